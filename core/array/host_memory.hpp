@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/array/block_pool.hpp"
+
+namespace fftscope {
+
+inline constexpr std::size_t storage_alignment = 64;
+
+/// Uninitialised, aligned host memory. Throws OutOfMemory before the kernel would kill the process.
+Storage allocate_host(std::size_t bytes);
+
+/// Throws OutOfMemory, naming `purpose`, unless that many more bytes fit in the machine's free memory,
+/// the process's control group and its address-space limit.
+void require_memory(double bytes, std::string_view purpose);
+
+void parallel_copy(const std::byte* from, std::byte* to, std::size_t bytes);
+
+}  // namespace fftscope

@@ -1,0 +1,41 @@
+#include "core/array/parallel.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <mutex>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace fftscope {
+
+int thread_count() {
+#ifdef _OPENMP
+  return omp_get_max_threads();
+#else
+  return 1;
+#endif
+}
+
+void parallel_for(Index count, Index grain, const std::function<void(Index, Index)>& body) {
+  const Index pieces = divide_up(count, grain);
+  if (pieces <= 1) {
+    if (count > 0) body(0, count);
+    return;
+  }
+  std::exception_ptr failure;
+  std::mutex failure_mutex;
+#pragma omp parallel for schedule(guided)
+  for (Index piece = 0; piece < pieces; ++piece) {
+    try {
+      body(piece * grain, std::min(count, (piece + 1) * grain));
+    } catch (...) {
+      const std::scoped_lock lock(failure_mutex);
+      if (!failure) failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace fftscope

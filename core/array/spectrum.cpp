@@ -1,0 +1,76 @@
+#include "core/array/spectrum.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/array/rearrange.hpp"
+#include "core/array/statistics.hpp"
+
+namespace fftscope {
+
+Array full_spectrum(const Array& half, const Axes& axes, Index full_length) {
+  const int halved = axes.back();
+  Shape shape = half.shape();
+  const Index kept = std::exchange(shape[halved], full_length);
+  const Shape strides = strides_of(half.shape());
+  const IndexMap direct(shape, [&](int axis, Index i) { return i * strides[axis]; });
+  const IndexMap mirror(shape, [&](int axis, Index i) {
+    return (std::ranges::count(axes, axis) > 0 ? wrapped(-i, shape[axis]) : i) * strides[axis];
+  });
+  const Index stride = strides_of(shape)[halved];
+  Meaning meaning = half.meaning();
+  meaning.full_length = 0;
+  const auto bin = [&](Index i) {
+    return i / stride % full_length < kept ? half[direct(i)] : std::conj(half[mirror(i)]);
+  };
+  return Array::generate(shape, half.type(), bin).with_meaning(meaning);
+}
+
+Array half_spectrum(const Array& full, const Axes& axes) {
+  Shape shape = full.shape();
+  Meaning meaning = full.meaning();
+  meaning.domain = Domain::frequency;
+  meaning.transformed = axes;
+  meaning.full_length = std::exchange(shape[axes.back()], half_length(shape[axes.back()]));
+  return cropped(full, Shape(shape.size(), 0), shape).with_meaning(meaning);
+}
+
+bool is_hermitian(const Array& spectrum, const Axes& axes, double tolerance) {
+  const double limit = tolerance * magnitude_of(spectrum).peak;
+  const IndexMap mirror = IndexMap::mirroring(spectrum.shape(), axes);
+  for (Index i = 0; i < spectrum.size(); ++i) {
+    if (!(modulus(spectrum[i] - std::conj(spectrum[mirror(i)])) <= limit)) return false;
+  }
+  return true;
+}
+
+std::optional<Index> apparent_real_length(const Array& array, int count) {
+  const Index bins = array.shape().back();
+  if (!array.is_complex() || bins < 3) return std::nullopt;
+  Axes leading = last_axes(array.rank(), count);
+  leading.pop_back();
+  const auto self_mirrored = [&](Index bin) {
+    Shape origin(array.rank(), 0);
+    Shape shape = array.shape();
+    origin.back() = bin;
+    shape.back() = 1;
+    return is_hermitian(cropped(array, origin, shape), leading, 1e-3);
+  };
+  if (!self_mirrored(0)) return std::nullopt;
+  // In a full spectrum of real data, bin 1 mirrors the last bin.
+  if (modulus(array[1] - std::conj(array[bins - 1])) < 1e-3 * modulus(array[1])) return std::nullopt;
+  return self_mirrored(bins - 1) ? 2 * bins - 2 : 2 * bins - 1;
+}
+
+bool looks_like_centered_kspace(const Array& array) {
+  if (!array.is_complex() || array.rank() < 2 || array.meaning().domain == Domain::space) return false;
+  const Magnitude magnitude = magnitude_of(array);
+  if (magnitude.peak < 8 * magnitude.l2 / std::sqrt(array.size())) return false;
+  const Shape peak = unravel(peak_index(array), array.shape());
+  return std::ranges::all_of(last_axes(array.rank(), 2), [&](int axis) {
+    const Index n = array.shape()[axis];
+    return n >= 8 && std::abs(peak[axis] - n / 2) <= n / 8;
+  });
+}
+
+}  // namespace fftscope

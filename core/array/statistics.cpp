@@ -1,0 +1,88 @@
+#include "core/array/statistics.hpp"
+
+namespace fftscope {
+namespace {
+
+template <class T>
+Magnitude careful_magnitude(std::span<const T> values) {
+  long double sum = 0;
+  long double largest = 0;
+  Index non_finite = 0;
+  for (const T value : values) {
+    if (!is_finite(element_cast<Complex>(value))) {
+      ++non_finite;
+      continue;
+    }
+    const long double square = std::norm(element_cast<std::complex<long double>>(value));
+    sum += square;
+    largest = std::max(largest, square);
+  }
+  return {static_cast<double>(std::sqrt(sum)), static_cast<double>(std::sqrt(largest)), non_finite};
+}
+
+template <class T>
+FFTSCOPE_VECTORISED Magnitude piece_magnitude(std::span<const T> values) {
+  const auto* parts = reinterpret_cast<const RealOf<T>*>(values.data());
+  const Index count = std::ssize(values);
+  double sum = 0;
+  double largest = 0;
+#pragma omp simd reduction(+ : sum) reduction(max : largest)
+  for (Index i = 0; i < count; ++i) {
+    const double re = is_complex_v<T> ? parts[2 * i] : parts[i];
+    const double im = is_complex_v<T> ? parts[2 * i + 1] : 0;
+    const double square = re * re + im * im;
+    sum += square;
+    largest = square > largest ? square : largest;
+  }
+  const bool trusted = std::isfinite(sum) && (sizeof(RealOf<T>) == 4 || squares_in_range(largest));
+  return trusted ? Magnitude{std::sqrt(sum), std::sqrt(largest)} : careful_magnitude(values);
+}
+
+}  // namespace
+
+std::vector<Magnitude> member_magnitudes(const Array& array, const Members& members) {
+  return members.grouped(array).visit([&](auto values) {
+    return reduce_members<Magnitude>(members.count(), members.size(), [values](Index begin, Index end) {
+      return piece_magnitude(values.subspan(begin, end - begin));
+    });
+  });
+}
+
+Magnitude magnitude_of(const Array& array) { return member_magnitudes(array, {array.shape(), {}}).front(); }
+
+Index peak_index(const Array& array) {
+  struct Peak {
+    double size = -1;
+    Index index = 0;
+    void add(const Peak& other) {
+      if (other.size > size && std::isfinite(other.size)) *this = other;
+    }
+  };
+  return reduce_members<Peak>(1, array.size(),
+                              [&](Index begin, Index end) {
+                                Peak peak;
+                                for (Index i = begin; i < end; ++i) peak.add({modulus(array[i]), i});
+                                return peak;
+                              })
+      .front()
+      .index;
+}
+
+Complex sum_of(const Array& array) {
+  struct Sum {
+    Complex value;
+    void add(const Sum& other) { value += other.value; }
+  };
+  return reduce_members<Sum>(1, array.size(),
+                             [&](Index begin, Index end) {
+                               Sum sum;
+                               for (Index i = begin; i < end; ++i) {
+                                 if (const Complex value = array[i]; is_finite(value)) sum.value += value;
+                               }
+                               return sum;
+                             })
+      .front()
+      .value;
+}
+
+}  // namespace fftscope
