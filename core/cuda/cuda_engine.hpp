@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/cuda/cufft_api.hpp"
+#include "core/cuda/transfers.hpp"
+#include "core/engine/plan_cache.hpp"
+
+namespace fftscope::cuda {
+
+/// cuFFT on one GPU. Everything runs on the device's one stream.
+class CudaEngine final : public Engine {
+ public:
+  CudaEngine(int ordinal, const std::string& cufft_path)
+      : device_(ordinal), api_(cufft_path), transfers_(device_) {}
+
+  [[nodiscard]] std::string label() const override;
+  [[nodiscard]] Provenance provenance() const override;
+
+  BufferPtr upload(const Array& array) override;
+  Array download(const Buffer& buffer) override;
+  Array staged(const Array& array) override { return transfers_.pinned_copy(array); }
+  BufferPtr allocate(const Layout& layout) override;
+  BufferPtr clone(const Buffer& buffer) override;
+  void poison(Buffer& buffer) override;
+  void plan(const PlanKey& key) override { plan_for(key); }
+  void forget_plans() override;
+  void multiply(Buffer& data, const Buffer& factor, Scale scale) override;
+  void add(Buffer& data, const Buffer& term) override;
+  void synchronize() override { device_.synchronize(); }
+
+ protected:
+  BufferPtr gather(const Buffer& source, const Layout& target, const Gather& gather) override;
+  void transform(const PlanKey& key, Buffer& input, Buffer& output) override;
+
+ private:
+  struct Plan {
+    std::unique_ptr<CufftHandle> handle;
+    std::size_t work_bytes = 0;
+  };
+
+  const Plan& plan_for(const PlanKey& key);
+
+  Device device_;
+  CufftApi api_;
+  Transfers transfers_;
+  PlanCache<Plan> plans_;
+};
+
+}  // namespace fftscope::cuda

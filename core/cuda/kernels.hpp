@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "core/engine/gather.hpp"
+
+/// Launchers for our own kernels, for float and double. Counts are of elements; complex elements are
+/// interleaved parts. Each returns the launch's status.
+namespace fftscope::cuda {
+
+enum class GatherKind { real, real_to_complex, complex };
+
+template <class Real>
+cudaError_t launch_gather(const void* from, void* to, const Gather& gather, GatherKind kind,
+                          cudaStream_t stream);
+
+/// data[i] = data[i] * factor[i % period] * scale
+template <class Real>
+cudaError_t launch_multiply(void* data, const void* factor, std::int64_t count, std::int64_t period,
+                            Real scale, cudaStream_t stream);
+
+/// data[i] += term[i % period]
+template <class Real>
+cudaError_t launch_add(void* data, const void* term, std::int64_t count, std::int64_t period,
+                       cudaStream_t stream);
+
+}  // namespace fftscope::cuda

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/engine/engine.hpp"
+
+namespace fftscope {
+
+struct CufftVersion {
+  int major = 0;
+  int minor = 0;
+  int patch = 0;
+
+  [[nodiscard]] std::string text() const;
+  auto operator<=>(const CufftVersion&) const = default;
+};
+
+/// One cuFFT, opened so that its symbols do not mix with another's. It stays loaded.
+struct CufftBuild {
+  std::string path;
+  CufftVersion version;
+  void* handle = nullptr;
+};
+
+/// With no path, the first on LD_LIBRARY_PATH, then the loader's own, then an installed toolkit's.
+CufftBuild open_cufft(const std::string& path);
+/// Every build in those places, the default first. Loading them takes a moment.
+std::vector<CufftBuild> find_cufft_builds();
+
+/// A cuFFT release that is known to give wrong results.
+struct KnownDefect {
+  CufftVersion first;
+  CufftVersion last;
+  /// The release, the trigger, the fix and the source, as a sentence.
+  std::string_view description;
+  bool (*triggered_by)(const PlanKey& key, int compute_capability);
+};
+
+std::vector<KnownDefect> known_defects(CufftVersion version);
+/// For each known defect of the cuFFT in `provenance`, a sentence that also says whether `plans` meet its
+/// trigger.
+std::vector<std::string> defect_warnings(const Provenance& provenance, const std::vector<PlanKey>& plans);
+
+}  // namespace fftscope

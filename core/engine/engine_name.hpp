@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/engine/faulty_engine.hpp"
+
+namespace fftscope {
+
+inline constexpr std::string_view reference_engine = "reference";
+
+/// An engine as users name it: fftw, reference, opencv, cuda:0, cuda:0+1, cuda:0@PATH, injected:FAULT.
+struct EngineName {
+  enum class Kind { fftw, reference, opencv, cuda, injected };
+
+  /// Throws InputError. Loads nothing.
+  static EngineName parse(std::string_view text);
+
+  Kind kind = Kind::fftw;
+  std::vector<int> gpus;
+  std::string cufft_path;
+  Fault fault = Fault::bad_bin;
+};
+
+/// Throws EngineError if the engine cannot run here. Nothing stands in for it.
+std::unique_ptr<Engine> make_engine(std::string_view name);
+
+struct DefaultEngines {
+  std::vector<std::string> names;
+  /// Why the GPU is not among them, if it is not.
+  std::string note;
+};
+
+/// FFTW and the first GPU, or with no usable GPU, FFTW and the reference.
+DefaultEngines default_engines();
+
+}  // namespace fftscope

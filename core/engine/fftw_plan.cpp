@@ -1,0 +1,144 @@
+#include "core/engine/fftw_plan.hpp"
+
+#include <fftw3.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <mutex>
+
+#include "core/array/error.hpp"
+
+namespace fftscope {
+namespace {
+
+template <class Real>
+struct Fftw;
+
+// FFTW has one set of functions for each precision, told apart only by a prefix.
+#define FFTSCOPE_BIND_FFTW(Real, prefix)                                        \
+  template <>                                                                   \
+  struct Fftw<Real> {                                                           \
+    using Pair = prefix##_complex;                                              \
+    using Plan = prefix##_plan;                                                 \
+    static constexpr const char* name = #prefix;                                \
+    static constexpr auto init_threads = prefix##_init_threads;                 \
+    static constexpr auto use_threads = prefix##_plan_with_nthreads;            \
+    static constexpr auto plan_c2c = prefix##_plan_guru64_dft;                  \
+    static constexpr auto plan_r2c = prefix##_plan_guru64_dft_r2c;              \
+    static constexpr auto plan_c2r = prefix##_plan_guru64_dft_c2r;              \
+    static constexpr auto execute_c2c = prefix##_execute_dft;                   \
+    static constexpr auto execute_r2c = prefix##_execute_dft_r2c;               \
+    static constexpr auto execute_c2r = prefix##_execute_dft_c2r;               \
+    static constexpr auto destroy = prefix##_destroy_plan;                      \
+    static constexpr auto import_wisdom = prefix##_import_wisdom_from_filename; \
+    static constexpr auto export_wisdom = prefix##_export_wisdom_to_filename;   \
+  }
+FFTSCOPE_BIND_FFTW(float, fftwf);
+FFTSCOPE_BIND_FFTW(double, fftw);
+FFTSCOPE_BIND_FFTW(long double, fftwl);
+#undef FFTSCOPE_BIND_FFTW
+
+/// Only executing a plan is thread-safe in FFTW.
+std::mutex planner_mutex;
+
+/// One file for each kind of processor, because cluster nodes share a home folder.
+template <class Real>
+std::filesystem::path wisdom_path() {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  const char* home = std::getenv("HOME");
+  const std::filesystem::path folder = cache != nullptr && *cache != 0
+                                           ? cache
+                                           : std::filesystem::path(home != nullptr ? home : "/") / ".cache";
+  return folder / "fftscope" /
+         fmt::format("{}-{:x}.wisdom", Fftw<Real>::name, std::hash<std::string>{}(cpu_name()));
+}
+
+/// The caller holds the planner's lock. Returns null if FFTW has no such plan under `flags`.
+template <class Real>
+typename Fftw<Real>::Plan make_plan(const PlanKey& key, std::byte* input, std::byte* output, unsigned flags) {
+  using Api = Fftw<Real>;
+  // Wisdom that is missing or unreadable only costs speed.
+  [[maybe_unused]] static const bool wise =
+      Api::init_threads() != 0 && Api::import_wisdom(wisdom_path<Real>().c_str()) != 0;
+  const Index points = key.batch * element_count(key.sizes);
+  Api::use_threads(static_cast<int>(std::clamp<Index>(points / default_grain, 1, thread_count())));
+
+  const auto strides = [](const Layout& layout) {
+    Shape stored = layout.shape();
+    stored.back() = layout.pitch;
+    return strides_of(stored);
+  };
+  const Shape in_strides = strides(key.input());
+  const Shape out_strides = strides(key.output());
+  const fftw_iodim64 batch{key.batch, in_strides[0], out_strides[0]};
+  std::vector<fftw_iodim64> axes;
+  for (std::size_t i = 0; i < key.sizes.size(); ++i)
+    axes.push_back({key.sizes[i], in_strides[i + 1], out_strides[i + 1]});
+
+  const auto rank = static_cast<int>(axes.size());
+  auto* in = reinterpret_cast<typename Api::Pair*>(input);
+  auto* out = reinterpret_cast<typename Api::Pair*>(key.in_place() ? input : output);
+  if (key.transform == Transform::r2c) return Api::plan_r2c(rank, axes.data(), 1, &batch, *in, out, flags);
+  if (key.transform == Transform::c2r) return Api::plan_c2r(rank, axes.data(), 1, &batch, in, *out, flags);
+  const int sign = key.direction == Direction::forward ? FFTW_FORWARD : FFTW_BACKWARD;
+  return Api::plan_c2c(rank, axes.data(), 1, &batch, in, out, sign, flags);
+}
+
+}  // namespace
+
+FftwPlan::FftwPlan(const PlanKey& key, Width width) {
+  with_real_type(width, [&]<class Real>(Real) {
+    using Api = Fftw<Real>;
+    // With these flags FFTW reads only the addresses, for their alignment.
+    alignas(storage_alignment) std::array<std::byte, 2 * storage_alignment> unused{};
+    std::unique_lock lock(planner_mutex);
+    auto made =
+        make_plan<Real>(key, unused.data(), &unused[storage_alignment], FFTW_MEASURE | FFTW_WISDOM_ONLY);
+    from_wisdom_ = made != nullptr;
+    if (!from_wisdom_) made = make_plan<Real>(key, unused.data(), &unused[storage_alignment], FFTW_ESTIMATE);
+    lock.unlock();
+    if (made == nullptr) throw Unsupported(fmt::format("FFTW has no plan for {}.", format_shape(key.sizes)));
+
+    const std::shared_ptr<std::remove_pointer_t<typename Api::Plan>> plan(made, [](typename Api::Plan old) {
+      const std::scoped_lock destroying(planner_mutex);
+      Api::destroy(old);
+    });
+    execute_ = [plan, transform = key.transform](std::byte* input, std::byte* output) {
+      auto* in = reinterpret_cast<typename Api::Pair*>(input);
+      auto* out = reinterpret_cast<typename Api::Pair*>(output);
+      switch (transform) {
+        case Transform::r2c: return Api::execute_r2c(plan.get(), *in, out);
+        case Transform::c2r: return Api::execute_c2r(plan.get(), in, *out);
+        case Transform::c2c: return Api::execute_c2c(plan.get(), in, out);
+      }
+    };
+  });
+}
+
+void learn_fftw_wisdom(const PlanKey& key, Width width) {
+  with_real_type(width, [&]<class Real>(Real) {
+    const auto scratch = [](const Layout& layout) {
+      return allocate_host(layout.stored_elements() * layout.type.components() * sizeof(Real));
+    };
+    const Storage input = scratch(key.input());
+    const Storage output = scratch(key.output());
+    const std::scoped_lock lock(planner_mutex);
+    Fftw<Real>::destroy(make_plan<Real>(key, input.get(), output.get(), FFTW_MEASURE));
+
+    // If the cache cannot be written, the wisdom still serves this process.
+    const std::filesystem::path path = wisdom_path<Real>();
+    const std::string draft = fmt::format("{}.{}", path.string(), getpid());
+    std::error_code ignored;
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    if (Fftw<Real>::export_wisdom(draft.c_str()) != 0) std::filesystem::rename(draft, path, ignored);
+    std::filesystem::remove(draft, ignored);
+  });
+}
+
+std::string fftw_build() {
+  return std::string(std::string_view(fftw_version).substr(std::string_view("fftw-").size()));
+}
+
+}  // namespace fftscope

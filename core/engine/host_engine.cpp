@@ -1,0 +1,192 @@
+#include "core/engine/host_engine.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+
+namespace fftscope {
+namespace {
+
+struct HostBuffer final : Buffer {
+  HostBuffer(Layout initial, Storage bytes) : Buffer(std::move(initial)), storage(std::move(bytes)) {}
+  Storage storage;
+};
+
+const Storage& storage_of(const Buffer& buffer) { return static_cast<const HostBuffer&>(buffer).storage; }
+
+template <class T>
+T* elements_of(const Buffer& buffer) {
+  return reinterpret_cast<T*>(storage_of(buffer).get());
+}
+
+template <class From, class To>
+void gather_rows(const From* from, To* to, const Gather& gather) {
+  const auto scale = static_cast<RealOf<From>>(static_cast<long double>(gather.multiplier) / gather.divisor);
+  const GatherAxis x = gather.x;
+  const auto copy = [scale](const From* in, Index count, To* out) {
+    for (Index i = 0; i < count; ++i) out[i] = element_cast<To>(in[i] * scale);
+  };
+  parallel_for(gather.target_rows(), grain_for(gather.to_pitch), [&](Index begin, Index end) {
+    for (Index row = begin; row < end; ++row) {
+      To* out = to + row * gather.to_pitch;
+      const Index source_row = gather.source_row(row);
+      if (source_row < 0 || x.from < gather.to_pitch) std::fill_n(out, gather.to_pitch, To{});
+      if (source_row < 0) continue;
+      const From* in = from + source_row * gather.from_pitch;
+      const Index before_wrap = std::min(x.to, x.period() - x.offset);
+      if (x.offset < x.from) copy(in + x.offset, std::min(before_wrap, x.from - x.offset), out);
+      copy(in, std::min(x.to - before_wrap, x.from), out + before_wrap);
+    }
+  });
+}
+
+/// Written out because std::complex's product checks each result for NaN, which stops vectorisation.
+template <class Real>
+FFTSCOPE_VECTORISED void multiply_run(const Real* data, const Real* factor, Real scale, Index count,
+                                      Real* out) {
+#pragma omp simd
+  for (Index i = 0; i < count; ++i) {
+    const Real re = data[2 * i] * factor[2 * i] - data[2 * i + 1] * factor[2 * i + 1];
+    const Real im = data[2 * i] * factor[2 * i + 1] + data[2 * i + 1] * factor[2 * i];
+    out[2 * i] = re * scale;
+    out[2 * i + 1] = im * scale;
+  }
+}
+
+/// Calls `run(first, first of the operand, count)` over `data`, starting the shorter `operand` again at its
+/// end.
+void for_each_broadcast_run(const Layout& data, const Layout& operand,
+                            const std::function<void(Index, Index, Index)>& run) {
+  const Index period = operand.stored_elements();
+  parallel_for(data.stored_elements(), default_grain, [&](Index begin, Index end) {
+    while (begin < end) {
+      const Index count = std::min(end - begin, period - begin % period);
+      run(begin, begin % period, count);
+      begin += count;
+    }
+  });
+}
+
+}  // namespace
+
+Width HostEngine::width_for(Precision precision) const {
+  if (arithmetic_ == Arithmetic::wider) return precision == Precision::f32 ? Width::twice : Width::extended;
+  return precision == Precision::f32 ? Width::single : Width::twice;
+}
+
+std::size_t HostEngine::bytes_for(const Layout& layout) const {
+  const std::size_t real_bytes =
+      with_real_type(width_for(layout.type.precision), [](auto real) { return sizeof real; });
+  return layout.stored_elements() * layout.type.components() * real_bytes;
+}
+
+std::byte* HostEngine::writable(Buffer& buffer) const {
+  Storage& storage = static_cast<HostBuffer&>(buffer).storage;
+  if (storage.use_count() > 1) {
+    Storage own = allocate_host(bytes_for(buffer.layout));
+    parallel_copy(storage.get(), own.get(), bytes_for(buffer.layout));
+    storage = std::move(own);
+  }
+  return storage.get();
+}
+
+BufferPtr HostEngine::allocate(const Layout& layout) {
+  return std::make_unique<HostBuffer>(layout, allocate_host(bytes_for(layout)));
+}
+
+BufferPtr HostEngine::clone(const Buffer& buffer) {
+  return std::make_unique<HostBuffer>(buffer.layout, storage_of(buffer));
+}
+
+BufferPtr HostEngine::upload(const Array& array) {
+  const Layout layout = Layout::of(array);
+  const bool aligned = reinterpret_cast<std::uintptr_t>(array.storage().get()) % storage_alignment == 0;
+  if (arithmetic_ == Arithmetic::as_asked && aligned)
+    return std::make_unique<HostBuffer>(layout, array.storage());
+  BufferPtr buffer = allocate(layout);
+  with_real_type(width_for(layout.type.precision), [&]<class Real>(Real) {
+    array.visit([&]<class T>(std::span<const T>) {
+      const auto parts = array.values<RealOf<T>>();
+      parallel_for(std::ssize(parts), default_grain, [&](Index begin, Index end) {
+        std::copy(parts.begin() + begin, parts.begin() + end, elements_of<Real>(*buffer) + begin);
+      });
+    });
+  });
+  return buffer;
+}
+
+Array HostEngine::download(const Buffer& buffer) {
+  const Layout& layout = buffer.layout;
+  if (layout.pitch != layout.sizes.back()) {
+    return HostEngine::download(*crop(buffer, layout.sizes, Shape(layout.sizes.size(), 0), {}));
+  }
+  const Width width = width_for(layout.type.precision);
+  const ElementType type{width == Width::single ? Precision::f32 : Precision::f64, layout.type.field};
+  if (width != Width::extended) return {layout.shape(), type, storage_of(buffer)};
+  if (type.field == Field::real) return Array::copy_of(elements_of<long double>(buffer), layout.shape());
+  return Array::copy_of(elements_of<std::complex<long double>>(buffer), layout.shape());
+}
+
+void HostEngine::poison(Buffer& buffer) {
+  parallel_for(static_cast<Index>(bytes_for(buffer.layout)), 16 * default_grain,
+               [bytes = writable(buffer)](Index begin, Index end) {
+                 std::memset(bytes + begin, poison_byte, end - begin);
+               });
+}
+
+BufferPtr HostEngine::gather(const Buffer& source, const Layout& target, const Gather& gather) {
+  BufferPtr result = allocate(target);
+  with_real_type(width_for(target.type.precision), [&]<class Real>(Real) {
+    using Pair = std::complex<Real>;
+    if (source.layout.type.field == Field::complex) {
+      gather_rows(elements_of<Pair>(source), elements_of<Pair>(*result), gather);
+    } else if (target.type.field == Field::complex) {
+      gather_rows(elements_of<Real>(source), elements_of<Pair>(*result), gather);
+    } else {
+      gather_rows(elements_of<Real>(source), elements_of<Real>(*result), gather);
+    }
+  });
+  return result;
+}
+
+void HostEngine::multiply(Buffer& data, const Buffer& factor, Scale scale) {
+  // Shared values stay as they are, and the product goes to fresh storage without a copy in between.
+  Storage& storage = static_cast<HostBuffer&>(data).storage;
+  const Storage product = storage.use_count() > 1 ? allocate_host(bytes_for(data.layout)) : storage;
+  with_real_type(width_for(data.layout.type.precision), [&]<class Real>(Real) {
+    const auto ratio = static_cast<Real>(static_cast<long double>(scale.multiplier) / scale.divisor);
+    for_each_broadcast_run(data.layout, factor.layout, [&](Index first, Index factor_first, Index count) {
+      multiply_run(elements_of<Real>(data) + 2 * first, elements_of<Real>(factor) + 2 * factor_first, ratio,
+                   count, reinterpret_cast<Real*>(product.get()) + 2 * first);
+    });
+  });
+  storage = product;
+}
+
+void HostEngine::add(Buffer& data, const Buffer& term) {
+  with_real_type(width_for(data.layout.type.precision), [&]<class Real>(Real) {
+    auto* sums = reinterpret_cast<std::complex<Real>*>(writable(data));
+    const auto* terms = elements_of<std::complex<Real>>(term);
+    for_each_broadcast_run(data.layout, term.layout, [&](Index first, Index term_first, Index count) {
+      for (Index i = 0; i < count; ++i) sums[first + i] += terms[term_first + i];
+    });
+  });
+}
+
+void HostEngine::transform(const PlanKey& key, Buffer& input, Buffer& output) {
+  std::byte* in = key.destroys_input() ? writable(input) : storage_of(input).get();
+  transform_memory(key, in, key.in_place() ? in : writable(output));
+}
+
+std::string cpu_name() {
+  static const std::string name = [] {
+    std::ifstream info("/proc/cpuinfo");
+    for (std::string line; std::getline(info, line);) {
+      if (line.starts_with("model name")) return split(line, ':').back();
+    }
+    return std::string("CPU");
+  }();
+  return name;
+}
+
+}  // namespace fftscope

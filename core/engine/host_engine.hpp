@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/engine/engine.hpp"
+
+namespace fftscope {
+
+/// The real type that a host buffer really holds.
+enum class Width { single, twice, extended };
+
+template <class Function>
+decltype(auto) with_real_type(Width width, Function&& function) {
+  if (width == Width::single) return function(float{});
+  if (width == Width::twice) return function(double{});
+  return function(static_cast<long double>(0));
+}
+
+/// Every primitive but the transform, in host memory. Buffers share their storage with arrays and with
+/// each other until one is written, so uploads, downloads and clones cost nothing.
+class HostEngine : public Engine {
+ public:
+  enum class Arithmetic {
+    as_asked,
+    /// float64 for float32, long double for float64. Downloads are float64.
+    wider
+  };
+
+  explicit HostEngine(Arithmetic arithmetic) : arithmetic_(arithmetic) {}
+
+  BufferPtr upload(const Array& array) override;
+  Array download(const Buffer& buffer) override;
+  BufferPtr allocate(const Layout& layout) override;
+  BufferPtr clone(const Buffer& buffer) override;
+  void poison(Buffer& buffer) override;
+  void multiply(Buffer& data, const Buffer& factor, Scale scale) override;
+  void add(Buffer& data, const Buffer& term) override;
+
+ protected:
+  BufferPtr gather(const Buffer& source, const Layout& target, const Gather& gather) override;
+  void transform(const PlanKey& key, Buffer& input, Buffer& output) override;
+  /// `input` may be written only if the plan destroys it.
+  virtual void transform_memory(const PlanKey& key, std::byte* input, std::byte* output) = 0;
+
+  [[nodiscard]] Width width_for(Precision precision) const;
+  [[nodiscard]] Arithmetic arithmetic() const { return arithmetic_; }
+  /// The buffer's bytes, first copied if anything else shares them.
+  std::byte* writable(Buffer& buffer) const;
+
+ private:
+  [[nodiscard]] std::size_t bytes_for(const Layout& layout) const;
+
+  Arithmetic arithmetic_;
+};
+
+/// The processor's name.
+std::string cpu_name();
+
+}  // namespace fftscope

@@ -1,0 +1,28 @@
+#include "core/engine/module.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "core/array/error.hpp"
+
+namespace fftscope {
+
+void* module_symbol(std::string_view module, const char* symbol, std::string_view description) {
+  static const char anchor = 0;
+  Dl_info core{};
+  dladdr(&anchor, &core);
+  const auto path =
+      std::filesystem::path(core.dli_fname).replace_filename(fmt::format("libfftscope-{}.so", module));
+  if (!std::filesystem::exists(path)) {
+    throw EngineError(
+        fmt::format("{} is not part of this build ({} is missing).", description, path.filename().string()));
+  }
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* address = library != nullptr ? dlsym(library, symbol) : nullptr;
+  if (address == nullptr) throw EngineError(fmt::format("{} cannot be loaded: {}.", description, dlerror()));
+  return address;
+}
+
+}  // namespace fftscope
