@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/verdict/difference.hpp"
+#include "core/verdict/rounding.hpp"
+
+namespace fftscope {
+
+/// From best to worst.
+enum class Verdict { identical, rounding, inconclusive, mismatch };
+
+template <>
+struct Names<Verdict> {
+  static constexpr std::string_view noun = "verdict";
+  static constexpr auto values = name_list("identical", "rounding", "inconclusive", "mismatch");
+};
+
+constexpr bool passes(Verdict verdict) { return verdict <= Verdict::rounding; }
+
+/// A difference, held against the rounding limits of each batch member.
+struct Assessment {
+  /// Here `inconclusive` means only that NaN or Inf stand in the way.
+  Verdict verdict = Verdict::identical;
+  /// The largest ratio of an error to its limit, in the L2 norm or at an element.
+  double excess = 0;
+  /// The element that is furthest over its limit, or nearest to it, and that limit.
+  Index worst = 0;
+  double worst_limit = 0;
+  Index failing_members = 0;
+  /// Whether in every failing member the error is small and spread evenly, as cancellation leaves it.
+  bool diffuse = true;
+  Difference difference;
+  ErrorHistogram histogram;
+};
+
+/// What `expected` is, which decides how its NaN and Inf count.
+enum class Standing {
+  /// Another result: NaN or Inf on one side only is a mismatch.
+  peer,
+  /// The exact answer: where it is not finite the input was not, and nothing can be said of that member.
+  reference
+};
+
+/// The modulus of `actual - expected`, less what printing them can have lost.
+double error_beyond_printing(Complex expected, Complex actual, const Meaning& expected_meaning,
+                             const Meaning& actual_meaning);
+
+Assessment assess(const Array& expected, const Array& actual, const Limits& limits, Standing standing);
+/// The same when the pass over the arrays has been made.
+Assessment assess(const Array& expected, const Array& actual, const Limits& limits, Standing standing,
+                  Differences differences);
+
+/// Limits for two results whose input is unknown. Each member is taken at the smaller of its two sizes,
+/// so that a wild value cannot widen its own limit.
+Limits limits_between_dumps(const Differences& differences, const Members& members,
+                            const RoundingModel& model);
+
+}  // namespace fftscope

@@ -1,0 +1,74 @@
+#include "core/verdict/rounding.hpp"
+
+#include <algorithm>
+
+namespace fftscope {
+namespace {
+
+constexpr double against_reference = 16;
+constexpr double against_another = 24;
+/// Above this prime factor, libraries use algorithms whose error follows the data's mean.
+constexpr double large_prime = 64;
+constexpr double dominant_share = 0.1;
+
+}  // namespace
+
+RoundingModel::RoundingModel(FloatFormat format, const Shape& sizes)
+    : points_(std::max<double>(1, element_count(sizes))),
+      prime_(largest_prime_factor(sizes)),
+      prime_gain_(std::max(1.0, std::sqrt(prime_ / large_prime))),
+      unit_(format.unit_roundoff() * std::sqrt(std::max(1.0, std::log2(points_)))),
+      smallest_(format.smallest_value()) {}
+
+Limit RoundingModel::with_underflow(Limit limit, double gain) const {
+  const double loss = smallest_ * std::sqrt(points_) * gain;
+  limit.element += loss;
+  limit.l2 += loss * std::sqrt(points_);
+  return limit;
+}
+
+double RoundingModel::signal(const OperandSizes& operands, double output_l2) const {
+  return std::max({output_l2, operands.x.l2 * operands.k.l2,
+                   operands.spectrum_peak * operands.kernel_spectrum_peak / std::sqrt(points_)});
+}
+
+Limit RoundingModel::transform(const Magnitude& result) const {
+  const double unit = against_reference * unit_;
+  return with_underflow(
+      {unit * prime_gain_ * result.l2, unit * result.peak, dominant_share * result.l2, prime_gain_}, 4);
+}
+
+Limit RoundingModel::product(const OperandSizes& operands, const Magnitude& result) const {
+  const double unit = against_reference * unit_ * prime_gain_;
+  const double root = std::sqrt(points_);
+  const double peak = std::max(operands.spectrum_peak * operands.kernel_spectrum_peak, result.peak);
+  // Engines hold the product divided by N, so it underflows that much earlier.
+  return with_underflow({unit * signal(operands, result.l2 / root) * root, unit * peak},
+                        root + 4 * (operands.spectrum_peak + operands.kernel_spectrum_peak));
+}
+
+Limit RoundingModel::output(const OperandSizes& operands, const Magnitude& uncropped) const {
+  const double unit = against_reference * unit_;
+  const double l2 = signal(operands, uncropped.l2);
+  double peak = std::max({uncropped.peak, l2 / std::sqrt(points_),
+                          std::min(operands.x.peak * operands.k.l2, operands.k.peak * operands.x.l2)});
+  if (prime_ > large_prime)
+    peak += 2 * prime_gain_ * operands.spectrum_peak * operands.kernel_spectrum_peak / points_;
+  return with_underflow({unit * prime_gain_ * l2, unit * peak}, 4 + operands.x.l2 + operands.k.l2);
+}
+
+Limit RoundingModel::between_dumps(const Magnitude& result) const {
+  const double unit = against_another * unit_;
+  const double spread = prime_ > large_prime ? result.l2 * std::sqrt(prime_ / points_) / 4 : 0;
+  return with_underflow(
+      {unit * result.l2, unit * std::max(result.peak, spread), dominant_share * result.l2, prime_gain_}, 4);
+}
+
+RoundingModel model_for_dump(const Array& result, const Axes& axes, FloatFormat format) {
+  Shape lengths = result.shape();
+  if (const Meaning& meaning = result.meaning(); meaning.full_length > 0)
+    lengths[meaning.transformed.back()] = meaning.full_length;
+  return {format, axes.empty() ? lengths : lengths_along(lengths, axes)};
+}
+
+}  // namespace fftscope

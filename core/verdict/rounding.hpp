@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/array/precision.hpp"
+#include "core/array/statistics.hpp"
+
+namespace fftscope {
+
+/// The most that rounding can change one batch member.
+struct Limit {
+  double l2 = 0;
+  double element = 0;
+  /// With a large prime factor, an element that dominates its member may err `dominant_gain` times as much.
+  double dominant_above = std::numeric_limits<double>::infinity();
+  double dominant_gain = 1;
+
+  [[nodiscard]] double at(double modulus) const {
+    return modulus > dominant_above ? element * dominant_gain : element;
+  }
+  [[nodiscard]] Limit scaled(double factor) const {
+    return {l2 * factor, element * factor, dominant_above, dominant_gain};
+  }
+  [[nodiscard]] Limit plus(const Limit& other) const {
+    return {l2 + other.l2, element + other.element, dominant_above, dominant_gain};
+  }
+};
+
+struct Limits {
+  Members members;
+  std::vector<Limit> each;
+
+  [[nodiscard]] const Limit& of(Index flat) const {
+    return each[members.count() == 1 ? 0 : members.member_of(flat)];
+  }
+};
+
+/// The sizes of one member's operands, in space (x, k) and in k-space (X, K). The kernel's defaults are a
+/// delta.
+struct OperandSizes {
+  Magnitude x;
+  double spectrum_peak = 0;
+  Magnitude k{1, 1};
+  double kernel_spectrum_peak = 1;
+};
+
+/// What a correct FFT of these lengths can err by. docs/verdict.md gives the formulas and their reasons.
+class RoundingModel {
+ public:
+  RoundingModel(FloatFormat format, const Shape& sizes);
+
+  /// U = u·√log₂N.
+  [[nodiscard]] double unit() const { return unit_; }
+
+  // Each of these takes the size of the exact result.
+  [[nodiscard]] Limit transform(const Magnitude& result) const;
+  [[nodiscard]] Limit product(const OperandSizes& operands, const Magnitude& result) const;
+  [[nodiscard]] Limit output(const OperandSizes& operands, const Magnitude& uncropped) const;
+  /// Between two results that were each rounded, when nothing else is known.
+  [[nodiscard]] Limit between_dumps(const Magnitude& result) const;
+
+ private:
+  [[nodiscard]] double signal(const OperandSizes& operands, double output_l2) const;
+  /// Adds what underflow can lose: `gain` times the smallest value, over √N, in each element.
+  [[nodiscard]] Limit with_underflow(Limit limit, double gain) const;
+
+  double points_;
+  double prime_;
+  double prime_gain_;
+  double unit_;
+  double smallest_;
+};
+
+/// For a result of unknown origin over `axes`, or over all of them if there are none.
+RoundingModel model_for_dump(const Array& result, const Axes& axes, FloatFormat format);
+
+}  // namespace fftscope
