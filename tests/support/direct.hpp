@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/experiment/experiment.hpp"
+
+/// The definitions, summed term by term in long double. They share no code with the pipeline.
+namespace fftscope::test {
+
+/// Over the last `rank` axes.
+Array direct_dft(const Array& input, int rank, Direction direction);
+/// Over the last axes, as many as the kernel has.
+Array direct_convolution(const Array& input, const Array& kernel, Mode mode);
+
+}  // namespace fftscope::test
