@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace fftscope {
+
+/// 0xAARRGGBB.
+using Rgb = std::uint32_t;
+using Palette = std::array<Rgb, 256>;
+
+inline constexpr Rgb opaque = 0xff000000;
+/// For NaN and Inf. No palette has it.
+inline constexpr Rgb non_finite_colour = 0xff00ffff;
+
+enum class ColourMap { grey, viridis, magma, diverging, cyclic };
+
+const Palette& palette_of(ColourMap map);
+
+}  // namespace fftscope
