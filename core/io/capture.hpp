@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/experiment/experiment.hpp"
+#include "core/experiment/run.hpp"
+
+namespace fftscope {
+
+inline constexpr int capture_format = 1;
+
+/// An experiment with its operands and runs. docs/capture-format.md describes the file.
+struct Capture {
+  /// Its input and kernel are only labels here: nothing that a capture names is ever opened.
+  Experiment experiment;
+  /// Empty if the runs are files whose input is unknown.
+  Operands operands;
+  std::vector<Run> runs;
+};
+
+/// Whether a source is a whole capture, and not one array in it. Standard input is taken to be one.
+bool is_capture(std::string_view source);
+/// `-` is standard input. Runs that were live come back as recorded.
+Capture read_capture(const std::string& path);
+/// `-` is standard output.
+void write_capture(const std::string& path, const Capture& capture);
+
+}  // namespace fftscope

@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "core/array/precision.hpp"
+#include "core/array/rearrange.hpp"
+#include "core/io/formats.hpp"
+
+namespace fftscope {
+namespace {
+
+constexpr std::size_t bart_coil_dimension = 3;
+constexpr std::size_t bart_time_dimension = 10;
+
+/// The file of the pair that has this extension, in the letter case of the one that was named.
+std::string with_extension(const std::string& path, std::string_view lower, std::string_view upper) {
+  const std::string given = std::filesystem::path(path).extension();
+  return std::filesystem::path(path).replace_extension(given == ".CFL" || given == ".HDR" ? upper : lower);
+}
+
+}  // namespace
+
+std::pair<Shape, std::vector<AxisRole>> parse_cfl_header(const InputFile& file, std::string_view text) {
+  Shape shape;
+  std::vector<AxisRole> roles;
+  bool in_dimensions = true;
+  for (std::string line : split(text, '\n')) {
+    if (line.starts_with('#')) in_dimensions = lower_case(line).find("dimensions") != std::string::npos;
+    if (line.empty() || line.starts_with('#') || !in_dimensions) continue;
+    std::ranges::replace(line, '\t', ' ');
+    std::vector<std::string> lengths = split(line, ' ');
+    std::erase(lengths, "");
+    for (std::size_t dimension = 0; dimension < lengths.size(); ++dimension) {
+      const auto length = to_integer(lengths[dimension]);
+      if (!length || *length < 1) file.refuse_damaged("its dimensions are not lengths");
+      if (*length == 1) continue;
+      shape.insert(shape.begin(), *length);
+      const AxisRole other = dimension == bart_time_dimension ? AxisRole::time : AxisRole::none;
+      roles.insert(roles.begin(), dimension == bart_coil_dimension ? AxisRole::coil : other);
+    }
+    return {shape, roles};
+  }
+  file.refuse_damaged("it has no dimensions");
+}
+
+Array read_cfl(const InputFile& file, const Source& /*source*/) {
+  const InputFile header(with_extension(file.name(), ".hdr", ".HDR"));
+  const InputFile data(with_extension(file.name(), ".cfl", ".CFL"));
+  const auto [shape, roles] = parse_cfl_header(header, header.text());
+  if (const Index needed = element_count(shape) * complex64.bytes(); needed != data.size()) {
+    data.refuse_damaged(fmt::format("the {} in its header needs {} bytes, and it has {}", format_shape(shape),
+                                    needed, data.size()));
+  }
+  return {shape, complex64, file.extension() == ".cfl" ? file.bytes() : data.bytes(), {.roles = roles}};
+}
+
+void write_cfl(const std::string& path, const Array& array) {
+  const auto fits = [](double part) {
+    return std::abs(part) <= std::numeric_limits<float>::max() && part == static_cast<float>(part);
+  };
+  if (array.empty() || (array.type().precision == Precision::f64 && !all_parts(array, fits))) {
+    throw InputError(
+        path + " could not hold these values, as .cfl is complex64 and never empty: write .npy or .h5.");
+  }
+  Shape dimensions;
+  for (int axis = array.rank(); axis-- > 0;) {
+    const AxisRole role = array.meaning().role(axis);
+    if (role == AxisRole::coil) dimensions.resize(std::max(dimensions.size(), bart_coil_dimension), 1);
+    if (role == AxisRole::time) dimensions.resize(std::max(dimensions.size(), bart_time_dimension), 1);
+    dimensions.push_back(array.shape()[axis]);
+  }
+  OutputFile data(with_extension(path, ".cfl", ".CFL"));
+  OutputFile header(with_extension(path, ".hdr", ".HDR"));
+  data.append(converted(array, complex64).bytes());
+  header.append(fmt::format("# Dimensions\n{}\n", fmt::join(dimensions, " ")));
+  header.flush();
+  data.commit();
+  header.commit();
+}
+
+}  // namespace fftscope

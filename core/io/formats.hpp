@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/array/array.hpp"
+#include "core/io/input_file.hpp"
+
+/// The readers and writers behind load_array and save_array, each in the file of its format's name.
+namespace fftscope {
+
+Array read_npy(const InputFile& file, const Source& source);
+/// `bytes` is a whole .npy file, which came from `file`.
+Array decode_npy(const InputFile& file, const Storage& bytes, Index size);
+/// The shape and type in the header at the start of a .npy file; nothing if it does not hold numbers.
+std::optional<Variable> describe_npy(const InputFile& file, std::string_view start);
+void write_npy(const std::string& path, const Array& array);
+
+std::vector<Variable> list_npz(const InputFile& file);
+Array read_npz(const InputFile& file, const Source& source);
+
+std::vector<Variable> list_tiff(const InputFile& file);
+Array read_tiff(const InputFile& file, const Source& source);
+void write_tiff(const std::string& path, const Array& array);
+
+std::vector<Variable> list_hdf5(const InputFile& file);
+Array read_hdf5(const InputFile& file, const Source& source);
+void write_hdf5(const std::string& path, const Array& array);
+
+std::vector<Variable> list_mat(const InputFile& file);
+Array read_mat(const InputFile& file, const Source& source);
+
+/// `file` is either of the pair.
+Array read_cfl(const InputFile& file, const Source& source);
+/// The shape and roles that the text of a .hdr gives.
+std::pair<Shape, std::vector<AxisRole>> parse_cfl_header(const InputFile& file, std::string_view text);
+void write_cfl(const std::string& path, const Array& array);
+
+Array read_raw(const InputFile& file, const Source& source);
+Array read_text(const InputFile& file, const Source& source);
+
+/// PNG, JPEG and whatever else OpenCV decodes.
+Array read_image(const InputFile& file, const Source& source);
+/// A picture of the array, not its values.
+void write_png(const std::string& path, const Array& array);
+
+}  // namespace fftscope

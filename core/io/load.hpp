@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/experiment/experiment.hpp"
+#include "core/io/input_file.hpp"
+
+namespace fftscope {
+
+/// The array that a source names. Throws InputError, or one of its kinds in source.hpp that ask for more.
+Array load_array(std::string_view source, Access access = Access::copy);
+
+/// The arrays in a container; none for a file of one array.
+std::vector<Variable> list_variables(std::string_view source);
+
+/// The input and the kernel file that an experiment names.
+Operands load_operands(const Experiment& experiment, Access access = Access::copy);
+/// Empty unless the experiment convolves with a kernel file.
+Array load_kernel(const Experiment& experiment, Access access = Access::copy);
+
+/// In the format that the extension names: .npy, .tif, .cfl, .h5, or .png for a picture.
+void save_array(const std::string& path, const Array& array);
+/// Throws InputError if save_array knows no such extension.
+void check_array_path(const std::string& path);
+
+}  // namespace fftscope

@@ -1,0 +1,66 @@
+#include <climits>
+#include <opencv2/core/utils/logger.hpp>
+#include <opencv2/imgcodecs.hpp>
+
+#include "core/array/error.hpp"
+#include "core/io/image.hpp"
+
+namespace fftscope {
+namespace {
+
+Array planes_of(const cv::Mat& image) {
+  const int channels = image.channels();
+  const Index pixels = Index{image.rows} * image.cols;
+  Shape shape{image.rows, image.cols};
+  Meaning meaning;
+  if (channels > 1) {
+    shape.insert(shape.begin(), channels);
+    meaning.roles = {channels >= 3 ? AxisRole::colour : AxisRole::channel, AxisRole::none, AxisRole::none};
+  }
+  if (image.depth() == CV_8U || image.depth() == CV_16U)
+    meaning.stored_as = image.depth() == CV_8U ? "uint8" : "uint16";
+  ArrayBuilder result(shape, float32);
+  for (int channel = 0; channel < channels; ++channel) {
+    cv::Mat plane;
+    cv::extractChannel(image, plane, channels >= 3 && channel < 3 ? 2 - channel : channel);
+    plane.convertTo(cv::Mat(image.size(), CV_32F, result.data<float>() + channel * pixels), CV_32F);
+  }
+  return std::move(result).finish(meaning);
+}
+
+Array decode_image(std::span<const std::byte> bytes) {
+  if (bytes.size() > INT_MAX) throw InputError("OpenCV reads no image above 2 GiB: save it as TIFF.");
+  [[maybe_unused]] static const int with_exr = setenv("OPENCV_IO_ENABLE_OPENEXR", "1", 0);
+  cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
+  try {
+    const cv::Mat image = cv::imdecode(
+        cv::_InputArray(reinterpret_cast<const uchar*>(bytes.data()), static_cast<int>(bytes.size())),
+        cv::IMREAD_UNCHANGED);
+    return image.empty() ? Array() : planes_of(image);
+  } catch (const cv::Exception& error) {
+    if (error.code == cv::Error::StsNoMem)
+      throw OutOfMemory("The image does not fit in memory: " + error.err + ".");
+    if (error.err.find("CV_IO_MAX_IMAGE") != std::string::npos)
+      throw InputError("OpenCV reads no image above 2³⁰ pixels or 2²⁰ a side: save it as TIFF.");
+    throw InputError("OpenCV refuses this image (" + error.err + "): save it as TIFF.");
+  }
+}
+
+std::string encode_raster(const Raster& raster) {
+  cv::Mat image(raster.height, raster.width, CV_8UC3);
+  std::ranges::transform(raster.pixels, image.begin<cv::Vec3b>(), [](Rgb colour) {
+    return cv::Vec3b(colour & 255U, colour >> 8U & 255U, colour >> 16U & 255U);
+  });
+  std::vector<uchar> bytes;
+  try {
+    cv::imencode(".png", image, bytes);
+  } catch (const cv::Exception&) {
+    throw InputError("A PNG cannot be that large: write .npy or .tif.");
+  }
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace
+}  // namespace fftscope
+
+extern "C" const fftscope::ImageCodecs fftscope_image_codecs{fftscope::decode_image, fftscope::encode_raster};

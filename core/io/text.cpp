@@ -1,0 +1,211 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/io/formats.hpp"
+#include "core/io/text_row.hpp"
+
+namespace fftscope {
+namespace {
+
+struct Line {
+  std::string_view text;
+  Index number;
+  bool is_comment;
+};
+
+std::vector<Line> lines_of(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::vector<Line> lines;
+  for (Index number = 1; !text.empty(); ++number) {
+    const std::size_t end =
+        std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+    const std::string_view line = trimmed(text.substr(0, end));
+    text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+    const bool is_comment = line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+    // A spreadsheet's #DIV/0! or #N/A is a bad value, not a comment.
+    const bool is_error = line.starts_with("#N/A") || line.starts_with("#DIV") || line.starts_with("#NUM") ||
+                          line.starts_with("#VALUE");
+    if (!line.empty())
+      lines.push_back({is_comment ? line : line.substr(0, line.find(" #")), number, is_comment && !is_error});
+  }
+  return lines;
+}
+
+std::vector<std::string> words_of(std::string_view line, std::string_view separators) {
+  std::string spaced = lower_case(line);
+  std::ranges::replace_if(
+      spaced, [&](char c) { return separators.find(c) != std::string_view::npos; }, ' ');
+  std::vector<std::string> words = split(spaced, ' ');
+  std::erase(words, "");
+  return words;
+}
+
+bool starts_like_number(std::string_view word) {
+  const auto first = word.find_first_not_of("+-.(\"[");
+  return first != std::string_view::npos && word[first] >= '0' && word[first] <= '9';
+}
+
+/// What the first rows of numbers show of their commas.
+char decimal_mark(const InputFile& file, const std::vector<Line>& lines) {
+  TextRow row;
+  const Line* doubtful = nullptr;
+  bool separates = false;
+  bool marks_decimals = false;
+  bool some_row_has_none = false;
+  for (const Line& line : std::span(lines).first(std::min<std::size_t>(lines.size(), 2000))) {
+    if (line.is_comment) continue;
+    const std::string_view text = line.text;
+    const bool has_comma = text.find(',') != std::string_view::npos;
+    scan_row(text, '.', row);
+    const bool reads_with_point = row.fault.empty() && !row.values.empty();
+    scan_row(text, ',', row);
+    const bool reads_with_comma = row.fault.empty() && !row.values.empty() && !text.ends_with(',') &&
+                                  text.find(", ") == std::string_view::npos;
+    const bool has_cells = text.find_first_of(";\t\"") != std::string_view::npos;
+    if (reads_with_point && has_comma && has_cells && text.find('.') != std::string_view::npos &&
+        !text.starts_with('(')) {
+      for (const std::string& cell : words_of(text, ";\t\"")) {
+        if (cell.find('(') == std::string::npos && std::ranges::count(cell, '.') == 1 &&
+            cell.find(',') != std::string::npos && starts_like_number(cell) && !cell.ends_with(',')) {
+          file.refuse(
+              fmt::format("has '{}' on line {}: save it without thousands separators", cell, line.number));
+        }
+      }
+    }
+    if (!has_comma) {
+      some_row_has_none |= reads_with_point;
+      separates |= reads_with_point && !reads_with_comma;
+    } else if (!reads_with_comma) {
+      separates |= reads_with_point ||
+                   (!starts_like_number(text) && words_of(text, ",;").size() == 2 && &line == lines.data() &&
+                    !has_cells && text.find(' ') == std::string_view::npos);
+    } else if (text.starts_with('(') &&
+               row.values.size() == static_cast<std::size_t>(std::ranges::count(text, ',')) &&
+               !row.is_complex) {
+      separates = true;  // (1,2) is a pair.
+    } else {
+      doubtful = doubtful != nullptr ? doubtful : &line;
+      const auto comma = text.find(',');
+      const bool zero_follows =
+          text.size() > comma + 2 && text[comma + 1] == '0' && starts_like_number(text.substr(comma + 2, 1));
+      marks_decimals |= !reads_with_point || has_cells || row.values.size() > 1 || zero_follows ||
+                        text.starts_with("-0,") || text.find_first_of("eEdD") != std::string_view::npos;
+    }
+  }
+  if (doubtful == nullptr || separates) return '.';
+  if (marks_decimals || some_row_has_none) return ',';
+  file.refuse(fmt::format(
+      "has '{}' on line {}, which can be one number or two: add ::decimal=comma or ::decimal=point",
+      doubtful->text.substr(0, 40), doubtful->number));
+}
+
+struct Table {
+  std::vector<Complex> values;
+  Index rows = 0;
+  bool is_complex = false;
+  DigitTally digits;
+  /// The last line of words before the numbers.
+  std::string_view heading;
+};
+
+/// Lines of words are passed over before and after the numbers, unless they look like a spoilt row.
+Table read_table(const InputFile& file, const Source& source, const std::vector<Line>& lines, char mark) {
+  const std::string_view separators = mark == ',' ? ";|\t" : ",;|\t";
+  const auto refuse_line = [&](const Line& line) {
+    TextRow row;
+    scan_row(line.text, mark, row);
+    file.refuse(fmt::format("has {} on line {}, where a number belongs: correct or remove that line",
+                            row.fault, line.number));
+  };
+  Table table;
+  TextRow row;
+  TextRow first_row;
+  const Line* first = nullptr;
+  std::vector<const Line*> worded;
+  for (const Line& line : lines) {
+    if (!line.is_comment) scan_row(line.text, mark, row);
+    if (line.is_comment || !row.fault.empty()) {
+      if (first == nullptr) table.heading = line.text;
+      if (!line.is_comment) worded.push_back(&line);
+      continue;
+    }
+    if (row.values.empty()) continue;
+    if (first == nullptr) {
+      first = &line;
+      first_row = row;
+    }
+    if (!worded.empty() && worded.back() > first) refuse_line(**std::ranges::upper_bound(worded, first));
+    if (row.indent != first_row.indent)
+      file.refuse(
+          fmt::format("has an empty first cell on line {} or {}: fill it in, or remove the row labels",
+                      first->number, line.number));
+    if (row.values.size() != first_row.values.size() && !source.shape) {
+      file.refuse(fmt::format(
+          "has {} on line {} and {} on line {}: make the rows equal, or give ::shape= to read them as one "
+          "list",
+          counted(std::ssize(first_row.values), "value"), first->number, row.values.size(), line.number));
+    }
+    table.values.insert(table.values.end(), row.values.begin(), row.values.end());
+    table.is_complex |= row.is_complex;
+    table.digits.add(row.digits);
+    ++table.rows;
+  }
+  for (const Line* line : worded) {
+    const auto words = words_of(line->text, separators);
+    const auto numbers = static_cast<std::size_t>(std::ranges::count_if(words, starts_like_number));
+    const bool as_wide = first == nullptr || words.size() == words_of(first->text, separators).size();
+    if (numbers > 0 && (numbers == words.size() ||
+                        (as_wide && (2 * numbers > words.size() ||
+                                     (2 * numbers == words.size() && starts_like_number(words[0]))))))
+      refuse_line(*line);
+  }
+  if (first == nullptr)
+    file.refuse("holds no numbers: give a file of values, in text or one of the binary formats");
+  return table;
+}
+
+/// The columns headed as real and imaginary parts, if the heading has one of each.
+std::optional<std::pair<Index, Index>> part_columns(std::string_view heading, Index width) {
+  auto words = words_of(heading, ",;|\t\"#%/");
+  std::erase(words, "part");
+  if (std::ssize(words) != width) return std::nullopt;
+  const auto only = [&](std::initializer_list<std::string_view> names) {
+    const auto matches = [&](const std::string& word) {
+      return std::ranges::any_of(words_of(word, "_()[]."), [&](const std::string& piece) {
+        return std::ranges::count(names, piece) > 0;
+      });
+    };
+    return std::ranges::count_if(words, matches) == 1 ? std::ranges::find_if(words, matches) - words.begin()
+                                                      : -1;
+  };
+  const std::pair columns(only({"re", "real"}), only({"im", "imag", "imaginary"}));
+  return std::min(columns.first, columns.second) >= 0 ? std::optional(columns) : std::nullopt;
+}
+
+}  // namespace
+
+Array read_text(const InputFile& file, const Source& source) {
+  const std::string text = file.text();
+  const std::vector<Line> lines = lines_of(text);
+  char mark = source.decimal == DecimalMark::comma ? ',' : '.';
+  if (source.decimal == DecimalMark::unknown) mark = decimal_mark(file, lines);
+  const Table table = read_table(file, source, lines, mark);
+
+  const Index count = std::ssize(table.values);
+  const Index width = count % table.rows == 0 ? count / table.rows : 1;
+  const Meaning meaning{.stored_as = "text", .printed = table.digits.printed()};
+  if (const auto parts = table.is_complex ? std::nullopt : part_columns(table.heading, width)) {
+    const auto value_at = [&](Index row) {
+      return Complex(table.values[row * width + parts->first].real(),
+                     table.values[row * width + parts->second].real());
+    };
+    return Array::generate({table.rows}, complex128, value_at).with_meaning(meaning);
+  }
+  const bool is_list = width == 1 || table.rows == 1 || source.shape;
+  return Array::generate(is_list ? Shape{count} : Shape{table.rows, width},
+                         table.is_complex ? complex128 : float64, [&](Index i) { return table.values[i]; })
+      .with_meaning(meaning);
+}
+
+}  // namespace fftscope

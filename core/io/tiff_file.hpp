@@ -1,0 +1,51 @@
+#pragma once
+
+#include <tiffio.h>
+
+#include <memory>
+#include <string>
+
+namespace fftscope {
+
+/// An open TIFF, with the first error that libtiff reported on it.
+class TiffFile {
+ public:
+  TiffFile(const std::string& path, const char* mode) {
+    const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
+                                                                               TIFFOpenOptionsFree);
+    TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, &complaint_);
+    TIFFOpenOptionsSetWarningHandlerExtR(
+        options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+    tiff_ = TIFFOpenExt(path.c_str(), mode, options.get());
+  }
+  TiffFile(const TiffFile&) = delete;
+  TiffFile& operator=(const TiffFile&) = delete;
+  ~TiffFile() {
+    if (tiff_ != nullptr) TIFFClose(tiff_);
+  }
+
+  /// Null if the file could not be opened.
+  [[nodiscard]] TIFF* get() const { return tiff_; }
+  [[nodiscard]] const std::string& complaint() const { return complaint_; }
+
+  template <class T>
+  [[nodiscard]] T field(std::uint32_t tag) const {
+    T value{};
+    TIFFGetFieldDefaulted(tiff_, tag, &value);
+    return value;
+  }
+
+ private:
+  static int keep_error(TIFF* /*tiff*/, void* complaint, const char* /*module*/, const char* format,
+                        va_list arguments) {
+    std::string text(256, '\0');
+    text.resize(std::clamp(std::vsnprintf(text.data(), text.size(), format, arguments), 0, 255));
+    if (auto& kept = *static_cast<std::string*>(complaint); kept.empty()) kept = text;
+    return 1;
+  }
+
+  std::string complaint_;
+  TIFF* tiff_ = nullptr;
+};
+
+}  // namespace fftscope
