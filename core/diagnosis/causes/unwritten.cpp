@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include "core/diagnosis/hypothesis.hpp"
+
+namespace fftscope::causes {
+namespace {
+
+/// What a buffer may hold where nothing was written.
+struct Leftover {
+  std::string description;
+  std::function<bool(Index)> is_at;
+};
+
+std::vector<Leftover> leftovers(const Evidence& evidence) {
+  const Array actual = evidence.actual;
+  const Index worst = evidence.sample.front();
+  const Complex constant = actual[*std::min(
+      std::ranges::find_if(evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.trusting); }),
+      evidence.sample.end() - 1)];
+  std::vector<Leftover> found{{constant == 0.0 ? "zeros" : "the constant " + format_complex(constant, 6),
+                               [=](Index i) { return actual[i] == constant; }}};
+  if (!evidence.problem || !is_finite(actual[worst])) return found;
+
+  const Array input = evidence.problem->presented(Stage::input, evidence.problem->input);
+  const auto add_input = [&](const Array& values, Index pitch) {
+    const Index width = actual.shape().back();
+    const Index own_width = values.shape().back();
+    found.push_back({"still the input", [=](Index i) {
+                       const Index source = pitch == 0 ? i : i / width * own_width + i % width;
+                       if (pitch != 0 && i % width >= own_width) return true;
+                       return source < values.size() && element_cast<std::complex<float>>(actual[i]) ==
+                                                            element_cast<std::complex<float>>(values[source]);
+                     }});
+  };
+  if (input.shape() == actual.shape()) add_input(input, 0);
+  // In place, a half spectrum lies over the real input, two values to a bin.
+  if (!input.is_complex() && actual.is_complex() && input.shape() != actual.shape() &&
+      input.shape().back() > 1) {
+    Shape shape = input.shape();
+    const Index n = std::exchange(shape.back(), shape.back() / 2);
+    const auto pair_at = [&](Index i) {
+      const Index first = i / shape.back() * n + i % shape.back() * 2;
+      return Complex(input[first].real(), input[first + 1].real());
+    };
+    if (actual.size() / actual.shape().back() == input.size() / n)
+      add_input(Array::generate(shape, complex128, pair_at), n);
+  }
+  return found;
+}
+
+/// A missing GPU or a short copy leaves the end of the array.
+std::string share_remark(const std::vector<Index>& wrong, const Leftover& leftover, Index size) {
+  Index first = wrong.front();
+  Index end = wrong.back() + 1;
+  for (Index i = first; i < end; ++i) {
+    if (!leftover.is_at(i)) return "";
+  }
+  while (first > 0 && leftover.is_at(first - 1)) --first;
+  while (end < size && leftover.is_at(end)) ++end;
+  const Index length = end - first;
+  if (size % length != 0 || first % length != 0 || size / length > 16) return "";
+  return fmt::format(", which is part {} of {} equal parts", first / length + 1, size / length);
+}
+
+}  // namespace
+
+Hypotheses not_written(const Evidence& evidence) {
+  if (!evidence.same_shape()) return {};
+  // One constant against another is a matter of scale.
+  const bool expected_constant = std::ranges::all_of(evidence.sample, [&](Index i) {
+    return modulus(evidence.expected[i] - evidence.expected[0]) <= 2 * evidence.trusting.of(i).element;
+  });
+  for (const Leftover& leftover : leftovers(evidence)) {
+    if ((expected_constant && evidence.actual_size.peak > 0) ||
+        !std::ranges::all_of(evidence.sample, leftover.is_at))
+      continue;
+    Index i = 0;
+    while (i < evidence.actual.size() && leftover.is_at(i)) ++i;
+    if (i < evidence.actual.size()) continue;
+    Region whole = region_of({0, evidence.expected.size() - 1}, evidence.shape());
+    whole.points.clear();
+    return {
+        {.detail = fmt::format("{{B}} is {} throughout: nothing was written to it.", leftover.description),
+         .undo = without([](Index /*i*/) { return true; }),
+         .region = whole}};
+  }
+  return {};
+}
+
+Hypotheses partly_written(const Evidence& evidence) {
+  constexpr Index fewest = 3;
+  if (!evidence.same_shape()) return {};
+  const Shape strides = strides_of(evidence.shape());
+  for (const Leftover& leftover : leftovers(evidence)) {
+    const auto is_explained = [&](Index i) {
+      return leftover.is_at(i) || !evidence.is_wrong(i, evidence.trusting);
+    };
+    if (!std::ranges::all_of(evidence.sample, is_explained)) continue;
+    const auto wrong = *evidence.wrong_elements(evidence.trusting, evidence.expected.size());
+    const auto in_region = [&](Index i) {
+      return leftover.is_at(i) && std::ranges::any_of(strides, [&](Index step) {
+               return (i >= step && leftover.is_at(i - step)) ||
+                      (i + step < evidence.expected.size() && leftover.is_at(i + step));
+             });
+    };
+    if (std::ssize(wrong) < fewest || std::ssize(wrong) == evidence.expected.size() ||
+        !std::ranges::all_of(wrong, in_region))
+      continue;
+    Region region = region_of(wrong, evidence.shape());
+    region.points.clear();
+    return {
+        {.detail = fmt::format("{{B}} is {} in {} of {}{}, and right elsewhere.", leftover.description,
+                               counted(std::ssize(wrong), "element"), format_region(region, evidence.shape()),
+                               share_remark(wrong, leftover, evidence.expected.size())),
+         .undo = without(leftover.is_at),
+         .region = region}};
+  }
+  return {};
+}
+
+}  // namespace fftscope::causes

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include "core/diagnosis/hypothesis.hpp"
+
+namespace fftscope::causes {
+namespace {
+
+/// One face of the array, and the band of wrong elements along it.
+struct Edge {
+  int axis;
+  bool is_far;
+  Index on_face = 0;
+  Index width = 0;
+
+  [[nodiscard]] Index distance(Index i, const Shape& shape, const Shape& strides) const {
+    const Index position = i / strides[axis] % shape[axis];
+    return is_far ? shape[axis] - 1 - position : position;
+  }
+};
+
+/// The edges that are mostly wrong, each with the depth of the wrong elements that are nearest to it.
+std::vector<Edge> wrong_edges(const Shape& shape, const Axes& axes, const std::vector<Index>& wrong) {
+  const Shape strides = strides_of(shape);
+  std::vector<Edge> edges;
+  for (const int axis : axes) edges.insert(edges.end(), {{axis, false}, {axis, true}});
+  for (const Index i : wrong) {
+    for (Edge& edge : edges) edge.on_face += edge.distance(i, shape, strides) == 0 ? 1 : 0;
+  }
+  std::erase_if(
+      edges, [&](const Edge& edge) { return 2 * edge.on_face * shape[edge.axis] <= element_count(shape); });
+  if (edges.empty()) return edges;
+  for (const Index i : wrong) {
+    Edge& nearest = *std::ranges::min_element(
+        edges, {}, [&](const Edge& edge) { return edge.distance(i, shape, strides); });
+    nearest.width = std::max(nearest.width, nearest.distance(i, shape, strides) + 1);
+  }
+  return edges;
+}
+
+}  // namespace
+
+Hypotheses border_only(const Evidence& evidence) {
+  if (!evidence.same_shape() || evidence.expected.meaning().domain == Domain::frequency ||
+      evidence.likely_axes().empty())
+    return {};
+  const Shape& shape = evidence.shape();
+  const auto sampled =
+      std::ranges::count_if(evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.strict); });
+  if (100 * sampled > 95 * std::ssize(evidence.sample)) return {};
+  const auto wrong = evidence.wrong_elements(evidence.strict, evidence.expected.size());
+  const std::vector<Edge> edges = wrong_edges(shape, evidence.likely_axes().front(), *wrong);
+  if (edges.size() < 2) return {};
+
+  Region inside{Shape(shape.size(), 0), shape, true};
+  for (Index& last : inside.last) --last;
+  Index widest = 0;
+  for (const Edge& edge : edges) {
+    if (5 * edge.width > 2 * shape[edge.axis]) return {};
+    (edge.is_far ? inside.last : inside.first)[edge.axis] += edge.is_far ? -edge.width : edge.width;
+    widest = std::max(widest, edge.width);
+  }
+  const auto in_border = [=, strides = strides_of(shape)](Index i) {
+    return std::ranges::any_of(
+        edges, [&](const Edge& edge) { return edge.distance(i, shape, strides) < edge.width; });
+  };
+  // The middle of an uncentred spectrum agrees merely because it is small.
+  const auto is_large_inside = [&](Index i) {
+    return !in_border(i) && modulus(evidence.expected[i]) > 1e-2 * evidence.expected_size.peak;
+  };
+  if (std::ranges::none_of(evidence.sample, is_large_inside)) return {};
+  return {{.detail = fmt::format("{{B}} differs from {{A}} only within {} of the border, as a circular "
+                                 "convolution does from a linear one.",
+                                 counted(widest, "element")),
+           .undo = without(in_border),
+           .region = inside}};
+}
+
+}  // namespace fftscope::causes

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/array/statistics.hpp"
+#include "core/diagnosis/diagnosis.hpp"
+
+namespace fftscope {
+
+/// A mismatch in which `actual` is presumed wrong, with what every family of causes asks about it.
+struct Evidence : Mismatch {
+  Evidence(Mismatch mismatch, std::stop_token token);
+
+  /// The same with the other side presumed wrong.
+  [[nodiscard]] Evidence swapped() const;
+  /// The same against other actual values of the expected shape.
+  [[nodiscard]] Evidence with_actual(const Array& values) const;
+
+  [[nodiscard]] const Shape& shape() const { return expected.shape(); }
+  [[nodiscard]] bool same_shape() const { return actual.shape() == shape(); }
+  [[nodiscard]] bool has_reference() const { return limits.has_value(); }
+  /// Whether the two have one norm and one peak, as after any rearrangement.
+  [[nodiscard]] bool same_sizes() const;
+  /// The transformed axes if they are known, and otherwise the last three, two and one.
+  [[nodiscard]] std::vector<Axes> likely_axes() const;
+  /// Limits that suit any array of the expected shape.
+  [[nodiscard]] Limits limits_for(const Array& values) const;
+
+  [[nodiscard]] bool is_wrong(Index i, const Limits& against) const;
+  /// In ascending order; nothing if there are more than `most`.
+  [[nodiscard]] std::optional<std::vector<Index>> wrong_elements(const Limits& against, Index most) const;
+  /// "B is ...", from a sentence in which {B} and {A} stand for the actual and the expected side.
+  [[nodiscard]] std::string sentence(std::string_view pattern) const;
+
+  std::stop_token stop;
+  Magnitude expected_size;
+  Magnitude actual_size;
+  /// The limits if `expected` is right.
+  Limits trusting;
+  /// Limits that a wild value on either side cannot widen.
+  Limits strict;
+  /// How far over its limit the difference is.
+  double excess = std::numeric_limits<double>::infinity();
+  /// The worst element, the largest expected ones from all over the array, and random ones.
+  std::vector<Index> sample;
+
+ private:
+  void measure_actual();
+};
+
+/// The box round some elements.
+Region region_of(const std::vector<Index>& elements, const Shape& shape);
+/// "[24:48, :]".
+std::string format_region(const Region& region, const Shape& shape);
+
+}  // namespace fftscope
