@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/analysis/lab.hpp"
+
+namespace fftscope {
+
+struct BenchResult {
+  std::string engine;
+  std::string label;
+  /// Planning from nothing, and the median of each other part.
+  Timings timings;
+  /// The median seconds from host to host.
+  double total = 0;
+  Provenance provenance;
+};
+
+/// Times warm executions that keep no stage, from the engine's fastest host memory and with the kernel's
+/// spectrum kept. FFTW first learns wisdom for the plans, which takes seconds and stays in the user's cache.
+BenchResult run_bench(Lab& lab, const std::string& engine, const Problem& problem, int runs,
+                      const std::stop_token& stop = {});
+
+}  // namespace fftscope

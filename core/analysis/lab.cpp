@@ -1,0 +1,68 @@
+#include "core/analysis/lab.hpp"
+
+#include "core/array/error.hpp"
+#include "core/engine/engine_name.hpp"
+
+namespace fftscope {
+
+EngineWorker::EngineWorker(std::string name) : state_(std::make_shared<State>(State{std::move(name)})) {}
+
+EngineWorker::~EngineWorker() {
+  thread_.post([state = std::move(state_)] {});  // The engine ends on the thread that made it.
+}
+
+void EngineWorker::post(std::function<void(Engine&, Pipeline&)> task,
+                        std::function<void(std::exception_ptr)> done) {
+  thread_.post([state = state_, task = std::move(task), done = std::move(done)] {
+    std::exception_ptr error;
+    try {
+      if (!state->engine) {
+        state->engine = make_engine(state->name);
+        state->pipeline.emplace(*state->engine);
+      }
+      task(*state->engine, *state->pipeline);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    done(std::move(error));
+  });
+}
+
+void EngineWorker::call(std::function<void(Engine&, Pipeline&)> task, const std::stop_token& stop) {
+  struct Outcome {
+    std::mutex mutex;
+    std::condition_variable_any changed;
+    std::optional<std::exception_ptr> error;
+  };
+  const auto outcome = std::make_shared<Outcome>();
+  post(std::move(task), [outcome](std::exception_ptr error) {
+    const std::scoped_lock lock(outcome->mutex);
+    outcome->error = std::move(error);
+    outcome->changed.notify_all();
+  });
+  std::unique_lock lock(outcome->mutex);
+  if (!outcome->changed.wait(lock, stop, [&] { return outcome->error.has_value(); })) throw Cancelled();
+  if (*outcome->error) std::rethrow_exception(std::exchange(*outcome->error, nullptr));
+}
+
+std::shared_ptr<EngineWorker> Lab::worker(const std::string& engine, int occurrence) {
+  constexpr std::size_t most_kept = 6;
+  const std::scoped_lock lock(mutex_);
+  const std::pair key(engine, occurrence);
+  if (const auto found = std::ranges::find(recent_, key, &Entry::key); found != recent_.end()) {
+    recent_.splice(recent_.begin(), recent_, found);
+  } else {
+    recent_.push_front({key, std::make_shared<EngineWorker>(engine)});
+  }
+  if (recent_.size() > most_kept) recent_.pop_back();
+  return recent_.front().worker;
+}
+
+std::string engine_label(Lab& lab, const std::string& engine, const std::stop_token& stop) {
+  const auto label = std::make_shared<std::string>();
+  lab.worker(engine)->call([label](Engine& started, Pipeline& /*pipeline*/) { *label = started.label(); },
+                           stop);
+  return *label;
+}
+
+}  // namespace fftscope

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <list>
+
+#include "core/engine/task_thread.hpp"
+#include "core/experiment/pipeline.hpp"
+
+namespace fftscope {
+
+/// One engine on a thread of its own, with the plans and spectra that it keeps between runs.
+class EngineWorker {
+ public:
+  explicit EngineWorker(std::string name);
+  EngineWorker(const EngineWorker&) = delete;
+  EngineWorker& operator=(const EngineWorker&) = delete;
+  ~EngineWorker();
+
+  /// Starts the engine if need be and calls `task`, then `done` with what either threw. Both must own what
+  /// they use.
+  void post(std::function<void(Engine&, Pipeline&)> task, std::function<void(std::exception_ptr)> done);
+  /// The same, waiting for the task and rethrowing. A stop abandons it.
+  void call(std::function<void(Engine&, Pipeline&)> task, const std::stop_token& stop);
+
+ private:
+  struct State {
+    std::string name;
+    std::unique_ptr<Engine> engine;
+    std::optional<Pipeline> pipeline;
+  };
+
+  std::shared_ptr<State> state_;
+  TaskThread thread_;
+};
+
+/// The engines in use, kept warm from one study to the next. Thread-safe.
+class Lab {
+ public:
+  /// An engine that a study names twice needs two workers, which `occurrence` tells apart.
+  std::shared_ptr<EngineWorker> worker(const std::string& engine, int occurrence = 0);
+
+ private:
+  struct Entry {
+    std::pair<std::string, int> key;
+    std::shared_ptr<EngineWorker> worker;
+  };
+
+  std::mutex mutex_;
+  std::list<Entry> recent_;
+};
+
+/// Starts an engine and gives its label. Throws EngineError if it cannot run here.
+std::string engine_label(Lab& lab, const std::string& engine, const std::stop_token& stop = {});
+
+}  // namespace fftscope

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/experiment/problem.hpp"
+#include "core/verdict/rounding.hpp"
+
+namespace fftscope {
+
+/// Follows the exact stages of a problem in order, and gives each the limits that the rounding of all
+/// stages so far can reach.
+class LimitTracker {
+ public:
+  LimitTracker(const Problem& problem, FloatFormat format);
+
+  /// A linear convolution's output before it is cropped, with the batch as its first axis.
+  void note_uncropped(const Array& batched);
+  Limits next(Stage stage, const Array& exact);
+
+ private:
+  struct Member {
+    OperandSizes operands;
+    std::optional<Magnitude> uncropped;
+    Limit previous_stage;
+    Limit previous_round;
+  };
+
+  void note_kernel_spectrum(const Magnitude& size);
+  Limit advance(Member& member, Stage stage, const Magnitude& size) const;
+  /// The norm in space of what has this norm in k-space.
+  [[nodiscard]] double norm_in_space(double spectrum_l2) const;
+
+  const Problem& problem_;
+  FloatFormat format_;
+  RoundingModel model_;
+  std::vector<Member> members_;
+};
+
+}  // namespace fftscope

@@ -1,0 +1,178 @@
+#include "core/analysis/report.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/analysis/subjects.hpp"
+#include "core/analysis/wording.hpp"
+#include "core/io/image.hpp"
+
+namespace fftscope {
+namespace {
+
+constexpr std::string_view report_style = R"(
+body{font:15px/1.5 system-ui,sans-serif;color:#1c2128;background:#fff;max-width:72em;margin:2em auto;padding:0 1em}
+header{border-left:.4em solid;padding:.1em 1em;background:#f4f6f8}h1{font-size:1.4em}h2{font-size:1.1em;margin-top:1.8em}
+header.identical,header.rounding{border-color:#1a7f37}header.inconclusive{border-color:#bf8700}header.mismatch{border-color:#cf222e}
+table{border-collapse:collapse}th,td{padding:.2em .6em;text-align:left;vertical-align:top}.panels td{vertical-align:middle}
+.panels img{display:block;max-width:100%}.bar{display:flex;justify-content:space-between;font-size:.8em}
+pre{background:#f4f6f8;padding:1em;white-space:pre-wrap;overflow-wrap:anywhere}footer{margin-top:2em;color:#59636e})";
+
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char c : text)
+    result += std::string_view("<>&\"'").find(c) != std::string_view::npos ? fmt::format("&#{};", int{c})
+                                                                           : std::string(1, c);
+  return result;
+}
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (; !bytes.empty(); bytes.remove_prefix(std::min<std::size_t>(3, bytes.size()))) {
+    unsigned group = 0;
+    for (std::size_t i = 0; i < 3; ++i)
+      group = group << 8U | (i < bytes.size() ? static_cast<unsigned char>(bytes[i]) : 0U);
+    for (std::size_t i = 0; i <= 3; ++i)
+      text += i <= bytes.size() ? digits[group >> (18 - 6 * i) & 63U] : '=';
+  }
+  return text;
+}
+
+std::string image_tag(const Raster& raster, std::string_view alternative) {
+  return fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", escaped(alternative),
+                     base64(encode_png(raster)));
+}
+
+std::string panel_cell(const Panel& panel, const ColourScale& scale, int size, std::string_view title) {
+  if (panel.empty()) return "<td></td>";
+  const Index rows = panel.front().height();
+  const Index columns = panel.front().width();
+  const double longest = std::max(rows, columns);
+  const bool stretched = is_stretched(rows, columns);
+  const Mapping mapping({}, rows, columns, stretched ? size : std::round(size * columns / longest),
+                        stretched ? size / 3.0 : std::round(size * rows / longest));
+  return "<td>" +
+         image_tag(rasterize(std::span(panel).last(rows == 1 ? 1 : panel.size()), scale.ramp(), mapping),
+                   title) +
+         "</td>";
+}
+
+std::string bar_cell(const ColourScale& scale, int size) {
+  const Ramp ramp = scale.ramp();
+  Raster bar{size, 10};
+  for (int i = 0; i < bar.width * bar.height; ++i)
+    bar.pixels.push_back(palette_of(ramp.map).at(i % size * 256 / size));
+  const auto label = [&](double position) { return format_number(ramp.value(position) * scale.unit, 2); };
+  return fmt::format(R"(<td>{}<div class="bar"><span>{}</span><span>{}</span><span>{}</span></div></td>)",
+                     image_tag(bar, "colour bar"), label(0), label(0.5), label(1));
+}
+
+std::string panels_section(const Study& study, const StageResult& result) {
+  const Subject subject = subject_of(study, {result.stage});
+  if (subject.a.empty()) return {};
+  SceneOptions options;
+  if (result.pair.assessment && result.pair.limits.members.shape() == subject.a.shape())
+    options.slice = Frame(subject.a).position_of(result.pair.assessment->worst);
+  const auto columns = build_columns(subject, telling_components(subject, options), options);
+  const int size = columns.size() > 1 ? 240 : 400;
+  const auto row = [&](const std::string& title, const auto& cell) {
+    std::string html = "<tr><th>" + escaped(title) + "</th>";
+    for (const Column& column : columns) html += cell(column);
+    return html + "</tr>\n";
+  };
+  const auto [a, b] = shown_runs(study);
+  std::string html = fmt::format("<h2>The {}, {}</h2>\n<table class=\"panels\">\n", name_of(result.stage),
+                                 format_shape(subject.a.shape()));
+  html += row("", [](const Column& column) { return "<th>" + column.title + "</th>"; });
+  html += row(study.names[a],
+              [&](const Column& column) { return panel_cell(column.a, column.values, size, column.title); });
+  if (!subject.b.empty())
+    html += row(study.names[b], [&](const Column& column) {
+      return panel_cell(column.b, column.values, size, column.title);
+    });
+  html += row("", [&](const Column& column) { return bar_cell(column.values, size); });
+  if (subject.has_difference()) {
+    html += row("Difference", [&](const Column& column) {
+      return panel_cell(column.difference, column.errors, size, column.difference_title);
+    });
+    html += row("", [&](const Column& column) { return bar_cell(column.errors, size); });
+  }
+  return html + "</table>\n";
+}
+
+std::string histogram_section(const Assessment& assessment) {
+  const auto& counts = assessment.histogram.counts();
+  if (counts.empty()) return {};
+  constexpr double width = 600;
+  constexpr double height = 140;
+  const double limit = assessment.worst_limit > 0 ? assessment.worst_limit : assessment.histogram.edge(0);
+  const double low = std::floor(std::log10(std::min(assessment.histogram.edge(0), limit)));
+  const double high =
+      std::ceil(std::log10(std::max(assessment.histogram.edge(std::ssize(counts)), limit)) + 0.01);
+  const auto x = [&](double error) { return (std::log10(error) - low) / (high - low) * width; };
+  std::string svg = fmt::format(
+      R"(<h2>Differences</h2><svg viewBox="-30 -20 {0} {1}" width="{0}" font-size="12" text-anchor="middle">)",
+      width + 70, height + 60);
+  for (Index i = 0; i < std::ssize(counts); ++i) {
+    const double bar = height * std::log1p(counts[i]) / std::log1p(std::ranges::max(counts));
+    const double left = x(assessment.histogram.edge(i));
+    svg += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.2f}" height="{:.1f}" fill="#4a7fc1"/>)", left,
+                       height - bar, x(assessment.histogram.edge(i + 1)) - left, bar);
+  }
+  for (int power = static_cast<int>(low); power <= high; power += static_cast<int>((high - low) / 10) + 1) {
+    svg +=
+        fmt::format(R"(<text x="{:.1f}" y="{}">1e{}</text>)", x(std::pow(10.0, power)), height + 15, power);
+  }
+  return svg +
+         fmt::format(
+             R"svg(<path d="M{0:.1f} 0V{1}" stroke="#cf222e"/><text x="{0:.1f}" y="-5" fill="#cf222e">rounding limit</text><text x="{2}" y="{3}">Size of the difference. Counts are on a log scale, up to {4}.</text></svg>)svg",
+             x(limit), height, width / 2, height + 34, std::ranges::max(counts));
+}
+
+std::string environments_section(const Study& study) {
+  std::set<std::string> keys;
+  std::string html = "<h2>Environments</h2>\n<table><tr><th></th>";
+  for (std::size_t run = 0; run < study.runs.size(); ++run) {
+    html += "<th>" + escaped(study.names[run]) + "</th>";
+    for (const auto& [key, value] : study.runs[run].provenance) keys.insert(key);
+  }
+  html += "</tr>\n<tr><th>source</th>";
+  for (const Run& run : study.runs) html += "<td>" + escaped(run.engine) + "</td>";
+  for (const std::string& key : keys) {
+    html += "</tr>\n<tr><th>" + escaped(key) + "</th>";
+    for (const Run& run : study.runs)
+      html += "<td>" + escaped(run.provenance.contains(key) ? run.provenance.at(key) : "") + "</td>";
+  }
+  return html + "</tr></table>\n";
+}
+
+}  // namespace
+
+std::string html_report(const Study& study, const std::string& command) {
+  std::string html = fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>fftscope: "
+      "{0}</title><style>{1}</style></head><body>\n"
+      "<header class=\"{2}\"><h1>{0}</h1><p>{3}</p></header>\n",
+      escaped(headline(study)), report_style, name_of(study.verdict), escaped(explanation(study)));
+  for (const Cause& cause : study.causes)
+    html += fmt::format("<h2>Cause: {}</h2><p>{}</p><p>{}</p>\n", cause.name, escaped(finding(cause)),
+                        escaped(cause.advice));
+  for (const std::string& note : study.notes) html += "<p>" + escaped(note) + "</p>\n";
+  for (const std::string& line : group_lines(study)) html += "<p>" + escaped(line) + "</p>\n";
+  if (study.stages.size() > 1) {
+    std::vector<std::string> stages;
+    for (const StageResult& result : study.stages)
+      stages.push_back(fmt::format("{}: <b>{}</b>", name_of(result.stage), name_of(result.verdict)));
+    html += fmt::format("<h2>Stages</h2><p>{}</p>\n", fmt::join(stages, " → "));
+  }
+  if (const StageResult* result = study.deciding()) {
+    html += panels_section(study, *result);
+    if (result->pair.assessment) html += histogram_section(*result->pair.assessment);
+  }
+  return html + environments_section(study) + "<h2>To reproduce</h2>\n<pre>" + escaped(command) +
+         "</pre>\n<footer>fftscope " FFTSCOPE_VERSION "</footer></body></html>\n";
+}
+
+}  // namespace fftscope

@@ -1,0 +1,172 @@
+#include "core/analysis/requests.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <filesystem>
+
+#include "core/engine/engine_name.hpp"
+#include "core/experiment/kernels.hpp"
+#include "core/io/load.hpp"
+
+namespace fftscope {
+namespace {
+
+/// What two captures differ in that changes the exact result; empty if nothing does.
+std::string essential_difference(const Request& first, const Capture& other) {
+  const Experiment& a = first.experiment;
+  const Experiment& b = other.experiment;
+  std::vector<std::string> parts;
+  const auto check = [&](bool same, std::string part) {
+    if (!same) parts.push_back(std::move(part));
+  };
+  check(same_bits(first.operands.input, other.operands.input),
+        fmt::format("input values ({} against {})", short_name(a.input), short_name(b.input)));
+  check(a.operation == b.operation,
+        fmt::format("operation ({} against {})", name_of(a.operation), name_of(b.operation)));
+  if (a.operation == Operation::convolve && b.operation == Operation::convolve) {
+    const bool same_kernel =
+        NamedKernel::parse(a.kernel)
+            ? a.kernel == b.kernel
+            : !other.operands.kernel.empty() && same_bits(first.operands.kernel, other.operands.kernel);
+    check(same_kernel && a.kernel_domain == b.kernel_domain,
+          fmt::format("kernel ({} against {})", short_name(a.kernel), short_name(b.kernel)));
+    check(a.mode == b.mode, fmt::format("mode ({} against {})", name_of(a.mode), name_of(b.mode)));
+    check(a.padded == b.padded, "padding");
+  }
+  check(a.axes == b.axes, "axes");
+  check(a.centered == b.centered, "centring");
+  check(a.length == b.length && (a.transform == Transform::c2r) == (b.transform == Transform::c2r),
+        "real length");
+  check(a.edits == b.edits && a.symmetry == b.symmetry, "k-space edits");
+  check(a.iterations == b.iterations, "number of iterations");
+  return listed(parts);
+}
+
+void merge_capture(Request& request, const Capture& capture, const std::string& first_name,
+                   const std::string& name) {
+  if (const std::string difference = essential_difference(request, capture); !difference.empty()) {
+    request.obstacle = fmt::format(
+        "{} and {} are not the same experiment: they differ in {}. Replay one capture on the other machine "
+        "instead.",
+        first_name, name, difference);
+    return;
+  }
+  Experiment& experiment = request.experiment;
+  const Experiment& other = capture.experiment;
+  std::vector<std::string> parts;
+  if (experiment.precision != other.precision) parts.emplace_back("precision");
+  if (experiment.transform != other.transform) parts.emplace_back("kind of transform");
+  if (experiment.placement != other.placement) parts.emplace_back("placement");
+  if (!parts.empty())
+    request.notes.push_back(
+        fmt::format("The experiments of {} and {} differ in {}, which can change only the rounding.",
+                    first_name, name, listed(parts)));
+  experiment.precision = std::min(experiment.precision, other.precision);
+  experiment.transform = std::max(experiment.transform, other.transform);
+}
+
+}  // namespace
+
+void add_engines(Request& request, std::vector<std::string> engines) {
+  if (engines.empty()) {
+    DefaultEngines defaults = default_engines();
+    engines = std::move(defaults.names);
+    if (!defaults.note.empty()) request.notes.push_back(defaults.note);
+  }
+  for (const std::string& engine : engines) {
+    request.sides.emplace_back(EngineName::parse(engine).kind == EngineName::Kind::reference
+                                   ? std::string(reference_engine)
+                                   : engine);
+  }
+  if (request.sides.size() == 1) request.sides.emplace_back(std::string(reference_engine));
+}
+
+Request run_request(const Experiment& experiment, const std::vector<std::string>& engines, Access access) {
+  Request request{experiment};
+  add_engines(request, engines);
+  request.operands = load_operands(experiment, access);
+  return request;
+}
+
+Request capture_request(const Capture& capture) {
+  return {capture.experiment, capture.operands, {capture.runs.begin(), capture.runs.end()}};
+}
+
+Request compare_request(const std::vector<std::string>& sources, const Experiment& experiment,
+                        Access access) {
+  Request request{experiment};
+  std::string first_capture;
+  for (const std::string& source : sources) {
+    if (!is_capture(source)) {
+      request.sides.emplace_back(file_run(source, load_array(source, access)));
+      continue;
+    }
+    const Capture capture = read_capture(source);
+    const bool is_ambiguous = std::ranges::count(sources, short_name(source), short_name) > 1;
+    const std::string name = is_ambiguous ? source : short_name(source);
+    if (first_capture.empty()) {
+      first_capture = name;
+      request.experiment = capture.experiment;
+      request.operands = capture.operands;
+    } else if (request.obstacle.empty()) {
+      merge_capture(request, capture, first_capture, name);
+    }
+    for (Run run : capture.runs) {
+      // The reference is computed afresh, and is the same everywhere.
+      if (run.engine == reference_engine && sources.size() > 1 && capture.runs.size() > 1) continue;
+      if (sources.size() > 1) run.label += " in " + name;
+      request.sides.emplace_back(std::move(run));
+    }
+  }
+  if (!request.obstacle.empty()) {
+    request.operands = {};
+    request.experiment = {};
+  } else if (first_capture.empty() && !experiment.input.empty()) {
+    request.operands = load_operands(experiment, access);
+    if (request.operands.input.empty())
+      throw InputError(experiment.input + " has no elements, so it cannot be the input.");
+  }
+  return request;
+}
+
+Capture capture_of(const Study& study) {
+  if (study.problem) return {study.problem->experiment, study.problem->operands, study.runs};
+  return {
+      {.operation = Operation::fft, .axes = study.stages.empty() ? Axes() : study.stages.back().pair.axes},
+      {},
+      study.runs};
+}
+
+DumpSet match_dumps(const std::vector<std::string>& folders) {
+  std::map<std::string, std::size_t> counts;
+  for (const std::string& folder : folders) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+      const std::string name = entry.path().filename();
+      const std::string extension = lower_case(entry.path().extension().string());
+      if (entry.is_regular_file() && !name.starts_with('.') && extension != ".hdr" && extension != ".part")
+        ++counts[name];
+    }
+  }
+  DumpSet dumps;
+  for (const auto& [name, count] : counts)
+    (count == folders.size() ? dumps.names : dumps.unmatched).push_back(name);
+  if (dumps.names.empty())
+    throw InputError(
+        fmt::format("{} have no file name in common: give each stage's dump the same name in all of them.",
+                    listed(folders)));
+  // Numbered names say their own order. Otherwise the order in which they were written does.
+  std::ranges::sort(dumps.names, [](const std::string& a, const std::string& b) {
+    return strverscmp(a.c_str(), b.c_str()) < 0;
+  });
+  if (!std::ranges::all_of(dumps.names, [](const std::string& name) {
+        return name.find_first_of("0123456789") < name.rfind('.');
+      })) {
+    std::ranges::stable_sort(dumps.names, {}, [&](const std::string& name) {
+      return std::filesystem::last_write_time(std::filesystem::path(folders.front()) / name);
+    });
+  }
+  return dumps;
+}
+
+}  // namespace fftscope

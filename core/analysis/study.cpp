@@ -1,0 +1,58 @@
+#include "core/analysis/study.hpp"
+
+#include "core/io/source.hpp"
+
+namespace fftscope {
+
+const StageResult* Study::result_of(Stage stage) const {
+  const auto found = std::ranges::find(stages, stage, &StageResult::stage);
+  return found != stages.end() ? &*found : nullptr;
+}
+
+const StageResult* Study::deciding() const {
+  if (stages.empty()) return nullptr;
+  const auto found = std::ranges::find(stages, verdict, &StageResult::verdict);
+  return passes(verdict) || found == stages.end() ? &stages.back() : &*found;
+}
+
+std::optional<Stage> Study::first_mismatch() const {
+  return verdict == Verdict::mismatch ? std::optional(deciding()->stage) : std::nullopt;
+}
+
+std::vector<std::size_t> Study::at_fault() const {
+  std::vector<std::size_t> wrong;
+  if (verdict != Verdict::mismatch) return wrong;
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    if (deciding()->sides[run].verdict == Verdict::mismatch) wrong.push_back(run);
+  }
+  // Without a reference only a majority can tell.
+  if (!has_reference() && 2 * wrong.size() >= runs.size()) wrong.clear();
+  return wrong;
+}
+
+std::optional<std::size_t> Study::odd_one_out() const {
+  if (runs.size() < 3 || deciding() == nullptr || !obstacle.empty()) return std::nullopt;
+  std::vector<std::size_t> odd = at_fault();
+  for (std::size_t run = 0; passes(verdict) && run < runs.size(); ++run) {
+    if (std::ranges::count(deciding()->sides, deciding()->sides[run].group, &SideResult::group) == 1)
+      odd.push_back(run);
+  }
+  return odd.size() == 1 ? std::optional(odd.front()) : std::nullopt;
+}
+
+std::string Study::error() const {
+  for (std::size_t run = 0; run < runs.size(); ++run) {
+    if (runs[run].origin == Run::Origin::live && !runs[run].error.empty())
+      return runs[run].engine + ": " + runs[run].error;
+  }
+  return {};
+}
+
+Run file_run(const std::string& source, const Array& values) {
+  return {.engine = source,
+          .label = short_name(source),
+          .origin = Run::Origin::file,
+          .stages = {{Stage::output, {values}}}};
+}
+
+}  // namespace fftscope

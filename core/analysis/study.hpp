@@ -1,0 +1,126 @@
+#pragma once
+
+#include <variant>
+
+#include "core/diagnosis/diagnosis.hpp"
+#include "core/verdict/assessment.hpp"
+
+namespace fftscope {
+
+/// The name of an engine that is to run, or a run that has been made.
+using Side = std::variant<std::string, Run>;
+
+/// A question for run_study.
+struct Request {
+  /// Without operands, only its axes and precision count.
+  Experiment experiment;
+  /// The input is empty if it is not known.
+  Operands operands;
+  std::vector<Side> sides;
+  /// Of each plan of a live engine.
+  int executions = 2;
+  /// Keeps every stage, which a window or a capture needs. Otherwise only the output and the first mismatch
+  /// stay.
+  bool keeps_stages = false;
+  /// Also keeps a multi-GPU engine's stages in the order in which they are stored.
+  bool with_permuted = false;
+  /// If not empty, only these stages are computed, once and as fast as possible, and nothing is judged.
+  std::vector<Stage> preview;
+  /// Why the sides cannot be expected to agree, if they cannot.
+  std::string obstacle;
+  std::vector<std::string> notes;
+};
+
+/// Two sides' values of one stage, against each other.
+struct PairResult {
+  /// Indices of runs.
+  std::size_t a = 0;
+  std::size_t b = 1;
+  /// Nothing if their shapes cannot be matched.
+  std::optional<Assessment> assessment;
+  /// In the shape that the two were brought to.
+  Limits limits;
+  /// The transformed axes as they were given; empty if unknown.
+  Axes axes;
+};
+
+struct SideResult {
+  /// Nothing if the run lacks the stage.
+  std::optional<Verdict> verdict;
+  /// Against the reference, or else against the side that most others agree with.
+  std::optional<Assessment> assessment;
+  /// The first run that has the same values.
+  std::size_t group = 0;
+  std::vector<Lapse> lapses;
+};
+
+/// Why a verdict is inconclusive.
+enum class Doubt {
+  none,
+  empty,
+  non_finite_input,
+  non_finite_in_both,
+  whole_numbers,
+  cancellation,
+  printed_input
+};
+
+struct StageResult {
+  Stage stage = Stage::output;
+  Verdict verdict = Verdict::identical;
+  /// One for each run.
+  std::vector<SideResult> sides;
+  /// The two that matter most.
+  PairResult pair;
+  /// Its values are kept for the first mismatch only.
+  Array reference;
+  Limits reference_limits;
+  Meaning reference_meaning;
+  Doubt doubt = Doubt::none;
+};
+
+/// One engine's relative L2 error against the reference after each round, and what rounding can reach.
+struct Drift {
+  std::vector<std::vector<double>> errors;
+  std::vector<double> limits;
+  std::optional<int> first_failing_round;
+};
+
+/// Everything that is known of a request's sides. The window and the command line only present it.
+struct Study {
+  enum class Progress { running, judged, diagnosed };
+
+  [[nodiscard]] bool has_reference() const { return problem != nullptr; }
+  [[nodiscard]] const StageResult* result_of(Stage stage) const;
+  /// The first stage that has the study's verdict, or the last one if that is a pass.
+  [[nodiscard]] const StageResult* deciding() const;
+  [[nodiscard]] std::optional<Stage> first_mismatch() const;
+  /// The runs that are wrong at the deciding stage. Empty if nothing can tell.
+  [[nodiscard]] std::vector<std::size_t> at_fault() const;
+  /// Among three or more runs, the one that is wrong, or else the only one that equals no other.
+  [[nodiscard]] std::optional<std::size_t> odd_one_out() const;
+  /// The first error that stopped a run; empty if none did.
+  [[nodiscard]] std::string error() const;
+
+  Progress progress = Progress::running;
+  /// Null if the input is unknown.
+  std::shared_ptr<const Problem> problem;
+  std::vector<Run> runs;
+  /// What sentences call each run.
+  std::vector<std::string> names;
+  /// The coarsest of the sides.
+  FloatFormat format = float32_format;
+  std::vector<StageResult> stages;
+  /// Diagnosis can still turn `inconclusive` into `mismatch`.
+  Verdict verdict = Verdict::inconclusive;
+  std::string obstacle;
+  std::vector<Cause> causes;
+  std::optional<Undone> undone;
+  Drift drift;
+  std::vector<std::string> notes;
+};
+
+/// A loaded array as a side.
+Run file_run(const std::string& source, const Array& values);
+
+}  // namespace fftscope

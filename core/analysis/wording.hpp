@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/analysis/study.hpp"
+
+/// A study in plain words, the same for the window, the command line and the report.
+namespace fftscope {
+
+/// "Rounding only." or "Mismatch at the product: cuFFT 12.0 is wrong."
+std::string headline(const Study& study);
+
+/// The figures behind the headline, and what could still change it.
+std::string explanation(const Study& study);
+
+/// A cause's detail, and what is left when it is undone.
+std::string finding(const Cause& cause);
+
+/// Among three or more runs: which agree bit for bit, how each group fares, and the odd one out.
+std::vector<std::string> group_lines(const Study& study);
+
+/// "1.2 ms", "3.4 s".
+std::string format_seconds(double seconds);
+
+/// Everything above, with each stage, the timings and the notes.
+std::string study_text(const Study& study);
+
+}  // namespace fftscope
