@@ -1,0 +1,251 @@
+#include "app/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/io/input_file.hpp"
+
+namespace fftscope {
+namespace {
+
+class Parser {
+ public:
+  explicit Parser(Program program)
+      : app_("Tells whether two FFT results differ by rounding or by a bug, and names the bug.",
+             program == Program::window ? "fftscope" : "fftscope-cli") {
+    app_.set_version_flag("--version", "fftscope " FFTSCOPE_VERSION);
+    program == Program::window ? define_window() : define_commands();
+  }
+
+  std::optional<Arguments> parse(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+      throw InputError(std::string(error.what()) + ". See " + app_.get_name() + " --help.");
+    }
+    if (app_.get_name() == "fftscope" && arguments_.sources.size() > 1) arguments_.command = Command::compare;
+    complete_experiment();
+    return arguments_;
+  }
+
+ private:
+  void define_window() {
+    app_.add_option("SOURCE", arguments_.sources, "None opens an example, one is run, and more are compared");
+    add_experiment_options(app_);
+    add_input_option(app_);
+    add_engine_options(app_);
+    add_stage_options(app_, "The stage to show first");
+    app_.add_option("--example", arguments_.example, "An example to open, by its name in the manual")
+        ->type_name("NAME");
+    app_.add_option("--screenshot", arguments_.screenshot,
+                    "Save the window when everything is drawn, and exit")
+        ->type_name("FILE.png");
+  }
+
+  void define_commands() {
+    app_.require_subcommand(1);
+    app_.footer("Exit status: 0 identical or rounding, 1 mismatch, 2 error, 3 inconclusive.");
+
+    CLI::App& run = command(Command::run, "run", "One experiment on several engines, judged stage by stage");
+    run.add_option("SOURCE", arguments_.sources,
+                   "The input: PATH, PATH::item,item or pattern:NAME::shape=512x512")
+        ->expected(0, 1);
+    add_experiment_options(run);
+    CLI::App& compare =
+        command(Command::compare, "compare", "Results, captures or folders of dumps made elsewhere");
+    compare.add_option("SOURCE", arguments_.sources, "Two or more results or captures, or folders")
+        ->required();
+    add_input_option(compare);
+    add_experiment_options(compare);
+    CLI::App& replay =
+        command(Command::replay, "replay", "A capture's experiment again, here, compared with the original");
+    replay.add_option("CAPTURE", arguments_.sources, "A file, or - for standard input")
+        ->required()
+        ->expected(1);
+    for (CLI::App* live : {&run, &replay}) {
+      add_engine_options(*live);
+      add_stage_options(*live, "The stage that --output saves; default output");
+      live->add_option("--output", arguments_.output, "Save the first engine's result")->type_name("FILE");
+      live->add_option("--capture", arguments_.capture, "Save everything; - for standard output")
+          ->type_name("FILE.h5");
+    }
+    for (CLI::App* judging : {&run, &compare, &replay}) {
+      judging->add_option("--report", arguments_.report, "Save one self-contained page")
+          ->type_name("FILE.html");
+    }
+
+    CLI::App& sweep = command(Command::sweep, "sweep", "Many sizes on one engine: which ones fail?");
+    add_engine_options(sweep);
+    sweep.add_option("--sizes", arguments_.sizes,
+                     "As in 1000,48x64,100..200:10,32..4096:*2; the default takes about a minute");
+    add_list(sweep, "--transform", arguments_.transforms, "r2c,c2r,c2c");
+    add_list(sweep, "--precision", arguments_.precisions, "f32,f64");
+    add_in_place(sweep);
+    sweep.add_option("--csv", arguments_.csv, "Save every point")->type_name("FILE");
+
+    CLI::App& bench = command(Command::bench, "bench", "Engines' timings side by side");
+    bench.add_option("SOURCE", arguments_.sources, "The input; default pattern:noise::shape=2048x2048")
+        ->expected(0, 1);
+    add_experiment_options(bench);
+    add_engines(bench);
+    bench.add_option("--runs", arguments_.runs, "How many timed runs; default 9");
+
+    CLI::App& info = command(Command::info, "info", "Shape, type and statistics, or a container's variables");
+    info.add_option("SOURCE", arguments_.sources)->required()->expected(1);
+    info.add_option("--at", arguments_.at, "Also print this element")->type_name("I,J,...");
+    command(Command::convert, "convert", "Save an array as .npy, .tif, .h5 or .cfl, or its picture as .png")
+        .add_option("SOURCE_AND_FILE", arguments_.sources)
+        ->required()
+        ->expected(2);
+    command(Command::devices, "devices", "The GPUs and cuFFT builds on this machine");
+  }
+
+  CLI::App& command(Command which, const std::string& name, const std::string& description) {
+    CLI::App* sub =
+        app_.add_subcommand(name, description)->callback([this, which] { arguments_.command = which; });
+    sub->add_flag("--json", arguments_.json, "Print one JSON object");
+    return *sub;
+  }
+
+  /// The option's text changes the experiment once the experiment file, if any, has been read.
+  void add_change(CLI::App& app, const std::string& name, const std::string& type,
+                  const std::string& description,
+                  const std::function<void(Experiment&, const std::string&)>& change) {
+    app.add_option_function<std::string>(
+           name,
+           [this, change](const std::string& text) {
+             changes_.emplace_back([change, text](Experiment& experiment) { change(experiment, text); });
+           },
+           description)
+        ->type_name(type);
+  }
+
+  template <class Enum>
+  void add_list(CLI::App& app, const std::string& name, std::vector<Enum>& values, const std::string& all) {
+    app.add_option_function<std::string>(
+           name,
+           [&values](const std::string& text) {
+             for (const std::string& item : split(text, ',')) values.push_back(from_name<Enum>(item));
+           },
+           "Default: all")
+        ->type_name(all);
+  }
+
+  static int whole_number(const std::string& option, const std::string& text) {
+    const auto number = to_integer(text);
+    if (!number || *number != static_cast<int>(*number))
+      throw InputError(option + " needs a whole number, not '" + text + "'.");
+    return static_cast<int>(*number);
+  }
+
+  void add_in_place(CLI::App& app) {
+    app.add_flag_callback(
+        "--in-place",
+        [this] { changes_.emplace_back([](Experiment& e) { e.placement = Placement::in_place; }); },
+        "Transform in place");
+  }
+
+  void add_experiment_options(CLI::App& app) {
+    using Text = const std::string&;
+    add_change(app, "--op", "convolve|fft|ifft|roundtrip", "Scaling is numpy's",
+               [this](Experiment& e, Text text) {
+                 e.operation = from_name<Operation>(text);
+                 arguments_.has_operation = true;
+               });
+    add_change(app, "--kernel", "SOURCE|NAME:ARGS",
+               "A file, or gaussian:2 box:5 disk:8 sobel-x laplacian sharpen:1 motion:15,30 delta "
+               "lowpass:0.2 highpass:0.1 bandpass:0.1,0.3 poisson",
+               [this](Experiment& e, Text text) {
+                 e.kernel = text;
+                 has_kernel_ = true;
+               });
+    add_change(app, "--kernel-domain", "space|frequency", "Of a kernel file",
+               [](Experiment& e, Text text) { e.kernel_domain = from_name<Domain>(text); });
+    add_change(app, "--mode", "circular|same|full|valid", "The boundary; default circular",
+               [](Experiment& e, Text text) { e.mode = from_name<Mode>(text); });
+    add_change(app, "--axes", "0,1", "The transformed axes; the others are a batch",
+               [](Experiment& e, Text text) {
+                 e.axes.clear();
+                 for (Text axis : split(text, ',')) e.axes.push_back(whole_number("--axes", axis));
+               });
+    app.add_flag_callback(
+        "--centered", [this] { changes_.emplace_back([](Experiment& e) { e.centered = true; }); },
+        "fftshift, transform, ifftshift, as in MRI");
+    add_change(app, "--precision", "f32|f64", "Default: f64 for float64 data",
+               [](Experiment& e, Text text) { e.precision = from_name<Precision>(text); });
+    add_change(app, "--transform", "r2c|c2r|c2c", "Default: r2c for real data",
+               [](Experiment& e, Text text) { e.transform = from_name<Transform>(text); });
+    add_in_place(app);
+    add_change(app, "--length", "N", "The real length of a C2R transform", [](Experiment& e, Text text) {
+      e.length = whole_number("--length", text);
+      if (e.length < 1) throw InputError("--length needs a number above zero.");
+    });
+    add_change(app, "--iterations", "N", "Feed the output back in, and follow the error",
+               [](Experiment& e, Text text) { e.iterations = whole_number("--iterations", text); });
+    app.add_option("--experiment", experiment_file_,
+                   "All of the above and k-space edits, as the window saves them")
+        ->type_name("FILE.json");
+  }
+
+  void add_input_option(CLI::App& app) {
+    add_change(app, "--input", "SOURCE", "What the results were made from, which tells the side at fault",
+               [](Experiment& e, const std::string& text) { e.input = text; });
+  }
+
+  void add_engines(CLI::App& app) {
+    app.add_option_function<std::string>(
+           "--engines,--engine", [this](const std::string& text) { arguments_.engines = split(text, ','); },
+           "fftw, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11, opencv, reference")
+        ->type_name("A,B,...");
+  }
+
+  void add_engine_options(CLI::App& app) {
+    add_engines(app);
+    app.add_option("--repeat", arguments_.executions, "Executions of each plan; default 2")->type_name("N");
+  }
+
+  void add_stage_options(CLI::App& app, const std::string& description) {
+    app.add_option_function<std::string>(
+           "--stage", [this](const std::string& text) { arguments_.stage = from_name<Stage>(text); },
+           description)
+        ->type_name("NAME");
+    app.add_flag("--raw-order", arguments_.raw_order, "That stage in the order that several GPUs store it");
+  }
+
+  void complete_experiment() {
+    Experiment& experiment = arguments_.experiment;
+    if (!experiment_file_.empty())
+      experiment = experiment_from_json(
+          experiment_file_.starts_with('{') ? experiment_file_ : InputFile(experiment_file_).text());
+    for (const auto& change : changes_) change(experiment);
+    if (arguments_.has_operation && has_kernel_ && experiment.operation != Operation::convolve) {
+      throw InputError("--op " + name_of(experiment.operation) +
+                       " uses no kernel: leave out one of the two.");
+    }
+    if (has_kernel_) experiment.operation = Operation::convolve;
+    arguments_.has_operation |= has_kernel_ || !experiment_file_.empty();
+    if (arguments_.command == Command::compare) {
+      if (!arguments_.has_operation) experiment.operation = Operation::fft;
+      if (has_kernel_ && experiment.input.empty())
+        throw InputError("A kernel helps only together with the input: add --input.");
+    } else if (!arguments_.sources.empty()) {
+      experiment.input = arguments_.sources.front();
+    }
+  }
+
+  CLI::App app_;
+  Arguments arguments_;
+  std::string experiment_file_;
+  std::vector<std::function<void(Experiment&)>> changes_;
+  bool has_kernel_ = false;
+};
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(Program program, int argc, const char* const* argv) {
+  return Parser(program).parse(argc, argv);
+}
+
+}  // namespace fftscope

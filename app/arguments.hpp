@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/experiment/experiment.hpp"
+#include "core/experiment/run.hpp"
+
+namespace fftscope {
+
+enum class Program { window, command_line };
+enum class Command { run, compare, replay, sweep, bench, info, convert, devices };
+
+/// What was typed. docs/command-line.md describes each option.
+struct Arguments {
+  Command command = Command::run;
+  std::vector<std::string> sources;
+  /// The experiment file with the options laid over it.
+  Experiment experiment;
+  /// Whether anything was said about the operation.
+  bool has_operation = false;
+  std::vector<std::string> engines;
+  int executions = 2;
+  bool json = false;
+  bool raw_order = false;
+  std::string output;
+  std::string capture;
+  std::string report;
+  std::string csv;
+  std::string at;
+  std::string sizes;
+  std::vector<Transform> transforms;
+  std::vector<Precision> precisions;
+  int runs = 9;
+  std::optional<Stage> stage;
+  std::string screenshot;
+  std::string example;
+};
+
+/// Nothing if the help or the version was asked for, and printed. Throws InputError.
+std::optional<Arguments> parse_arguments(Program program, int argc, const char* const* argv);
+
+}  // namespace fftscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "app/arguments.hpp"
+#include "core/analysis/study.hpp"
+
+namespace fftscope::cli {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr int error_status = 2;
+
+/// A command's result, in both forms.
+struct Outcome {
+  std::string text;
+  Json json;
+  int status = 0;
+  /// Set if something failed but the rest is still worth printing.
+  std::string error;
+};
+
+Outcome run(const Arguments& arguments);
+Outcome compare(const Arguments& arguments);
+Outcome replay(const Arguments& arguments);
+Outcome sweep(const Arguments& arguments);
+Outcome bench(const Arguments& arguments);
+Outcome info(const Arguments& arguments);
+Outcome convert(const Arguments& arguments);
+Outcome devices(const Arguments& arguments);
+
+int status_of(Verdict verdict);
+Json study_json(const Study& study);
+Json timings_json(const Timings& timings);
+
+/// Replaces the progress line on standard error, if that is a terminal.
+void show_progress(const std::string& text);
+
+}  // namespace fftscope::cli
