@@ -1,0 +1,8 @@
+install(FILES fftscope_dump.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/fftscope)
+install(FILES fftscope-cli.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+if(FFTSCOPE_GUI)
+  install(FILES fftscope.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES fftscope.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+  install(FILES fftscope.png DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/128x128/apps)
+endif()

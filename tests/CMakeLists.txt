@@ -1,14 +1,42 @@
+if(FFTSCOPE_FUZZERS)
+  add_subdirectory(fuzz)
+  return()
+endif()
+
 find_package(GTest REQUIRED)
 
 fftscope_sources(sources support)
 add_library(fftscope-test-support STATIC ${sources})
 target_link_libraries(fftscope-test-support PUBLIC fftscope::core fmt::fmt GTest::gmock)
+target_compile_definitions(fftscope-test-support PRIVATE FFTSCOPE_EXAMPLE_CAPTURE="${PROJECT_SOURCE_DIR}/resources/examples/gpu.h5")
 # The tests' own code need not be fast, and compiles in half the time like this.
 target_compile_options(fftscope-test-support INTERFACE -O0)
 
-fftscope_sources(sources core core/*)
+fftscope_sources(sources core core/* app)
 add_executable(core-tests ${sources})
-target_link_libraries(core-tests PRIVATE fftscope-test-support)
+target_link_libraries(core-tests PRIVATE fftscope-test-support HDF5::HDF5 TIFF::TIFF PkgConfig::Matio PkgConfig::Zip
+                      nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE ${FFTSCOPE_COMMON_HEADERS} <gmock/gmock.h>)
-add_dependencies(core-tests fftscope-modules)
-add_test(NAME core COMMAND core-tests --gtest_brief=1)
+add_dependencies(core-tests fftscope-modules fftscope-cli)
+add_test(NAME core COMMAND core-tests --gtest_brief=1 --gtest_filter=-CommandLine.*)
+add_test(NAME command-line COMMAND core-tests --gtest_brief=1 --gtest_filter=CommandLine.*)
+
+if(FFTSCOPE_GUI)
+  find_package(Qt6 REQUIRED COMPONENTS Test)
+  fftscope_sources(sources ui)
+  add_executable(ui-tests ${sources})
+  target_link_libraries(ui-tests PRIVATE fftscope-test-support fftscope-ui Qt6::Test PkgConfig::Matio)
+  target_precompile_headers(ui-tests PRIVATE ${FFTSCOPE_COMMON_HEADERS} <gmock/gmock.h> <QtWidgets> <QtTest>)
+  add_dependencies(ui-tests fftscope-modules)
+  add_test(NAME window COMMAND ui-tests --gtest_brief=1)
+endif()
+
+if(NOT FFTSCOPE_SANITIZERS)
+  add_test(NAME installed COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
+           -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/app/installed.cmake)
+  add_subdirectory(bench)
+  # Built only by their own presets and tests, but linted with the rest.
+  add_library(fftscope-linted OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp ../resources/examples/own_test/own_test.cpp)
+  target_link_libraries(fftscope-linted PRIVATE fftscope::core)
+  target_compile_definitions(fftscope-linted PRIVATE FFTSCOPE_FUZZ_TARGET="npy")
+endif()

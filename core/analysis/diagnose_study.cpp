@@ -144,7 +144,7 @@ void diagnose_study(Lab& lab, Study& study, const std::stop_token& stop) {
                 (result.pair.assessment && result.pair.assessment->verdict == Verdict::mismatch))) {
       Diagnosis diagnosis = diagnosis_of_pair(study, result, stop);
       if (study.verdict == Verdict::mismatch ||
-          (!diagnosis.is_unknown() && result.doubt == Doubt::cancellation)) {
+          (!diagnosis.is_unknown() && result.doubt != Doubt::whole_numbers)) {
         study.verdict = result.verdict = Verdict::mismatch;
         for (const std::size_t run : {result.pair.a, result.pair.b}) {
           if (result.sides[run].verdict == Verdict::inconclusive)

@@ -1,5 +1,7 @@
 #include "core/analysis/judge.hpp"
 
+#include "core/array/spectrum.hpp"
+
 namespace fftscope {
 namespace {
 
@@ -70,6 +72,14 @@ Doubt doubt_about(const Aligned& pair, const Assessment& assessment, Standing st
   return standing == Standing::peer && assessment.diffuse ? Doubt::cancellation : Doubt::none;
 }
 
+bool may_be_paired_rounding(const Aligned& pair, const Limits& limits) {
+  if (limits.each.size() < 2) return false;
+  const Index length = pair.a.is_complex()
+                           ? apparent_real_length(pair.a, static_cast<int>(pair.axes.size())).value_or(0)
+                           : pair.a.shape()[pair.axes.back()];
+  return length % 2 == 1 && passes(assess(pair.a, pair.b, shared_in_pairs(limits), Standing::peer).verdict);
+}
+
 struct Duel {
   PairResult pair;
   Verdict verdict = Verdict::mismatch;
@@ -87,6 +97,9 @@ Duel duel(const StageSides& sides, std::size_t a, std::size_t b, const Axes& axe
   result.pair.limits = limits_between_dumps(differences, members, model_for_dump(pair.a, pair.axes, format));
   result.pair.assessment = assess(pair.a, pair.b, result.pair.limits, Standing::peer, std::move(differences));
   result.doubt = doubt_about(pair, *result.pair.assessment, Standing::peer);
+  if (result.pair.assessment->verdict == Verdict::mismatch &&
+      may_be_paired_rounding(pair, result.pair.limits))
+    result.doubt = Doubt::paired_members;
   result.verdict = result.doubt == Doubt::none ? result.pair.assessment->verdict : Verdict::inconclusive;
   return result;
 }

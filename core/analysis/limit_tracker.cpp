@@ -56,7 +56,8 @@ Limits LimitTracker::next(Stage stage, const Array& exact) {
   limits.each.reserve(members_.size());
   for (std::size_t i = 0; i < members_.size(); ++i)
     limits.each.push_back(members_[i].previous_stage = advance(members_[i], stage, sizes[i]));
-  return limits;
+  const bool pairs_up = problem_.is_real() && problem_.sizes.back() % 2 == 1 && stage != Stage::input;
+  return pairs_up ? shared_in_pairs(std::move(limits)) : limits;
 }
 
 }  // namespace fftscope

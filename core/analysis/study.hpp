@@ -62,6 +62,7 @@ enum class Doubt {
   non_finite_in_both,
   whole_numbers,
   cancellation,
+  paired_members,
   printed_input
 };
 

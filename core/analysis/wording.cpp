@@ -18,6 +18,9 @@ std::string doubt_text(Doubt doubt) {
     case Doubt::cancellation:
       return "That is over the limit, but small and evenly spread, as cancellation in a convolution leaves "
              "it. Only the input can settle this: give --input, and --kernel if there is one.";
+    case Doubt::paired_members:
+      return "A weak batch member is off by no more than its neighbour's rounding, which a real transform of "
+             "odd length can pass on. Only the input can settle this: give --input.";
     case Doubt::printed_input:
       return "The two agree, but the input was printed with too few digits to check them against: save it in "
              "binary.";

@@ -197,8 +197,7 @@ Diagnosis diagnose(const Mismatch& mismatch, const std::stop_token& stop) {
   const auto non_finite = non_finite_cause(evidence);
   if (non_finite) {
     // Every trial passes over NaN and Inf, so an empty hypothesis asks whether the rest is right.
-    if (auto proof = trials.front().prove({.region = Region()}))
-      return explained({*non_finite}, std::move(*proof));
+    if (auto proof = trials.front().prove({})) return explained({*non_finite}, std::move(*proof));
   }
   if (!evidence.has_reference()) trials.emplace_back(evidence.swapped());
   auto found = search(trials);

@@ -133,7 +133,9 @@ std::optional<Trial::Proof> Trial::prove(const Hypothesis& hypothesis) {
   const Score screened = score(hypothesis, 0);
   if (screened.failing > 0 || allowance_ < 0) return std::nullopt;
   // An undo that gives up most of the array proves little, and any one value is a multiple of another.
-  if (!hypothesis.region && 4 * screened.agreeing < std::max<Index>(1, screened.telling)) return std::nullopt;
+  const bool changes_values = hypothesis.undo || !hypothesis.remade.empty() || hypothesis.scale != 1.0;
+  if (changes_values && !hypothesis.region && 4 * screened.agreeing < std::max<Index>(1, screened.telling))
+    return std::nullopt;
   if (hypothesis.scale != 1.0 && !is_notable_scale(evidence_, hypothesis.scale)) {
     const Array& values = target(hypothesis);
     const Index first = *std::ranges::max_element(

@@ -69,6 +69,10 @@ class RowScanner {
   int skip_gap() {
     int count = 0;
     for (;;) {
+      if (take("\",")) {
+        ++count;
+        continue;
+      }
       if (take_any(text_wrapping) || take("\t") || take("\u00A0")) continue;
       if (!take_any(separators_)) return count;
       ++count;

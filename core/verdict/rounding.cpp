@@ -64,6 +64,16 @@ Limit RoundingModel::between_dumps(const Magnitude& result) const {
       {unit * result.l2, unit * std::max(result.peak, spread), dominant_share * result.l2, prime_gain_}, 4);
 }
 
+Limits shared_in_pairs(Limits limits) {
+  for (std::size_t i = 0; i + 1 < limits.each.size(); i += 2) {
+    Limit& first = limits.each[i];
+    Limit& second = limits.each[i + 1];
+    first.l2 = second.l2 = std::max(first.l2, second.l2);
+    first.element = second.element = std::max(first.element, second.element);
+  }
+  return limits;
+}
+
 RoundingModel model_for_dump(const Array& result, const Axes& axes, FloatFormat format) {
   Shape lengths = result.shape();
   if (const Meaning& meaning = result.meaning(); meaning.full_length > 0)

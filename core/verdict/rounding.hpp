@@ -33,6 +33,10 @@ struct Limits {
   }
 };
 
+/// cuFFT computes real transforms of many odd lengths two batch members at a time, as the two parts of one
+/// complex transform. Members 2j and 2j+1 then carry each other's rounding, so each gets the larger limit.
+Limits shared_in_pairs(Limits limits);
+
 /// The sizes of one member's operands, in space (x, k) and in k-space (X, K). The kernel's defaults are a
 /// delta.
 struct OperandSizes {

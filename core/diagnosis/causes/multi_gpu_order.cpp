@@ -103,10 +103,20 @@ void add_wrong_inverses(const Evidence& evidence, Hypotheses& found) {
   if (!evidence.same_shape() || !evidence.actual.is_complex() || expected.rank() > 3 ||
       expected.meaning().domain == Domain::frequency)
     return;
+  const auto spread = [](const Array& array, double l2) {
+    double sum = 0;
+    array.visit([&](auto values) {
+      for (const auto value : values) sum += std::abs(std::real(value));
+    });
+    return sum / l2;
+  };
   const double sum_error = modulus(sum_of(expected) / evidence.expected_size.l2 -
                                    sum_of(evidence.actual) / evidence.actual_size.l2);
-  if (!(sum_error < 1e-4 * (1 + modulus(sum_of(expected)) / evidence.expected_size.l2)) ||
-      evidence.same_sizes())
+  if (!(sum_error < 1e-4 * (1 + modulus(sum_of(expected)) / evidence.expected_size.l2))) return;
+  // The same values in another order would pass that test too, and need no transform to tell.
+  if (std::abs(spread(expected, evidence.expected_size.l2) /
+                   spread(evidence.actual, evidence.actual_size.l2) -
+               1) < 1e-7)
     return;
   const Axes axes = all_axes(expected.rank());
   const Array right = forward_dft(expected, axes);

@@ -31,11 +31,13 @@ std::vector<NotableFactor> notable_factors(const Evidence& evidence) {
                                    {std::sqrt(n), "√N" + of + ": one side uses the unitary convention"},
                                    {1 / std::sqrt(n), "1/√N" + of + ": one side uses the unitary convention"},
                                    {n * n, "N²" + of + ": one side multiplies by N where it should divide"}});
-  }
-  for (const Index length : sizes.empty() ? Shape() : sizes.front()) {
-    factors.push_back(
-        {static_cast<double>(length), "the length of one axis: N is the product of all the lengths"});
-    factors.push_back({1.0 / length, "one over the length of one axis: N is the product of all the lengths"});
+    for (const Index length : lengths) {
+      factors.push_back(
+          {static_cast<double>(length),
+           "the length of one axis" + of + ": a transform's N is the product of all its lengths"});
+      factors.push_back({1.0 / length, "one over the length of one axis" + of +
+                                           ": a transform's N is the product of all its lengths"});
+    }
   }
   return factors;
 }

@@ -1,0 +1,108 @@
+#include <QBuffer>
+#include <QSettings>
+#include <QTimer>
+#include <iostream>
+
+#include "app/arguments.hpp"
+#include "core/array/error.hpp"
+#include "core/io/output_file.hpp"
+#include "ui/main_window.hpp"
+#include "ui/model/examples.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+constexpr int errorStatus = 2;
+
+/// Work that cannot be interrupted may still be going on, so nothing is torn down.
+[[noreturn]] void leave(int status, const std::string& complaint = {}) {
+  if (!complaint.empty()) std::cerr << "fftscope: " << complaint << '\n';
+  std::cout.flush();
+  TemporaryFile::remove_all();
+  std::_Exit(status);
+}
+
+void requireDisplay(const Arguments& arguments) {
+  static const std::string advice =
+      "The window cannot open, for want of a display: use ssh -X, --screenshot, or fftscope-cli.";
+  if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+      qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+    if (arguments.screenshot.empty()) leave(errorStatus, advice);
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+  }
+  // Qt would abort on a display that does not answer.
+  qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
+    if (type == QtFatalMsg) leave(errorStatus, advice + "\n" + message.trimmed().toStdString());
+  });
+}
+
+void openFirst(MainWindow& window, const Arguments& arguments) {
+  Wish wish{arguments.sources, arguments.experiment, arguments.has_operation || arguments.experiment.centered,
+            arguments.engines, arguments.executions};
+  const bool hasOptions = wish.literal || !wish.engines.empty();
+  if (wish.sources.empty() && (hasOptions || !wish.experiment.input.empty()))
+    wish.sources = {wish.experiment.input.empty() ? "pattern:phantom" : wish.experiment.input};
+  if (!wish.sources.empty()) return window.opener().open(wish, arguments.stage);
+  std::vector<std::string_view> names;
+  for (const Example& example : examples()) names.push_back(example.name);
+  window.opener().openExample(
+      arguments.example.empty() ? 0 : choose_name(arguments.example, names, "example"), arguments.stage);
+}
+
+void saveScreenshot(MainWindow& window, const std::string& path) {
+  QEventLoop loop;
+  QTimer poll;
+  int quietTicks = 0;
+  QObject::connect(&poll, &QTimer::timeout, &loop, [&] {
+    quietTicks = window.busy() ? 0 : quietTicks + 1;
+    if (quietTicks == 3) loop.quit();
+  });
+  poll.start(20);
+  loop.exec();
+  QBuffer png;
+  window.grab().save(&png, "PNG");
+  write_file(path, png.data().toStdString());
+  const Document& document = window.workspace().document();
+  if (!document.error().isEmpty()) throw InputError(document.error().toStdString());
+  if (document.judged() && !document.judged()->error().empty()) throw EngineError(document.judged()->error());
+}
+
+[[noreturn]] void runWindow(const Arguments& arguments, char** argv) {
+  requireDisplay(arguments);
+  int argc = 1;  // Qt's own options would be mistaken for ours.
+  const QApplication application(argc, argv);
+  qInstallMessageHandler(nullptr);
+  prepareApplication();
+  MainWindow window;
+  try {
+    openFirst(window, arguments);
+    if (arguments.raw_order)
+      QObject::connect(&window.workspace().document(), &Document::opened, [&] {
+        window.workspace().changeContent([](Content& content) { content.permuted = true; });
+      });
+    if (QApplication::platformName() == "offscreen") window.resize(1366, 768);
+    window.show();
+    if (!arguments.screenshot.empty()) {
+      saveScreenshot(window, arguments.screenshot);
+      leave(0);
+    }
+  } catch (const Error& error) {
+    leave(errorStatus, error.what());
+  }
+  QApplication::exec();
+  while (window.saving()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+  QSettings().sync();
+  leave(0);
+}
+
+}  // namespace
+}  // namespace fftscope::ui
+
+int main(int argc, char** argv) {
+  using namespace fftscope;
+  try {
+    if (const auto arguments = parse_arguments(Program::window, argc, argv)) ui::runWindow(*arguments, argv);
+  } catch (const std::exception& error) {
+    ui::leave(ui::errorStatus, error.what());
+  }
+}

@@ -1,0 +1,151 @@
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <complex>
+#include <nlohmann/json.hpp>
+
+#include "core/analysis/command_line.hpp"
+#include "core/io/load.hpp"
+#include "resources/fftscope_dump.h"
+#include "tests/support/studies.hpp"
+
+namespace fftscope::test {
+namespace {
+
+class CommandLine : public testing::Test {
+ protected:
+  struct Result {
+    int status;
+    std::string out;
+    std::string err;
+    [[nodiscard]] nlohmann::json json() const { return nlohmann::json::parse(out); }
+  };
+
+  /// Runs a shell command in the test's folder, with the programs that lie beside this one on the path.
+  Result shell(const std::string& command) {
+    const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const int status = std::system(fmt::format("cd {} && PATH={}:$PATH && ({}) >out 2>err",
+                                               shell_quoted(folder.path()), shell_quoted(programs), command)
+                                       .c_str());
+    return {WEXITSTATUS(status), folder.read("out"), folder.read("err")};
+  }
+
+  Result cli(const std::string& arguments) { return shell("fftscope-cli " + arguments); }
+  void save(const std::string& name, const Array& array) { save_array(folder.path(name), array); }
+
+  TempFolder folder;
+};
+
+TEST_F(CommandLine, ExitStatusAndJsonFollowTheVerdict) {
+  const Array input = noise({8, 12});
+  const Array right = computed({.operation = Operation::fft}, {input});
+  save("in.npy", input);
+  save("a.npy", right);
+  save("b.npy", rolled(right, {4, 6}));
+  save("nan.npy", with_element(right, 1, NAN));
+  EXPECT_EQ(cli("compare a.npy a.npy").status, 0);
+  EXPECT_EQ(cli("compare nan.npy nan.npy").status, 3);
+  const Result wrong = cli("compare b.npy a.npy --input in.npy --json");
+  EXPECT_EQ(wrong.status, 1);
+  EXPECT_EQ(wrong.json()["at_fault"], "a");
+  EXPECT_EQ(wrong.json()["causes"][0]["name"], "shift");
+  EXPECT_TRUE(cli("compare a.npy nan.npy --json").json()["at_fault"].is_null());
+  EXPECT_EQ(cli("info a.npy --at 1,-1 --json").json()["value"][1], right[23].imag());
+}
+
+TEST_F(CommandLine, ErrorsNameTheirCause) {
+  for (const auto& [arguments, cause] :
+       {std::pair("run none.npy", "none.npy cannot be opened"),
+        {"run pattern:ones --mode round", "use circular, same, full or valid"},
+        {"run pattern:ones --kernel gausian:2", "neither a file nor one of gaussian"},
+        {"run pattern:ones --engines gpu", "not an engine"},
+        {"run pattern:ones --output x.xyz", "end it in .npy"},
+        {"run pattern:ones --frobnicate", "--frobnicate"},
+        {"run", "needs an input"},
+        {"run pattern:ones::shape=4x4 --capture no/where.h5", "cannot be written"}}) {
+    const Result result = cli(arguments + std::string(" --json"));
+    EXPECT_EQ(result.status, 2) << arguments;
+    EXPECT_THAT(result.json()["error"].get<std::string>(), HasSubstr(cause));
+  }
+  EXPECT_EQ(cli("run pattern:ones --engines fftw,cuda:99").status, 2);
+}
+
+TEST_F(CommandLine, ACaptureStreamsThroughReplay) {
+  ASSERT_EQ(
+      cli("run pattern:noise::shape=12x20 --kernel sobel-x --engines fftw --capture here.h5 --output out.npy")
+          .status,
+      0);
+  EXPECT_LT(relative_error(computed({.kernel = "sobel-x"}, {noise({12, 20}, float32, 0)}),
+                           load_array(folder.path("out.npy"))),
+            1e-6);
+  const Result replayed = shell(
+      "cat here.h5 | fftscope-cli replay - --engines injected:flipped-kernel --capture - | cat >there.h5");
+  EXPECT_THAT(replayed.err, HasSubstr("Mismatch at the product"));
+  const auto both = cli("compare here.h5 there.h5 --json").json();
+  EXPECT_EQ(both["first_mismatch"], "product");
+  EXPECT_EQ(both["at_fault"], "b");
+}
+
+TEST_F(CommandLine, TheReportsCommandReproducesTheRun) {
+  const Result first = cli(
+      R"(run pattern:noise::shape=9x8 --engines fftw,opencv --report r.html --json --experiment '{"op":"roundtrip","edits":[{"kind":"hann"}]}')");
+  std::string command = folder.read("r.html");
+  command = command.substr(command.find("<pre>") + 5, command.find("</pre>") - command.find("<pre>") - 5);
+  for (const auto& [entity, letter] : {std::pair("&#39;", "'"), {"&#34;", "\""}}) {
+    for (auto at = command.find(entity); at != std::string::npos; at = command.find(entity))
+      command.replace(at, 5, letter);
+  }
+  EXPECT_EQ(shell(command + " --json").json()["stages"], first.json()["stages"]);
+}
+
+TEST_F(CommandLine, FoldersOfDumpsShowTheFirstThatGoesWrong) {
+  const Array values = noise({4, 6});
+  for (const std::string side : {"cpu", "gpu"}) {
+    std::filesystem::create_directory(folder.path(side));
+    for (const int step : {10, 2, 1}) {
+      const Array dumped = side == "gpu" && step > 1 ? rolled(values, {0, 1}) : values;
+      ASSERT_TRUE(fftscope_dump::save(folder.path(fmt::format("{}/{}-step.npy", side, step)),
+                                      dumped.values<std::complex<float>>().data(), {4, 6}));
+    }
+  }
+  EXPECT_TRUE(same_bits(load_array(folder.path("cpu/1-step.npy")), values));
+  EXPECT_EQ(cli("compare cpu gpu --json").json()["first_mismatch"], "2-step.npy");
+}
+
+TEST_F(CommandLine, AClosedPipeOrAFullDiskLosesNothing) {
+  EXPECT_EQ(shell("fftscope-cli run pattern:ones --output o.npy | true; fftscope-cli info o.npy").status, 0);
+  EXPECT_THAT(cli("info o.npy >/dev/full").err, HasSubstr("No space left"));
+  EXPECT_THAT(cli("run pattern:ones --capture /dev/full").err, HasSubstr("No space left"));
+}
+
+TEST_F(CommandLine, CtrlCEndsARunAtOnceAndLeavesNoFile) {
+  EXPECT_EQ(
+      shell(
+          "mkdir t; (printf x; sleep 2) | TMPDIR=t timeout --preserve-status -s INT 1 fftscope-cli replay -")
+          .status,
+      130);
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path("t")));
+}
+
+#ifndef FFTSCOPE_SANITIZED  // The sanitizers reserve terabytes of addresses.
+TEST_F(CommandLine, AJobBeyondTheAddressLimitIsRefusedWithTheNumbers) {
+  const Result result = shell(
+      "ulimit -v 2000000; OMP_NUM_THREADS=2 fftscope-cli run pattern:ones::shape=8192x8192 --engines fftw");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.err,
+              testing::ContainsRegex("Running 8192x8192 needs .* GiB of memory, and .* is available"));
+}
+#endif
+
+TEST_F(CommandLine, TheWindowNeedsNoDisplayForAScreenshot) {
+  if (shell("fftscope --version").status != 0) GTEST_SKIP() << "This build has no window.";
+  const std::string bare =
+      "env -u DISPLAY -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM XDG_CONFIG_HOME=\"$PWD\" fftscope ";
+  EXPECT_THAT(shell(bare).err, HasSubstr("for want of a display"));
+  EXPECT_EQ(shell(bare + "pattern:phantom::shape=64x64 --screenshot 'a é.png'").status, 0);
+  EXPECT_EQ(load_array(folder.path("a é.png")).shape().back(), 1366);
+  EXPECT_EQ(shell(bare + "none.npy --screenshot s.png").status, 2);
+}
+
+}  // namespace
+}  // namespace fftscope::test

@@ -1,0 +1,19 @@
+# Installs the build under a prefix of its own, runs the programs there, and builds a user's test against it.
+set(prefix "${BUILD}/installed here")
+file(REMOVE_RECURSE "${prefix}")
+
+function(run)
+  execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY OUTPUT_QUIET)
+endfunction()
+
+run(${CMAKE_COMMAND} --install "${BUILD}" --prefix "${prefix}")
+run("${prefix}/bin/fftscope-cli" replay "${prefix}/share/fftscope/examples/gpu.h5" --engines fftw,opencv)
+if(EXISTS "${prefix}/bin/fftscope")
+  run(${CMAKE_COMMAND} -E env QT_QPA_PLATFORM=offscreen "XDG_CONFIG_HOME=${prefix}"
+      "${prefix}/bin/fftscope" --screenshot "${prefix}/window.png")
+endif()
+run(${CMAKE_COMMAND} -S "${prefix}/share/fftscope/examples/own_test" -B "${prefix}/own" -G "${GENERATOR}"
+    "-DCMAKE_PREFIX_PATH=${prefix}")
+run(${CMAKE_COMMAND} --build "${prefix}/own")
+run("${prefix}/own/own_test")
+run("${COMPILER}" -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -x c++ "${prefix}/include/fftscope_dump.h")

@@ -1,0 +1,181 @@
+#!/usr/bin/env python3
+"""Times fftscope beside the scripts that it replaces, in one run, and prints the ratios.
+
+usage: peers.py BIN_FOLDER cpu|gpu|window [SIDE...]
+
+cpu needs NumPy, SciPy and OpenCV; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bartview`.
+"""
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+BIN = Path(sys.argv[1]).resolve()
+KERNEL = 63
+CORES = len(os.sched_getaffinity(0))
+
+NORMS = """import numpy as np
+a, b = np.load('a.npy'), np.load('b.npy')
+d = b - a
+print(np.linalg.norm(d) / np.linalg.norm(a), np.abs(d).max())"""
+
+BOTH_PRECISIONS = """import numpy as np, scipy.fft, scipy.signal
+x, k = np.load('x.npy'), np.load('k.npy')
+with scipy.fft.set_workers(-1):
+    single = scipy.signal.fftconvolve(x, k, 'same')
+    double = scipy.signal.fftconvolve(x.astype(float), k.astype(float), 'same')
+d = single - double
+print(np.linalg.norm(d) / np.linalg.norm(double), np.abs(d).max())"""
+
+
+def median_ms(work: Callable[[], object], runs: int = 5) -> float:
+    work()
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        work()
+        times.append(1e3 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def call(*command: object) -> str:
+    return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True).stdout
+
+
+def ours(engine: str, mode: str) -> dict:
+    options = ["--kernel", "k.npy", "--mode", mode, "--engines", engine, "--runs", 15, "--json"]
+    return json.loads(call(BIN / "fftscope-cli", "bench", "x.npy", *options))["engines"][0]
+
+
+def report(side: int, work: str, our_ms: float, **peers_ms: float) -> None:
+    ratios = "; ".join(f"{name} {ms:.3g} ms, {ms / our_ms:.2f}x" for name, ms in peers_ms.items())
+    print(f"{side}  {work}: ours {our_ms:.3g} ms; {ratios}", flush=True)
+
+
+def peak_bytes(*command: object) -> int:
+    call("/usr/bin/time", "-f", "%M", "-o", "peak", *command)
+    return 1024 * int(Path("peak").read_text())
+
+
+def make_operands(side: int) -> tuple[np.ndarray, np.ndarray]:
+    random = np.random.default_rng(1)
+    x = random.standard_normal((side, side), dtype=np.float32)
+    k = random.standard_normal((KERNEL, KERNEL), dtype=np.float32)
+    np.save("x.npy", x)
+    np.save("k.npy", k)
+    return x, k
+
+
+def cpu(side: int) -> None:
+    import cv2
+    import scipy.fft
+    import scipy.signal
+
+    x, k = make_operands(side)
+    with scipy.fft.set_workers(CORES):
+        report(side, "convolution, same", 1e3 * ours("fftw", "same")["total"],
+               SciPy=median_ms(lambda: scipy.signal.fftconvolve(x, k, "same")),
+               OpenCV=median_ms(lambda: cv2.filter2D(x, -1, k, borderType=cv2.BORDER_CONSTANT)))
+
+    a = (x + 1j * x[::-1]).astype(np.complex64)
+    b = a + np.float32(1e-7) * a.T
+    np.save("a.npy", a)
+    np.save("b.npy", b)
+
+    def metrics() -> object:
+        error = np.abs(b - a)
+        return np.linalg.norm(error), np.linalg.norm(a), error.max(), np.histogram(error, 64)
+
+    timed = json.loads(call(BIN / "core-bench", f"--benchmark_filter=metrics/{side}/", "--benchmark_format=json"))
+    report(side, "metrics", timed["benchmarks"][0]["real_time"], NumPy=median_ms(metrics))
+
+    compare = (BIN / "fftscope-cli", "compare", "a.npy", "b.npy")
+    run = (BIN / "fftscope-cli", "run", "x.npy", "--kernel", "k.npy", "--mode", "same", "--engines", "fftw,reference")
+    report(side, "compare", median_ms(lambda: call(*compare)), NumPy=median_ms(lambda: call(sys.executable, "-c", NORMS)))
+    report(side, "run", median_ms(lambda: call(*run), 3),
+           SciPy=median_ms(lambda: call(sys.executable, "-c", BOTH_PRECISIONS), 3))
+    print(f"{side}  memory: compare {peak_bytes(*compare) / (2 * a.nbytes):.2f}x its files;"
+          f" run {peak_bytes(*run) / x.nbytes:.1f}x its input", flush=True)
+
+
+def gpu(side: int) -> None:
+    import cupy as cp
+    import cupyx.scipy.fft
+    import cupyx.scipy.signal
+    import torch
+
+    def synced_ms(work: Callable[[], object]) -> float:
+        return median_ms(lambda: (work(), cp.cuda.runtime.deviceSynchronize()), 31)
+
+    x, k = make_operands(side)
+    circular, same = ours("cuda:0", "circular"), ours("cuda:0", "same")
+    dx, dk = cp.asarray(x), cp.asarray(k)
+    transfer = cp.fft.rfft2(dk, x.shape)
+    tx, torch_transfer = torch.as_tensor(dx), torch.as_tensor(transfer)
+    spectrum, result = cp.empty_like(transfer), cp.empty_like(dx)
+    forward = cupyx.scipy.fft.get_fft_plan(dx, value_type="R2C")
+    inverse = cupyx.scipy.fft.get_fft_plan(spectrum, shape=x.shape, value_type="C2R")
+    report(side, "circular, on the device", 1e3 * circular["timings"]["execute"],
+           cuFFT=synced_ms(lambda: (forward.fft(dx, spectrum, -1), inverse.fft(spectrum, result, 1))),
+           PyTorch=synced_ms(lambda: torch.fft.irfft2(torch.fft.rfft2(tx) * torch_transfer, x.shape)),
+           CuPy=synced_ms(lambda: cp.fft.irfft2(cp.fft.rfft2(dx) * transfer, x.shape)))
+    convolve = cupyx.scipy.signal.fftconvolve
+    report(side, "same, on the device", 1e3 * same["timings"]["execute"], CuPy=synced_ms(lambda: convolve(dx, dk, "same")))
+    report(side, "same, host to host", 1e3 * same["total"], CuPy=synced_ms(lambda: convolve(cp.asarray(x), dk, "same").get()))
+    if side == 4096:
+        print("2048  slider:", call(BIN / "ui-bench", "slider", 2048, "fftw", "cuda:0"), flush=True)
+
+
+def first_picture_ms(*command: object) -> float:
+    """From launch until some row of the screen holds 100 neighbours that nearly all differ, as only noise does."""
+    screen = np.memmap("Xvfb_screen0", np.uint32, "r")[-1366 * 768:].reshape(768, 1366)[::16, :1300]
+
+    def shows_noise() -> bool:
+        return bool(((screen != np.roll(screen, 1, 1)).reshape(-1, 100).sum(1) > 90).any())
+
+    while shows_noise():
+        time.sleep(0.05)
+    start = time.perf_counter()
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as program:
+        while not shows_noise() and program.poll() is None:
+            time.sleep(0.01)
+        elapsed = 1e3 * (time.perf_counter() - start)
+        assert program.poll() is None, f"{command[0]} ended without a picture"
+        program.kill()
+    return elapsed
+
+
+def window(side: int) -> None:
+    x, _ = make_operands(side)
+    (x + 1j * x[::-1]).astype(np.complex64).tofile("a.cfl")
+    Path("a.hdr").write_text(f"# Dimensions\n{side} {side}\n")
+    arguments = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1366x768x24", "-fbdir", "."]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
+        os.environ["DISPLAY"] = ":" + server.stdout.readline().strip()
+        try:
+            report(side, "first picture", statistics.median(first_picture_ms(BIN / "fftscope", "a.cfl") for _ in range(5)),
+                   BART=statistics.median(first_picture_ms("bartview", "a") for _ in range(5)))
+            print(f"{side}  frames:", call(BIN / "ui-bench", "frames", side), flush=True)
+            if side == 4096:
+                print("512  slider:", call(BIN / "ui-bench", "slider", 512), flush=True)
+        finally:
+            server.terminate()
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        os.environ["XDG_CONFIG_HOME"] = folder
+        for side in map(int, sys.argv[3:] or (1024, 4096, 8192)):
+            {"cpu": cpu, "gpu": gpu, "window": window}[sys.argv[2]](side)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+#include "core/analysis/command_line.hpp"
+#include "core/analysis/report.hpp"
+#include "core/io/load.hpp"
+#include "tests/support/studies.hpp"
+
+namespace fftscope::test {
+namespace {
+
+class Captures : public testing::Test {
+ protected:
+  std::string saved(const std::string& name, const std::string& engine, const Experiment& experiment = {},
+                    const Provenance& changes = {}, std::uint64_t seed = 1) {
+    Capture capture = capture_of(studied({experiment, {noise({12, 20}, float32, seed)}, {engine}, 2, true}));
+    for (const auto& [key, value] : changes) capture.runs[0].provenance[key] = value;
+    write_capture(folder.path(name), capture);
+    return folder.path(name);
+  }
+
+  TempFolder folder;
+};
+
+TEST_F(Captures, KeepEverything) {
+  const Experiment experiment{.input = "scan.npy",
+                              .mode = Mode::same,
+                              .edits = {{.kind = Edit::Kind::spike, .amount = 0.5, .points = {{0.1, 0.2}}}}};
+  const Capture before = capture_of(
+      studied({experiment, {noise({12, 20}, float32)}, {"fftw", "injected:stale-block"}, 2, true}));
+  write_capture(folder.path("c.h5"), before);
+  const Capture after = read_capture(folder.path("c.h5"));
+  EXPECT_EQ(after.experiment, before.experiment);
+  EXPECT_TRUE(same_bits(after.operands.kernel, before.operands.kernel));
+  ASSERT_EQ(after.runs.size(), 2);
+  EXPECT_EQ(after.runs[1].provenance, before.runs[1].provenance);
+  EXPECT_EQ(after.runs[1].timings.execute, before.runs[1].timings.execute);
+  EXPECT_EQ(after.runs[1].origin, fftscope::Run::Origin::recorded);
+  for (const auto& [stage, values] : before.runs[1].stages)
+    EXPECT_TRUE(same_bits(after.runs[1].stages.at(stage).values, values.values));
+  EXPECT_EQ(cause_names(studied(capture_request(after))), "not-repeatable");
+  EXPECT_EQ(load_array(folder.path("c.h5::runs/0/spectrum")).meaning().full_length, 36);
+}
+
+TEST_F(Captures, ComparedSayWhatDiffersBetweenTheEnvironments) {
+  const Study study = studied(compare_request(
+      {saved("here.h5", "fftw"), saved("there.h5", "fftw", {}, {{"library", "FFTW 9"}})}, {}));
+  EXPECT_EQ(study.verdict, Verdict::identical);
+  EXPECT_EQ(study.stages.size(), 5);
+  EXPECT_THAT(study.notes, Contains(testing::ContainsRegex("differ in library .* against FFTW 9")));
+}
+
+TEST_F(Captures, OfDifferentExperimentsAreNeverAMismatchOrAPass) {
+  const std::string here = saved("here.h5", "fftw");
+  const Study kernels = studied(compare_request({here, saved("box.h5", "fftw", {.kernel = "box:3"})}, {}));
+  EXPECT_EQ(kernels.verdict, Verdict::inconclusive);
+  EXPECT_THAT(explanation(kernels), HasSubstr("kernel (gaussian:2 against box:3)"));
+  EXPECT_THAT(explanation(studied(compare_request({here, saved("other.h5", "fftw", {}, {}, 2)}, {}))),
+              HasSubstr("input values"));
+  EXPECT_EQ(studied(compare_request({here, saved("wide.h5", "fftw",
+                                                 {.precision = Precision::f64, .transform = Transform::c2c})},
+                                    {}))
+                .verdict,
+            Verdict::rounding);
+}
+
+TEST_F(Captures, OfThreeMachinesNameTheOddOneOut) {
+  const Study study = studied(
+      compare_request({saved("1.h5", "fftw"), saved("2.h5", "injected:bad-bin"), saved("3.h5", "fftw")}, {}));
+  EXPECT_EQ(study.odd_one_out(), 1);
+  EXPECT_THAT(group_lines(study),
+              ElementsAre(HasSubstr("(equal bit for bit): rounding"), HasSubstr("2.h5 (recorded): mismatch"),
+                          HasSubstr("odd one out")));
+}
+
+TEST_F(Captures, NameNothingThatIsOpened) {
+  Capture capture = read_capture(saved("c.h5", "fftw"));
+  save_array(folder.path("kernel.npy"), noise({3, 3}, float32));
+  capture.experiment.kernel = folder.path("kernel.npy");
+  capture.operands.kernel = {};
+  EXPECT_THAT(error_of([&] { studied(capture_request(capture)); }), HasSubstr("has no elements"));
+}
+
+TEST(ThreeFiles, AreJudgedByTheMajority) {
+  const Array right = noise({16, 16});
+  const Study study = studied(
+      {{}, {}, {file_run("x", rolled(right, {1, 0})), file_run("y", right), file_run("z", jittered(right))}});
+  EXPECT_EQ(study.odd_one_out(), 0);
+  EXPECT_THAT(study.causes.at(0).detail, HasSubstr("x is y rolled by [1, 0]"));
+  EXPECT_EQ(studied({{}, {}, {file_run("x", right), file_run("y", jittered(right)), file_run("z", right)}})
+                .odd_one_out(),
+            1);
+}
+
+TEST(Reports, KeepUsersTextAsText) {
+  const Array values = noise({8, 8});
+  const Study study = studied({{},
+                               {},
+                               {file_run("<script>alert(1)</script>.npy", values),
+                                file_run("it's; rm.npy", rolled(values, {1, 1}))}});
+  EXPECT_EQ(command_line(study), R"(fftscope-cli compare '<script>alert(1)</script>.npy' 'it'\''s; rm.npy')");
+  const std::string html = html_report(study, command_line(study));
+  EXPECT_THAT(html, Not(HasSubstr("<script")));
+  EXPECT_THAT(html,
+              testing::AllOf(HasSubstr("&#60;script&#62;"), HasSubstr("Cause: shift"),
+                             HasSubstr("base64,iVBORw0KGgo"), HasSubstr("<svg"), Not(HasSubstr("http"))));
+}
+
+}  // namespace
+}  // namespace fftscope::test

@@ -1,0 +1,139 @@
+#include "core/analysis/bench.hpp"
+#include "core/analysis/sweep.hpp"
+#include "core/engine/cufft_builds.hpp"
+#include "tests/support/studies.hpp"
+
+namespace fftscope::test {
+namespace {
+
+Study against_fftw(const std::string& engine, const Shape& shape,
+                   const Experiment& experiment = {.kernel = "sobel-x"}, int executions = 2) {
+  return studied({experiment, {photograph(shape, complex64)}, {"fftw", engine}, executions});
+}
+
+TEST(Misbehaviour, APlanThatIdlesAfterItsFirstExecutionIsCaught) {
+  for (const Placement placement : {Placement::out_of_place, Placement::in_place}) {
+    const Experiment experiment{.operation = Operation::fft, .placement = placement};
+    const Study study = against_fftw("injected:idle-repeats", {Index{8} * 163}, experiment, 3);
+    EXPECT_EQ(cause_names(study), "not-written");
+    EXPECT_THAT(study.causes[0].detail, HasSubstr("executions 2 and 3 of 3"));
+    EXPECT_THAT(study.at_fault(), ElementsAre(1));
+    EXPECT_TRUE(passes(against_fftw("injected:idle-repeats", {Index{8} * 127}, experiment).verdict));
+  }
+}
+
+TEST(Misbehaviour, EachInjectedFaultIsNamedAtTheFirstStageItSpoils) {
+  const std::vector<std::tuple<std::string, std::string, Stage>> cases{
+      {"stale-block", "not-repeatable", Stage::spectrum},
+      {"destroyed-input", "input-overwritten", Stage::spectrum},
+      {"unnormalised", "scale", Stage::output},
+      {"wrong-direction", "reversed", Stage::spectrum},
+      {"gpu-order", "multi-gpu-order", Stage::product},
+      {"flipped-kernel", "correlation", Stage::product},
+      {"bad-bin", "isolated", Stage::spectrum}};
+  for (const auto& [fault, cause, stage] : cases) {
+    const Study study = against_fftw("injected:" + fault, {24, 40});
+    EXPECT_EQ(cause_names(study), cause) << study_text(study);
+    EXPECT_EQ(study.first_mismatch(), stage) << fault;
+    EXPECT_THAT(study.at_fault(), ElementsAre(1));
+  }
+}
+
+TEST(Misbehaviour, AnEngineThatFailsLeavesTheOthersUsableAndNoPass) {
+  const Study study = studied({{}, {noise({8, 8})}, {"fftw", "cuda:999"}});
+  EXPECT_THAT(study.error(), HasSubstr("cuda:999"));
+  EXPECT_EQ(study.verdict, Verdict::inconclusive);
+  EXPECT_EQ(study.runs[0].stages.at(Stage::output).values.shape(), (Shape{8, 8}));
+  EXPECT_EQ(study.stages.back().sides[0].verdict, Verdict::rounding);
+}
+
+TEST(Studies, StagesAreDroppedUnlessTheyAreWanted) {
+  Request request{{}, {noise({8, 8})}, {"fftw", "opencv"}};
+  EXPECT_EQ(studied(request).runs[0].stages.size(), 1);
+  request.keeps_stages = true;
+  EXPECT_EQ(studied(request).runs[1].stages.size(), 5);
+}
+
+TEST(Studies, CanBeCancelledAndRunAgain) {
+  Lab lab;
+  const Request request{{}, {noise({64, 64})}, {"fftw", "fftw"}};
+  std::stop_source stop;
+  EXPECT_THROW(
+      run_study(lab, request, stop.get_token(), {.status = [&](const std::string&) { stop.request_stop(); }}),
+      Cancelled);
+  EXPECT_EQ(run_study(lab, request).verdict, Verdict::identical);
+}
+
+TEST(Studies, AJobTooLargeForTheMachineIsRefusedWithTheNumbers) {
+  const Experiment experiment{.mode = Mode::full, .padded = {200000, 200000}};
+  EXPECT_THAT(error_of([&] {
+                studied({experiment, {noise({8, 8})}, {"fftw"}});
+              }),
+              testing::ContainsRegex("needs .*iB of memory, and .* is available"));
+}
+
+TEST(Drift, GrowsWithinWhatRoundingCanAccumulate) {
+  const Study study = studied({{.operation = Operation::roundtrip,
+                                .axes = {0, 1, 2},
+                                .placement = Placement::in_place,
+                                .iterations = 100},
+                               {noise({16, 16, 16}, float32)},
+                               {"fftw", "reference"}});
+  EXPECT_EQ(study.verdict, Verdict::rounding);
+  ASSERT_EQ(study.drift.errors[0].size(), 100);
+  EXPECT_GT(study.drift.errors[0].back(), 5 * study.drift.errors[0].front());
+  EXPECT_NEAR(study.drift.limits.back() / study.drift.limits.front(), 100, 1);
+}
+
+TEST(Drift, NamesTheFirstRoundThatFails) {
+  const Study study =
+      against_fftw("injected:unnormalised", {16}, {.operation = Operation::roundtrip, .iterations = 5});
+  EXPECT_EQ(study.drift.first_failing_round, 1);
+  EXPECT_THAT(study.causes.at(0).detail, HasSubstr("× 16"));
+  EXPECT_EQ(cause_names(against_fftw("injected:idle-repeats", {163},
+                                     {.operation = Operation::roundtrip, .iterations = 3})),
+            "not-written");
+}
+
+TEST(Sweeps, ReadListsAndRanges) {
+  EXPECT_THAT(parse_sizes("7, 4X6,10..14:2,2x2..8x9:*2"),
+              ElementsAre(Shape{7}, Shape{4, 6}, Shape{10}, Shape{12}, Shape{14}, Shape{2, 2}, Shape{4, 4},
+                          Shape{8, 8}));
+  for (const char* wrong : {"9..3", "1..9:*1", "4..8x8", "0", "2x2x2x2", "", "1..9999999"})
+    EXPECT_NE(error_of([&] { parse_sizes(wrong); }), "") << wrong;
+  EXPECT_THAT(default_sweep_sizes(), testing::IsSupersetOf({Shape{1001472}, Shape{1040384}}));
+}
+
+TEST(Sweeps, SayWhatTheFailingSizesShare) {
+  Lab lab;
+  const Sweep idle = run_sweep(lab, {"injected:idle-repeats", parse_sizes("64,254,131,326,8x163,1024")});
+  EXPECT_THAT(idle.summary(), HasSubstr("failed 18 of 36 transforms: all have a prime factor above 127."));
+  EXPECT_THAT(idle.csv(), HasSubstr("\n131,131,131,c2r,f32,mismatch,"));
+  EXPECT_THAT(run_sweep(lab, {"injected:unnormalised", parse_sizes("8,9")}).summary(),
+              HasSubstr("all are c2r"));
+  EXPECT_EQ(run_sweep(lab, {"fftw", parse_sizes("1..9,5x6,3x4x5")}).verdict(), Verdict::rounding);
+}
+
+TEST(Sweeps, CountARefusedSizeAsNeitherPassNorFailure) {
+  Lab lab;
+  const Sweep sweep = run_sweep(lab, {"opencv", {{1000003}}, {Transform::r2c}, {Precision::f32}});
+  EXPECT_EQ(sweep.verdict(), Verdict::inconclusive);
+  EXPECT_THAT(sweep.csv(), HasSubstr("refused"));
+}
+
+TEST(KnownDefects, SayWhetherARunMeetsTheTrigger) {
+  const Provenance old{{"library", "cuFFT 10.3.0"}};
+  EXPECT_THAT(defect_warnings(old, {{.sizes = {1001472}}}), ElementsAre(HasSubstr("This run meets")));
+  EXPECT_THAT(defect_warnings(old, {{.sizes = {1040384}}}), ElementsAre(HasSubstr("does not meet")));
+  EXPECT_THAT(defect_warnings({{"library", "cuFFT 11.0.0"}}, {{.sizes = {1001472}}}), IsEmpty());
+}
+
+TEST(Bench, RecordsThatFftwUsedWisdom) {
+  Lab lab;
+  const BenchResult result = run_bench(lab, "fftw", {{}, {noise({6, 10}, float32)}}, 3);
+  EXPECT_EQ(result.provenance.at("planner"), "wisdom");
+  EXPECT_GT(result.timings.execute, 0);
+}
+
+}  // namespace
+}  // namespace fftscope::test

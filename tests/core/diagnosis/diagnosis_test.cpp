@@ -1,0 +1,88 @@
+#include "tests/core/diagnosis/faults.hpp"
+
+namespace fftscope::test {
+namespace {
+
+class InjectedFault : public testing::TestWithParam<NamedFault> {};
+
+TEST_P(InjectedFault, GetsItsNameBackOnEitherSide) {
+  const char* asked = std::getenv("FFTSCOPE_TEST_TRIALS");
+  const Index trials = asked != nullptr ? to_integer(asked).value_or(1) : 12;
+  Dice dice(41);
+  for (Index trial = 0; trial < trials; ++trial) {
+    const Injection injection = GetParam().inject(dice);
+    const std::size_t faulty_side = trial % 2;
+    std::array sides{injection.right.with_meaning({}), injection.right.with_meaning({})};
+    sides.at(faulty_side) = injection.wrong.with_meaning({});
+    const Study study = compared(sides[0], sides[1], injection.experiment, injection.operands);
+    EXPECT_EQ(cause_names(study), GetParam().causes)
+        << "trial " << trial << ", " << format_shape(injection.right.shape()) << " "
+        << injection.right.type().name() << "\n"
+        << study_text(study);
+    if (!injection.operands.input.empty()) {
+      EXPECT_THAT(study.at_fault(), ElementsAre(faulty_side));
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Causes, InjectedFault, testing::ValuesIn(named_faults()),
+                         testing::PrintToStringParamName());
+
+std::string first_detail(const Array& a, const Array& b) { return compared(a, b).causes.at(0).detail; }
+
+TEST(Causes, AreToldInTheUsersTerms) {
+  const Array a = noise({64, 96});
+  EXPECT_THAT(first_detail(a, mapped(a, [](Complex value, Index /*i*/) { return value * 6144.0; })),
+              HasSubstr("B is A × 6144, which is N"));
+  EXPECT_THAT(first_detail(a, mapped(a, [](Complex value, Index /*i*/) { return value / 96.0; })),
+              HasSubstr("length of one axis"));
+  EXPECT_THAT(first_detail(a, rolled(a, {32, 48})), HasSubstr("[32, 48], which is an fftshift"));
+  EXPECT_THAT(first_detail(a, rolled(a, {0, -1})), HasSubstr("[0, -1], which is one pixel"));
+  EXPECT_THAT(first_detail(a, with_element(a, 200, 9)), HasSubstr("only at [2, 8]"));
+  EXPECT_THAT(first_detail(mapped(a, [](Complex value, Index i) { return i < 3072 ? value : 0; }), a),
+              HasSubstr("A is zeros in 3072 elements of [32:64, :], which is part 2 of 2"));
+  const Array eight = noise({8});
+  EXPECT_THAT(first_detail(eight, array_of({8},
+                                           {eight[0], eight[4], eight[2], eight[6], eight[1], eight[5],
+                                            eight[3], eight[7]},
+                                           complex64)),
+              HasSubstr("bit-reversed"));
+}
+
+TEST(Causes, SymmetricDataSaysThatSeveralFit) {
+  const Array spectrum =
+      computed({.operation = Operation::fft, .transform = Transform::c2c}, {noise({10, 12}, float32)});
+  const Study study =
+      compared(spectrum, mapped(spectrum, [](Complex value, Index /*i*/) { return std::conj(value); }));
+  EXPECT_EQ(cause_names(study), "conjugate");
+  EXPECT_THAT(study.causes[0].detail, HasSubstr("reversed would fit too"));
+}
+
+TEST(Causes, AWrongZeroBinIsNotATinyScale) {
+  const Array spectrum = computed({.operation = Operation::fft}, {photograph({64, 64})});
+  EXPECT_EQ(cause_names(compared(spectrum, with_element(jittered(spectrum), 0, spectrum[0] * 1.00002))),
+            "isolated");
+}
+
+TEST(Causes, TinyUnrelatedArraysGetNoName) {
+  for (Index size = 1; size < 40; ++size) {
+    for (const ElementType type : {float32, complex64})
+      EXPECT_EQ(cause_names(compared(noise({size}, type, size), noise({size}, type, 99))), "unknown") << size;
+  }
+}
+
+TEST(Causes, TheUndoLeavesTwoArraysThatPass) {
+  const Array a = noise({20, 30});
+  const Study study = compared(a, rolled(jittered(a), {3, 7}));
+  ASSERT_TRUE(study.undone.has_value());
+  EXPECT_EQ(compared(study.undone->expected, study.undone->actual).verdict, Verdict::rounding);
+}
+
+TEST(Causes, TheSearchCanBeCancelled) {
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_THROW(diagnose({noise({64}), noise({64}, complex64, 2)}, stop.get_token()), Cancelled);
+}
+
+}  // namespace
+}  // namespace fftscope::test

@@ -1,0 +1,129 @@
+#include "core/array/spectrum.hpp"
+#include "tests/support/studies.hpp"
+
+namespace fftscope::test {
+namespace {
+
+TEST(Verdicts, EqualValuesAreIdenticalWhateverTheirType) {
+  const Array values = noise({6, 8}, float32);
+  EXPECT_EQ(compared(values, converted(values, complex128)).verdict, Verdict::identical);
+  EXPECT_EQ(compared(array_of({2}, {0.0, 1}), array_of({2}, {-0.0, 1})).verdict, Verdict::identical);
+}
+
+TEST(Verdicts, RoundingSaysWhatItWouldHaveCaught) {
+  const Array spectrum = computed({.operation = Operation::fft}, {photograph({64, 64})});
+  const Study study = compared(spectrum, jittered(spectrum));
+  EXPECT_EQ(study.verdict, Verdict::rounding);
+  EXPECT_THAT(explanation(study), HasSubstr("explains up to 4.8e-6 of the peak"));  // 24·2⁻²⁴·√log₂(64·33)
+}
+
+TEST(Verdicts, NanNeverPasses) {
+  const Array values = noise({5, 5});
+  const Array holed = with_element(values, 7, NAN);
+  EXPECT_EQ(compared(holed, holed).verdict, Verdict::inconclusive);
+  EXPECT_EQ(cause_names(compared(values, holed)), "non-finite");
+  EXPECT_EQ(cause_names(compared(with_element(values, 3, INFINITY), values)), "non-finite");
+  EXPECT_EQ(studied({{}, {holed}, {"fftw", "reference"}}).verdict, Verdict::inconclusive);
+}
+
+TEST(Verdicts, EmptyArraysAndUnmatchedShapesNeverPass) {
+  EXPECT_EQ(compared(noise({0, 4}), noise({0, 4})).verdict, Verdict::inconclusive);
+  EXPECT_EQ(cause_names(compared(noise({0}), noise({4}))), "unknown");
+  EXPECT_EQ(cause_names(compared(noise({4, 6}), noise({5, 7}))), "unknown");
+  EXPECT_THAT(error_of([] { studied({{}, {noise({0})}, {"fftw"}}); }), HasSubstr("no elements"));
+}
+
+TEST(Verdicts, OneElementAndAKernelLargerThanTheImageRun) {
+  EXPECT_TRUE(passes(studied({{}, {noise({1}, float32)}, {"fftw", "reference"}}).verdict));
+  EXPECT_TRUE(
+      passes(studied({{.kernel = "gaussian:9", .mode = Mode::valid}, {noise({4, 5})}, {"fftw", "reference"}})
+                 .verdict));
+}
+
+TEST(Verdicts, EachBatchMemberIsJudgedOnItsOwnScale) {
+  const Array batch =
+      mapped(noise({3, 64}), [](Complex value, Index i) { return i < 64 ? value * 1e-8 : value; });
+  const Array other = with_element(batch, 5, batch[5] * 1.5);
+  EXPECT_EQ(compared(batch, other).verdict, Verdict::rounding);
+  EXPECT_EQ(compared(batch, other, {.axes = {1}}).verdict, Verdict::mismatch);
+}
+
+TEST(Verdicts, OnlyOddRealTransformsLetANeighboursRoundingPass) {
+  const Experiment rows{.operation = Operation::fft, .axes = {1}};
+  for (const Index length : {39, 40}) {
+    const Array input =
+        mapped(noise({3, length}, float32), [=](Complex value, Index i) { return i < length ? value : 0; });
+    const Array right = computed(rows, {input});
+    const Array leak = noise(right.shape());
+    const auto leaked_into = [&](Index member) {
+      return mapped(right, [&](Complex value, Index i) {
+        return i / right.shape()[1] == member ? 1e-7 * leak[i] : value;
+      });
+    };
+    EXPECT_EQ(passes(compared(right, leaked_into(1), rows, {input}).verdict), length == 39);
+    EXPECT_EQ(compared(right, leaked_into(2), rows, {input}).verdict, Verdict::mismatch);
+  }
+}
+
+TEST(Verdicts, Float64CountsAsFloat32OnlyWhenItsValuesShowIt) {
+  const Array single = noise({32, 32});
+  EXPECT_EQ(compared(converted(single, complex128), converted(jittered(single), complex128)).verdict,
+            Verdict::rounding);
+  const Array plain = array_of({4}, {1, 2, 3, 4});
+  EXPECT_EQ(compared(plain, with_element(plain, 2, 3 + 1e-7)).verdict, Verdict::mismatch);
+}
+
+TEST(Verdicts, AWildValueCannotWidenItsOwnLimit) {
+  const Study study = compared(with_element(noise({40, 40}), 9, 1e30), noise({40, 40}, complex64, 2));
+  EXPECT_EQ(cause_names(study), "unknown");
+}
+
+TEST(Verdicts, CancellationIsSettledOnlyByTheInput) {
+  const Operands operands{
+      mapped(noise({48, 64}, float32), [](Complex value, Index /*i*/) { return value + 1e4; })};
+  const Experiment edges{.kernel = "laplacian"};
+  const Array a = computed(edges, operands);
+  const Array b = converted(computed(edges, operands, "reference"), float32);
+  EXPECT_EQ(compared(a, b).verdict, Verdict::inconclusive);
+  EXPECT_THAT(explanation(compared(a, b)), HasSubstr("--input"));
+  EXPECT_EQ(compared(a, b, edges, operands).verdict, Verdict::rounding);
+}
+
+TEST(Verdicts, AHalfSpectrumAgainstAFullOneIsNoFault) {
+  for (const Index width : {16, 15}) {
+    const Array input = noise({6, width}, float32);
+    const Array half = computed({.operation = Operation::fft}, {input}).with_meaning({});
+    const Array full =
+        computed({.operation = Operation::fft, .transform = Transform::c2c}, {input}).with_meaning({});
+    EXPECT_TRUE(passes(compared(half, full).verdict));
+    EXPECT_THAT(compared(full, half).notes, Contains(HasSubstr("half spectrum")));
+    EXPECT_TRUE(passes(compared(half, full, {.operation = Operation::fft}, {input}).verdict));
+    EXPECT_EQ(cause_names(compared(half, rolled(full, {3, width / 2}))), "shift");
+    // With the input, the half that only one side has is checked too.
+    EXPECT_THAT(
+        compared(half, with_element(full, width - 2, 50), {.operation = Operation::fft}, {input}).at_fault(),
+        ElementsAre(1));
+  }
+}
+
+TEST(Verdicts, TwoSidesThatAgreeCanBothBeWrong) {
+  const Array input = noise({12, 20});
+  const Array rows = computed({.operation = Operation::fft, .axes = {1}}, {input});
+  const Study study = compared(rows, rows, {.operation = Operation::fft}, {input});
+  EXPECT_THAT(study.at_fault(), ElementsAre(0, 1));
+  EXPECT_THAT(study.notes, Contains(HasSubstr("With --axes 1 both would pass")));
+  const Array same = computed({.mode = Mode::same}, {input});
+  EXPECT_THAT(compared(same, same, {}, {input}).notes, Contains(HasSubstr("--mode same")));
+}
+
+TEST(Verdicts, IntegerFilesThatDifferByOneAreInconclusive) {
+  const Array image =
+      mapped(photograph({20, 20}), [](Complex value, Index /*i*/) { return std::round(value.real()); });
+  const auto saved = [](const Array& values) { return values.with_meaning({.stored_as = "uint8"}); };
+  EXPECT_EQ(compared(saved(image), saved(with_element(image, 3, image[3] + 1.0))).verdict,
+            Verdict::inconclusive);
+  EXPECT_EQ(compared(saved(image), saved(with_element(image, 3, image[3] + 5.0))).verdict, Verdict::mismatch);
+}
+
+}  // namespace
+}  // namespace fftscope::test

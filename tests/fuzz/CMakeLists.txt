@@ -1,0 +1,8 @@
+add_custom_target(fuzzers)
+foreach(target npy cfl text source kernel capture)
+  add_executable(fuzz-${target} fuzzer.cpp)
+  target_compile_definitions(fuzz-${target} PRIVATE FFTSCOPE_FUZZ_TARGET="${target}")
+  target_link_libraries(fuzz-${target} PRIVATE fftscope::core)
+  target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz-${target})
+endforeach()

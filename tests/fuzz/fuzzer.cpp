@@ -1,0 +1,130 @@
+// libFuzzer targets for the parsers that we wrote. Each may refuse its input with an Error, and nothing else.
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "core/analysis/report.hpp"
+#include "core/analysis/requests.hpp"
+#include "core/analysis/subjects.hpp"
+#include "core/analysis/sweep.hpp"
+#include "core/analysis/wording.hpp"
+#include "core/engine/engine_name.hpp"
+#include "core/experiment/kernels.hpp"
+#include "core/experiment/patterns.hpp"
+#include "core/io/hdf5_file.hpp"
+#include "core/io/load.hpp"
+#include "core/io/meaning_json.hpp"
+
+namespace fftscope {
+namespace {
+
+/// Sizes that are legal but would only make the fuzzer slow.
+constexpr Index most_fuzzed_elements = 2000;
+
+std::string scratch(const std::string& extension, std::string_view content = {}) {
+  std::string path =
+      std::filesystem::temp_directory_path() / ("fftscope-fuzz-" + std::to_string(getpid()) + extension);
+  std::ofstream(path, std::ios::binary) << content;
+  return path;
+}
+
+void fuzz_npy(std::string_view bytes) { magnitude_of(load_array(scratch(".npy", bytes))); }
+
+void fuzz_text(std::string_view bytes) {
+  magnitude_of(load_array(scratch(".txt", " " + std::string(bytes))));
+}
+
+void fuzz_cfl(std::string_view bytes) {
+  scratch(".hdr", bytes);
+  magnitude_of(load_array(scratch(".cfl", std::string(32, '\1'))));
+}
+
+void fuzz_source(std::string_view text) {
+  if (text.starts_with('@')) return static_cast<void>(EngineName::parse(text.substr(1)));
+  if (text.starts_with('#')) return static_cast<void>(parse_sizes(text.substr(1)));
+  const Source source = Source::parse(text);
+  short_name(text);
+  // Only our own file is ever opened.
+  if (!source.imaginary.empty() ||
+      element_count(source.shape.value_or(Shape{512, 512})) > most_fuzzed_elements)
+    return;
+  magnitude_of(load_array(source.is_pattern() ? std::string(text)
+                                              : scratch(".bin", std::string(48, '\1')) +
+                                                    std::string(text.substr(source.path.size()))));
+}
+
+bool is_small(const Experiment& experiment) {
+  const auto kernel = NamedKernel::parse(experiment.kernel);
+  const auto small = [](auto value) { return value < 12; };
+  return (!kernel || kernel->arguments().empty() || kernel->arguments().front() < 5) &&
+         std::ranges::all_of(experiment.padded, small) && experiment.iterations < 4;
+}
+
+/// A kernel's name, or a whole experiment as JSON.
+void fuzz_kernel(std::string_view text) {
+  const Experiment experiment =
+      text.starts_with('{') ? experiment_from_json(text) : Experiment{.kernel = std::string(text)};
+  if (is_small(experiment))
+    compute_stage({experiment, {make_pattern(Pattern::noise, {2, 4, 5})}}, *make_engine("fftw"));
+}
+
+/// HDF5 parses the container. What we parse is its attributes, so the input changes those of a sound
+/// capture: each line is a character's position and what replaces it.
+void fuzz_capture(std::string_view changes) {
+  static Lab& lab = *new Lab;
+  const Array values = make_pattern(Pattern::noise, {3, 4});
+  const Array half = make_pattern(Pattern::half_spectrum, {3, 4});
+  std::string all = experiment_to_json({.kernel = "box:2"}) + '\f' + R"({"library":"cuFFT 10.3.0"})" + '\f' +
+                    R"({"plan":0,"upload":0,"execute":0,"download":0})" + '\f' +
+                    R"({"executions":2,"lapses":[{"kind":"differs","execution":2,"count":1}]})" + '\f' +
+                    "f32" + '\f' + "engine" + '\f' + meaning_to_json(half.meaning());
+  for (const std::string& change : split(changes, '\n')) {
+    if (change.size() > 2)
+      all.replace(
+          (static_cast<unsigned char>(change[0]) * 256U + static_cast<unsigned char>(change[1])) % all.size(),
+          change[2] & 7, change.substr(3));
+  }
+  const std::vector<std::string> texts = split(all, '\f');
+  if (texts.size() != 7) return;
+  const std::string path = scratch(".h5");
+  {
+    Hdf5Writer writer;
+    writer.add_array("inputs/input", values);
+    writer.add_array("runs/0/output", values);
+    writer.add_array("runs/0/spectrum", half.with_meaning(meaning_from_json(texts[6], half)));
+    writer.add_text("/", "fftscope_capture", "1");
+    writer.add_text("/", "experiment", texts[0]);
+    for (const char* name : {"engine", "label", "error"}) writer.add_text("runs/0", name, "");
+    for (const auto& [name, text] :
+         {std::pair("provenance", 1), {"timings", 2}, {"precision", 4}, {"origin", 5}})
+      writer.add_text("runs/0", name, texts[text]);
+    for (const char* stage : {"runs/0/output", "runs/0/spectrum"})
+      writer.add_text(stage, "repeats", texts[3]);
+    writer.save(path);
+  }
+  const Capture capture = read_capture(path);
+  if (!is_small(capture.experiment)) return;
+  Study study = run_study(lab, capture_request(capture));
+  diagnose_study(lab, study);
+  study_text(study);
+  build_columns(subject_of(study, {Stage::spectrum}), {Component::magnitude}, {});
+}
+
+}  // namespace
+}  // namespace fftscope
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace fftscope;
+  static const auto target =
+      std::map<std::string_view, void (*)(std::string_view)>{
+          {"npy", fuzz_npy},       {"cfl", fuzz_cfl},       {"text", fuzz_text},
+          {"source", fuzz_source}, {"kernel", fuzz_kernel}, {"capture", fuzz_capture}}
+          .at(FFTSCOPE_FUZZ_TARGET);
+  try {
+    target({data, size});
+  } catch (const Error&) {
+    return 0;
+  }
+  return 0;
+}

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/analysis/requests.hpp"
+#include "core/analysis/run_study.hpp"
+#include "core/analysis/wording.hpp"
+#include "tests/support/helpers.hpp"
+
+namespace fftscope::test {
+
+inline Study studied(Lab& lab, const Request& request) {
+  Study study = run_study(lab, request);
+  diagnose_study(lab, study);
+  return study;
+}
+
+inline Study studied(const Request& request) {
+  Lab lab;
+  return studied(lab, request);
+}
+
+inline Study compared(const Array& a, const Array& b,
+                      const Experiment& experiment = {.operation = Operation::fft},
+                      const Operands& operands = {}) {
+  return studied({experiment, operands, {file_run("a", a), file_run("b", b)}});
+}
+
+/// In alphabetical order, joined by +.
+inline std::string cause_names(const Study& study) {
+  std::vector<std::string> names;
+  names.reserve(study.causes.size());
+  for (const Cause& cause : study.causes) names.push_back(cause.name);
+  std::ranges::sort(names);
+  std::string joined;
+  for (const std::string& name : names) joined += (joined.empty() ? "" : "+") + name;
+  return joined;
+}
+
+/// A bright picture with texture, whose spectrum has a towering zero bin.
+inline Array photograph(const Shape& shape, ElementType type = float32, std::uint64_t seed = 1) {
+  const Array head = make_pattern(Pattern::phantom, shape, type);
+  return mapped(noise(shape, type, seed),
+                [&](Complex value, Index i) { return 100.0 + 120.0 * head[i] + 10.0 * value; });
+}
+
+/// The same result as another library would round it.
+inline Array jittered(const Array& array, std::uint64_t seed = 9) {
+  const Array error = noise(array.shape(), array.type(), seed);
+  const double rms = magnitude_of(array).l2 / std::sqrt(array.size());
+  const double size = format_of(array.type().precision).unit_roundoff() * rms;
+  return mapped(array, [&](Complex value, Index i) { return value + size * error[i]; }).with_meaning({});
+}
+
+}  // namespace fftscope::test

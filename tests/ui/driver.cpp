@@ -1,0 +1,143 @@
+#include "tests/ui/driver.hpp"
+
+#include "ui/model/examples.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+
+void Driver::SetUp() {
+  window.resize(1366, 768);
+  window.show();
+  ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
+}
+
+void Driver::settle() {
+  QCoreApplication::processEvents();
+  ASSERT_TRUE(QTest::qWaitFor([this] { return !window.busy(); }, 300'000));
+  QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  QCoreApplication::processEvents();
+}
+
+void Driver::openExample(const std::string& name) {
+  window.opener().openExample(std::ranges::find(examples(), name, &Example::name) - examples().begin());
+  settle();
+}
+
+std::string Driver::saved(const std::string& name, const Array& array) {
+  save_array(folder.path(name), array);
+  return folder.path(name);
+}
+
+void Driver::startDrop(const std::vector<std::string>& paths) {
+  QList<QUrl> urls;
+  for (const std::string& path : paths) urls << QUrl::fromLocalFile(qs(path));
+  QMimeData data;
+  data.setUrls(urls);
+  QDragEnterEvent enter(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, {});
+  QDropEvent release(window.rect().center(), Qt::CopyAction, &data, Qt::LeftButton, {});
+  QCoreApplication::sendEvent(window.windowHandle(), &enter);
+  QCoreApplication::sendEvent(window.windowHandle(), &release);
+}
+
+void Driver::drop(const std::vector<std::string>& paths) {
+  startDrop(paths);
+  settle();
+}
+
+void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
+  QWidget* target = QApplication::activePopupWidget();
+  if (target == nullptr) {
+    window.activateWindow();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
+  }
+  QTest::keyClick(target != nullptr ? target : &figure(), key, modifiers);
+  settle();
+}
+
+void Driver::click(const QString& button) {
+  auto& widget = find<QAbstractButton>(button);
+  ASSERT_TRUE(widget.isVisible() && widget.isEnabled()) << button.toStdString();
+  QTest::mouseClick(&widget, Qt::LeftButton, {}, {10, widget.height() / 2});
+  settle();
+}
+
+void Driver::choose(const QString& box, const QString& item) {
+  auto& widget = find<QComboBox>(box);
+  ASSERT_TRUE(widget.isVisible()) << box.toStdString();
+  const int index = widget.findText(item, Qt::MatchStartsWith);
+  ASSERT_GE(index, 0) << item.toStdString();
+  QTest::mouseClick(&widget, Qt::LeftButton, {}, {widget.width() - 8, widget.height() / 2});
+  widget.view()->setCurrentIndex(widget.model()->index(index, 0));
+  QTest::keyClick(widget.view(), Qt::Key_Return);
+  settle();
+}
+
+void Driver::drag(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton button,
+                  Qt::KeyboardModifiers modifiers) {
+  constexpr int steps = 6;
+  QTest::mousePress(&widget, button, modifiers, from);
+  for (int step = 1; step <= steps; ++step) {
+    const QPointF point = from + (to - from) * step / steps;
+    QMouseEvent move(QEvent::MouseMove, point, widget.mapToGlobal(point), Qt::NoButton, button, modifiers);
+    QCoreApplication::sendEvent(&widget, &move);
+    QTest::qWait(5);
+  }
+  QTest::mouseRelease(&widget, button, modifiers, to);
+  settle();
+}
+
+void Driver::slide(const QString& slider, double fraction) {
+  auto& widget = find<QSlider>(slider);
+  ASSERT_TRUE(widget.isVisible()) << slider.toStdString();
+  const int handle = widget.style()->pixelMetric(QStyle::PM_SliderLength);
+  const auto at = [&](double share) {
+    return QPoint(handle / 2 + static_cast<int>(share * (widget.width() - handle)), widget.height() / 2);
+  };
+  drag(widget, at(1.0 * (widget.value() - widget.minimum()) / (widget.maximum() - widget.minimum())),
+       at(fraction));
+}
+
+void Driver::chooseFromMenu(const QString& menu, const QString& item) {
+  QMenu* popup = find<QToolButton>(menu).menu();
+  const QList<QAction*> actions = popup->actions();
+  const auto action = std::ranges::find_if(
+      actions, [&](const QAction* candidate) { return candidate->text().startsWith(item); });
+  ASSERT_NE(action, actions.end()) << item.toStdString();
+  popup->popup({});
+  QTest::mouseClick(popup, Qt::LeftButton, {}, popup->actionGeometry(*action).center());
+  settle();
+}
+
+void Driver::answerFileDialog(const std::string& path) {
+  auto* name = find<QFileDialog>().findChild<QLineEdit*>("fileNameEdit");
+  name->setText(qs(path));
+  QTest::keyClick(name, Qt::Key_Return);
+  settle();
+}
+
+std::string Driver::text(const QString& name) {
+  const auto& widget = find<QWidget>(name);
+  return widget.isVisible()
+             ? QTextDocumentFragment::fromHtml(widget.property("text").toString()).toPlainText().toStdString()
+             : "";
+}
+
+void Driver::look(const QString& name) {
+  ASSERT_FALSE(figure().cells().empty());
+  for (const Cell& cell : figure().cells()) {
+    EXPECT_TRUE(figure().rect().contains(cell.picture | cell.title | cell.bar)) << name.toStdString();
+    const Array greys = greysOf(figure().grab(cell.picture).toImage());
+    const auto [darkest, brightest] = std::ranges::minmax(greys.values<float>());
+    EXPECT_GT(brightest - darkest, 40) << name.toStdString() << ", tile " << cell.tile;
+  }
+  if (const QString target = qEnvironmentVariable("FFTSCOPE_SCREENSHOTS"); !target.isEmpty())
+    window.grab().save(target + "/" + name + ".png");
+}
+
+Array greysOf(const QImage& image) {
+  return Array::generate({image.height(), image.width()}, float32, [&](Index i) {
+    return qGray(image.pixel(static_cast<int>(i % image.width()), static_cast<int>(i / image.width())));
+  });
+}
+
+}  // namespace fftscope::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QtTest>
+#include <QtWidgets>
+
+#include "core/io/load.hpp"
+#include "tests/support/studies.hpp"
+#include "ui/figure/figure_view.hpp"
+#include "ui/main_window.hpp"
+
+namespace fftscope::ui {
+
+using namespace fftscope::test;
+
+/// A window, and a user's hands and eyes on it.
+class Driver : public testing::Test {
+ protected:
+  void SetUp() override;
+
+  /// Waits until everything is computed and drawn.
+  void settle();
+  void openExample(const std::string& name);
+  /// Saves an array in the test's folder, and returns its path.
+  std::string saved(const std::string& name, const Array& array);
+  void startDrop(const std::vector<std::string>& paths);
+  void drop(const std::vector<std::string>& paths);
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+  void click(const QString& button);
+  void choose(const QString& box, const QString& item);
+  /// Drags a slider's handle to a fraction of its length.
+  void slide(const QString& slider, double fraction);
+  void drag(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton,
+            Qt::KeyboardModifiers modifiers = {});
+  void chooseFromMenu(const QString& menu, const QString& item);
+  /// Types a path into the file dialog that is open.
+  void answerFileDialog(const std::string& path);
+
+  template <class Widget>
+  Widget& find(const QString& name = {}) {
+    auto* widget = window.findChild<Widget*>(name);
+    if (widget == nullptr) throw std::logic_error("The window has no " + name.toStdString());
+    return *widget;
+  }
+
+  /// What a visible label or button reads, without markup.
+  std::string text(const QString& name);
+  const Scene& scene() { return *window.workspace().scene(); }
+  FigureView& figure() { return find<FigureView>(); }
+  QRect panel(std::size_t index) { return figure().cells().at(index).picture; }
+  /// The pixels of one panel.
+  QImage picture(std::size_t index) { return figure().grab(panel(index)).toImage(); }
+  /// Checks that no panel is blank. With FFTSCOPE_SCREENSHOTS set to a folder, also saves the window there.
+  void look(const QString& name);
+
+  TempFolder folder;
+  MainWindow window;
+};
+
+/// The grey levels of a picture, as an array.
+Array greysOf(const QImage& image);
+
+}  // namespace fftscope::ui

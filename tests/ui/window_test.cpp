@@ -1,0 +1,169 @@
+#include "core/analysis/sweep.hpp"
+#include "tests/ui/driver.hpp"
+#include "ui/plots/charts.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+class Window : public Driver {
+ protected:
+  void dropPair() {
+    drop({saved("a.npy", photograph({40, 60})), saved("b.npy", rolled(photograph({40, 60}), {9, 9}))});
+  }
+
+  void runCheck(const QString& name) {
+    chooseFromMenu("Checks", name);
+    if (auto* sizes = window.findChild<QLineEdit*>("sizes")) {
+      find<QComboBox>("engine").setEditText("injected:idle-repeats");
+      QTest::keyClicks(sizes, "64,163");
+    }
+    click("run");
+    ASSERT_TRUE(QTest::qWaitFor([this] { return text("run") == "Run"; }, 100'000));
+    if (const QString target = qEnvironmentVariable("FFTSCOPE_SCREENSHOTS"); !target.isEmpty())
+      find<QDialog>().grab().save(target + "/check-" + name + ".png");
+  }
+};
+
+TEST_F(Window, ZoomPanAndContrastAreShared) {
+  dropPair();
+  const QImage before = picture(1);
+  const QPointF point = panel(0).center();
+  QWheelEvent wheel(point, figure().mapToGlobal(point), {}, {0, 480}, Qt::NoButton, {}, Qt::NoScrollPhase,
+                    false);
+  QCoreApplication::sendEvent(&figure(), &wheel);
+  const QImage zoomed = picture(1);
+  EXPECT_NE(zoomed, before);
+  drag(figure(), panel(0).center(), panel(0).center() + QPoint(40, 0));
+  EXPECT_LT(window.workspace().look().viewport.x, 0.47);
+  press(Qt::Key_F);
+  press(Qt::Key_Escape);
+  EXPECT_EQ(picture(1), before);
+  drag(figure(), panel(0).center(), panel(0).center() - QPoint(0, 60), Qt::RightButton);
+  EXPECT_GT(sum_of(greysOf(picture(1))).real(), 1.2 * sum_of(greysOf(before)).real());
+}
+
+TEST_F(Window, SpaceFlipsAndADoubleClickEnlarges) {
+  dropPair();
+  const QImage b = picture(1);
+  QTest::keyPress(&figure(), Qt::Key_Space);
+  EXPECT_EQ(picture(0), b);
+  QTest::keyRelease(&figure(), Qt::Key_Space);
+  EXPECT_NE(picture(0), b);
+  press(Qt::Key_W);
+  const QRect rightHalf(b.width() * 2 / 3, b.height() / 2, b.width() / 4, b.height() / 3);
+  EXPECT_EQ(picture(0).copy(rightHalf), b.copy(rightHalf));
+  QTest::mouseDClick(&figure(), Qt::LeftButton, {}, panel(2).center());
+  EXPECT_EQ(figure().cells().size(), 1);
+}
+
+TEST_F(Window, ADraggedRegionIsMeasured) {
+  drop({saved("a.npy", make_pattern(Pattern::ones, {20, 20})), saved("b.npy", noise({20, 20}, float32))});
+  drag(figure(), panel(0).topLeft() + QPoint(2, 2), panel(0).center() - QPoint(3, 3), Qt::LeftButton,
+       Qt::ShiftModifier);
+  EXPECT_THAT(text("region"), HasSubstr("In 100 samples: A mean 1 ± 0"));
+}
+
+TEST_F(Window, AnErrorLeavesTheLastGoodState) {
+  openExample("blur");
+  const QImage before = picture(1);
+  drop({folder.write("<b>broken.npy", "\x93NUMPY")});
+  EXPECT_THAT(find<QLabel>("notice").text().toStdString(), HasSubstr("<b>broken.npy is damaged"));
+  EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
+  choose("kernel", "lowpass");
+  choose("mode", "Same");
+  EXPECT_THAT(text("notice"), HasSubstr("circular only"));
+  EXPECT_EQ(find<QComboBox>("mode").currentText(), "Circular");
+}
+
+TEST_F(Window, ACancelledChangeLeavesAStaleVerdict) {
+  openExample("blur");
+  QTest::keyClick(&figure(), Qt::Key_Up);
+  EXPECT_THAT(text("verdict"), testing::StartsWith("Stale"));
+  click("cancel");
+  EXPECT_THAT(text("verdict"), testing::StartsWith("Stale"));
+  click("rerun");
+  EXPECT_THAT(text("verdict"), testing::StartsWith("Rounding only"));
+}
+
+TEST_F(Window, ARecordedRunIsNeverJudgedUnderOtherSettings) {
+  openExample("gpu");
+  choose("kernel", "box");
+  EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
+  EXPECT_EQ(find<QComboBox>("sideB").currentText(), "Reference");
+  press(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_TRUE(find<QComboBox>("sideB").currentText().contains("recorded"));
+}
+
+TEST_F(Window, EitherSideCanBeAnEngineAFileOrACapture) {
+  const Array image = photograph({30, 40});
+  drop({saved("image.npy", image)});
+  choose("sideA", "OpenCV");
+  press(Qt::Key_S, Qt::ControlModifier);
+  answerFileDialog(folder.path("run"));
+  choose("sideB", "A file");
+  answerFileDialog(saved("theirs.npy", rolled(computed({}, {image}), {8, 8})));
+  EXPECT_THAT(text("verdict"), testing::ContainsRegex("is wrong.*the kernel's radius"));
+  choose("sideB", "A file");
+  answerFileDialog(folder.path("run.h5"));
+  EXPECT_THAT(find<QComboBox>("sideB").currentText().toStdString(), HasSubstr("(recorded)"));
+  EXPECT_THAT(text("verdict"), Not(HasSubstr("Mismatch")));
+  drop({folder.path("run.h5")});
+  chooseFromMenu("Export", "Report");
+  answerFileDialog(folder.path("report"));
+  EXPECT_THAT(folder.read("report.html"), HasSubstr("run.h5"));
+}
+
+TEST_F(Window, ReloadsAFileThatChanges) {
+  dropPair();
+  saved("b.npy", photograph({40, 60}));
+  EXPECT_TRUE(QTest::qWaitFor([this] { return text("verdict").starts_with("Identical"); }, 20'000));
+}
+
+TEST_F(Window, AsksForTheShapeOfARawDump) {
+  const Array values = noise({32, 32});
+  drop({saved("a.npy", values), folder.write("b.bin", {reinterpret_cast<const char*>(values.bytes().data()),
+                                                       values.bytes().size()})});
+  EXPECT_EQ(find<QDialog>("layoutDialog").findChild<QLineEdit*>({}, Qt::FindDirectChildrenOnly)->text(),
+            "32x32");
+  QTest::keyClick(&find<QDialog>("layoutDialog"), Qt::Key_Return);
+  settle();
+  EXPECT_THAT(text("verdict"), testing::StartsWith("Identical"));
+  press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+  EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
+              HasSubstr("b.bin::shape=32x32,dtype=complex64"));
+}
+
+TEST_F(Window, ShowsTheExecutionThatWentWrong) {
+  openExample("sometimes");
+  EXPECT_EQ(find<QComboBox>("execution").currentText(), "Execution 2");
+  EXPECT_EQ(scene().assessment.value().verdict, Verdict::mismatch);
+  choose("execution", "Execution 1");
+  EXPECT_EQ(scene().assessment.value().verdict, Verdict::identical);
+  runCheck("Repeats");
+  EXPECT_THAT(text("summary"), HasSubstr("executions 2, 5, 7"));
+}
+
+TEST_F(Window, ASweepsPointOpens) {
+  runCheck("Sweep");
+  EXPECT_THAT(text("summary"), HasSubstr("all have a prime factor above 127"));
+  auto& plot = static_cast<Plot&>(find<QCustomPlot>("checkPlot"));
+  QTest::qWait(20);
+  QTest::mouseClick(&plot, Qt::LeftButton, {},
+                    plot.graph(plot.graphCount() - 1)->dataPixelPosition(0).toPoint());
+  settle();
+  EXPECT_THAT(text("verdict"), HasSubstr("not-written"));
+}
+
+TEST_F(Window, PlotsDriftAndTimings) {
+  drop({saved("image.npy", photograph({16, 16}))});
+  runCheck("Drift");
+  EXPECT_EQ(find<QCustomPlot>("checkPlot").graph(1)->dataCount(), 100);
+  find<QDialog>().close();
+  settle();
+  runCheck("Benchmark");
+  EXPECT_THAT(text("summary"), HasSubstr("from host to host"));
+}
+
+}  // namespace
+}  // namespace fftscope::ui

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QWidget>
+
+#include "core/io/source.hpp"
+
+/// Dialogs that return at once, and call back only if they are accepted.
+namespace fftscope::ui {
+
+/// Each answers with the items to add to the source.
+void askForVariable(QWidget* parent, const WhichVariable& question,
+                    const std::function<void(const std::string&)>& answer);
+void askForLayout(QWidget* parent, const WhichLayout& question,
+                  const std::function<void(const std::string&)>& answer);
+
+void askForFiles(QWidget* parent, const QString& title, bool several,
+                 const std::function<void(const QStringList&)>& answer);
+/// A name without an extension gets that of the chosen filter.
+void askWhereToSave(QWidget* parent, const QString& title, const QStringList& filters,
+                    const std::function<void(const QString&)>& answer);
+
+}  // namespace fftscope::ui

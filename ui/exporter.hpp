@@ -1,0 +1,38 @@
+#pragma once
+
+#include <QMenu>
+#include <QStatusBar>
+
+#include "ui/model/workspace.hpp"
+
+namespace fftscope::ui {
+
+/// The Export menu. Files are written off the GUI thread, and replace an old one only when they are whole.
+class Exporter : public QObject {
+  Q_OBJECT
+
+ public:
+  Exporter(QWidget& window, Workspace& workspace);
+
+  void fill(QMenu& menu);
+  [[nodiscard]] bool busy() const { return job_.busy(); }
+
+ Q_SIGNALS:
+  void done(const QString& message);
+
+ private:
+  using Writer = std::function<void(const std::string& path)>;
+
+  /// `prepare` takes what is needed from the window, or throws why it cannot.
+  QAction* addExport(QMenu& menu, const QString& title, const QStringList& filters,
+                     const std::function<Writer()>& prepare);
+  [[nodiscard]] Writer figureWriter(bool onePanel) const;
+  [[nodiscard]] StudyPtr finishedStudy() const;
+  void copyCommand();
+
+  QWidget& window_;
+  Workspace& workspace_;
+  LatestJob job_;
+};
+
+}  // namespace fftscope::ui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QFontMetrics>
+#include <QRect>
+
+#include "ui/model/look.hpp"
+
+namespace fftscope::ui {
+
+/// Where one tile and what belongs to it go.
+struct Cell {
+  /// Pixels to samples, at `density` device pixels to a point.
+  [[nodiscard]] Mapping mapping(const Scene& scene, const Viewport& viewport, double density = 1) const;
+
+  std::size_t tile = 0;
+  QRect picture;
+  /// Each is empty if the cell has none.
+  QRect title;
+  QRect rowTitle;
+  QRect bar;
+  bool hasXAxis = true;
+  bool hasYAxis = true;
+  /// The title names the column's component, since a row title names the side.
+  bool inTable = false;
+};
+
+/// The arrangement that makes the pictures largest.
+std::vector<Cell> layOutFigure(const Scene& scene, const Look& look, const QRect& area,
+                               const QFontMetrics& font);
+
+}  // namespace fftscope::ui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QPainter>
+#include <QPalette>
+
+#include "ui/figure/figure_layout.hpp"
+
+namespace fftscope::ui {
+
+/// Draws a scene on the screen, into an image or into a PDF. It keeps its last rasters, so that moving
+/// the pointer colours nothing again.
+class FigurePainter {
+ public:
+  /// `density` is device pixels to a point. The painter's font is that of the labels.
+  void paint(QPainter& painter, const ScenePtr& scene, const Look& look, const std::vector<Cell>& cells,
+             const QPalette& palette, double density);
+
+ private:
+  struct Kept {
+    std::array<double, 9> key{};
+    Raster raster;
+  };
+
+  void paintPicture(QPainter& painter, const Look& look, const Cell& cell, const Tile& tile,
+                    const QPalette& palette, double density);
+  void paintLabels(QPainter& painter, const Look& look, const Cell& cell, const Tile& tile,
+                   const QPalette& palette) const;
+  /// For A, the tile of B, and the other way round; any other tile is its own.
+  [[nodiscard]] const Tile& counterpart(const Tile& tile) const;
+
+  ScenePtr scene_;
+  std::map<const Tile*, Kept> rasters_;
+};
+
+}  // namespace fftscope::ui

@@ -1,0 +1,197 @@
+#include "ui/figure/figure_view.hpp"
+
+#include <QMouseEvent>
+
+namespace fftscope::ui {
+namespace {
+
+constexpr double brushPixels = 9;
+constexpr double spikeHeight = 0.25;
+
+}  // namespace
+
+FigureView::FigureView(Workspace& workspace) : workspace_(workspace) {
+  setObjectName("figure");
+  setMouseTracking(true);
+  setFocusPolicy(Qt::StrongFocus);
+  setMinimumSize(320, 240);
+  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+  connect(&workspace, &Workspace::sceneChanged, this, qOverload<>(&QWidget::update));
+  connect(&workspace, &Workspace::lookChanged, this, qOverload<>(&QWidget::update));
+  connect(&workspace, &Workspace::focusRequested, this, [this] {
+    const bool isVector = workspace_.scene()->columns.front().frame.is_vector();
+    zoomToSamples(isVector ? 12 : 7.2 * QFontMetrics(labelFont()).horizontalAdvance('8'));
+  });
+}
+
+QFont FigureView::labelFont() const {
+  QFont smaller = font();
+  smaller.setPointSizeF(0.9 * smaller.pointSizeF());
+  return smaller;
+}
+
+std::vector<Cell> FigureView::cells() const {
+  return layOutFigure(*workspace_.scene(), workspace_.look(), rect().adjusted(2, 2, -2, 0),
+                      QFontMetrics(labelFont()));
+}
+
+std::optional<Cell> FigureView::cellOf(std::size_t tile) const {
+  const std::vector<Cell> all = cells();
+  const auto found = std::ranges::find(all, tile, &Cell::tile);
+  if (all.empty()) return std::nullopt;
+  return found != all.end() ? *found : all.front();
+}
+
+std::optional<Cell> FigureView::cellAt(QPointF point) const {
+  for (const Cell& cell : cells()) {
+    if (QRectF(cell.picture).contains(point)) return cell;
+  }
+  return std::nullopt;
+}
+
+Cursor FigureView::cursorAt(const Cell& cell, QPointF point) const {
+  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.look().viewport);
+  const QPointF local = point - cell.picture.topLeft();
+  const auto sample = [](const AxisMapping& axis, double pixel) {
+    return std::clamp<Index>(static_cast<Index>(axis.sample(pixel)), 0, axis.samples - 1);
+  };
+  return {sample(mapping.y, local.y()), sample(mapping.x, local.x()), local.x() / cell.picture.width()};
+}
+
+Frequency FigureView::frequencyAt(const Cell& cell, QPointF point) const {
+  const Scene& scene = *workspace_.scene();
+  const Column& column = scene.columns[scene.tiles[cell.tile].column];
+  const Cursor cursor = cursorAt(cell, point);
+  const Shape position = column.frame.position(column.slice, cursor.row, cursor.column);
+  Frequency frequency;
+  for (const int axis : column.subject.a.meaning().transformed) {
+    frequency.push_back(static_cast<double>(position[axis] - column.frame.origin(axis)) /
+                        column.frame.shape()[axis]);
+  }
+  return frequency;
+}
+
+void FigureView::zoomBy(double factor) {
+  const auto cell = cellOf(workspace_.look().active);
+  if (!cell) return;
+  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look().viewport);
+  workspace_.changeLook([&](Look& look) {
+    look.viewport = mapping.zoomed(factor, mapping.x.pixels / 2, mapping.y.pixels / 2);
+  });
+}
+
+void FigureView::zoomToSamples(double pixelsPerSample) {
+  const auto cell = cellOf(0);
+  if (!cell) return;
+  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look().viewport);
+  workspace_.changeLook([&](Look& look) {
+    const Cursor centre = look.cursor.value_or(cursorAt(*cell, cell->picture.center()));
+    look.viewport = mapping.centred_on(centre.row, centre.column, pixelsPerSample);
+  });
+}
+
+void FigureView::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.setFont(labelFont());
+  painter_.paint(painter, workspace_.scene(), workspace_.look(), cells(), palette(), devicePixelRatioF());
+  if (!workspace_.scene()->tiles.empty() || workspace_.busy()) return;
+  painter.setFont(font());
+  painter.setPen(palette().color(QPalette::PlaceholderText));
+  painter.drawText(rect(), Qt::AlignCenter, tr("Drop one file here to run it, or two to compare them."));
+}
+
+void FigureView::wheelEvent(QWheelEvent* event) {
+  const auto cell = cellAt(event->position());
+  if (!cell) return;
+  const QPointF local = event->position() - cell->picture.topLeft();
+  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look().viewport);
+  workspace_.changeLook([&](Look& look) {
+    look.viewport = mapping.zoomed(std::pow(1.3, event->angleDelta().y() / 120.0), local.x(), local.y());
+  });
+}
+
+void FigureView::mousePressEvent(QMouseEvent* event) {
+  const auto cell = cellAt(event->position());
+  if (!cell) return;
+  const Scene& scene = *workspace_.scene();
+  const bool editable =
+      scene.columns[scene.tiles[cell->tile].column].frame.is_spectrum() && scene.study->problem;
+  const Tool tool = editable ? workspace_.look().tool : Tool::pan;
+  dragTile_ = cell->tile;
+  last_ = event->position();
+  anchor_ = cursorAt(*cell, last_);
+  drag_ = Drag::pan;
+  if (event->button() == Qt::RightButton) {
+    drag_ = Drag::contrast;
+  } else if (event->modifiers().testFlag(Qt::ShiftModifier)) {
+    drag_ = Drag::select;
+    workspace_.changeLook([](Look& look) { look.selection.reset(); });
+  } else if (tool == Tool::spike) {
+    drag_ = Drag::none;
+    const Edit spike{.kind = Edit::Kind::spike, .amount = spikeHeight, .points = {frequencyAt(*cell, last_)}};
+    workspace_.changeEdits([&](std::vector<Edit>& edits) { edits.push_back(spike); }, Gesture::click);
+  } else if (tool == Tool::erase) {
+    erase(*cell, last_, last_);
+    drag_ = Drag::erase;
+  }
+}
+
+void FigureView::erase(const Cell& cell, QPointF from, QPointF to) {
+  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.look().viewport);
+  const auto steps = static_cast<int>(QLineF(from, to).length() / (brushPixels / 2)) + 1;
+  workspace_.changeEdits(
+      [&](std::vector<Edit>& edits) {
+        if (drag_ != Drag::erase || edits.empty() || edits.back().kind != Edit::Kind::erase) {
+          edits.push_back({Edit::Kind::erase, brushPixels / mapping.x.scale / mapping.x.samples});
+        }
+        for (int step = 1; step <= steps; ++step)
+          edits.back().points.push_back(frequencyAt(cell, from + (to - from) * step / steps));
+      },
+      Gesture::drag);
+}
+
+void FigureView::mouseMoveEvent(QMouseEvent* event) {
+  const QPointF point = event->position();
+  const auto cell = drag_ == Drag::none ? cellAt(point) : cellOf(dragTile_);
+  const QPointF from = std::exchange(last_, point);
+  if (!cell) return unsetCursor();
+  const Scene& scene = *workspace_.scene();
+  const Tile& tile = scene.tiles[cell->tile];
+  const bool isSpectrum = scene.columns[tile.column].frame.is_spectrum();
+  setCursor(drag_ == Drag::pan ? Qt::ClosedHandCursor
+                               : (isSpectrum && workspace_.look().tool != Tool::pan ? Qt::PointingHandCursor
+                                                                                    : Qt::CrossCursor));
+  if (drag_ == Drag::erase && isSpectrum) erase(*cell, from, point);
+  workspace_.changeLook([&](Look& look) {
+    const QPointF move = point - from;
+    if (drag_ == Drag::pan) look.viewport = cell->mapping(scene, look.viewport).panned(move.x(), move.y());
+    if (drag_ == Drag::contrast) {
+      // Across narrows the range and up brightens, as in medical viewers.
+      Contrast& contrast = look.contrasts[scene.scaleKey(tile)];
+      const double width = std::clamp((contrast.high - contrast.low) * std::exp(-move.x() / 150), 1e-3, 10.0);
+      const double middle = (contrast.high + contrast.low) / 2 + move.y() / 300 * width;
+      contrast = {middle - width / 2, middle + width / 2};
+    }
+    look.active = cell->tile;
+    const Cursor here = cursorAt(*cell, point);
+    look.cursor = here;
+    if (drag_ == Drag::select) {
+      look.selection = {std::min(anchor_.row, here.row), std::min(anchor_.column, here.column),
+                        std::max(anchor_.row, here.row) + 1, std::max(anchor_.column, here.column) + 1};
+    }
+  });
+}
+
+void FigureView::mouseReleaseEvent(QMouseEvent* /*event*/) { drag_ = Drag::none; }
+
+void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
+  const auto cell = cellAt(event->position());
+  if (cell && event->button() == Qt::LeftButton && workspace_.look().tool != Tool::pan)
+    return mousePressEvent(event);
+  workspace_.changeLook([&](Look& look) {
+    if (event->button() == Qt::RightButton) return look.contrasts.clear();
+    look.enlarged = look.enlarged || !cell ? std::nullopt : std::optional(cell->tile);
+  });
+}
+
+}  // namespace fftscope::ui

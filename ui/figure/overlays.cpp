@@ -1,0 +1,152 @@
+#include "ui/figure/overlays.hpp"
+
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+constexpr QRgb markColour = 0xff39ff14;
+
+QRectF pixelsOf(const Rectangle& samples, const Mapping& mapping) {
+  return {QPointF(mapping.x.pixel(samples.left), mapping.y.pixel(samples.top)),
+          QPointF(mapping.x.pixel(samples.right), mapping.y.pixel(samples.bottom))};
+}
+
+/// Light on dark, so that it shows on any colour.
+void outline(QPainter& painter, const QColor& colour, const std::function<void()>& draw) {
+  painter.setBrush(Qt::NoBrush);
+  for (const QPen& pen : {QPen(QColor(0, 0, 0, 150), 3), QPen(colour, 1.5)}) {
+    painter.setPen(pen);
+    draw();
+  }
+}
+
+/// The stretches of the screen that a range of indices covers: two, if centring has cut it.
+std::vector<std::pair<Index, Index>> shownRanges(const Frame& frame, const Region& region, int axis) {
+  if (axis < 0) return {{0, 1}};
+  const Index length = frame.shape()[axis];
+  const Index count = region.last[axis] - region.first[axis] + 1;
+  const Index first = count == length ? 0 : (region.first[axis] + frame.position_of(0)[axis]) % length;
+  if (first + count <= length) return {{first, first + count}};
+  return {{first, length}, {0, first + count - length}};
+}
+
+}  // namespace
+
+void paintMarks(QPainter& painter, const Scene& scene, const Mapping& mapping) {
+  if (!scene.region) return;
+  const Column& column = scene.columns.front();
+  const Frame& frame = column.frame;
+  const Region& region = *scene.region;
+  const auto inSlice = [&](const auto& covers) {
+    return std::ranges::all_of(frame.slice_axes(),
+                               [&](int axis) { return axis == column.combined_axis || covers(axis); });
+  };
+  painter.setRenderHint(QPainter::Antialiasing);
+  for (const Index point : region.points) {
+    const Shape position = frame.position_of(point);
+    if (!inSlice([&](int axis) { return position[axis] == column.slice[axis]; })) continue;
+    const QPointF centre(mapping.x.pixel(position[frame.column_axis()] + 0.5),
+                         mapping.y.pixel(frame.is_vector() ? 0.5 : position[frame.row_axis()] + 0.5));
+    const double radius = std::max(9.0, 0.9 * mapping.finest_scale());
+    outline(painter, markColour, [&] {
+      frame.is_vector() ? painter.drawRect(QRectF(centre.x() - radius / 2, 2, radius, mapping.y.pixels - 4))
+                        : painter.drawEllipse(centre, radius, radius);
+    });
+  }
+  const auto covers = [&](int axis) {
+    return std::ranges::any_of(shownRanges(frame, region, axis), [&](const auto& range) {
+      return range.first <= column.slice[axis] && column.slice[axis] < range.second;
+    });
+  };
+  if (!region.points.empty() || !inSlice(covers)) return;
+  for (const auto& rows : shownRanges(frame, region, frame.row_axis())) {
+    for (const auto& columns : shownRanges(frame, region, frame.column_axis())) {
+      const QRectF box = pixelsOf({rows.first, columns.first, rows.second, columns.second}, mapping);
+      outline(painter, markColour, [&] { painter.drawRect(box.adjusted(1, 1, -1, -1)); });
+    }
+  }
+}
+
+void paintNumbers(QPainter& painter, const Plane& plane, const Ramp& ramp, double unit,
+                  const Mapping& mapping) {
+  const QFontMetrics font = painter.fontMetrics();
+  const auto digits = static_cast<int>(std::min(7.0, mapping.x.scale / font.horizontalAdvance('8') - 5));
+  if (digits < 2 || mapping.y.scale < font.height()) return;
+  const auto visible = [](const AxisMapping& axis) {
+    return std::pair(std::max<Index>(0, static_cast<Index>(axis.sample(0))),
+                     std::min(axis.samples, static_cast<Index>(axis.sample(axis.pixels)) + 1));
+  };
+  const auto [top, bottom] = visible(mapping.y);
+  const auto [left, right] = visible(mapping.x);
+  for (Index row = top; row < bottom; ++row) {
+    for (Index column = left; column < right; ++column) {
+      const double value = plane.at(row, column);
+      const Rgb ground = std::isfinite(value) ? palette_of(ramp.map).at(static_cast<std::size_t>(
+                                                    255 * std::clamp(ramp.position(value), 0.0, 1.0)))
+                                              : non_finite_colour;
+      painter.setPen(qGray(ground) > 130 ? Qt::black : Qt::white);
+      painter.drawText(pixelsOf({row, column, row + 1, column + 1}, mapping), Qt::AlignCenter,
+                       qs(format_number(value * unit, digits)));
+    }
+  }
+}
+
+void paintCursor(QPainter& painter, const Look& look, const Mapping& mapping) {
+  if (look.selection)
+    outline(painter, Qt::yellow, [&] { painter.drawRect(pixelsOf(*look.selection, mapping)); });
+  if (!look.cursor) return;
+  const QRectF sample = pixelsOf(
+      {look.cursor->row, look.cursor->column, look.cursor->row + 1, look.cursor->column + 1}, mapping);
+  const QRectF hole = sample.adjusted(-4, -4, 4, 4);
+  const QPointF centre = sample.center();
+  painter.setRenderHint(QPainter::Antialiasing, false);
+  painter.setPen(QColor(255, 170, 0, 170));
+  if (mapping.y.samples == 1) return painter.drawLine(QLineF(centre.x(), 0, centre.x(), mapping.y.pixels));
+  painter.drawLines({QLineF(0, centre.y(), hole.left(), centre.y()),
+                     QLineF(hole.right(), centre.y(), mapping.x.pixels, centre.y()),
+                     QLineF(centre.x(), 0, centre.x(), hole.top()),
+                     QLineF(centre.x(), hole.bottom(), centre.x(), mapping.y.pixels)});
+}
+
+void paintLine(QPainter& painter, const Panel& panel, const Ramp& ramp, const Mapping& mapping,
+               const QColor& colour) {
+  const Plane::Level& level = panel.front().level_for(0, 1 / mapping.x.scale);
+  const auto levelIndex = &level - panel.front().levels().data();
+  const double block = std::ldexp(1.0, level.column_shift);
+  const auto first =
+      std::clamp<Index>(static_cast<Index>(mapping.x.sample(0) / block) - 1, 0, level.width - 1);
+  const Index count =
+      std::min(level.width, static_cast<Index>(mapping.x.sample(mapping.x.pixels) / block) + 2) - first;
+  std::array<std::vector<float>, 2> bounds;
+  for (std::size_t side = 0; side < 2; ++side) {
+    bounds.at(side).resize(count);
+    panel[side].read(panel[side].levels()[levelIndex], 0, first, count, bounds.at(side).data());
+  }
+  QPolygonF line;
+  for (Index i = 0; i < count; ++i) {
+    const double x = mapping.x.pixel(std::min<double>((first + i + 0.5) * block, mapping.x.samples - 0.5));
+    if (!std::isfinite(bounds[0][i] + bounds[1][i])) {
+      const double width = std::max(1.0, block * mapping.x.scale);
+      painter.fillRect(QRectF(x - width / 2, 0, width + 1, mapping.y.pixels), QColor(non_finite_colour));
+      continue;
+    }
+    for (const auto& bound : bounds)
+      line << QPointF(x, 2 + (1 - std::clamp(ramp.position(bound[i]), -1.0, 2.0)) * (mapping.y.pixels - 5));
+  }
+  painter.setRenderHint(QPainter::Antialiasing, block == 1);
+  painter.setPen(QPen(colour, 0));
+  painter.drawPolyline(line);
+  if (mapping.x.scale < 8) return;
+  painter.setPen(QPen(colour, 5, Qt::SolidLine, Qt::RoundCap));
+  painter.drawPoints(line);
+}
+
+void paintNotice(QPainter& painter, const QRectF& area, const QString& text) {
+  const QRectF plate = painter.boundingRect(area, Qt::AlignCenter, text).adjusted(-6, -2, 6, 2);
+  painter.fillRect(plate, QColor(0, 0, 0, 170));
+  painter.setPen(Qt::white);
+  painter.drawText(plate, Qt::AlignCenter, text);
+}
+
+}  // namespace fftscope::ui

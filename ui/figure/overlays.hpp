@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QPainter>
+
+#include "ui/model/look.hpp"
+
+/// What is drawn over a picture. The painter's origin is the picture's corner, and it clips to it.
+namespace fftscope::ui {
+
+/// The region of a local cause, and rings round its elements.
+void paintMarks(QPainter& painter, const Scene& scene, const Mapping& mapping);
+
+/// Each sample's value, once samples are large enough to hold it.
+void paintNumbers(QPainter& painter, const Plane& plane, const Ramp& ramp, double unit,
+                  const Mapping& mapping);
+
+void paintCursor(QPainter& painter, const Look& look, const Mapping& mapping);
+
+/// A vector as a line through the least and the greatest value under each pixel.
+void paintLine(QPainter& painter, const Panel& panel, const Ramp& ramp, const Mapping& mapping,
+               const QColor& colour);
+
+/// A short text on a plate, in the middle of `area`.
+void paintNotice(QPainter& painter, const QRectF& area, const QString& text);
+
+}  // namespace fftscope::ui

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/exporter.hpp"
+#include "ui/model/engine_list.hpp"
+#include "ui/opener.hpp"
+#include "ui/presentation.hpp"
+
+namespace fftscope::ui {
+
+class ControlPanel;
+class FigureView;
+class Inspector;
+
+/// Wires the parts together, and nothing else.
+class MainWindow : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  MainWindow();
+  ~MainWindow() override;
+
+  [[nodiscard]] Workspace& workspace() { return workspace_; }
+  [[nodiscard]] Opener& opener() { return opener_; }
+  /// Whether anything is still to be computed, drawn or saved.
+  [[nodiscard]] bool busy() const;
+  [[nodiscard]] bool saving() const { return exporter_.busy(); }
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+
+ private:
+  void addCentre();
+  void addDock(const QString& name, QWidget* content, Qt::DockWidgetArea area);
+  QMenu& addMenu(const QString& title);
+  void addSources();
+  void addSides();
+  void addView();
+  void addChecks();
+  void escape();
+
+  Workspace workspace_;
+  EngineList engines_;
+  Opener opener_{*this, workspace_.document()};
+  Exporter exporter_{*this, workspace_};
+  Presentation presentation_{*this};
+  FigureView* figure_;
+  ControlPanel* controls_;
+  Inspector* inspector_;
+  QToolBar* bar_;
+};
+
+/// The application's name, icon, locale and theme. Call it once, before the first window.
+void prepareApplication();
+
+}  // namespace fftscope::ui

@@ -1,0 +1,159 @@
+#include "ui/model/examples.hpp"
+
+#include <QTemporaryFile>
+
+#include "core/analysis/requests.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+Request recordedGpuRequest() {
+  const std::unique_ptr<QTemporaryFile> file(QTemporaryFile::createNativeFile(":/examples/gpu.h5"));
+  if (!file || !file->flush())
+    throw InputError("The example cannot be unpacked: check that the temporary folder has room.");
+  Request request = capture_request(read_capture(file->fileName().toStdString()));
+  request.sides = {"fftw", request.sides.front()};
+  return request;
+}
+
+}  // namespace
+
+const std::vector<Example>& examples() {
+  using enum Edit::Kind;
+  constexpr auto explore = Arrangement::explore;
+  const std::string head = "pattern:phantom::shape=512x512";
+  const std::string complexHead = "pattern:phantom::shape=256x256,dtype=complex64";
+  static const std::vector<Example> list{
+      {"gpu", "Start", "A real GPU beside the CPU",
+       "A head phantom blurred by FFT convolution: here on your CPU, and recorded on an NVIDIA GPU. They "
+       "differ only in their last bits. "
+       "Click a stage to see k-space, or drop your own files on this window."},
+      {"blur",
+       "Convolution",
+       "Blur",
+       "Blurring multiplies the spectrum by the kernel's, which fades the high frequencies far from the "
+       "middle. Press ↑ and ↓ to change the kernel's size.",
+       {.input = head, .kernel = "disk:6"},
+       {},
+       {},
+       explore},
+      {"sharpen",
+       "Convolution",
+       "Sharpen",
+       "Sharpening lifts the high frequencies, so every edge overshoots on both sides. Press ↑ and ↓ to "
+       "change the amount.",
+       {.input = "pattern:phantom::shape=192x192", .kernel = "sharpen:0.5"},
+       {},
+       {},
+       explore},
+      {"ringing",
+       "MRI",
+       "Ringing",
+       "A scanner measures only the middle of k-space. Cutting it off sharply makes every edge ring. Press ↑ "
+       "and ↓ to move the cut.",
+       {.input = head, .operation = Operation::roundtrip, .edits = {{lowpass, 0.07}}},
+       {},
+       {},
+       explore},
+      {"aliasing",
+       "MRI",
+       "Aliasing",
+       "Measuring every second line halves the scan time, and folds the picture onto itself. Press ↑ and ↓ "
+       "to skip more lines or fewer.",
+       {.input = "pattern:phantom::shape=256x256",
+        .operation = Operation::roundtrip,
+        .edits = {{undersample, 2}}},
+       {},
+       {},
+       explore},
+      {"spike",
+       "MRI",
+       "A spike",
+       "One bad sample in k-space is one wave across the whole picture. Its distance from the middle sets "
+       "how close the stripes are.",
+       {.input = head,
+        .operation = Operation::roundtrip,
+        .edits = {{.kind = spike, .amount = 0.25, .points = {{0.03, 0.05}}}}},
+       {},
+       {},
+       explore},
+      {"scrambled",
+       "Five stories",
+       "Right in k-space, scrambled after the inverse",
+       "Injected fault. Several GPUs keep a spectrum in slabs. Both spectra look right when copied out, but "
+       "their product pairs the wrong bins.",
+       {.input = complexHead, .kernel = "gaussian:6"},
+       {"fftw", "injected:gpu-order"}},
+      {"large-difference",
+       "Five stories",
+       "A large difference that is only rounding",
+       "Two libraries transform one 16-bit image, and differ by hundreds. The zero-frequency bin is near "
+       "1e10, where float32 moves in steps of 1024.",
+       {.input = "pattern:phantom::shape=1000x1000,gain=65535", .operation = Operation::fft},
+       {"fftw", "reference"}},
+      {"drift",
+       "Five stories",
+       "Late digits that drift",
+       "A 128³ real transform goes there and back in place, again and again. The error grows with each "
+       "round, and stays under what rounding can accumulate.",
+       {.input = "pattern:phantom::shape=128x128x128",
+        .operation = Operation::roundtrip,
+        .axes = {0, 1, 2},
+        .placement = Placement::in_place,
+        .iterations = 12}},
+      {"sometimes",
+       "Five stories",
+       "Right only on some runs",
+       "Injected fault. A batch of 1-D transforms is read before one GPU has finished. The first execution "
+       "is right, so only repeating the plan shows it.",
+       {.input = "pattern:zone-plate::shape=256x256,dtype=complex64",
+        .operation = Operation::fft,
+        .axes = {1}},
+       {"fftw", "injected:stale-block"}},
+      {"idle",
+       "Five stories",
+       "Nothing computed the second time",
+       "Injected fault, as in cuFFT 10.3. At length 1001472 = 2¹¹·3·163 a plan works once, and then reports "
+       "success without writing anything.",
+       {.input = "pattern:phantom::shape=1001472", .operation = Operation::fft},
+       {"fftw", "injected:idle-repeats"}},
+      {"unscaled",
+       "Common bugs",
+       "A missing 1/N",
+       "Injected fault. Neither cuFFT nor FFTW divides its inverse by N, as numpy does. Press U to undo it.",
+       {.input = head, .kernel = "gaussian:2"},
+       {"fftw", "injected:unnormalised"}},
+      {"direction",
+       "Common bugs",
+       "The wrong direction",
+       "Injected fault. A forward transform ran with the inverse's sign, so the magnitudes look right and "
+       "the phases do not. Press U to undo it.",
+       {.input = complexHead, .operation = Operation::fft},
+       {"fftw", "injected:wrong-direction"}},
+      {"correlation",
+       "Common bugs",
+       "Correlation for convolution",
+       "Injected fault. The kernel is flipped, which no symmetric kernel would reveal. Press ] to see the "
+       "edges change sign.",
+       {.input = head, .kernel = "sobel-x"},
+       {"fftw", "injected:flipped-kernel"}},
+      {"bad-bin",
+       "Common bugs",
+       "One bad bin",
+       "Injected fault. One bin among a million is wrong, and still shows when zoomed out. Press G to go "
+       "there, and F to come back.",
+       {.input = "pattern:phantom::shape=1024x1024,dtype=complex64", .operation = Operation::fft},
+       {"fftw", "injected:bad-bin"}}};
+  return list;
+}
+
+Opening loadExample(const Example& example) {
+  const bool isRecorded = example.experiment.input.empty();
+  return {.request = isRecorded ? recordedGpuRequest() : run_request(example.experiment, example.engines),
+          .title = example.title,
+          .caption = example.caption,
+          .stage = example.stage,
+          .arrangement = example.arrangement};
+}
+
+}  // namespace fftscope::ui

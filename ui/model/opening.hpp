@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/analysis/study.hpp"
+#include "core/array/error.hpp"
+
+namespace fftscope::ui {
+
+enum class Arrangement {
+  /// A, B and their difference.
+  compare,
+  /// k-space beside its image.
+  explore
+};
+
+/// What the user asks to open.
+struct Wish {
+  /// One is run, and more are compared.
+  std::vector<std::string> sources;
+  Experiment experiment;
+  /// The experiment is meant as it is, and nothing is to be guessed from the data or the names.
+  bool literal = false;
+  std::vector<std::string> engines;
+  int executions = 2;
+};
+
+/// Another reading of what was opened, which the banner offers.
+struct Offer {
+  std::string label;
+  Wish wish;
+};
+
+/// Something loaded and ready to be studied.
+struct Opening {
+  Request request;
+  std::string title;
+  std::string caption;
+  /// Where its recorded runs came from.
+  std::vector<std::string> captures;
+  /// The input and the kernel came with a capture, so their names are only labels.
+  bool operandsAreStored = false;
+  std::optional<Stage> stage;
+  Arrangement arrangement = Arrangement::compare;
+  std::optional<Offer> offer;
+};
+
+/// Is given an array to look at while the rest is loading.
+using Glimpse = std::function<void(const Array&)>;
+
+/// Joins real and imaginary files, and takes complex data that peaks in its middle for k-space.
+Opening load(const Wish& wish, const Glimpse& glimpse);
+
+/// `opening` with everything that came from a file read again.
+Opening reloaded(Opening opening);
+
+/// A recorded run says nothing about another experiment, so if that has changed, live engines take its place.
+void dropOutdatedRuns(Opening& next, const Request& before);
+
+/// The files that `reloaded` reads.
+std::vector<std::string> filesOf(const Opening& opening);
+
+/// Sources with each pair such as a_re.tiff and a_im.tiff made into one.
+std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources);
+
+}  // namespace fftscope::ui

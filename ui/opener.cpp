@@ -1,0 +1,213 @@
+#include "ui/opener.hpp"
+
+#include <QDropEvent>
+#include <QFileInfo>
+#include <QMimeData>
+#include <QSettings>
+
+#include "core/analysis/requests.hpp"
+#include "core/io/load.hpp"
+#include "ui/dialogs/source_dialogs.hpp"
+#include "ui/model/examples.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+constexpr int mostRecent = 10;
+
+void remember(const std::vector<std::string>& sources) {
+  QStringList entry;
+  for (const std::string& source : sources)
+    entry << (source.starts_with(Source::pattern_prefix) ? qs(source)
+                                                         : QFileInfo(qs(source)).absoluteFilePath());
+  QVariantList recent = QSettings().value("recent").toList();
+  recent.removeIf([&](const QVariant& old) { return old.toStringList() == entry; });
+  recent.prepend(entry);
+  QSettings().setValue("recent", recent.mid(0, mostRecent));
+}
+
+/// A capture's experiment comes with it, so the other side stays only if it can run that.
+void takeSideFromCapture(Opening& opening, std::size_t side, const std::string& path) {
+  const Side other = opening.request.sides[side == 0 ? opening.request.sides.size() - 1 : 0];
+  std::vector<std::string> captures{path};
+  const bool isRecorded = other.index() == 1 && std::get<Run>(other).origin == Run::Origin::recorded;
+  if (isRecorded && !opening.captures.empty())
+    captures.insert(side == 0 ? captures.end() : captures.begin(), opening.captures.front());
+  opening = load({captures}, [](const Array& /*array*/) {});
+  if (captures.size() > 1 || isRecorded) return;
+  std::vector<Side>& sides = opening.request.sides;
+  const auto own = std::find_if(sides.rbegin(), sides.rend(), [](const Side& run) {
+    return run.index() == 1 && std::get<Run>(run).engine != "reference";
+  });
+  sides = {other, own != sides.rend() ? *own : sides.back()};
+  if (side == 0) std::swap(sides[0], sides[1]);
+}
+
+}  // namespace
+
+Opener::Opener(QWidget& window, Document& document) : window_(window), document_(document) {
+  window.setAcceptDrops(true);
+  window.installEventFilter(this);
+  connect(&document, &Document::loadFailed, this, &Opener::ask);
+  connect(&document, &Document::requestChanged, this, [this] {
+    if (document_.error().isEmpty()) attempt_ = nullptr;
+  });
+}
+
+void Opener::attempt(std::vector<std::string> sources, Attempt action) {
+  sources_ = std::move(sources);
+  attempt_ = std::move(action);
+  attempt_(sources_);
+}
+
+void Opener::ask(const std::exception_ptr& error) {
+  if (!attempt_) return;
+  const auto retryWith = [this](const std::string& path) {
+    return [this, path, sources = sources_, action = attempt_](const std::string& items) mutable {
+      auto source = std::ranges::find(sources, path);
+      if (source == sources.end())
+        source = std::ranges::find_if(sources,
+                                      [&](const std::string& text) { return text.starts_with(path + "::"); });
+      if (source != sources.end()) *source = with_item(path, items);
+      attempt(sources, action);
+    };
+  };
+  try {
+    std::rethrow_exception(error);
+  } catch (const WhichVariable& question) {
+    askForVariable(&window_, question, retryWith(question.path));
+  } catch (const WhichLayout& question) {
+    askForLayout(&window_, question, retryWith(question.path));
+  } catch (const std::exception&) {
+    return;  // The banner shows it.
+  }
+}
+
+void Opener::open(const Wish& wish, std::optional<Stage> stage) {
+  attempt(wish.sources, [this, wish, stage](const std::vector<std::string>& sources) {
+    Wish answered = wish;
+    answered.sources = sources;
+    document_.open([answered, stage](const Glimpse& glimpse) {
+      Opening opening = load(answered, glimpse);
+      opening.stage = stage;
+      remember(answered.sources);
+      return opening;
+    });
+  });
+}
+
+void Opener::openFiles(const QStringList& paths) {
+  Wish wish;
+  for (const QString& path : paths) wish.sources.push_back(path.toStdString());
+  for (const Side& side : document_.request().sides) {
+    const auto* engine = std::get_if<std::string>(&side);
+    if (engine != nullptr && !engine->starts_with("injected") && *engine != "reference")
+      wish.engines.push_back(*engine);
+  }
+  if (wish.engines.size() < 2) wish.engines.clear();
+  open(wish);
+}
+
+void Opener::openExample(std::size_t index, std::optional<Stage> stage) {
+  example_ = index;
+  document_.open([index, stage](const Glimpse& /*glimpse*/) {
+    Opening opening = loadExample(examples().at(index));
+    if (stage) opening.stage = stage;
+    return opening;
+  });
+}
+
+void Opener::stepExample(int steps) {
+  openExample(wrapped(static_cast<Index>(example_) + steps, std::ssize(examples())));
+}
+
+void Opener::chooseFiles() {
+  askForFiles(&window_, tr("Open one file to run it, or more to compare them"), true,
+              [this](const QStringList& paths) { openFiles(paths); });
+}
+
+void Opener::amendWithFile(const QString& title,
+                           const std::function<void(Opening&, const std::string&)>& amendment) {
+  askForFiles(&window_, title, false, [=, this](const QStringList& paths) {
+    attempt({paths.front().toStdString()}, [=, this](const std::vector<std::string>& sources) {
+      if (document_.request().sides.empty()) return open({sources});
+      document_.amend([=](Opening& opening) { amendment(opening, sources.front()); });
+    });
+  });
+}
+
+void Opener::chooseInput() {
+  amendWithFile(tr("Choose the input"), [](Opening& opening, const std::string& source) {
+    const Request before = opening.request;
+    opening.request.experiment.input = source;
+    opening.request.operands.input = load_array(source);
+    opening.caption.clear();
+    opening.offer.reset();
+    dropOutdatedRuns(opening, before);
+  });
+}
+
+void Opener::chooseKernel(Domain domain) {
+  amendWithFile(tr("Choose the kernel"), [domain](Opening& opening, const std::string& source) {
+    const Request before = opening.request;
+    Experiment& experiment = opening.request.experiment;
+    experiment.kernel = source;
+    experiment.kernel_domain = domain;
+    if (domain == Domain::frequency) experiment.mode = Mode::circular;
+    opening.request.operands.kernel = load_array(source);
+    dropOutdatedRuns(opening, before);
+  });
+}
+
+void Opener::chooseSide(std::size_t side) {
+  amendWithFile(tr("Choose a result or a capture"), [side](Opening& opening, const std::string& source) {
+    if (is_capture(source)) return takeSideFromCapture(opening, side, source);
+    opening.request.sides.at(side) = file_run(source, load_array(source));
+  });
+}
+
+void Opener::chooseLibrary(std::size_t side) {
+  askForFiles(&window_, tr("Choose a libcufft.so"), false, [this, side](const QStringList& paths) {
+    document_.change([&](Request& request) {
+      const auto* current = std::get_if<std::string>(&request.sides.at(side));
+      const std::string device = current != nullptr && current->starts_with("cuda")
+                                     ? current->substr(0, current->find('@'))
+                                     : "cuda:0";
+      request.sides.at(side) = device + "@" + paths.front().toStdString();
+    });
+  });
+}
+
+void Opener::fillRecent(QMenu& menu) {
+  menu.clear();
+  for (const QVariant& entry : QSettings().value("recent").toList()) {
+    QStringList names;
+    for (const QString& source : entry.toStringList()) names << qs(short_name(source.toStdString()));
+    menu.addAction(literal(names.join(", ")), this, [this, entry] { openFiles(entry.toStringList()); });
+  }
+  if (menu.isEmpty()) menu.addAction(tr("Nothing yet"))->setEnabled(false);
+}
+
+void Opener::fillExamples(QMenu& menu) {
+  for (std::size_t index = 0; index < examples().size(); ++index) {
+    const Example& example = examples()[index];
+    if (index > 0 && example.group != examples()[index - 1].group) menu.addSection(qs(example.group));
+    menu.addAction(qs(example.title), this, [this, index] { openExample(index); });
+  }
+}
+
+bool Opener::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop) return false;
+  auto* drop = static_cast<QDropEvent*>(event);
+  QStringList paths;
+  for (const QUrl& url : drop->mimeData()->urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  if (paths.empty()) return false;
+  drop->acceptProposedAction();
+  if (event->type() == QEvent::Drop) openFiles(paths);
+  return true;
+}
+
+}  // namespace fftscope::ui

@@ -1,0 +1,194 @@
+#include "ui/plots/charts.hpp"
+
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+void wipe(Plot& plot) {
+  plot.clearPlottables();
+  plot.clearItems();
+}
+
+void addPoints(Plot& plot, const Curve& curve, const QColor& colour, const QString& title,
+               QCPScatterStyle::ScatterShape shape) {
+  if (curve.x.empty()) return;
+  QCPGraph* graph = plot.addCurve(curve, colour, title);
+  graph->setLineStyle(QCPGraph::lsNone);
+  graph->setScatterStyle(
+      {shape, QPen(colour, 1.5), Qt::NoBrush, shape == QCPScatterStyle::ssCross ? 8.0 : 5.0});
+}
+
+void addLimit(Plot& plot, const Curve& curve, const QString& title) {
+  plot.addCurve(curve, {}, title)->setPen(QPen(verdictColour(Verdict::mismatch), 1, Qt::DashLine));
+}
+
+void showLegendBelow(Plot& plot) {
+  plot.legend->setVisible(true);
+  if (plot.plotLayout()->rowCount() > 1) return;
+  plot.plotLayout()->addElement(1, 0, plot.legend);
+  plot.plotLayout()->setRowStretchFactor(1, 0.001);
+  plot.legend->setFillOrder(QCPLegend::foColumnsFirst);
+  plot.legend->setWrap(plot.width() < 400 ? 1 : 5);
+  plot.legend->setBrush(Qt::NoBrush);
+}
+
+/// A failure without an error of its own is drawn above the limit, and an exact result well below it.
+double plottedError(const SweepPoint& point) {
+  const double limit = point.limit > 0 ? point.limit : 1e-5;
+  if (!passes(*point.verdict)) return std::isfinite(point.error) ? std::max(point.error, 10 * limit) : 1;
+  return std::max(point.error, limit / 1000);
+}
+
+}  // namespace
+
+void drawErrors(Plot& plot, const std::optional<Assessment>& assessment) {
+  wipe(plot);
+  Plot::makeLogarithmic(plot.xAxis);
+  Plot::makeLogarithmic(plot.yAxis);
+  const auto note = [&](const QString& text, double x, Qt::Alignment side, const QColor& colour) {
+    auto* label = new QCPItemText(&plot);
+    label->setText(text);
+    label->setColor(colour);
+    label->setFont(plot.xAxis->labelFont());
+    label->setPositionAlignment(side | Qt::AlignTop);
+    label->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+    label->position->setCoords(x, 0.02);
+  };
+  const auto* counts = assessment ? &assessment->histogram.counts() : nullptr;
+  const bool isEmpty = counts == nullptr || counts->empty();
+  for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) axis->setTicks(!isEmpty);
+  for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) axis->setTickLabels(!isEmpty);
+  if (isEmpty) {
+    plot.xAxis->setRange(0.1, 10);
+    if (assessment)
+      note(QObject::tr("No finite values differ"), 1, Qt::AlignHCenter, plot.xAxis->labelColor());
+    return plot.replot(QCustomPlot::rpQueuedReplot);
+  }
+  constexpr double floor = 0.5;
+  const double limit = assessment->worst_limit > 0 ? assessment->worst_limit : assessment->histogram.edge(0);
+  for (const bool over : {false, true}) {
+    Curve curve;
+    for (Index i = 0; i <= std::ssize(*counts); ++i) {
+      const double edge = assessment->histogram.edge(i);
+      const bool shown = i < std::ssize(*counts) && (edge >= limit && !passes(assessment->verdict)) == over;
+      curve.x.push_back(edge);
+      curve.y.push_back(shown ? std::max<double>((*counts)[i], floor) : floor);
+    }
+    const QColor colour = over ? verdictColour(Verdict::mismatch) : rowColour(0);
+    QCPGraph* graph = plot.addCurve(curve, colour);
+    graph->setLineStyle(QCPGraph::lsStepLeft);
+    graph->setPen(Qt::NoPen);
+    graph->setBrush(colour);
+  }
+  const double top = 8.0 * std::ranges::max(*counts);
+  addLimit(plot, {{limit, limit}, {floor, top}}, {});
+  // The smallest errors are a long thin tail that says nothing.
+  const double largest = assessment->histogram.edge(std::ssize(*counts));
+  const double low =
+      std::max(std::min(assessment->histogram.edge(0), limit / 10), std::min(largest, limit) * 1e-5);
+  const double high = 3 * std::max(largest, limit);
+  plot.xAxis->setRange(low, high);
+  plot.yAxis->setRange(floor, top);
+  note(QObject::tr(" limit "), limit, limit / low > high / limit ? Qt::AlignRight : Qt::AlignLeft,
+       verdictColour(Verdict::mismatch));
+  plot.replot(QCustomPlot::rpQueuedReplot);
+}
+
+void drawDrift(Plot& plot, const Study& study) {
+  wipe(plot);
+  Plot::makeLogarithmic(plot.yAxis);
+  std::vector<double> rounds(study.drift.limits.size());
+  std::iota(rounds.begin(), rounds.end(), 1);
+  addLimit(plot, {rounds, study.drift.limits}, QObject::tr("What rounding can reach"));
+  for (std::size_t run = 0; run < study.drift.errors.size(); ++run) {
+    const std::vector<double>& errors = study.drift.errors[run];
+    if (std::ranges::any_of(errors, [](double error) { return error > 0; }))
+      plot.addCurve({rounds, errors}, rowColour(static_cast<int>(run)), qs(study.names[run]));
+  }
+  showLegendBelow(plot);
+  plot.fit();
+}
+
+void drawRepeats(Plot& plot, const Study& study) {
+  wipe(plot);
+  for (std::size_t run = 0; run < study.runs.size(); ++run) {
+    std::vector<double> wrong;
+    for (const auto& [stage, values] : study.runs[run].stages) {
+      wrong.resize(std::max<std::size_t>(wrong.size(), values.executions));
+      for (const Lapse& lapse : values.lapses) {
+        if (lapse.execution <= values.executions)
+          wrong[lapse.execution - 1] += static_cast<double>(lapse.count);
+      }
+    }
+    std::vector<double> executions(wrong.size());
+    std::iota(executions.begin(), executions.end(), 1);
+    if (wrong.size() > 1)
+      addPoints(plot, {executions, wrong}, rowColour(static_cast<int>(run)), qs(study.names[run]),
+                run % 2 == 0 ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssCross);
+  }
+  showLegendBelow(plot);
+  plot.yAxis->setRange(0, 1);
+  plot.fit();
+  plot.xAxis->scaleRange(1.1);
+}
+
+void drawSweep(Plot& plot, const Sweep& sweep) {
+  wipe(plot);
+  Plot::makeLogarithmic(plot.xAxis);
+  Plot::makeLogarithmic(plot.yAxis);
+  for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) axis->ticker()->setTickCount(7);
+  std::array<Curve, 2> passing;
+  Curve failing;
+  Curve limits;
+  for (const SweepPoint& point : sweep.points) {
+    if (!point.verdict) continue;
+    Curve& curve =
+        passes(*point.verdict) ? passing.at(static_cast<std::size_t>(*point.experiment.precision)) : failing;
+    for (Curve* each : {&curve, &limits}) each->x.push_back(static_cast<double>(element_count(point.sizes)));
+    curve.y.push_back(plottedError(point));
+    limits.y.push_back(point.limit > 0 ? point.limit : NAN);
+  }
+  addPoints(plot, limits, Qt::gray, QObject::tr("Rounding limit"), QCPScatterStyle::ssPlus);
+  addPoints(plot, passing[0], rowColour(0), "float32", QCPScatterStyle::ssCircle);
+  addPoints(plot, passing[1], rowColour(3), "float64", QCPScatterStyle::ssSquare);
+  addPoints(plot, failing, verdictColour(Verdict::mismatch), QObject::tr("Failed"), QCPScatterStyle::ssCross);
+  showLegendBelow(plot);
+  plot.fit();
+  plot.xAxis->scaleRange(1.06);
+}
+
+QPointF sweepPixel(const Plot& plot, const SweepPoint& point) {
+  return {plot.xAxis->coordToPixel(static_cast<double>(element_count(point.sizes))),
+          plot.yAxis->coordToPixel(plottedError(point))};
+}
+
+void drawBench(Plot& plot, const std::vector<BenchResult>& results) {
+  wipe(plot);
+  constexpr double floor = 1e-3;
+  Plot::makeLogarithmic(plot.yAxis);
+  auto names = QSharedPointer<QCPAxisTickerText>::create();
+  names->addTicks({0, 1, 2, 3, 4}, {QObject::tr("plan"), QObject::tr("upload"), QObject::tr("execute"),
+                                    QObject::tr("download"), QObject::tr("host to host")});
+  plot.xAxis->setTicker(names);
+  const double width = 0.8 / std::max<double>(1, results.size());
+  for (int i = 0; i < std::ssize(results); ++i) {
+    const Timings& time = results[i].timings;
+    auto* bars = new QCPBars(plot.xAxis, plot.yAxis);
+    bars->setName(qs(results[i].label));
+    bars->setWidth(width);
+    bars->setBaseValue(floor);
+    bars->setPen(Qt::NoPen);
+    bars->setBrush(rowColour(i));
+    double position = (i + 0.5) * width - 0.4;
+    for (const double seconds : {time.plan, time.upload, time.execute, time.download, results[i].total})
+      bars->addData(position++, std::max(floor, 1e3 * seconds));
+  }
+  showLegendBelow(plot);
+  plot.fit();
+  plot.xAxis->setRange(-0.5, 4.5);
+  plot.yAxis->setRangeLower(floor);
+}
+
+}  // namespace fftscope::ui

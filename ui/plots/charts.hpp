@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/analysis/bench.hpp"
+#include "core/analysis/sweep.hpp"
+#include "ui/plots/plot.hpp"
+
+/// Each replaces what a plot shows.
+namespace fftscope::ui {
+
+/// A log histogram of the errors, with the rounding limit drawn in.
+void drawErrors(Plot& plot, const std::optional<Assessment>& assessment);
+
+/// Each engine's error by round, under what rounding can accumulate.
+void drawDrift(Plot& plot, const Study& study);
+
+/// For each engine, how many elements each execution got wrong.
+void drawRepeats(Plot& plot, const Study& study);
+
+/// Error against size, under the limit of each precision.
+void drawSweep(Plot& plot, const Sweep& sweep);
+/// Where drawSweep puts a point.
+QPointF sweepPixel(const Plot& plot, const SweepPoint& point);
+
+void drawBench(Plot& plot, const std::vector<BenchResult>& results);
+
+}  // namespace fftscope::ui

@@ -1,0 +1,107 @@
+#include "ui/plots/inspector.hpp"
+
+#include "core/analysis/wording.hpp"
+#include "ui/plots/charts.hpp"
+#include "ui/plots/probe.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+QString tableRow(const QString& name, const std::string& value) {
+  return "<tr><td>" + name.toHtmlEscaped() + "</td><td align=right>" + qs(value).toHtmlEscaped() +
+         "</td></tr>";
+}
+
+QString metricsHtml(const Scene& scene) {
+  const Assessment& assessment = *scene.assessment;
+  const Difference& difference = assessment.difference;
+  QString rows = tableRow(QObject::tr("Shape"), format_shape(scene.columns.front().subject.a.shape())) +
+                 tableRow(QObject::tr("Peak"), format_number(difference.peak())) +
+                 tableRow(QObject::tr("Largest difference"), format_number(difference.error.peak)) +
+                 tableRow(QObject::tr("Rounding limit"), format_number(assessment.worst_limit)) +
+                 tableRow(QObject::tr("Relative L2"), format_number(difference.relative_l2()));
+  if (difference.one_sided > 0)
+    rows += tableRow(QObject::tr("NaN or Inf (cyan)"), std::to_string(difference.one_sided));
+  const StageResult* result = scene.study->result_of(scene.stage);
+  const auto [a, b] = shown_runs(*scene.study);
+  for (const std::size_t run : {a, b}) {
+    if (result == nullptr || !scene.study->has_reference() || run >= result->sides.size() ||
+        !result->sides[run].assessment)
+      continue;
+    rows += tableRow(QObject::tr("%1 against the reference").arg(run == a ? "A" : "B"),
+                     format_number(result->sides[run].assessment->difference.relative_l2(), 2));
+  }
+  return "<table width=100%>" + rows + "</table>";
+}
+
+QString runsHtml(const Study& study) {
+  QString html;
+  for (const std::string& line : group_lines(study)) html += "<p>" + qs(line).toHtmlEscaped() + "</p>";
+  for (const Run& run : study.runs) {
+    html += "<p><b>" + qs(run.title()).toHtmlEscaped() + "</b></p><table width=100%>" +
+            tableRow(QObject::tr("source"), run.engine);
+    if (run.origin != Run::Origin::file) {
+      html += tableRow(QObject::tr("plan"), format_seconds(run.timings.plan)) +
+              tableRow(QObject::tr("upload"), format_seconds(run.timings.upload)) +
+              tableRow(QObject::tr("execute"), format_seconds(run.timings.execute)) +
+              tableRow(QObject::tr("download"), format_seconds(run.timings.download));
+    }
+    for (const auto& [key, value] : run.provenance) html += tableRow(qs(key), value);
+    html += "</table>";
+  }
+  for (const std::string& note : study.notes) html += "<p>" + qs(note).toHtmlEscaped() + "</p>";
+  return html;
+}
+
+}  // namespace
+
+Inspector::Inspector(Workspace& workspace)
+    : workspace_(workspace),
+      errors_(new Plot("errors", tr("size of the difference"), tr("elements"))),
+      drift_(new Plot("drift", tr("round"), tr("relative L2 error"))),
+      probe_(new Probe(workspace)) {
+  metrics_->setObjectName("metrics");
+  metrics_->setTextFormat(Qt::RichText);
+  metrics_->setWordWrap(true);
+  runs_->setObjectName("runs");
+  runs_->setFrameShape(QFrame::NoFrame);
+  runs_->setFocusPolicy(Qt::NoFocus);
+  tabs_->setDocumentMode(true);
+  tabs_->setFocusPolicy(Qt::TabFocus);
+  tabs_->addTab(probe_, tr("Profile"));
+  tabs_->addTab(probe_->contrastPlot(), tr("Values"));
+  tabs_->addTab(runs_, tr("Runs"));
+  tabs_->addTab(drift_, tr("Drift"));
+  tabs_->setTabVisible(tabs_->indexOf(drift_), false);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(4, 6, 8, 4);
+  column->addWidget(heading(tr("Metrics")));
+  column->addWidget(metrics_);
+  column->addWidget(errors_, 2);
+  column->addWidget(tabs_, 3);
+  connect(&workspace, &Workspace::sceneChanged, this, &Inspector::refresh);
+  connect(&workspace.document(), &Document::requestChanged, this, [this] { metrics_->setEnabled(false); });
+  drawErrors(*errors_, {});
+}
+
+bool Inspector::busy() const { return probe_->busy(); }
+
+void Inspector::refresh() {
+  const Scene& scene = *workspace_.scene();
+  const Study& study = *scene.study;
+  // While a slider moves, the last figures stay, greyed.
+  if (study.progress == Study::Progress::running && workspace_.document().judged()) return;
+  metrics_->setEnabled(!workspace_.document().stale());
+  metrics_->setText(scene.assessment ? metricsHtml(scene) : tr("None for this view."));
+  drawErrors(*errors_, scene.assessment);
+  runs_->setHtml(runsHtml(study));
+  const bool drifts = !study.drift.limits.empty();
+  const int tab = tabs_->indexOf(drift_);
+  if (drifts) drawDrift(*drift_, study);
+  if (drifts == tabs_->isTabVisible(tab)) return;
+  tabs_->setTabVisible(tab, drifts);
+  tabs_->setCurrentIndex(drifts ? tab : 0);
+}
+
+}  // namespace fftscope::ui

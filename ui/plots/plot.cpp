@@ -1,0 +1,91 @@
+#include "ui/plots/plot.hpp"
+
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+template <class Ticker>
+class ShortTicker : public Ticker {
+ protected:
+  QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
+    return qs(format_number(tick, 4));
+  }
+};
+
+}  // namespace
+
+Plot::Plot(const QString& name, const QString& xLabel, const QString& yLabel) {
+  setObjectName(name);
+  setFocusPolicy(Qt::NoFocus);
+  setMinimumHeight(110);
+  xAxis->setLabel(xLabel);
+  yAxis->setLabel(yLabel);
+  axisRect()->setMinimumMargins({0, 6, 12, 0});
+  for (QCPAxis* axis : {xAxis, yAxis}) {
+    makeLinear(axis);
+    axis->setSubTicks(false);
+    axis->setLabelPadding(1);
+    axis->setTickLabelPadding(2);
+    axis->setPadding(1);
+  }
+  restyle();
+}
+
+void Plot::makeLinear(QCPAxis* axis) {
+  axis->setScaleType(QCPAxis::stLinear);
+  axis->setTicker(QSharedPointer<ShortTicker<QCPAxisTicker>>::create());
+  axis->ticker()->setTickCount(3);
+}
+
+void Plot::makeLogarithmic(QCPAxis* axis) {
+  axis->setScaleType(QCPAxis::stLogarithmic);
+  axis->setTicker(QSharedPointer<ShortTicker<QCPAxisTickerLog>>::create());
+  axis->ticker()->setTickCount(3);
+}
+
+QCPGraph* Plot::addCurve(const Curve& curve, const QColor& colour, const QString& title) {
+  QCPGraph* graph = addGraph();
+  graph->setData({curve.x.begin(), curve.x.end()}, {curve.y.begin(), curve.y.end()});
+  graph->setPen(QPen(colour, 0));
+  graph->setName(title);
+  if (title.isEmpty()) graph->removeFromLegend();
+  return graph;
+}
+
+void Plot::fit() {
+  rescaleAxes();
+  yAxis->scaleRange(1.15);
+  replot(rpQueuedReplot);
+}
+
+void Plot::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) restyle();
+  QCustomPlot::changeEvent(event);
+}
+
+void Plot::restyle() {
+  const QColor ink = palette().color(QPalette::PlaceholderText);
+  QFont small = font();
+  small.setPointSizeF(0.85 * small.pointSizeF());
+  setBackground(palette().window());
+  axisRect()->setBackground(palette().base());
+  for (QCPAxis* axis : {xAxis, yAxis}) {
+    axis->setBasePen(palette().color(QPalette::Mid));
+    axis->setTickPen(palette().color(QPalette::Mid));
+    axis->grid()->setPen(QPen(palette().color(QPalette::Mid), 0, Qt::DotLine));
+    axis->grid()->setZeroLinePen(Qt::NoPen);
+    axis->setTickLabelColor(ink);
+    axis->setLabelColor(ink);
+    axis->setTickLabelFont(small);
+    axis->setLabelFont(small);
+  }
+  legend->setBrush(palette().base());
+  legend->setBorderPen(Qt::NoPen);
+  legend->setTextColor(ink);
+  legend->setFont(small);
+  legend->setRowSpacing(-2);
+  replot(rpQueuedReplot);
+}
+
+}  // namespace fftscope::ui

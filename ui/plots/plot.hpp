@@ -1,0 +1,28 @@
+#pragma once
+
+#include <qcustomplot.h>
+
+#include "core/render/profiles.hpp"
+
+namespace fftscope::ui {
+
+/// A QCustomPlot in the colours of the theme.
+class Plot : public QCustomPlot {
+ public:
+  Plot(const QString& name, const QString& xLabel, const QString& yLabel);
+
+  static void makeLinear(QCPAxis* axis);
+  static void makeLogarithmic(QCPAxis* axis);
+  QCPGraph* addCurve(const Curve& curve, const QColor& colour, const QString& title = {});
+  /// Fits the axes round the data with a little room, and draws.
+  void fit();
+  [[nodiscard]] QSize sizeHint() const override { return {200, 150}; }
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  void restyle();
+};
+
+}  // namespace fftscope::ui

@@ -1,0 +1,119 @@
+#include "ui/plots/probe.hpp"
+
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+enum class ProfileKind { row, column, radial };
+
+struct Measurements {
+  std::vector<Curve> profiles;
+  std::vector<Curve> histograms;
+  QStringList region;
+  QString xLabel;
+  QString yLabel;
+  Ramp automatic;
+  double unit = 1;
+};
+
+Curve profileOf(const Plane& plane, const Frame& frame, ProfileKind kind, const Cursor& cursor, double unit) {
+  Curve curve = kind == ProfileKind::radial
+                    ? radial_profile(plane)
+                    : (kind == ProfileKind::row ? row_profile(plane, cursor.row)
+                                                : column_profile(plane, cursor.column));
+  const Index origin = kind == ProfileKind::radial
+                           ? 0
+                           : frame.origin(kind == ProfileKind::row ? frame.column_axis() : frame.row_axis());
+  for (double& x : curve.x) x -= static_cast<double>(origin);
+  for (double& y : curve.y) y = std::isfinite(y) ? y * unit : NAN;
+  return curve;
+}
+
+Measurements measured(const Scene& scene, const Look& look, ProfileKind kind) {
+  const Tile& tile = look.activeTile(scene);
+  const Column& column = scene.columns[tile.column];
+  const Frame& frame = column.frame;
+  if (frame.is_vector() && kind == ProfileKind::column) kind = ProfileKind::row;
+  Measurements result{
+      .automatic = scene.scale(tile).ramp({.logarithmic = look.contrastOf(scene, tile).logarithmic}),
+      .unit = scene.scale(tile).unit};
+  result.xLabel =
+      kind == ProfileKind::radial
+          ? QObject::tr("distance from the middle")
+          : qs(frame.axis_name(kind == ProfileKind::row ? frame.column_axis() : frame.row_axis()));
+  result.yLabel =
+      tile.row == Row::difference
+          ? tile.title
+          : (column.component == Component::colour ? QObject::tr("red") : qs(column.title).toLower());
+  for (const Tile& other : scene.tiles) {
+    if (other.column != tile.column || (other.row == Row::difference) != (tile.row == Row::difference))
+      continue;
+    const Plane& plane = scene.panel(other).front();
+    result.profiles.push_back(profileOf(plane, frame, kind,
+                                        look.cursor.value_or(Cursor{frame.height() / 2, frame.width() / 2}),
+                                        result.unit));
+    result.histograms.push_back(value_histogram(plane, result.automatic));
+    if (!look.selection) continue;
+    const RegionStatistics region = region_statistics(plane, *look.selection);
+    const auto number = [&](double value) { return qs(format_number(value * result.unit)); };
+    if (result.region.empty()) result.region << QObject::tr("In %1 samples:").arg(region.count);
+    result.region << QObject::tr("%1 mean %2 ± %3, from %4 to %5")
+                         .arg(other.brief, number(region.mean), number(region.deviation),
+                              number(region.least), number(region.greatest))
+                         .trimmed();
+  }
+  return result;
+}
+
+}  // namespace
+
+Probe::Probe(Workspace& workspace)
+    : workspace_(workspace), region_(plainLabel("region")), contrast_(new ContrastPlot(workspace)) {
+  kind_->setObjectName("profileKind");
+  kind_->setFocusPolicy(Qt::TabFocus);
+  kind_->addItems({tr("The row under the cursor"), tr("The column under the cursor"), tr("Radial mean")});
+  region_->setWordWrap(true);
+  region_->setForegroundRole(QPalette::PlaceholderText);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 4, 0, 0);
+  column->addWidget(kind_);
+  column->addWidget(profile_, 1);
+  column->addWidget(region_);
+
+  // The panels come first: while they move, the plots follow a few times a second.
+  pause_.setSingleShot(true);
+  pause_.setInterval(120);
+  const auto schedule = [this] {
+    if (!pause_.isActive()) pause_.start();
+  };
+  connect(&pause_, &QTimer::timeout, this, &Probe::measure);
+  connect(kind_, &QComboBox::activated, this, schedule);
+  connect(&workspace, &Workspace::sceneChanged, this, schedule);
+  connect(&workspace, &Workspace::lookChanged, this, schedule);
+}
+
+void Probe::measure() {
+  if (workspace_.scene()->tiles.empty()) return;
+  job_.follow([this, scene = workspace_.scene(), look = workspace_.look(),
+               kind = kind_->currentIndex()](const LatestJob::Context& context) {
+    context.deliver([this, result = measured(*scene, look, static_cast<ProfileKind>(kind))] {
+      profile_->clearPlottables();
+      for (int side = 0; side < std::ssize(result.profiles); ++side) {
+        QCPGraph* graph = profile_->addCurve(result.profiles[side], rowColour(side));
+        if (side == 1) graph->setPen(QPen(rowColour(side), 0, Qt::DashLine));
+      }
+      const bool logarithmic = result.automatic.knee > 0 && result.automatic.low >= 0;
+      logarithmic ? Plot::makeLogarithmic(profile_->yAxis) : Plot::makeLinear(profile_->yAxis);
+      profile_->xAxis->setLabel(result.xLabel);
+      profile_->yAxis->setLabel(result.yLabel);
+      profile_->fit();
+      contrast_->setHistograms(result.histograms, result.automatic, result.unit);
+      region_->setText(result.region.empty() ? tr("Shift and drag to measure a region.")
+                                             : result.region.join('\n'));
+    });
+  });
+}
+
+}  // namespace fftscope::ui

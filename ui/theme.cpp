@@ -1,0 +1,49 @@
+#include "ui/theme.hpp"
+
+#include <QApplication>
+
+namespace fftscope::ui {
+
+QPalette paletteOf(Theme theme) {
+  const bool dark = theme == Theme::dark;
+  QPalette palette(QColor(dark ? 0x30343c : 0xeef0f3), QColor(dark ? 0x1d2026 : 0xfafbfc));
+  const QColor text(dark ? 0xe6e8eb : 0x1c2128);
+  const QColor faint(dark ? 0xa3aab5 : 0x555e69);
+  for (const auto role :
+       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    palette.setColor(role, text);
+    palette.setColor(QPalette::Disabled, role, QColor(dark ? 0x6f7682 : 0x9aa1ab));
+  }
+  palette.setColor(QPalette::PlaceholderText, faint);
+  palette.setColor(QPalette::Base, QColor(dark ? 0x272b33 : 0xffffff));
+  palette.setColor(QPalette::AlternateBase, palette.color(QPalette::Window));
+  palette.setColor(QPalette::ToolTipBase, palette.color(QPalette::Button));
+  palette.setColor(QPalette::Mid, QColor(dark ? 0x4a505b : 0xc5cad1));
+  palette.setColor(QPalette::Highlight, QColor(0x3b7dd8));
+  palette.setColor(QPalette::HighlightedText, Qt::white);
+  return palette;
+}
+
+void applyTheme(Theme theme) {
+  QApplication::setStyle("Fusion");
+  QApplication::setPalette(paletteOf(theme));
+}
+
+Theme currentTheme() {
+  return QApplication::palette().color(QPalette::Window).lightness() < 128 ? Theme::dark : Theme::light;
+}
+
+QColor verdictColour(Verdict verdict) {
+  return {passes(verdict) ? 0x2da44eU : (verdict == Verdict::mismatch ? 0xe5484dU : 0xc98a00U)};
+}
+
+QColor rowColour(int row) {
+  constexpr std::array<QRgb, 4> colours{0x4a90e2, 0xe8873a, 0xb56bd6, 0x2aa89a};
+  return colours.at(row % colours.size());
+}
+
+QString verdictSymbol(Verdict verdict) {
+  return passes(verdict) ? "✓" : (verdict == Verdict::mismatch ? "✗" : "?");
+}
+
+}  // namespace fftscope::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QLabel>
+#include <QPushButton>
+
+#include "ui/model/workspace.hpp"
+
+namespace fftscope::ui {
+
+/// The verdict as a sentence, with its cause and what can be done about it; above it, a caption or an error.
+class Banner : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit Banner(Workspace& workspace);
+
+ Q_SIGNALS:
+  void offerTaken(const Wish& wish);
+
+ protected:
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  void refresh();
+  void refreshNotice();
+
+  Workspace& workspace_;
+  QLabel* notice_;
+  QPushButton* offer_;
+  QWidget* plate_ = new QWidget;
+  QLabel* symbol_;
+  QLabel* sentence_ = new QLabel;
+  QPushButton* undo_;
+  QPushButton* worst_;
+  QPushButton* rerun_;
+  QColor colour_;
+};
+
+}  // namespace fftscope::ui

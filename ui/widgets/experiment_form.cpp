@@ -1,0 +1,229 @@
+#include "ui/widgets/experiment_form.hpp"
+
+#include <fmt/format.h>
+
+#include "core/experiment/kernels.hpp"
+#include "core/io/source.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+using KernelKind = NamedKernel::Kind;
+constexpr int namedKernels = Names<KernelKind>::values.size();
+
+std::pair<QString, SliderRange> argumentOf(KernelKind kind, std::size_t which) {
+  switch (kind) {
+    case KernelKind::gaussian: return {"Sigma", {0.3, 24, 100, true}};
+    case KernelKind::box: return {"Width", {1, 63, 62}};
+    case KernelKind::disk: return {"Radius", {1, 48, 47}};
+    case KernelKind::sharpen: return {"Amount", {0.05, 8, 100, true}};
+    case KernelKind::motion:
+      return which == 0 ? std::pair<QString, SliderRange>("Length", {1, 99, 98})
+                        : std::pair<QString, SliderRange>("Angle", {0, 180, 180});
+    default: return {which == 0 ? "Cut-off" : "Up to", {0.01, 0.7, 100, true}};
+  }
+}
+
+/// Nothing for a file, and for a name in a capture that this version cannot read.
+std::optional<NamedKernel> namedKernelOf(const Experiment& experiment) {
+  try {
+    return NamedKernel::parse(experiment.kernel);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+ExperimentForm::ExperimentForm(Document& document) : document_(document) {
+  form_->setContentsMargins(0, 0, 0, 0);
+  form_->setVerticalSpacing(4);
+  input_->setObjectName("input");
+  input_->setFocusPolicy(Qt::TabFocus);
+  input_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+  form_->addRow(tr("Input"), input_);
+  operation_ = addChoice("operation", tr("Operation"),
+                         {tr("Convolve"), tr("FFT"), tr("Inverse FFT"), tr("Round trip")},
+                         [](Experiment& experiment, int index) {
+                           experiment.operation = static_cast<Operation>(index);
+                           experiment.transform.reset();
+                           experiment.iterations = 1;
+                           if (experiment.operation == Operation::fft) experiment.edits.clear();
+                         });
+  kernel_->setObjectName("kernel");
+  kernel_->setFocusPolicy(Qt::TabFocus);
+  kernel_->setMaxVisibleItems(20);
+  kernel_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  form_->addRow(tr("Kernel"), kernel_);
+  for (std::size_t which = 0; which < arguments_.size(); ++which) {
+    form_->addRow(" ", arguments_.at(which));
+    connect(arguments_.at(which), &ValueSlider::moved, this,
+            [this, which](std::optional<double> value) { setKernelArgument(which, *value); });
+  }
+  mode_ = addChoice("mode", tr("Boundary"), {tr("Circular"), tr("Same"), tr("Full"), tr("Valid")},
+                    [](Experiment& experiment, int index) { experiment.mode = static_cast<Mode>(index); });
+  axes_ = addChoice("axes", tr("Axes"), {}, [this](Experiment& experiment, int index) {
+    experiment.axes = axesChoices_.at(index);
+    experiment.edits.clear();
+  });
+  precision_ = addChoice("precision", tr("Precision"), {tr("As the data"), "float32", "float64"},
+                         [](Experiment& experiment, int index) {
+                           experiment.precision =
+                               index > 0 ? std::optional(static_cast<Precision>(index - 1)) : std::nullopt;
+                         });
+  transform_ = addChoice(
+      "transform", tr("Transform"), {tr("As the data"), tr("Real"), tr("Complex")},
+      [](Experiment& experiment, int index) {
+        const Transform real = experiment.operation == Operation::ifft ? Transform::c2r : Transform::r2c;
+        experiment.transform = index > 0 ? std::optional(index == 1 ? real : Transform::c2c) : std::nullopt;
+      });
+  centered_ = addSwitch("centered", tr("Centred"), [](Experiment& experiment, bool on) {
+    experiment.centered = on;
+    experiment.transform.reset();
+  });
+  inPlace_ = addSwitch("inPlace", tr("In place"), [](Experiment& experiment, bool on) {
+    experiment.placement = on ? Placement::in_place : Placement::out_of_place;
+  });
+  auto* switches = new QHBoxLayout;
+  switches->addWidget(centered_);
+  switches->addWidget(inPlace_);
+  form_->addRow(switches);
+
+  connect(input_, &QPushButton::clicked, this, &ExperimentForm::inputWanted);
+  connect(kernel_, &QComboBox::activated, this, &ExperimentForm::chooseKernel);
+  connect(&document, &Document::requestChanged, this, &ExperimentForm::refresh);
+  refresh();
+}
+
+QComboBox* ExperimentForm::addChoice(const QString& name, const QString& label, const QStringList& items,
+                                     const std::function<void(Experiment&, int)>& apply) {
+  auto* box = new QComboBox;
+  box->setObjectName(name);
+  box->setFocusPolicy(Qt::TabFocus);
+  box->addItems(items);
+  form_->addRow(label, box);
+  connect(box, &QComboBox::activated, this, [this, apply](int index) {
+    document_.change([&](Request& request) { apply(request.experiment, index); });
+  });
+  return box;
+}
+
+QCheckBox* ExperimentForm::addSwitch(const QString& name, const QString& label,
+                                     const std::function<void(Experiment&, bool)>& apply) {
+  auto* box = new QCheckBox(label);
+  box->setObjectName(name);
+  box->setFocusPolicy(Qt::TabFocus);
+  connect(box, &QCheckBox::clicked, this, [this, apply](bool on) {
+    document_.change([&](Request& request) { apply(request.experiment, on); });
+  });
+  return box;
+}
+
+void ExperimentForm::chooseKernel(int index) {
+  if (index >= namedKernels) {
+    refreshKernel();
+    if (index < namedKernels + 2)
+      Q_EMIT kernelFileWanted(index == namedKernels ? Domain::space : Domain::frequency);
+    return;
+  }
+  document_.change([&](Request& request) {
+    request.experiment.kernel = name_of(static_cast<KernelKind>(index));
+    request.operands.kernel = {};
+    if (NamedKernel::parse(request.experiment.kernel)->domain() == Domain::frequency)
+      request.experiment.mode = Mode::circular;
+  });
+}
+
+void ExperimentForm::setKernelArgument(std::size_t which, double value) {
+  const auto kernel = namedKernelOf(document_.request().experiment);
+  if (!kernel || which >= kernel->arguments().size()) return;
+  std::vector<double> arguments = kernel->arguments();
+  arguments[which] = value;
+  // One edge of a band pushes the other.
+  if (kernel->kind() == KernelKind::bandpass && arguments[0] >= arguments[1])
+    arguments[1 - which] = value + (which == 0 ? 0.005 : -0.005);
+  document_.change(
+      [&](Request& request) {
+        request.experiment.kernel =
+            fmt::format("{}:{:g}", name_of(kernel->kind()), fmt::join(arguments, ","));
+        request.operands.kernel = {};
+      },
+      Gesture::drag);
+}
+
+void ExperimentForm::nudgeKernel(int direction) {
+  if (document_.request().experiment.operation == Operation::convolve) arguments_[0]->nudge(direction);
+}
+
+void ExperimentForm::refresh() {
+  const Request& request = document_.request();
+  const Experiment& experiment = request.experiment;
+  const bool hasInput = !request.operands.input.empty();
+  const QString name = qs(short_name(experiment.input)).section("::", 0, 0).remove("pattern:");
+  input_->setText(hasInput ? literal(fontMetrics().elidedText(name, Qt::ElideMiddle,
+                                                              15 * fontMetrics().averageCharWidth()))
+                           : tr("Add…"));
+  input_->setToolTip(tooltip(hasInput
+                                 ? qs(experiment.input + ", " + format_shape(request.operands.input.shape()))
+                                 : tr("With the input, each side is judged against a reference.")));
+  for (QWidget* widget : {operation_, transform_}) form_->setRowVisible(widget, hasInput);
+  for (QWidget* widget : {centered_, inPlace_}) widget->setVisible(hasInput);
+  form_->setRowVisible(mode_, hasInput && experiment.operation == Operation::convolve);
+  operation_->setCurrentIndex(static_cast<int>(experiment.operation));
+  mode_->setCurrentIndex(static_cast<int>(experiment.mode));
+  precision_->setCurrentIndex(experiment.precision ? static_cast<int>(*experiment.precision) + 1 : 0);
+  transform_->setCurrentIndex(experiment.transform ? (experiment.transform == Transform::c2c ? 2 : 1) : 0);
+  centered_->setChecked(experiment.centered);
+  inPlace_->setChecked(experiment.placement == Placement::in_place);
+  refreshKernel();
+  refreshAxes();
+}
+
+void ExperimentForm::refreshKernel() {
+  const Request& request = document_.request();
+  const bool convolves =
+      !request.operands.input.empty() && request.experiment.operation == Operation::convolve;
+  const auto kernel = namedKernelOf(request.experiment);
+  form_->setRowVisible(kernel_, convolves);
+  kernel_->clear();
+  for (const std::string_view name : Names<KernelKind>::values) kernel_->addItem(qs(name));
+  kernel_->addItems({tr("A file…"), tr("A file in k-space…")});
+  if (!kernel) kernel_->addItem(qs(short_name(request.experiment.kernel)));
+  kernel_->setCurrentIndex(kernel ? static_cast<int>(kernel->kind()) : kernel_->count() - 1);
+  for (std::size_t which = 0; which < arguments_.size(); ++which) {
+    const bool used = convolves && kernel && which < kernel->arguments().size();
+    ValueSlider* slider = arguments_.at(which);
+    form_->setRowVisible(slider, used);
+    if (!used) continue;
+    const auto [label, range] = argumentOf(kernel->kind(), which);
+    qobject_cast<QLabel*>(form_->labelForField(slider))->setText(label);
+    slider->setRange(range);
+    slider->setValue(kernel->arguments()[which]);
+  }
+}
+
+void ExperimentForm::refreshAxes() {
+  const Request& request = document_.request();
+  int rank = request.operands.input.rank();
+  for (const Side& side : request.sides) {
+    const Run* run = std::get_if<Run>(&side);
+    if (request.operands.input.empty() && run != nullptr && !run->stages.empty())
+      rank = std::max(rank, run->stages.rbegin()->second.values.rank());
+  }
+  axesChoices_ = {{}};
+  for (int count = std::min(rank, 3); count > 0; --count) {
+    for (int first = rank - count; first >= 0; --first)
+      axesChoices_.push_back(last_axes(first + count, count));
+  }
+  if (std::ranges::count(axesChoices_, request.experiment.axes) == 0)
+    axesChoices_.push_back(request.experiment.axes);
+  axes_->clear();
+  for (const Axes& axes : axesChoices_)
+    axes_->addItem(axes.empty() ? tr("The usual") : qs(fmt::format("{}", fmt::join(axes, ", "))));
+  axes_->setCurrentIndex(
+      static_cast<int>(std::ranges::find(axesChoices_, request.experiment.axes) - axesChoices_.begin()));
+}
+
+}  // namespace fftscope::ui

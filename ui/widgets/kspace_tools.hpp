@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QPushButton>
+
+#include "ui/model/workspace.hpp"
+#include "ui/widgets/value_slider.hpp"
+
+namespace fftscope::ui {
+
+/// The edits of k-space: a slider for each filter, and the tools that draw.
+class KspaceTools : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit KspaceTools(Workspace& workspace);
+
+  /// Moves the slider of the last filter that is on. False if none is.
+  bool nudge(int direction);
+
+ private:
+  void addSlider(Edit::Kind kind, const QString& label, const SliderRange& range, const QString& hint);
+  void addTools();
+  void setEdit(Edit::Kind kind, std::optional<double> amount, Gesture gesture);
+  [[nodiscard]] int transformedAxes() const;
+  void refresh();
+
+  Workspace& workspace_;
+  QFormLayout* form_ = new QFormLayout(this);
+  std::map<Edit::Kind, ValueSlider*> sliders_;
+  std::map<Tool, QPushButton*> tools_;
+  QComboBox* axis_ = new QComboBox;
+  QCheckBox* hann_ = new QCheckBox(tr("Hann window"));
+  QCheckBox* hermitian_ = new QCheckBox(tr("Keep Hermitian symmetry"));
+  QPushButton* undo_ = new QPushButton(tr("Undo"));
+  QPushButton* clear_ = new QPushButton(tr("Clear"));
+};
+
+}  // namespace fftscope::ui

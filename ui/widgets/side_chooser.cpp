@@ -1,0 +1,92 @@
+#include "ui/widgets/side_chooser.hpp"
+
+#include <QAbstractItemView>
+#include <QInputDialog>
+
+#include "core/analysis/subjects.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+
+SideChooser::SideChooser(Document& document, const EngineList& engines, int which)
+    : document_(document), engines_(engines), which_(which) {
+  setObjectName(which == 0 ? "sideA" : "sideB");
+  setFocusPolicy(Qt::TabFocus);
+  setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+  setMinimumContentsLength(24);
+  setMaxVisibleItems(20);
+  connect(this, &QComboBox::activated, this, [this](int index) {
+    const auto choose = choices_.at(index);
+    setCurrentIndex(0);
+    choose();
+  });
+  connect(&document, &Document::requestChanged, this, &SideChooser::refresh);
+  connect(&document, &Document::shownChanged, this, &SideChooser::refresh);
+  connect(&engines, &EngineList::changed, this, &SideChooser::refresh);
+}
+
+std::size_t SideChooser::side() const {
+  const StudyPtr& study = document_.judged();
+  if (!study || study->runs.size() != document_.request().sides.size()) return which_;
+  return which_ == 0 ? shown_runs(*study).first : shown_runs(*study).second;
+}
+
+void SideChooser::add(const QString& label, std::function<void()> choose) {
+  addItem(label);
+  choices_.push_back(std::move(choose));
+}
+
+void SideChooser::setSide(const Side& chosen) {
+  document_.change([&](Request& request) {
+    std::vector<Side> pair{
+        request.sides[std::min<std::size_t>(which_ == 0 ? 1 : 0, request.sides.size() - 1)], chosen};
+    if (const StudyPtr& study = document_.judged();
+        study && study->runs.size() == request.sides.size() && request.sides.size() > 2) {
+      pair[0] = request.sides[which_ == 0 ? shown_runs(*study).second : shown_runs(*study).first];
+    }
+    if (which_ == 0) std::swap(pair[0], pair[1]);
+    request.sides = pair;
+    request.notes.clear();
+  });
+}
+
+void SideChooser::askForName() {
+  auto* dialog = new QInputDialog(window());
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(tr("Engine"));
+  dialog->setLabelText(tr("As on the command line: cuda:1, cuda:0+1+2+3, injected:bad-bin"));
+  connect(dialog, &QInputDialog::textValueSelected, this,
+          [this](const QString& name) { setSide(name.trimmed().toStdString()); });
+  dialog->open();
+}
+
+void SideChooser::refresh() {
+  if (view()->isVisible()) return;
+  clear();
+  choices_.clear();
+  const Request& request = document_.request();
+  if (side() >= request.sides.size()) return;
+  const Side& current = request.sides[side()];
+  QString title = qs(current.index() == 0 ? std::get<std::string>(current) : std::get<Run>(current).title());
+  for (const Run& run : document_.shown() && current.index() == 0 ? std::span(document_.shown()->runs)
+                                                                  : std::span<const Run>()) {
+    if (run.origin == Run::Origin::live && run.engine == std::get<std::string>(current))
+      title = qs(run.title());
+  }
+  add(title, [] {});
+  setToolTip(tooltip(title));
+  for (const Side& other : request.sides) {
+    if (request.sides.size() > 2 && other.index() == 1 && &other != &current)
+      add(qs(std::get<Run>(other).title()), [this, other] { setSide(other); });
+  }
+  if (!request.operands.input.empty()) {
+    for (const EngineList::Entry& entry : engines_.entries())
+      add(entry.label, [this, engine = entry.engine] { setSide(engine); });
+    add(tr("Another cuFFT library…"), [this] { Q_EMIT libraryWanted(side()); });
+    add(tr("An engine by name…"), [this] { askForName(); });
+  }
+  add(tr("A file or capture…"), [this] { Q_EMIT fileWanted(side()); });
+  view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
+}
+
+}  // namespace fftscope::ui

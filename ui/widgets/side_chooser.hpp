@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QComboBox>
+
+#include "ui/model/document.hpp"
+#include "ui/model/engine_list.hpp"
+
+namespace fftscope::ui {
+
+/// Makes side A or B a live engine, a captured run or a file.
+class SideChooser : public QComboBox {
+  Q_OBJECT
+
+ public:
+  /// `which` is 0 for A and 1 for B.
+  SideChooser(Document& document, const EngineList& engines, int which);
+
+ Q_SIGNALS:
+  void fileWanted(std::size_t side);
+  void libraryWanted(std::size_t side);
+
+ private:
+  [[nodiscard]] std::size_t side() const;
+  void add(const QString& label, std::function<void()> choose);
+  void setSide(const Side& chosen);
+  void askForName();
+  void refresh();
+
+  Document& document_;
+  const EngineList& engines_;
+  int which_;
+  std::vector<std::function<void()>> choices_;
+};
+
+}  // namespace fftscope::ui

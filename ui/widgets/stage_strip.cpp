@@ -1,0 +1,121 @@
+#include "ui/widgets/stage_strip.hpp"
+
+#include <QBoxLayout>
+#include <set>
+
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+constexpr auto stageTitles = name_list("Input", "Spectrum", "Kernel", "Product", "Edited", "Output");
+
+QToolButton* stripButton(const QString& name, const QString& text, const QString& hint) {
+  auto* button = new QToolButton;
+  button->setObjectName(name);
+  button->setText(text);
+  button->setToolTip(hint);
+  button->setCheckable(true);
+  button->setAutoRaise(true);
+  button->setFocusPolicy(Qt::NoFocus);
+  return button;
+}
+
+}  // namespace
+
+StageStrip::StageStrip(Workspace& workspace)
+    : workspace_(workspace),
+      explore_(stripButton("explore", tr("k-space"), tr("k-space beside its image (K)"))),
+      permuted_(stripButton("rawOrder", tr("Raw order"), tr("As the GPUs store it, one after the other"))) {
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(0, 0, 0, 0);
+  row->setSpacing(2);
+  for (const std::string_view name : Names<Stage>::values) {
+    const auto stage = from_name<Stage>(name);
+    row->addWidget(buttons_[stage] = stripButton("stage:" + qs(name), "", tr("Show this stage ([ and ])")));
+    connect(buttons_[stage], &QToolButton::clicked, this, [this, stage] { workspace_.selectStage(stage); });
+  }
+  row->addStretch();
+  execution_->setObjectName("execution");
+  execution_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  difference_->setObjectName("difference");
+  difference_->addItems({tr("Signed"), tr("Absolute"), tr("Relative"), tr("In limits")});
+  difference_->setToolTip(
+      tr("How the difference is shown (D). In units of the rounding limit, anything under 1 is harmless."));
+  for (QWidget* widget : std::initializer_list<QWidget*>{permuted_, execution_, difference_, explore_}) {
+    widget->setFocusPolicy(Qt::NoFocus);
+    row->addWidget(widget);
+  }
+
+  connect(explore_, &QToolButton::clicked, this, [this](bool on) {
+    workspace_.changeContent(
+        [on](Content& content) { content.arrangement = on ? Arrangement::explore : Arrangement::compare; });
+  });
+  connect(permuted_, &QToolButton::clicked, this,
+          [this](bool on) { workspace_.changeContent([on](Content& content) { content.permuted = on; }); });
+  connect(execution_, &QComboBox::activated, this, [this] {
+    workspace_.changeContent(
+        [this](Content& content) { content.execution = execution_->currentData().toInt(); });
+  });
+  connect(difference_, &QComboBox::activated, this, [this](int index) {
+    workspace_.changeContent(
+        [index](Content& content) { content.options.difference = static_cast<DifferenceMode>(index); });
+  });
+  connect(&workspace, &Workspace::sceneChanged, this, &StageStrip::refresh);
+  connect(&workspace, &Workspace::contentChanged, this, &StageStrip::refresh);
+  connect(&workspace.document(), &Document::stateChanged, this, &StageStrip::refresh);
+  refresh();
+}
+
+void StageStrip::refresh() {
+  const Document& document = workspace_.document();
+  const Study* study = document.judged() ? document.judged().get() : document.shown().get();
+  const std::vector<Stage> stages = study != nullptr ? stagesOf(*study) : std::vector<Stage>();
+  const Content& content = workspace_.content();
+  const bool hasProblem = study != nullptr && study->problem;
+  const bool explores = content.arrangement == Arrangement::explore && hasProblem;
+  for (const auto& [stage, button] : buttons_) {
+    const StageResult* result =
+        study != nullptr && !document.stale() && study->obstacle.empty() ? study->result_of(stage) : nullptr;
+    const bool isFirstWrong = result != nullptr && study->first_mismatch() == stage;
+    button->setVisible(stages.size() > 1 && std::ranges::count(stages, stage) > 0);
+    button->setText(qs(stageTitles.at(static_cast<std::size_t>(stage))) + " " +
+                    (result != nullptr ? verdictSymbol(result->verdict) : "·") +
+                    (stage != Stage::output ? " →" : ""));
+    button->setChecked(!explores && stage == workspace_.scene()->stage);
+    QPalette colours;
+    if (result != nullptr && !passes(result->verdict))
+      colours.setColor(QPalette::ButtonText, verdictColour(result->verdict));
+    button->setPalette(colours);
+    QFont weight;
+    weight.setBold(isFirstWrong);
+    button->setFont(weight);
+  }
+  explore_->setVisible(hasProblem);
+  explore_->setChecked(explores);
+  difference_->setVisible(!explores && !stages.empty());
+  difference_->setCurrentIndex(static_cast<int>(content.options.difference));
+  permuted_->setChecked(content.permuted);
+  refreshExecutions();
+}
+
+void StageStrip::refreshExecutions() {
+  const Scene& scene = *workspace_.scene();
+  std::set<int> executions{1};
+  bool hasPermuted = false;
+  for (const Run& run : scene.study ? std::span(scene.study->runs) : std::span<const Run>()) {
+    if (!run.stages.contains(scene.stage)) continue;
+    hasPermuted |= !run.stages.at(scene.stage).permuted.empty();
+    for (const Lapse& lapse : run.stages.at(scene.stage).lapses) {
+      if (!lapse.values.empty()) executions.insert(lapse.execution);
+    }
+  }
+  permuted_->setVisible(hasPermuted);
+  execution_->setVisible(executions.size() > 1);
+  execution_->clear();
+  for (const int execution : executions) execution_->addItem(tr("Execution %1").arg(execution), execution);
+  execution_->setCurrentIndex(execution_->findData(scene.execution));
+}
+
+}  // namespace fftscope::ui
