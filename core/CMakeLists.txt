@@ -30,6 +30,8 @@ foreach(library fftw3f_threads fftw3_threads fftw3l_threads)
 endforeach()
 target_link_libraries(fftscope-core PRIVATE PkgConfig::Fftw PkgConfig::Matio PkgConfig::Zip HDF5::HDF5 TIFF::TIFF
                       fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+# Otherwise a program's unoptimised copy of an inline function would replace the core's own.
+target_link_options(fftscope-core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 if(OpenMP_CXX_FOUND)
   target_link_libraries(fftscope-core PRIVATE OpenMP::OpenMP_CXX)
 else()

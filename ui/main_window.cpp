@@ -34,8 +34,7 @@ MainWindow::MainWindow()
   setContextMenuPolicy(Qt::NoContextMenu);
   setStatusBar(new StatusLine(workspace_));
   addCentre();
-  addDock(tr("Controls"), controls_, Qt::LeftDockWidgetArea);
-  addDock(tr("Plots"), inspector_, Qt::RightDockWidgetArea);
+  docks_.add(controls_, inspector_);
   addSources();
   addSides();
   addView();
@@ -67,7 +66,7 @@ MainWindow::~MainWindow() {
 bool MainWindow::busy() const { return workspace_.busy() || inspector_->busy() || exporter_.busy(); }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (presentation_.active()) presentation_.toggle();
+  if (docks_.presenting()) docks_.togglePresentation();
   QSettings().setValue("geometry", saveGeometry());
   QSettings().setValue("layout", saveState());
   QMainWindow::closeEvent(event);
@@ -76,23 +75,19 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 void MainWindow::addCentre() {
   auto* banner = new Banner(workspace_);
   connect(banner, &Banner::offerTaken, &opener_, [this](const Wish& wish) { opener_.open(wish); });
+  auto* strip = new StageStrip(workspace_);
+  connect(strip, &StageStrip::controlsWanted, &docks_, &Docks::showControls);
   setCentralWidget(new QWidget);
   auto* column = new QVBoxLayout(centralWidget());
   column->setContentsMargins(4, 4, 4, 0);
   column->setSpacing(3);
   column->addWidget(banner);
-  column->addWidget(new StageStrip(workspace_));
+  column->addWidget(strip);
   column->addWidget(figure_, 1);
   column->addWidget(new SliceBar(workspace_));
 }
 
-void MainWindow::addDock(const QString& name, QWidget* content, Qt::DockWidgetArea area) {
-  auto* dock = new QDockWidget(name);
-  dock->setObjectName(name);
-  dock->setTitleBarWidget(new QWidget);
-  dock->setWidget(content);
-  addDockWidget(area, dock);
-}
+
 
 QMenu& MainWindow::addMenu(const QString& title) {
   auto* button = new QToolButton;
@@ -155,7 +150,7 @@ void MainWindow::addView() {
     applyTheme(currentTheme() == Theme::dark ? Theme::light : Theme::dark);
     QSettings().setValue("lightTheme", currentTheme() == Theme::light);
   });
-  view.addAction(tr("Presentation mode"), Qt::Key_F11, this, [this] { presentation_.toggle(); });
+  view.addAction(tr("Presentation mode"), Qt::Key_F11, this, [this] { docks_.togglePresentation(); });
   view.addAction(tr("List of keys"), Qt::Key_Question, this, [this] { showKeys(*this); });
   addAction(tr("Cancel, or step back out"), Qt::Key_Escape, this, &MainWindow::escape);
 }
@@ -172,7 +167,7 @@ void MainWindow::addChecks() {
 
 void MainWindow::escape() {
   if (workspace_.document().busy()) return workspace_.document().cancel();
-  if (!workspace_.dismiss() && presentation_.active()) presentation_.toggle();
+  if (!workspace_.dismiss() && docks_.presenting()) docks_.togglePresentation();
 }
 
 }  // namespace fftscope::ui

@@ -5,7 +5,7 @@
 #include "ui/exporter.hpp"
 #include "ui/model/engine_list.hpp"
 #include "ui/opener.hpp"
-#include "ui/presentation.hpp"
+#include "ui/docks.hpp"
 
 namespace fftscope::ui {
 
@@ -32,7 +32,6 @@ class MainWindow : public QMainWindow {
 
  private:
   void addCentre();
-  void addDock(const QString& name, QWidget* content, Qt::DockWidgetArea area);
   QMenu& addMenu(const QString& title);
   void addSources();
   void addSides();
@@ -44,7 +43,7 @@ class MainWindow : public QMainWindow {
   EngineList engines_;
   Opener opener_{*this, workspace_.document()};
   Exporter exporter_{*this, workspace_};
-  Presentation presentation_{*this};
+  Docks docks_{*this, workspace_};
   FigureView* figure_;
   ControlPanel* controls_;
   Inspector* inspector_;

@@ -1,8 +1,29 @@
 #include "ui/theme.hpp"
 
 #include <QApplication>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace fftscope::ui {
+namespace {
+
+/// Fusion outlines a check box with a darker shade of the window, which a dark theme hides.
+class OutlinedFusion : public QProxyStyle {
+ public:
+  OutlinedFusion() : QProxyStyle("Fusion") {}
+
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter, const QWidget* widget) const override {
+    QProxyStyle::drawPrimitive(element, option, painter, widget);
+    if (element != PE_IndicatorCheckBox) return;
+    painter->save();
+    painter->setPen(option->palette.color(QPalette::Disabled, QPalette::Text));
+    painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
+    painter->restore();
+  }
+};
+
+}  // namespace
 
 QPalette paletteOf(Theme theme) {
   const bool dark = theme == Theme::dark;
@@ -25,7 +46,7 @@ QPalette paletteOf(Theme theme) {
 }
 
 void applyTheme(Theme theme) {
-  QApplication::setStyle("Fusion");
+  if (dynamic_cast<OutlinedFusion*>(QApplication::style()) == nullptr) QApplication::setStyle(new OutlinedFusion);
   QApplication::setPalette(paletteOf(theme));
 }
 

@@ -1,3 +1,4 @@
+#include <QApplication>
 #include <QBuffer>
 #include <QSettings>
 #include <QTimer>

@@ -61,7 +61,12 @@ Index peak_index(const Array& array) {
   return reduce_members<Peak>(1, array.size(),
                               [&](Index begin, Index end) {
                                 Peak peak;
-                                for (Index i = begin; i < end; ++i) peak.add({modulus(array[i]), i});
+                                array.visit([&](auto values) {
+  for (Index i = begin; i < end; ++i) {
+    // Most elements are ruled out without a square root.
+    if (std::abs(std::real(values[i])) + std::abs(std::imag(values[i])) > peak.size) peak.add({modulus(element_cast<Complex>(values[i])), i});
+  }
+});
                                 return peak;
                               })
       .front()
@@ -76,9 +81,11 @@ Complex sum_of(const Array& array) {
   return reduce_members<Sum>(1, array.size(),
                              [&](Index begin, Index end) {
                                Sum sum;
-                               for (Index i = begin; i < end; ++i) {
-                                 if (const Complex value = array[i]; is_finite(value)) sum.value += value;
-                               }
+                               array.visit([&](auto values) {
+             for (Index i = begin; i < end; ++i) {
+               if (const auto value = element_cast<Complex>(values[i]); is_finite(value)) sum.value += value;
+             }
+});
                                return sum;
                              })
       .front()

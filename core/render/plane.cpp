@@ -96,6 +96,12 @@ const Plane::Level& Plane::level_for(double rows, double columns) const {
   });
 }
 
+float Plane::summary() const {
+  float value = 0;
+  read(levels_.back(), 0, 0, 1, &value);
+  return value;
+}
+
 float Plane::at(Index row, Index column) const {
   float value = 0;
   source_(row, column, 1, &value);

@@ -40,6 +40,8 @@ class Plane {
   [[nodiscard]] const Level& level_for(double rows, double columns) const;
   void read(const Level& level, Index row, Index first, Index count, float* out) const;
   [[nodiscard]] float at(Index row, Index column) const;
+  /// The whole picture reduced to one value.
+  [[nodiscard]] float summary() const;
 
  private:
   void reduce(const Level& from, const Level& to, Index row, Index first, Index count, float* out) const;

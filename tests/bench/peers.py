@@ -3,7 +3,7 @@
 
 usage: peers.py BIN_FOLDER cpu|gpu|window [SIDE...]
 
-cpu needs NumPy, SciPy and OpenCV; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bartview`.
+cpu needs NumPy, SciPy and OpenCV; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`.
 """
 import json
 import os
@@ -161,7 +161,7 @@ def window(side: int) -> None:
         os.environ["DISPLAY"] = ":" + server.stdout.readline().strip()
         try:
             report(side, "first picture", statistics.median(first_picture_ms(BIN / "fftscope", "a.cfl") for _ in range(5)),
-                   BART=statistics.median(first_picture_ms("bartview", "a") for _ in range(5)))
+                   BART=statistics.median(first_picture_ms("bart", "view", "a") for _ in range(5)))
             print(f"{side}  frames:", call(BIN / "ui-bench", "frames", side), flush=True)
             if side == 4096:
                 print("512  slider:", call(BIN / "ui-bench", "slider", 512), flush=True)

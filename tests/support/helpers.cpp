@@ -18,7 +18,10 @@ Array mapped(const Array& array, const std::function<Complex(Complex, Index)>& c
 }
 
 Array with_element(const Array& array, Index at, Complex value) {
-  return mapped(array, [&](Complex old, Index i) { return i == at ? value : old; });
+  const ArrayBuilder copy(array.shape(), array.type());
+  std::ranges::copy(array.bytes(), copy.data());
+  with_element_type(array.type(), [&]<class T>(T) { copy.data<T>()[at] = element_cast<T>(value); });
+  return ArrayBuilder(copy).finish();
 }
 
 double relative_error(const Array& expected, const Array& actual) {

@@ -45,10 +45,11 @@ void Driver::drop(const std::vector<std::string>& paths) {
 }
 
 void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
-  QWidget* target = QApplication::activePopupWidget();
+  QWidget* target = qobject_cast<QMenu*>(QApplication::activePopupWidget());
   if (target == nullptr) {
+    // With no window manager, the focus stays on a menu or a dialog that has closed.
     window.activateWindow();
-    ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
+    ASSERT_TRUE(QTest::qWaitFor([this] { return QGuiApplication::focusWindow() == window.windowHandle(); }));
   }
   QTest::keyClick(target != nullptr ? target : &figure(), key, modifiers);
   settle();
@@ -69,6 +70,7 @@ void Driver::choose(const QString& box, const QString& item) {
   QTest::mouseClick(&widget, Qt::LeftButton, {}, {widget.width() - 8, widget.height() / 2});
   widget.view()->setCurrentIndex(widget.model()->index(index, 0));
   QTest::keyClick(widget.view(), Qt::Key_Return);
+  ASSERT_TRUE(QTest::qWaitFor([] { return QApplication::activePopupWidget() == nullptr; }));
   settle();
 }
 

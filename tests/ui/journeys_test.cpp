@@ -102,7 +102,7 @@ TEST_F(Journey, StepsThroughCoilsAndCombinesThem) {
   drop({saved("coils.cfl", centredKspace(coils).with_meaning(
                                {.roles = {AxisRole::coil, AxisRole::none, AxisRole::none}}))});
   EXPECT_EQ(text("sliceLabel0"), "coil: all");
-  EXPECT_NEAR(scene().columns[1].a[0].at(48, 16), 1, 1e-4);
+  EXPECT_NEAR(scene().columns[1].a[0].at(48, 19), 0.2, 1e-5);
   look("3-combined");
   const auto leftIsBrighter = [this] {
     return scene().columns[1].a[0].at(48, 16) > scene().columns[1].a[0].at(48, 79);
@@ -212,7 +212,7 @@ TEST_F(Journey, StepsThroughAVolumeAndItsSpectrum) {
                            std::exp(-(std::pow(at[1] - 32, 2) + std::pow(at[2] - 32, 2)) / width / width);
               }))});
   choose("operation", "FFT");
-  choose("axes", "0, 1, 2");
+  choose("axes", "3-D");
   EXPECT_EQ(text("sliceLabel0"), "kz 0");
   const Array middle = greysOf(picture(6));
   look("8-spectrum");

@@ -37,10 +37,7 @@ void FigurePainter::paint(QPainter& painter, const ScenePtr& scene, const Look& 
                   tile.row == Row::a ? "A | B" : "B | A");
     }
     if (tile.row == Row::difference) paintMarks(painter, *scene, mapping);
-    if (scene->scale(tile).is_blank)
-      paintNotice(
-          painter, whole,
-          tile.row == Row::difference ? QObject::tr("No finite difference") : QObject::tr("All zero"));
+    if (!tile.notice.isEmpty()) paintNotice(painter, whole, tile.notice);
     paintCursor(painter, look, mapping);
     painter.restore();
     paintLabels(painter, look, cell, tile, palette);

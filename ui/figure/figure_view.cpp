@@ -20,7 +20,9 @@ FigureView::FigureView(Workspace& workspace) : workspace_(workspace) {
   connect(&workspace, &Workspace::lookChanged, this, qOverload<>(&QWidget::update));
   connect(&workspace, &Workspace::focusRequested, this, [this] {
     const bool isVector = workspace_.scene()->columns.front().frame.is_vector();
-    zoomToSamples(isVector ? 12 : 7.2 * QFontMetrics(labelFont()).horizontalAdvance('8'));
+    // Large enough for a number on each sample, with its neighbours in view.
+    const double digit = QFontMetrics(labelFont()).horizontalAdvance('8');
+    zoomToSamples(isVector ? 12 : std::clamp(cells().front().picture.width() / 4.0, 7.2 * digit, 10.2 * digit));
   });
 }
 

@@ -15,6 +15,7 @@ struct Example {
   std::vector<std::string> engines;
   std::optional<Stage> stage;
   Arrangement arrangement = Arrangement::compare;
+  std::optional<Component> component;
 };
 
 /// In the order of a demonstration. The first is the capture from a real GPU.

@@ -2,6 +2,7 @@
 
 #include "core/analysis/study.hpp"
 #include "core/array/error.hpp"
+#include "core/render/scene.hpp"
 
 namespace fftscope::ui {
 
@@ -40,6 +41,8 @@ struct Opening {
   bool operandsAreStored = false;
   std::optional<Stage> stage;
   Arrangement arrangement = Arrangement::compare;
+  /// The only one to show at first.
+  std::optional<Component> component;
   std::optional<Offer> offer;
 };
 

@@ -134,6 +134,15 @@ void explore(Scene& scene, const Content& content, const std::stop_token& stop) 
   if (const StageResult* result = study.result_of(Stage::output)) scene.assessment = result->pair.assessment;
 }
 
+QString noticeFor(const Scene& scene, const Tile& tile) {
+  std::vector<const Plane*> planes;
+  for (const Plane& plane : scene.panel(tile)) planes.push_back(&plane);
+  if (sample_of(*planes.front()).empty()) return scene.execution > 1 ? QObject::tr("Never written") : QObject::tr("NaN or Inf");
+  const bool hasNan = std::isnan(planes.front()->summary());
+  if (hasNan || !ColourScale::fitted(planes, ColourMap::grey, ColourScale::Fit::all).is_blank) return {};
+  return tile.row == Row::difference ? QObject::tr("No difference") : QObject::tr("All zero");
+}
+
 }  // namespace
 
 const Panel& Scene::panel(const Tile& tile) const {
@@ -172,6 +181,7 @@ Scene buildScene(const StudyPtr& study, const Content& content, const std::stop_
   scene.stage = std::ranges::count(stages, wanted) > 0 ? wanted : stages.back();
   if (content.arrangement == Arrangement::explore && study->problem) explore(scene, content, stop);
   if (scene.tiles.empty()) compare(scene, content, stop);
+  for (Tile& tile : scene.tiles) tile.notice = noticeFor(scene, tile);
   return scene;
 }
 

@@ -31,6 +31,8 @@ struct Tile {
   QString title;
   /// For where the title does not fit.
   QString brief;
+  /// Why the picture shows nothing, if it does not.
+  QString notice;
 };
 
 /// The pictures of one study, ready to be drawn at any zoom and contrast.

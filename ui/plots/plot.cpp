@@ -24,6 +24,7 @@ Plot::Plot(const QString& name, const QString& xLabel, const QString& yLabel) {
   axisRect()->setMinimumMargins({0, 6, 12, 0});
   for (QCPAxis* axis : {xAxis, yAxis}) {
     makeLinear(axis);
+    axis->setNumberFormat("g");
     axis->setSubTicks(false);
     axis->setLabelPadding(1);
     axis->setTickLabelPadding(2);

@@ -13,7 +13,7 @@ SideChooser::SideChooser(Document& document, const EngineList& engines, int whic
   setObjectName(which == 0 ? "sideA" : "sideB");
   setFocusPolicy(Qt::TabFocus);
   setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-  setMinimumContentsLength(24);
+  setMinimumContentsLength(31);
   setMaxVisibleItems(20);
   connect(this, &QComboBox::activated, this, [this](int index) {
     const auto choose = choices_.at(index);

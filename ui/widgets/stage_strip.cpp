@@ -26,6 +26,7 @@ QToolButton* stripButton(const QString& name, const QString& text, const QString
 
 StageStrip::StageStrip(Workspace& workspace)
     : workspace_(workspace),
+      origins_(stripButton("origins", tr("Say how they were made…"), tr("With the input, each side is judged against a reference"))),
       explore_(stripButton("explore", tr("k-space"), tr("k-space beside its image (K)"))),
       permuted_(stripButton("rawOrder", tr("Raw order"), tr("As the GPUs store it, one after the other"))) {
   auto* row = new QHBoxLayout(this);
@@ -36,6 +37,11 @@ StageStrip::StageStrip(Workspace& workspace)
     row->addWidget(buttons_[stage] = stripButton("stage:" + qs(name), "", tr("Show this stage ([ and ])")));
     connect(buttons_[stage], &QToolButton::clicked, this, [this, stage] { workspace_.selectStage(stage); });
   }
+  origins_->setCheckable(false);
+  origins_->setAutoRaise(false);
+  explore_->setAutoRaise(false);
+  row->addWidget(origins_);
+  connect(origins_, &QToolButton::clicked, this, &StageStrip::controlsWanted);
   row->addStretch();
   execution_->setObjectName("execution");
   execution_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -92,6 +98,7 @@ void StageStrip::refresh() {
     weight.setBold(isFirstWrong);
     button->setFont(weight);
   }
+  origins_->setVisible(document.judged() && !hasProblem);
   explore_->setVisible(hasProblem);
   explore_->setChecked(explores);
   difference_->setVisible(!explores && !stages.empty());

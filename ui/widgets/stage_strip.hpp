@@ -14,12 +14,16 @@ class StageStrip : public QWidget {
  public:
   explicit StageStrip(Workspace& workspace);
 
+ Q_SIGNALS:
+  void controlsWanted();
+
  private:
   void refresh();
   void refreshExecutions();
 
   Workspace& workspace_;
   std::map<Stage, QToolButton*> buttons_;
+  QToolButton* origins_;
   QToolButton* explore_;
   QToolButton* permuted_;
   QComboBox* execution_ = new QComboBox;
