@@ -10,7 +10,8 @@ QDockWidget* Docks::addDock(const QString& name, QWidget* content, Qt::DockWidge
   dock->setTitleBarWidget(new QWidget);
   dock->setWidget(content);
   window_.addDockWidget(area, dock);
-  connect(dock->toggleViewAction(), &QAction::triggered, this, [name](bool shown) { QSettings().setValue("hide" + name, !shown); });
+  connect(dock->toggleViewAction(), &QAction::triggered, this,
+          [name](bool shown) { QSettings().setValue("hide" + name, !shown); });
   return dock;
 }
 
@@ -25,8 +26,9 @@ void Docks::arrange() {
   const Request& request = workspace_.document().request();
   const bool compares = workspace_.content().arrangement == Arrangement::compare;
   const bool hasInput = !request.operands.input.empty();
-  for (const auto& [dock, useful] : {std::pair(controls_, hasInput && !presenting_),
-                                     {plots_, (compares || !hasInput) && (!presenting_ || request.experiment.iterations > 1)}}) {
+  for (const auto& [dock, useful] :
+       {std::pair(controls_, hasInput && !presenting_),
+        {plots_, (compares || !hasInput) && (!presenting_ || request.experiment.iterations > 1)}}) {
     if (useful_.contains(dock) && useful_[dock] == useful) continue;
     useful_[dock] = useful;
     dock->setVisible(useful && !QSettings().value("hide" + dock->objectName()).toBool());

@@ -87,8 +87,6 @@ void MainWindow::addCentre() {
   column->addWidget(new SliceBar(workspace_));
 }
 
-
-
 QMenu& MainWindow::addMenu(const QString& title) {
   auto* button = new QToolButton;
   button->setObjectName(QString(title).remove('&'));

@@ -2,10 +2,10 @@
 
 #include <QMainWindow>
 
+#include "ui/docks.hpp"
 #include "ui/exporter.hpp"
 #include "ui/model/engine_list.hpp"
 #include "ui/opener.hpp"
-#include "ui/docks.hpp"
 
 namespace fftscope::ui {
 

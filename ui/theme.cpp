@@ -13,7 +13,8 @@ class OutlinedFusion : public QProxyStyle {
  public:
   OutlinedFusion() : QProxyStyle("Fusion") {}
 
-  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter, const QWidget* widget) const override {
+  void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                     const QWidget* widget) const override {
     QProxyStyle::drawPrimitive(element, option, painter, widget);
     if (element != PE_IndicatorCheckBox) return;
     painter->save();
@@ -46,7 +47,8 @@ QPalette paletteOf(Theme theme) {
 }
 
 void applyTheme(Theme theme) {
-  if (dynamic_cast<OutlinedFusion*>(QApplication::style()) == nullptr) QApplication::setStyle(new OutlinedFusion);
+  if (dynamic_cast<OutlinedFusion*>(QApplication::style()) == nullptr)
+    QApplication::setStyle(new OutlinedFusion);
   QApplication::setPalette(paletteOf(theme));
 }
 

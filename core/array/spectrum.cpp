@@ -63,7 +63,8 @@ std::optional<Index> apparent_real_length(const Array& array, int count) {
 }
 
 bool looks_like_centered_kspace(const Array& array) {
-  if (!array.is_complex() || array.empty() || array.rank() < 2 || array.meaning().domain == Domain::space) return false;
+  if (!array.is_complex() || array.empty() || array.rank() < 2 || array.meaning().domain == Domain::space)
+    return false;
   const Magnitude magnitude = magnitude_of(array);
   if (magnitude.peak < 8 * magnitude.l2 / std::sqrt(array.size())) return false;
   const Shape peak = unravel(peak_index(array), array.shape());

@@ -58,17 +58,19 @@ Index peak_index(const Array& array) {
       if (other.size > size && std::isfinite(other.size)) *this = other;
     }
   };
-  return reduce_members<Peak>(1, array.size(),
-                              [&](Index begin, Index end) {
-                                Peak peak;
-                                array.visit([&](auto values) {
-  for (Index i = begin; i < end; ++i) {
-    // Most elements are ruled out without a square root.
-    if (std::abs(std::real(values[i])) + std::abs(std::imag(values[i])) > peak.size) peak.add({modulus(element_cast<Complex>(values[i])), i});
-  }
-});
-                                return peak;
-                              })
+  return reduce_members<Peak>(
+             1, array.size(),
+             [&](Index begin, Index end) {
+               Peak peak;
+               array.visit([&](auto values) {
+                 for (Index i = begin; i < end; ++i) {
+                   // Most elements are ruled out without a square root.
+                   if (std::abs(std::real(values[i])) + std::abs(std::imag(values[i])) > peak.size)
+                     peak.add({modulus(element_cast<Complex>(values[i])), i});
+                 }
+               });
+               return peak;
+             })
       .front()
       .index;
 }
@@ -82,10 +84,11 @@ Complex sum_of(const Array& array) {
                              [&](Index begin, Index end) {
                                Sum sum;
                                array.visit([&](auto values) {
-             for (Index i = begin; i < end; ++i) {
-               if (const auto value = element_cast<Complex>(values[i]); is_finite(value)) sum.value += value;
-             }
-});
+                                 for (Index i = begin; i < end; ++i) {
+                                   if (const auto value = element_cast<Complex>(values[i]); is_finite(value))
+                                     sum.value += value;
+                                 }
+                               });
                                return sum;
                              })
       .front()

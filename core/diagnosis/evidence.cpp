@@ -78,7 +78,7 @@ Evidence Evidence::with_actual(const Array& values) const {
 bool Evidence::same_sizes() const {
   const bool printed = expected.meaning().printed || actual.meaning().printed;
   const auto close = [&](double a, double b) { return std::abs(a - b) <= (printed ? 1e-2 : 1e-4) * a; };
-  
+
   return expected.size() == actual.size() && close(expected_size.l2, actual_size.l2) &&
          close(expected_size.peak, actual_size.peak);
 }

@@ -104,7 +104,9 @@ class ColumnBuilder {
     scale.logarithmic = spectral;
     if (!spectral && !column.b.empty()) {
       // A side that is far smaller than the other would be black on a linear scale.
-      const auto reach = [&](const Panel& panel) { return ColourScale::fitted(planes_in({&panel}), ColourMap::diverging, fit); };
+      const auto reach = [&](const Panel& panel) {
+        return ColourScale::fitted(planes_in({&panel}), ColourMap::diverging, fit);
+      };
       const auto [smaller, larger] = std::minmax({reach(column.a).greatest, reach(column.b).greatest});
       scale.logarithmic = larger > 30 * smaller;
       if (scale.logarithmic) scale.knee = smaller / 100;

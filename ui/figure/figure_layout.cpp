@@ -80,7 +80,9 @@ std::vector<Cell> gallery(const Scene& scene, const std::vector<std::size_t>& ti
         corner + QPoint(i % across * step.width() + room.axis, i / across * step.height() + room.line + 4),
         size);
     const int spare = std::min(room.axis, margins.width() - room.axis);
-    Cell cell{tiles[i], picture, {picture.left() - spare, picture.top() - room.line - 2, size.width() + 2 * spare, room.line}};
+    Cell cell{tiles[i],
+              picture,
+              {picture.left() - spare, picture.top() - room.line - 2, size.width() + 2 * spare, room.line}};
     if (!frame.is_vector()) cell.bar = {picture.right() + room.gap, picture.top(), room.gap, size.height()};
     cells.push_back(cell);
   }

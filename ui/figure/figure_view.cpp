@@ -22,7 +22,8 @@ FigureView::FigureView(Workspace& workspace) : workspace_(workspace) {
     const bool isVector = workspace_.scene()->columns.front().frame.is_vector();
     // Large enough for a number on each sample, with its neighbours in view.
     const double digit = QFontMetrics(labelFont()).horizontalAdvance('8');
-    zoomToSamples(isVector ? 12 : std::clamp(cells().front().picture.width() / 4.0, 7.2 * digit, 10.2 * digit));
+    zoomToSamples(isVector ? 12
+                           : std::clamp(cells().front().picture.width() / 4.0, 7.2 * digit, 10.2 * digit));
   });
 }
 

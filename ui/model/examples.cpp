@@ -83,14 +83,20 @@ const std::vector<Example>& examples() {
        "Injected fault. Several GPUs keep a spectrum in slabs. Both spectra look right when copied out, but "
        "their product pairs the wrong bins.",
        {.input = complexHead, .kernel = "gaussian:1"},
-       {"fftw", "injected:gpu-order"}, Stage::output, compare, Component::magnitude},
+       {"fftw", "injected:gpu-order"},
+       Stage::output,
+       compare,
+       Component::magnitude},
       {"large-difference",
        "Five stories",
        "A large difference that is only rounding",
        "Two libraries transform one 16-bit image, and differ by hundreds. The zero-frequency bin is near "
        "1e10, where float32 moves in steps of 1024.",
        {.input = "pattern:phantom::shape=1000x1000,gain=65535", .operation = Operation::fft},
-       {"fftw", "reference"}, {}, compare, Component::magnitude},
+       {"fftw", "reference"},
+       {},
+       compare,
+       Component::magnitude},
       {"drift",
        "Five stories",
        "Late digits that drift",
@@ -109,14 +115,20 @@ const std::vector<Example>& examples() {
        {.input = "pattern:zone-plate::shape=256x256,dtype=complex64",
         .operation = Operation::fft,
         .axes = {1}},
-       {"fftw", "injected:stale-block"}, {}, compare, Component::real},
+       {"fftw", "injected:stale-block"},
+       {},
+       compare,
+       Component::real},
       {"idle",
        "Five stories",
        "Nothing computed the second time",
        "Injected fault, as in cuFFT 10.3. At length 1001472 = 2¹¹·3·163 a plan works once, and then reports "
        "success without writing anything.",
        {.input = "pattern:phantom::shape=1001472", .operation = Operation::fft},
-       {"fftw", "injected:idle-repeats"}, {}, compare, Component::magnitude},
+       {"fftw", "injected:idle-repeats"},
+       {},
+       compare,
+       Component::magnitude},
       {"unscaled",
        "Common bugs",
        "A missing 1/N",
@@ -136,14 +148,18 @@ const std::vector<Example>& examples() {
        "Injected fault. The kernel is flipped, which no symmetric kernel would reveal. With this one, "
        "every edge changes sign.",
        {.input = head, .kernel = "sobel-x"},
-       {"fftw", "injected:flipped-kernel"}, Stage::output},
+       {"fftw", "injected:flipped-kernel"},
+       Stage::output},
       {"bad-bin",
        "Common bugs",
        "One bad bin",
        "Injected fault. One bin among a million is wrong, and still shows when zoomed out. Press G to go "
        "there, and F to come back.",
        {.input = "pattern:phantom::shape=1024x1024,dtype=complex64", .operation = Operation::fft},
-       {"fftw", "injected:bad-bin"}, {}, compare, Component::magnitude}};
+       {"fftw", "injected:bad-bin"},
+       {},
+       compare,
+       Component::magnitude}};
   return list;
 }
 
@@ -153,7 +169,8 @@ Opening loadExample(const Example& example) {
           .title = example.title,
           .caption = example.caption,
           .stage = example.stage,
-          .arrangement = example.arrangement, .component = example.component};
+          .arrangement = example.arrangement,
+          .component = example.component};
 }
 
 }  // namespace fftscope::ui

@@ -137,7 +137,8 @@ void explore(Scene& scene, const Content& content, const std::stop_token& stop) 
 QString noticeFor(const Scene& scene, const Tile& tile) {
   std::vector<const Plane*> planes;
   for (const Plane& plane : scene.panel(tile)) planes.push_back(&plane);
-  if (sample_of(*planes.front()).empty()) return scene.execution > 1 ? QObject::tr("Never written") : QObject::tr("NaN or Inf");
+  if (sample_of(*planes.front()).empty())
+    return scene.execution > 1 ? QObject::tr("Never written") : QObject::tr("NaN or Inf");
   const bool hasNan = std::isnan(planes.front()->summary());
   if (hasNan || !ColourScale::fitted(planes, ColourMap::grey, ColourScale::Fit::all).is_blank) return {};
   return tile.row == Row::difference ? QObject::tr("No difference") : QObject::tr("All zero");

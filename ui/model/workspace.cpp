@@ -10,10 +10,11 @@ Workspace::Workspace() {
     content_ = {.arrangement = opening.arrangement,
                 .stage = opening.stage,
                 .options = {.difference = content_.options.difference}};
-    for (const Component component : {Component::real, Component::imaginary, Component::magnitude, Component::phase}) {
+    for (const Component component :
+         {Component::real, Component::imaginary, Component::magnitude, Component::phase}) {
       if (opening.component) content_.components[component] = component == opening.component;
     }
-    building_.cancel();
+
     changeLook([](Look& look) { look = {}; });
     updatePreviewStages();
     Q_EMIT contentChanged();

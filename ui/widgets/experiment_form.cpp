@@ -221,7 +221,8 @@ void ExperimentForm::refreshAxes() {
     axesChoices_.push_back(request.experiment.axes);
   axes_->clear();
   for (const Axes& axes : axesChoices_)
-    axes_->addItem(axes.empty() ? tr("The usual") : qs(fmt::format("{}-D: {}", axes.size(), fmt::join(axes, ", "))));
+    axes_->addItem(axes.empty() ? tr("The usual")
+                                : qs(fmt::format("{}-D: {}", axes.size(), fmt::join(axes, ", "))));
   axes_->setCurrentIndex(
       static_cast<int>(std::ranges::find(axesChoices_, request.experiment.axes) - axesChoices_.begin()));
 }

@@ -26,7 +26,8 @@ QToolButton* stripButton(const QString& name, const QString& text, const QString
 
 StageStrip::StageStrip(Workspace& workspace)
     : workspace_(workspace),
-      origins_(stripButton("origins", tr("Say how they were made…"), tr("With the input, each side is judged against a reference"))),
+      origins_(stripButton("origins", tr("Say how they were made…"),
+                           tr("With the input, each side is judged against a reference"))),
       explore_(stripButton("explore", tr("k-space"), tr("k-space beside its image (K)"))),
       permuted_(stripButton("rawOrder", tr("Raw order"), tr("As the GPUs store it, one after the other"))) {
   auto* row = new QHBoxLayout(this);

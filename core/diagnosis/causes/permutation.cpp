@@ -19,7 +19,9 @@ ArrayBuilder projected(const Array& array) {
   ArrayBuilder result({array.size()}, float64);
   const double slant = array.is_complex() ? 0.6 : 0;
   array.visit([&](auto values) {
-    std::ranges::transform(values, result.data<double>(), [&](auto value) { return std::sqrt(1 - slant * slant) * std::real(value) + slant * std::imag(value); });
+    std::ranges::transform(values, result.data<double>(), [&](auto value) {
+      return std::sqrt(1 - slant * slant) * std::real(value) + slant * std::imag(value);
+    });
   });
   return result;
 }
@@ -50,7 +52,9 @@ Hypotheses any_permutation(const Evidence& evidence) {
   const Index count = evidence.expected.size();
   const bool printed = evidence.expected.meaning().printed || evidence.actual.meaning().printed;
   const Complex sum = sum_of(evidence.expected);
-  if (!printed && modulus(sum_of(evidence.actual) - sum) > 1e-2 * evidence.expected_size.l2 + 1e-4 * modulus(sum)) return {};
+  if (!printed &&
+      modulus(sum_of(evidence.actual) - sum) > 1e-2 * evidence.expected_size.l2 + 1e-4 * modulus(sum))
+    return {};
   std::array<Array, 2> sorted{evidence.expected, evidence.actual};
   parallel_for(2, 1, [&](Index side, Index /*end*/) {
     ArrayBuilder values = projected(sorted.at(side));
@@ -60,8 +64,11 @@ Hypotheses any_permutation(const Evidence& evidence) {
   });
 
   // Two samples of one distribution also come close when sorted: to about 1/√N of their distance.
-  const auto distance = [&](const Array& a, const Array& b) { return measure_differences(a, b.reshaped(a.shape()), {a.shape(), {}}).total.error.l2; };
-  if (distance(sorted[0], sorted[1]) * std::sqrt(count) > 0.1 * distance(evidence.expected, evidence.actual)) return {};
+  const auto distance = [&](const Array& a, const Array& b) {
+    return measure_differences(a, b.reshaped(a.shape()), {a.shape(), {}}).total.error.l2;
+  };
+  if (distance(sorted[0], sorted[1]) * std::sqrt(count) > 0.1 * distance(evidence.expected, evidence.actual))
+    return {};
   const Array remade = sorted[0].reshaped(evidence.shape());
   return {{.detail = "{B} holds the values of {A} in another order.",
            .undo = [values = sorted[1]](const View& /*actual*/, Index i) { return values[i]; },

@@ -47,9 +47,13 @@ Hypotheses border_only(const Evidence& evidence) {
   const Axes axes = evidence.likely_axes().front();
   const auto is_central = [&](Index i) {
     const Shape position = unravel(i, shape);
-    return std::ranges::all_of(axes, [&](int axis) { return 10 * std::abs(2 * position[axis] + 1 - shape[axis]) < 2 * shape[axis]; });
+    return std::ranges::all_of(axes, [&](int axis) {
+      return 10 * std::abs(2 * position[axis] + 1 - shape[axis]) < 2 * shape[axis];
+    });
   };
-  if (std::ranges::any_of(evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.strict) && is_central(i); })) return {};
+  if (std::ranges::any_of(evidence.sample,
+                          [&](Index i) { return evidence.is_wrong(i, evidence.strict) && is_central(i); }))
+    return {};
   const auto wrong = evidence.wrong_elements(evidence.strict, evidence.expected.size());
   const std::vector<Edge> edges = wrong_edges(shape, axes, *wrong);
   if (edges.size() < 2) return {};
