@@ -18,8 +18,7 @@ target_link_libraries(core-tests PRIVATE fftscope-test-support HDF5::HDF5 TIFF::
                       nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE ${FFTSCOPE_COMMON_HEADERS} <gmock/gmock.h>)
 add_dependencies(core-tests fftscope-modules fftscope-cli)
-add_test(NAME core COMMAND core-tests --gtest_brief=1 --gtest_filter=-CommandLine.*)
-add_test(NAME command-line COMMAND core-tests --gtest_brief=1 --gtest_filter=CommandLine.*)
+add_test(NAME core COMMAND core-tests --gtest_brief=1)
 
 if(FFTSCOPE_GUI)
   find_package(Qt6 REQUIRED COMPONENTS Test)

@@ -8,7 +8,7 @@
 namespace fftscope::ui {
 namespace {
 
-/// Fusion outlines a check box with a darker shade of the window, which a dark theme hides.
+/// Fusion shows check boxes and pressed buttons by darker shades, which a dark theme hides.
 class OutlinedFusion : public QProxyStyle {
  public:
   OutlinedFusion() : QProxyStyle("Fusion") {}
@@ -16,9 +16,12 @@ class OutlinedFusion : public QProxyStyle {
   void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                      const QWidget* widget) const override {
     QProxyStyle::drawPrimitive(element, option, painter, widget);
-    if (element != PE_IndicatorCheckBox) return;
+    const bool isPressed = (element == PE_PanelButtonTool || element == PE_PanelButtonCommand) &&
+                           option->state.testFlag(State_On);
+    if (element != PE_IndicatorCheckBox && !isPressed) return;
     painter->save();
-    painter->setPen(option->palette.color(QPalette::Disabled, QPalette::Text));
+    painter->setPen(isPressed ? option->palette.color(QPalette::Highlight)
+                              : option->palette.color(QPalette::Disabled, QPalette::Text));
     painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
     painter->restore();
   }

@@ -72,7 +72,8 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
   requireDisplay(arguments);
   int argc = 1;  // Qt's own options would be mistaken for ours.
   const QApplication application(argc, argv);
-  qInstallMessageHandler(nullptr);
+  // Without a screen, Qt complains of every size hint.
+  if (QApplication::platformName() != "offscreen") qInstallMessageHandler(nullptr);
   prepareApplication();
   MainWindow window;
   try {

@@ -1,5 +1,7 @@
 #include "core/analysis/lab.hpp"
 
+#include <utility>
+
 #include "core/array/error.hpp"
 #include "core/engine/engine_name.hpp"
 

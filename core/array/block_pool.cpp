@@ -21,15 +21,19 @@ BlockPool::Block BlockPool::find_or_allocate(std::size_t bytes) {
   {
     const std::scoped_lock lock(mutex_);
     // A little slack lets a real array and its half spectrum share blocks.
-    const auto fit = std::ranges::find_if(
-        idle_, [&](const Block& block) { return block.bytes >= bytes && block.bytes - bytes <= bytes / 8; });
+    const auto suits = [&](std::size_t size) { return size >= bytes && size - bytes <= bytes / 8; };
+    const auto fit = std::ranges::find_if(idle_, suits, &Block::bytes);
     if (fit != idle_.end()) {
       const Block block = *fit;
       idle_.erase(fit);
       idle_bytes_ -= block.bytes;
       return block;
     }
-    shrink_to(idle_bytes_ - std::min(idle_bytes_, bytes));
+    if (const auto freed = std::ranges::find_if(freed_sizes_, suits); freed != freed_sizes_.end()) {
+      freed_sizes_.erase(freed);
+    } else {
+      shrink_to(idle_bytes_ - std::min(idle_bytes_, bytes));
+    }
   }
   const std::size_t padded = bytes + bytes / 256;
   try {
@@ -52,6 +56,8 @@ void BlockPool::shrink_to(std::size_t bytes) {
   for (; idle_bytes_ > bytes; idle_.pop_front()) {
     source_.release(idle_.front().address, idle_.front().bytes);
     idle_bytes_ -= idle_.front().bytes;
+    freed_sizes_.push_back(idle_.front().bytes);
+    if (freed_sizes_.size() > 4) freed_sizes_.pop_front();
   }
 }
 

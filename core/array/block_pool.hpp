@@ -13,7 +13,8 @@ using Storage = std::shared_ptr<std::byte>;
 
 /// Keeps released blocks for the next request of the same size, which saves page faults on the host and
 /// synchronous allocations on a GPU. A miss first frees as much as it asks for, so the pool never raises
-/// the peak. Blocks may outlive their owner's pointer to the pool, and may be released on any thread.
+/// the peak, unless it is for a size that was just freed, which shows a cycle that needs both. Blocks may
+/// outlive their owner's pointer to the pool, and may be released on any thread.
 class BlockPool : public std::enable_shared_from_this<BlockPool> {
  public:
   struct Source {
@@ -45,6 +46,7 @@ class BlockPool : public std::enable_shared_from_this<BlockPool> {
   std::mutex mutex_;
   std::deque<Block> idle_;  // oldest first
   std::size_t idle_bytes_ = 0;
+  std::deque<std::size_t> freed_sizes_;  // the last few
 };
 
 }  // namespace fftscope

@@ -58,7 +58,7 @@ std::optional<double> to_number(std::string_view text) {
 std::string format_number(double value, int digits) {
   if (std::isnan(value)) return "NaN";
   if (std::isinf(value)) return value < 0 ? "-Inf" : "Inf";
-  const std::string text = fmt::format("{:.{}g}", value + 0.0, digits);
+  std::string text = fmt::format("{:.{}g}", value + 0.0, digits);
   const auto e = text.find('e');
   if (e == std::string::npos) return text;
   const int exponent = std::stoi(text.substr(e + 1));

@@ -13,7 +13,7 @@ struct CufftVersion {
   int patch = 0;
 
   [[nodiscard]] std::string text() const;
-  auto operator<=>(const CufftVersion&) const = default;
+  auto operator<=>(const CufftVersion&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// One cuFFT, opened so that its symbols do not mix with another's. It stays loaded.

@@ -12,31 +12,31 @@
 namespace fftscope {
 namespace {
 
-using Kind = NamedKernel::Kind;
+using KernelKind = NamedKernel::Kind;
 
 constexpr double largest_argument = 1e6;
 
-std::vector<double> default_arguments(Kind kind) {
+std::vector<double> default_arguments(KernelKind kind) {
   switch (kind) {
-    case Kind::gaussian: return {2};
-    case Kind::box: return {5};
-    case Kind::disk: return {8};
-    case Kind::sharpen: return {1};
-    case Kind::motion: return {15, 0};
-    case Kind::lowpass: return {0.2};
-    case Kind::highpass: return {0.1};
-    case Kind::bandpass: return {0.1, 0.3};
+    case KernelKind::gaussian: return {2};
+    case KernelKind::box: return {5};
+    case KernelKind::disk: return {8};
+    case KernelKind::sharpen: return {1};
+    case KernelKind::motion: return {15, 0};
+    case KernelKind::lowpass: return {0.2};
+    case KernelKind::highpass: return {0.1};
+    case KernelKind::bandpass: return {0.1, 0.3};
     default: return {};
   }
 }
 
 /// What the arguments fail to be; empty if they are fine.
-std::string_view broken_rule(Kind kind, const std::vector<double>& arguments) {
+std::string_view broken_rule(KernelKind kind, const std::vector<double>& arguments) {
   if (arguments.empty()) return {};
   const double first = arguments.front();
   if (!(first > 0 && first <= largest_argument)) return "a first number above 0 and at most 1e6";
-  if (kind == Kind::box && first != std::floor(first)) return "a whole number";
-  if (kind == Kind::bandpass && arguments[1] <= first) return "the lower cut-off first";
+  if (kind == KernelKind::box && first != std::floor(first)) return "a whole number";
+  if (kind == KernelKind::bandpass && arguments[1] <= first) return "the lower cut-off first";
   return {};
 }
 
@@ -89,7 +89,7 @@ std::optional<NamedKernel> NamedKernel::parse(std::string_view text) {
     throw InputError(fmt::format("The kernel '{}' needs {}, as in {}.", text, rule, example));
   };
   const auto parts = split(text.substr(colon + 1), ',');
-  if (parts.size() != arguments.size() && !(kind == Kind::motion && parts.size() == 1))
+  if (parts.size() != arguments.size() && !(kind == KernelKind::motion && parts.size() == 1))
     refuse(counted(std::ssize(arguments), "number"));
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const auto number = to_number(parts[i]);
@@ -106,32 +106,32 @@ Array NamedKernel::samples(int rank) const {
     return squared_length(offset) == 0 ? -2.0 * rank : static_cast<double>(squared_length(offset) == 1);
   };
   switch (kind_) {
-    case Kind::gaussian:
+    case KernelKind::gaussian:
       return normalised(centred_cube(
           rank, 2 * static_cast<Index>(std::ceil(4 * size)) + 1,
           [&](const Shape& offset) { return std::exp(-squared_length(offset) / size / size / 2); }));
-    case Kind::box:
+    case KernelKind::box:
       return normalised(centred_cube(rank, static_cast<Index>(size), [](const Shape&) { return 1; }));
-    case Kind::disk:
+    case KernelKind::disk:
       return normalised(centred_cube(rank, 2 * static_cast<Index>(size) + 1, [&](const Shape& offset) {
         return squared_length(offset) <= size * size;
       }));
-    case Kind::sobel_x:  // As scipy.ndimage.sobel: positive where values rise to the right.
+    case KernelKind::sobel_x:  // As scipy.ndimage.sobel: positive where values rise to the right.
       return centred_cube(rank, 3, [](const Shape& offset) {
         return std::ldexp(-offset.back(), static_cast<int>(std::count(offset.begin(), offset.end() - 1, 0)));
       });
-    case Kind::laplacian: return centred_cube(rank, 3, laplacian);
-    case Kind::sharpen:
+    case KernelKind::laplacian: return centred_cube(rank, 3, laplacian);
+    case KernelKind::sharpen:
       return centred_cube(rank, 3, [&](const Shape& offset) {
         return (squared_length(offset) == 0 ? 1 : 0) - size * laplacian(offset);
       });
-    case Kind::motion: return motion_blur(rank, size, arguments_[1]);
+    case KernelKind::motion: return motion_blur(rank, size, arguments_[1]);
     default: return centred_cube(rank, 1, [](const Shape&) { return 1; });
   }
 }
 
 Array NamedKernel::transfer(const SpectrumGrid& grid) const {
-  if (kind_ == Kind::poisson) {
+  if (kind_ == KernelKind::poisson) {
     return grid.sample([](std::span<const double> frequency) {
       const double square = std::inner_product(frequency.begin(), frequency.end(), frequency.begin(), 0.0);
       return square == 0 ? 0 : -1 / square;

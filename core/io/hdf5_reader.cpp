@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <hdf5.h>
 
+#include <algorithm>
+
 #include "core/io/hdf5_file.hpp"
 #include "core/io/meaning_json.hpp"
 #include "core/io/samples.hpp"

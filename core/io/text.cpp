@@ -80,10 +80,6 @@ char decimal_mark(const InputFile& file, const std::vector<Line>& lines) {
       separates |= reads_with_point ||
                    (!starts_like_number(text) && words_of(text, ",;").size() == 2 && &line == lines.data() &&
                     !has_cells && text.find(' ') == std::string_view::npos);
-    } else if (text.starts_with('(') &&
-               row.values.size() == static_cast<std::size_t>(std::ranges::count(text, ',')) &&
-               !row.is_complex) {
-      separates = true;  // (1,2) is a pair.
     } else {
       doubtful = doubtful != nullptr ? doubtful : &line;
       const auto comma = text.find(',');
@@ -105,9 +101,25 @@ struct Table {
   Index rows = 0;
   bool is_complex = false;
   DigitTally digits;
-  /// The last line of words before the numbers.
-  std::string_view heading;
+  /// The lines of words before the numbers.
+  std::vector<std::string_view> headings;
 };
+
+/// Whether a line of words is more likely a row with a bad value than a title. `model` is a sound row, if
+/// there is one.
+bool is_spoilt_row(std::string_view line, std::string_view model, std::string_view separators) {
+  const auto words = words_of(line, separators);
+  const auto numbers = static_cast<std::size_t>(std::ranges::count_if(words, starts_like_number));
+  if (numbers == 0 || numbers == words.size()) return numbers > 0;
+  const auto cells = [&](std::string_view text) {
+    return std::ranges::count_if(text, [&](char c) { return separators.find(c) != std::string_view::npos; });
+  };
+  if (cells(model) > 0 && cells(line) == cells(model)) return 3 * numbers >= words.size();
+  const bool as_wide = model.empty() || words.size() == words_of(model, separators).size();
+  const bool opens_with_value = starts_like_number(words[0]) || words[0] == "na" || words[0] == "n/a" ||
+                                words[0].starts_with('#') || words[0].starts_with('*');
+  return as_wide && (2 * numbers > words.size() || (2 * numbers == words.size() && opens_with_value));
+}
 
 /// Lines of words are passed over before and after the numbers, unless they look like a spoilt row.
 Table read_table(const InputFile& file, const Source& source, const std::vector<Line>& lines, char mark) {
@@ -126,7 +138,7 @@ Table read_table(const InputFile& file, const Source& source, const std::vector<
   for (const Line& line : lines) {
     if (!line.is_comment) scan_row(line.text, mark, row);
     if (line.is_comment || !row.fault.empty()) {
-      if (first == nullptr) table.heading = line.text;
+      if (first == nullptr) table.headings.push_back(line.text);
       if (!line.is_comment) worded.push_back(&line);
       continue;
     }
@@ -152,13 +164,7 @@ Table read_table(const InputFile& file, const Source& source, const std::vector<
     ++table.rows;
   }
   for (const Line* line : worded) {
-    const auto words = words_of(line->text, separators);
-    const auto numbers = static_cast<std::size_t>(std::ranges::count_if(words, starts_like_number));
-    const bool as_wide = first == nullptr || words.size() == words_of(first->text, separators).size();
-    if (numbers > 0 && (numbers == words.size() ||
-                        (as_wide && (2 * numbers > words.size() ||
-                                     (2 * numbers == words.size() && starts_like_number(words[0]))))))
-      refuse_line(*line);
+    if (is_spoilt_row(line->text, first != nullptr ? first->text : "", separators)) refuse_line(*line);
   }
   if (first == nullptr)
     file.refuse("holds no numbers: give a file of values, in text or one of the binary formats");
@@ -195,7 +201,9 @@ Array read_text(const InputFile& file, const Source& source) {
   const Index count = std::ssize(table.values);
   const Index width = count % table.rows == 0 ? count / table.rows : 1;
   const Meaning meaning{.stored_as = "text", .printed = table.digits.printed()};
-  if (const auto parts = table.is_complex ? std::nullopt : part_columns(table.heading, width)) {
+  for (const std::string_view heading : table.headings) {
+    const auto parts = table.is_complex ? std::nullopt : part_columns(heading, width);
+    if (!parts) continue;
     const auto value_at = [&](Index row) {
       return Complex(table.values[row * width + parts->first].real(),
                      table.values[row * width + parts->second].real());

@@ -165,7 +165,8 @@ class RowScanner {
     skip(text_blanks);
     auto value = sum();
     skip(text_blanks);
-    if (!value || take(")")) return value;
+    // Accountants' (5) is -5, so a bare real number in brackets is not taken either way.
+    if (!value || take(")")) return row_.is_complex ? value : std::nullopt;
     take_any(",;");
     skip(text_blanks);
     const auto imaginary = number();

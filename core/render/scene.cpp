@@ -89,7 +89,7 @@ class ColumnBuilder {
     }
     const Reduction of_sizes = all.frame.is_spectrum() ? Reduction::extreme : Reduction::mean;
     return panel_of(all.frame, value_rows(all, component),
-                    component == Component::phase ? Reduction::first : of_sizes);
+                    component == Component::phase || options_.rough ? Reduction::first : of_sizes);
   }
 
   [[nodiscard]] ColourScale value_scale(const Column& column) const {

@@ -33,6 +33,8 @@ struct SceneOptions {
   DifferenceMode difference = DifferenceMode::signed_value;
   /// Colour channels are seen in colour, and coils as their root sum of squares.
   bool combine = true;
+  /// Zoomed out, one value stands for each block, which is sooner drawn but hides detail.
+  bool rough = false;
 };
 
 /// One plane, three for colour, or for a vector its least and its greatest values. Empty if there is nothing

@@ -188,8 +188,8 @@ TEST_F(Journey, FindsOneBadPixelInSixtySevenMillion) {
   drop({saved("a.npy", right), saved("b.npy", with_element(right, 6001 * side + 1234, 2.5))});
   EXPECT_THAT(text("verdict"), HasSubstr("only at [6001, 1234]"));
   const QImage difference = picture(2);
-  const QPoint expected(static_cast<int>(1234 * difference.width() / side),
-                        static_cast<int>(6001 * difference.height() / side));
+  const QPoint expected(static_cast<int>(1234.0 * difference.width() / side),
+                        static_cast<int>(6001.0 * difference.height() / side));
   const Array near = greysOf(difference.copy(QRect(expected - QPoint(2, 2), QSize(5, 5))));
   EXPECT_LT(std::ranges::min(near.values<float>()), 80);  // The darkest red, on a pale ground.
   look("7-zoomed-out");

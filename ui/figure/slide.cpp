@@ -26,7 +26,7 @@ QString subtitleOf(const Scene& scene) {
     if (scene.stage != Stage::output) parts << qs("the " + name_of(scene.stage));
     parts.removeDuplicates();
   }
-  const QString experiment = parts.empty() ? "" : parts.join(", ") + ". ";
+  QString experiment = parts.empty() ? "" : parts.join(", ") + ". ";
   if (study.progress == Study::Progress::running) return experiment;
   return experiment + qs(headline(study) + (study.causes.empty() ? "" : " " + study.causes.front().detail));
 }

@@ -8,6 +8,7 @@ LatestJob::~LatestJob() {
   stop_.request_stop();
   const std::scoped_lock lock(mailbox_->mutex);
   mailbox_->receiver = nullptr;
+  mailbox_->letters.clear();
 }
 
 void LatestJob::start(Work work) {
@@ -23,12 +24,10 @@ void LatestJob::start(Work work) {
   context.deliver = [mailbox = mailbox_, stop = context.stop](std::function<void()> function) {
     const std::scoped_lock lock(mailbox->mutex);
     if (mailbox->receiver == nullptr) return;
-    QMetaObject::invokeMethod(
-        mailbox->receiver,
-        [stop, function = std::move(function)] {
-          if (!stop.stop_requested()) function();
-        },
-        Qt::QueuedConnection);
+    mailbox->letters.emplace_back([stop, function = std::move(function)] {
+      if (!stop.stop_requested()) function();
+    });
+    QMetaObject::invokeMethod(mailbox->receiver, "readMail", Qt::QueuedConnection);
   };
   thread_->post([this, context, work = std::move(work)] {
     std::exception_ptr error;
@@ -40,6 +39,14 @@ void LatestJob::start(Work work) {
     context.deliver([this, error = std::move(error)] { finish(error); });
   });
   setBusy(true);
+}
+
+void LatestJob::readMail() {
+  std::unique_lock lock(mailbox_->mutex);
+  const auto letter = std::move(mailbox_->letters.front());
+  mailbox_->letters.pop_front();
+  lock.unlock();
+  letter();
 }
 
 void LatestJob::follow(Work work) {

@@ -40,7 +40,10 @@ class LatestJob : public QObject {
   struct Mailbox {
     std::mutex mutex;
     QObject* receiver = nullptr;
+    std::deque<std::function<void()>> letters;
   };
+
+  Q_INVOKABLE void readMail();
 
   void finish(const std::exception_ptr& error);
   void setBusy(bool busy);

@@ -82,6 +82,7 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
   }
   // A lone array is only being glimpsed, and one picture of it is soonest.
   const bool isGlimpse = study.runs.size() == 1 && subject.a.is_complex();
+  options.rough = study.runs.size() == 1 && study.progress == Study::Progress::running;
   scene.columns = build_columns(
       subject,
       chosenComponents(isGlimpse ? std::vector{Component::magnitude} : telling_components(subject, options),

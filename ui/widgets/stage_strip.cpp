@@ -28,7 +28,7 @@ StageStrip::StageStrip(Workspace& workspace)
     : workspace_(workspace),
       origins_(stripButton("origins", tr("Say how they were made…"),
                            tr("With the input, each side is judged against a reference"))),
-      explore_(stripButton("explore", tr("k-space"), tr("k-space beside its image (K)"))),
+      explore_(stripButton("explore", tr("k-space view"), tr("k-space beside its image (K)"))),
       permuted_(stripButton("rawOrder", tr("Raw order"), tr("As the GPUs store it, one after the other"))) {
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 0, 0);
@@ -40,7 +40,7 @@ StageStrip::StageStrip(Workspace& workspace)
   }
   origins_->setCheckable(false);
   origins_->setAutoRaise(false);
-  explore_->setAutoRaise(false);
+
   row->addWidget(origins_);
   connect(origins_, &QToolButton::clicked, this, &StageStrip::controlsWanted);
   row->addStretch();

@@ -121,7 +121,7 @@ Injection convolution_with(Dice& dice,
   return {computed(experiment, operands), faulty(experiment, operands), experiment, operands};
 }
 
-Injection without_input(Injection injection) { return {injection.right, injection.wrong}; }
+Injection without_input(const Injection& injection) { return {injection.right, injection.wrong}; }
 
 Injection swapped_plan(Dice& dice) {
   const Array input = noise(uneven_shape(dice, 2), dice.pick({float32, complex64}), 3);

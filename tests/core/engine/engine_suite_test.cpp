@@ -160,9 +160,10 @@ TEST_P(EngineSuite, EveryStageOfAnEditedConvolutionEqualsTheReference) {
                                 {.kind = Edit::Kind::lowpass, .amount = 0.3}};
   const auto reference = make_engine(reference_engine);
   for (const Field field : {Field::real, Field::complex}) {
-    for (const auto& [shape, rank] : sizes(field)) {
+    for (const Size& size : sizes(field)) {
+      const Shape& shape = size.shape;
       for (const char* kernel : {"gaussian:1", "highpass:0.1"}) {
-        const Problem task = problem({.kernel = kernel, .edits = edits}, {data(shape, field)}, rank);
+        const Problem task = problem({.kernel = kernel, .edits = edits}, {data(shape, field)}, size.rank);
         std::vector<Stage> seen;
         const auto check = [&](Stage stage, const StageValues& values) {
           seen.push_back(stage);

@@ -31,9 +31,10 @@ TEST_F(TextFiles, ReadAMatrixHoweverItWasSaved) {
 }
 
 TEST_F(TextFiles, ReadComplexNumbersInEveryForm) {
-  for (const char* text : {"1-2i\n0+3i", "(1-2j) (3j)", "1 -2i\n0 +3i", "1 - 2i\n3i", "(1,-2)\n(0,3)",
-                           "( 1.0, -2.0) ( 0.0, 3.0)", "Real\tImag\n1\t-2\n0\t3", "k,IM,RE\n0,-2,1\n1,3,0",
-                           "out[0] = 1 + -2i\nout[1] = 0 + i*3", "1.0 - 2.0im\n0.0 + 3.0im"}) {
+  for (const char* text :
+       {"1-2i\n0+3i", "(1-2j) (3j)", "1 -2i\n0 +3i", "1 - 2i\n3i", "(1,-2)\n(0,3)",
+        "( 1.0, -2.0) ( 0.0, 3.0)", "Real\tImag\nV\tV\n1\t-2\n0\t3", "k,IM,RE\n0,-2,1\n1,3,0",
+        "out[0] = 1 + -2i\nout[1] = 0 + i*3", "1.0 - 2.0im\n0.0 + 3.0im"}) {
     EXPECT_THAT(values_of(read(text)), ElementsAre(Complex(1, -2), Complex(0, 3))) << text;
   }
   EXPECT_THAT(values_of(read("1 -2\n0 3", "::complex")), ElementsAre(Complex(1, -2), Complex(0, 3)));
@@ -45,6 +46,9 @@ TEST_F(TextFiles, SayWhatIsWrongOrAmbiguous) {
   EXPECT_THAT(values_of(read("1,5\n2,7", "::decimal=comma")), ElementsAre(1.5, 2.7));
   EXPECT_THAT(refusal("1 2\n3 x\n5 6"), HasSubstr("'x' on line 2"));
   EXPECT_THAT(refusal("1 2.o\n3 4"), HasSubstr("line 1"));
+  EXPECT_THAT(refusal("Real\tImag\nabout 1\t2\n3\t4"), HasSubstr("line 2"));
+  EXPECT_THAT(refusal("n/a 2\n3 4"), HasSubstr("line 1"));
+  EXPECT_THAT(refusal("1 2\n(3.5) 4\n5 6"), HasSubstr("'(3.5)' on line 2"));
   EXPECT_THAT(refusal("1,,3\n4,5,6"), HasSubstr("an empty cell"));
   EXPECT_THAT(refusal("1 2 3\n4 5"), HasSubstr("3 values on line 1 and 2 on line 2"));
   EXPECT_THAT(refusal("1,234.5\t2\n3\t4"), HasSubstr("thousands"));

@@ -20,7 +20,7 @@ Shape varied_sizes(Dice& dice) {
 }
 
 Array varied_input(Dice& dice, const Shape& shape, ElementType type) {
-  const Array random = noise(shape, type, dice.between(1, 1000));
+  Array random = noise(shape, type, dice.between(1, 1000));
   const double huge = type.precision == Precision::f32 ? 1e20 : 1e200;
   switch (dice.between(0, 9)) {
     case 0: return mapped(random, [](Complex value, Index /*i*/) { return value + 1000.0; });
