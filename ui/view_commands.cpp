@@ -7,15 +7,21 @@
 namespace fftscope::ui {
 namespace {
 
-/// A shortcut cannot tell when its key is let go.
-class FlipKey : public QObject {
+/// What shortcuts cannot do: tell when Space is let go, and leave the arrows to a control that has the focus.
+class KeyFilter : public QObject {
  public:
-  FlipKey(QWidget& window, Workspace& workspace) : QObject(&window), window_(window), workspace_(workspace) {
+  KeyFilter(QWidget& window, Workspace& workspace)
+      : QObject(&window), window_(window), workspace_(workspace) {
     qApp->installEventFilter(this);
   }
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override {
+    if (event->type() == QEvent::ShortcutOverride &&
+        (watched->inherits("QSlider") || watched->inherits("QComboBox") || watched->inherits("QTabBar"))) {
+      const int key = static_cast<QKeyEvent*>(event)->key();
+      if (key >= Qt::Key_Left && key <= Qt::Key_Down) event->accept();
+    }
     if (event->type() != QEvent::KeyPress && event->type() != QEvent::KeyRelease) return false;
     const auto* key = static_cast<QKeyEvent*>(event);
     const auto* widget = qobject_cast<QWidget*>(watched);
@@ -79,7 +85,7 @@ void addViewCommands(QMenu& menu, QWidget& window, Workspace& workspace, FigureV
   add("Next stage", {Qt::Key_BracketRight}, [&workspace] { workspace.stepStage(1); });
   add("Previous slice", {Qt::Key_PageUp}, [&workspace] { workspace.stepSlice(-1); });
   add("Next slice", {Qt::Key_PageDown}, [&workspace] { workspace.stepSlice(1); });
-  new FlipKey(window, workspace);
+  new KeyFilter(window, workspace);
 }
 
 void showKeys(QWidget& window) {

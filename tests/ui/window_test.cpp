@@ -20,6 +20,7 @@ class Window : public Driver {
     }
     click("run");
     ASSERT_TRUE(QTest::qWaitFor([this] { return text("run") == "Run"; }, 100'000));
+    QTest::qWait(20);  // Plots are drawn on the next turn of the event loop.
     if (const QString target = qEnvironmentVariable("FFTSCOPE_SCREENSHOTS"); !target.isEmpty())
       find<QDialog>().grab().save(target + "/check-" + name + ".png");
   }
@@ -148,7 +149,6 @@ TEST_F(Window, ASweepsPointOpens) {
   runCheck("Sweep");
   EXPECT_THAT(text("summary"), HasSubstr("all have a prime factor above 127"));
   auto& plot = static_cast<Plot&>(find<QCustomPlot>("checkPlot"));
-  QTest::qWait(20);
   QTest::mouseClick(&plot, Qt::LeftButton, {},
                     plot.graph(plot.graphCount() - 1)->dataPixelPosition(0).toPoint());
   settle();

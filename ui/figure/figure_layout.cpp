@@ -65,11 +65,13 @@ std::vector<Cell> table(const Scene& scene, const QRect& area, const Gutters& ro
 
 /// Each tile with its own title, axes and colour bar, `across` to a row.
 std::vector<Cell> gallery(const Scene& scene, const std::vector<std::size_t>& tiles, int across,
-                          const QRect& area, const Gutters& room) {
+                          Qt::Orientation bars, const QRect& area, const Gutters& room) {
   const Frame& frame = scene.columns[scene.tiles[tiles.front()].column].frame;
   const int down = static_cast<int>(divide_up(std::ssize(tiles), across));
-  const QSize margins(room.axis + (frame.is_vector() ? room.line : room.gap * 2 + room.number),
-                      2 * room.line + 10);
+  const bool barsBeside = !frame.is_vector() && bars == Qt::Vertical;
+  const bool barsBelow = !frame.is_vector() && bars == Qt::Horizontal;
+  const QSize margins(room.axis + (barsBeside ? room.gap * 2 + room.number : room.line),
+                      2 * room.line + 10 + (barsBelow ? room.gap + room.line : 0));
   const QSize size = fitted(frame, QSize(area.width() / across, area.height() / down) - margins);
   const QSize step = size + margins;
   const QPoint corner = area.center() - QPoint(across * step.width(), down * step.height()) / 2;
@@ -83,7 +85,8 @@ std::vector<Cell> gallery(const Scene& scene, const std::vector<std::size_t>& ti
     Cell cell{tiles[i],
               picture,
               {picture.left() - spare, picture.top() - room.line - 2, size.width() + 2 * spare, room.line}};
-    if (!frame.is_vector()) cell.bar = {picture.right() + room.gap, picture.top(), room.gap, size.height()};
+    if (barsBeside) cell.bar = {picture.right() + room.gap, picture.top(), room.gap, size.height()};
+    if (barsBelow) cell.bar = {picture.left(), picture.bottom() + room.line + 5, size.width(), room.gap};
     cells.push_back(cell);
   }
   return cells;
@@ -102,17 +105,21 @@ std::vector<Cell> layOutFigure(const Scene& scene, const Look& look, const QRect
   if (scene.tiles.empty()) return {};
   const Gutters room(scene, font);
   if (look.enlarged && *look.enlarged < scene.tiles.size())
-    return gallery(scene, {*look.enlarged}, 1, area, room);
+    return gallery(scene, {*look.enlarged}, 1, Qt::Vertical, area, room);
   if (scene.isTable) return table(scene, area, room);
 
   std::vector<std::size_t> all(scene.tiles.size());
   std::iota(all.begin(), all.end(), 0);
-  if (scene.columns.front().frame.is_vector()) return gallery(scene, all, 1, area, room);
+  if (scene.columns.front().frame.is_vector()) return gallery(scene, all, 1, Qt::Vertical, area, room);
   std::vector<std::size_t> needed = all;
   std::erase_if(needed, [&](std::size_t tile) { return scene.tiles[tile].column == scene.inputColumn; });
-  const std::array choices{gallery(scene, all, std::min(2, static_cast<int>(all.size())), area, room),
-                           gallery(scene, needed, static_cast<int>(needed.size()), area, room),
-                           gallery(scene, needed, 1, area, room)};
+  std::vector<std::vector<Cell>> choices;
+  for (const Qt::Orientation bars : {Qt::Vertical, Qt::Horizontal}) {
+    choices.insert(choices.end(),
+                   {gallery(scene, all, std::min(2, static_cast<int>(all.size())), bars, area, room),
+                    gallery(scene, needed, static_cast<int>(needed.size()), bars, area, room),
+                    gallery(scene, needed, 1, bars, area, room)});
+  }
   // A fourth picture is worth slightly smaller ones.
   return std::ranges::max(choices, {}, [](const std::vector<Cell>& cells) {
     return std::sqrt(cells.size()) * cells.front().picture.width() * cells.front().picture.height();

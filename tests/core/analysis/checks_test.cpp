@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "core/analysis/bench.hpp"
 #include "core/analysis/sweep.hpp"
 #include "core/engine/cufft_builds.hpp"
@@ -62,6 +64,20 @@ TEST(Studies, CanBeCancelledAndRunAgain) {
       run_study(lab, request, stop.get_token(), {.status = [&](const std::string&) { stop.request_stop(); }}),
       Cancelled);
   EXPECT_EQ(run_study(lab, request).verdict, Verdict::identical);
+}
+
+TEST(Studies, NeitherCancellingNorQuittingWaitsForAnEngineThatIsStuck) {
+  const auto released = std::make_shared<std::atomic<bool>>(false);
+  {
+    Lab lab;
+    lab.worker("fftw")->post([released](Engine&, Pipeline&) { released->wait(false); },
+                             [](const std::exception_ptr&) {});
+    std::stop_source stop;
+    const std::jthread user([&] { stop.request_stop(); });
+    EXPECT_THROW(run_study(lab, {{}, {noise({4, 4})}, {"fftw"}}, stop.get_token()), Cancelled);
+  }
+  *released = true;
+  released->notify_all();
 }
 
 TEST(Studies, AJobTooLargeForTheMachineIsRefusedWithTheNumbers) {
