@@ -18,7 +18,8 @@ set(CMAKE_LINK_DEPENDS_NO_SHARED ON)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd;-fno-math-errno;-fno-trapping-math>"
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>")
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>"
+  "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>")
 # -O2 keeps the build short. The hot loops ask for vectorisation themselves.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 

@@ -25,7 +25,6 @@ class Device {
 
   /// Blocks are reused in stream order, so they may be released while work on them is queued.
   Storage allocate(std::size_t bytes);
-  void release_idle_memory() { memory_->trim(); }
   void synchronize() const;
 
   /// data *= factor * scale, and data += term, on `count` complex elements; the operand repeats after

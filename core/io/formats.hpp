@@ -13,18 +13,14 @@ Array decode_npy(const InputFile& file, const Storage& bytes, Index size);
 std::optional<Variable> describe_npy(const InputFile& file, std::string_view start);
 void write_npy(const std::string& path, const Array& array);
 
-std::vector<Variable> list_npz(const InputFile& file);
 Array read_npz(const InputFile& file, const Source& source);
 
-std::vector<Variable> list_tiff(const InputFile& file);
 Array read_tiff(const InputFile& file, const Source& source);
 void write_tiff(const std::string& path, const Array& array);
 
-std::vector<Variable> list_hdf5(const InputFile& file);
 Array read_hdf5(const InputFile& file, const Source& source);
 void write_hdf5(const std::string& path, const Array& array);
 
-std::vector<Variable> list_mat(const InputFile& file);
 Array read_mat(const InputFile& file, const Source& source);
 
 /// `file` is either of the pair.

@@ -20,8 +20,6 @@ Hdf5Id::~Hdf5Id() {
   if (id_ > 0) H5Idec_ref(id_);
 }
 
-std::vector<Variable> list_hdf5(const InputFile& file) { return Hdf5Reader(file).datasets(); }
-
 Array read_hdf5(const InputFile& file, const Source& source) {
   const Hdf5Reader reader(file);
   return reader.array(chosen_variable(source, reader.datasets()).name);

@@ -18,7 +18,7 @@ using namespace std::string_view_literals;
 
 struct Reader {
   Array (*read)(const InputFile&, const Source&);
-  std::vector<Variable> (*list)(const InputFile&) = nullptr;
+  bool has_variables = false;
 };
 
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -33,11 +33,11 @@ std::optional<Reader> reader_by_signature(const InputFile& file) {
            });
   };
   if (has(0, {"\x93NUMPY"})) return Reader{read_npy};
-  if (has(0, {"PK\3\4", "PK\5\6"})) return Reader{read_npz, list_npz};
-  if (has(0, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv})) return Reader{read_tiff, list_tiff};
-  if (has(0, {"MATLAB 5.0 MAT", "MATLAB 7.3 MAT"})) return Reader{read_mat, list_mat};
+  if (has(0, {"PK\3\4", "PK\5\6"})) return Reader{read_npz, true};
+  if (has(0, {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv})) return Reader{read_tiff, true};
+  if (has(0, {"MATLAB 5.0 MAT", "MATLAB 7.3 MAT"})) return Reader{read_mat, true};
   for (const std::size_t offset : {0, 512, 1024, 2048}) {
-    if (has(offset, {"\x89HDF\r\n\x1a\n"})) return Reader{read_hdf5, list_hdf5};
+    if (has(offset, {"\x89HDF\r\n\x1a\n"})) return Reader{read_hdf5, true};
   }
   const bool is_bitmap = has(0, {"BM"}) && has(6, {"\0\0\0\0"sv});
   const bool is_portable =
@@ -63,7 +63,7 @@ Reader reader_for(const InputFile& file, const Source& source) {
   }
   const bool is_text = std::ranges::none_of(file.head(), [](char c) { return c >= 0 && c < '\t'; });
   if (is_text) return {read_text};
-  return extension == ".mat" ? Reader{read_mat, list_mat} : Reader{read_raw};
+  return extension == ".mat" ? Reader{read_mat, true} : Reader{read_raw};
 }
 
 /// BART names a pair of files without their extension.
@@ -102,7 +102,7 @@ Array load_one(const Source& source, Access access) {
   if (source.is_pattern()) return pattern_of(source);
   const InputFile file(existing_path(source.path), access);
   const Reader reader = reader_for(file, source);
-  if (reader.list == nullptr && !source.variable.empty()) {
+  if (!reader.has_variables && !source.variable.empty()) {
     file.refuse(fmt::format("holds one array without a name: leave out '{}'", source.variable));
   }
   if (reader.read != read_raw && (source.offset != 0 || source.big_endian))
@@ -165,15 +165,6 @@ Array load_array(std::string_view source, Access access) {
                                  format_shape(imaginary.shape())));
   }
   return joined_parts(real, imaginary);
-}
-
-std::vector<Variable> list_variables(std::string_view source) {
-  const Source parsed = Source::parse(source);
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(parsed.path, ignored)) return {};
-  const InputFile file(parsed.path);
-  const Reader reader = reader_for(file, parsed);
-  return reader.list != nullptr ? reader.list(file) : std::vector<Variable>();
 }
 
 Array load_kernel(const Experiment& experiment, Access access) {

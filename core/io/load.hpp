@@ -8,9 +8,6 @@ namespace fftscope {
 /// The array that a source names. Throws InputError, or one of its kinds in source.hpp that ask for more.
 Array load_array(std::string_view source, Access access = Access::copy);
 
-/// The arrays in a container; none for a file of one array.
-std::vector<Variable> list_variables(std::string_view source);
-
 /// The input and the kernel file that an experiment names.
 Operands load_operands(const Experiment& experiment, Access access = Access::copy);
 /// Empty unless the experiment convolves with a kernel file.

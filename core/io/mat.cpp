@@ -107,8 +107,6 @@ class MatFile {
 
 }  // namespace
 
-std::vector<Variable> list_mat(const InputFile& file) { return MatFile(file).variables(); }
-
 Array read_mat(const InputFile& file, const Source& source) {
   const MatFile mat(file);
   return mat.read(chosen_variable(source, mat.variables()));

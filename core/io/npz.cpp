@@ -53,8 +53,6 @@ class Archive {
 
 }  // namespace
 
-std::vector<Variable> list_npz(const InputFile& file) { return Archive(file).variables(); }
-
 Array read_npz(const InputFile& file, const Source& source) {
   const Archive archive(file);
   const std::string name = chosen_variable(source, archive.variables()).name + ".npy";

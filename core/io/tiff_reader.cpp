@@ -208,11 +208,6 @@ class TiffReader {
 
 }  // namespace
 
-std::vector<Variable> list_tiff(const InputFile& file) {
-  const auto variables = TiffReader(file).variables();
-  return variables.size() > 1 ? variables : std::vector<Variable>();
-}
-
 Array read_tiff(const InputFile& file, const Source& source) {
   TiffReader reader(file);
   const auto variables = reader.variables();

@@ -7,7 +7,9 @@
 namespace fftscope::causes {
 namespace {
 
-constexpr int most_gpus = 16;
+/// The usual ones first.
+constexpr std::array gpu_counts{2, 4, 8, 3, 16, 6, 5, 7, 12, 10, 9, 11, 13, 14, 15};
+constexpr int most_strings = 64;
 
 /// Where to find each natural index in an array that was wrongly left in, or wrongly taken out of, a GPU
 /// order.
@@ -25,13 +27,14 @@ std::vector<Reordering> reorderings(const Shape& sizes) {
     found.insert(found.end(), {{order, true, description}, {order, false, description}});
   };
   if (sizes.size() == 2 || sizes.size() == 3) {
-    for (int gpus = 2; gpus <= std::min<Index>(most_gpus, sizes[1] / 2); ++gpus) {
+    for (const int gpus : gpu_counts) {
+      if (gpus > sizes[1] / 2) continue;
       add(GpuOrder::slabs(sizes, gpus),
           fmt::format("the order of {} GPUs, each with a slab of the second axis", gpus));
     }
   }
   for (Index factor = 2; sizes.size() == 1 && sizes[0] % factor == 0; factor *= 2) {
-    for (int strings = 2; strings <= 4 * most_gpus && sizes[0] % (2 * factor * strings) == 0; strings *= 2) {
+    for (int strings = 2; strings <= most_strings && sizes[0] % (2 * factor * strings) == 0; strings *= 2) {
       add(GpuOrder::strings(sizes[0], factor, strings),
           fmt::format("the order of a 1-D multi-GPU plan, {} strings of {} substrings", strings, factor));
     }
@@ -85,8 +88,10 @@ void add_wrong_products(const Evidence& evidence, Hypotheses& found) {
       return input[k] * kernel[place(k % kernel.size())];
     });
   }
-  // A cropped output has no spectrum to screen with, so only the usual numbers of GPUs are tried.
-  for (std::size_t i = 0; i < std::min<std::size_t>(orders.size(), 6); ++i) {
+  // A cropped output has no spectrum to screen with, so each order costs a convolution. A large one gets
+  // only the first few.
+  const std::size_t affordable = std::max<Index>(8, (Index{1} << 25) / (problem.batch * problem.points()));
+  for (std::size_t i = 0; i < std::min(orders.size(), affordable); ++i) {
     throw_if_stopped(evidence.stop);
     const Array mixed =
         Array::generate(kernel.shape(), kernel.type(), [&](Index k) { return kernel[orders[i](k)]; });

@@ -158,10 +158,12 @@ Injection destroyed_spectrum(Dice& dice) {
 Injection product_in_gpu_order(Dice& dice) {
   const Array input = noise(uneven_shape(dice, 2), complex64, 8);
   const Operands operands{input, noise(Shape(input.rank(), 3), float32, 7)};
-  const Experiment experiment{.kernel = "file", .axes = every_axis(input)};
+  const Experiment experiment{
+      .kernel = "file", .mode = dice.pick({Mode::circular, Mode::same}), .axes = every_axis(input)};
   const Problem problem(experiment, operands);
   const Array kernel = reference_stage(problem, Stage::kernel_spectrum);
-  const Array mixed = GpuOrder::slabs(input.shape(), dice.pick({2, 3, 4})).shuffled(kernel);
+  const auto gpus = static_cast<int>(dice.between(2, std::min<Index>(16, problem.sizes[1] / 2)));
+  const Array mixed = GpuOrder::slabs(problem.sizes, gpus).shuffled(kernel);
   return {computed(experiment, operands),
           converted(reference_stage(with_transfer(problem, mixed), Stage::output), complex64), experiment,
           operands};
