@@ -105,29 +105,42 @@ std::optional<Diagnosis> after_undoing(const Candidate& first, std::initializer_
   return found;
 }
 
-/// A hypothesis that puts much of the sample right may leave a local fault.
-std::optional<Diagnosis> with_local_fault(const Candidates& candidates) {
-  const Candidate* best = nullptr;
+/// The candidates that put the most of the sample right, if that is much of what was wrong.
+Candidates nearest_misses(const Candidates& candidates) {
+  Candidates best;
   Index most = 0;
   for (const Candidate& candidate : candidates) {
     if (candidate.family->method == Method::local || !candidate.hypothesis.remade.empty()) continue;
     const Trial& trial = *candidate.trial;
-    const Score score = trial.score(candidate.hypothesis, std::ssize(trial.evidence().sample));
-    if (score.agreeing <= most || score.agreeing < 8 || 8 * score.agreeing < score.telling) continue;
-    if (trial.evidence().same_shape() &&
-        score.agreeing < 2 * trial.score({}, std::ssize(trial.evidence().sample)).agreeing)
-      continue;
-    best = &candidate;
+    const Index all = std::ssize(trial.evidence().sample);
+    const Score score = trial.score(candidate.hypothesis, all);
+    if (score.agreeing < std::max<Index>(most, 1)) continue;
+    const Index already = trial.evidence().same_shape() ? trial.score({}, all).agreeing : 0;
+    const Index mended = score.agreeing - already;
+    if (mended < 8 || 8 * mended < score.telling - already) continue;
+    if (score.agreeing > most) best.clear();
     most = score.agreeing;
+    // Two, since a scale is fitted once with its outliers and once without.
+    if (best.size() < 2) best.push_back(candidate);
   }
-  if (best == nullptr) return std::nullopt;
-  if (auto found = after_undoing(*best, {Method::local})) return found;
-  if (best->trial->evidence().has_reference() || !best->trial->evidence().same_shape()) return std::nullopt;
-  // The local fault may be on the other side.
-  Trial other(best->trial->evidence().with_actual(best->trial->undone(best->hypothesis)).swapped());
-  auto found = best_single(proposed(other, {Method::local}));
-  if (found) found->causes.insert(found->causes.begin(), best->cause());
-  return found;
+  return best;
+}
+
+/// A near miss may leave a local fault.
+std::optional<Diagnosis> with_local_fault(const Candidates& candidates) {
+  for (const Candidate& first : nearest_misses(candidates)) {
+    if (auto found = after_undoing(first, {Method::local})) return found;
+    const Evidence& evidence = first.trial->evidence();
+    if (evidence.has_reference() || !evidence.same_shape()) continue;
+    // The local fault may be on the other side.
+    Trial other(evidence.with_actual(first.trial->undone(first.hypothesis)).swapped());
+    if (auto found = best_single(proposed(other, {Method::local}))) {
+      found->causes.insert(found->causes.begin(), first.cause());
+      found->causes.front().residual = found->causes.back().residual;
+      return found;
+    }
+  }
+  return std::nullopt;
 }
 
 std::optional<Diagnosis> enumerated_pair(const Candidates& candidates, Trial& trial) {
@@ -179,10 +192,13 @@ std::optional<Diagnosis> search(std::deque<Trial>& trials) {
   const Candidates costly = from_all({Method::costly});
   if (auto found = best_single(costly)) return found;
   if (auto found = with_scale(costly)) return found;
+  // A pair may give up whole edges, and a few bad elements could hide in those.
+  auto local = with_local_fault(cheap);
+  if (local && local->causes.back().name == "isolated") return local;
   for (Trial& trial : trials) {
     if (auto found = enumerated_pair(cheap, trial)) return found;
   }
-  if (auto found = with_local_fault(cheap)) return found;
+  if (local) return local;
   if (auto found = fitted_pair(cheap, trials.front())) return found;
   return best_single(proposed(trials.front(), {Method::last_resort}));
 }

@@ -12,6 +12,8 @@ constexpr double telling_size = 8;
 struct ValuePair {
   Complex expected;
   Complex actual;
+
+  [[nodiscard]] Complex ratio() const { return actual / expected; }
 };
 
 /// Scaled first, so that the squares of doubles stay in range.
@@ -27,31 +29,34 @@ Complex least_squares_ratio(const std::vector<ValuePair>& pairs) {
   return product / square;
 }
 
-double median_of(std::vector<double> values) {
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
+/// How far from `centre` one must go to take in the ratios of a quarter of the pairs.
+double quartile_distance(const std::vector<ValuePair>& pairs, Complex centre) {
+  std::vector<double> distances(pairs.size());
+  std::ranges::transform(pairs, distances.begin(),
+                         [&](const ValuePair& pair) { return modulus(pair.ratio() / centre - 1.0); });
+  const auto quartile = distances.begin() + divide_up(std::ssize(distances) - 1, 4);
+  std::ranges::nth_element(distances, quartile);
+  return *quartile;
 }
 
-/// The pairs whose ratio is near the median one, among the largest.
+/// Among the largest pairs, those in the tightest cluster of ratios. Most of the others may be wrong.
 std::vector<ValuePair> inliers_of(std::vector<ValuePair> pairs) {
-  std::erase_if(pairs, [](const ValuePair& pair) { return pair.expected == 0.0 || pair.actual == 0.0; });
+  constexpr std::size_t most_pairs = 255;
+  constexpr Index centres = 24;
+  std::erase_if(pairs, [](const ValuePair& pair) { return !std::isnormal(modulus(pair.ratio())); });
   std::ranges::stable_sort(pairs, std::greater(),
                            [](const ValuePair& pair) { return modulus(pair.expected); });
-  pairs.resize(std::min<std::size_t>(pairs.size(), 255));
-  if (pairs.empty()) return pairs;
-  const auto median = [&](const auto& measure) {
-    std::vector<double> values(pairs.size());
-    std::ranges::transform(pairs, values.begin(),
-                           [&](const ValuePair& pair) { return measure(pair.actual / pair.expected); });
-    std::erase_if(values, [](double value) { return std::isnan(value); });
-    return values.empty() ? 0 : median_of(values);
-  };
-  const Complex ratio(median([](Complex r) { return r.real(); }), median([](Complex r) { return r.imag(); }));
-  const double spread = median([&](Complex r) { return modulus(r - ratio); });
-  std::erase_if(pairs, [&](const ValuePair& pair) {
-    return modulus(pair.actual / pair.expected - ratio) > 4 * spread;
-  });
+  pairs.resize(std::min(pairs.size(), most_pairs));
+  Complex centre;
+  double spread = std::numeric_limits<double>::infinity();
+  for (Index i = 0; i < std::ssize(pairs); i += divide_up(std::ssize(pairs), centres)) {
+    if (const double distance = quartile_distance(pairs, pairs[i].ratio()); distance < spread) {
+      centre = pairs[i].ratio();
+      spread = distance;
+    }
+  }
+  std::erase_if(pairs,
+                [&](const ValuePair& pair) { return modulus(pair.ratio() / centre - 1.0) > 8 * spread; });
   return pairs;
 }
 

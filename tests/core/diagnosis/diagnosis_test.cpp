@@ -64,6 +64,18 @@ TEST(Causes, AWrongZeroBinIsNotATinyScale) {
             "isolated");
 }
 
+TEST(Causes, AScaleIsFoundWhenHalfTheArrayIsFiller) {
+  const Array a = noise({24, 28});
+  const Array b = mapped(a, [](Complex value, Index i) { return i < 300 ? value * 0.37 : 7.5; });
+  EXPECT_EQ(cause_names(compared(a, b)), "partly-written+scale");
+}
+
+TEST(Causes, ABadElementOnAnEdgeIsNotAShift) {
+  const Array a = noise({16, 13});
+  const Array mirrored = IndexMap::mirroring(a.shape(), {0, 1}).gather(a);
+  EXPECT_EQ(cause_names(compared(a, with_element(mirrored, 5, 9))), "isolated+reversed");
+}
+
 TEST(Causes, TinyUnrelatedArraysGetNoName) {
   for (Index size = 1; size < 40; ++size) {
     for (const ElementType type : {float32, complex64})

@@ -266,7 +266,11 @@ std::vector<NamedFault> named_faults() {
       {"ScaleAndShift", "scale+shift", applying(then(scaled_somehow, rolled_somehow))},
       {"ScaleAndTransposed", "scale+transposed", applying(then(scaled_somehow, turned), 2)},
       {"ScaleAndSlabs", "multi-gpu-order+scale", applying(then(scaled_somehow, in_slabs), 2)},
-      {"ScaleAndRamp", "phase-ramp+scale", applying(then(scaled_somehow, with_ramp))},
+      // Not by -1, which a ramp about the middle of the array can take in.
+      {"ScaleAndRamp", "phase-ramp+scale", applying([](const Array& v, Dice& dice) {
+         const double factor = dice.pick({1.0 * v.size(), 1.0 / v.size(), 0.37, 1.002});
+         return with_ramp(mapped(v, [=](Complex value, Index) { return value * factor; }), dice);
+       })},
       {"ScaleAndBadBins", "isolated+scale", applying(then(scaled_somehow, with_bad_bins))},
       {"ScaleAndMissingShare", "partly-written+scale", applying(then(scaled_somehow, with_missing_share))},
       {"ConjugateAndShift", "conjugate+shift", applying(then(conjugated, rolled_somehow))},
