@@ -1,6 +1,7 @@
 #include "core/array/rearrange.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace fftscope {
 
@@ -29,18 +30,52 @@ IndexMap IndexMap::transposing(const Shape& shape, const Axes& order) {
   return {lengths_along(shape, order), [&](int axis, Index i) { return i * strides[order[axis]]; }};
 }
 
+std::size_t IndexMap::densest_axis() const {
+  std::size_t densest = shape_.size() - 1;
+  const auto step = [&](std::size_t axis) { return std::abs(tables_[axis][1] - tables_[axis][0]); };
+  for (std::size_t axis = 0; axis + 1 < shape_.size(); ++axis) {
+    if (shape_[axis] > 1 && shape_[densest] > 1 && step(axis) < step(densest)) densest = axis;
+  }
+  return densest;
+}
+
 Array IndexMap::gather(const Array& source) const {
   ArrayBuilder result(shape_, source.type());
   const Index width = shape_.back();
-  const std::vector<Index>& columns = tables_.back();
+  const Index* columns = tables_.back().data();
+
+  // A transpose reads across the source's rows. It then goes in tiles, of rows that are neighbours along the
+  // densest axis, so that each cache line is used up before it is evicted.
+  constexpr Index tile_side = 16;
+  const std::size_t dense = densest_axis();
+  const bool tiled = dense + 1 < shape_.size();
+  const Index tile_width = tiled ? tile_side : width;
+  const Index run = tiled ? shape_[dense] : 1;
+  const Index rows_apart = tiled ? strides_of(shape_)[dense] / width : 1;
+  const auto row_start = [&](Index visit) {
+    if (rows_apart == 1) return visit * width;
+    const Index line = visit / run;
+    return ((line / rows_apart * run + visit % run) * rows_apart + line % rows_apart) * width;
+  };
+
   source.visit([&]<class T>(std::span<const T> in) {
-    parallel_for(element_count(shape_) / width, grain_for(width), [&](Index begin, Index end) {
-      for (Index row = begin; row < end; ++row) {
-        const Index base = (*this)(row * width) - columns[0];
-        T* out = result.data<T>() + row * width;
-        for (Index x = 0; x < width; ++x) out[x] = in[base + columns[x]];
+    const auto copy_band = [&](Index first_visit, Index height) {
+      std::array<std::pair<const T*, T*>, tile_side> rows;
+      for (Index y = 0; y < height; ++y) {
+        const Index start = row_start(first_visit + y);
+        rows[y] = {&in[(*this)(start)], result.data<T>() + start};
       }
-    });
+      for (Index left = 0; left < width; left += tile_width) {
+        const Index right = std::min(left + tile_width, width);
+        for (const auto& [from, to] : std::span(rows).first(height)) {
+          for (Index x = left; x < right; ++x) to[x] = from[columns[x] - columns[0]];
+        }
+      }
+    };
+    parallel_for(element_count(shape_) / width, std::max(grain_for(width), tiled ? tile_side : 1),
+                 [&](Index begin, Index end) {
+                   for (; begin < end; begin += tile_side) copy_band(begin, std::min(tile_side, end - begin));
+                 });
   });
   return std::move(result).finish();
 }

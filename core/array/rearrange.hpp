@@ -30,6 +30,9 @@ class IndexMap {
   [[nodiscard]] Array gather(const Array& source) const;
 
  private:
+  /// The axis along which neighbours lie closest together in the source.
+  [[nodiscard]] std::size_t densest_axis() const;
+
   Shape shape_;
   std::vector<std::vector<Index>> tables_;
 };

@@ -85,7 +85,7 @@ def cpu(side: int) -> None:
                OpenCV=median_ms(lambda: cv2.filter2D(x, -1, k, borderType=cv2.BORDER_CONSTANT)))
 
     a = (x + 1j * x[::-1]).astype(np.complex64)
-    b = a + np.float32(1e-7) * a.T
+    b = a + np.float32(1e-7) * a[::-1, ::-1]
     np.save("a.npy", a)
     np.save("b.npy", b)
 

@@ -80,8 +80,8 @@ Array with_missing_share(const Array& values, Dice& dice) {
 }
 
 Array with_ramp(const Array& values, Dice& dice) {
-  std::vector<double> shift;
-  for (int axis = 0; axis < values.rank(); ++axis) shift.push_back(dice.pick({1.0, -3.0, 0.5, 2.37}));
+  std::vector<double> shift(values.rank());
+  for (double& along : shift) along = dice.pick({1.0, -3.0, 0.5, 2.37});
   return mapped(values, [&](Complex value, Index i) {
     const Shape bin = unravel(i, values.shape());
     double turns = 0;
