@@ -93,8 +93,13 @@ FFTSCOPE_VECTORISED BlockSums sum_block(const A* a, const B* b, Index count, dou
 class ExponentTally {
  public:
   void count(std::span<const double> squares) {
-    for (std::size_t i = 0; i < squares.size(); ++i)
-      ++tables_[i % 4][std::bit_cast<std::uint64_t>(squares[i]) >> 52U];
+    const auto exponent_of = [&](std::size_t i) { return std::bit_cast<std::uint64_t>(squares[i]) >> 52U; };
+    std::size_t i = 0;
+    for (; i + 4 <= squares.size(); i += 4) {
+#pragma GCC unroll 4
+      for (std::size_t lane = 0; lane < 4; ++lane) ++tables_[lane][exponent_of(i + lane)];
+    }
+    for (; i < squares.size(); ++i) ++tables_[0][exponent_of(i)];
   }
 
   void add_to(ErrorHistogram& histogram) const {

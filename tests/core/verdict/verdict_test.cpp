@@ -4,6 +4,23 @@
 namespace fftscope::test {
 namespace {
 
+TEST(Histograms, CountEveryErrorInItsBinWhateverTheLength) {
+  for (const Index length : {7, 2049, 2051, 70'002}) {
+    const Array errors = noise({length}, float32);
+    const Array zeros = Array::generate({length}, float32, [](Index /*i*/) { return 0.0; });
+    const ErrorHistogram histogram = measure_differences(zeros, errors, {{length}, {}}).histogram;
+    Index total = 0;
+    for (Index bin = 0; bin < std::ssize(histogram.counts()); ++bin) {
+      const auto is_inside = [&](float error) {
+        return histogram.edge(bin) <= std::abs(error) && std::abs(error) < histogram.edge(bin + 1);
+      };
+      EXPECT_EQ(histogram.counts()[bin], std::ranges::count_if(errors.values<float>(), is_inside));
+      total += histogram.counts()[bin];
+    }
+    EXPECT_EQ(total, length);
+  }
+}
+
 TEST(Verdicts, EqualValuesAreIdenticalWhateverTheirType) {
   const Array values = noise({6, 8}, float32);
   EXPECT_EQ(compared(values, converted(values, complex128)).verdict, Verdict::identical);
