@@ -165,5 +165,22 @@ TEST_F(Window, PlotsDriftAndTimings) {
   EXPECT_THAT(text("summary"), HasSubstr("from host to host"));
 }
 
+TEST_F(Window, FitsALogPlotAfterANegativeOne) {
+  Plot plot("profile", {}, {});
+  plot.yAxis->setRange(-50, 1);
+  plot.addCurve({{0, 1}, {2, 300}}, Qt::blue);
+  Plot::makeLogarithmic(plot.yAxis);
+  plot.fit();
+  EXPECT_TRUE(plot.yAxis->range().contains(2) && plot.yAxis->range().contains(300));
+}
+
+TEST_F(Window, EndsATimingsBarAtItsTime) {
+  Plot plot("bench", {}, {});
+  drawBench(plot, {{.timings = {.plan = 2e-6}, .total = 1}});
+  plot.replot();
+  const double top = plot.plottable()->interface1D()->dataPixelPosition(0).y();
+  EXPECT_NEAR(plot.yAxis->pixelToCoord(top), 2e-3, 1e-6);
+}
+
 }  // namespace
 }  // namespace fftscope::ui

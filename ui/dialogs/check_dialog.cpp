@@ -19,6 +19,10 @@ CheckDialog::CheckDialog(QWidget* parent, const QString& title, const QString& p
   run_->setObjectName("run");
   run_->setDefault(true);
   progress_->setTextVisible(false);
+  QSizePolicy keepsItsPlace = progress_->sizePolicy();
+  keepsItsPlace.setRetainSizeWhenHidden(true);
+  progress_->setSizePolicy(keepsItsPlace);
+  progress_->hide();
   buttons_->addWidget(progress_, 1);
   buttons_->addWidget(run_);
   auto* column = new QVBoxLayout(this);
@@ -33,8 +37,8 @@ CheckDialog::CheckDialog(QWidget* parent, const QString& title, const QString& p
           [this](const std::exception_ptr& error) { summary_->setText("⚠ " + qs(message_of(error))); });
   connect(&job_, &LatestJob::busyChanged, this, [this] {
     run_->setText(job_.busy() ? tr("Cancel") : tr("Run"));
-    progress_->setRange(0, job_.busy() ? 0 : 1);
-    progress_->reset();
+    progress_->setRange(0, 0);
+    progress_->setVisible(job_.busy());
   });
 }
 

@@ -83,7 +83,7 @@ void FigurePainter::paintLabels(QPainter& painter, const Look& look, const Cell&
   if (cell.hasYAxis && !frame.is_vector())
     paintAxis(painter, cell.picture, Qt::Vertical, mapping.y, frame, frame.row_axis());
   if (frame.is_vector()) paintValueAxis(painter, cell.picture, ramp, unit);
-  if (!cell.bar.isEmpty()) paintColourBar(painter, cell.bar, ramp, unit);
+  if (!cell.bar.isEmpty() && !scene_->scale(tile).is_blank) paintColourBar(painter, cell.bar, ramp, unit);
 
   QFont bold = painter.font();
   bold.setBold(true);

@@ -85,9 +85,13 @@ void paintNumbers(QPainter& painter, const Plane& plane, const Ramp& ramp, doubl
       const Rgb ground = std::isfinite(value) ? palette_of(ramp.map).at(static_cast<std::size_t>(
                                                     255 * std::clamp(ramp.position(value), 0.0, 1.0)))
                                               : non_finite_colour;
+      const QString number = qs(format_number(value * unit, digits));
+      const QRectF place = painter.boundingRect(pixelsOf({row, column, row + 1, column + 1}, mapping),
+                                                Qt::AlignCenter, number);
+      // A number that the edge cuts would read as another one.
+      if (!QRectF(0, 0, mapping.x.pixels, mapping.y.pixels).contains(place)) continue;
       painter.setPen(qGray(ground) > 130 ? Qt::black : Qt::white);
-      painter.drawText(pixelsOf({row, column, row + 1, column + 1}, mapping), Qt::AlignCenter,
-                       qs(format_number(value * unit, digits)));
+      painter.drawText(place, Qt::AlignCenter, number);
     }
   }
 }

@@ -46,7 +46,7 @@ double plottedError(const SweepPoint& point) {
 void drawErrors(Plot& plot, const std::optional<Assessment>& assessment) {
   wipe(plot);
   Plot::makeLogarithmic(plot.xAxis);
-  Plot::makeLogarithmic(plot.yAxis);
+  Plot::makeLogarithmic(plot.yAxis, Plot::Ticks::whole);
   const auto note = [&](const QString& text, double x, Qt::Alignment side, const QColor& colour) {
     auto* label = new QCPItemText(&plot);
     label->setText(text);
@@ -99,6 +99,7 @@ void drawErrors(Plot& plot, const std::optional<Assessment>& assessment) {
 void drawDrift(Plot& plot, const Study& study) {
   wipe(plot);
   Plot::makeLogarithmic(plot.yAxis);
+  Plot::makeLinear(plot.xAxis, Plot::Ticks::whole);
   std::vector<double> rounds(study.drift.limits.size());
   std::iota(rounds.begin(), rounds.end(), 1);
   addLimit(plot, {rounds, study.drift.limits}, QObject::tr("What rounding can reach"));
@@ -113,6 +114,7 @@ void drawDrift(Plot& plot, const Study& study) {
 
 void drawRepeats(Plot& plot, const Study& study) {
   wipe(plot);
+  for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) Plot::makeLinear(axis, Plot::Ticks::whole);
   for (std::size_t run = 0; run < study.runs.size(); ++run) {
     std::vector<double> wrong;
     for (const auto& [stage, values] : study.runs[run].stages) {
@@ -131,7 +133,7 @@ void drawRepeats(Plot& plot, const Study& study) {
   showLegendBelow(plot);
   plot.yAxis->setRange(0, 1);
   plot.fit();
-  plot.xAxis->scaleRange(1.1);
+  Plot::widen(plot.xAxis, 1.1);
 }
 
 void drawSweep(Plot& plot, const Sweep& sweep) {
@@ -156,7 +158,7 @@ void drawSweep(Plot& plot, const Sweep& sweep) {
   addPoints(plot, failing, verdictColour(Verdict::mismatch), QObject::tr("Failed"), QCPScatterStyle::ssCross);
   showLegendBelow(plot);
   plot.fit();
-  plot.xAxis->scaleRange(1.06);
+  Plot::widen(plot.xAxis, 1.06);
 }
 
 QPointF sweepPixel(const Plot& plot, const SweepPoint& point) {
@@ -182,8 +184,9 @@ void drawBench(Plot& plot, const std::vector<BenchResult>& results) {
     bars->setPen(Qt::NoPen);
     bars->setBrush(rowColour(i));
     double position = (i + 0.5) * width - 0.4;
+    // A bar's value is its height above the base.
     for (const double seconds : {time.plan, time.upload, time.execute, time.download, results[i].total})
-      bars->addData(position++, std::max(floor, 1e3 * seconds));
+      bars->addData(position++, std::max(0.0, 1e3 * seconds - floor));
   }
   showLegendBelow(plot);
   plot.fit();

@@ -7,10 +7,21 @@ namespace {
 
 template <class Ticker>
 class ShortTicker : public Ticker {
+ public:
+  explicit ShortTicker(Plot::Ticks ticks) : ticks_(ticks) {}
+
  protected:
+  double getTickStep(const QCPRange& range) override {
+    const double step = Ticker::getTickStep(range);
+    return ticks_ == Plot::Ticks::whole ? std::max(1.0, std::floor(step)) : step;
+  }
+
   QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
     return qs(format_number(tick, 4));
   }
+
+ private:
+  Plot::Ticks ticks_;
 };
 
 }  // namespace
@@ -19,6 +30,7 @@ Plot::Plot(const QString& name, const QString& xLabel, const QString& yLabel) {
   setObjectName(name);
   setFocusPolicy(Qt::NoFocus);
   setMinimumHeight(110);
+  setPlottingHint(QCP::phFastPolylines);  // On a dense screen a line is wide, and its joins are slow to draw.
   xAxis->setLabel(xLabel);
   yAxis->setLabel(yLabel);
   axisRect()->setMinimumMargins({0, 6, 12, 0});
@@ -33,22 +45,30 @@ Plot::Plot(const QString& name, const QString& xLabel, const QString& yLabel) {
   restyle();
 }
 
-void Plot::makeLinear(QCPAxis* axis) {
+void Plot::makeLinear(QCPAxis* axis, Ticks ticks) {
   axis->setScaleType(QCPAxis::stLinear);
-  axis->setTicker(QSharedPointer<ShortTicker<QCPAxisTicker>>::create());
+  axis->setTicker(QSharedPointer<ShortTicker<QCPAxisTicker>>::create(ticks));
   axis->ticker()->setTickCount(3);
 }
 
-void Plot::makeLogarithmic(QCPAxis* axis) {
+void Plot::makeLogarithmic(QCPAxis* axis, Ticks ticks) {
+  // QCustomPlot would keep to the negative side of the earlier range, and fit none of the data.
+  if (axis->range().lower <= 0) axis->setRange(1, 10);
   axis->setScaleType(QCPAxis::stLogarithmic);
-  axis->setTicker(QSharedPointer<ShortTicker<QCPAxisTickerLog>>::create());
+  axis->setTicker(QSharedPointer<ShortTicker<QCPAxisTickerLog>>::create(ticks));
   axis->ticker()->setTickCount(3);
+}
+
+void Plot::widen(QCPAxis* axis, double factor) {
+  const QCPRange range = axis->range();
+  const bool isLinear = axis->scaleType() == QCPAxis::stLinear;
+  axis->scaleRange(factor, isLinear ? range.center() : std::sqrt(range.lower) * std::sqrt(range.upper));
 }
 
 QCPGraph* Plot::addCurve(const Curve& curve, const QColor& colour, const QString& title) {
   QCPGraph* graph = addGraph();
   graph->setData({curve.x.begin(), curve.x.end()}, {curve.y.begin(), curve.y.end()});
-  graph->setPen(QPen(colour, 0));
+  graph->setPen(QPen(colour, 1));
   graph->setName(title);
   if (title.isEmpty()) graph->removeFromLegend();
   return graph;
@@ -56,7 +76,7 @@ QCPGraph* Plot::addCurve(const Curve& curve, const QColor& colour, const QString
 
 void Plot::fit() {
   rescaleAxes();
-  yAxis->scaleRange(1.15);
+  widen(yAxis, 1.15);
   replot(rpQueuedReplot);
 }
 

@@ -11,8 +11,13 @@ class Plot : public QCustomPlot {
  public:
   Plot(const QString& name, const QString& xLabel, const QString& yLabel);
 
-  static void makeLinear(QCPAxis* axis);
-  static void makeLogarithmic(QCPAxis* axis);
+  /// An axis of counts has ticks only at whole numbers.
+  enum class Ticks { any, whole };
+
+  static void makeLinear(QCPAxis* axis, Ticks ticks = Ticks::any);
+  static void makeLogarithmic(QCPAxis* axis, Ticks ticks = Ticks::any);
+  /// Stretches an axis about its middle on the screen.
+  static void widen(QCPAxis* axis, double factor);
   QCPGraph* addCurve(const Curve& curve, const QColor& colour, const QString& title = {});
   /// Fits the axes round the data with a little room, and draws.
   void fit();

@@ -38,6 +38,7 @@ QString readoutOf(const Scene& scene, const Look& look) {
 StatusLine::StatusLine(Workspace& workspace)
     : workspace_(workspace), readout_(plainLabel("readout")), timings_(plainLabel("timings")) {
   setSizeGripEnabled(false);
+  setContentsMargins(6, 0, 8, 0);
   readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   progress_->setRange(0, 0);
   progress_->setFixedSize(80, 10);
