@@ -53,8 +53,10 @@ MainWindow::MainWindow()
   connect(&workspace_, &Workspace::busyChanged, this, [this] {
     if (!workspace_.busy()) engines_.discover();
   });
+  // The window manager's frame is not known until the window shows.
+  constexpr QSize roomForFrame(8, 44);
   if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
-    resize(screen()->availableSize().boundedTo({1600, 1000}).expandedTo({1100, 700}));
+    resize((screen()->availableSize() - roomForFrame).boundedTo({1600, 1000}));
   restoreState(QSettings().value("layout").toByteArray());
   figure_->setFocus();
 }

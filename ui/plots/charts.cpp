@@ -21,7 +21,8 @@ void addPoints(Plot& plot, const Curve& curve, const QColor& colour, const QStri
 }
 
 void addLimit(Plot& plot, const Curve& curve, const QString& title) {
-  plot.addCurve(curve, {}, title)->setPen(QPen(verdictColour(Verdict::mismatch), 1, Qt::DashLine));
+  QCPGraph* graph = plot.addCurve(curve, {}, title);
+  graph->setPen(QPen(verdictColour(Verdict::mismatch), graph->pen().widthF(), Qt::DashLine));
 }
 
 void showLegendBelow(Plot& plot) {

@@ -68,7 +68,8 @@ void Plot::widen(QCPAxis* axis, double factor) {
 QCPGraph* Plot::addCurve(const Curve& curve, const QColor& colour, const QString& title) {
   QCPGraph* graph = addGraph();
   graph->setData({curve.x.begin(), curve.x.end()}, {curve.y.begin(), curve.y.end()});
-  graph->setPen(QPen(colour, 1));
+  // QCustomPlot draws a width of exactly 1 as one device pixel, which is faint on a dense screen.
+  graph->setPen(QPen(colour, devicePixelRatioF() > 1 ? 1.1 : 1));
   graph->setName(title);
   if (title.isEmpty()) graph->removeFromLegend();
   return graph;

@@ -102,7 +102,7 @@ void Probe::measure() {
       profile_->clearPlottables();
       for (int side = 0; side < std::ssize(result.profiles); ++side) {
         QCPGraph* graph = profile_->addCurve(result.profiles[side], rowColour(side));
-        if (side == 1) graph->setPen(QPen(rowColour(side), 1, Qt::DashLine));
+        if (side == 1) graph->setPen(QPen(rowColour(side), graph->pen().widthF(), Qt::DashLine));
       }
       const bool logarithmic = result.automatic.knee > 0 && result.automatic.low >= 0;
       logarithmic ? Plot::makeLogarithmic(profile_->yAxis) : Plot::makeLinear(profile_->yAxis);
