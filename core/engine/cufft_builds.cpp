@@ -19,8 +19,7 @@ constexpr std::array<KnownDefect, 4> defects{{
     {{10, 1, 1},
      {10, 1, 2},
      "cuFFT from CUDA 10.1 Update 2 and 10.2 gets multi-dimensional C2R transforms with a last axis of 2 "
-     "wrong on "
-     "GPUs before Volta (github.com/cupy/cupy/pull/2922).",
+     "wrong on GPUs before Volta (github.com/cupy/cupy/pull/2922).",
      [](const PlanKey& key, int capability) {
        return capability < 70 && key.transform == Transform::c2r && key.sizes.size() > 1 &&
               key.sizes.back() == 2;
@@ -28,21 +27,18 @@ constexpr std::array<KnownDefect, 4> defects{{
     {{10, 3, 0},
      {10, 3, 99},
      "cuFFT 10.3 (CUDA 11.1) computes only a plan's first execution when a length has a prime factor above "
-     "127; "
-     "fixed in CUDA 11.2 (github.com/cupy/cupy/pull/5046).",
+     "127; fixed in CUDA 11.2 (github.com/cupy/cupy/pull/5046).",
      [](const PlanKey& key, int /*capability*/) { return largest_prime_factor(key.sizes) > 127; }},
     // No plan of ours uses half precision or callbacks, so none can meet these two triggers.
     {{12, 0, 0},
      {12, 0, 99},
      "cuFFT 12.0 (CUDA 13.0) gets strided half-precision real transforms of size 1 wrong; fixed in CUDA 13.1 "
-     "(CUDA "
-     "Toolkit release notes).",
+     "(CUDA Toolkit release notes).",
      nullptr},
     {{12, 3, 0},
      {12, 3, 99},
      "cuFFT 12.3 (CUDA 13.3) gets long even real transforms with a prime factor of 127 or more wrong when "
-     "the real "
-     "side has an LTO callback; fixed in CUDA 13.4 (CUDA Toolkit release notes).",
+     "the real side has an LTO callback; fixed in CUDA 13.4 (CUDA Toolkit release notes).",
      nullptr},
 }};
 
