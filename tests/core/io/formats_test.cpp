@@ -25,6 +25,20 @@ std::string npy_with(const std::string& dictionary, const std::string& data) {
   return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(dictionary.size()) + '\0' + dictionary + data;
 }
 
+/// 8×8 pixels of middle grey, with `thumbnail` in an application segment.
+std::string grey_jpeg(const std::string& thumbnail) {
+  const auto segment = [](char marker, const std::string& body) {
+    const std::size_t length = body.size() + 2;
+    return std::string{'\xFF', marker, static_cast<char>(length / 256), static_cast<char>(length % 256)} +
+           body;
+  };
+  const std::string one_code = '\1' + std::string(16, '\0');
+  return "\xFF\xD8" + segment('\xE5', thumbnail) + segment('\xDB', '\0' + std::string(64, '\1')) +
+         segment('\xC0', {8, 0, 8, 0, 8, 1, 1, 0x11, 0}) +
+         segment('\xC4', '\0' + one_code + '\x10' + one_code) + segment('\xDA', {1, 1, 0, 0, 63, 0}) +
+         "\x3F\xFF\xD9";
+}
+
 TEST_F(Files, ComeBackBitForBitAndAreKnownByTheirContent) {
   for (const char* name : {"a.npy", "a.tif", "a.h5"}) {
     for (const ElementType type : {float32, float64, complex64, complex128}) {
@@ -123,6 +137,16 @@ TEST_F(Files, MatFilesKeepMatlabsIndices) {
     const std::string whole = folder.read("m.mat");
     folder.write("m.mat", whole.substr(0, whole.size() - 12));
     EXPECT_THAT(refusal("m.mat"), HasSubstr("cut short")) << version;
+  }
+}
+
+TEST_F(Files, AJpegIsWholeIfItsOwnScanEnds) {
+  const std::string photo = grey_jpeg(grey_jpeg(""));
+  folder.write("motion.jpg", photo + "a video, in which \xFF\xDA is no marker");
+  EXPECT_EQ(values_of(load_array(folder.path("motion.jpg"))), std::vector<Complex>(64, 128));
+  for (std::size_t length = 3; length < photo.size(); ++length) {
+    folder.write("cut.jpg", photo.substr(0, length));
+    EXPECT_THAT(refusal("cut.jpg"), HasSubstr("cut short")) << length;
   }
 }
 
