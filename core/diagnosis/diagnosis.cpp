@@ -90,6 +90,14 @@ std::optional<Diagnosis> with_scale(const Candidates& candidates) {
   return std::nullopt;
 }
 
+/// `rest`, if it was found, with `first` as its first cause.
+std::optional<Diagnosis> led_by(const Candidate& first, std::optional<Diagnosis> rest) {
+  if (!rest) return rest;
+  rest->causes.insert(rest->causes.begin(), first.cause());
+  rest->causes.front().residual = rest->causes.back().residual;
+  return rest;
+}
+
 /// Undoes `first`, and looks for one cause of what is left.
 std::optional<Diagnosis> after_undoing(const Candidate& first, std::initializer_list<Method> methods) {
   Trial rest(first.trial->evidence().with_actual(first.trial->undone(first.hypothesis)));
@@ -97,12 +105,7 @@ std::optional<Diagnosis> after_undoing(const Candidate& first, std::initializer_
   std::erase_if(seconds, [&](const Candidate& second) {
     return second.family->name == first.family->name || second.family->name == "not-written";
   });
-  auto found = best_single(seconds);
-  if (found) {
-    found->causes.insert(found->causes.begin(), first.cause());
-    found->causes.front().residual = found->causes.back().residual;
-  }
-  return found;
+  return led_by(first, best_single(seconds));
 }
 
 /// The candidates that put the most of the sample right, if that is much of what was wrong.
@@ -134,11 +137,7 @@ std::optional<Diagnosis> with_local_fault(const Candidates& candidates) {
     if (evidence.has_reference() || !evidence.same_shape()) continue;
     // The local fault may be on the other side.
     Trial other(evidence.with_actual(first.trial->undone(first.hypothesis)).swapped());
-    if (auto found = best_single(proposed(other, {Method::local}))) {
-      found->causes.insert(found->causes.begin(), first.cause());
-      found->causes.front().residual = found->causes.back().residual;
-      return found;
-    }
+    if (auto found = led_by(first, best_single(proposed(other, {Method::local})))) return found;
   }
   return std::nullopt;
 }
