@@ -16,6 +16,13 @@ namespace fftscope::ui {
 Exporter::Exporter(QWidget& window, Workspace& workspace) : window_(window), workspace_(workspace) {
   connect(&job_, &LatestJob::failed, this,
           [this](const std::exception_ptr& error) { workspace_.document().report(qs(message_of(error))); });
+  connect(&job_, &LatestJob::busyChanged, this, &Exporter::writeNext);
+}
+
+void Exporter::writeNext() {
+  if (job_.busy() || queue_.empty()) return;
+  job_.start(std::move(queue_.front()));
+  queue_.pop_front();
 }
 
 StudyPtr Exporter::finishedStudy() const {
@@ -43,10 +50,11 @@ QAction* Exporter::addExport(QMenu& menu, const QString& title, const QStringLis
   return menu.addAction(title, this, [=, this] {
     try {
       askWhereToSave(&window_, title.chopped(1), filters, [this, write = prepare()](const QString& path) {
-        job_.follow([=, this](const LatestJob::Context& context) {
+        queue_.emplace_back([=, this](const LatestJob::Context& context) {
           write(path.toStdString());
           context.deliver([=, this] { Q_EMIT done(tr("Saved %1").arg(path)); });
         });
+        writeNext();
       });
     } catch (const Error& error) {
       workspace_.document().report(qs(error.what()));

@@ -29,10 +29,13 @@ class Exporter : public QObject {
   [[nodiscard]] Writer figureWriter(bool onePanel) const;
   [[nodiscard]] StudyPtr finishedStudy() const;
   void copyCommand();
+  void writeNext();
 
   QWidget& window_;
   Workspace& workspace_;
   LatestJob job_;
+  /// The job keeps only its newest work, and every export counts.
+  std::deque<LatestJob::Work> queue_;
 };
 
 }  // namespace fftscope::ui

@@ -62,8 +62,8 @@ MainWindow::MainWindow()
 }
 
 MainWindow::~MainWindow() {
-  qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
-}  // They refer to the members.
+  qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));  // They refer to the members.
+}
 
 bool MainWindow::busy() const { return workspace_.busy() || inspector_->busy() || exporter_.busy(); }
 

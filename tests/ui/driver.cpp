@@ -99,7 +99,7 @@ void Driver::slide(const QString& slider, double fraction) {
        at(fraction));
 }
 
-void Driver::chooseFromMenu(const QString& menu, const QString& item) {
+void Driver::startMenuItem(const QString& menu, const QString& item) {
   QMenu* popup = find<QToolButton>(menu).menu();
   const QList<QAction*> actions = popup->actions();
   const auto action = std::ranges::find_if(
@@ -107,13 +107,21 @@ void Driver::chooseFromMenu(const QString& menu, const QString& item) {
   ASSERT_NE(action, actions.end()) << item.toStdString();
   popup->popup({});
   QTest::mouseClick(popup, Qt::LeftButton, {}, popup->actionGeometry(*action).center());
+}
+
+void Driver::chooseFromMenu(const QString& menu, const QString& item) {
+  startMenuItem(menu, item);
   settle();
 }
 
-void Driver::answerFileDialog(const std::string& path) {
+void Driver::startAnswer(const std::string& path) {
   auto* name = find<QFileDialog>().findChild<QLineEdit*>("fileNameEdit");
   name->setText(qs(path));
   QTest::keyClick(name, Qt::Key_Return);
+}
+
+void Driver::answerFileDialog(const std::string& path) {
+  startAnswer(path);
   settle();
 }
 

@@ -31,8 +31,10 @@ class Driver : public testing::Test {
   void slide(const QString& slider, double fraction);
   void drag(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton,
             Qt::KeyboardModifiers modifiers = {});
+  void startMenuItem(const QString& menu, const QString& item);
   void chooseFromMenu(const QString& menu, const QString& item);
   /// Types a path into the file dialog that is open.
+  void startAnswer(const std::string& path);
   void answerFileDialog(const std::string& path);
 
   template <class Widget>

@@ -1,4 +1,6 @@
 #include "core/analysis/sweep.hpp"
+#include "core/io/capture.hpp"
+#include "core/io/hdf5_file.hpp"
 #include "tests/ui/driver.hpp"
 #include "ui/plots/charts.hpp"
 #include "ui/text.hpp"
@@ -113,6 +115,25 @@ TEST_F(Window, EitherSideCanBeAnEngineAFileOrACapture) {
   chooseFromMenu("Export", "Report");
   answerFileDialog(folder.path("report"));
   EXPECT_THAT(folder.read("report.html"), HasSubstr("run.h5"));
+}
+
+TEST_F(Window, FinishesEveryExportThatWaitsBehindASlowOne) {
+  dropPair();
+  {
+    const auto slowDisk = lock_hdf5();
+    for (const std::string name : {"first", "lost", "third", "fourth"}) {
+      std::filesystem::create_directory(folder.path(name));
+      startMenuItem("Export", "Capture");
+      startAnswer(folder.path(name + "/run.h5"));
+      QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+    }
+    std::filesystem::remove(folder.path("lost"));
+  }
+  settle();
+  for (const std::string name : {"first", "third", "fourth"})
+    EXPECT_TRUE(is_capture(folder.path(name + "/run.h5"))) << name;
+  EXPECT_THAT(window.workspace().document().error().toStdString(),
+              HasSubstr("lost/run.h5 cannot be written"));
 }
 
 TEST_F(Window, ReloadsAFileThatChanges) {
