@@ -20,6 +20,13 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>"
   "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>")
+# Later GCCs guess at paths through inlined vectors and optionals that cannot be taken. A guess must not stop
+# a user's build.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  foreach(guess array-bounds dangling-reference free-nonheap-object maybe-uninitialized stringop-overflow)
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-error=${guess}>)
+  endforeach()
+endif()
 # -O2 keeps the build short. The hot loops ask for vectorisation themselves.
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 

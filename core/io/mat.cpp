@@ -29,7 +29,8 @@ std::optional<SampleType> mat_sample_type(const matvar_t& variable) {
 class MatFile {
  public:
   explicit MatFile(const InputFile& file) : file_(file), lock_(lock_hdf5()), mat_(nullptr, Mat_Close) {
-    Mat_LogInitFunc("fftscope", [](int level, char* message) {  // NOLINT(readability-non-const-parameter)
+    // The message is const in some versions of matio.
+    Mat_LogInitFunc("fftscope", [](int level, auto* message) {
       if (level <= MATIO_LOG_LEVEL_WARNING)
         matio_complaint = trimmed(std::string_view(message).substr(0, std::string_view(message).find('\n')));
     });
