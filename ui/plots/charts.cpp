@@ -21,8 +21,7 @@ void addPoints(Plot& plot, const Curve& curve, const QColor& colour, const QStri
 }
 
 void addLimit(Plot& plot, const Curve& curve, const QString& title) {
-  QCPGraph* graph = plot.addCurve(curve, {}, title);
-  graph->setPen(QPen(verdictColour(Verdict::mismatch), graph->pen().widthF(), Qt::DashLine));
+  plot.addCurve(curve, verdictColour(Verdict::mismatch), title, Qt::DashLine);
 }
 
 void showLegendBelow(Plot& plot) {

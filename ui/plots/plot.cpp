@@ -65,11 +65,11 @@ void Plot::widen(QCPAxis* axis, double factor) {
   axis->scaleRange(factor, isLinear ? range.center() : std::sqrt(range.lower) * std::sqrt(range.upper));
 }
 
-QCPGraph* Plot::addCurve(const Curve& curve, const QColor& colour, const QString& title) {
+QCPGraph* Plot::addCurve(const Curve& curve, const QColor& colour, const QString& title, Qt::PenStyle style) {
   QCPGraph* graph = addGraph();
   graph->setData({curve.x.begin(), curve.x.end()}, {curve.y.begin(), curve.y.end()});
   // QCustomPlot draws a width of exactly 1 as one device pixel, which is faint on a dense screen.
-  graph->setPen(QPen(colour, devicePixelRatioF() > 1 ? 1.1 : 1));
+  graph->setPen(QPen(colour, devicePixelRatioF() > 1 ? 1.1 : 1, style));
   graph->setName(title);
   if (title.isEmpty()) graph->removeFromLegend();
   return graph;

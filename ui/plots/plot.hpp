@@ -18,7 +18,8 @@ class Plot : public QCustomPlot {
   static void makeLogarithmic(QCPAxis* axis, Ticks ticks = Ticks::any);
   /// Stretches an axis about its middle on the screen.
   static void widen(QCPAxis* axis, double factor);
-  QCPGraph* addCurve(const Curve& curve, const QColor& colour, const QString& title = {});
+  QCPGraph* addCurve(const Curve& curve, const QColor& colour, const QString& title = {},
+                     Qt::PenStyle style = Qt::SolidLine);
   /// Fits the axes round the data with a little room, and draws.
   void fit();
   [[nodiscard]] QSize sizeHint() const override { return {200, 150}; }

@@ -100,10 +100,9 @@ void Probe::measure() {
                kind = kind_->currentIndex()](const LatestJob::Context& context) {
     context.deliver([this, result = measured(*scene, look, static_cast<ProfileKind>(kind))] {
       profile_->clearPlottables();
-      for (int side = 0; side < std::ssize(result.profiles); ++side) {
-        QCPGraph* graph = profile_->addCurve(result.profiles[side], rowColour(side));
-        if (side == 1) graph->setPen(QPen(rowColour(side), graph->pen().widthF(), Qt::DashLine));
-      }
+      for (int side = 0; side < std::ssize(result.profiles); ++side)
+        profile_->addCurve(result.profiles[side], rowColour(side), {},
+                           side == 1 ? Qt::DashLine : Qt::SolidLine);
       const bool logarithmic = result.automatic.knee > 0 && result.automatic.low >= 0;
       logarithmic ? Plot::makeLogarithmic(profile_->yAxis) : Plot::makeLinear(profile_->yAxis);
       profile_->xAxis->setLabel(result.xLabel);
