@@ -33,8 +33,8 @@ class Driver : public testing::Test {
             Qt::KeyboardModifiers modifiers = {});
   void startMenuItem(const QString& menu, const QString& item);
   void chooseFromMenu(const QString& menu, const QString& item);
-  /// Types a path into the file dialog that is open.
   void startAnswer(const std::string& path);
+  /// Types a path into the file dialog that is open.
   void answerFileDialog(const std::string& path);
 
   template <class Widget>

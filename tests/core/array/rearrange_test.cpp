@@ -9,7 +9,7 @@ TEST(Rearrange, TransposesInEveryOrderWhateverTheTilesLeaveOver) {
   for (const Shape& shape : {Shape{33, 70}, {1, 65}, {3, 700, 41}, {35, 1, 2, 37}, {2, 3, 4, 5}}) {
     const Array numbered = Array::generate(shape, float32, [](Index i) { return 1.0 * i; });
     const Shape strides = strides_of(shape);
-    Axes order = other_axes(numbered.rank(), {});
+    Axes order = all_axes(numbered.rank());
     do {
       const Array expected = Array::generate(lengths_along(shape, order), float32, [&](Index i) {
         const Shape at = unravel(i, lengths_along(shape, order));
