@@ -91,10 +91,7 @@ std::optional<Array> MultiGpuEngine::download_permuted(const Buffer& buffer) {
 }
 
 MultiGpuPlan::Descriptor MultiGpuEngine::copy_of(const Spreadable& buffer) {
-  // A plan allocates only in the format that it takes as input, but with room for its output too.
-  const bool from_spectrum = buffer.plan->key().transform == Transform::c2r && !buffer.plan->is_batch();
-  auto copy =
-      buffer.plan->allocate(from_spectrum ? CUFFT_XT_FORMAT_INPLACE_SHUFFLED : CUFFT_XT_FORMAT_INPLACE);
+  auto copy = buffer.plan->allocate();
   copy->subFormat = buffer.descriptor->subFormat;
   for (int gpu = 0; gpu < std::ssize(devices_); ++gpu) {
     const std::size_t bytes = std::min(copy->descriptor->size[gpu], buffer.descriptor->descriptor->size[gpu]);
@@ -145,7 +142,7 @@ MultiGpuPlan::Descriptor MultiGpuEngine::input_for(const MultiGpuPlan& plan, con
   if (input.descriptor && key.direction == Direction::inverse) {
     if (!plan.is_single_1d()) return key.destroys_input() ? std::move(input.descriptor) : copy_of(input);
     // A single 1-D plan does not take its own output order.
-    auto ordered = plan.allocate(CUFFT_XT_FORMAT_INPLACE);
+    auto ordered = plan.allocate();
     check(api_.copy_spread(plan.handle(), ordered.get(), input.descriptor.get(), CUFFT_COPY_DEVICE_TO_DEVICE),
           "reordering");
     return ordered;
@@ -156,8 +153,7 @@ MultiGpuPlan::Descriptor MultiGpuEngine::input_for(const MultiGpuPlan& plan, con
     padded.back() = 2 * half_length(padded.back());
     values = host_.download(*host_.crop(*host_.upload(values), padded, Shape(padded.size(), 0), {}));
   }
-  const bool from_spectrum = key.transform == Transform::c2r && !plan.is_batch();
-  auto spread = plan.allocate(from_spectrum ? CUFFT_XT_FORMAT_INPLACE_SHUFFLED : CUFFT_XT_FORMAT_INPLACE);
+  auto spread = plan.allocate();
   check(api_.copy_spread(plan.handle(), spread.get(), values.storage().get(), CUFFT_COPY_HOST_TO_DEVICE),
         "uploading");
   synchronize();

@@ -56,7 +56,9 @@ MultiGpuPlan::MultiGpuPlan(const CufftApi& api, const std::vector<std::unique_pt
   api.check(status, "planning " + format_shape(key.sizes), first_);
 }
 
-MultiGpuPlan::Descriptor MultiGpuPlan::allocate(cufftXtSubFormat format) const {
+MultiGpuPlan::Descriptor MultiGpuPlan::allocate() const {
+  const bool from_spectrum = key_.transform == Transform::c2r && !is_batch();
+  const cufftXtSubFormat format = from_spectrum ? CUFFT_XT_FORMAT_INPLACE_SHUFFLED : CUFFT_XT_FORMAT_INPLACE;
   cudaLibXtDesc* descriptor = nullptr;
   const cufftResult status = api_.allocate_spread(handle(), &descriptor, format);
   if (status == CUFFT_ALLOC_FAILED)

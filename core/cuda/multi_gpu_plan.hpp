@@ -14,12 +14,12 @@ class MultiGpuPlan {
   MultiGpuPlan(const CufftApi& api, const std::vector<std::unique_ptr<Device>>& devices, const PlanKey& key);
 
   [[nodiscard]] cufftHandle handle() const { return handle_.get(); }
-  [[nodiscard]] const PlanKey& key() const { return key_; }
   /// A batch is dealt out whole, member by member. Only a single transform is split and permuted.
   [[nodiscard]] bool is_batch() const { return key_.batch > 1; }
   [[nodiscard]] bool is_single_1d() const { return !is_batch() && key_.sizes.size() == 1; }
 
-  [[nodiscard]] Descriptor allocate(cufftXtSubFormat format) const;
+  /// In the order that the plan takes its input in, with room for its output too.
+  [[nodiscard]] Descriptor allocate() const;
   /// The order of the complex values in `descriptor`, unless it is the natural one.
   [[nodiscard]] std::optional<GpuOrder> order_of(const cudaLibXtDesc& descriptor) const;
   /// How many of those complex values one GPU holds.
