@@ -15,7 +15,7 @@ target_compile_options(fftscope-test-support INTERFACE -O0)
 fftscope_sources(sources core core/* app)
 add_executable(core-tests ${sources})
 target_link_libraries(core-tests PRIVATE fftscope-test-support HDF5::HDF5 TIFF::TIFF PkgConfig::Matio PkgConfig::Zip
-                      nlohmann_json::nlohmann_json)
+                      PkgConfig::Fftw nlohmann_json::nlohmann_json)
 target_precompile_headers(core-tests PRIVATE ${FFTSCOPE_COMMON_HEADERS} <gmock/gmock.h>)
 add_dependencies(core-tests fftscope-modules fftscope-cli)
 add_test(NAME core COMMAND core-tests --gtest_brief=1)

@@ -55,9 +55,16 @@ std::filesystem::path wisdom_path() {
          fmt::format("{}-{:x}.wisdom", Fftw<Real>::name, std::hash<std::string>{}(cpu_name()));
 }
 
+/// Stands in for an array while FFTW plans. It must have its full size even when FFTW writes nothing to it:
+/// FFTW compares addresses within the two arrays to learn whether each step of a plan is in place.
+template <class Real>
+Storage stand_in(const Layout& layout) {
+  return allocate_host(layout.stored_elements() * layout.type.components() * sizeof(Real));
+}
+
 /// The caller holds the planner's lock. Returns null if FFTW has no such plan under `flags`.
 template <class Real>
-typename Fftw<Real>::Plan make_plan(const PlanKey& key, std::byte* input, std::byte* output, unsigned flags) {
+typename Fftw<Real>::Plan make_plan(const PlanKey& key, unsigned flags) {
   using Api = Fftw<Real>;
   // Wisdom that is missing or unreadable only costs speed.
   [[maybe_unused]] static const bool wise =
@@ -78,8 +85,10 @@ typename Fftw<Real>::Plan make_plan(const PlanKey& key, std::byte* input, std::b
     axes.push_back({key.sizes[i], in_strides[i + 1], out_strides[i + 1]});
 
   const auto rank = static_cast<int>(axes.size());
-  auto* in = reinterpret_cast<typename Api::Pair*>(input);
-  auto* out = reinterpret_cast<typename Api::Pair*>(key.in_place() ? input : output);
+  const Storage input = stand_in<Real>(key.input());
+  const Storage output = key.in_place() ? input : stand_in<Real>(key.output());
+  auto* in = reinterpret_cast<typename Api::Pair*>(input.get());
+  auto* out = reinterpret_cast<typename Api::Pair*>(output.get());
   if (key.transform == Transform::r2c) return Api::plan_r2c(rank, axes.data(), 1, &batch, *in, out, flags);
   if (key.transform == Transform::c2r) return Api::plan_c2r(rank, axes.data(), 1, &batch, in, *out, flags);
   const int sign = key.direction == Direction::forward ? FFTW_FORWARD : FFTW_BACKWARD;
@@ -91,13 +100,10 @@ typename Fftw<Real>::Plan make_plan(const PlanKey& key, std::byte* input, std::b
 FftwPlan::FftwPlan(const PlanKey& key, Width width) {
   with_real_type(width, [&]<class Real>(Real) {
     using Api = Fftw<Real>;
-    // With these flags FFTW reads only the addresses, for their alignment.
-    alignas(storage_alignment) std::array<std::byte, 2 * storage_alignment> unused{};
     std::unique_lock lock(planner_mutex);
-    auto made =
-        make_plan<Real>(key, unused.data(), &unused[storage_alignment], FFTW_MEASURE | FFTW_WISDOM_ONLY);
+    auto made = make_plan<Real>(key, FFTW_MEASURE | FFTW_WISDOM_ONLY);
     from_wisdom_ = made != nullptr;
-    if (!from_wisdom_) made = make_plan<Real>(key, unused.data(), &unused[storage_alignment], FFTW_ESTIMATE);
+    if (!from_wisdom_) made = make_plan<Real>(key, FFTW_ESTIMATE);
     lock.unlock();
     if (made == nullptr) throw Unsupported(fmt::format("FFTW has no plan for {}.", format_shape(key.sizes)));
 
@@ -119,13 +125,8 @@ FftwPlan::FftwPlan(const PlanKey& key, Width width) {
 
 void learn_fftw_wisdom(const PlanKey& key, Width width) {
   with_real_type(width, [&]<class Real>(Real) {
-    const auto scratch = [](const Layout& layout) {
-      return allocate_host(layout.stored_elements() * layout.type.components() * sizeof(Real));
-    };
-    const Storage input = scratch(key.input());
-    const Storage output = scratch(key.output());
     const std::scoped_lock lock(planner_mutex);
-    Fftw<Real>::destroy(make_plan<Real>(key, input.get(), output.get(), FFTW_MEASURE));
+    Fftw<Real>::destroy(make_plan<Real>(key, FFTW_MEASURE));
 
     // If the cache cannot be written, the wisdom still serves this process.
     const std::filesystem::path path = wisdom_path<Real>();
