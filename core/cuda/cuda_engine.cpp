@@ -59,10 +59,17 @@ BufferPtr CudaEngine::clone(const Buffer& buffer) {
   return copy;
 }
 
-void CudaEngine::poison(Buffer& buffer) {
+void CudaEngine::poison_bytes(std::byte* address, std::size_t bytes) const {
   device_.select();
-  device_.check(cudaMemsetAsync(address_of(buffer), poison_byte, buffer.layout.bytes(), device_.stream()),
-                "filling");
+  device_.check(cudaMemsetAsync(address, poison_byte, bytes, device_.stream()), "filling");
+}
+
+void CudaEngine::poison(Buffer& buffer) { poison_bytes(address_of(buffer), buffer.layout.bytes()); }
+
+void CudaEngine::poison_work_area(const PlanKey& key) {
+  Plan& plan = plan_for(key);
+  plan.next_work_area = device_.allocate(plan.work_bytes);
+  poison_bytes(plan.next_work_area.get(), plan.work_bytes);
 }
 
 BufferPtr CudaEngine::gather(const Buffer& source, const Layout& target, const Gather& gather) {
@@ -93,7 +100,7 @@ void CudaEngine::forget_plans() {
   plans_.clear();
 }
 
-const CudaEngine::Plan& CudaEngine::plan_for(const PlanKey& key) {
+CudaEngine::Plan& CudaEngine::plan_for(const PlanKey& key) {
   device_.select();
   return plans_.get(cufft_plan_key(key), [&] {
     // Work areas come from the pool at each execution, so cached plans hold little memory, and a
@@ -108,8 +115,9 @@ const CudaEngine::Plan& CudaEngine::plan_for(const PlanKey& key) {
 }
 
 void CudaEngine::transform(const PlanKey& key, Buffer& input, Buffer& output) {
-  const Plan& plan = plan_for(key);
-  const Storage work = device_.allocate(plan.work_bytes);
+  Plan& plan = plan_for(key);
+  const Storage work =
+      plan.next_work_area ? std::move(plan.next_work_area) : device_.allocate(plan.work_bytes);
   api_.check(api_.set_work_area(plan.handle->get(), work.get()), "transforming", device_);
   api_.check(api_.execute(plan.handle->get(), address_of(input), address_of(output), cufft_direction(key)),
              "transforming", device_);

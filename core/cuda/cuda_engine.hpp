@@ -23,6 +23,7 @@ class CudaEngine final : public Engine {
   void poison(Buffer& buffer) override;
   void plan(const PlanKey& key) override { plan_for(key); }
   void forget_plans() override;
+  void poison_work_area(const PlanKey& key) override;
   void multiply(Buffer& data, const Buffer& factor, Scale scale) override;
   void add(Buffer& data, const Buffer& term) override;
   void synchronize() override { device_.synchronize(); }
@@ -35,9 +36,12 @@ class CudaEngine final : public Engine {
   struct Plan {
     std::unique_ptr<CufftHandle> handle;
     std::size_t work_bytes = 0;
+    /// Held only from being poisoned to the next execution.
+    Storage next_work_area;
   };
 
-  const Plan& plan_for(const PlanKey& key);
+  Plan& plan_for(const PlanKey& key);
+  void poison_bytes(std::byte* address, std::size_t bytes) const;
 
   Device device_;
   CufftApi api_;

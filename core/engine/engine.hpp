@@ -69,6 +69,8 @@ class Engine {
   /// Makes the plan unless it is cached. Throws Unsupported for sizes that this engine refuses.
   virtual void plan(const PlanKey& key) = 0;
   virtual void forget_plans() = 0;
+  /// Poisons the scratch memory of the plan's next execution, if the engine is the one that provides it.
+  virtual void poison_work_area(const PlanKey& /*key*/) {}
   /// For an in-place plan, `input` and `output` are one buffer, which takes the output's layout.
   void execute(const PlanKey& key, Buffer& input, Buffer& output);
 

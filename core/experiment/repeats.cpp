@@ -33,6 +33,13 @@ Index count_poisoned(const Array& array) {
   });
 }
 
+/// Arithmetic on poison keeps it a NaN, but not bit for bit.
+Index count_new_nans(const Array& before, const Array& after) {
+  const auto is_nan = [](Complex value) { return std::isnan(value.real()) || std::isnan(value.imag()); };
+  return count_elements(after,
+                        [&](const auto& value, Index i) { return is_nan(value) && !is_nan(before[i]); });
+}
+
 Index count_changed(const Array& before, const Array& after) {
   if (same_bits(before, after)) return 0;
   return count_elements(after, [&](const auto& value, Index i) {
@@ -74,6 +81,8 @@ Executed execute_repeatedly(Engine& engine, const PlanKey& key, BufferPtr input,
     BufferPtr source = engine.clone(*input);
     BufferPtr output = key.in_place() ? nullptr : engine.allocate(key.output());
     if (output) engine.poison(*output);
+    // Otherwise a step that does nothing would find the last execution's right values there.
+    engine.poison_work_area(key);
     if (execution == executions) stopwatch.charge(&Timings::execute);
     engine.execute(key, *source, output ? *output : *source);
     stopwatch.charge(Stopwatch::nothing);
@@ -86,7 +95,9 @@ Executed execute_repeatedly(Engine& engine, const PlanKey& key, BufferPtr input,
     const Array result = engine.download(*output);
     const Index changed = execution == 1 ? 0 : count_changed(first, result);
     const bool is_new = execution == 1 || changed > 0 || !executed.lapses.empty();
-    if (const Index poisoned = is_new && !key.in_place() ? count_poisoned(result) : 0; poisoned > 0) {
+    const Index poisoned = std::max(is_new && !key.in_place() ? count_poisoned(result) : 0,
+                                    changed > 0 ? count_new_nans(first, result) : 0);
+    if (poisoned > 0) {
       note(Lapse::Kind::not_written, poisoned);
     } else if (changed > 0) {
       const bool idle = key.in_place() && still_starts_as(engine.download(*input), result) &&

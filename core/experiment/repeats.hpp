@@ -13,9 +13,9 @@ struct Executed {
   std::vector<Lapse> lapses;
 };
 
-/// Executes a plan `executions` times on the same input. With more than one, the output is poisoned or
-/// the input restored before each, and every lapse is noted; `present` turns a lapsed result into its
-/// stage. Only the last execution, which is warm, is charged to the stopwatch.
+/// Executes a plan `executions` times on the same input. With more than one, the work area and the output are
+/// poisoned and the input restored before each, and every lapse is noted; `present` turns a lapsed result
+/// into its stage. Only the last execution, which is warm, is charged to the stopwatch.
 Executed execute_repeatedly(Engine& engine, const PlanKey& key, BufferPtr input, int executions,
                             const std::function<Array(const Buffer&)>& present, Stopwatch& stopwatch,
                             const std::stop_token& stop);

@@ -18,7 +18,7 @@ struct Names<Stage> {
 /// Something that one execution of a plan should not have done.
 struct Lapse {
   enum class Kind {
-    /// Poison survived, or in place, the input did.
+    /// Poison survived or reached the result, or in place, the input survived.
     not_written,
     /// The result is not the first execution's, bit for bit.
     differs,
