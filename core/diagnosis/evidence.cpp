@@ -59,6 +59,7 @@ void Evidence::measure_actual() {
     strict = limits_between_dumps(differences, trusting.members, model_for_dump(expected, axes, format));
   const Assessment assessment = assess(expected, actual, strict, Standing::peer, std::move(differences));
   excess = assessment.excess;
+  diffuse = assessment.diffuse;
   if (std::ranges::count(sample, assessment.worst) == 0) sample.insert(sample.begin(), assessment.worst);
 }
 

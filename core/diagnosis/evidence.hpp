@@ -39,6 +39,8 @@ struct Evidence : Mismatch {
   Limits strict;
   /// How far over its limit the difference is.
   double excess = std::numeric_limits<double>::infinity();
+  /// Whether the difference is small and spread evenly.
+  bool diffuse = false;
   /// The worst element, the largest expected ones from all over the array, and random ones.
   std::vector<Index> sample;
 

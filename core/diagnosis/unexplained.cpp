@@ -41,6 +41,12 @@ Cause unknown_cause(const Evidence& evidence) {
         fmt::format("{{A}} is {} and {{B}} is {}, and no known fault turns one into the other.",
                     format_shape(evidence.shape()), format_shape(evidence.actual.shape())));
     cause.advice = "Check the sizes, the padding and the boundary mode on both sides.";
+  } else if (evidence.has_reference() && evidence.diffuse && evidence.excess < 100) {
+    cause.detail = evidence.sentence(
+        "{B} is nearly right, with an error that is spread evenly but larger than a careful FFT leaves.");
+    cause.advice =
+        "Suspect inexact sines and cosines, as from fast-math or from an old library at a large prime "
+        "factor, or an input that differs in its last digits.";
   } else if (const auto wrong = evidence.wrong_elements(evidence.strict, evidence.expected.size() / 2);
              wrong && !wrong->empty()) {
     const Region region = region_of(*wrong, evidence.shape());

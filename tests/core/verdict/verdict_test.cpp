@@ -95,6 +95,23 @@ TEST(Verdicts, AWildValueCannotWidenItsOwnLimit) {
   EXPECT_EQ(cause_names(study), "unknown");
 }
 
+TEST(Verdicts, ALossOfAFewDigitsIsAMismatchThatSaysSo) {
+  const Experiment fft{.operation = Operation::fft};
+  const Operands operands{noise({1009}, complex128)};
+  const Array right = computed(fft, operands);
+  const auto judged = [&](double relative_error) {
+    const Array error = noise({1009}, complex128, 5);
+    const double size = relative_error * magnitude_of(right).l2 / magnitude_of(error).l2;
+    return compared(right, mapped(right, [&](Complex v, Index i) { return v + size * error[i]; }), fft,
+                    operands);
+  };
+  const Study slight = judged(1e-13);
+  EXPECT_EQ(slight.verdict, Verdict::mismatch);
+  EXPECT_EQ(cause_names(slight), "unknown");
+  EXPECT_THAT(slight.causes.at(0).detail, HasSubstr("B is nearly right"));
+  EXPECT_THAT(judged(0.05).causes.at(0).detail, HasSubstr("no known fault"));
+}
+
 TEST(Verdicts, CancellationIsSettledOnlyByTheInput) {
   const Operands operands{
       mapped(noise({48, 64}, float32), [](Complex value, Index /*i*/) { return value + 1e4; })};
