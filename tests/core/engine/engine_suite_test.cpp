@@ -61,6 +61,24 @@ class EngineSuite : public testing::TestWithParam<Variant> {
     return compute_stage(problem(experiment, operands, rank), *engine);
   }
 
+  void expect_direct_sums(Mode mode) {
+    const std::array<std::vector<Shape>, 3> kernels{{{{4}, {5}}, {{3, 4}, {4, 5}}, {{2, 3, 2}}}};
+    for (const Field field : {Field::real, Field::complex}) {
+      for (const auto& [shape, rank] : sizes(field)) {
+        if (mode == Mode::valid && shape == Shape{7, 2}) continue;  // Neither operand fits inside the other.
+        for (const Shape& kernel_shape : kernels.at(rank - 1)) {
+          SCOPED_TRACE(fmt::format("{} * {}", format_shape(shape), format_shape(kernel_shape)));
+          const Operands operands{data(shape, field), data(kernel_shape, field, 7)};
+          Experiment experiment{.kernel = "file", .mode = mode};
+          if (spreads() && shape.size() == 1) experiment.padded = {512};
+          EXPECT_LT(relative_error(direct_convolution(operands.input, operands.kernel, mode),
+                                   run(experiment, operands, rank)),
+                    2 * tolerance());
+        }
+      }
+    }
+  }
+
   std::unique_ptr<Engine> engine;
 };
 
@@ -123,27 +141,10 @@ TEST_P(EngineSuite, KeepsTheImpulseLinearityAndShiftIdentities) {
   EXPECT_LT(relative_error(mapped(of_x, ramp), fft(rolled(x, {0, 3}))), tolerance());
 }
 
-TEST_P(EngineSuite, ConvolutionEqualsTheDirectSumInEveryMode) {
-  const std::array<std::vector<Shape>, 3> kernels{{{{4}, {5}}, {{3, 4}, {4, 5}}, {{2, 3, 2}}}};
-  for (const Field field : {Field::real, Field::complex}) {
-    for (const auto& [shape, rank] : sizes(field)) {
-      for (const Shape& kernel_shape : kernels.at(rank - 1)) {
-        for (const Mode mode : {Mode::circular, Mode::same, Mode::full, Mode::valid}) {
-          SCOPED_TRACE(
-              fmt::format("{} * {} {}", format_shape(shape), format_shape(kernel_shape), name_of(mode)));
-          const Operands operands{data(shape, field), data(kernel_shape, field, 7)};
-          if (mode == Mode::valid && shape == Shape{7, 2})
-            continue;  // Neither operand fits inside the other.
-          Experiment experiment{.kernel = "file", .mode = mode};
-          if (spreads() && shape.size() == 1) experiment.padded = {512};
-          EXPECT_LT(relative_error(direct_convolution(operands.input, operands.kernel, mode),
-                                   run(experiment, operands, rank)),
-                    2 * tolerance());
-        }
-      }
-    }
-  }
-}
+TEST_P(EngineSuite, CircularConvolutionEqualsTheDirectSum) { expect_direct_sums(Mode::circular); }
+TEST_P(EngineSuite, SameConvolutionEqualsTheDirectSum) { expect_direct_sums(Mode::same); }
+TEST_P(EngineSuite, FullConvolutionEqualsTheDirectSum) { expect_direct_sums(Mode::full); }
+TEST_P(EngineSuite, ValidConvolutionEqualsTheDirectSum) { expect_direct_sums(Mode::valid); }
 
 TEST_P(EngineSuite, TransformsTheChosenAxesAndCentresThem) {
   const Array x = data({33, 4, 34}, Field::complex);
