@@ -79,7 +79,7 @@ class Parser {
     CLI::App& sweep = command(Command::sweep, "sweep", "Many sizes on one engine: which ones fail?");
     add_engine_options(sweep);
     sweep.add_option("--sizes", arguments_.sizes,
-                     "As in 1000,48x64,100..200:10,32..4096:*2; the default takes a minute or more");
+                     "As in 1000,48x64,100..200:10,32..4096:*2; the default takes about a minute");
     add_list(sweep, "--transform", arguments_.transforms, "r2c,c2r,c2c");
     add_list(sweep, "--precision", arguments_.precisions, "f32,f64");
     add_in_place(sweep);

@@ -50,16 +50,19 @@ Outcome sweep(const Arguments& arguments) {
   request.engine = engines.note.empty() ? engines.names.back() : engines.names.front();
 
   Lab lab;
-  const Sweep result = run_sweep(lab, request, {}, [](const Sweep& so_far) {
+  Sweep result = run_sweep(lab, request, {}, [](const Sweep& so_far) {
     show_progress(fmt::format("{} of {}", so_far.points.size(), so_far.planned));
   });
-  Outcome outcome{
-      result.summary() + "\n" + (engines.note.empty() ? "" : engines.note + "\n") + "\n" + sweep_plot(result),
-      {{"verdict", name_of(result.verdict())},
-       {"message", result.summary()},
-       {"engine", request.engine},
-       {"points", Json::array()}},
-      status_of(result.verdict())};
+  if (!engines.note.empty()) result.notes.push_back(engines.note);
+  std::string text = result.summary() + "\n";
+  for (const std::string& note : result.notes) text += note + "\n";
+  Outcome outcome{text + "\n" + sweep_plot(result),
+                  {{"verdict", name_of(result.verdict())},
+                   {"message", result.summary()},
+                   {"notes", result.notes},
+                   {"engine", request.engine},
+                   {"points", Json::array()}},
+                  status_of(result.verdict())};
   constexpr int most_listed = 30;
   int failures = 0;
   for (const SweepPoint& point : result.points) {

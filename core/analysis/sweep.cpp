@@ -3,11 +3,15 @@
 #include <fmt/format.h>
 
 #include "core/analysis/requests.hpp"
+#include "core/engine/cufft_builds.hpp"
 
 namespace fftscope {
 namespace {
 
 using Points = std::vector<const SweepPoint*>;
+
+/// Libraries change their algorithm for prime factors above these.
+constexpr std::array<Index, 3> algorithm_primes{127, 13, 7};
 
 Experiment sweep_experiment(const Shape& sizes, Transform transform, Precision precision,
                             Placement placement) {
@@ -22,14 +26,15 @@ Experiment sweep_experiment(const Shape& sizes, Transform transform, Precision p
           .placement = placement};
 }
 
-void measure(Lab& lab, const SweepRequest& sweep, SweepPoint& point, const std::stop_token& stop) {
+/// Fills in `point`, and returns the study behind it.
+Study measure(Lab& lab, const SweepRequest& sweep, SweepPoint& point, const std::stop_token& stop) {
   Request request = run_request(point.experiment, {sweep.engine});
   request.executions = sweep.executions;
   Study study = run_study(lab, request, stop);
   if (const Run& run = study.runs.front(); !run.error.empty()) {
     if (!run.refused) throw EngineError(fmt::format("At {}: {}", format_shape(point.sizes), run.error));
     point.remark = run.error;
-    return;
+    return study;
   }
   diagnose_study(lab, study, stop);
   point.verdict = study.verdict;
@@ -39,12 +44,15 @@ void measure(Lab& lab, const SweepRequest& sweep, SweepPoint& point, const std::
     point.limit = output.reference_limits.each.front().l2 / assessment->difference.a.l2;
   }
   for (const Cause& cause : study.causes) point.remark += (point.remark.empty() ? "" : "+") + cause.name;
+  return study;
 }
 
 /// What all failing points have that sets them apart. Each trait narrows the passing points that they are set
 /// against.
 std::vector<std::string> shared_traits(const Points& failing, Points passing) {
   std::vector<std::string> traits;
+  const auto prime_of = [](const SweepPoint* point) { return largest_prime_factor(point->sizes); };
+  const auto above_prime = [](Index prime) { return fmt::format("have a prime factor above {}", prime); };
   const auto try_threshold = [&](const auto& measure, const auto& describe) {
     if (passing.empty()) return;
     const Index least = measure(std::ranges::min(failing, {}, measure));
@@ -54,13 +62,10 @@ std::vector<std::string> shared_traits(const Points& failing, Points passing) {
     passing.clear();
   };
   const auto try_thresholds = [&] {
-    try_threshold([](const SweepPoint* point) { return largest_prime_factor(point->sizes); },
-                  [](Index most, Index least) {
-                    // Libraries change their algorithm at these.
-                    for (const Index known : {127, 13, 7})
-                      most = most <= known && known < least ? known : most;
-                    return fmt::format("have a prime factor above {}", most);
-                  });
+    try_threshold(prime_of, [&](Index most, Index least) {
+      for (const Index known : algorithm_primes) most = most <= known && known < least ? known : most;
+      return above_prime(most);
+    });
     try_threshold([](const SweepPoint* point) { return element_count(point->sizes); },
                   [](Index /*most*/, Index least) { return fmt::format("have at least {} points", least); });
   };
@@ -81,6 +86,14 @@ std::vector<std::string> shared_traits(const Points& failing, Points passing) {
   try_label([](const SweepPoint& point) {
     return point.sizes.back() % 2 == 0 ? "have an even last axis" : "have an odd last axis";
   });
+
+  // A fault in one algorithm need not spoil every size that uses it, so some of those may pass.
+  const Index least = prime_of(std::ranges::min(failing, {}, prime_of));
+  const auto* known = std::ranges::find_if(algorithm_primes, [&](Index prime) { return prime < least; });
+  if (known != algorithm_primes.end() &&
+      std::ranges::any_of(passing, [&](const SweepPoint* point) { return prime_of(point) <= *known; })) {
+    traits.insert(traits.begin(), above_prime(*known));
+  }
   return traits;
 }
 
@@ -133,12 +146,18 @@ Sweep run_sweep(Lab& lab, const SweepRequest& request, const std::stop_token& st
                 const std::function<void(const Sweep&)>& progress) {
   Sweep sweep{engine_label(lab, request.engine, stop),
               request.sizes.size() * request.transforms.size() * request.precisions.size()};
+  Provenance provenance;
+  std::vector<PlanKey> plans;
   for (const Shape& sizes : request.sizes) {
     for (const Precision precision : request.precisions) {
       for (const Transform transform : request.transforms) {
         SweepPoint point{sizes, sweep_experiment(sizes, transform, precision, request.placement)};
-        measure(lab, request, point, stop);
+        if (const Study study = measure(lab, request, point, stop); point.verdict) {
+          provenance = study.runs.front().provenance;
+          std::ranges::copy(study.problem->plans(), std::back_inserter(plans));
+        }
         sweep.points.push_back(std::move(point));
+        if (sweep.points.size() == sweep.planned) sweep.notes = defect_warnings(provenance, plans);
         if (progress) progress(sweep);
       }
     }

@@ -41,6 +41,8 @@ struct Sweep {
   std::string label;
   std::size_t planned = 0;
   std::vector<SweepPoint> points;
+  /// The known defects of the engine's library, once the sweep is finished.
+  std::vector<std::string> notes;
 };
 
 /// One transform of noise for each size, kind and precision, against the reference. `progress` is called

@@ -15,7 +15,7 @@ namespace {
 /// Newest first: CUDA 13, CUDA 12, and CUDA 10 and 11.
 constexpr auto sonames = name_list("libcufft.so.12", "libcufft.so.11", "libcufft.so.10");
 
-constexpr std::array<KnownDefect, 4> defects{{
+constexpr std::array<KnownDefect, 5> defects{{
     {{10, 1, 1},
      {10, 1, 2},
      "cuFFT from CUDA 10.1 Update 2 and 10.2 gets multi-dimensional C2R transforms with a last axis of 2 "
@@ -29,6 +29,16 @@ constexpr std::array<KnownDefect, 4> defects{{
      "cuFFT 10.3 (CUDA 11.1) computes only a plan's first execution when a length has a prime factor above "
      "127; fixed in CUDA 11.2 (github.com/cupy/cupy/pull/5046).",
      [](const PlanKey& key, int /*capability*/) { return largest_prime_factor(key.sizes) > 127; }},
+    {{10, 3, 0},
+     {10, 3, 99},
+     "cuFFT 10.3 (CUDA 11.1) loses one to three digits in float64 when a length up to 2048 has a prime "
+     "factor above 127; cuFFT 11.0 does not (fftscope's own sweep, on an H100).",
+     [](const PlanKey& key, int /*capability*/) {
+       const auto is_inexact = [](Index length) {
+         return length <= 2048 && largest_prime_factor({length}) > 127;
+       };
+       return key.precision == Precision::f64 && std::ranges::any_of(key.sizes, is_inexact);
+     }},
     // No plan of ours uses half precision or callbacks, so none can meet these two triggers.
     {{12, 0, 0},
      {12, 0, 99},

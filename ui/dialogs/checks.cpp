@@ -128,7 +128,10 @@ void showSweep(QWidget* parent, Document& document, const EngineList& engines) {
           drawSweep(dialog->plot(), sweep);
           dialog->setProgress(QObject::tr("%1 of %2").arg(sweep.points.size()).arg(sweep.planned),
                               sweep.points.size(), sweep.planned);
-          if (finished) dialog->setResult(qs(sweep.summary()) + QObject::tr(" Click a point to open it."));
+          if (!finished) return;
+          QStringList lines{qs(sweep.summary()) + QObject::tr(" Click a point to open it.")};
+          for (const std::string& note : sweep.notes) lines << qs(note);
+          dialog->setResult(lines.join('\n'));
         });
       };
       run_sweep(*lab, {name, text.empty() ? default_sweep_sizes() : parse_sizes(text)}, context.stop,

@@ -3,6 +3,8 @@
 #include "core/analysis/bench.hpp"
 #include "core/analysis/sweep.hpp"
 #include "core/engine/cufft_builds.hpp"
+#include "core/engine/fftw_engine.hpp"
+#include "core/experiment/pipeline.hpp"
 #include "tests/support/studies.hpp"
 
 namespace fftscope::test {
@@ -21,6 +23,43 @@ TEST(Misbehaviour, APlanThatIdlesAfterItsFirstExecutionIsCaught) {
     EXPECT_THAT(study.causes[0].detail, HasSubstr("executions 2 and 3 of 3"));
     EXPECT_THAT(study.at_fault(), ElementsAre(1));
     EXPECT_TRUE(passes(against_fftw("injected:idle-repeats", {Index{8} * 127}, experiment).verdict));
+  }
+}
+
+/// Like the r2c of cuFFT 10.3: only the first execution fills the work area, from which all compute their
+/// result.
+class StaleWorkArea final : public FftwEngine {
+ public:
+  void poison_work_area(const PlanKey& /*key*/) override {
+    if (work_) poison(*work_);
+  }
+
+ protected:
+  void transform(const PlanKey& key, Buffer& input, Buffer& output) override {
+    FftwEngine::transform(key, input, output);
+    output.layout = key.output();
+    if (!work_) work_ = clone(output);
+    // Negating changes the sign of a NaN, so that no poison survives bit for bit.
+    const Array result = mapped(download(*work_), [](Complex value, Index /*i*/) { return -value; });
+    std::ranges::copy(result.bytes(), writable(output));
+  }
+
+ private:
+  BufferPtr work_;
+};
+
+TEST(Misbehaviour, APlanThatLivesOffItsLastWorkAreaIsCaught) {
+  for (const Placement placement : {Placement::out_of_place, Placement::in_place}) {
+    StaleWorkArea engine;
+    std::vector<Lapse> lapses;
+    Pipeline(engine).run({{.operation = Operation::fft, .placement = placement}, {noise({30}, float64)}},
+                         {.executions = 2},
+                         {[](Stage stage) { return stage == Stage::output; },
+                          [&](Stage, const StageValues& values) { lapses = values.lapses; }});
+    ASSERT_EQ(lapses.size(), 1);
+    EXPECT_EQ(lapses[0].kind, Lapse::Kind::not_written);
+    EXPECT_EQ(lapses[0].execution, 2);
+    EXPECT_EQ(lapses[0].count, 16);
   }
 }
 
@@ -130,6 +169,21 @@ TEST(Sweeps, SayWhatTheFailingSizesShare) {
   EXPECT_EQ(run_sweep(lab, {"fftw", parse_sizes("1..9,5x6,3x4x5")}).verdict(), Verdict::rounding);
 }
 
+// The outcome of a sweep of cuFFT 10.3, in which sizes with a large prime factor do not all fail.
+TEST(Sweeps, NameAPrimeFactorThatEveryFailureHasButNotOnlyFailures) {
+  Lab lab;
+  Sweep sweep = run_sweep(lab, {"fftw", parse_sizes("64,127,131,1024,1304")});
+  for (SweepPoint& point : sweep.points) {
+    const bool single = point.experiment.precision == Precision::f32;
+    const bool from_real = point.experiment.transform == Transform::r2c;
+    if ((point.sizes == Shape{131} && !single) || (point.sizes == Shape{1304} && (single || !from_real)))
+      point.verdict = Verdict::mismatch;
+  }
+  EXPECT_THAT(sweep.summary(), HasSubstr("failed 8 of 30 transforms: all have a prime factor above 127."));
+  sweep.points.front().verdict = Verdict::mismatch;
+  EXPECT_THAT(sweep.summary(), testing::EndsWith("failed 9 of 30 transforms."));
+}
+
 TEST(Sweeps, CountARefusedSizeAsNeitherPassNorFailure) {
   Lab lab;
   const Sweep sweep = run_sweep(lab, {"opencv", {{1000003}}, {Transform::r2c}, {Precision::f32}});
@@ -139,8 +193,14 @@ TEST(Sweeps, CountARefusedSizeAsNeitherPassNorFailure) {
 
 TEST(KnownDefects, SayWhetherARunMeetsTheTrigger) {
   const Provenance old{{"library", "cuFFT 10.3.0"}};
-  EXPECT_THAT(defect_warnings(old, {{.sizes = {1001472}}}), ElementsAre(HasSubstr("This run meets")));
-  EXPECT_THAT(defect_warnings(old, {{.sizes = {1040384}}}), ElementsAre(HasSubstr("does not meet")));
+  const auto met = HasSubstr("This run meets");
+  const auto unmet = HasSubstr("does not meet");
+  EXPECT_THAT(defect_warnings(old, {{.sizes = {1001472}, .precision = Precision::f64}}),
+              ElementsAre(met, unmet));
+  EXPECT_THAT(defect_warnings(old, {{.sizes = {1040384}}}), ElementsAre(unmet, unmet));
+  EXPECT_THAT(defect_warnings(old, {{.sizes = {64, 131}}}), ElementsAre(met, unmet));
+  EXPECT_THAT(defect_warnings(old, {{.sizes = {64, 131}, .precision = Precision::f64}}),
+              ElementsAre(met, met));
   EXPECT_THAT(defect_warnings({{"library", "cuFFT 11.0.0"}}, {{.sizes = {1001472}}}), IsEmpty());
 }
 
