@@ -55,13 +55,6 @@ std::filesystem::path wisdom_path() {
          fmt::format("{}-{:x}.wisdom", Fftw<Real>::name, std::hash<std::string>{}(cpu_name()));
 }
 
-/// Stands in for an array while FFTW plans. It must have its full size even when FFTW writes nothing to it:
-/// FFTW compares addresses within the two arrays to learn whether each step of a plan is in place.
-template <class Real>
-Storage stand_in(const Layout& layout) {
-  return allocate_host(layout.stored_elements() * layout.type.components() * sizeof(Real));
-}
-
 /// The caller holds the planner's lock. Returns null if FFTW has no such plan under `flags`.
 template <class Real>
 typename Fftw<Real>::Plan make_plan(const PlanKey& key, unsigned flags) {
@@ -85,8 +78,10 @@ typename Fftw<Real>::Plan make_plan(const PlanKey& key, unsigned flags) {
     axes.push_back({key.sizes[i], in_strides[i + 1], out_strides[i + 1]});
 
   const auto rank = static_cast<int>(axes.size());
-  const Storage input = stand_in<Real>(key.input());
-  const Storage output = key.in_place() ? input : stand_in<Real>(key.output());
+  // The arrays need their full size even when FFTW writes nothing to them: it compares addresses within
+  // the two to learn whether each step of a plan is in place.
+  const Storage input = allocate_host(bytes_as<Real>(key.input()));
+  const Storage output = key.in_place() ? input : allocate_host(bytes_as<Real>(key.output()));
   auto* in = reinterpret_cast<typename Api::Pair*>(input.get());
   auto* out = reinterpret_cast<typename Api::Pair*>(output.get());
   if (key.transform == Transform::r2c) return Api::plan_r2c(rank, axes.data(), 1, &batch, *in, out, flags);

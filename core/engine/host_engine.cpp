@@ -75,9 +75,8 @@ Width HostEngine::width_for(Precision precision) const {
 }
 
 std::size_t HostEngine::bytes_for(const Layout& layout) const {
-  const std::size_t real_bytes =
-      with_real_type(width_for(layout.type.precision), [](auto real) { return sizeof real; });
-  return layout.stored_elements() * layout.type.components() * real_bytes;
+  return with_real_type(width_for(layout.type.precision),
+                        [&]<class Real>(Real) { return bytes_as<Real>(layout); });
 }
 
 std::byte* HostEngine::writable(Buffer& buffer) const {

@@ -14,6 +14,12 @@ decltype(auto) with_real_type(Width width, Function&& function) {
   return function(static_cast<long double>(0));
 }
 
+/// The size of a host buffer that holds `layout` in numbers of type `Real`.
+template <class Real>
+std::size_t bytes_as(const Layout& layout) {
+  return layout.stored_elements() * layout.type.components() * sizeof(Real);
+}
+
 /// Every primitive but the transform, in host memory. Buffers share their storage with arrays and with
 /// each other until one is written, so uploads, downloads and clones cost nothing.
 class HostEngine : public Engine {
