@@ -10,9 +10,6 @@ namespace {
 
 using Points = std::vector<const SweepPoint*>;
 
-/// Libraries change their algorithm for prime factors above these.
-constexpr std::array<Index, 3> algorithm_primes{127, 13, 7};
-
 Experiment sweep_experiment(const Shape& sizes, Transform transform, Precision precision,
                             Placement placement) {
   const ElementType type{precision, transform == Transform::r2c ? Field::real : Field::complex};
@@ -47,12 +44,21 @@ Study measure(Lab& lab, const SweepRequest& sweep, SweepPoint& point, const std:
   return study;
 }
 
+/// The last of the primes at which libraries change their algorithm that lies below `prime`, or 0.
+Index algorithm_change_below(Index prime) {
+  for (const Index change : {127, 13, 7}) {
+    if (change < prime) return change;
+  }
+  return 0;
+}
+
 /// What all failing points have that sets them apart. Each trait narrows the passing points that they are set
 /// against.
 std::vector<std::string> shared_traits(const Points& failing, Points passing) {
   std::vector<std::string> traits;
   const auto prime_of = [](const SweepPoint* point) { return largest_prime_factor(point->sizes); };
   const auto above_prime = [](Index prime) { return fmt::format("have a prime factor above {}", prime); };
+  const Index change = algorithm_change_below(prime_of(std::ranges::min(failing, {}, prime_of)));
   const auto try_threshold = [&](const auto& measure, const auto& describe) {
     if (passing.empty()) return;
     const Index least = measure(std::ranges::min(failing, {}, measure));
@@ -62,10 +68,7 @@ std::vector<std::string> shared_traits(const Points& failing, Points passing) {
     passing.clear();
   };
   const auto try_thresholds = [&] {
-    try_threshold(prime_of, [&](Index most, Index least) {
-      for (const Index known : algorithm_primes) most = most <= known && known < least ? known : most;
-      return above_prime(most);
-    });
+    try_threshold(prime_of, [&](Index most, Index /*least*/) { return above_prime(std::max(most, change)); });
     try_threshold([](const SweepPoint* point) { return element_count(point->sizes); },
                   [](Index /*most*/, Index least) { return fmt::format("have at least {} points", least); });
   };
@@ -88,12 +91,8 @@ std::vector<std::string> shared_traits(const Points& failing, Points passing) {
   });
 
   // A fault in one algorithm need not spoil every size that uses it, so some of those may pass.
-  const Index least = prime_of(std::ranges::min(failing, {}, prime_of));
-  const auto* known = std::ranges::find_if(algorithm_primes, [&](Index prime) { return prime < least; });
-  if (known != algorithm_primes.end() &&
-      std::ranges::any_of(passing, [&](const SweepPoint* point) { return prime_of(point) <= *known; })) {
-    traits.insert(traits.begin(), above_prime(*known));
-  }
+  if (std::ranges::any_of(passing, [&](const SweepPoint* point) { return prime_of(point) <= change; }))
+    traits.insert(traits.begin(), above_prime(change));
   return traits;
 }
 
