@@ -3,7 +3,6 @@
 #include <fstream>
 
 #include "core/engine/engine_name.hpp"
-#include "core/experiment/pipeline.hpp"
 
 namespace fftscope::test {
 
@@ -39,6 +38,14 @@ double relative_error(const Array& expected, const Array& actual) {
 
 Array computed(const Experiment& experiment, const Operands& operands, std::string_view engine) {
   return compute_stage(Problem(experiment, operands), *make_engine(engine)).with_meaning({});
+}
+
+StageValues output_stage(const Problem& problem, Engine& engine, const PipelineOptions& options) {
+  StageValues output;
+  Pipeline(engine).run(problem, options,
+                       {[](Stage stage) { return stage == Stage::output; },
+                        [&](Stage /*stage*/, StageValues values) { output = std::move(values); }});
+  return output;
 }
 
 std::string error_of(const std::function<void()>& action) {

@@ -9,7 +9,7 @@
 #include "core/array/error.hpp"
 #include "core/array/rearrange.hpp"
 #include "core/experiment/patterns.hpp"
-#include "core/experiment/problem.hpp"
+#include "core/experiment/pipeline.hpp"
 
 namespace fftscope::test {
 
@@ -35,6 +35,8 @@ Array with_element(const Array& array, Index at, Complex value);
 double relative_error(const Array& expected, const Array& actual);
 /// The output of an experiment on an engine made for the occasion.
 Array computed(const Experiment& experiment, const Operands& operands, std::string_view engine = "fftw");
+/// The output stage, with its lapses and its raw order.
+StageValues output_stage(const Problem& problem, Engine& engine, const PipelineOptions& options);
 
 /// The message of the Error that `action` throws; empty if it throws none.
 std::string error_of(const std::function<void()>& action);

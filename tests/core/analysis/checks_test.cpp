@@ -4,7 +4,6 @@
 #include "core/analysis/sweep.hpp"
 #include "core/engine/cufft_builds.hpp"
 #include "core/engine/fftw_engine.hpp"
-#include "core/experiment/pipeline.hpp"
 #include "tests/support/studies.hpp"
 
 namespace fftscope::test {
@@ -51,11 +50,8 @@ class StaleWorkArea final : public FftwEngine {
 TEST(Misbehaviour, APlanThatLivesOffItsLastWorkAreaIsCaught) {
   for (const Placement placement : {Placement::out_of_place, Placement::in_place}) {
     StaleWorkArea engine;
-    std::vector<Lapse> lapses;
-    Pipeline(engine).run({{.operation = Operation::fft, .placement = placement}, {noise({30}, float64)}},
-                         {.executions = 2},
-                         {[](Stage stage) { return stage == Stage::output; },
-                          [&](Stage, const StageValues& values) { lapses = values.lapses; }});
+    const Problem problem({.operation = Operation::fft, .placement = placement}, {noise({30}, float64)});
+    const std::vector<Lapse> lapses = output_stage(problem, engine, {.executions = 2}).lapses;
     ASSERT_EQ(lapses.size(), 1);
     EXPECT_EQ(lapses[0].kind, Lapse::Kind::not_written);
     EXPECT_EQ(lapses[0].execution, 2);

@@ -182,10 +182,7 @@ TEST_P(EngineSuite, EveryStageOfAnEditedConvolutionEqualsTheReference) {
 TEST_P(EngineSuite, RoundsFeedTheOutputBack) {
   for (const Field field : {Field::real, Field::complex}) {
     const Operands operands{data({36, 34}, field), data({3, 2}, field, 5)};
-    Array output;
-    Pipeline(*engine).run(problem({.kernel = "file", .iterations = 2}, operands, 2), {},
-                          {[](Stage stage) { return stage == Stage::output; },
-                           [&](Stage, const StageValues& values) { output = values.values; }});
+    const Array output = run({.kernel = "file", .iterations = 2}, operands, 2);
     const Array once = direct_convolution(operands.input, operands.kernel, Mode::circular);
     EXPECT_LT(relative_error(direct_convolution(once, operands.kernel, Mode::circular), output),
               4 * tolerance());

@@ -2,7 +2,6 @@
 
 #include "core/array/gpu_order.hpp"
 #include "core/engine/engine_name.hpp"
-#include "core/experiment/pipeline.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace fftscope::test {
@@ -19,12 +18,8 @@ TEST_F(CudaGpu, RawOrderIsTheSlabOrderThatTheDiagnosisKnows) {
   for (const auto& [name, gpus] :
        {std::pair("cuda:0+0", 2), std::pair("cuda:0+0+0", 3), std::pair("cuda:0+0+0+0", 4)}) {
     for (const Array& input : {noise({37, 35}), noise({33, 34, 5}), noise({40, 66}, float32)}) {
-      StageValues spectrum;
-      Pipeline(*make_engine(name))
-          .run(Problem({.operation = Operation::fft, .axes = all_axes(input.rank())}, {input}),
-               {.with_permuted = true},
-               {[](Stage stage) { return stage == Stage::output; },
-                [&](Stage, const StageValues& values) { spectrum = values; }});
+      const Problem problem({.operation = Operation::fft, .axes = all_axes(input.rank())}, {input});
+      const StageValues spectrum = output_stage(problem, *make_engine(name), {.with_permuted = true});
       const Array expected = GpuOrder::slabs(spectrum.values.shape(), gpus).shuffled(spectrum.values);
       EXPECT_EQ(relative_error(expected, spectrum.permuted), 0) << name << ' ' << format_shape(input.shape());
     }
