@@ -35,7 +35,8 @@ if(NOT FFTSCOPE_SANITIZERS)
            -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/app/installed.cmake)
   add_subdirectory(bench)
   # Built only by their own presets and tests, but linted with the rest.
-  add_library(fftscope-linted OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp ../resources/examples/own_test/own_test.cpp)
+  add_library(fftscope-linted OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp released/client.cpp
+              ../resources/examples/own_test/own_test.cpp)
   target_link_libraries(fftscope-linted PRIVATE fftscope::core)
   target_compile_definitions(fftscope-linted PRIVATE FFTSCOPE_FUZZ_TARGET="npy")
 endif()

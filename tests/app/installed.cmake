@@ -1,4 +1,5 @@
-# Installs the build under a prefix of its own, runs the programs there, and builds a user's test against it.
+# Installs the build under a prefix of its own, runs the programs there, and builds two users' programs
+# against it: the example, and one that was written for the first release.
 set(prefix "${BUILD}/installed here")
 file(REMOVE_RECURSE "${prefix}")
 
@@ -16,4 +17,8 @@ run(${CMAKE_COMMAND} -S "${prefix}/share/fftscope/examples/own_test" -B "${prefi
     "-DCMAKE_PREFIX_PATH=${prefix}")
 run(${CMAKE_COMMAND} --build "${prefix}/own")
 run("${prefix}/own/own_test")
+set(released "${CMAKE_CURRENT_LIST_DIR}/../released")
+run(${CMAKE_COMMAND} -S "${released}" -B "${prefix}/released" -G "${GENERATOR}" "-DCMAKE_PREFIX_PATH=${prefix}")
+run(${CMAKE_COMMAND} --build "${prefix}/released")
+run("${prefix}/released/client" "${released}/format-1.h5")
 run("${COMPILER}" -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -x c++ "${prefix}/include/fftscope_dump.h")
