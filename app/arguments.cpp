@@ -1,5 +1,7 @@
 #include "app/arguments.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 #include "core/io/input_file.hpp"
@@ -34,7 +36,7 @@ class Parser {
   void define_window() {
     app_.add_option("SOURCE", arguments_.sources, "None opens an example, one is run, and more are compared");
     add_experiment_options(app_);
-    add_input_option(app_);
+    add_comparison_options(app_);
     add_engine_options(app_);
     add_stage_options(app_, "The stage to show first");
     app_.add_option("--example", arguments_.example, "An example to open, by its name in the manual")
@@ -57,7 +59,7 @@ class Parser {
         command(Command::compare, "compare", "Results, captures or folders of dumps made elsewhere");
     compare.add_option("SOURCE", arguments_.sources, "Two or more results or captures, or folders")
         ->required();
-    add_input_option(compare);
+    add_comparison_options(compare);
     add_experiment_options(compare);
     CLI::App& replay =
         command(Command::replay, "replay", "A capture's experiment again, here, compared with the original");
@@ -147,13 +149,40 @@ class Parser {
         "Transform in place");
   }
 
+  template <class Enum>
+  void add_choice(CLI::App& app, const std::string& name, std::optional<Enum> Experiment::*part,
+                  const std::string& description) {
+    add_change(app, name, fmt::format("{}", fmt::join(Names<Enum>::values, "|")), description,
+               [part](Experiment& e, const std::string& text) { e.*part = from_name<Enum>(text); });
+  }
+
+  void add_convention_options(CLI::App& app) {
+    add_choice(app, "--norm", &Experiment::norm,
+               "Which direction is divided by N: NumPy's three choices, or none as in cuFFT and FFTW");
+    add_change(app, "--size", "N,M", "The transform's lengths, where the input is padded with zeros or cut",
+               [](Experiment& e, std::string text) {
+                 std::ranges::replace(text = lower_case(text), 'x', ',');
+                 e.lengths.clear();
+                 for (const std::string& length : split(text, ','))
+                   e.lengths.push_back(whole_number("--size", length));
+               });
+    add_choice(app, "--keep", &Experiment::keep, "What the results hold of each value");
+    add_choice(app, "--shift-input", &Experiment::input_shift, "A shift before the transform");
+    add_choice(app, "--shift-output", &Experiment::output_shift, "A shift after the transform");
+    add_choice(app, "--packing", &Experiment::packing, "How a real transform's half spectrum is stored");
+    add_choice(app, "--orthogonalize", &Experiment::orthogonalize,
+               "Whether a DCT or DST weights its first or last term; default yes with --norm ortho");
+  }
+
   void add_experiment_options(CLI::App& app) {
     using Text = const std::string&;
-    add_change(app, "--op", "convolve|fft|ifft|roundtrip", "Scaling is numpy's",
-               [this](Experiment& e, Text text) {
-                 e.operation = from_name<Operation>(text);
-                 arguments_.has_operation = true;
-               });
+    add_change(
+        app, "--op", "NAME",
+        "convolve, fft, ifft or roundtrip; compare also knows hfft, ihfft, dct1 to dst4 and idct1 to idst4",
+        [this](Experiment& e, Text text) {
+          e.operation = from_name<Operation>(text);
+          arguments_.has_operation = true;
+        });
     add_change(app, "--kernel", "SOURCE|NAME:ARGS",
                "A file, or gaussian:2 box:5 disk:8 sobel-x laplacian sharpen:1 motion:15,30 delta "
                "lowpass:0.2 highpass:0.1 bandpass:0.1,0.3 poisson",
@@ -164,7 +193,10 @@ class Parser {
     add_change(app, "--kernel-domain", "space|frequency", "Of a kernel file",
                [](Experiment& e, Text text) { e.kernel_domain = from_name<Domain>(text); });
     add_change(app, "--mode", "circular|same|full|valid", "The boundary; default circular",
-               [](Experiment& e, Text text) { e.mode = from_name<Mode>(text); });
+               [this](Experiment& e, Text text) {
+                 e.mode = from_name<Mode>(text);
+                 has_mode_ = true;
+               });
     add_change(app, "--axes", "0,1", "The transformed axes; the others are a batch",
                [](Experiment& e, Text text) {
                  e.axes.clear();
@@ -172,9 +204,11 @@ class Parser {
                });
     app.add_flag_callback(
         "--centered", [this] { changes_.emplace_back([](Experiment& e) { e.centered = true; }); },
-        "fftshift, transform, ifftshift, as in MRI");
-    add_change(app, "--precision", "f32|f64", "Default: f64 for float64 data",
-               [](Experiment& e, Text text) { e.precision = from_name<Precision>(text); });
+        "ifftshift, then the transform, then fftshift, as in MRI");
+    add_convention_options(app);
+    add_change(app, "--precision", "f32|f64|f16|bf16|q15|q31",
+               "What the work is done in, whatever it is saved as; default f64 for float64 data",
+               [](Experiment& e, Text text) { e.set_format(format_named(text)); });
     add_change(app, "--transform", "r2c|c2r|c2c", "Default: r2c for real data",
                [](Experiment& e, Text text) { e.transform = from_name<Transform>(text); });
     add_in_place(app);
@@ -189,9 +223,16 @@ class Parser {
         ->type_name("FILE.json");
   }
 
-  void add_input_option(CLI::App& app) {
+  void add_comparison_options(CLI::App& app) {
     add_change(app, "--input", "SOURCE", "What the results were made from, which tells the side at fault",
                [](Experiment& e, const std::string& text) { e.input = text; });
+    app.add_option_function<std::string>(
+           "--accept",
+           [this](const std::string& text) {
+             std::ranges::copy(conventions_named(text), std::back_inserter(arguments_.accepted));
+           },
+           "Conventions known to differ, such as scale,shift: each is undone, and the rest is judged")
+        ->type_name("CAUSE,...");
   }
 
   void add_engines(CLI::App& app) {
@@ -227,11 +268,22 @@ class Parser {
     if (has_kernel_) experiment.operation = Operation::convolve;
     arguments_.has_operation |= has_kernel_ || !experiment_file_.empty();
     if (arguments_.command == Command::compare) {
-      if (!arguments_.has_operation) experiment.operation = Operation::fft;
+      if (!arguments_.has_operation) experiment.operation = Operation::unknown;
+      if (!has_mode_ && experiment_file_.empty() && experiment.operation == Operation::convolve &&
+          experiment.kernel_domain == Domain::space)
+        experiment.mode = Mode::unknown;
       if (has_kernel_ && experiment.input.empty())
         throw InputError("A kernel helps only together with the input: add --input.");
-    } else if (!arguments_.sources.empty()) {
-      experiment.input = arguments_.sources.front();
+      return;
+    }
+    if (!arguments_.sources.empty()) experiment.input = arguments_.sources.front();
+    // These describe one transform, so they rule out the default convolution.
+    const bool describes_one_transform = !experiment.lengths.empty() || experiment.keep ||
+                                         experiment.input_shift || experiment.output_shift ||
+                                         experiment.packing;
+    if (!arguments_.has_operation && describes_one_transform) {
+      experiment.operation = Operation::fft;
+      arguments_.has_operation = true;
     }
   }
 
@@ -240,6 +292,7 @@ class Parser {
   std::string experiment_file_;
   std::vector<std::function<void(Experiment&)>> changes_;
   bool has_kernel_ = false;
+  bool has_mode_ = false;
 };
 
 }  // namespace

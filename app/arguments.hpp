@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/diagnosis/cause_kind.hpp"
 #include "core/experiment/experiment.hpp"
 #include "core/experiment/run.hpp"
 
@@ -32,6 +33,7 @@ struct Arguments {
   std::optional<Stage> stage;
   std::string screenshot;
   std::string example;
+  std::vector<CauseKind> accepted;
 };
 
 /// Nothing if the help or the version was asked for, and printed. Throws InputError.

@@ -10,7 +10,7 @@ pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-fftscope_sources(sources array engine experiment verdict diagnosis diagnosis/causes io render analysis)
+fftscope_sources(sources array engine transform experiment verdict diagnosis diagnosis/causes io render analysis)
 set(opencv_sources ${sources})
 list(FILTER opencv_sources INCLUDE REGEX "/opencv_[a-z]+\\.cpp$")
 list(REMOVE_ITEM sources ${opencv_sources})
@@ -24,12 +24,10 @@ target_include_directories(fftscope-core
 target_include_directories(fftscope-core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(fftscope-core PRIVATE FFTSCOPE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(fftscope-core PRIVATE ${FFTSCOPE_COMMON_HEADERS})
-foreach(library fftw3f_threads fftw3_threads fftw3l_threads)
-  find_library(${library}_LIBRARY ${library} HINTS ${Fftw_LIBRARY_DIRS} REQUIRED)
-  target_link_libraries(fftscope-core PRIVATE ${${library}_LIBRARY})
-endforeach()
-target_link_libraries(fftscope-core PRIVATE PkgConfig::Fftw PkgConfig::Matio PkgConfig::Zip HDF5::HDF5 TIFF::TIFF
-                      fmt::fmt nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+include(${PROJECT_SOURCE_DIR}/cmake/Fftw.cmake)
+fftscope_link_fftw(fftscope-core)
+target_link_libraries(fftscope-core PRIVATE PkgConfig::Matio PkgConfig::Zip HDF5::HDF5 TIFF::TIFF fmt::fmt
+                      nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 # Otherwise a program's unoptimised copy of an inline function would replace the core's own.
 target_link_options(fftscope-core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 if(OpenMP_CXX_FOUND)

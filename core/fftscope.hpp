@@ -13,13 +13,24 @@ struct Answer {
   std::vector<Cause> causes;
   /// What `fftscope-cli compare` would print.
   std::string text;
+  /// What was inferred of how the results were made, as options of `fftscope-cli compare`.
+  std::vector<std::string> assumed;
+  /// The accepted conventions that were found and undone.
+  std::vector<Cause> accepted;
+  /// Causes that remove most of an unknown difference. They are hints, and prove nothing.
+  std::vector<CauseKind> nearly;
 };
 
-/// With `operands`, each side is judged against a reference made as `experiment` says. Throws Error.
+/// With `operands`, each side is judged against a reference made as `experiment` says, and what that leaves
+/// open is inferred. An experiment that has only the default kernel may mean it or not, so both are tried.
+/// Throws Error.
 Answer compare(const Array& a, const Array& b, const Experiment& experiment = {.operation = Operation::fft},
                const Operands& operands = {});
+/// The same where the two are known to differ in some conventions, which are undone first.
+Answer compare(const Array& a, const Array& b, const Experiment& experiment, const Operands& operands,
+               const std::vector<CauseKind>& accepted);
 
-/// Row-major buffers of float, double, or std::complex of either.
+/// Row-major buffers of float, double, std::complex of either, or the complex types of FFTW and cuFFT.
 template <class A, class B>
 Answer compare(const A* a, const B* b, const Shape& shape) {
   return compare(Array::copy_of(a, shape), Array::copy_of(b, shape));

@@ -6,6 +6,7 @@
 #include <QSettings>
 
 #include "core/analysis/requests.hpp"
+#include "core/engine/engine_name.hpp"
 #include "core/io/load.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/model/examples.hpp"
@@ -38,7 +39,7 @@ void takeSideFromCapture(Opening& opening, std::size_t side, const std::string& 
   if (captures.size() > 1 || isRecorded) return;
   std::vector<Side>& sides = opening.request.sides;
   const auto own = std::find_if(sides.rbegin(), sides.rend(), [](const Side& run) {
-    return run.index() == 1 && std::get<Run>(run).engine != "reference";
+    return run.index() == 1 && std::get<Run>(run).engine != reference_engine;
   });
   sides = {other, own != sides.rend() ? *own : sides.back()};
   if (side == 0) std::swap(sides[0], sides[1]);
@@ -102,7 +103,8 @@ void Opener::openFiles(const QStringList& paths) {
   for (const QString& path : paths) wish.sources.push_back(path.toStdString());
   for (const Side& side : document_.request().sides) {
     const auto* engine = std::get_if<std::string>(&side);
-    if (engine != nullptr && !engine->starts_with("injected") && *engine != "reference")
+    if (engine != nullptr && EngineName::kind_of(*engine) != EngineName::Kind::injected &&
+        *engine != reference_engine)
       wish.engines.push_back(*engine);
   }
   if (wish.engines.size() < 2) wish.engines.clear();
@@ -171,7 +173,7 @@ void Opener::chooseLibrary(std::size_t side) {
   askForFiles(&window_, tr("Choose a libcufft.so"), false, [this, side](const QStringList& paths) {
     document_.change([&](Request& request) {
       const auto* current = std::get_if<std::string>(&request.sides.at(side));
-      const std::string device = current != nullptr && current->starts_with("cuda")
+      const std::string device = current != nullptr && EngineName::kind_of(*current) == EngineName::Kind::cuda
                                      ? current->substr(0, current->find('@'))
                                      : "cuda:0";
       request.sides.at(side) = device + "@" + paths.front().toStdString();

@@ -65,6 +65,12 @@ Outcome run_live(Request request, const Arguments& arguments, const std::vector<
   return presented(diagnosed(request), arguments, captures);
 }
 
+Request comparison_of(const std::vector<std::string>& sources, const Arguments& arguments) {
+  Request request = compare_request(sources, arguments.experiment, Access::map);
+  request.accepted = arguments.accepted;
+  return request;
+}
+
 Outcome compare_folders(const Arguments& arguments) {
   if (!arguments.experiment.input.empty())
     throw InputError("The dumps in a folder have different inputs: leave out --input, or compare two files.");
@@ -77,7 +83,7 @@ Outcome compare_folders(const Arguments& arguments) {
     std::vector<std::string> sources;
     for (const std::string& folder : arguments.sources)
       sources.push_back(std::filesystem::path(folder) / name);
-    Study study = diagnosed(compare_request(sources, arguments.experiment, Access::map));
+    Study study = diagnosed(comparison_of(sources, arguments));
     table += fmt::format("  {:<13} {}\n", name_of(study.verdict), name);
     files.push_back({{"name", name}, {"verdict", name_of(study.verdict)}});
     if (deciding && study.verdict <= deciding->verdict) continue;
@@ -127,7 +133,7 @@ Outcome compare(const Arguments& arguments) {
     return std::filesystem::is_directory(source, ignored);
   });
   if (folders > 1 && folders == std::ssize(arguments.sources)) return compare_folders(arguments);
-  const Request request = compare_request(arguments.sources, arguments.experiment, Access::map);
+  const Request request = comparison_of(arguments.sources, arguments);
   if (request.sides.size() < 2 && request.operands.input.empty())
     throw InputError("compare needs two results, or one and its --input.");
   std::vector<std::string> captures = arguments.sources;

@@ -57,6 +57,13 @@ Json study_json(const Study& study) {
   json["first_mismatch"] = study.first_mismatch() ? Json(name_of(*study.first_mismatch())) : Json();
   json["causes"] = json["engines"] = json["stages"] = Json::array();
   json["notes"] = study.notes;
+  json["assumed"] = study.assumed;
+  json["accepted"] = Json::array();
+  for (const Cause& cause : study.accepted) {
+    if (std::count(json["accepted"].begin(), json["accepted"].end(), cause.name) == 0)
+      json["accepted"].push_back(cause.name);
+  }
+  json["nearly"] = names_of(study.nearly);
   for (const Cause& cause : study.causes) {
     json["causes"].push_back({{"name", cause.name},
                               {"detail", cause.detail},

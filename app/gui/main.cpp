@@ -39,7 +39,7 @@ void requireDisplay(const Arguments& arguments) {
 
 void openFirst(MainWindow& window, const Arguments& arguments) {
   Wish wish{arguments.sources, arguments.experiment, arguments.has_operation || arguments.experiment.centered,
-            arguments.engines, arguments.executions};
+            arguments.engines, arguments.executions, arguments.accepted};
   const bool hasOptions = wish.literal || !wish.engines.empty();
   if (wish.sources.empty() && (hasOptions || !wish.experiment.input.empty()))
     wish.sources = {wish.experiment.input.empty() ? "pattern:phantom" : wish.experiment.input};

@@ -46,7 +46,7 @@ BenchResult run_bench(Lab& lab, const std::string& engine, const Problem& proble
       [=](Engine& started, Pipeline& pipeline) {
         for (const PlanKey& key : is_fftw ? problem.plans() : std::vector<PlanKey>()) {
           throw_if_stopped(stop);
-          learn_fftw_wisdom(key, key.precision == Precision::f32 ? Width::single : Width::twice);
+          learn_fftw_wisdom(key, key.precision == Precision::f32 ? Width::f32 : Width::f64);
         }
         *result = measure_engine(started, pipeline, problem, runs, stop);
       },

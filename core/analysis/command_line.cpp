@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/experiment/options.hpp"
+
 namespace fftscope {
 namespace {
 
@@ -19,18 +21,11 @@ void add_experiment(const Experiment& experiment, Words& words) {
     for (const std::string& line : split(experiment_to_json(experiment), '\n')) json += line;
     return add({"--experiment", json});
   }
-  add({"--op", name_of(experiment.operation)});
-  if (experiment.operation == Operation::convolve) {
-    add({"--kernel", as_operand(experiment.kernel)});
-    if (experiment.kernel_domain == Domain::frequency) add({"--kernel-domain", "frequency"});
-    if (experiment.mode != Mode::circular) add({"--mode", name_of(experiment.mode)});
+  for (const Option& option : options_of(experiment)) {
+    words.push_back(option.flag);
+    if (!option.value.empty())
+      words.push_back(option.flag == "--kernel" ? as_operand(option.value) : option.value);
   }
-  add({"--axes", fmt::format("{}", fmt::join(experiment.axes, ",")), "--precision",
-       name_of(*experiment.precision), "--transform", name_of(*experiment.transform)});
-  if (experiment.centered) add({"--centered"});
-  if (experiment.placement == Placement::in_place) add({"--in-place"});
-  if (experiment.length > 0) add({"--length", std::to_string(experiment.length)});
-  if (experiment.iterations > 1) add({"--iterations", std::to_string(experiment.iterations)});
 }
 
 }  // namespace
@@ -62,14 +57,18 @@ std::string command_line(const Study& study, const std::vector<std::string>& cap
     engines.clear();
     words.emplace_back("compare");
     words.insert(words.end(), files.begin(), files.end());
-    if (study.problem) words.insert(words.end(), {"--input", as_operand(study.problem->experiment.input)});
+    if (!study.operands.input.empty()) words.insert(words.end(), {"--input", as_operand(study.stated.input)});
+    // What was inferred is inferred again, and a kernel means nothing without the input.
+    Experiment stated = study.stated;
+    if (study.operands.input.empty() && stated.operation == Operation::convolve)
+      stated.operation = Operation::unknown;
+    add_experiment(stated, words);
   } else {
     words.insert(words.end(), {"run", as_operand(study.problem ? study.problem->experiment.input : "")});
+    if (study.problem) add_experiment(study.problem->experiment, words);
   }
-  if (study.problem && captures.empty()) add_experiment(study.problem->experiment, words);
-  if (!study.problem && !study.stages.empty() && !study.stages.back().pair.axes.empty() && captures.empty()) {
-    words.insert(words.end(), {"--axes", fmt::format("{}", fmt::join(study.stages.back().pair.axes, ","))});
-  }
+  if (!study.acceptable.empty() && engines.empty())
+    words.insert(words.end(), {"--accept", fmt::format("{}", fmt::join(names_of(study.acceptable), ","))});
   if (!engines.empty()) words.insert(words.end(), {"--engines", fmt::format("{}", fmt::join(engines, ","))});
   if (!engines.empty() && executions != Request().executions)
     words.insert(words.end(), {"--repeat", std::to_string(executions)});

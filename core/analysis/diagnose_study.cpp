@@ -1,159 +1,199 @@
-#include <fmt/format.h>
+#include <set>
 
+#include "core/analysis/doubts.hpp"
 #include "core/analysis/judge.hpp"
 #include "core/analysis/lapse_causes.hpp"
 #include "core/analysis/run_study.hpp"
-#include "core/array/error.hpp"
+#include "core/analysis/verdict_rules.hpp"
 #include "core/array/spectrum.hpp"
+#include "core/experiment/reference.hpp"
 
 namespace fftscope {
 namespace {
 
-struct Alternative {
-  Experiment experiment;
-  std::string options;
-};
-
-/// Other ways in which files may have been made from the same input, each with one thing changed.
-std::vector<Alternative> alternatives_to(const Problem& problem) {
-  Experiment open = problem.experiment;
-  open.transform.reset();
-  open.padded.clear();
-  std::vector<Alternative> found;
-  const auto vary = [&](const std::string& options) -> Experiment& {
-    return found.emplace_back(Alternative{open, options}).experiment;
+/// Other ways to set two results side by side, for the faults that their alignment would hide.
+std::vector<Aligned> other_alignments(const Array& left, const Array& right, const Aligned& pair) {
+  std::vector<Aligned> others;
+  const auto has_parts_axis = [](const Array& values) {
+    return !values.is_complex() && values.rank() > 1 && values.shape().back() == 2;
   };
-  const int rank = problem.operands.input.rank();
-  std::vector<Axes> choices;
-  for (int count = 1; count <= std::min(rank, 3); ++count) choices.push_back(last_axes(rank, count));
-  for (int count = 1; count < std::min(rank, 4); ++count) choices.push_back(all_axes(count));
-  for (const Axes& axes : choices) {
-    if (axes != open.axes) vary(fmt::format("--axes {}", fmt::join(axes, ","))).axes = axes;
+  if (has_parts_axis(pair.a) && has_parts_axis(pair.b)) {
+    Axes axes = pair.axes;
+    std::erase(axes, pair.a.rank() - 1);
+    others.push_back(align(as_complex_pairs(pair.a), as_complex_pairs(pair.b), axes));
   }
-  for (const Mode mode : {Mode::circular, Mode::same, Mode::full, Mode::valid}) {
-    if (open.operation == Operation::convolve && mode != open.mode)
-      vary("--mode " + name_of(mode)).mode = mode;
-  }
-  for (const Operation operation : {Operation::fft, Operation::ifft, Operation::roundtrip}) {
-    if (open.operation != Operation::convolve && operation != open.operation)
-      vary("--op " + name_of(operation)).operation = operation;
-  }
-  if (open.operation != Operation::convolve)
-    vary(open.centered ? "no --centered" : "--centered").centered = !open.centered;
-  return found;
-}
-
-std::optional<std::string> options_that_fit(Lab& lab, const Study& study, const std::stop_token& stop) {
-  for (const auto& [experiment, options] : alternatives_to(*study.problem)) {
-    try {
-      const Request request{experiment, study.problem->operands, {study.runs.begin(), study.runs.end()}};
-      if (passes(run_study(lab, request, stop).verdict)) return options;
-    } catch (const InputError&) {
-      continue;  // Not every change suits this input.
-    }
-  }
-  return std::nullopt;
-}
-
-void take(Study& study, Diagnosis diagnosis) {
-  study.causes.insert(study.causes.end(), diagnosis.causes.begin(), diagnosis.causes.end());
-  if (!study.undone) study.undone = std::move(diagnosis.undone);
-}
-
-void diagnose_by_reference(Study& study, const StageResult& result, const std::stop_token& stop) {
-  const std::vector<std::size_t> wrong = study.at_fault();
-  const bool agree = wrong.size() == 2 && study.runs.size() == 2 && result.pair.assessment &&
-                     passes(result.pair.assessment->verdict);
-  for (const std::size_t run : wrong) {
-    const SideResult& side = result.sides[run];
-    const StageValues& values = study.runs[run].stages.at(result.stage);
-    if (!side.lapses.empty()) {
-      take(study, {lapse_causes(study.names[run], side.lapses, values, result.reference_limits)});
-      continue;
-    }
-    if (side.group != run || (agree && run != wrong.front())) continue;
-    const Aligned pair = aligned_to_reference(result.reference, values.values);
-    take(study,
-         diagnose({pair.a, pair.b, "the reference", agree ? "Each" : study.names[run], pair.axes,
-                   study.format, limits_in(pair, result.reference_limits),
-                   study.problem->experiment.iterations == 1 && pair.a.shape() == result.reference.shape()
-                       ? study.problem
-                       : nullptr,
-                   result.stage},
-                  stop));
-  }
-}
-
-Diagnosis diagnosis_of_pair(const Study& study, const StageResult& result, const std::stop_token& stop) {
-  auto [a, b] = std::pair(result.pair.a, result.pair.b);
-  if (result.sides[a].verdict > result.sides[b].verdict) std::swap(a, b);
-  const Array& left = study.runs[a].stages.at(result.stage).values;
-  const Array& right = study.runs[b].stages.at(result.stage).values;
-  const Aligned pair = aligned_pair(result, left, right);
-  Mismatch mismatch{pair.a,
-                    pair.b,
-                    study.names[a],
-                    study.names[b],
-                    pair.a.rank() >= pair.b.rank() ? pair.axes : Axes(),
-                    study.format};
-  Diagnosis diagnosis = diagnose(mismatch, stop);
-  if (!diagnosis.is_unknown() || !pair.matched() || left.size() == right.size()) return diagnosis;
+  const Index length = pair.a.meaning().full_length;
+  if (!pair.matched() || left.size() == right.size() || left.is_complex() != right.is_complex() ||
+      length == 0)
+    return others;
   // A fault such as an fftshift moves bins across the cut that made a half of a full spectrum.
   const auto whole = [&](const Array& original, const Array& half) {
-    return original.size() > half.size()
-               ? original.reshaped(full_spectrum(half, pair.axes, half.meaning().full_length).shape())
-               : full_spectrum(half, pair.axes, half.meaning().full_length);
+    const Array mirrored = full_spectrum(half, pair.axes, length);
+    return original.size() > half.size() ? original.reshaped(mirrored.shape()) : mirrored;
   };
-  mismatch.expected = whole(left, pair.a);
-  mismatch.actual = whole(right, pair.b);
-  Diagnosis uncut = diagnose(mismatch, stop);
-  return uncut.is_unknown() || uncut.causes.front().region ? diagnosis : uncut;
+  others.push_back({whole(left, pair.a), whole(right, pair.b), pair.axes});
+  // The longer one may also be the half spectrum of a longer transform.
+  if (left.rank() == right.rank()) others.push_back({left, right});
+  return others;
 }
 
-void reconsider_shared_failure(Lab& lab, Study& study, StageResult& result, const std::stop_token& stop) {
-  const bool only_files =
-      std::ranges::count(study.runs, Run::Origin::file, &Run::origin) == std::ssize(study.runs);
-  if (!only_files || study.at_fault().size() != study.runs.size()) return;
-  const bool agree = result.pair.assessment && passes(result.pair.assessment->verdict);
-  if (const auto options = options_that_fit(lab, study, stop)) {
-    study.notes.insert(study.notes.begin(),
-                       fmt::format("With {} both would pass: is that how they were made?", *options));
-  } else if (agree && study.causes.size() == 1 && study.causes.front().name == "scale") {
-    study.notes.insert(study.notes.begin(),
-                       "Both would pass under another scaling than numpy's: if that is intended, compare "
-                       "them without --input.");
-  } else if (agree && study.problem->operands.input.meaning().printed &&
-             study.causes.front().name == "unknown") {
-    result.doubt = Doubt::printed_input;
-    study.verdict = result.verdict = Verdict::inconclusive;
-    study.causes.clear();
+/// Finds the causes for the failing sides of one stage.
+class StageDiagnosis {
+ public:
+  StageDiagnosis(Study& study, StageResult& result, const std::stop_token& stop)
+      : study_(study), result_(result), stop_(stop) {}
+
+  void run() {
+    if (!study_.has_reference()) distrust_a_faulty_majority();
+    for (std::size_t run = 0; run < result_.sides.size(); ++run) {
+      SideResult& side = result_.sides[run];
+      if (!side.lapses.empty()) {
+        const Limits& limits = study_.has_reference() ? result_.reference_limits : result_.pair.limits;
+        take_causes({lapse_causes(study_.names[run], side.lapses, stage_of(run), limits)});
+      } else if (is_open(side)) {
+        const SideResult& twin = result_.sides[shares_one_fault() ? 0 : side.group];
+        if (&twin == &side || !twin.lapses.empty())
+          take(side, diagnosis_of(run));
+        else
+          std::tie(side.doubt, side.explanation) = std::tie(twin.doubt, twin.explanation);
+      }
+    }
   }
+
+ private:
+  static bool is_open(const SideResult& side) {
+    return side.measured == Verdict::mismatch && yields_to_a_cause(side.doubt);
+  }
+
+  [[nodiscard]] const StageValues& stage_of(std::size_t run) const {
+    return study_.runs[run].stages.at(result_.stage);
+  }
+
+  /// Two results that agree with each other, and not with the reference.
+  [[nodiscard]] bool shares_one_fault() const {
+    const auto fails = [](const SideResult& side) { return side.measured == Verdict::mismatch; };
+    return study_.has_reference() && result_.sides.size() == 2 && std::ranges::all_of(result_.sides, fails) &&
+           result_.pair.assessment && passes(result_.pair.assessment->verdict);
+  }
+
+  [[nodiscard]] Mismatch mismatch_of(const Aligned& pair, std::size_t run) const {
+    const Peers peers = peers_of(study_, pair.a.rank() >= pair.b.rank() ? pair.axes : Axes());
+    const auto steps = whole_number_storage(pair);
+    return {.expected = pair.a,
+            .actual = pair.b,
+            .expected_name = study_.names[result_.baseline],
+            .actual_name = study_.names[run],
+            .axes = peers.axes,
+            .format = steps && !peers.format.has_fixed_step() ? coarser(peers.format, *steps) : peers.format,
+            .keep = peers.keep,
+            .rounds = peers.rounds,
+            .accepted = study_.acceptable,
+            .input_was_tried = study_.input_was_set_aside()};
+  }
+
+  [[nodiscard]] Diagnosis against_reference(std::size_t run) const {
+    const Aligned pair = aligned_to_reference(result_.reference, stage_of(run).values);
+    Mismatch mismatch = mismatch_of(pair, run);
+    mismatch.expected_name = reference_name;
+    if (shares_one_fault()) mismatch.actual_name = shared_name;
+    mismatch.axes = pair.axes;
+    mismatch.limits = limits_in(pair, result_.reference_limits);
+    if (mismatch.format != study_.format)
+      mismatch.limits = mismatch.limits->plus(step_allowance(mismatch.format, mismatch.limits->members));
+    mismatch.keep = mismatch.limits->keep;
+    if (study_.problem->experiment.iterations == 1 && pair.a.shape() == result_.reference.shape())
+      mismatch.problem = study_.problem;
+    mismatch.stage = result_.stage;
+    mismatch.may_have_more_steps = result_.sides[run].doubt != Doubt::none;
+    return diagnose(mismatch, stop_);
+  }
+
+  [[nodiscard]] Diagnosis against_baseline(std::size_t run) const {
+    const Array& left = stage_of(result_.baseline).values;
+    const Array& right = stage_of(run).values;
+    const Aligned pair = aligned_pair(result_, left, right);
+    Diagnosis diagnosis = diagnose(mismatch_of(pair, run), stop_);
+    if (!diagnosis.is_unknown()) return diagnosis;
+    for (const Aligned& other : other_alignments(left, right, pair)) {
+      Diagnosis found = diagnose(mismatch_of(other, run), stop_);
+      if (!found.is_unknown() && (found.causes.empty() || !found.causes.front().region)) return found;
+    }
+    return diagnosis;
+  }
+
+  const Diagnosis& diagnosis_of(std::size_t run) {
+    if (!diagnoses_.contains(run))
+      diagnoses_[run] = study_.has_reference() ? against_reference(run) : against_baseline(run);
+    return diagnoses_[run];
+  }
+
+  /// Sides that share a defect must not outvote the one that is free of it.
+  void distrust_a_faulty_majority() {
+    const auto is_defect_of_baseline = [](const Cause& cause) {
+      return cause.is_in_expected && traits_of(cause.kind).nature == CauseTraits::Nature::defect;
+    };
+    const auto dissenter = std::ranges::find_if(result_.sides, is_open);
+    if (result_.sides.size() < 3 || dissenter == result_.sides.end()) return;
+    const auto run = static_cast<std::size_t>(dissenter - result_.sides.begin());
+    if (std::ranges::none_of(diagnosis_of(run).causes, is_defect_of_baseline)) return;
+    StageSides sides;
+    for (const Run& each : study_.runs)
+      sides.push_back(each.stages.contains(result_.stage) ? &each.stages.at(result_.stage) : nullptr);
+    result_ =
+        judge_by_agreement(result_.stage, sides, peers_of(study_, result_.pair.axes), study_.notes, run);
+    study_.blame = Study::Blame::by_cause;
+    diagnoses_.clear();
+  }
+
+  void take_causes(const Diagnosis& diagnosis) {
+    study_.causes.insert(study_.causes.end(), diagnosis.causes.begin(), diagnosis.causes.end());
+    if (!study_.undone) study_.undone = diagnosis.undone;
+  }
+
+  void take(SideResult& side, const Diagnosis& diagnosis) {
+    study_.accepted.insert(study_.accepted.end(), diagnosis.accepted.begin(), diagnosis.accepted.end());
+    // What accepted conventions leave has its own reasons for doubt.
+    if (!diagnosis.accepted.empty()) side.doubt = doubt_from(diagnosis.amplifier);
+    if (diagnosis.causes.empty()) {
+      side.explanation = SideResult::Explanation::accepted_conventions;
+      if (magnitude_of(diagnosis.undone->expected).non_finite > 0) side.doubt = Doubt::non_finite_in_both;
+    } else if (!diagnosis.is_unknown()) {
+      side.explanation = SideResult::Explanation::proven_cause;
+    }
+    if (study_.nearly.empty()) study_.nearly = diagnosis.nearly;
+    if (!diagnosis.is_unknown() || side.doubt == Doubt::none) take_causes(diagnosis);
+  }
+
+  Study& study_;
+  StageResult& result_;
+  const std::stop_token& stop_;
+  std::map<std::size_t, Diagnosis> diagnoses_;
+};
+
+/// No library promises any result for such an input, so none is wrong.
+bool is_undefined_behaviour(const Study& study) {
+  const auto may_come_from_it = [](const Cause& cause) {
+    return cause.kind == CauseKind::non_hermitian || cause.kind == CauseKind::unknown;
+  };
+  const auto is_non_hermitian = [](const Cause& cause) { return cause.kind == CauseKind::non_hermitian; };
+  if (study.causes.empty()) return false;
+  return std::ranges::all_of(study.causes, is_non_hermitian) ||
+         (study.has_reference() && std::ranges::all_of(study.causes, may_come_from_it) &&
+          has_undefined_input(*study.problem));
 }
 
 }  // namespace
 
-void diagnose_study(Lab& lab, Study& study, const std::stop_token& stop) {
+void diagnose_study(Lab& /*lab*/, Study& study, const std::stop_token& stop) {
   if (study.progress != Study::Progress::judged) return;
-  if (study.deciding() != nullptr) {
-    StageResult& result = study.stages[study.deciding() - study.stages.data()];
-    if (study.has_reference() && study.verdict == Verdict::mismatch) {
-      diagnose_by_reference(study, result, stop);
-      reconsider_shared_failure(lab, study, result, stop);
-    } else if (!study.has_reference() &&
-               (study.verdict == Verdict::mismatch ||
-                (result.pair.assessment && result.pair.assessment->verdict == Verdict::mismatch))) {
-      Diagnosis diagnosis = diagnosis_of_pair(study, result, stop);
-      if (study.verdict == Verdict::mismatch ||
-          (!diagnosis.is_unknown() && result.doubt != Doubt::whole_numbers)) {
-        study.verdict = result.verdict = Verdict::mismatch;
-        for (const std::size_t run : {result.pair.a, result.pair.b}) {
-          if (result.sides[run].verdict == Verdict::inconclusive)
-            result.sides[run].verdict = Verdict::mismatch;
-        }
-        take(study, std::move(diagnosis));
-      }
-    }
+  // Accepted conventions can clear one stage, and leave the verdict to a later one.
+  std::set<Stage> diagnosed;
+  while (!passes(study.verdict) && study.deciding() != nullptr &&
+         diagnosed.insert(study.deciding()->stage).second) {
+    StageDiagnosis(study, study.stages[study.deciding() - study.stages.data()], stop).run();
+    settle_verdict(study);
   }
+  if (is_undefined_behaviour(study)) study.blame = Study::Blame::undefined_input;
   study.progress = Study::Progress::diagnosed;
 }
 

@@ -2,15 +2,66 @@
 
 #include "core/analysis/run_study.hpp"
 #include "core/analysis/wording.hpp"
+#include "core/array/error.hpp"
 
 namespace fftscope {
+namespace {
+
+/// `{.axes = {0}}` and `{.kernel = "gaussian:2", .axes = {0}}` are one value, since that kernel is the
+/// default.
+bool may_name_no_operation(const Experiment& experiment, const Operands& operands) {
+  const Experiment usual;
+  return experiment.operation == usual.operation && experiment.kernel == usual.kernel &&
+         operands.kernel.empty() && experiment.mode == usual.mode && experiment.padded.empty() &&
+         experiment.edits.empty();
+}
+
+Study diagnosed(Lab& lab, const Request& request) {
+  Study study = run_study(lab, request);
+  diagnose_study(lab, study);
+  return study;
+}
+
+/// The default convolution counts only if nothing else fits, and the results show that it was meant.
+Study with_operation_open(Lab& lab, const Request& request) {
+  Request open = request;
+  open.experiment.operation = Operation::unknown;
+  Study study = diagnosed(lab, open);
+  if (!study.input_was_set_aside()) return study;
+  try {
+    Study convolved = diagnosed(lab, request);
+    const bool is_explained = std::ranges::count(convolved.causes, CauseKind::unknown, &Cause::kind) == 0;
+    return convolved.at_fault().size() < 2 || is_explained ? convolved : study;
+  } catch (const InputError&) {
+    return study;  // The options are those of a single transform.
+  }
+}
+
+/// Engines end on threads of their own, which must not outlive the call that started them.
+struct WaitForEngines {
+  WaitForEngines() = default;
+  WaitForEngines(const WaitForEngines&) = delete;
+  WaitForEngines& operator=(const WaitForEngines&) = delete;
+  ~WaitForEngines() { TaskThread::wait_for_abandoned(); }
+};
+
+}  // namespace
+
+Answer compare(const Array& a, const Array& b, const Experiment& experiment, const Operands& operands,
+               const std::vector<CauseKind>& accepted) {
+  const WaitForEngines wait;
+  Lab lab;
+  const Request request{.experiment = experiment,
+                        .operands = operands,
+                        .sides = {file_run("the first buffer", a), file_run("the second buffer", b)},
+                        .accepted = accepted};
+  const Study study = may_name_no_operation(experiment, operands) ? with_operation_open(lab, request)
+                                                                  : diagnosed(lab, request);
+  return {study.verdict, study.causes, study_text(study), study.assumed, study.accepted, study.nearly};
+}
 
 Answer compare(const Array& a, const Array& b, const Experiment& experiment, const Operands& operands) {
-  Lab lab;
-  Study study = run_study(
-      lab, {experiment, operands, {file_run("the first buffer", a), file_run("the second buffer", b)}});
-  diagnose_study(lab, study);
-  return {study.verdict, study.causes, study_text(study)};
+  return compare(a, b, experiment, operands, {});
 }
 
 }  // namespace fftscope

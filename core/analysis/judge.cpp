@@ -1,6 +1,8 @@
 #include "core/analysis/judge.hpp"
 
-#include "core/array/spectrum.hpp"
+#include "core/analysis/doubts.hpp"
+#include "core/analysis/verdict_rules.hpp"
+#include "core/verdict/zero_band.hpp"
 
 namespace fftscope {
 namespace {
@@ -31,14 +33,18 @@ StageResult grouped(Stage stage, const StageSides& sides) {
   return result;
 }
 
-/// Sets the stage's verdict from its sides', and picks the worst side and a better one as its pair.
-void conclude(StageResult& result) {
+/// Zeros in place of a weak signal are a fault even within the limits.
+Verdict measured_verdict(const Aligned& pair, const Assessment& assessment) {
+  const bool hides_band =
+      passes(assessment.verdict) && has_zero_band_on_either_side(pair.a, pair.b, assessment.difference);
+  return hides_band ? Verdict::mismatch : assessment.verdict;
+}
+
+/// The worst side and a better one.
+void choose_pair(StageResult& result) {
   std::vector<std::size_t> present;
   for (std::size_t run = 0; run < result.sides.size(); ++run) {
-    SideResult& side = result.sides[run];
-    if (!side.lapses.empty()) side.verdict = Verdict::mismatch;
-    if (side.verdict) present.push_back(run);
-    result.verdict = std::max(result.verdict, side.verdict.value_or(Verdict::identical));
+    if (result.sides[run].verdict) present.push_back(run);
   }
   if (present.empty()) return;
   const auto verdict_of = [&](std::size_t run) { return *result.sides[run].verdict; };
@@ -53,75 +59,92 @@ void conclude(StageResult& result) {
   result.pair.b = std::max(best, worst);
 }
 
-bool holds_whole_numbers(const Array& array) {
-  return array.meaning().stored_as_integers() ||
-         (array.meaning().stored_as == "text" && !array.meaning().printed);
+void measure_against_reference(SideResult& side, const Array& exact, const Array& values,
+                               const Limits& limits) {
+  const Aligned pair = aligned_to_reference(exact, values);
+  side.measured = Verdict::mismatch;
+  if (!pair.matched()) return;
+  const Limits own = limits_in(pair, limits);
+  side.assessment = assess(pair.a, pair.b, own, Standing::reference);
+  side.measured = measured_verdict(pair, *side.assessment);
+  side.doubt = doubt_against_reference(pair, own, *side.assessment);
 }
 
-/// A failure that the rounding of the saved values, or cancellation in making them, may explain.
-Doubt doubt_about(const Aligned& pair, const Assessment& assessment, Standing standing) {
-  const Difference& difference = assessment.difference;
-  if (assessment.verdict == Verdict::inconclusive) {
-    return standing == Standing::reference ? Doubt::non_finite_input : Doubt::non_finite_in_both;
+/// Measures the stage's pair of sides against each other, under the reference's limits.
+void measure_pair(StageResult& result, const StageSides& sides) {
+  PairResult& pair = result.pair;
+  const Array& exact = result.reference;
+  const Limits& limits = result.reference_limits;
+  const auto is_exact = [&](std::size_t run) { return sides[run]->values.storage() == exact.storage(); };
+  if (pair.b >= sides.size() || sides[pair.a] == nullptr || sides[pair.b] == nullptr) return;
+  if (pair.a == pair.b || is_exact(pair.a) || is_exact(pair.b)) {
+    const std::size_t judged = is_exact(pair.b) ? pair.a : pair.b;
+    pair.assessment = result.sides[judged].assessment;
+    pair.limits = limits_in(aligned_to_reference(exact, sides[judged]->values), limits);
+    return;
   }
-  if (assessment.verdict != Verdict::mismatch || difference.one_sided > 0) return Doubt::none;
-  if ((holds_whole_numbers(pair.a) || holds_whole_numbers(pair.b)) &&
-      difference.error.peak <= (pair.a.is_complex() ? 1.5 : 1) && difference.peak() > 16) {
-    return Doubt::whole_numbers;
-  }
-  return standing == Standing::peer && assessment.diffuse ? Doubt::cancellation : Doubt::none;
+  const Aligned both = aligned_pair(result, sides[pair.a]->values, sides[pair.b]->values);
+  if (!both.matched()) return;
+  const bool same_batch =
+      both.a.rank() == exact.rank() && limits_in(both, limits).members.count() == limits.members.count();
+  pair.limits = same_batch ? limits_in(both, limits) : Limits{{both.a.shape(), {}}, {limits.each.front()}};
+  pair.assessment = assess(both.a, both.b, pair.limits, Standing::peer);
+  const auto is_in_pair = [&](const SideResult& side) {
+    return !side.measured || side.group == result.sides[pair.a].group ||
+           side.group == result.sides[pair.b].group;
+  };
+  result.sides_are_equal =
+      pair.assessment->difference.unequal == 0 && std::ranges::all_of(result.sides, is_in_pair);
 }
 
-bool may_be_paired_rounding(const Aligned& pair, const Limits& limits) {
-  if (limits.each.size() < 2) return false;
-  const Index length = pair.a.is_complex()
-                           ? apparent_real_length(pair.a, static_cast<int>(pair.axes.size())).value_or(0)
-                           : pair.a.shape()[pair.axes.back()];
-  return length % 2 == 1 && passes(assess(pair.a, pair.b, shared_in_pairs(limits), Standing::peer).verdict);
-}
-
-struct Duel {
+/// One side against another, with no reference.
+struct Comparison {
   PairResult pair;
-  Verdict verdict = Verdict::mismatch;
+  Verdict measured = Verdict::mismatch;
   Doubt doubt = Doubt::none;
   std::string note;
 };
 
-Duel duel(const StageSides& sides, std::size_t a, std::size_t b, const Axes& axes, FloatFormat format) {
-  const Aligned pair = align(sides[a]->values, sides[b]->values, axes);
-  Duel result{.pair = {.a = a, .b = b, .axes = axes}, .note = pair.note};
+Comparison compared(const StageSides& sides, std::size_t a, std::size_t b, Peers peers) {
+  const Aligned pair = align(sides[a]->values, sides[b]->values, peers.axes);
+  Comparison result{.pair = {.a = a, .b = b, .axes = peers.axes}, .note = pair.note};
   if (!pair.matched()) return result;
   if (pair.a.empty()) return {result.pair, Verdict::inconclusive, Doubt::empty};
-  const Members members(pair.a.shape(), pair.axes);
-  Differences differences = measure_differences(pair.a, pair.b, members);
-  result.pair.limits = limits_between_dumps(differences, members, model_for_dump(pair.a, pair.axes, format));
-  result.pair.assessment = assess(pair.a, pair.b, result.pair.limits, Standing::peer, std::move(differences));
-  result.doubt = doubt_about(pair, *result.pair.assessment, Standing::peer);
-  if (result.pair.assessment->verdict == Verdict::mismatch &&
-      may_be_paired_rounding(pair, result.pair.limits))
-    result.doubt = Doubt::paired_members;
-  result.verdict = result.doubt == Doubt::none ? result.pair.assessment->verdict : Verdict::inconclusive;
+  peers.axes = pair.axes;
+  PeerAssessment outcome = assess_peers(pair.a, pair.b, peers);
+  result.measured = measured_verdict(pair, outcome.assessment);
+  result.doubt = doubt_between_peers(pair, peers, outcome);
+  result.pair.limits = std::move(outcome.limits);
+  result.pair.assessment = std::move(outcome.assessment);
   return result;
 }
 
 }  // namespace
 
 Aligned aligned_to_reference(const Array& exact, const Array& values) {
-  const Array shaped = shaped_like(values, exact.shape(), exact.meaning());
+  const Array shaped = shaped_like(joined_like(values, exact), exact.shape(), exact.meaning());
   return shaped.rank() > exact.rank() || exact.size() == shaped.size()
              ? Aligned{exact, shaped, exact.meaning().transformed}
              : align(exact, shaped, exact.meaning().transformed);
 }
 
 Limits limits_in(const Aligned& pair, const Limits& limits) {
-  return {{pair.a.shape(), limits.members.axes()}, limits.each};
+  Limits own = limits;
+  own.members = {pair.a.shape(), limits.members.axes()};
+  if (own.magnitudes.shape() != pair.a.shape()) own.magnitudes = {};
+  return own;
 }
 
 Aligned aligned_pair(const StageResult& result, const Array& a, const Array& b) {
   if (result.reference_limits.each.empty()) return align(a, b, result.pair.axes);
   const Shape& shape = result.reference_limits.members.shape();
-  const Array left = shaped_like(a, shape, result.reference_meaning);
-  const Array right = shaped_like(b, shape, result.reference_meaning);
+  const auto like_reference = [&](const Array& values) {
+    const bool holds_both_parts = result.reference_field == Field::complex;
+    return shaped_like(holds_both_parts ? joined_like(values, shape) : values, shape,
+                       result.reference_meaning);
+  };
+  const Array left = like_reference(a);
+  const Array right = like_reference(b);
   return align(left, right,
                std::max(left.rank(), right.rank()) == std::ssize(shape) ? result.reference_meaning.transformed
                                                                         : Axes());
@@ -133,90 +156,81 @@ StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array
   result.reference = exact;
   result.reference_limits = limits;
   result.reference_meaning = exact.meaning();
-  const auto is_exact = [&](std::size_t run) { return sides[run]->values.storage() == exact.storage(); };
+  result.reference_field = exact.type().field;
+  const auto is_result = [&](const StageValues* side) {
+    return side != nullptr && side->values.storage() != exact.storage();
+  };
+  bool any_result_passes = false;
   for (std::size_t run = 0; run < sides.size(); ++run) {
     SideResult& side = result.sides[run];
     if (sides[run] == nullptr) continue;
-    const Aligned pair = aligned_to_reference(exact, sides[run]->values);
-    if (is_exact(run) && std::ranges::any_of(sides, [&](const StageValues* other) {
-          return other != nullptr && other->values.storage() != exact.storage();
-        })) {
-      side.verdict = Verdict::identical;
-    } else if (!pair.matched()) {
-      side.verdict = Verdict::mismatch;
-    } else {
-      side.assessment = result.sides[side.group].assessment;
-      if (!side.assessment)
-        side.assessment = assess(pair.a, pair.b, limits_in(pair, limits), Standing::reference);
-      const Doubt doubt = doubt_about(pair, *side.assessment, Standing::reference);
-      side.verdict = doubt == Doubt::none ? side.assessment->verdict : Verdict::inconclusive;
-      result.doubt = std::max(result.doubt, doubt);
+    if (!is_result(sides[run]) && std::ranges::any_of(sides, is_result)) {
+      side.measured = Verdict::identical;
+      continue;
     }
+    if (const SideResult& twin = result.sides[side.group]; twin.assessment) {
+      std::tie(side.assessment, side.measured, side.doubt) =
+          std::tie(twin.assessment, twin.measured, twin.doubt);
+    } else {
+      measure_against_reference(side, exact, sides[run]->values, limits);
+    }
+    any_result_passes = any_result_passes || passes(*side.measured);
   }
-  conclude(result);
-
-  PairResult& pair = result.pair;
-  if (pair.b >= sides.size() || sides[pair.a] == nullptr || sides[pair.b] == nullptr) return result;
-  if (pair.a == pair.b || is_exact(pair.a) || is_exact(pair.b)) {
-    pair.assessment = result.sides[is_exact(pair.b) ? pair.a : pair.b].assessment;
-    pair.limits =
-        limits_in(aligned_to_reference(exact, sides[is_exact(pair.b) ? pair.a : pair.b]->values), limits);
-    return result;
+  // A library that gets these values right shows that they need not overflow.
+  for (SideResult& side : result.sides) {
+    if (any_result_passes && side.doubt == Doubt::overflow) side.doubt = Doubt::none;
   }
-  const Aligned both = aligned_pair(result, sides[pair.a]->values, sides[pair.b]->values);
-  if (!both.matched()) return result;
-  const bool same_batch =
-      both.a.rank() == exact.rank() && limits_in(both, limits).members.count() == limits.members.count();
-  pair.limits = same_batch ? limits_in(both, limits) : Limits{{both.a.shape(), {}}, {limits.each.front()}};
-  pair.assessment = assess(both.a, both.b, pair.limits, Standing::peer);
-  if (passes(result.verdict)) {
-    const auto equals_first = [&](const SideResult& side) {
-      return !side.verdict || side.group == result.sides[pair.a].group ||
-             side.group == result.sides[pair.b].group;
-    };
-    result.verdict =
-        pair.assessment->difference.unequal == 0 && std::ranges::all_of(result.sides, equals_first)
-            ? Verdict::identical
-            : Verdict::rounding;
-  }
+  settle_verdict(result);
+  choose_pair(result);
+  measure_pair(result, sides);
+  settle_verdict(result);
   return result;
 }
 
-StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Axes& axes, FloatFormat format,
-                               std::vector<std::string>& notes) {
+StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Peers& peers,
+                               std::vector<std::string>& notes, std::optional<std::size_t> baseline) {
   StageResult result = grouped(stage, sides);
   std::vector<std::size_t> present;
   for (std::size_t run = 0; run < sides.size(); ++run) {
     if (sides[run] != nullptr) present.push_back(run);
   }
-  std::map<std::pair<std::size_t, std::size_t>, Duel> duels;
-  const auto between = [&](std::size_t a, std::size_t b) -> const Duel& {
+  std::map<std::pair<std::size_t, std::size_t>, Comparison> comparisons;
+  const auto between = [&](std::size_t a, std::size_t b) -> const Comparison& {
     const std::pair<std::size_t, std::size_t> key = std::minmax(result.sides[a].group, result.sides[b].group);
-    if (!duels.contains(key)) duels[key] = duel(sides, key.first, key.second, axes, format);
-    return duels[key];
+    if (!comparisons.contains(key)) comparisons[key] = compared(sides, key.first, key.second, peers);
+    return comparisons[key];
   };
   const auto support = [&](std::size_t run) {
     return std::ranges::count_if(present,
-                                 [&](std::size_t other) { return passes(between(run, other).verdict); });
+                                 [&](std::size_t other) { return passes(between(run, other).measured); });
   };
-  const std::size_t baseline = present.size() > 2 ? std::ranges::max(present, {}, support) : present.front();
+  if (!baseline) baseline = present.size() > 2 ? std::ranges::max(present, {}, support) : present.front();
+  result.baseline = *baseline;
   for (const std::size_t run : present) {
-    if (run == baseline && present.size() > 1) {
-      result.sides[run].verdict = Verdict::identical;
-      continue;
-    }
-    const Duel& outcome = between(baseline, run);
-    result.sides[run].verdict = outcome.verdict;
-    result.sides[run].assessment = outcome.pair.assessment;
-    result.doubt = std::max(result.doubt, outcome.doubt);
+    SideResult& side = result.sides[run];
+    side.measured = Verdict::identical;
+    if (run == result.baseline && present.size() > 1) continue;
+    const Comparison& outcome = between(result.baseline, run);
+    std::tie(side.assessment, side.measured, side.doubt) =
+        std::tie(outcome.pair.assessment, outcome.measured, outcome.doubt);
     if (!outcome.note.empty() && std::ranges::count(notes, outcome.note) == 0) notes.push_back(outcome.note);
   }
-  conclude(result);
+  settle_verdict(result);
+  choose_pair(result);
   const auto [a, b] = std::pair(result.pair.a, result.pair.b);
   result.pair = between(a, b).pair;
   result.pair.a = a;
   result.pair.b = b;
   return result;
+}
+
+StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Axes& axes, NumberFormat format,
+                               std::vector<std::string>& notes) {
+  return judge_by_agreement(stage, sides, {axes, format}, notes);
+}
+
+Peers peers_of(const Study& study, const Axes& axes) {
+  return {axes, study.format, study.stated.keep.value_or(Keep::complex), study.stated.iterations};
 }
 
 }  // namespace fftscope

@@ -12,9 +12,16 @@ using StageSides = std::vector<const StageValues*>;
 StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact,
                                const Limits& limits);
 
-/// The sides against each other. Adds to `notes` what was done to match their shapes.
-StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Axes& axes, FloatFormat format,
+/// The sides against the `baseline`, or else against the one that most others agree with. Adds to `notes`
+/// what was done to match their shapes.
+StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Peers& peers,
+                               std::vector<std::string>& notes, std::optional<std::size_t> baseline = {});
+/// The same for results of one transform that are held whole.
+StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Axes& axes, NumberFormat format,
                                std::vector<std::string>& notes);
+
+/// What a study without a reference knows of its sides.
+Peers peers_of(const Study& study, const Axes& axes);
 
 /// `values` as `b` and `exact` as `a`, in the reference's shape as far as that fits.
 Aligned aligned_to_reference(const Array& exact, const Array& values);

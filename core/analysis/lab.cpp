@@ -49,6 +49,7 @@ void EngineWorker::call(std::function<void(Engine&, Pipeline&)> task, const std:
 
 std::shared_ptr<EngineWorker> Lab::worker(const std::string& engine, int occurrence) {
   constexpr std::size_t most_kept = 6;
+  std::list<Entry> dropped;  // Outlives the lock, so that no worker ends under it.
   const std::scoped_lock lock(mutex_);
   const std::pair key(engine, occurrence);
   if (const auto found = std::ranges::find(recent_, key, &Entry::key); found != recent_.end()) {
@@ -56,7 +57,7 @@ std::shared_ptr<EngineWorker> Lab::worker(const std::string& engine, int occurre
   } else {
     recent_.push_front({key, std::make_shared<EngineWorker>(engine)});
   }
-  if (recent_.size() > most_kept) recent_.pop_back();
+  if (recent_.size() > most_kept) dropped.splice(dropped.end(), recent_, std::prev(recent_.end()));
   return recent_.front().worker;
 }
 

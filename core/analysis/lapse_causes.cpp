@@ -37,18 +37,19 @@ std::vector<Cause> lapse_causes(const std::string& name, const std::vector<Lapse
     const std::string elements = counted(lapse->count, "element") +
                                  (region ? " in " + format_region(*region, first.values.shape()) : "");
     if (kind == Lapse::Kind::input_overwritten) {
-      causes.push_back({"input-overwritten",
-                        fmt::format("{} changed {} of its input, which that plan must leave alone, in {}.",
-                                    name, elements, when),
-                        "Copy the input before each execution, and try another version of the library."});
+      causes.push_back(
+          cause_of(CauseKind::input_overwritten,
+                   fmt::format("{} changed {} of its input, which that plan must leave alone, in {}.", name,
+                               elements, when)));
+      causes.back().advice = "Copy the input before each execution, and try another version of the library.";
     } else if (kind == Lapse::Kind::not_written) {
       const bool whole = lapse->count >= first.values.size();
-      causes.push_back({whole ? "not-written" : "partly-written",
-                        fmt::format("{} reported success but {} in {}.", name,
-                                    whole ? "wrote nothing" : "did not write " + elements, when),
-                        "Use another version of the library, or until then a new plan for each execution.",
-                        {},
-                        whole ? std::nullopt : region});
+      causes.push_back(cause_of(whole ? CauseKind::not_written : CauseKind::partly_written,
+                                fmt::format("{} reported success but {} in {}.", name,
+                                            whole ? "wrote nothing" : "did not write " + elements, when)));
+      causes.back().advice =
+          "Use another version of the library, or until then a new plan for each execution.";
+      if (!whole) causes.back().region = region;
     } else {
       std::string size;
       if (region && limits.members.shape() == first.values.shape()) {
@@ -56,13 +57,10 @@ std::vector<Cause> lapse_causes(const std::string& name, const std::vector<Lapse
         size = fmt::format(", by up to {}, which is {} rounding", format_number(change.difference.error.peak),
                            passes(change.verdict) ? "within" : "beyond");
       }
-      causes.push_back(
-          {"not-repeatable",
-           fmt::format("{} gave another result in {} of one plan: {} changed{}.", name, when, elements, size),
-           "Synchronise every stream and GPU before reading the result, and never run one plan from two "
-           "threads; if that holds, suspect the card.",
-           {},
-           region});
+      causes.push_back(cause_of(CauseKind::not_repeatable,
+                                fmt::format("{} gave another result in {} of one plan: {} changed{}.", name,
+                                            when, elements, size)));
+      causes.back().region = region;
     }
   }
   return causes;

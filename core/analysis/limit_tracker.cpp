@@ -1,9 +1,19 @@
 #include "core/analysis/limit_tracker.hpp"
 
-namespace fftscope {
+#include "core/transform/kept.hpp"
 
-LimitTracker::LimitTracker(const Problem& problem, FloatFormat format)
-    : problem_(problem), format_(format), model_(format, problem.sizes), members_(problem.batch) {}
+namespace fftscope {
+namespace {
+
+Magnitude scaled_size(const Magnitude& size, double factor) { return {size.l2 * factor, size.peak * factor}; }
+
+}  // namespace
+
+LimitTracker::LimitTracker(const Problem& problem, NumberFormat format)
+    : problem_(problem),
+      format_(format),
+      model_(format, problem.transform ? problem.transform->periods() : problem.sizes),
+      members_(problem.batch) {}
 
 double LimitTracker::norm_in_space(double spectrum_l2) const {
   return spectrum_l2 * std::sqrt((problem_.is_real() ? 2.0 : 1.0) / problem_.points());
@@ -12,24 +22,40 @@ double LimitTracker::norm_in_space(double spectrum_l2) const {
 void LimitTracker::note_uncropped(const Array& batched) {
   const auto sizes =
       member_magnitudes(batched, {batched.shape(), last_axes(batched.rank(), batched.rank() - 1)});
-  for (std::size_t i = 0; i < members_.size(); ++i) members_[i].uncropped = sizes[i];
+  for (std::size_t i = 0; i < members_.size(); ++i)
+    members_[i].uncropped = scaled_size(sizes[i], problem_.gain(Stage::output));
 }
 
 void LimitTracker::note_kernel_spectrum(const Magnitude& size) {
   // Of a kernel that is given in k-space, the norm bounds the peak.
   const Magnitude kernel = problem_.kernel.empty() ? Magnitude{norm_in_space(size.l2), norm_in_space(size.l2)}
-                                                   : magnitude_of(problem_.kernel);
+                                                   : scaled_size(magnitude_of(problem_.kernel),
+                                                                 problem_.gain(Stage::kernel_spectrum));
   for (Member& member : members_) {
     member.operands.k = kernel;
     member.operands.kernel_spectrum_peak = size.peak;
   }
 }
 
+void LimitTracker::note_range(Stage stage, const std::vector<Magnitude>& sizes) {
+  const double peak = std::ranges::max(sizes, {}, &Magnitude::peak).peak;
+  // Libraries scale afterwards. Only a convolution has its 1/N in the product, before the inverse.
+  double unscaled = peak / problem_.gain(stage);
+  if (stage == Stage::output && problem_.transform) unscaled = peak / problem_.transform->scale();
+  if (stage == Stage::output && problem_.experiment.operation == Operation::roundtrip)
+    unscaled *= static_cast<double>(problem_.points());
+  if (stage == Stage::output && problem_.experiment.keep == Keep::power)
+    unscaled = std::max(unscaled, peak * peak);
+  may_overflow_ = may_overflow_ || model_.may_overflow(unscaled);
+}
+
+// Under another norm, a convolution is NumPy's convolution of scaled operands.
 Limit LimitTracker::advance(Member& member, Stage stage, const Magnitude& size) const {
   OperandSizes& operands = member.operands;
   switch (stage) {
     case Stage::input:
-      operands.x = problem_.has_forward() ? size : Magnitude{norm_in_space(size.l2), 0};
+      operands.x = problem_.has_forward() ? scaled_size(size, problem_.gain(Stage::spectrum))
+                                          : Magnitude{norm_in_space(size.l2), 0};
       operands.spectrum_peak = size.peak;
       return Limit{size.l2, size.peak}.scaled(format_.unit_roundoff());
     case Stage::spectrum: operands.spectrum_peak = size.peak; return model_.transform(size);
@@ -40,14 +66,20 @@ Limit LimitTracker::advance(Member& member, Stage stage, const Magnitude& size) 
       return member.previous_stage.plus(model_.transform(size));
     default: break;
   }
-  if (!problem_.has_inverse()) return model_.transform(size);
-  const Limit round = model_.output(operands, member.uncropped.value_or(size));
+  if (problem_.transform && problem_.experiment.operation != Operation::ifft) return model_.transform(size);
+  const double inverse_gain = problem_.gain(Stage::output) / problem_.gain(Stage::edited);
+  OperandSizes scaled = operands;
+  scaled.x = scaled_size(operands.x, inverse_gain);
+  scaled.spectrum_peak *= inverse_gain;
+  const Limit round = model_.output(scaled, member.uncropped.value_or(size));
   return member.previous_round = round.plus(member.previous_round.scaled(operands.kernel_spectrum_peak));
 }
 
 Limits LimitTracker::next(Stage stage, const Array& exact) {
   Limits limits{{exact.shape(), exact.meaning().transformed}};
   const auto sizes = member_magnitudes(exact, limits.members);
+  note_range(stage, sizes);
+  limits.may_overflow = may_overflow_;
   if (stage == Stage::kernel_spectrum) {
     note_kernel_spectrum(sizes.front());
     limits.each = {model_.transform(sizes.front())};
@@ -56,6 +88,11 @@ Limits LimitTracker::next(Stage stage, const Array& exact) {
   limits.each.reserve(members_.size());
   for (std::size_t i = 0; i < members_.size(); ++i)
     limits.each.push_back(members_[i].previous_stage = advance(members_[i], stage, sizes[i]));
+  if (stage == Stage::output && problem_.transform) {
+    limits.keep = problem_.transform->keep;
+    if (limits.keep == Keep::phase) limits.magnitudes = kept_result(exact, {.keep = Keep::magnitude});
+    limits.members = {problem_.transform->result_shape(exact.shape()), limits.members.axes()};
+  }
   const bool pairs_up = problem_.is_real() && problem_.sizes.back() % 2 == 1 && stage != Stage::input;
   return pairs_up ? shared_in_pairs(std::move(limits)) : limits;
 }

@@ -9,10 +9,11 @@ namespace fftscope {
 /// stages so far can reach.
 class LimitTracker {
  public:
-  LimitTracker(const Problem& problem, FloatFormat format);
+  LimitTracker(const Problem& problem, NumberFormat format);
 
   /// A linear convolution's output before it is cropped, with the batch as its first axis.
   void note_uncropped(const Array& batched);
+  /// `exact` is complex, whatever the experiment keeps of it.
   Limits next(Stage stage, const Array& exact);
 
  private:
@@ -24,14 +25,16 @@ class LimitTracker {
   };
 
   void note_kernel_spectrum(const Magnitude& size);
+  void note_range(Stage stage, const std::vector<Magnitude>& sizes);
   Limit advance(Member& member, Stage stage, const Magnitude& size) const;
   /// The norm in space of what has this norm in k-space.
   [[nodiscard]] double norm_in_space(double spectrum_l2) const;
 
   const Problem& problem_;
-  FloatFormat format_;
+  NumberFormat format_;
   RoundingModel model_;
   std::vector<Member> members_;
+  bool may_overflow_ = false;
 };
 
 }  // namespace fftscope

@@ -5,22 +5,81 @@
 #include "core/array/error.hpp"
 #include "core/engine/cufft_builds.hpp"
 #include "core/engine/engine_name.hpp"
+#include "core/experiment/contradictions.hpp"
 #include "core/experiment/defaults.hpp"
+#include "core/experiment/options.hpp"
 
 namespace fftscope {
 namespace {
 
+/// The last stage of each run that has been made.
+std::vector<Array> given_results(const Request& request) {
+  std::vector<Array> results;
+  for (const Side& side : request.sides) {
+    if (const Run* run = std::get_if<Run>(&side); run != nullptr && !run->stages.empty())
+      results.push_back(run->stages.rbegin()->second.values);
+  }
+  return results;
+}
+
 /// The coarsest format among the runs that have been made, if there are any.
-std::optional<FloatFormat> given_format(const Request& request) {
-  std::optional<FloatFormat> format;
+std::optional<NumberFormat> given_format(const Request& request) {
+  std::optional<NumberFormat> format;
   for (const Side& side : request.sides) {
     const Run* run = std::get_if<Run>(&side);
     if (run == nullptr || run->stages.empty()) continue;
-    const FloatFormat own =
+    const NumberFormat own =
         run->precision ? format_of(*run->precision) : evident_format(run->stages.rbegin()->second.values);
     format = coarser(format.value_or(own), own);
   }
   return format;
+}
+
+/// The half precision that two or more results all have, though they were saved wider. In only one of them,
+/// it would be a fault.
+std::optional<NumberFormat> shared_half_precision(const std::vector<Array>& results) {
+  for (const NumberFormat& format : {float16_format, bfloat16_format}) {
+    const auto shows_it = [&](const Array& result) {
+      return stored_format(result).bits >= float32_format.bits && !stored_format(result).has_fixed_step() &&
+             was_rounded_to(result, format);
+    };
+    if (results.size() > 1 && std::ranges::all_of(results, shows_it)) return format;
+  }
+  return std::nullopt;
+}
+
+bool has_live_side(const Request& request) {
+  return std::ranges::any_of(request.sides,
+                             [](const Side& side) { return std::holds_alternative<std::string>(side); });
+}
+
+/// Refuses options that say of the results what they plainly are not.
+void refuse_contradicted_options(const Experiment& experiment, const std::vector<Array>& results) {
+  const Keep keep = experiment.keep.value_or(Keep::complex);
+  if (keep != Keep::complex && !results.empty() && std::ranges::all_of(results, &Array::is_complex)) {
+    throw InputError(fmt::format("--keep {} contradicts the results, which are {}: a {} is real.",
+                                 name_of(keep), results.front().type().name(),
+                                 keep == Keep::real ? "real part" : name_of(keep)));
+  }
+}
+
+/// Without an input, the stated lengths can still be held against the results' own.
+void refuse_contradicted_lengths(const Experiment& experiment, const std::vector<Array>& results) {
+  const auto has_them = [&](const Array& result) {
+    const Shape& shape = result.shape();
+    return squeezed(shape).size() == 1 && experiment.lengths.size() > 1
+               ? true  // A flat list shows no lengths.
+               : std::ranges::all_of(experiment.lengths, [&](Index n) {
+                   return std::ranges::any_of(shape, [n](Index seen) {
+                     return seen == n || seen == half_length(n) || seen == n / 2 ||
+                            seen == 2 * half_length(n) || seen == 2 * n;
+                   });
+                 });
+  };
+  if (!results.empty() && std::ranges::none_of(results, has_them)) {
+    throw InputError(fmt::format("--size {} contradicts the shape of the results, {}.",
+                                 fmt::join(experiment.lengths, ","), format_shape(results.front().shape())));
+  }
 }
 
 /// Fills in what the sides settle of an experiment's open choices.
@@ -33,12 +92,8 @@ Experiment suited_to_sides(const Request& request, std::vector<std::string>& not
     if (const Run* run = std::get_if<Run>(&side); run != nullptr && run->stages.contains(Stage::output)) {
       const Array& output = run->stages.at(Stage::output).values;
       const bool is_whole = output.size() == input.size();
-      if (experiment.operation == Operation::fft && is_whole) experiment.transform = Transform::c2c;
-      if (experiment.operation == Operation::ifft && !is_whole && !output.is_complex() &&
-          usual.axes.back() == input.rank() - 1) {
-        const Index length = output.size() / (input.size() / input.shape().back());
-        if (length / 2 + 1 == input.shape().back()) experiment.length = length;
-      }
+      if (usual.operation == Operation::fft && is_whole && !experiment.packing)
+        experiment.transform = Transform::c2c;
     } else if (run == nullptr && EngineName::parse(std::get<std::string>(side)).gpus.size() > 1 &&
                usual.transform == Transform::r2c &&
                element_count(lengths_along(input.shape(), usual.axes)) == input.size() &&
@@ -66,31 +121,53 @@ void require_room(const Problem& problem, const Request& request) {
                  "Running " + format_shape(problem.operands.input.shape()));
 }
 
-/// "cuda" for every GPU engine.
-std::string_view kind_of(const Run& run) {
-  return std::string_view(run.engine).substr(0, run.engine.find(':'));
+/// Runs of one kind of engine have environments that are worth comparing.
+std::optional<EngineName::Kind> kind_of(const Run& run) {
+  return run.origin == Run::Origin::file ? std::nullopt : EngineName::kind_of(run.engine);
 }
 
 }  // namespace
+
+std::optional<NumberFormat> format_of_results(const Request& request) {
+  const std::vector<Array> results = given_results(request);
+  const auto stated = request.experiment.format();
+  if (stated) return stated->has_fixed_step() ? with_saved_step(*stated, results) : *stated;
+  const auto half = shared_half_precision(results);
+  return half ? half : given_format(request);
+}
 
 Study prepared_study(const Request& request) {
   if (request.sides.empty()) throw InputError("There is nothing to compare: name an engine or a file.");
   if (request.executions < 1)
     throw InputError("A plan must be executed at least once: give --repeat 1 or more.");
-  Study study{.obstacle = request.obstacle, .notes = request.notes};
-  const bool has_live = std::ranges::any_of(
-      request.sides, [](const Side& side) { return std::holds_alternative<std::string>(side); });
-  const auto given = given_format(request);
-  const auto asked = request.experiment.precision;
-  if (request.operands.input.empty() && !has_live) {
-    study.format = asked ? format_of(*asked) : given.value_or(float32_format);
+  Study study{.obstacle = request.obstacle,
+              .notes = request.notes,
+              .stated = request.experiment,
+              .operands = request.operands,
+              .acceptable = request.accepted};
+  const std::vector<Array> results = given_results(request);
+  refuse_contradicted_options(request.experiment, results);
+  const auto format = format_of_results(request);
+  const bool is_stated = request.experiment.format().has_value();
+  if (const auto half = is_stated ? std::nullopt : shared_half_precision(results))
+    study.assumed.push_back(Option{"--precision", option_name(*half)}.text());
+
+  if (request.operands.input.empty() && !has_live_side(request)) {
+    // Results may come from any number of rounds of any operation.
+    Experiment one_round = request.experiment;
+    one_round.iterations = std::min(1, one_round.iterations);
+    refuse_contradictions(one_round);
+    refuse_contradicted_lengths(request.experiment, results);
+    study.format = format.value_or(float32_format);
     return study;
   }
   Experiment experiment = suited_to_sides(request, study.notes);
-  if (!asked && given) experiment.precision = *given == float64_format ? Precision::f64 : Precision::f32;
+  if (!is_stated && format)
+    experiment.precision = *format == float64_format ? Precision::f64 : Precision::f32;
   study.problem = std::make_shared<Problem>(std::move(experiment), request.operands);
-  study.format = format_of(study.problem->precision());
-  if (given && (!asked || has_live)) study.format = coarser(study.format, *given);
+  study.format = format.value_or(format_of(study.problem->precision()));
+  if (const auto given = is_stated && has_live_side(request) ? given_format(request) : std::nullopt)
+    study.format = coarser(study.format, *given);
   require_room(*study.problem, request);
   return study;
 }
@@ -123,7 +200,7 @@ void note_environments(Study& study) {
       add(warning);
     const auto a =
         static_cast<std::size_t>(std::ranges::find(study.runs, kind_of(run), kind_of) - study.runs.begin());
-    if (a == b || run.origin == Run::Origin::file || run.engine == reference_engine) continue;
+    if (a == b || !kind_of(run) || kind_of(run) == EngineName::Kind::reference) continue;
     std::vector<std::string> differences;
     for (const auto& [key, value] : study.runs[a].provenance) {
       const auto other = run.provenance.find(key);

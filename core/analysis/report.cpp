@@ -156,10 +156,13 @@ std::string html_report(const Study& study, const std::string& command) {
       "{0}</title><style>{1}</style></head><body>\n"
       "<header class=\"{2}\"><h1>{0}</h1><p>{3}</p></header>\n",
       escaped(headline(study)), report_style, name_of(study.verdict), escaped(explanation(study)));
-  for (const Cause& cause : study.causes)
-    html += fmt::format("<h2>Cause: {}</h2><p>{}</p><p>{}</p>\n", cause.name, escaped(finding(cause)),
-                        escaped(cause.advice));
-  for (const std::string& note : study.notes) html += "<p>" + escaped(note) + "</p>\n";
+  if (!study.assumed.empty()) html += "<p>" + escaped(assumptions(study)) + "</p>\n";
+  const std::vector<std::string> found = findings(study.causes);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    html += fmt::format("<h2>Cause: {}</h2><p>{}</p><p>{}</p>\n", study.causes[i].name, escaped(found[i]),
+                        escaped(study.causes[i].advice));
+  }
+  for (const std::string& remark : remarks(study)) html += "<p>" + escaped(remark) + "</p>\n";
   for (const std::string& line : group_lines(study)) html += "<p>" + escaped(line) + "</p>\n";
   if (study.stages.size() > 1) {
     std::vector<std::string> stages;

@@ -22,8 +22,11 @@ std::string essential_difference(const Request& first, const Capture& other) {
   };
   check(same_bits(first.operands.input, other.operands.input),
         fmt::format("input values ({} against {})", short_name(a.input), short_name(b.input)));
+  const auto name_if_known = [](auto value) {
+    return value == decltype(value)::unknown ? "unknown" : name_of(value);
+  };
   check(a.operation == b.operation,
-        fmt::format("operation ({} against {})", name_of(a.operation), name_of(b.operation)));
+        fmt::format("operation ({} against {})", name_if_known(a.operation), name_if_known(b.operation)));
   if (a.operation == Operation::convolve && b.operation == Operation::convolve) {
     const bool same_kernel =
         NamedKernel::parse(a.kernel)
@@ -31,11 +34,20 @@ std::string essential_difference(const Request& first, const Capture& other) {
             : !other.operands.kernel.empty() && same_bits(first.operands.kernel, other.operands.kernel);
     check(same_kernel && a.kernel_domain == b.kernel_domain,
           fmt::format("kernel ({} against {})", short_name(a.kernel), short_name(b.kernel)));
-    check(a.mode == b.mode, fmt::format("mode ({} against {})", name_of(a.mode), name_of(b.mode)));
+    check(a.mode == b.mode,
+          fmt::format("mode ({} against {})", name_if_known(a.mode), name_if_known(b.mode)));
     check(a.padded == b.padded, "padding");
   }
   check(a.axes == b.axes, "axes");
-  check(a.centered == b.centered, "centring");
+  check(std::tie(a.centered, a.input_shift, a.output_shift) ==
+            std::tie(b.centered, b.input_shift, b.output_shift),
+        "centring");
+  check(a.norm.value_or(Norm::backward) == b.norm.value_or(Norm::backward) &&
+            a.orthogonalize == b.orthogonalize,
+        "scaling");
+  check(a.lengths == b.lengths, "the lengths of the transform");
+  check(a.keep.value_or(Keep::complex) == b.keep.value_or(Keep::complex) && a.packing == b.packing,
+        "what they keep of the result");
   check(a.length == b.length && (a.transform == Transform::c2r) == (b.transform == Transform::c2r),
         "real length");
   check(a.edits == b.edits && a.symmetry == b.symmetry, "k-space edits");
@@ -55,14 +67,16 @@ void merge_capture(Request& request, const Capture& capture, const std::string& 
   Experiment& experiment = request.experiment;
   const Experiment& other = capture.experiment;
   std::vector<std::string> parts;
-  if (experiment.precision != other.precision) parts.emplace_back("precision");
+  if (experiment.format() != other.format()) parts.emplace_back("precision");
   if (experiment.transform != other.transform) parts.emplace_back("kind of transform");
   if (experiment.placement != other.placement) parts.emplace_back("placement");
   if (!parts.empty())
     request.notes.push_back(
         fmt::format("The experiments of {} and {} differ in {}, which can change only the rounding.",
                     first_name, name, listed(parts)));
-  experiment.precision = std::min(experiment.precision, other.precision);
+  const auto format = experiment.format();
+  experiment.set_format(format && other.format() ? std::optional(coarser(*format, *other.format()))
+                                                 : std::nullopt);
   experiment.transform = std::max(experiment.transform, other.transform);
 }
 
@@ -72,6 +86,8 @@ void add_engines(Request& request, std::vector<std::string> engines) {
   if (engines.empty()) {
     DefaultEngines defaults = default_engines();
     engines = std::move(defaults.names);
+    // FFTW has no half precision, so the GPU is judged by the reference alone.
+    if (request.experiment.narrow_format && defaults.note.empty()) engines.erase(engines.begin());
     if (!defaults.note.empty()) request.notes.push_back(defaults.note);
   }
   for (const std::string& engine : engines) {
@@ -131,11 +147,16 @@ Request compare_request(const std::vector<std::string>& sources, const Experimen
 }
 
 Capture capture_of(const Study& study) {
-  if (study.problem) return {study.problem->experiment, study.problem->operands, study.runs};
-  return {
-      {.operation = Operation::fft, .axes = study.stages.empty() ? Axes() : study.stages.back().pair.axes},
-      {},
-      study.runs};
+  // What was inferred stays open, or a guess would come back as a statement.
+  if (study.problem && study.assumed.empty())
+    return {study.problem->experiment, study.problem->operands, study.runs};
+  if (!study.operands.input.empty()) return {study.stated, study.operands, study.runs};
+  Experiment experiment{.operation = Operation::fft,
+                        .axes = study.stages.empty() ? Axes() : study.stages.back().pair.axes,
+                        .iterations = study.stated.iterations,
+                        .keep = study.stated.keep};
+  experiment.set_format(study.stated.format());
+  return {experiment, {}, study.runs};
 }
 
 DumpSet match_dumps(const std::vector<std::string>& folders) {

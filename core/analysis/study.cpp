@@ -21,12 +21,14 @@ std::optional<Stage> Study::first_mismatch() const {
 
 std::vector<std::size_t> Study::at_fault() const {
   std::vector<std::size_t> wrong;
-  if (verdict != Verdict::mismatch) return wrong;
+  if (verdict != Verdict::mismatch || blame == Blame::either_may_be_intended ||
+      blame == Blame::undefined_input)
+    return wrong;
   for (std::size_t run = 0; run < runs.size(); ++run) {
     if (deciding()->sides[run].verdict == Verdict::mismatch) wrong.push_back(run);
   }
-  // Without a reference only a majority can tell.
-  if (!has_reference() && 2 * wrong.size() >= runs.size()) wrong.clear();
+  // Without a reference or a telling cause, only a majority can tell.
+  if (!has_reference() && blame != Blame::by_cause && 2 * wrong.size() >= runs.size()) wrong.clear();
   return wrong;
 }
 

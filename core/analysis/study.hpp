@@ -12,7 +12,7 @@ using Side = std::variant<std::string, Run>;
 
 /// A question for run_study.
 struct Request {
-  /// Without operands, only its axes and precision count.
+  /// What to compute, or what is known of how the files among the sides were made.
   Experiment experiment;
   /// The input is empty if it is not known.
   Operands operands;
@@ -29,6 +29,8 @@ struct Request {
   /// Why the sides cannot be expected to agree, if they cannot.
   std::string obstacle;
   std::vector<std::string> notes;
+  /// Conventions that are known to differ between the sides. Each is undone, and the rest is judged.
+  std::vector<CauseKind> accepted;
 };
 
 /// Two sides' values of one stage, against each other.
@@ -44,26 +46,42 @@ struct PairResult {
   Axes axes;
 };
 
-struct SideResult {
-  /// Nothing if the run lacks the stage.
-  std::optional<Verdict> verdict;
-  /// Against the reference, or else against the side that most others agree with.
-  std::optional<Assessment> assessment;
-  /// The first run that has the same values.
-  std::size_t group = 0;
-  std::vector<Lapse> lapses;
-};
-
-/// Why a verdict is inconclusive.
+/// Why the data cannot tell rounding from a bug.
 enum class Doubt {
   none,
   empty,
   non_finite_input,
   non_finite_in_both,
   whole_numbers,
+  /// The difference is small, as cancellation or many steps leave it.
   cancellation,
   paired_members,
-  printed_input
+  printed_input,
+  overflow,
+  logarithm,
+  quotient,
+  phase,
+  /// One side is within the limits of the inferred operation, and the other only a little beyond them.
+  longer_computation,
+  /// The results agree, but no transform of the input gives them.
+  input_fits_nothing
+};
+
+/// What is known of one side at one stage. The rules in verdict_rules.cpp turn the rest into `verdict`.
+struct SideResult {
+  enum class Explanation { none, proven_cause, accepted_conventions };
+
+  /// Nothing if the run lacks the stage.
+  std::optional<Verdict> verdict;
+  /// Against the reference, or else against the stage's baseline.
+  std::optional<Assessment> assessment;
+  /// The first run that has the same values.
+  std::size_t group = 0;
+  std::vector<Lapse> lapses;
+  /// What the rounding limits alone say.
+  std::optional<Verdict> measured;
+  Doubt doubt = Doubt::none;
+  Explanation explanation = Explanation::none;
 };
 
 struct StageResult {
@@ -77,7 +95,13 @@ struct StageResult {
   Array reference;
   Limits reference_limits;
   Meaning reference_meaning;
+  /// That of a side which has the stage's verdict.
   Doubt doubt = Doubt::none;
+  Field reference_field = Field::real;
+  /// Without a reference, the run that the others are judged against.
+  std::size_t baseline = 0;
+  /// Whether the sides have equal values, where a reference leaves that open.
+  std::optional<bool> sides_are_equal;
 };
 
 /// One engine's relative L2 error against the reference after each round, and what rounding can reach.
@@ -90,8 +114,23 @@ struct Drift {
 /// Everything that is known of a request's sides. The window and the command line only present it.
 struct Study {
   enum class Progress { running, judged, diagnosed };
+  /// What shows which side of a mismatch is wrong.
+  enum class Blame {
+    /// The reference, or else a majority.
+    by_measurement,
+    /// Each side is exactly some transform of the input, and the plainest of them was assumed.
+    by_convention,
+    /// A fault that no program intends, however many sides share it.
+    by_cause,
+    /// Nothing: each side is exactly some transform of the input, and they are equally plain.
+    either_may_be_intended,
+    /// Nothing: the transform is not defined for this input.
+    undefined_input
+  };
 
   [[nodiscard]] bool has_reference() const { return problem != nullptr; }
+  /// An input was given, but no transform of it fits any side.
+  [[nodiscard]] bool input_was_set_aside() const { return !has_reference() && !operands.input.empty(); }
   [[nodiscard]] const StageResult* result_of(Stage stage) const;
   /// The first stage that has the study's verdict, or the last one if that is a pass.
   [[nodiscard]] const StageResult* deciding() const;
@@ -104,21 +143,33 @@ struct Study {
   [[nodiscard]] std::string error() const;
 
   Progress progress = Progress::running;
-  /// Null if the input is unknown.
+  /// Null if the input is unknown, or was set aside.
   std::shared_ptr<const Problem> problem;
   std::vector<Run> runs;
   /// What sentences call each run.
   std::vector<std::string> names;
   /// The coarsest of the sides.
-  FloatFormat format = float32_format;
+  NumberFormat format = float32_format;
   std::vector<StageResult> stages;
-  /// Diagnosis can still turn `inconclusive` into `mismatch`.
+  /// Diagnosis can still change it, by proving a cause or by undoing accepted conventions.
   Verdict verdict = Verdict::inconclusive;
   std::string obstacle;
   std::vector<Cause> causes;
   std::optional<Undone> undone;
   Drift drift;
   std::vector<std::string> notes;
+
+  /// The request's own, before anything was inferred.
+  Experiment stated;
+  Operands operands;
+  std::vector<CauseKind> acceptable;
+  /// What was inferred from the data, as the options that would state it.
+  std::vector<std::string> assumed;
+  /// The acceptable conventions that were found and undone.
+  std::vector<Cause> accepted;
+  /// Causes that remove most of an unknown difference. They are hints, and prove nothing.
+  std::vector<CauseKind> nearly;
+  Blame blame = Blame::by_measurement;
 };
 
 /// A loaded array as a side.

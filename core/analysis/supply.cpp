@@ -5,6 +5,9 @@
 
 #include "core/analysis/limit_tracker.hpp"
 #include "core/array/error.hpp"
+#include "core/engine/engine_name.hpp"
+#include "core/experiment/reference.hpp"
+#include "core/experiment/single_transform.hpp"
 
 namespace fftscope {
 namespace {
@@ -15,6 +18,17 @@ Provenance with_host(Provenance provenance) {
   provenance["host"] = host.data();
   provenance["date"] = fmt::format("{:%Y-%m-%d %H:%M:%S} UTC", fmt::gmtime(std::time(nullptr)));
   return provenance;
+}
+
+/// The reference computes a single transform straight from its description, and keeps it complex.
+Timings run_directly(const Problem& problem, const StageObserver& observer) {
+  if (observer.wants(Stage::input))
+    observer.receive(Stage::input, {problem.presented(Stage::input, problem.input)});
+  const auto start = std::chrono::steady_clock::now();
+  StageValues output{exact_single_transform(problem)};
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  observer.receive(Stage::output, std::move(output));
+  return {.execute = elapsed.count()};
 }
 
 }  // namespace
@@ -41,11 +55,14 @@ struct Supply::Channel {
 
   void produce(const Order& order, Engine& engine, Pipeline& pipeline) {
     update([&] { summary.label = engine.label(); });
+    const bool is_direct = EngineName::kind_of(order.engine) == EngineName::Kind::reference &&
+                           is_single_transform(order.problem->experiment);
     std::optional<LimitTracker> tracker;
     StageObserver observer{[&](Stage stage) { return tracker || order.stages.contains(stage); }};
     observer.receive = [&](Stage stage, StageValues values) {
       auto limits = tracker ? std::optional(tracker->next(stage, values.values)) : std::nullopt;
       if (!order.stages.contains(stage) && values.lapses.empty()) return;
+      if (is_direct) values.values = order.problem->kept(stage, values.values);
       update([&] { deliveries.push_back({stage, std::move(values), std::move(limits)}); });
       wait_for_demand(order.lead);
     };
@@ -58,7 +75,8 @@ struct Supply::Channel {
     wait_for_demand(order.lead);
     Timings timings;
     try {
-      timings = pipeline.run(*order.problem, options, observer);
+      timings = is_direct ? run_directly(*order.problem, observer)
+                          : pipeline.run(*order.problem, options, observer);
     } catch (const Unsupported&) {
       update([&] { summary.refused = true; });
       throw;

@@ -17,7 +17,7 @@ struct Order {
   /// How many stages it may compute before they are asked for. With none, host engines take turns.
   int lead = 0;
   /// Set for the reference, which then gives limits for results in this format.
-  std::optional<FloatFormat> limits_for;
+  std::optional<NumberFormat> limits_for;
 };
 
 /// The stages of one run, in order: from an engine as it computes them, or from a finished run.

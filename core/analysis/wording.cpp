@@ -5,91 +5,6 @@
 namespace fftscope {
 namespace {
 
-std::string doubt_text(Doubt doubt) {
-  switch (doubt) {
-    case Doubt::empty: return "Both arrays are empty, so there is nothing to compare.";
-    case Doubt::non_finite_input:
-      return "The input has NaN or Inf, or its exact result overflows, so nothing can be said of rounding.";
-    case Doubt::non_finite_in_both:
-      return "Both have NaN or Inf in the same places, which is never a pass; the rest agrees.";
-    case Doubt::whole_numbers:
-      return "The values were saved as whole numbers and differ by at most 1, which hides whether rounding "
-             "explains it: save them as floats.";
-    case Doubt::cancellation:
-      return "That is over the limit, but small and evenly spread, as cancellation in a convolution leaves "
-             "it. Only the input can settle this: give --input, and --kernel if there is one.";
-    case Doubt::paired_members:
-      return "A weak batch member is off by no more than its neighbour's rounding, which a real transform of "
-             "odd length can pass on. Only the input can settle this: give --input.";
-    case Doubt::printed_input:
-      return "The two agree, but the input was printed with too few digits to check them against: save it in "
-             "binary.";
-    case Doubt::none: break;
-  }
-  return {};
-}
-
-std::string of_peak(double value, double peak) {
-  return peak > 0 ? format_number(value / peak, 2) + " of the peak" : format_number(value, 2);
-}
-
-std::string largest_difference(const Difference& difference, std::string_view noun = "difference") {
-  return fmt::format("The largest {}, {}, is {}", noun, format_number(difference.error.peak),
-                     of_peak(difference.error.peak, difference.peak()));
-}
-
-/// What printing adds to the limit at the peak.
-double printing_allowance(const Study& study, const StageResult& result, double peak) {
-  double allowance = 0;
-  for (const Run& run : study.runs) {
-    const auto values = run.stages.find(result.stage);
-    if (values == run.stages.end()) continue;
-    if (const auto& printed = values->second.values.meaning().printed) allowance += printed->half_unit(peak);
-  }
-  return allowance;
-}
-
-std::string passing_text(const Study& study, const StageResult& result) {
-  const Assessment& pair = *result.pair.assessment;
-  const double peak = pair.difference.peak();
-  const double printing = printing_allowance(study, result, peak);
-  std::string text =
-      pair.difference.unequal == 0 ? "The results are equal" : largest_difference(pair.difference);
-  if (study.verdict == Verdict::rounding) {
-    text += fmt::format("; {} rounding{} explains up to {}, and anything larger would have been caught.",
-                        study.format.name, printing > 0.1 * pair.worst_limit ? " and printing" : "",
-                        of_peak(pair.worst_limit + printing, peak));
-  } else {
-    text += study.has_reference() ? ", and within rounding of the reference." : ".";
-  }
-  if (!study.has_reference()) text += " A fault that both share would show only with the input.";
-  return text;
-}
-
-std::string failing_text(const Study& study, const StageResult& result) {
-  const auto wrong = study.at_fault();
-  const bool by_reference = study.has_reference() && !wrong.empty();
-  const auto& assessment = by_reference ? result.sides[wrong.front()].assessment : result.pair.assessment;
-  if (by_reference && !result.sides[wrong.front()].lapses.empty())
-    return "One plan did not behave the same on every execution.";
-  if (!assessment) return "The shapes do not match.";
-  if (assessment->difference.one_sided > 0) return "NaN and Inf are never rounding.";
-  const Index members = (by_reference ? result.reference_limits : result.pair.limits).members.count();
-  std::string text = fmt::format(
-      "{}, and {} times what rounding explains{}.",
-      largest_difference(assessment->difference, by_reference ? "error" : "difference"),
-      std::isfinite(assessment->excess) ? format_number(assessment->excess, 2) : "countless",
-      members > 1 ? fmt::format(", in {} of {} batch members", assessment->failing_members, members) : "");
-  if (study.drift.first_failing_round)
-    text += fmt::format(" It first fails in round {}.", *study.drift.first_failing_round);
-  if (!study.has_reference()) {
-    const bool unexplained = !study.causes.empty() && study.causes.front().name == "unknown";
-    text += unexplained ? " Heavy cancellation in a convolution could also do that; the input would tell."
-                        : (wrong.empty() ? " The input would tell which side is wrong." : "");
-  }
-  return text;
-}
-
 std::string stage_line(const Study& study, const StageResult& result) {
   std::string line = fmt::format("  {:<16} {:<13}", name_of(result.stage), name_of(result.verdict));
   std::vector<std::string> errors;
@@ -119,42 +34,46 @@ void add_drift_lines(const Study& study, std::vector<std::string>& lines) {
 
 }  // namespace
 
-std::string headline(const Study& study) {
-  switch (study.verdict) {
-    case Verdict::identical: return "Identical.";
-    case Verdict::rounding: return "Rounding only.";
-    case Verdict::inconclusive: return "Inconclusive.";
-    case Verdict::mismatch: break;
-  }
-  std::vector<std::string> wrong;
-  for (const std::size_t run : study.at_fault()) wrong.push_back(study.names[run]);
-  const std::string where = study.stages.size() > 1 ? " at the " + name_of(*study.first_mismatch()) : "";
-  if (wrong.empty()) return fmt::format("Mismatch{}.", where);
-  if (wrong.size() == 2 && study.runs.size() == 2)
-    return fmt::format("Mismatch{}: both differ from the reference.", where);
-  return fmt::format("Mismatch{}: {} {} wrong.", where, listed(wrong), wrong.size() > 1 ? "are" : "is");
-}
-
-std::string explanation(const Study& study) {
-  const StageResult* result = study.deciding();
-  if (!study.obstacle.empty() || result == nullptr) return study.obstacle;
-  if (study.verdict == Verdict::mismatch) return failing_text(study, *result);
-  if (result->doubt == Doubt::cancellation && result->pair.assessment)
-    return largest_difference(result->pair.assessment->difference) + ". " + doubt_text(result->doubt);
-  return passes(study.verdict) && result->pair.assessment ? passing_text(study, *result)
-                                                          : doubt_text(result->doubt);
-}
-
 std::string finding(const Cause& cause) {
-  std::string text = cause.detail;
-  if (cause.residual && cause.name != "not-written") {
-    const std::string_view lead =
-        cause.region ? "Elsewhere" : (cause.name == "reduced-precision" ? "On that footing" : "Undone");
-    text += *cause.residual == 0 ? fmt::format(" {}, they are equal.", lead)
-                                 : fmt::format(" {}, they differ by {}, which is rounding.", lead,
-                                               format_number(*cause.residual, 2));
+  if (!cause.residual || cause.kind == CauseKind::not_written) return cause.detail;
+  if (cause.kind == CauseKind::reduced_precision && *cause.residual > 0)
+    return fmt::format("{} The relative difference that is left is {}.", cause.detail,
+                       format_number(*cause.residual, 2));
+  return fmt::format("{} {}, {}.", cause.detail, cause.region ? "Everywhere else" : "With that undone",
+                     *cause.residual == 0 ? "they are equal"
+                                          : fmt::format("their relative difference is {}, which is rounding",
+                                                        format_number(*cause.residual, 2)));
+}
+
+std::vector<std::string> findings(const std::vector<Cause>& causes) {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < causes.size(); ++i) {
+    const bool shares_proof = i + 1 < causes.size() && causes[i + 1].residual == causes[i].residual &&
+                              causes[i + 1].kind != causes[i].kind;
+    texts.push_back(shares_proof ? causes[i].detail : finding(causes[i]));
   }
-  return text;
+  return texts;
+}
+
+std::vector<std::string> remarks(const Study& study) {
+  std::vector<std::string> lines;
+  if (!study.nearly.empty()) {
+    lines.push_back(fmt::format("A hint, not a proof: undoing {} removes most of the difference.",
+                                listed(names_of(study.nearly))));
+  }
+  const std::vector<std::string> accepted = findings(study.accepted);
+  for (std::size_t i = 0; i < accepted.size(); ++i) {
+    const Cause& cause = study.accepted[i];
+    lines.push_back(
+        fmt::format("Accepted {}: {}", cause.name, passes(study.verdict) ? accepted[i] : cause.detail));
+  }
+  lines.insert(lines.end(), study.notes.begin(), study.notes.end());
+  return lines;
+}
+
+std::string assumptions(const Study& study) {
+  return study.assumed.empty() ? ""
+                               : fmt::format("Assumed, from the data: {}", fmt::join(study.assumed, " "));
 }
 
 std::vector<std::string> group_lines(const Study& study) {
@@ -186,10 +105,12 @@ std::string format_seconds(double seconds) {
 
 std::string study_text(const Study& study) {
   std::vector<std::string> lines{headline(study) + " " + explanation(study)};
-  for (const Cause& cause : study.causes)
-    lines.push_back(fmt::format("\n{}: {}\n  {}", cause.name, finding(cause), cause.advice));
-  if (!study.notes.empty()) lines.emplace_back();
-  lines.insert(lines.end(), study.notes.begin(), study.notes.end());
+  if (!study.assumed.empty()) lines.push_back(assumptions(study));
+  const std::vector<std::string> found = findings(study.causes);
+  for (std::size_t i = 0; i < found.size(); ++i)
+    lines.push_back(fmt::format("\n{}: {}\n  {}", study.causes[i].name, found[i], study.causes[i].advice));
+  if (const auto more = remarks(study); !more.empty())
+    lines.push_back(fmt::format("\n{}", fmt::join(more, "\n")));
   if (const auto groups = group_lines(study); !groups.empty())
     lines.push_back(
         fmt::format("\nAt the {}:\n  {}", name_of(study.deciding()->stage), fmt::join(groups, "\n  ")));

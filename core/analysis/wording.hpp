@@ -14,6 +14,15 @@ std::string explanation(const Study& study);
 /// A cause's detail, and what is left when it is undone.
 std::string finding(const Cause& cause);
 
+/// The same for each of several causes, saying only once what is left when they are undone together.
+std::vector<std::string> findings(const std::vector<Cause>& causes);
+
+/// "Assumed, from the data: --op fft --norm ortho". Empty if nothing was inferred.
+std::string assumptions(const Study& study);
+
+/// A sentence each for the causes that nearly fit, the accepted conventions and the notes.
+std::vector<std::string> remarks(const Study& study);
+
 /// Among three or more runs: which agree bit for bit, how each group fares, and the odd one out.
 std::vector<std::string> group_lines(const Study& study);
 

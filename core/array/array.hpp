@@ -20,9 +20,11 @@ class Array {
   template <class Function>
   static Array generate(const Shape& shape, ElementType type, const Function& value_at);
 
+  /// `T` is a number, a std::complex, or the complex type of FFTW or cuFFT.
   template <class T>
   static Array copy_of(const T* values, const Shape& shape) {
-    return generate(shape, element_type_of<T>, [values](Index i) { return values[i]; });
+    return generate(shape, element_type_of<decltype(standard_number(*values))>,
+                    [values](Index i) { return standard_number(values[i]); });
   }
 
   [[nodiscard]] const Shape& shape() const { return shape_; }

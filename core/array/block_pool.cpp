@@ -8,6 +8,7 @@ namespace fftscope {
 
 Storage BlockPool::take(std::size_t bytes) {
   const Block block = find_or_allocate(std::max<std::size_t>(bytes, 1));
+  used_bytes_ += block.bytes;
   return {static_cast<std::byte*>(block.address),
           [pool = shared_from_this(), block](std::byte* /*address*/) { pool->give_back(block); }};
 }
@@ -46,6 +47,7 @@ BlockPool::Block BlockPool::find_or_allocate(std::size_t bytes) {
 
 void BlockPool::give_back(Block block) {
   constexpr std::size_t most_blocks = 64;
+  used_bytes_ -= block.bytes;
   const std::scoped_lock lock(mutex_);
   idle_.push_back(block);
   idle_bytes_ += block.bytes;

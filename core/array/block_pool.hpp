@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <deque>
 #include <functional>
@@ -30,6 +31,8 @@ class BlockPool : public std::enable_shared_from_this<BlockPool> {
   Storage take(std::size_t bytes);
   /// Frees every idle block.
   void trim();
+  /// The bytes that were taken and not yet released.
+  [[nodiscard]] std::size_t bytes_in_use() const { return used_bytes_; }
 
  private:
   struct Block {
@@ -46,6 +49,7 @@ class BlockPool : public std::enable_shared_from_this<BlockPool> {
   std::mutex mutex_;
   std::deque<Block> idle_;  // oldest first
   std::size_t idle_bytes_ = 0;
+  std::atomic<std::size_t> used_bytes_ = 0;
   std::deque<std::size_t> freed_sizes_;  // the last few
 };
 

@@ -66,6 +66,18 @@ constexpr To element_cast(From value) {
   }
 }
 
+/// A number as it is, and the complex types of FFTW (two in an array) and CUDA (x and y) as std::complex.
+template <class T>
+constexpr auto standard_number(const T& value) {
+  if constexpr (std::is_array_v<T>) {
+    return std::complex(value[0], value[1]);
+  } else if constexpr (requires { value.y; }) {
+    return std::complex(value.x, value.y);
+  } else {
+    return value;
+  }
+}
+
 /// Calls `function` with a zero of the C++ type that `type` stands for.
 template <class Function>
 decltype(auto) with_element_type(ElementType type, Function&& function) {

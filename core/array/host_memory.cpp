@@ -83,6 +83,8 @@ Storage allocate_host(std::size_t bytes) {
           [=](std::byte* address) { ::operator delete(address, alignment); }};
 }
 
+std::size_t mapped_bytes_in_use() { return host_pool().bytes_in_use(); }
+
 void require_memory(double bytes, std::string_view purpose) {
   if (bytes < 32 * mebibyte || bytes <= available_bytes()) return;
   host_pool().trim();

@@ -35,6 +35,7 @@ struct PrintedDigits {
     const double leading = std::floor(std::log10(std::abs(value * divisor)) + 1e-12);
     return 0.5 * std::pow(10.0, std::max<double>(-decimals, leading + 1 - significant)) / divisor;
   }
+  bool operator==(const PrintedDigits&) const = default;
 };
 
 /// What is known about an array beyond its values.

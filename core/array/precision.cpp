@@ -1,6 +1,8 @@
 #include "core/array/precision.hpp"
 
+#include <algorithm>
 #include <atomic>
+#include <set>
 
 #include "core/array/rearrange.hpp"
 
@@ -18,19 +20,15 @@ bool fits_float32(const Array& array) {
 
 /// Whole numbers and short fractions such as 0.375, which either precision holds exactly.
 bool too_plain_to_tell(const Array& array) {
-  constexpr FloatFormat short_fraction{"", 16, -126};
+  constexpr NumberFormat short_fraction{"", 16, -126};
   return all_parts(array, [&](double value) {
     return value == short_fraction.rounded(value) || (value == std::floor(value) && std::abs(value) < 0x1p24);
   });
 }
 
-}  // namespace
+bool is_text(const Array& array) { return array.meaning().stored_as == "text"; }
 
-double FloatFormat::rounded(double value) const {
-  if (value == 0 || !std::isfinite(value)) return value;
-  const int last_bit = std::max(std::ilogb(value), least_exponent) - bits + 1;
-  return std::ldexp(std::nearbyint(std::ldexp(value, -last_bit)), last_bit);
-}
+}  // namespace
 
 bool all_parts(const Array& array, const std::function<bool(double)>& test) {
   const Array parts = as_components(array);
@@ -43,18 +41,51 @@ bool all_parts(const Array& array, const std::function<bool(double)>& test) {
   return holds;
 }
 
-FloatFormat evident_format(const Array& array) {
+NumberFormat stored_format(const Array& array) {
   const Meaning& meaning = array.meaning();
-  if (meaning.stored_as_integers()) return float64_format;
-  if (meaning.stored_as.find(float16_format.name) != std::string::npos) return float16_format;
-  if (array.type().precision == Precision::f32) return float32_format;
+  const auto says = [&](std::string_view word) { return meaning.stored_as.find(word) != std::string::npos; };
+  if (meaning.printed) return {"printed", 53, -1022, 1023, NumberFormat::Kind::printed, *meaning.printed};
+  if (says("uint") || says("int64") || is_text(array)) return whole_number_format;
+  if (says("int")) return says("int32") ? q31_format : q15_format;
+  if (says(bfloat16_format.name)) return bfloat16_format;
+  return says(float16_format.name) ? float16_format : format_of(array.type().precision);
+}
+
+NumberFormat evident_format(const Array& array) {
+  const NumberFormat stored = stored_format(array);
+  if (stored.has_fixed_step() && !is_text(array)) return float64_format;
+  if (stored.bits <= float32_format.bits) return stored;
   return fits_float32(array) && !too_plain_to_tell(array) ? float32_format : float64_format;
 }
 
+bool was_rounded_to(const Array& array, const NumberFormat& format) {
+  constexpr std::size_t enough_sizes = 3;
+  // With any exponent, since the result may have been scaled by a power of two.
+  const NumberFormat all_bits{"", format.bits, -1000};
+  const NumberFormat one_bit_less{"", format.bits - 1, -1000};
+  if (!all_parts(array, [&](double part) { return part == all_bits.rounded(part); })) return false;
+  const Array parts = as_components(array);
+  std::set<int> exponents;
+  for (Index i = 0; i < parts.size() && exponents.size() < enough_sizes; ++i) {
+    if (const double part = parts[i].real(); std::isfinite(part) && part != one_bit_less.rounded(part))
+      exponents.insert(std::ilogb(part));
+  }
+  return exponents.size() == enough_sizes;
+}
+
+NumberFormat with_saved_step(NumberFormat format, std::span<const Array> results) {
+  const auto holds_integers = [](const Array& result) {
+    const auto is_zero = [](double part) { return part == 0; };
+    return all_parts(result, [](double part) { return part == std::floor(part); }) &&
+           !all_parts(result, is_zero);
+  };
+  if (std::ranges::none_of(results, holds_integers)) format.least_exponent -= format.bits;
+  return format;
+}
+
 Precision default_precision(const Array& input) {
-  if (input.meaning().stored_as_integers()) return Precision::f32;
-  if (input.meaning().stored_as == "text") return fits_float32(input) ? Precision::f32 : Precision::f64;
-  return input.type().precision;
+  if (is_text(input)) return fits_float32(input) ? Precision::f32 : Precision::f64;
+  return stored_format(input).has_fixed_step() ? Precision::f32 : input.type().precision;
 }
 
 }  // namespace fftscope

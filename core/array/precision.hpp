@@ -1,43 +1,28 @@
 #pragma once
 
 #include "core/array/array.hpp"
+#include "core/array/former_names.hpp"
 
+/// What an array shows of the number formats that it was computed and saved in.
 namespace fftscope {
-
-/// A binary floating-point format.
-struct FloatFormat {
-  std::string_view name;
-  /// Significant bits, the hidden one included.
-  int bits = 0;
-  /// Of the smallest normal number.
-  int least_exponent = 0;
-
-  [[nodiscard]] double unit_roundoff() const { return std::ldexp(1.0, -bits); }
-  [[nodiscard]] double smallest_value() const { return std::ldexp(1.0, least_exponent - bits + 1); }
-  /// To nearest, without overflow.
-  [[nodiscard]] double rounded(double value) const;
-  [[nodiscard]] Complex rounded(Complex value) const {
-    return {rounded(value.real()), rounded(value.imag())};
-  }
-  bool operator==(const FloatFormat&) const = default;
-};
-
-inline constexpr FloatFormat bfloat16_format{"bfloat16", 8, -126};
-inline constexpr FloatFormat float16_format{"float16", 11, -14};
-inline constexpr FloatFormat float32_format{"float32", 24, -126};
-inline constexpr FloatFormat float64_format{"float64", 53, -1022};
-
-constexpr FloatFormat format_of(Precision precision) {
-  return precision == Precision::f32 ? float32_format : float64_format;
-}
-constexpr FloatFormat coarser(FloatFormat a, FloatFormat b) { return a.bits < b.bits ? a : b; }
 
 /// Whether `test` holds for every finite real and imaginary part.
 bool all_parts(const Array& array, const std::function<bool(double)>& test);
 
-/// The format that a result was evidently computed in. Float64 and text that hold only float32 values
-/// count as float32, unless they are too plain to tell. Integers count as exact.
-FloatFormat evident_format(const Array& array);
+/// How the array's file held its numbers. Signed integers may be the result of fixed-point arithmetic.
+NumberFormat stored_format(const Array& array);
+
+/// The floating-point format that a result was evidently computed in. Float64 and text that hold only
+/// float32 values count as float32, unless they are too plain to tell. Integers count as exact.
+NumberFormat evident_format(const Array& array);
+
+/// Whether no value has more significant bits than `format`, while values of several sizes need all of them.
+/// Whole numbers and short fractions fit a narrow format too, but only the largest of them fill it.
+bool was_rounded_to(const Array& array, const NumberFormat& format);
+
+/// The fixed-point `format` with the step that `results` were saved in: 1 as integers, or else as fractions
+/// of the full scale.
+NumberFormat with_saved_step(NumberFormat format, std::span<const Array> results);
 
 /// f64 for float64 data, and for text that float32 cannot have printed; otherwise f32.
 Precision default_precision(const Array& input);

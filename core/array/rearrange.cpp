@@ -128,4 +128,14 @@ Array as_components(const Array& array) {
   return {{array.size() * array.type().components()}, {array.type().precision, Field::real}, array.storage()};
 }
 
+Array as_complex_pairs(const Array& array) {
+  Shape shape = array.shape();
+  shape.back() /= 2;
+  if (shape.back() == 1 && shape.size() > 1) shape.pop_back();
+  return {shape,
+          {array.type().precision, Field::complex},
+          array.storage(),
+          {.stored_as = array.meaning().stored_as, .printed = array.meaning().printed}};
+}
+
 }  // namespace fftscope

@@ -51,5 +51,8 @@ Array flipped(const Array& array);
 Array cropped(const Array& array, const Shape& origin, const Shape& shape);
 /// The real and imaginary parts of a complex array as a flat real one. Shares the values.
 Array as_components(const Array& array);
+/// A real array whose last axis is even, with each two neighbours as one complex value. A last axis of 2 is
+/// dropped. Shares the values.
+Array as_complex_pairs(const Array& array);
 
 }  // namespace fftscope

@@ -71,6 +71,30 @@ Axes other_axes(int rank, const Axes& axes) {
   return others;
 }
 
+std::vector<Axes> plausible_axes(const Shape& shape) {
+  constexpr int most_for_every_subset = 6;
+  Axes longer = all_axes(static_cast<int>(shape.size()));
+  std::erase_if(longer, [&](int axis) { return shape[axis] == 1; });
+  const auto count = static_cast<int>(longer.size());
+  std::vector<Axes> sets;
+  const auto add = [&](const Axes& axes) {
+    if (!axes.empty() && std::ranges::count(sets, axes) == 0) sets.push_back(axes);
+  };
+  add({longer.end() - std::min(2, count), longer.end()});
+  for (int size = count; size > 0; --size) add({longer.end() - size, longer.end()});
+  for (int first = 0; first < count; ++first) {
+    for (int end = count; end > first; --end) add({longer.begin() + first, longer.begin() + end});
+  }
+  for (int chosen = 1; count <= most_for_every_subset && chosen < 1 << count; ++chosen) {
+    Axes axes;
+    for (int i = 0; i < count; ++i) {
+      if ((chosen >> i & 1) != 0) axes.push_back(longer[i]);
+    }
+    add(axes);
+  }
+  return sets;
+}
+
 Axes checked_axes(Axes axes, int rank) {
   for (int& axis : axes) {
     if (axis < -rank || axis >= rank) {
@@ -115,6 +139,12 @@ Index next_fast_size(Index n) {
 std::string format_shape(const Shape& shape) { return fmt::format("{}", fmt::join(shape, "x")); }
 
 std::string format_position(const Shape& position) { return fmt::format("[{}]", fmt::join(position, ", ")); }
+
+std::string format_axes(const Axes& axes) {
+  std::vector<std::string> numbers(axes.size());
+  std::ranges::transform(axes, numbers.begin(), [](int axis) { return std::to_string(axis); });
+  return (axes.size() == 1 ? "axis " : "axes ") + listed(numbers);
+}
 
 Shape parse_shape(std::string_view text) {
   Shape shape;

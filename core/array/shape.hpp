@@ -28,6 +28,9 @@ Shape lengths_along(const Shape& shape, const Axes& axes);
 Axes last_axes(int rank, int count);
 inline Axes all_axes(int rank) { return last_axes(rank, rank); }
 Axes other_axes(int rank, const Axes& axes);
+/// The sets of axes that a program may have transformed, the likeliest first: the last two, all of them,
+/// the last few, the first few, and the rest. Axes of length 1 are in none.
+std::vector<Axes> plausible_axes(const Shape& shape);
 /// Resolves negative axes as numpy does, and refuses ones that repeat or are out of range.
 Axes checked_axes(Axes axes, int rank);
 
@@ -44,6 +47,7 @@ Index next_fast_size(Index n);
 
 std::string format_shape(const Shape& shape);        ///< "48x64"
 std::string format_position(const Shape& position);  ///< "[3, 5]"
+std::string format_axes(const Axes& axes);           ///< "axis 1", "axes 0 and 2"
 Shape parse_shape(std::string_view text);
 
 }  // namespace fftscope

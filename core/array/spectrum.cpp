@@ -45,20 +45,25 @@ bool is_hermitian(const Array& spectrum, const Axes& axes, double tolerance) {
 }
 
 std::optional<Index> apparent_real_length(const Array& array, int count) {
-  const Index bins = array.shape().back();
+  return apparent_real_length_along(array, last_axes(array.rank(), count));
+}
+
+std::optional<Index> apparent_real_length_along(const Array& array, const Axes& axes) {
+  const int halved = axes.back();
+  const Index bins = array.shape()[halved];
   if (!array.is_complex() || bins < 3) return std::nullopt;
-  Axes leading = last_axes(array.rank(), count);
-  leading.pop_back();
   const auto self_mirrored = [&](Index bin) {
     Shape origin(array.rank(), 0);
     Shape shape = array.shape();
-    origin.back() = bin;
-    shape.back() = 1;
-    return is_hermitian(cropped(array, origin, shape), leading, 1e-3);
+    origin[halved] = bin;
+    shape[halved] = 1;
+    return is_hermitian(cropped(array, origin, shape), axes, 1e-3);
   };
   if (!self_mirrored(0)) return std::nullopt;
   // In a full spectrum of real data, bin 1 mirrors the last bin.
-  if (modulus(array[1] - std::conj(array[bins - 1])) < 1e-3 * modulus(array[1])) return std::nullopt;
+  const Index stride = strides_of(array.shape())[halved];
+  if (modulus(array[stride] - std::conj(array[(bins - 1) * stride])) < 1e-3 * modulus(array[stride]))
+    return std::nullopt;
   return self_mirrored(bins - 1) ? 2 * bins - 2 : 2 * bins - 1;
 }
 

@@ -1,5 +1,7 @@
 #include "core/array/statistics.hpp"
 
+#include <algorithm>
+
 namespace fftscope {
 namespace {
 
@@ -73,6 +75,30 @@ Index peak_index(const Array& array) {
              })
       .front()
       .index;
+}
+
+std::vector<Index> landmarks_of(const Array& array, Index count) {
+  const Index stretch = std::max<Index>(1, divide_up(array.size(), count));
+  std::vector<Index> landmarks(divide_up(array.size(), stretch));
+  const auto size_of = [](auto value) {
+    const double size = std::abs(std::real(value)) + std::abs(std::imag(value));
+    return std::isfinite(size) ? size : -1;
+  };
+  array.visit([&](auto values) {
+    parallel_for(std::ssize(landmarks), grain_for(stretch), [&](Index begin, Index end) {
+      for (Index part = begin; part < end; ++part) {
+        double largest = -2;
+        for (Index i = part * stretch; i < std::min(array.size(), (part + 1) * stretch); ++i) {
+          if (const double size = size_of(values[i]); size > largest) {
+            largest = size;
+            landmarks[part] = i;
+          }
+        }
+      }
+    });
+  });
+  std::ranges::stable_sort(landmarks, std::greater(), [&](Index i) { return size_of(array[i]); });
+  return landmarks;
 }
 
 Complex sum_of(const Array& array) {

@@ -72,6 +72,11 @@ std::string format_complex(std::complex<double> value, int digits) {
                      format_number(std::abs(value.imag()), digits));
 }
 
+std::string format_share(double share) {
+  if (share >= 2) return format_number(share, 2) + " times";
+  return share < 1e-3 ? format_number(share, 2) + " of" : format_number(100 * share, 2) + "% of";
+}
+
 std::string format_bytes(double bytes) {
   constexpr auto units = name_list("bytes", "KiB", "MiB", "GiB", "TiB");
   std::size_t unit = 0;

@@ -24,6 +24,8 @@ std::optional<double> to_number(std::string_view text);
 /// "951", "0.012", "3e-8": at most `digits` significant digits and a bare exponent.
 std::string format_number(double value, int digits = 3);
 std::string format_complex(std::complex<double> value, int digits = 3);
+/// A part of a whole: "3e-8 of", "12% of" or "45 times".
+std::string format_share(double share);
 std::string format_bytes(double bytes);
 /// "1 element", "3 elements".
 std::string counted(std::int64_t count, std::string_view noun);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
+#include "core/array/error.hpp"
 #include "core/cuda/kernels.hpp"
 
 namespace fftscope::cuda {
@@ -31,6 +34,12 @@ Provenance CudaEngine::provenance() const {
       {"runtime", gpu.runtime},
       {"library", "cuFFT " + api_.build.version.text()},
       {"library file", api_.build.path.substr(api_.build.path.rfind('/') + 1)}};
+}
+
+bool CudaEngine::offers(const NumberFormat& format) const {
+  const int capability = device_.info().compute_capability;
+  return Engine::offers(format) || (format == float16_format && capability >= 53) ||
+         (format == bfloat16_format && capability >= 80);
 }
 
 BufferPtr CudaEngine::allocate(const Layout& layout) {
@@ -101,6 +110,14 @@ void CudaEngine::forget_plans() {
 }
 
 CudaEngine::Plan& CudaEngine::plan_for(const PlanKey& key) {
+  const auto is_power_of_two = [](Index length) {
+    return std::has_single_bit(static_cast<std::uint64_t>(length));
+  };
+  if (key.narrow_format && !std::ranges::all_of(key.sizes, is_power_of_two)) {
+    throw Unsupported(
+        fmt::format("cuFFT's {} transforms need lengths that are powers of two, and this one is {}.",
+                    key.narrow_format->name, format_shape(key.sizes)));
+  }
   device_.select();
   return plans_.get(cufft_plan_key(key), [&] {
     // Work areas come from the pool at each execution, so cached plans hold little memory, and a
@@ -114,13 +131,32 @@ CudaEngine::Plan& CudaEngine::plan_for(const PlanKey& key) {
   });
 }
 
-void CudaEngine::transform(const PlanKey& key, Buffer& input, Buffer& output) {
+void CudaEngine::execute_plan(const PlanKey& key, std::byte* input, std::byte* output) {
   Plan& plan = plan_for(key);
   const Storage work =
       plan.next_work_area ? std::move(plan.next_work_area) : device_.allocate(plan.work_bytes);
   api_.check(api_.set_work_area(plan.handle->get(), work.get()), "transforming", device_);
-  api_.check(api_.execute(plan.handle->get(), address_of(input), address_of(output), cufft_direction(key)),
-             "transforming", device_);
+  api_.check(api_.execute(plan.handle->get(), input, output, cufft_direction(key)), "transforming", device_);
+}
+
+void CudaEngine::transform_in_half(const PlanKey& key, const Buffer& input, Buffer& output) {
+  const HalfKind kind = key.narrow_format == float16_format ? HalfKind::float16 : HalfKind::bfloat16;
+  const auto numbers_in = [](const Layout& layout) {
+    return layout.stored_elements() * layout.type.components();
+  };
+  const Storage from = device_.allocate(key.input().bytes() / 2);
+  const Storage to = key.in_place() ? from : device_.allocate(key.output().bytes() / 2);
+  if (!key.in_place()) poison_bytes(to.get(), key.output().bytes() / 2);
+  device_.check(launch_narrow(address_of(input), from.get(), numbers_in(key.input()), kind, device_.stream()),
+                "rounding to 16 bits");
+  execute_plan(key, from.get(), to.get());
+  device_.check(launch_widen(to.get(), address_of(output), numbers_in(key.output()), kind, device_.stream()),
+                "widening to float32");
+}
+
+void CudaEngine::transform(const PlanKey& key, Buffer& input, Buffer& output) {
+  if (key.narrow_format) return transform_in_half(key, input, output);
+  execute_plan(key, address_of(input), address_of(output));
 }
 
 }  // namespace fftscope::cuda

@@ -14,6 +14,7 @@ class CudaEngine final : public Engine {
 
   [[nodiscard]] std::string label() const override;
   [[nodiscard]] Provenance provenance() const override;
+  [[nodiscard]] bool offers(const NumberFormat& format) const override;
 
   BufferPtr upload(const Array& array) override;
   Array download(const Buffer& buffer) override;
@@ -41,6 +42,9 @@ class CudaEngine final : public Engine {
   };
 
   Plan& plan_for(const PlanKey& key);
+  void execute_plan(const PlanKey& key, std::byte* input, std::byte* output);
+  /// Between buffers of float32, through ones of 16 bits.
+  void transform_in_half(const PlanKey& key, const Buffer& input, Buffer& output);
   void poison_bytes(std::byte* address, std::size_t bytes) const;
 
   Device device_;

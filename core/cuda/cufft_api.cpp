@@ -22,6 +22,11 @@ cufftType cufft_type(const PlanKey& key) {
   return single ? CUFFT_C2C : CUFFT_Z2Z;
 }
 
+cudaDataType half_type(const NumberFormat& format, Field field) {
+  if (format == float16_format) return field == Field::real ? CUDA_R_16F : CUDA_C_16F;
+  return field == Field::real ? CUDA_R_16BF : CUDA_C_16BF;
+}
+
 }  // namespace
 
 void* CufftApi::symbol(const char* name) const {
@@ -48,6 +53,12 @@ void CufftApi::check(cufftResult status, std::string_view doing, const Device& d
 cufftResult make_cufft_plan(const CufftApi& api, cufftHandle handle, const PlanKey& key,
                             std::size_t* work_sizes) {
   std::vector<long long> sizes(key.sizes.begin(), key.sizes.end());
+  if (const auto& format = key.narrow_format) {
+    return api.make_typed_plan(handle, static_cast<int>(sizes.size()), sizes.data(), nullptr, 1, 0,
+                               half_type(*format, key.input().type.field), nullptr, 1, 0,
+                               half_type(*format, key.output().type.field), key.batch, work_sizes,
+                               half_type(*format, Field::complex));
+  }
   return api.make_plan(handle, static_cast<int>(sizes.size()), sizes.data(), nullptr, 1, 0, nullptr, 1, 0,
                        cufft_type(key), key.batch, work_sizes);
 }

@@ -22,6 +22,7 @@ struct CufftApi {
   decltype(&cufftDestroy) destroy = FFTSCOPE_CUFFT(cufftDestroy);
   decltype(&cufftSetAutoAllocation) set_auto_allocation = FFTSCOPE_CUFFT(cufftSetAutoAllocation);
   decltype(&cufftMakePlanMany64) make_plan = FFTSCOPE_CUFFT(cufftMakePlanMany64);
+  decltype(&cufftXtMakePlanMany) make_typed_plan = FFTSCOPE_CUFFT(cufftXtMakePlanMany);
   decltype(&cufftSetWorkArea) set_work_area = FFTSCOPE_CUFFT(cufftSetWorkArea);
   decltype(&cufftSetStream) set_stream = FFTSCOPE_CUFFT(cufftSetStream);
   decltype(&cufftXtExec) execute = FFTSCOPE_CUFFT(cufftXtExec);

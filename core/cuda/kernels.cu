@@ -1,3 +1,6 @@
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+
 #include <algorithm>
 
 #include "core/cuda/kernels.hpp"
@@ -75,6 +78,22 @@ __global__ void add_kernel(Pair<Real>* data, const Pair<Real>* term, std::int64_
   }
 }
 
+__global__ void narrow_kernel(const float* from, std::uint16_t* to, std::int64_t count, HalfKind kind) {
+  for (std::int64_t i = first_item(); i < count; i += item_stride()) {
+    to[i] = kind == HalfKind::float16 ? __half_as_ushort(__float2half_rn(from[i]))
+                                      : __bfloat16_as_ushort(__float2bfloat16_rn(from[i]));
+  }
+}
+
+__global__ void widen_kernel(const std::uint16_t* from, float* to, std::int64_t count, HalfKind kind) {
+  constexpr std::uint16_t poison = 0xFFFF;
+  for (std::int64_t i = first_item(); i < count; i += item_stride()) {
+    const float value = kind == HalfKind::float16 ? __half2float(__ushort_as_half(from[i]))
+                                                  : __bfloat162float(__ushort_as_bfloat16(from[i]));
+    to[i] = from[i] == poison ? __uint_as_float(0xFFFFFFFF) : value;
+  }
+}
+
 template <class From, class To, class Real>
 void start_gather(const void* from, void* to, const Gather& gather, cudaStream_t stream) {
   const std::int64_t segments = (gather.to_pitch + segment_length - 1) / segment_length;
@@ -109,6 +128,19 @@ cudaError_t launch_add(void* data, const void* term, std::int64_t count, std::in
                        cudaStream_t stream) {
   add_kernel<<<blocks_for(count), block_size, 0, stream>>>(
       static_cast<Pair<Real>*>(data), static_cast<const Pair<Real>*>(term), count, period);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_narrow(const void* from, void* to, std::int64_t count, HalfKind kind,
+                          cudaStream_t stream) {
+  narrow_kernel<<<blocks_for(count), block_size, 0, stream>>>(static_cast<const float*>(from),
+                                                              static_cast<std::uint16_t*>(to), count, kind);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_widen(const void* from, void* to, std::int64_t count, HalfKind kind, cudaStream_t stream) {
+  widen_kernel<<<blocks_for(count), block_size, 0, stream>>>(static_cast<const std::uint16_t*>(from),
+                                                             static_cast<float*>(to), count, kind);
   return cudaGetLastError();
 }
 

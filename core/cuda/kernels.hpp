@@ -24,4 +24,11 @@ template <class Real>
 cudaError_t launch_add(void* data, const void* term, std::int64_t count, std::int64_t period,
                        cudaStream_t stream);
 
+enum class HalfKind { float16, bfloat16 };
+
+/// Rounds `count` floats to 16 bits.
+cudaError_t launch_narrow(const void* from, void* to, std::int64_t count, HalfKind kind, cudaStream_t stream);
+/// The other way round. Poison stays poison, bit for bit.
+cudaError_t launch_widen(const void* from, void* to, std::int64_t count, HalfKind kind, cudaStream_t stream);
+
 }  // namespace fftscope::cuda

@@ -3,6 +3,8 @@
 #include <stop_token>
 
 #include "core/array/precision.hpp"
+#include "core/diagnosis/amplification.hpp"
+#include "core/diagnosis/cause_kind.hpp"
 #include "core/experiment/problem.hpp"
 #include "core/verdict/rounding.hpp"
 
@@ -29,7 +31,20 @@ struct Cause {
   /// The relative L2 difference that is left when the causes are undone, if they can be.
   std::optional<double> residual;
   std::optional<Region> region;
+  /// What `name` spells.
+  CauseKind kind = CauseKind::unknown;
+  /// It was found by presuming the expected side to be the wrong one.
+  bool is_in_expected = false;
+  /// The user accepts it as a convention.
+  bool is_acceptable = false;
 };
+
+/// With the name and the usual advice of its kind.
+Cause cause_of(CauseKind kind, std::string detail);
+
+/// What sentences call the reference, and two results that share one fault.
+inline constexpr std::string_view reference_name = "the reference";
+inline constexpr std::string_view shared_name = "each result";
 
 /// Two arrays that differ by more than rounding.
 struct Mismatch {
@@ -40,12 +55,21 @@ struct Mismatch {
   std::string actual_name = "B";
   /// The transformed axes; empty if unknown.
   Axes axes;
-  FloatFormat format = float32_format;
+  NumberFormat format = float32_format;
   /// Set when `expected` is a reference. Otherwise either side may be the wrong one.
   std::optional<Limits> limits;
   /// How a reference was made, for the hypotheses that compute it again in another way.
   std::shared_ptr<const Problem> problem;
   Stage stage = Stage::output;
+  Keep keep = Keep::complex;
+  /// How many rounds of transforms made the two, where there is no reference.
+  int rounds = 1;
+  /// Conventions that are known to differ.
+  std::vector<CauseKind> accepted;
+  /// The results may come from more steps than the reference has, and so have more rounding than its limits.
+  bool may_have_more_steps = false;
+  /// The user gave an input that fits neither side, and need not be asked for it.
+  bool input_was_tried = false;
 };
 
 /// A mismatch with its causes undone. The two arrays agree to within `limits`.
@@ -56,14 +80,20 @@ struct Undone {
 };
 
 struct Diagnosis {
-  /// Never empty: `unknown` if nothing explains the difference.
+  /// `unknown` if nothing explains the difference. Empty only if accepted conventions explain all of it.
   std::vector<Cause> causes;
   std::optional<Undone> undone;
+  std::vector<Cause> accepted;
+  /// Of an unknown difference: the causes that remove most of it, and what could have made it from rounding.
+  std::vector<CauseKind> nearly;
+  Amplifier amplifier = Amplifier::none;
 
-  [[nodiscard]] bool is_unknown() const { return causes.front().name == "unknown"; }
+  [[nodiscard]] bool is_unknown() const {
+    return !causes.empty() && causes.front().kind == CauseKind::unknown;
+  }
 };
 
-/// Names a cause only if undoing it leaves rounding. Throws Cancelled.
+/// Names a cause only if undoing it leaves rounding, and chance would not do as much. Throws Cancelled.
 Diagnosis diagnose(const Mismatch& mismatch, const std::stop_token& stop = {});
 
 }  // namespace fftscope

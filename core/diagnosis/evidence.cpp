@@ -2,38 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "core/array/error.hpp"
 #include "core/array/random.hpp"
-#include "core/verdict/assessment.hpp"
+#include "core/verdict/zero_band.hpp"
 
 namespace fftscope {
 namespace {
 
 constexpr Index landmark_count = 256;
 constexpr Index random_count = 1024;
-
-/// The largest element of each of many stretches, the largest first. Random elements of a spectrum are
-/// often too small to tell a right hypothesis from a wrong one.
-std::vector<Index> landmarks_of(const Array& array) {
-  const Index stretch = std::max<Index>(1, divide_up(array.size(), landmark_count));
-  std::vector<Index> landmarks(divide_up(array.size(), stretch));
-  const auto size_of = [](auto value) {
-    const double size = std::abs(std::real(value)) + std::abs(std::imag(value));
-    return std::isfinite(size) ? size : -1;
-  };
-  array.visit([&](auto values) {
-    parallel_for(std::ssize(landmarks), grain_for(stretch), [&](Index begin, Index end) {
-      for (Index i = begin; i < end; ++i) {
-        const auto part = values.subspan(i * stretch, std::min(stretch, array.size() - i * stretch));
-        landmarks[i] = i * stretch + (std::ranges::max_element(part, {}, size_of) - part.begin());
-      }
-    });
-  });
-  std::ranges::stable_sort(landmarks, std::greater(), [&](Index i) { return size_of(array[i]); });
-  return landmarks;
-}
 
 }  // namespace
 
@@ -42,7 +19,7 @@ Evidence::Evidence(Mismatch mismatch, std::stop_token token)
       stop(std::move(token)),
       expected_size(magnitude_of(expected)),
       trusting(limits ? *limits : limits_for(expected)),
-      sample(landmarks_of(expected)) {
+      sample(landmarks_of(expected, landmark_count)) {
   for (Index i = 0; expected.size() > landmark_count && i < random_count; ++i) {
     sample.push_back(static_cast<Index>(random_bits(0, i) % expected.size()));
   }
@@ -53,20 +30,41 @@ void Evidence::measure_actual() {
   throw_if_stopped(stop);
   actual_size = magnitude_of(actual);
   strict = trusting;
+  amplifier_.reset();
   if (!same_shape() || expected.empty()) return;
-  Differences differences = measure_differences(expected, actual, trusting.members);
-  if (!has_reference())
-    strict = limits_between_dumps(differences, trusting.members, model_for_dump(expected, axes, format));
-  const Assessment assessment = assess(expected, actual, strict, Standing::peer, std::move(differences));
-  excess = assessment.excess;
-  diffuse = assessment.diffuse;
-  if (std::ranges::count(sample, assessment.worst) == 0) sample.insert(sample.begin(), assessment.worst);
+  if (has_reference()) {
+    assessment_ = assess(expected, actual, strict, Standing::peer);
+  } else {
+    PeerAssessment peers = assess_peers(expected, actual, {axes, format, keep, rounds});
+    strict = std::move(peers.limits);
+    assessment_ = std::move(peers.assessment);
+  }
+  excess = assessment_->excess;
+  diffuse = assessment_->diffuse;
+  relative_error = assessment_->difference.relative_l2();
+  if (std::ranges::count(sample, assessment_->worst) == 0) sample.insert(sample.begin(), assessment_->worst);
 }
 
 Evidence Evidence::swapped() const {
-  return {{actual, expected, actual_name, expected_name, actual.rank() == expected.rank() ? axes : Axes(),
-           format},
-          stop};
+  Mismatch other = static_cast<const Mismatch&>(*this);
+  std::swap(other.expected, other.actual);
+  std::swap(other.expected_name, other.actual_name);
+  if (actual.rank() != expected.rank()) other.axes.clear();
+  other.limits.reset();
+  other.problem.reset();
+  Evidence result(std::move(other), stop);
+  result.is_swapped = !is_swapped;
+  return result;
+}
+
+Amplifier Evidence::amplifier() const {
+  if (limits_are_certain() || !assessment_) return Amplifier::none;
+  if (!amplifier_) amplifier_ = likely_amplifier(expected, actual, strict, *assessment_);
+  return *amplifier_;
+}
+
+bool Evidence::has_zero_band() const {
+  return assessment_ && has_zero_band_on_either_side(expected, actual, assessment_->difference);
 }
 
 Evidence Evidence::with_actual(const Array& values) const {
@@ -77,15 +75,16 @@ Evidence Evidence::with_actual(const Array& values) const {
 }
 
 bool Evidence::same_sizes() const {
-  const bool printed = expected.meaning().printed || actual.meaning().printed;
-  const auto close = [&](double a, double b) { return std::abs(a - b) <= (printed ? 1e-2 : 1e-4) * a; };
-
+  const bool is_rough =
+      expected.meaning().printed || actual.meaning().printed || format.bits < float32_format.bits;
+  const double tolerance = is_rough ? std::max(1e-2, 8 * format.unit_roundoff()) : 1e-4;
+  const auto close = [&](double a, double b) { return std::abs(a - b) <= tolerance * a; };
   return expected.size() == actual.size() && close(expected_size.l2, actual_size.l2) &&
          close(expected_size.peak, actual_size.peak);
 }
 
 std::vector<Axes> Evidence::likely_axes() const {
-  if (!axes.empty() && axes.size() <= 3) return {axes};
+  if (!axes.empty()) return {axes};
   Axes longer = all_axes(expected.rank());
   std::erase_if(longer, [&](int axis) { return shape()[axis] == 1; });
   std::vector<Axes> guesses;
@@ -94,21 +93,25 @@ std::vector<Axes> Evidence::likely_axes() const {
   return guesses;
 }
 
+std::vector<Axes> Evidence::possible_axes() const {
+  return axes.empty() ? plausible_axes(shape()) : std::vector<Axes>{axes};
+}
+
+std::vector<Axes> Evidence::axes_halved_at(int axis) const {
+  std::vector<Axes> sets;
+  for (Axes& set : possible_axes()) {
+    if (std::erase(set, axis) > 0) sets.emplace_back(std::move(set)).push_back(axis);
+  }
+  return sets;
+}
+
 Limits Evidence::limits_for(const Array& values) const {
-  const Axes own = values.rank() == expected.rank() ? axes : Axes();
-  const RoundingModel model = model_for_dump(values, own, format);
-  Limits result{{values.shape(), own}};
-  for (const Magnitude& member : member_magnitudes(values, result.members))
-    result.each.push_back(model.between_dumps(member));
-  return result;
+  return limits_among_peers(values, {values.rank() == expected.rank() ? axes : Axes(), format, keep, rounds});
 }
 
 bool Evidence::is_wrong(Index i, const Limits& against) const {
-  const Complex right = expected[i];
-  const Complex found = actual[i];
-  return is_finite(right) && is_finite(found) &&
-         error_beyond_printing(right, found, expected.meaning(), actual.meaning()) >
-             against.of(i).at(modulus(right));
+  return is_finite(expected[i]) && is_finite(actual[i]) &&
+         error_at(against, expected, i, actual[i], actual.meaning()).excess() > 1;
 }
 
 std::optional<std::vector<Index>> Evidence::wrong_elements(const Limits& against, Index most) const {
@@ -131,7 +134,12 @@ std::optional<std::vector<Index>> Evidence::wrong_elements(const Limits& against
 }
 
 std::string Evidence::sentence(std::string_view pattern) const {
-  return fmt::format(fmt::runtime(pattern), fmt::arg("A", expected_name), fmt::arg("B", actual_name));
+  std::string text =
+      fmt::format(fmt::runtime(pattern), fmt::arg("A", expected_name), fmt::arg("B", actual_name));
+  // A file's name keeps its case.
+  if (text.starts_with(reference_name) || text.starts_with(shared_name))
+    text.front() = static_cast<char>(std::toupper(text.front()));
+  return text;
 }
 
 Region region_of(const std::vector<Index>& elements, const Shape& shape) {

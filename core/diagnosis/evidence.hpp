@@ -14,13 +14,28 @@ struct Evidence : Mismatch {
   /// The same against other actual values of the expected shape.
   [[nodiscard]] Evidence with_actual(const Array& values) const;
 
+  /// The same, with the expected values standing in for actual ones of another shape.
+  [[nodiscard]] Evidence in_expected_shape() const { return same_shape() ? *this : with_actual(expected); }
+
   [[nodiscard]] const Shape& shape() const { return expected.shape(); }
   [[nodiscard]] bool same_shape() const { return actual.shape() == shape(); }
   [[nodiscard]] bool has_reference() const { return limits.has_value(); }
+  /// Whether a correct result must be within the limits. Otherwise a longer computation may have rounded
+  /// more.
+  [[nodiscard]] bool limits_are_certain() const { return has_reference() && !may_have_more_steps; }
+  [[nodiscard]] bool accepts(CauseKind kind) const { return std::ranges::count(accepted, kind) > 0; }
+  /// `none` where the limits are certain.
+  [[nodiscard]] Amplifier amplifier() const;
+  /// Whether either side has a run of exact zeros where the other has a signal.
+  [[nodiscard]] bool has_zero_band() const;
   /// Whether the two have one norm and one peak, as after any rearrangement.
   [[nodiscard]] bool same_sizes() const;
   /// The transformed axes if they are known, and otherwise the last three, two and one.
   [[nodiscard]] std::vector<Axes> likely_axes() const;
+  /// The transformed axes if they are known, and otherwise every plausible set.
+  [[nodiscard]] std::vector<Axes> possible_axes() const;
+  /// Those of them that have this axis, which is moved to their end.
+  [[nodiscard]] std::vector<Axes> axes_halved_at(int axis) const;
   /// Limits that suit any array of the expected shape.
   [[nodiscard]] Limits limits_for(const Array& values) const;
 
@@ -43,9 +58,16 @@ struct Evidence : Mismatch {
   bool diffuse = false;
   /// The worst element, the largest expected ones from all over the array, and random ones.
   std::vector<Index> sample;
+  /// In the L2 norm.
+  double relative_error = std::numeric_limits<double>::infinity();
+  /// The expected side is the one that the mismatch called actual.
+  bool is_swapped = false;
 
  private:
   void measure_actual();
+
+  std::optional<Assessment> assessment_;
+  mutable std::optional<Amplifier> amplifier_;
 };
 
 /// The box round some elements.

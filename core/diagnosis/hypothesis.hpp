@@ -24,6 +24,10 @@ struct Hypothesis {
   std::optional<Region> region;
   /// The actual values are this many times too large.
   Complex scale = 1;
+  /// Set if it calls for other advice than its family's.
+  std::string advice;
+  /// Its family has seen marks that chance would not leave, so it counts however small the difference is.
+  bool has_own_evidence = false;
 };
 
 using Hypotheses = std::vector<Hypothesis>;
@@ -68,6 +72,9 @@ struct Family {
   Method method;
   Hypotheses (*propose)(const Evidence&);
   std::string_view advice;
+  CauseKind kind = CauseKind::unknown;
+  /// It takes the arrays to lie in row-major order, and so is asked again for the other orders.
+  bool depends_on_storage = false;
 };
 
 /// The most specific first.

@@ -3,30 +3,29 @@
 #include "core/array/spectrum.hpp"
 #include "core/engine/fftw_engine.hpp"
 #include "core/experiment/pipeline.hpp"
+#include "core/experiment/reference.hpp"
+#include "core/experiment/single_transform.hpp"
+#include "core/transform/exact_transform.hpp"
 
 namespace fftscope {
-namespace {
-
-Array lone_transform(const Array& array, Experiment experiment) {
-  experiment.precision = Precision::f64;
-  FftwEngine engine;
-  return compute_stage({std::move(experiment), {array.with_meaning({})}}, engine).with_meaning({});
-}
-
-}  // namespace
 
 Array forward_dft(const Array& array, const Axes& axes, Transform transform) {
-  return lone_transform(array, {.operation = Operation::fft, .axes = axes, .transform = transform});
+  return exact_transform(array,
+                         {.kind = transform == Transform::c2c ? TransformKind::c2c : TransformKind::r2c,
+                          .axes = axes,
+                          .lengths = lengths_along(array.shape(), axes)});
 }
 
 Array inverse_dft(const Array& array, const Axes& axes, Index real_length) {
-  return lone_transform(array, {.operation = Operation::ifft,
-                                .axes = axes,
-                                .transform = real_length > 0 ? Transform::c2r : Transform::c2c,
-                                .length = real_length});
+  TransformSpec spec{real_length > 0 ? TransformKind::c2r : TransformKind::c2c, Direction::inverse, axes,
+                     lengths_along(array.shape(), axes)};
+  if (real_length > 0) spec.lengths.back() = real_length;
+  return exact_transform(array, spec);
 }
 
 Array reference_stage(const Problem& problem, Stage stage) {
+  if (stage == Stage::output && is_single_transform(problem.experiment))
+    return problem.kept(stage, exact_single_transform(problem));
   FftwEngine engine(HostEngine::Arithmetic::wider);
   return compute_stage(problem, engine, stage);
 }
@@ -45,10 +44,11 @@ Hypothesis remade_as(const Evidence& evidence, std::string detail, const Array& 
   // A fault can change how large the result is, and a transform spreads what printing lost over every
   // element.
   Limits limits = evidence.limits_for(remade);
-  const auto& printed = evidence.expected.meaning().printed;
-  const double lost = printed ? 4 * printed->half_unit(evidence.expected_size.peak) *
-                                    magnitude_of(remade).l2 / evidence.expected_size.l2
-                              : 0;
+  const NumberFormat stored = stored_format(evidence.expected);
+  const double lost = stored.kind == NumberFormat::Kind::floating_point
+                          ? 0
+                          : 4 * stored.half_step(evidence.expected_size.peak) * magnitude_of(remade).l2 /
+                                evidence.expected_size.l2;
   for (std::size_t member = 0; member < limits.each.size(); ++member) {
     Limit& limit = limits.each[member];
     if (same_shape && evidence.has_reference() && limits.each.size() == evidence.trusting.each.size())
@@ -65,10 +65,12 @@ bool depends_on_kernel(const Evidence& evidence) {
 
 std::vector<Index> real_lengths(const Evidence& evidence, const Axes& axes) {
   const Array& spectrum = evidence.expected;
-  if (spectrum.meaning().full_length > 0) return {spectrum.meaning().full_length};
-  if (evidence.has_reference() || axes != last_axes(spectrum.rank(), static_cast<int>(axes.size())))
-    return {};
-  const auto length = apparent_real_length(spectrum, static_cast<int>(axes.size()));
+  if (spectrum.meaning().full_length > 0) {
+    const bool halves_this = spectrum.meaning().transformed.back() == axes.back();
+    return halves_this ? std::vector{spectrum.meaning().full_length} : std::vector<Index>();
+  }
+  if (evidence.has_reference()) return {};
+  const auto length = apparent_real_length_along(spectrum, axes);
   return length ? std::vector{*length} : std::vector<Index>();
 }
 

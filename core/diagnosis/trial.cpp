@@ -6,8 +6,10 @@
 namespace fftscope {
 namespace {
 
-/// An element this many times its limit does not agree by chance.
-constexpr double telling_size = 8;
+/// An element that is many times its limit does not agree by chance.
+bool is_telling(const Limits& limits, const Array& expected, Index i) {
+  return error_at(limits, expected, i, 0, {}).excess() > 4;
+}
 
 struct ValuePair {
   Complex expected;
@@ -89,12 +91,11 @@ Score Trial::score(const Hypothesis& hypothesis, Index most_failures) const {
   Score result;
   for (const Index i : evidence_.sample) {
     if (i >= expected.size() || !is_finite(expected[i])) continue;
-    const double limit = limits(hypothesis).of(i).at(modulus(expected[i]));
-    const bool telling = modulus(expected[i]) > telling_size * limit;
+    const bool telling = is_telling(limits(hypothesis), expected, i);
     result.telling += telling ? 1 : 0;
     const Recovered value = recovered(hypothesis, i);
     if (!value) continue;
-    if (error_beyond_printing(expected[i], *value, expected.meaning(), meaning) <= limit) {
+    if (error_at(limits(hypothesis), expected, i, *value, meaning).excess() <= 1) {
       result.agreeing += telling ? 1 : 0;
     } else if (++result.failing > most_failures) {
       break;
@@ -113,14 +114,95 @@ Hypotheses Trial::with_fitted_scales(const Hypothesis& hypothesis) const {
   Hypotheses fitted;
   for (Complex scale : {least_squares_ratio(pairs), least_squares_ratio(inliers_of(pairs))}) {
     if (!is_finite(scale) || scale == 0.0) continue;
-    fitted.push_back(hypothesis);
     // A real factor is the likelier, if it fits.
-    if (std::abs(scale.imag()) < 1e-3 * std::abs(scale.real())) fitted.back().scale = scale.real();
-    if (fitted.back().scale == 1.0 || score(fitted.back(), 0).failing > 0) {
-      fitted.back().scale = std::abs(scale.imag()) < 1e-6 * std::abs(scale.real()) ? scale.real() : scale;
-    }
+    const double rough = std::max(1e-3, 8 * evidence_.format.unit_roundoff());
+    const bool is_real = std::abs(scale.imag()) < 1e-6 * std::abs(scale.real()) ||
+                         (std::abs(scale.imag()) < rough * std::abs(scale.real()) && scale.real() != 1 &&
+                          score(with_scale(hypothesis, scale.real()), 0).failing == 0);
+    fitted.push_back(with_scale(hypothesis, is_real ? scale.real() : scale));
   }
+  // So is a conventional one, which is then known exactly. Looking for it is worth its time only near a fit.
+  if (fitted.empty() ||
+      2 * score(fitted.back(), std::ssize(evidence_.sample) / 2).failing > std::ssize(pairs))
+    return fitted;
+  const double conventional = nearest_conventional_scale(evidence_, fitted.back().scale);
+  if (conventional != 1 && modulus(fitted.back().scale / conventional - 1.0) < 0.02)
+    fitted.insert(fitted.begin(), with_scale(hypothesis, conventional));
   return fitted;
+}
+
+Hypothesis Trial::with_scale(Hypothesis hypothesis, Complex scale) const {
+  hypothesis.scale = scale;
+  // Undoing a small factor enlarges the steps of fixed-point values.
+  if (evidence_.format.has_fixed_step() && modulus(scale) < 1) {
+    const Limits& own = limits(hypothesis);
+    hypothesis.limits = own.plus(step_allowance(evidence_.format, own.members).scaled(1 / modulus(scale)));
+  }
+  return hypothesis;
+}
+
+std::optional<Complex> Trial::common_ratio(const Hypothesis& hypothesis) const {
+  constexpr int witnesses = 6;
+  const double tolerance = evidence_.format.bits < float32_format.bits ? 0.3 : 0.02;
+  std::optional<Complex> ratio;
+  int seen = 0;
+  for (const Index i : evidence_.sample) {
+    const Recovered value = recovered(hypothesis, i);
+    if (!value || !is_finite(evidence_.expected[i]) || !is_telling(evidence_.trusting, evidence_.expected, i))
+      continue;
+    const Complex here = *value / evidence_.expected[i];
+    const double slack = tolerance + evidence_.trusting.of(i).element / modulus(evidence_.expected[i]);
+    if (!(modulus(here - ratio.value_or(here)) < slack * modulus(here))) return std::nullopt;
+    if (!ratio) ratio = here;
+    if (++seen == witnesses) break;
+  }
+  return ratio;
+}
+
+std::optional<double> Trial::excess_at(const Hypothesis& hypothesis, Index i) const {
+  const Recovered value = is_finite(evidence_.expected[i]) ? recovered(hypothesis, i) : std::nullopt;
+  if (!value) return std::nullopt;
+  const Meaning meaning = evidence_.actual.meaning().printed ? undone_meaning(hypothesis) : Meaning();
+  return error_at(limits(hypothesis), evidence_.expected, i, *value, meaning).excess();
+}
+
+bool Trial::improves_on(const Hypothesis& hypothesis, const Hypothesis& simpler) const {
+  if (!evidence_.same_shape() || !hypothesis.remade.empty()) return true;
+  Index mended = 0;
+  Index given_up = 0;
+  for (const Index i : evidence_.sample) {
+    const double before = excess_at(simpler, i).value_or(0);
+    if (before <= 1) continue;
+    const auto after = excess_at(hypothesis, i);
+    mended += after && 4 * *after < before ? 1 : 0;
+    given_up += after ? 0 : 1;
+  }
+  return mended > 0 && 4 * mended >= given_up;
+}
+
+bool Trial::mends_clearly(const Hypothesis& hypothesis) const {
+  if (!evidence_.same_shape() || evidence_.limits_are_certain()) return true;
+  Index mended = 0;
+  Index agreeing = 0;
+  for (const Index i : evidence_.sample) {
+    const double before = excess_at({}, i).value_or(0);
+    const double after = excess_at(hypothesis, i).value_or(HUGE_VAL);
+    if (before <= 1 || after > 1) continue;
+    ++agreeing;
+    mended +=
+        before > 32 * after || (evidence_.format.bits < float32_format.bits && before > 4 * after) ? 1 : 0;
+  }
+  return 2 * mended > agreeing;
+}
+
+Evidence Trial::after_undoing(const Hypothesis& hypothesis) const {
+  Evidence left = evidence_;
+  // Fixed steps are as much larger as the values that they belong to.
+  if (left.format.has_fixed_step() && hypothesis.limits) {
+    left.format.least_exponent -= std::ilogb(modulus(hypothesis.scale));
+    left.trusting = *hypothesis.limits;
+  }
+  return left.with_actual(undone(hypothesis));
 }
 
 Array Trial::undone(const Hypothesis& hypothesis) const {
@@ -134,20 +216,33 @@ Array Trial::undone(const Hypothesis& hypothesis) const {
       .with_meaning(undone_meaning(hypothesis));
 }
 
-std::optional<Trial::Proof> Trial::prove(const Hypothesis& hypothesis) {
+double Trial::required_gain() const {
+  // Noise that was just over its limit falls under it with almost any undo.
+  if (evidence_.limits_are_certain()) return 2;
+  // Twiddle errors repeat, so many steps leave a small gain or phase ramp, though with much noise beside it.
+  const double drift = std::min(1e-3, 0x1p14 * evidence_.format.unit_roundoff());
+  if (evidence_.relative_error < drift) return 200;
+  return evidence_.format.bits < float32_format.bits ? 4 : 8;
+}
+
+bool Trial::passes_screening(const Hypothesis& hypothesis) const {
   const Score screened = score(hypothesis, 0);
-  if (screened.failing > 0 || allowance_ < 0) return std::nullopt;
-  // An undo that gives up most of the array proves little, and any one value is a multiple of another.
+  if (screened.failing > 0) return false;
   const bool changes_values = hypothesis.undo || !hypothesis.remade.empty() || hypothesis.scale != 1.0;
-  if (changes_values && !hypothesis.region && 4 * screened.agreeing < std::max<Index>(1, screened.telling))
-    return std::nullopt;
+  if (!changes_values || hypothesis.region) return true;
+  // An undo that gives up most of the array proves little, and any one value is a multiple of another.
+  if (4 * screened.agreeing < std::max<Index>(1, screened.telling)) return false;
   if (hypothesis.scale != 1.0 && !is_notable_scale(evidence_, hypothesis.scale)) {
     const Array& values = target(hypothesis);
     const Index first = *std::ranges::max_element(
         evidence_.sample, {}, [&](Index i) { return i < values.size() ? modulus(values[i]) : 0; });
-    if (screened.agreeing <= std::ranges::count(evidence_.sample, first)) return std::nullopt;
+    if (screened.agreeing <= std::ranges::count(evidence_.sample, first)) return false;
   }
+  return hypothesis.has_own_evidence || improves_on(hypothesis, {});
+}
 
+std::optional<Trial::Proof> Trial::prove(const Hypothesis& hypothesis) {
+  if (allowance_ < 0 || !passes_screening(hypothesis)) return std::nullopt;
   Proof proof{{target(hypothesis), undone(hypothesis), limits(hypothesis)}};
   Array expected = proof.undone.expected;
   if (evidence_.expected_size.non_finite > 0) {
@@ -158,8 +253,8 @@ std::optional<Trial::Proof> Trial::prove(const Hypothesis& hypothesis) {
   }
   const Assessment left = assess(expected, proof.undone.actual, proof.undone.limits, Standing::peer);
   proof.residual = left.difference.relative_l2();
-  // Noise that was just over its limit falls under it with almost any undo.
-  if (left.verdict != Verdict::mismatch && 2 * left.excess <= evidence_.excess) return proof;
+  const bool is_needed = hypothesis.has_own_evidence || is_far_less(left.excess);
+  if (left.verdict != Verdict::mismatch && is_needed) return proof;
   allowance_ -= expected.size();
   if (left.worst < evidence_.expected.size()) evidence_.sample.insert(evidence_.sample.begin(), left.worst);
   return std::nullopt;

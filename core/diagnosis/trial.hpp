@@ -23,8 +23,25 @@ class Trial {
   [[nodiscard]] Score score(const Hypothesis& hypothesis, Index most_failures) const;
   /// The hypothesis with each scale that would make it fit: by least squares, and ignoring outliers.
   [[nodiscard]] Hypotheses with_fitted_scales(const Hypothesis& hypothesis) const;
+  /// The hypothesis that the actual values are also `scale` times too large.
+  [[nodiscard]] Hypothesis with_scale(Hypothesis hypothesis, Complex scale) const;
+  /// The factor that the hypothesis leaves at a few large elements, if it is roughly the same at each.
+  [[nodiscard]] std::optional<Complex> common_ratio(const Hypothesis& hypothesis) const;
+  /// Whether the hypothesis puts right elements that a simpler one leaves wrong, and does not owe its fit to
+  /// giving such elements up.
+  [[nodiscard]] bool improves_on(const Hypothesis& hypothesis, const Hypothesis& simpler) const;
+  /// Whether most errors in the sample are far smaller with the hypothesis than without.
+  [[nodiscard]] bool mends_clearly(const Hypothesis& hypothesis) const;
+  /// Element i of the expected array, as the hypothesis makes it of the actual values.
+  [[nodiscard]] Recovered recovered(const Hypothesis& hypothesis, Index i) const;
+  /// The evidence that is left.
+  [[nodiscard]] Evidence after_undoing(const Hypothesis& hypothesis) const;
   /// The actual values with the hypothesis undone. Lost elements take the expected value.
   [[nodiscard]] Array undone(const Hypothesis& hypothesis) const;
+
+  /// Whether a difference that is this far over its limit is so much less than the evidence's that chance
+  /// would not give it.
+  [[nodiscard]] bool is_far_less(double excess) const { return required_gain() * excess <= evidence_.excess; }
 
   struct Proof {
     Undone undone;
@@ -41,8 +58,12 @@ class Trial {
   [[nodiscard]] const Limits& limits(const Hypothesis& hypothesis) const {
     return hypothesis.limits ? *hypothesis.limits : evidence_.trusting;
   }
-  [[nodiscard]] Recovered recovered(const Hypothesis& hypothesis, Index i) const;
   [[nodiscard]] Meaning undone_meaning(const Hypothesis& hypothesis) const;
+  /// The error over its limit at element i; nothing if that element is lost.
+  [[nodiscard]] std::optional<double> excess_at(const Hypothesis& hypothesis, Index i) const;
+  /// How many times smaller an undo must make the difference, to be more than chance.
+  [[nodiscard]] double required_gain() const;
+  [[nodiscard]] bool passes_screening(const Hypothesis& hypothesis) const;
 
   Evidence evidence_;
   View actual_;
@@ -54,5 +75,13 @@ class Trial {
 std::string describe_scale(const Evidence& evidence, Complex scale);
 /// Whether the factor is one that conventions produce, such as N or -1.
 bool is_notable_scale(const Evidence& evidence, Complex scale);
+inline constexpr std::string_view unconventional_scale_advice =
+    "No convention of the FFT gives this factor, so look for a constant, a window or a gain that only one "
+    "program applies.";
+/// Among ±1, 2, the lengths, and their roots, products and inverses.
+double nearest_conventional_scale(const Evidence& evidence, Complex scale);
+inline bool is_conventional_scale(const Evidence& evidence, Complex scale) {
+  return scale == nearest_conventional_scale(evidence, scale);
+}
 
 }  // namespace fftscope

@@ -39,7 +39,7 @@ constexpr std::array<KnownDefect, 5> defects{{
        };
        return key.precision == Precision::f64 && std::ranges::any_of(key.sizes, is_inexact);
      }},
-    // No plan of ours uses half precision or callbacks, so none can meet these two triggers.
+    // No plan of ours has strides or callbacks, so none can meet these two triggers.
     {{12, 0, 0},
      {12, 0, 99},
      "cuFFT 12.0 (CUDA 13.0) gets strided half-precision real transforms of size 1 wrong; fixed in CUDA 13.1 "

@@ -46,6 +46,10 @@ class Engine {
   /// For people: "cuFFT 12.0 · H100".
   [[nodiscard]] virtual std::string label() const = 0;
   [[nodiscard]] virtual Provenance provenance() const = 0;
+  /// Whether it can transform in this format.
+  [[nodiscard]] virtual bool offers(const NumberFormat& format) const {
+    return format == float32_format || format == float64_format;
+  }
 
   /// The first axis of `array` is the batch.
   virtual BufferPtr upload(const Array& array) = 0;

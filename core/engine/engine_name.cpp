@@ -35,6 +35,14 @@ EngineName EngineName::parse(std::string_view text) {
   throw InputError(unknown);
 }
 
+std::optional<EngineName::Kind> EngineName::kind_of(std::string_view text) {
+  try {
+    return parse(text).kind;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 const CudaCore& cuda_core() {
   return *reinterpret_cast<const CudaCore* (*)()>(
       module_symbol("cuda", "fftscope_cuda_core", "The CUDA core"))();

@@ -13,6 +13,9 @@ struct EngineName {
   /// Throws InputError. Loads nothing.
   static EngineName parse(std::string_view text);
 
+  /// Nothing if `text` names no engine, as a file's source or a label in a capture need not.
+  static std::optional<Kind> kind_of(std::string_view text);
+
   Kind kind = Kind::fftw;
   std::vector<int> gpus;
   std::string cufft_path;

@@ -1,47 +1,16 @@
 #include "core/engine/fftw_plan.hpp"
 
-#include <fftw3.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <filesystem>
-#include <mutex>
 
 #include "core/array/error.hpp"
+#include "core/engine/fftw_api.hpp"
 
 namespace fftscope {
 namespace {
-
-template <class Real>
-struct Fftw;
-
-// FFTW has one set of functions for each precision, told apart only by a prefix.
-#define FFTSCOPE_BIND_FFTW(Real, prefix)                                        \
-  template <>                                                                   \
-  struct Fftw<Real> {                                                           \
-    using Pair = prefix##_complex;                                              \
-    using Plan = prefix##_plan;                                                 \
-    static constexpr const char* name = #prefix;                                \
-    static constexpr auto init_threads = prefix##_init_threads;                 \
-    static constexpr auto use_threads = prefix##_plan_with_nthreads;            \
-    static constexpr auto plan_c2c = prefix##_plan_guru64_dft;                  \
-    static constexpr auto plan_r2c = prefix##_plan_guru64_dft_r2c;              \
-    static constexpr auto plan_c2r = prefix##_plan_guru64_dft_c2r;              \
-    static constexpr auto execute_c2c = prefix##_execute_dft;                   \
-    static constexpr auto execute_r2c = prefix##_execute_dft_r2c;               \
-    static constexpr auto execute_c2r = prefix##_execute_dft_c2r;               \
-    static constexpr auto destroy = prefix##_destroy_plan;                      \
-    static constexpr auto import_wisdom = prefix##_import_wisdom_from_filename; \
-    static constexpr auto export_wisdom = prefix##_export_wisdom_to_filename;   \
-  }
-FFTSCOPE_BIND_FFTW(float, fftwf);
-FFTSCOPE_BIND_FFTW(double, fftw);
-FFTSCOPE_BIND_FFTW(long double, fftwl);
-#undef FFTSCOPE_BIND_FFTW
-
-/// Only executing a plan is thread-safe in FFTW.
-std::mutex planner_mutex;
 
 /// One file for each kind of processor, because cluster nodes share a home folder.
 template <class Real>
@@ -60,10 +29,7 @@ template <class Real>
 typename Fftw<Real>::Plan make_plan(const PlanKey& key, unsigned flags) {
   using Api = Fftw<Real>;
   // Wisdom that is missing or unreadable only costs speed.
-  [[maybe_unused]] static const bool wise =
-      Api::init_threads() != 0 && Api::import_wisdom(wisdom_path<Real>().c_str()) != 0;
-  const Index points = key.batch * element_count(key.sizes);
-  Api::use_threads(static_cast<int>(std::clamp<Index>(points / default_grain, 1, thread_count())));
+  [[maybe_unused]] static const int has_wisdom = Api::import_wisdom(wisdom_path<Real>().c_str());
 
   const auto strides = [](const Layout& layout) {
     Shape stored = layout.shape();
@@ -95,17 +61,18 @@ typename Fftw<Real>::Plan make_plan(const PlanKey& key, unsigned flags) {
 FftwPlan::FftwPlan(const PlanKey& key, Width width) {
   with_real_type(width, [&]<class Real>(Real) {
     using Api = Fftw<Real>;
-    std::unique_lock lock(planner_mutex);
+    auto lock = lock_fftw_planner<Real>(key.batch * element_count(key.sizes));
     auto made = make_plan<Real>(key, FFTW_MEASURE | FFTW_WISDOM_ONLY);
     from_wisdom_ = made != nullptr;
     if (!from_wisdom_) made = make_plan<Real>(key, FFTW_ESTIMATE);
     lock.unlock();
     if (made == nullptr) throw Unsupported(fmt::format("FFTW has no plan for {}.", format_shape(key.sizes)));
 
-    const std::shared_ptr<std::remove_pointer_t<typename Api::Plan>> plan(made, [](typename Api::Plan old) {
-      const std::scoped_lock destroying(planner_mutex);
-      Api::destroy(old);
-    });
+    const auto plan = owned_fftw_plan<Real>(made);
+    describe_ = [plan] {
+      const std::unique_ptr<char, decltype(&std::free)> text(Api::describe(plan.get()), std::free);
+      return std::string(text.get());
+    };
     execute_ = [plan, transform = key.transform](std::byte* input, std::byte* output) {
       auto* in = reinterpret_cast<typename Api::Pair*>(input);
       auto* out = reinterpret_cast<typename Api::Pair*>(output);
@@ -120,7 +87,7 @@ FftwPlan::FftwPlan(const PlanKey& key, Width width) {
 
 void learn_fftw_wisdom(const PlanKey& key, Width width) {
   with_real_type(width, [&]<class Real>(Real) {
-    const std::scoped_lock lock(planner_mutex);
+    const auto lock = lock_fftw_planner<Real>(key.batch * element_count(key.sizes));
     Fftw<Real>::destroy(make_plan<Real>(key, FFTW_MEASURE));
 
     // If the cache cannot be written, the wisdom still serves this process.

@@ -13,9 +13,12 @@ class FftwPlan {
   /// Both must have storage_alignment.
   void execute(std::byte* input, std::byte* output) const { execute_(input, output); }
   [[nodiscard]] bool from_wisdom() const { return from_wisdom_; }
+  /// The algorithms that FFTW chose, in its own notation.
+  [[nodiscard]] std::string description() const { return describe_(); }
 
  private:
   std::function<void(std::byte*, std::byte*)> execute_;
+  std::function<std::string()> describe_;
   bool from_wisdom_ = false;
 };
 

@@ -70,8 +70,8 @@ void for_each_broadcast_run(const Layout& data, const Layout& operand,
 }  // namespace
 
 Width HostEngine::width_for(Precision precision) const {
-  if (arithmetic_ == Arithmetic::wider) return precision == Precision::f32 ? Width::twice : Width::extended;
-  return precision == Precision::f32 ? Width::single : Width::twice;
+  if (arithmetic_ == Arithmetic::wider) return wider_than(precision);
+  return precision == Precision::f32 ? Width::f32 : Width::f64;
 }
 
 std::size_t HostEngine::bytes_for(const Layout& layout) const {
@@ -120,8 +120,8 @@ Array HostEngine::download(const Buffer& buffer) {
     return HostEngine::download(*crop(buffer, layout.sizes, Shape(layout.sizes.size(), 0), {}));
   }
   const Width width = width_for(layout.type.precision);
-  const ElementType type{width == Width::single ? Precision::f32 : Precision::f64, layout.type.field};
-  if (width != Width::extended) return {layout.shape(), type, storage_of(buffer)};
+  const ElementType type{width == Width::f32 ? Precision::f32 : Precision::f64, layout.type.field};
+  if (width != Width::long_double) return {layout.shape(), type, storage_of(buffer)};
   if (type.field == Field::real) return Array::copy_of(elements_of<long double>(buffer), layout.shape());
   return Array::copy_of(elements_of<std::complex<long double>>(buffer), layout.shape());
 }

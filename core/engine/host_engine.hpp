@@ -5,12 +5,25 @@
 namespace fftscope {
 
 /// The real type that a host buffer really holds.
-enum class Width { single, twice, extended };
+enum class Width {
+  f32,
+  f64,
+  long_double,
+  // The names in release 0.1.0.
+  single = f32,
+  twice = f64,
+  extended = long_double
+};
+
+/// The next wider type, in which a reference is computed.
+constexpr Width wider_than(Precision precision) {
+  return precision == Precision::f32 ? Width::f64 : Width::long_double;
+}
 
 template <class Function>
 decltype(auto) with_real_type(Width width, Function&& function) {
-  if (width == Width::single) return function(float{});
-  if (width == Width::twice) return function(double{});
+  if (width == Width::f32) return function(float{});
+  if (width == Width::f64) return function(double{});
   return function(static_cast<long double>(0));
 }
 
@@ -32,6 +45,10 @@ class HostEngine : public Engine {
 
   explicit HostEngine(Arithmetic arithmetic) : arithmetic_(arithmetic) {}
 
+  /// Wider arithmetic serves as the reference for any format.
+  [[nodiscard]] bool offers(const NumberFormat& format) const override {
+    return arithmetic_ == Arithmetic::wider || Engine::offers(format);
+  }
   BufferPtr upload(const Array& array) override;
   Array download(const Buffer& buffer) override;
   BufferPtr allocate(const Layout& layout) override;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/array/number_format.hpp"
 #include "core/array/spectrum.hpp"
 
 namespace fftscope {
@@ -54,6 +55,8 @@ struct PlanKey {
   Precision precision = Precision::f32;
   Placement placement = Placement::out_of_place;
   Spread spread = Spread::all_devices;
+  /// Set if the transform itself works in float16 or bfloat16. Its buffers still hold `precision`.
+  std::optional<NumberFormat> narrow_format;
 
   [[nodiscard]] bool in_place() const { return placement == Placement::in_place; }
   /// FFTW and cuFFT both use the input of a C2R transform as scratch space.

@@ -5,12 +5,12 @@
 #include "core/array/error.hpp"
 #include "core/array/precision.hpp"
 #include "core/array/rearrange.hpp"
+#include "core/experiment/contradictions.hpp"
 #include "core/experiment/kernels.hpp"
+#include "core/experiment/single_transform.hpp"
 
 namespace fftscope {
 namespace {
-
-constexpr int most_iterations = 100000;
 
 Axes default_axes(const Array& input, const Array& kernel, Domain kernel_domain) {
   if (!input.meaning().transformed.empty() && input.meaning().transformed.size() <= 3)
@@ -34,32 +34,68 @@ bool stays_real(const Experiment& experiment, const Operands& operands) {
   return is_half || is_hermitian(transfer, all_axes(transfer.rank()), 0);
 }
 
+/// For any operation but a DCT or DST, which counts as c2c because neither of its sides is halved.
 Transform resolved_transform(const Experiment& experiment, const Operands& operands) {
   const Array& input = operands.input;
+  if (experiment.operation == Operation::hfft) return Transform::c2r;
+  if (is_dct_or_dst(experiment.operation)) return Transform::c2c;
   const bool inverse = experiment.operation == Operation::ifft;
-  if (!experiment.transform) {
-    if (experiment.centered) return Transform::c2c;
+  const bool is_packed = experiment.packing.value_or(Packing::none) != Packing::none;
+  if (!experiment.transform && experiment.operation != Operation::ihfft && !is_packed) {
+    if (is_shifted(experiment)) return Transform::c2c;
     if (inverse)
       return experiment.length > 0 || input.meaning().full_length > 0 ? Transform::c2r : Transform::c2c;
     return !input.is_complex() && stays_real(experiment, operands) ? Transform::r2c : Transform::c2c;
   }
-  const Transform asked = *experiment.transform;
-  if (asked == Transform::c2c) return asked;
-  if (experiment.centered)
-    throw InputError("A half spectrum cannot be centred: use --transform c2c with --centered.");
-  if (inverse && asked == Transform::r2c)
-    throw InputError("r2c is a forward transform: use c2r or c2c with --op ifft.");
-  if (inverse) return asked;
-  if (experiment.operation == Operation::fft && asked == Transform::c2r) {
-    throw InputError("c2r is an inverse transform: use it with --op ifft.");
-  }
+  if (experiment.transform == Transform::c2c || inverse) return *experiment.transform;
   const bool complex_kernel = operands.kernel.is_complex() && experiment.kernel_domain == Domain::space;
   if (input.is_complex() || complex_kernel) {
     throw InputError(
-        fmt::format("A real transform would drop the imaginary part of the {}: use --transform c2c.",
-                    input.is_complex() ? "input" : "kernel"));
+        fmt::format("The {} is complex, and the real transform that {} asks for would drop its "
+                    "imaginary part.",
+                    input.is_complex() ? "input" : "kernel",
+                    experiment.transform ? "--transform " + name_of(*experiment.transform)
+                                         : (is_packed ? "--packing" : "--op ihfft")));
   }
   return Transform::r2c;
+}
+
+void resolve_kernel(Experiment& experiment, const Array& kernel) {
+  const auto is_named_in_space = [](const std::string& name) {
+    const auto named = NamedKernel::parse(name);
+    return named && named->domain() == Domain::space;
+  };
+  // An array in k-space cannot be the samples of a kernel in space, such as the default one.
+  if (is_named_in_space(experiment.kernel) && experiment.kernel_domain == Domain::frequency &&
+      !kernel.empty())
+    experiment.kernel = "the array in k-space";
+  const auto named = NamedKernel::parse(experiment.kernel);
+  if (named) experiment.kernel_domain = named->domain();
+  if (!named && kernel.empty()) throw InputError("The kernel '" + experiment.kernel + "' has no elements.");
+  if (experiment.kernel_domain == Domain::unknown)
+    throw InputError("A kernel's domain is space or frequency.");
+  if (kernel.meaning().role(0) == AxisRole::colour)
+    throw InputError("The kernel is a colour image: save it as a grey one.");
+}
+
+Axes resolved_axes(const Experiment& experiment, const Operands& operands) {
+  const Array& input = operands.input;
+  if (std::ssize(experiment.lengths) > input.rank()) {
+    throw InputError(fmt::format("--size has {}, but the input is {}.",
+                                 counted(std::ssize(experiment.lengths), "length"),
+                                 format_shape(input.shape())));
+  }
+  for (const int axis : experiment.axes) {
+    if (axis < -input.rank() || axis >= input.rank()) {
+      throw InputError(fmt::format("There is no axis {} for --axes: the input is {}, with axes 0 to {}.",
+                                   axis, format_shape(input.shape()), input.rank() - 1));
+    }
+  }
+  if (!experiment.axes.empty()) return checked_axes(experiment.axes, input.rank());
+  if (!experiment.lengths.empty())
+    return last_axes(input.rank(), static_cast<int>(experiment.lengths.size()));
+  const Axes axes = default_axes(input, operands.kernel, experiment.kernel_domain);
+  return experiment.packing.value_or(Packing::none) == Packing::none ? axes : Axes{axes.back()};
 }
 
 }  // namespace
@@ -79,33 +115,14 @@ Array with_rank(const Array& kernel, int rank) {
 Experiment with_defaults(Experiment experiment, const Operands& operands) {
   const Array& input = operands.input;
   if (input.empty()) throw InputError("The input has no elements, so there is nothing to transform.");
-  if (experiment.operation == Operation::convolve) {
-    const auto named = NamedKernel::parse(experiment.kernel);
-    if (named) experiment.kernel_domain = named->domain();
-    if (!named && operands.kernel.empty())
-      throw InputError("The kernel '" + experiment.kernel + "' has no elements.");
-    if (experiment.kernel_domain == Domain::unknown)
-      throw InputError("A kernel's domain is space or frequency.");
-    if (operands.kernel.meaning().role(0) == AxisRole::colour)
-      throw InputError("The kernel is a colour image: save it as a grey one.");
-  }
-  if (experiment.operation == Operation::fft && !experiment.edits.empty()) {
-    throw InputError("k-space edits come before an inverse transform, and --op fft has none: use roundtrip.");
-  }
-  if (experiment.iterations < 1 || experiment.iterations > most_iterations) {
-    throw InputError(fmt::format("The number of iterations must be from 1 to {}.", most_iterations));
-  }
-  const bool keeps_shape = experiment.operation == Operation::roundtrip ||
-                           (experiment.operation == Operation::convolve && experiment.mode <= Mode::same);
-  if (experiment.iterations > 1 && !keeps_shape) {
-    throw InputError(
-        "Iterations feed the output back in: use --op roundtrip, or a convolution in mode circular or same.");
-  }
-  if (experiment.axes.empty())
-    experiment.axes = default_axes(input, operands.kernel, experiment.kernel_domain);
-  experiment.axes = checked_axes(experiment.axes, input.rank());
-  if (experiment.axes.size() > 3)
-    throw InputError("At most three axes can be transformed; the others form a batch.");
+  if (experiment.operation == Operation::unknown)
+    experiment.operation = experiment.iterations > 1 ? Operation::roundtrip : Operation::fft;
+  if (experiment.mode == Mode::unknown) experiment.mode = Mode::circular;
+  refuse_contradictions(experiment);
+  if (experiment.operation == Operation::convolve) resolve_kernel(experiment, operands.kernel);
+  experiment.axes = resolved_axes(experiment, operands);
+  if (experiment.axes.size() > 3 && !is_single_transform(experiment))
+    throw InputError("At most three axes can be transformed there and back; the others form a batch.");
   if (!experiment.precision) experiment.precision = default_precision(input);
   experiment.transform = resolved_transform(experiment, operands);
   return experiment;

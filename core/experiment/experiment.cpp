@@ -14,6 +14,11 @@ Json optional_name(const std::optional<Enum>& value) {
   return value ? Json(name_of(*value)) : Json();
 }
 
+template <class Enum>
+Json name_if_known(Enum value) {
+  return value == Enum::unknown ? Json() : Json(name_of(value));
+}
+
 Json edit_to_json(const Edit& edit) {
   return {{"kind", name_of(edit.kind)}, {"amount", edit.amount}, {"upper", edit.upper},
           {"axis", edit.axis},          {"points", edit.points}, {"seed", edit.seed}};
@@ -23,13 +28,13 @@ Json to_object(const Experiment& experiment) {
   Json edits = Json::array();
   for (const Edit& edit : experiment.edits) edits.push_back(edit_to_json(edit));
   return {{"input", experiment.input},
-          {"op", name_of(experiment.operation)},
+          {"op", name_if_known(experiment.operation)},
           {"kernel", experiment.kernel},
           {"kernel_domain", name_of(experiment.kernel_domain)},
-          {"mode", name_of(experiment.mode)},
+          {"mode", name_if_known(experiment.mode)},
           {"axes", experiment.axes},
           {"centered", experiment.centered},
-          {"precision", optional_name(experiment.precision)},
+          {"precision", experiment.format() ? Json(option_name(*experiment.format())) : Json()},
           {"transform", optional_name(experiment.transform)},
           {"in_place", experiment.placement == Placement::in_place},
           {"length", experiment.length},
@@ -37,6 +42,17 @@ Json to_object(const Experiment& experiment) {
           {"edits", edits},
           {"keep_hermitian", experiment.symmetry == Symmetry::hermitian},
           {"iterations", experiment.iterations}};
+}
+
+/// The keys that release 0.1.0 lacks. Each is null unless it is set.
+Json conventions_to_object(const Experiment& experiment) {
+  return {{"norm", optional_name(experiment.norm)},
+          {"size", experiment.lengths.empty() ? Json() : Json(experiment.lengths)},
+          {"keep", optional_name(experiment.keep)},
+          {"shift_input", optional_name(experiment.input_shift)},
+          {"shift_output", optional_name(experiment.output_shift)},
+          {"packing", optional_name(experiment.packing)},
+          {"orthogonalize", optional_name(experiment.orthogonalize)}};
 }
 
 /// `given` laid over `defaults`. A misspelt key would silently run another experiment, so it is refused.
@@ -55,6 +71,11 @@ Enum named(const Json& value) {
   return from_name<Enum>(value.get<std::string>());
 }
 
+template <class Enum>
+std::optional<Enum> optionally_named(const Json& value) {
+  return value.is_null() ? std::nullopt : std::optional(named<Enum>(value));
+}
+
 /// The library would convert 1e300 or 2.5 to an integer without a word.
 template <class Integer>
 Integer whole(const Json& value) {
@@ -68,19 +89,26 @@ Integer whole(const Json& value) {
 Experiment from_object(const Json& json) {
   Experiment experiment{
       .input = json["input"].get<std::string>(),
-      .operation = named<Operation>(json["op"]),
+      .operation = optionally_named<Operation>(json["op"]).value_or(Operation::unknown),
       .kernel = json["kernel"].get<std::string>(),
       .kernel_domain = named<Domain>(json["kernel_domain"]),
-      .mode = named<Mode>(json["mode"]),
+      .mode = optionally_named<Mode>(json["mode"]).value_or(Mode::unknown),
       .centered = json["centered"].get<bool>(),
+      .transform = optionally_named<Transform>(json["transform"]),
       .placement = json["in_place"].get<bool>() ? Placement::in_place : Placement::out_of_place,
       .length = whole<Index>(json["length"]),
       .symmetry = json["keep_hermitian"].get<bool>() ? Symmetry::hermitian : Symmetry::free,
-      .iterations = whole<int>(json["iterations"])};
+      .iterations = whole<int>(json["iterations"]),
+      .norm = optionally_named<Norm>(json["norm"]),
+      .keep = optionally_named<Keep>(json["keep"]),
+      .input_shift = optionally_named<Shift>(json["shift_input"]),
+      .output_shift = optionally_named<Shift>(json["shift_output"]),
+      .packing = optionally_named<Packing>(json["packing"]),
+      .orthogonalize = optionally_named<Orthogonalize>(json["orthogonalize"])};
   for (const Json& axis : json["axes"]) experiment.axes.push_back(whole<int>(axis));
   for (const Json& length : json["padded"]) experiment.padded.push_back(whole<Index>(length));
-  if (!json["precision"].is_null()) experiment.precision = named<Precision>(json["precision"]);
-  if (!json["transform"].is_null()) experiment.transform = named<Transform>(json["transform"]);
+  for (const Json& length : json["size"]) experiment.lengths.push_back(whole<Index>(length));
+  if (!json["precision"].is_null()) experiment.set_format(format_named(json["precision"].get<std::string>()));
   for (const Json& given : json["edits"]) {
     const Json edit = completed(edit_to_json({}), given);
     experiment.edits.push_back({named<Edit::Kind>(edit["kind"]), edit["amount"].get<double>(),
@@ -93,8 +121,31 @@ Experiment from_object(const Json& json) {
 
 }  // namespace
 
+std::optional<NumberFormat> Experiment::format() const {
+  if (narrow_format) return narrow_format;
+  return precision ? std::optional(format_of(*precision)) : std::nullopt;
+}
+
+void Experiment::set_format(const std::optional<NumberFormat>& format) {
+  precision.reset();
+  if (format) precision = format->bits > float32_format.bits ? Precision::f64 : Precision::f32;
+  narrow_format = precision && format != format_of(*precision) ? format : std::nullopt;
+}
+
+bool fits_first_release(const Experiment& experiment) {
+  constexpr std::size_t most_axes = 3;
+  return experiment.operation <= Operation::roundtrip && experiment.mode != Mode::unknown &&
+         experiment.axes.size() <= most_axes && !experiment.narrow_format &&
+         conventions_to_object(experiment) == conventions_to_object({});
+}
+
 std::string experiment_to_json(const Experiment& experiment) {
-  return to_object(experiment).dump(2, ' ', false, Json::error_handler_t::replace);
+  Json json = to_object(experiment);
+  const Json conventions = conventions_to_object(experiment);
+  for (const auto& [key, value] : conventions.items()) {
+    if (!value.is_null()) json[key] = value;
+  }
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 
 Experiment experiment_from_json(std::string_view text) {
@@ -103,7 +154,9 @@ Experiment experiment_from_json(std::string_view text) {
     return true;
   };
   try {
-    return from_object(completed(to_object({}), Json::parse(text, limit_depth)));
+    Json defaults = to_object({});
+    defaults.update(conventions_to_object({}));
+    return from_object(completed(defaults, Json::parse(text, limit_depth)));
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
     throw InputError(

@@ -1,17 +1,28 @@
 #pragma once
 
-#include "core/engine/plan.hpp"
 #include "core/experiment/edit.hpp"
+#include "core/transform/transform_spec.hpp"
 
 namespace fftscope {
 
-enum class Operation { convolve, fft, ifft, roundtrip };
-enum class Mode { circular, same, full, valid };
+/// As NumPy and SciPy call them. `unknown`, here and as a mode, has no name: it leaves the choice to
+/// inference.
+// clang-format off
+enum class Operation {
+  convolve, fft, ifft, roundtrip, hfft, ihfft,
+  dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4,
+  idct1, idct2, idct3, idct4, idst1, idst2, idst3, idst4,
+  unknown
+};
+// clang-format on
+enum class Mode { circular, same, full, valid, unknown };
 
 template <>
 struct Names<Operation> {
   static constexpr std::string_view noun = "operation";
-  static constexpr auto values = name_list("convolve", "fft", "ifft", "roundtrip");
+  static constexpr auto values = name_list("convolve", "fft", "ifft", "roundtrip", "hfft", "ihfft", "dct1",
+                                           "dct2", "dct3", "dct4", "dst1", "dst2", "dst3", "dst4", "idct1",
+                                           "idct2", "idct3", "idct4", "idst1", "idst2", "idst3", "idst4");
 };
 
 template <>
@@ -20,7 +31,8 @@ struct Names<Mode> {
   static constexpr auto values = name_list("circular", "same", "full", "valid");
 };
 
-/// What to compute. Whatever is empty takes a default that depends on the data.
+/// What to compute, or how results were made. Whatever is empty is inferred from those results, or else takes
+/// a default that depends on the data.
 struct Experiment {
   /// A source, as on the command line.
   std::string input;
@@ -44,6 +56,21 @@ struct Experiment {
   Symmetry symmetry = Symmetry::hermitian;
   /// Each round after the first takes the previous output as its input.
   int iterations = 1;
+  std::optional<Norm> norm;
+  // The next six are for a single transform, and mean what they do in TransformSpec.
+  Shape lengths;
+  std::optional<Keep> keep;
+  /// `centered` states both.
+  std::optional<Shift> input_shift;
+  std::optional<Shift> output_shift;
+  std::optional<Packing> packing;
+  std::optional<Orthogonalize> orthogonalize;
+  /// Set for work in half precision or fixed point, whose values are held in `precision`.
+  std::optional<NumberFormat> narrow_format;
+
+  /// The format of the work, if it is stated.
+  [[nodiscard]] std::optional<NumberFormat> format() const;
+  void set_format(const std::optional<NumberFormat>& format);
 
   bool operator==(const Experiment&) const = default;
 };
@@ -55,6 +82,10 @@ struct Operands {
   Array kernel;
 };
 
+/// Whether release 0.1.0, and so capture format 1, can describe it.
+bool fits_first_release(const Experiment& experiment);
+
+/// The keys that release 0.1.0 lacks are written only if they are set.
 std::string experiment_to_json(const Experiment& experiment);
 /// Missing keys take their defaults. Throws InputError for unknown keys and wrong values.
 Experiment experiment_from_json(std::string_view text);

@@ -1,5 +1,7 @@
 #include "core/experiment/pipeline.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "core/array/error.hpp"
@@ -22,6 +24,12 @@ class Pipeline::Pass {
   }
 
   Timings run() {
+    if (const std::string part = problem_.beyond_engines(); !part.empty())
+      throw Unsupported(part + " is for judging results with compare: no engine computes it.");
+    if (const auto& format = problem_.experiment.narrow_format; format && !engine_.offers(*format)) {
+      throw Unsupported(
+          fmt::format("{} has no {} transforms: only cuFFT on one GPU has.", engine_.label(), format->name));
+    }
     if (options_.executions > 1) engine_.forget_plans();
     stopwatch_.charge(&Timings::plan);
     for (const PlanKey& key : problem_.plans()) engine_.plan(key);
@@ -114,7 +122,8 @@ class Pipeline::Pass {
   }
 
   BufferPtr output(BufferPtr spectrum) {
-    const Scale scale = scales_in_product() ? Scale{} : one_over_n();
+    Scale scale = scales_in_product() ? Scale{} : one_over_n();
+    scale.multiplier = problem_.gain(Stage::output);
     const Shape no_shift(problem_.sizes.size(), 0);
     const auto crop = [&](const Buffer& whole) {
       return engine_.crop(whole, problem_.output_sizes, problem_.output_origin, scale);
@@ -144,18 +153,28 @@ class Pipeline::Pass {
     return engine_.upload(array);
   }
 
-  /// What undoes the 1/N that a stage carries inside the engine.
+  /// Inside the engine, a spectrum has NumPy's scaling, and a product carries the inverse's 1/N as well.
   [[nodiscard]] Scale stage_scale(Stage stage) const {
-    const bool scaled = scales_in_product() && (stage == Stage::product || stage == Stage::edited);
-    return {scaled ? static_cast<double>(problem_.points()) : 1.0, 1};
+    if (problem_.domain_of(stage) == Domain::space) return {};
+    const bool carries = scales_in_product() && (stage == Stage::product || stage == Stage::edited);
+    return {problem_.gain(stage) * (carries ? static_cast<double>(problem_.points()) : 1.0), 1};
+  }
+
+  /// Inside the engine, a spectrum has zero frequency at index 0.
+  [[nodiscard]] Shape stage_origin(Stage stage) const {
+    if (stage == Stage::input || problem_.domain_of(stage) == Domain::space)
+      return Shape(problem_.sizes.size(), 0);
+    return stage == Stage::output ? problem_.output_origin : problem_.centring;
   }
 
   Array present(Stage stage, const Buffer& buffer) {
-    const bool centres = problem_.experiment.centered && stage != Stage::input &&
-                         problem_.domain_of(stage) == Domain::frequency;
-    if (!centres && stage_scale(stage).is_one()) return problem_.presented(stage, engine_.download(buffer));
-    return problem_.presented(stage, engine_.download(*engine_.crop(buffer, buffer.layout.sizes,
-                                                                    problem_.centring, stage_scale(stage))));
+    const Shape origin = stage_origin(stage);
+    const Scale scale = stage_scale(stage);
+    const bool is_ready = scale.is_one() && std::ranges::count(origin, 0) == std::ssize(origin);
+    const Array values = is_ready
+                             ? engine_.download(buffer)
+                             : engine_.download(*engine_.crop(buffer, buffer.layout.sizes, origin, scale));
+    return problem_.kept(stage, problem_.presented(stage, values));
   }
 
   void offer(Stage stage, const Buffer& buffer, int executions = 1, std::vector<Lapse> lapses = {}) {
@@ -167,8 +186,9 @@ class Pipeline::Pass {
     stopwatch_.charge(Stopwatch::nothing);
     if (const auto raw = options_.with_permuted ? engine_.download_permuted(buffer) : std::nullopt) {
       const double scale = stage_scale(stage).multiplier;
-      values.permuted = problem_.presented(
-          stage, Array::generate(raw->shape(), raw->type(), [&](Index i) { return (*raw)[i] * scale; }));
+      const Array scaled =
+          Array::generate(raw->shape(), raw->type(), [&](Index i) { return (*raw)[i] * scale; });
+      values.permuted = problem_.kept(stage, problem_.presented(stage, scaled));
     }
     observer_.receive(stage, std::move(values));
   }

@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <utility>
 
 #include "core/array/error.hpp"
 #include "core/array/statistics.hpp"
 #include "core/experiment/defaults.hpp"
 #include "core/experiment/kernels.hpp"
+#include "core/experiment/single_transform.hpp"
+#include "core/transform/kept.hpp"
 
 namespace fftscope {
 namespace {
@@ -28,16 +31,6 @@ Array folded(const Array& kernel, const Shape& sizes) {
   return Array::generate(shape, {Precision::f64, kernel.type().field}, [&](Index i) { return sums[i]; });
 }
 
-Index real_length(const Experiment& experiment, const Array& input, Index bins) {
-  Index length = experiment.length > 0 ? experiment.length : input.meaning().full_length;
-  if (length == 0) length = std::max<Index>(1, 2 * bins - 2);
-  if (half_length(length) != bins) {
-    throw InputError(fmt::format("A half spectrum of {} bins comes from a length of {} or {}, not {}.", bins,
-                                 2 * bins - 2, 2 * bins - 1, length));
-  }
-  return length;
-}
-
 }  // namespace
 
 Problem::Problem(Experiment asked, Operands loaded)
@@ -47,13 +40,13 @@ Problem::Problem(Experiment asked, Operands loaded)
   batch = source.size() / points();
   input = as_batch(transposed(source, order_with_last(source.rank(), experiment.axes)), batch, sizes,
                    {precision(), source.type().field});
-  if (experiment.transform == Transform::c2r) sizes.back() = real_length(experiment, source, sizes.back());
+  centring = kernel_origin = output_origin = Shape(sizes.size(), 0);
+  if (direction_of(experiment.operation)) place_single_transform();
 
   output_sizes = sizes;
-  centring = kernel_origin = output_origin = Shape(sizes.size(), 0);
   const bool convolves = experiment.operation == Operation::convolve;
   if (convolves && experiment.kernel_domain == Domain::space) place_kernel();
-  for (std::size_t axis = 0; experiment.centered && axis < sizes.size(); ++axis) {
+  for (std::size_t axis = 0; experiment.centered && !transform && axis < sizes.size(); ++axis) {
     centring[axis] = -(sizes[axis] / 2);
     output_origin[axis] += centring[axis];
   }
@@ -64,6 +57,20 @@ Problem::Problem(Experiment asked, Operands loaded)
   edits = compose_edits(experiment.edits, grid(), real_image ? experiment.symmetry : Symmetry::free, [&] {
     return magnitude_of(input).l2 * std::sqrt((has_forward() ? points() : 1.0) / batch);
   });
+}
+
+void Problem::place_single_transform() {
+  transform = transform_of(experiment, operands.input);
+  // Padding is left to the engine.
+  Shape cut = input.shape();
+  const Shape wanted = lengths_along(transform->resized_shape(operands.input.shape()), experiment.axes);
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    cut[i + 1] = std::min(cut[i + 1], wanted[i]);
+    centring[i] = transform->input_roll(i);
+    output_origin[i] = -transform->output_roll(i);
+  }
+  input = cropped(input, Shape(cut.size(), 0), cut);
+  sizes = transform->lengths;
 }
 
 void Problem::place_kernel() {
@@ -89,7 +96,10 @@ void Problem::place_linear_kernel() {
     const Index full = n + k - 1;
     kernel_longer |= k > n && n > 1;
     input_longer |= n > k && k > 1;
-    sizes[axis] = axis < experiment.padded.size() ? experiment.padded[axis] : next_fast_size(full);
+    // cuFFT's half precision takes only powers of two.
+    sizes[axis] = experiment.narrow_format ? static_cast<Index>(std::bit_ceil<std::uint64_t>(full))
+                                           : next_fast_size(full);
+    if (axis < experiment.padded.size()) sizes[axis] = experiment.padded[axis];
     if (sizes[axis] < full) {
       throw InputError(
           fmt::format("Padding to {} is too little: this linear convolution needs {}.", sizes[axis], full));
@@ -142,7 +152,14 @@ Domain Problem::domain_of(Stage stage) const {
 
 PlanKey Problem::plan(Direction direction) const {
   const Transform real = direction == Direction::forward ? Transform::r2c : Transform::c2r;
-  return {sizes, batch, is_real() ? real : Transform::c2c, direction, precision(), experiment.placement};
+  return {sizes,
+          batch,
+          is_real() ? real : Transform::c2c,
+          direction,
+          precision(),
+          experiment.placement,
+          Spread::all_devices,
+          experiment.narrow_format};
 }
 
 PlanKey Problem::kernel_plan() const {
@@ -163,6 +180,29 @@ SpectrumGrid Problem::grid() const {
   return {batch, sizes, is_real() ? half_sizes(sizes) : sizes, {precision(), Field::complex}};
 }
 
+double Problem::gain(Stage stage) const {
+  const Norm norm = experiment.norm.value_or(Norm::backward);
+  const auto n = static_cast<double>(points());
+  const double forward = has_forward() ? norm_factor(norm, Direction::forward, n) : 1;
+  const double of_kernel = kernel.empty() ? 1 : forward;
+  if (stage == Stage::input || norm == Norm::backward) return 1;
+  if (stage == Stage::spectrum || !has_inverse()) return forward;
+  if (stage == Stage::kernel_spectrum) return of_kernel;
+  return forward * of_kernel * (stage == Stage::output ? n * norm_factor(norm, Direction::inverse, n) : 1);
+}
+
+std::string Problem::beyond_engines() const {
+  if (experiment.operation > Operation::roundtrip) return "--op " + name_of(experiment.operation);
+  if (sizes.size() > 3) return "A transform over more than three axes";
+  if (experiment.narrow_format && experiment.narrow_format->has_fixed_step())
+    return "--precision " + option_name(*experiment.narrow_format);
+  return {};
+}
+
+Array Problem::kept(Stage stage, const Array& presented) const {
+  return stage == Stage::output && transform ? kept_result(presented, *transform) : presented;
+}
+
 Array Problem::presented(Stage stage, const Array& batched) const {
   const Array& source = operands.input;
   // The kernel has no batch, so its spectrum has only the transformed axes.
@@ -172,10 +212,15 @@ Array Problem::presented(Stage stage, const Array& batched) const {
   Array array = batched.reshaped(shape);
   if (!alone) array = transposed(array, inverse_order(order_with_last(source.rank(), experiment.axes)));
   const bool spectral = domain_of(stage) == Domain::frequency;
+  // hfft and ihfft have the half array in space.
+  const bool is_half = is_real() && spectral == (experiment.operation <= Operation::roundtrip) &&
+                       batched.shape().back() == half_length(sizes.back());
+  Shift shift = experiment.centered ? Shift::fftshift : Shift::none;
+  if (transform) shift = has_forward() ? transform->output_shift : transform->input_shift;
   return array.with_meaning({.domain = domain_of(stage),
-                             .centered = spectral && experiment.centered,
+                             .centered = spectral && shift != Shift::none && !is_real(),
                              .transformed = alone ? all_axes(array.rank()) : experiment.axes,
-                             .full_length = spectral && is_real() ? sizes.back() : 0,
+                             .full_length = is_half ? sizes.back() : 0,
                              .roles = alone ? std::vector<AxisRole>() : source.meaning().roles});
 }
 

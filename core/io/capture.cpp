@@ -62,9 +62,10 @@ class CaptureReader {
   [[nodiscard]] Capture capture() const {
     const auto format = reader_.text("/", format_attribute);
     if (!format) file_.refuse("is not a capture: make one with fftscope-cli run --capture");
-    if (to_integer(*format) != capture_format) {
-      file_.refuse(fmt::format("is a capture of format {}, and this version reads format {}: update fftscope",
-                               *format, capture_format));
+    if (const auto number = to_integer(*format); !number || *number < 1 || *number > capture_format) {
+      file_.refuse(
+          fmt::format("is a capture of format {}, and this version reads formats 1 to {}: update fftscope",
+                      *format, capture_format));
     }
     Capture result{experiment_from_json(text("/", "experiment")),
                    {array("inputs/input"), array("inputs/kernel")}};
@@ -147,7 +148,7 @@ Capture read_capture(const std::string& path) {
 
 void write_capture(const std::string& path, const Capture& capture) {
   Hdf5Writer writer;
-  writer.add_text("/", format_attribute, std::to_string(capture_format));
+  writer.add_text("/", format_attribute, fits_first_release(capture.experiment) ? "1" : "2");
   writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
   writer.add_text("/", "experiment", experiment_to_json(capture.experiment));
   if (!capture.operands.input.empty()) writer.add_array("inputs/input", capture.operands.input);

@@ -5,7 +5,8 @@
 
 namespace fftscope {
 
-inline constexpr int capture_format = 1;
+/// The newest. A capture is written in the oldest format that can hold it.
+inline constexpr int capture_format = 2;
 
 /// An experiment with its operands and runs. docs/capture-format.md describes the file.
 struct Capture {

@@ -85,17 +85,11 @@ Array pattern_of(const Source& source) {
 
 Array paired(const Source& source, const Array& array) {
   if (array.is_complex()) return array;
-  Shape shape = array.shape();
-  if (shape.back() % 2 != 0) {
+  if (array.shape().back() % 2 != 0) {
     throw InputError(fmt::format("{} has rows of {}, which cannot be pairs: leave out ::complex.",
-                                 source.path, counted(shape.back(), "value")));
+                                 source.path, counted(array.shape().back(), "value")));
   }
-  shape.back() /= 2;
-  if (shape.back() == 1 && shape.size() > 1) shape.pop_back();
-  return {shape,
-          {array.type().precision, Field::complex},
-          array.storage(),
-          {.stored_as = array.meaning().stored_as, .printed = array.meaning().printed}};
+  return as_complex_pairs(array);
 }
 
 Array load_one(const Source& source, Access access) {

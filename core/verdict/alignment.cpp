@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/array/rearrange.hpp"
 #include "core/array/spectrum.hpp"
 
 namespace fftscope {
@@ -24,20 +25,31 @@ Array with_axes_of(const Array& array, const Array& model) {
   return array.reshaped(shape);
 }
 
+/// The magnitudes of a full spectrum show it by their symmetry, where other real arrays may just be cut
+/// short.
+bool is_even_about_zero(const Array& full, int halved) {
+  return std::ranges::any_of(plausible_axes(full.shape()), [&](const Axes& axes) {
+    return std::ranges::count(axes, halved) > 0 && is_hermitian(full, axes, 1e-4);
+  });
+}
+
 /// The axis along which `half` is a half spectrum of `full`, if there is one.
 std::optional<int> halved_axis(const Array& half, const Array& full) {
-  if (!half.is_complex() || !full.is_complex() || half.rank() != full.rank()) return std::nullopt;
+  if (half.is_complex() != full.is_complex() || half.rank() != full.rank()) return std::nullopt;
   for (int axis = 0; axis < full.rank(); ++axis) {
     Shape shape = full.shape();
     shape[axis] = half_length(shape[axis]);
-    if (shape == half.shape() && shape != full.shape()) return axis;
+    if (shape != half.shape() || shape == full.shape()) continue;
+    // Half of a half spectrum has the shape of one of half the length.
+    const Index stated_length = half.meaning().full_length;
+    if (full.meaning().full_length > 0 || (stated_length > 0 && stated_length != full.shape()[axis]))
+      continue;
+    if (full.is_complex() || is_even_about_zero(full, axis)) return axis;
   }
   return std::nullopt;
 }
 
-}  // namespace
-
-Aligned align(const Array& a, const Array& b, const Axes& axes) {
+Aligned with_shapes_matched(const Array& a, const Array& b, const Axes& axes) {
   Aligned pair{a, b, checked_axes(axes, std::max(a.rank(), b.rank()))};
   const bool a_leads = a.rank() >= b.rank();
   Array& follower = a_leads ? pair.b : pair.a;
@@ -71,6 +83,30 @@ Aligned align(const Array& a, const Array& b, const Axes& axes) {
     meaning.full_length = full->meaning().full_length;
     *half = half->with_meaning(meaning);
     break;
+  }
+  return pair;
+}
+
+}  // namespace
+
+Array joined_like(const Array& values, const Shape& model) {
+  if (values.is_complex() || values.empty() || values.shape().back() % 2 == 1) return values;
+  const Array joined = as_complex_pairs(values);
+  const bool has_parts_axis = values.shape().back() == 2 && values.rank() > std::ssize(model);
+  const bool has_same_elements =
+      joined.size() == element_count(model) &&
+      (is_flat(joined) || values.shape().back() == 2 || squeezed(joined.shape()) == squeezed(model));
+  return has_parts_axis || has_same_elements ? joined : values;
+}
+
+Aligned align(const Array& a, const Array& b, const Axes& axes) {
+  const Array left = joined_like(a, b);
+  const Array right = joined_like(b, a);
+  Aligned pair = with_shapes_matched(left, right, axes);
+  if (pair.note.empty() && (left.type() != a.type() || right.type() != b.type())) {
+    pair.note = fmt::format(
+        "The real array of {} was read as the real and imaginary parts of complex values, side by side.",
+        format_shape(a.is_complex() ? b.shape() : a.shape()));
   }
   return pair;
 }

@@ -16,8 +16,15 @@ struct Aligned {
   [[nodiscard]] bool matched() const { return a.shape() == b.shape(); }
 };
 
-/// Ignores axes of length 1, reads a flat list in the other's shape, and cuts a full spectrum down to a
-/// half one. `axes` refer to whichever array has more axes.
+/// `values` as complex, if it is real and its shape shows that it holds, side by side, the two parts of a
+/// complex array of the shape `model`: as a last axis of 2, or in rows twice as long.
+Array joined_like(const Array& values, const Shape& model);
+inline Array joined_like(const Array& values, const Array& model) {
+  return model.is_complex() ? joined_like(values, model.shape()) : values;
+}
+
+/// Ignores axes of length 1, joins real and imaginary parts, reads a flat list in the other's shape, and cuts
+/// a full spectrum down to a half one. `axes` refer to whichever array then has more axes.
 Aligned align(const Array& a, const Array& b, const Axes& axes);
 
 }  // namespace fftscope

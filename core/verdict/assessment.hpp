@@ -44,6 +44,21 @@ enum class Standing {
 double error_beyond_printing(Complex expected, Complex actual, const Meaning& expected_meaning,
                              const Meaning& actual_meaning);
 
+/// One element's error and its limit, both as amplitudes of the complex value behind it.
+struct ElementError {
+  double error = 0;
+  double limit = 0;
+
+  [[nodiscard]] double excess() const { return error == 0 ? 0 : error / limit; }
+};
+
+/// Of `found` in place of element `flat` of `expected`, beyond what printing can have lost.
+ElementError error_at(const Limits& limits, const Array& expected, Index flat, Complex found,
+                      const Meaning& found_meaning);
+
+/// Phases with whole turns added, so that each is as near as can be to the one in `target`.
+Array unwrapped_towards(const Array& phases, const Array& target);
+
 Assessment assess(const Array& expected, const Array& actual, const Limits& limits, Standing standing);
 /// The same when the pass over the arrays has been made.
 Assessment assess(const Array& expected, const Array& actual, const Limits& limits, Standing standing,
@@ -53,5 +68,26 @@ Assessment assess(const Array& expected, const Array& actual, const Limits& limi
 /// so that a wild value cannot widen its own limit.
 Limits limits_between_dumps(const Differences& differences, const Members& members,
                             const RoundingModel& model);
+
+/// What is known of two results whose input is not.
+struct Peers {
+  /// The transformed axes; empty if unknown.
+  Axes axes;
+  NumberFormat format = float32_format;
+  Keep keep = Keep::complex;
+  /// How many rounds of transforms made them.
+  int rounds = 1;
+};
+
+/// The limits between `result` and any peer that is right.
+Limits limits_among_peers(const Array& result, const Peers& peers);
+
+struct PeerAssessment {
+  Limits limits;
+  Assessment assessment;
+};
+
+/// Two results of one shape against each other, under limits_between_dumps.
+PeerAssessment assess_peers(const Array& a, const Array& b, const Peers& peers);
 
 }  // namespace fftscope

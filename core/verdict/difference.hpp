@@ -31,6 +31,8 @@ struct Difference {
   /// Places where just one side is NaN or Inf, and the first of them.
   Index one_sided = 0;
   Index first_one_sided = 0;
+  /// Places where just one side is exactly zero.
+  Index lone_zeros = 0;
 
   void add(const Difference& other);
   /// Relative to A, or to B if A is all zeros.

@@ -5,26 +5,42 @@
 namespace fftscope {
 namespace {
 
-constexpr double against_reference = 16;
-constexpr double against_another = 24;
+/// Only libraries that round every pass with care offer 16 bits or fewer, and the margin that float32 needs
+/// would pass a gain of 3% there.
+bool is_short(const NumberFormat& format) { return format.bits <= 16; }
+
 /// Above this prime factor, libraries use algorithms whose error follows the data's mean.
 constexpr double large_prime = 64;
 constexpr double dominant_share = 0.1;
 
 }  // namespace
 
-RoundingModel::RoundingModel(FloatFormat format, const Shape& sizes)
-    : points_(std::max<double>(1, element_count(sizes))),
+RoundingModel::RoundingModel(NumberFormat format, const Shape& sizes)
+    : format_(format),
+      points_(std::max<double>(1, element_count(sizes))),
       prime_(largest_prime_factor(sizes)),
       prime_gain_(std::max(1.0, std::sqrt(prime_ / large_prime))),
       unit_(format.unit_roundoff() * std::sqrt(std::max(1.0, std::log2(points_)))),
-      smallest_(format.smallest_value()) {}
+      against_reference_(is_short(format) ? 4 : 16),
+      against_another_(1.5 * against_reference_) {}
 
-Limit RoundingModel::with_underflow(Limit limit, double gain) const {
-  const double loss = smallest_ * std::sqrt(points_) * gain;
-  limit.element += loss;
-  limit.l2 += loss * std::sqrt(points_);
+Limit RoundingModel::with_floor(Limit limit, double gain) const {
+  double element = gain * std::sqrt(points_);
+  double rms = element;
+  if (format_.kind == NumberFormat::Kind::whole_numbers) element = rms = 1.5;
+  if (format_.kind == NumberFormat::Kind::fixed_point) {
+    // Each pass halves its values and truncates them. That bias can add up in one bin, but not in most.
+    element = 2 * (2 + std::log2(points_));
+    rms = 4;
+  }
+  limit.element += element * format_.smallest_value();
+  limit.l2 += rms * format_.smallest_value() * std::sqrt(points_);
   return limit;
+}
+
+bool RoundingModel::may_overflow(double peak) const {
+  // A butterfly's sums and Bluestein's convolution are larger than the result.
+  return !(4 * prime_gain_ * prime_gain_ * peak < format_.largest_value());
 }
 
 double RoundingModel::signal(const OperandSizes& operands, double output_l2) const {
@@ -33,35 +49,51 @@ double RoundingModel::signal(const OperandSizes& operands, double output_l2) con
 }
 
 Limit RoundingModel::transform(const Magnitude& result) const {
-  const double unit = against_reference * unit_;
-  return with_underflow(
+  const double unit = against_reference_ * unit_;
+  return with_floor(
       {unit * prime_gain_ * result.l2, unit * result.peak, dominant_share * result.l2, prime_gain_}, 4);
 }
 
 Limit RoundingModel::product(const OperandSizes& operands, const Magnitude& result) const {
-  const double unit = against_reference * unit_ * prime_gain_;
+  const double unit = against_reference_ * unit_ * prime_gain_;
   const double root = std::sqrt(points_);
   const double peak = std::max(operands.spectrum_peak * operands.kernel_spectrum_peak, result.peak);
   // Engines hold the product divided by N, so it underflows that much earlier.
-  return with_underflow({unit * signal(operands, result.l2 / root) * root, unit * peak},
-                        root + 4 * (operands.spectrum_peak + operands.kernel_spectrum_peak));
+  return with_floor({unit * signal(operands, result.l2 / root) * root, unit * peak},
+                    root + 4 * (operands.spectrum_peak + operands.kernel_spectrum_peak));
 }
 
 Limit RoundingModel::output(const OperandSizes& operands, const Magnitude& uncropped) const {
-  const double unit = against_reference * unit_;
+  const double unit = against_reference_ * unit_;
   const double l2 = signal(operands, uncropped.l2);
   double peak = std::max({uncropped.peak, l2 / std::sqrt(points_),
                           std::min(operands.x.peak * operands.k.l2, operands.k.peak * operands.x.l2)});
   if (prime_ > large_prime)
     peak += 2 * prime_gain_ * operands.spectrum_peak * operands.kernel_spectrum_peak / points_;
-  return with_underflow({unit * prime_gain_ * l2, unit * peak}, 4 + operands.x.l2 + operands.k.l2);
+  return with_floor({unit * prime_gain_ * l2, unit * peak}, 4 + operands.x.l2 + operands.k.l2);
 }
 
 Limit RoundingModel::between_dumps(const Magnitude& result) const {
-  const double unit = against_another * unit_;
+  const double unit = against_another_ * unit_;
   const double spread = prime_ > large_prime ? result.l2 * std::sqrt(prime_ / points_) / 4 : 0;
-  return with_underflow(
+  return with_floor(
       {unit * result.l2, unit * std::max(result.peak, spread), dominant_share * result.l2, prime_gain_}, 4);
+}
+
+Limits Limits::scaled(double factor) const {
+  Limits result = *this;
+  for (Limit& limit : result.each) limit = limit.scaled(factor);
+  return result;
+}
+
+Limits Limits::plus(const Limit& more) const {
+  Limits result = *this;
+  for (Limit& limit : result.each) limit = limit.plus(more);
+  return result;
+}
+
+Limit step_allowance(const NumberFormat& format, const Members& members) {
+  return RoundingModel(format, lengths_along(members.shape(), members.axes())).between_dumps({});
 }
 
 Limits shared_in_pairs(Limits limits) {
@@ -74,7 +106,7 @@ Limits shared_in_pairs(Limits limits) {
   return limits;
 }
 
-RoundingModel model_for_dump(const Array& result, const Axes& axes, FloatFormat format) {
+RoundingModel model_for_dump(const Array& result, const Axes& axes, NumberFormat format) {
   Shape lengths = result.shape();
   if (const Meaning& meaning = result.meaning(); meaning.full_length > 0)
     lengths[meaning.transformed.back()] = meaning.full_length;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/array/conventions.hpp"
 #include "core/array/precision.hpp"
 #include "core/array/statistics.hpp"
 
@@ -27,10 +28,18 @@ struct Limit {
 struct Limits {
   Members members;
   std::vector<Limit> each;
+  /// What the arrays hold. The limits are those of the complex values behind them.
+  Keep keep = Keep::complex;
+  /// For phases, the exact magnitudes that weight them. Empty if they are unknown.
+  Array magnitudes;
+  /// The exact values come so near the top of the format's range that a correct library may overflow.
+  bool may_overflow = false;
 
   [[nodiscard]] const Limit& of(Index flat) const {
     return each[members.count() == 1 ? 0 : members.member_of(flat)];
   }
+  [[nodiscard]] Limits scaled(double factor) const;
+  [[nodiscard]] Limits plus(const Limit& more) const;
 };
 
 /// cuFFT computes real transforms of many odd lengths two batch members at a time, as the two parts of one
@@ -49,7 +58,7 @@ struct OperandSizes {
 /// What a correct FFT of these lengths can err by. docs/verdict.md gives the formulas and their reasons.
 class RoundingModel {
  public:
-  RoundingModel(FloatFormat format, const Shape& sizes);
+  RoundingModel(NumberFormat format, const Shape& sizes);
 
   /// U = u·√log₂N.
   [[nodiscard]] double unit() const { return unit_; }
@@ -60,20 +69,29 @@ class RoundingModel {
   [[nodiscard]] Limit output(const OperandSizes& operands, const Magnitude& uncropped) const;
   /// Between two results that were each rounded, when nothing else is known.
   [[nodiscard]] Limit between_dumps(const Magnitude& result) const;
+  /// Whether a step of a correct transform may overflow, if its unscaled result reaches `peak`.
+  [[nodiscard]] bool may_overflow(double peak) const;
 
  private:
   [[nodiscard]] double signal(const OperandSizes& operands, double output_l2) const;
-  /// Adds what underflow can lose: `gain` times the smallest value, over √N, in each element.
-  [[nodiscard]] Limit with_underflow(Limit limit, double gain) const;
+  /// Adds the error that does not shrink with the values: the steps of a format that has fixed ones, or else
+  /// what underflow can lose, which is `gain` times the smallest value, times √N, in each element.
+  [[nodiscard]] Limit with_floor(Limit limit, double gain) const;
 
+  NumberFormat format_;
   double points_;
   double prime_;
   double prime_gain_;
   double unit_;
-  double smallest_;
+  /// The multiples of the unit that are allowed against the exact result, and against another rounded one.
+  double against_reference_;
+  double against_another_;
 };
 
+/// What the steps of a format that has fixed ones add to the limits of each batch member.
+Limit step_allowance(const NumberFormat& format, const Members& members);
+
 /// For a result of unknown origin over `axes`, or over all of them if there are none.
-RoundingModel model_for_dump(const Array& result, const Axes& axes, FloatFormat format);
+RoundingModel model_for_dump(const Array& result, const Axes& axes, NumberFormat format);
 
 }  // namespace fftscope

@@ -33,8 +33,8 @@ class Stress : public Driver {
     if (choice == 0) {
       startDrop(dice.between(0, 2) == 0 ? std::vector{anyFile(), anyFile()} : std::vector{anyFile()});
     } else if (choice < 3) {
-      auto* box =
-          anyVisible<QComboBox>({"operation", "mode", "axes", "precision", "transform", "difference"});
+      auto* box = anyVisible<QComboBox>({"operation", "mode", "axes", "precision", "transform", "difference",
+                                         "norm", "keep", "outputShift"});
       if (box != nullptr) QTest::keyClick(box, dice.coin() ? Qt::Key_Up : Qt::Key_Down);
     } else if (choice < 5) {
       auto* slider = anyVisible<QSlider>({"lowpass", "noise", "undersample", "kernelSize", "slice0"});
@@ -45,8 +45,9 @@ class Stress : public Driver {
           dice.pick({"fftw", "opencv", "reference", "injected:bad-bin", "injected:idle-repeats", "cuda:99"});
       window.workspace().document().change([&](Request& request) { request.sides.back() = engine; });
     } else if (choice == 6) {
-      auto* button = anyVisible<QAbstractButton>(
-          {"cancel", "undoIt", "goToWorst", "hann", "centered", "erase", "spike", "clear", "rerun"});
+      auto* button =
+          anyVisible<QAbstractButton>({"cancel", "undoIt", "goToWorst", "hann", "centered", "erase", "spike",
+                                       "clear", "rerun", "conventions", "acceptIt"});
       if (button != nullptr) QTest::mouseClick(button, Qt::LeftButton, {}, {8, 8});
     } else if (choice == 7) {
       QTest::mouseClick(&figure(), Qt::LeftButton, {},
@@ -72,11 +73,7 @@ class Stress : public Driver {
     const Side& last = request.sides.back();
     EXPECT_EQ(study.runs.back().engine,
               last.index() == 0 ? std::get<std::string>(last) : std::get<fftscope::Run>(last).engine);
-    if (!study.problem) return;
-    const Experiment& made = study.problem->experiment;
-    const Experiment& asked = request.experiment;
-    EXPECT_TRUE(std::tie(made.input, made.operation, made.kernel, made.mode, made.edits) ==
-                std::tie(asked.input, asked.operation, asked.kernel, asked.mode, asked.edits));
+    EXPECT_TRUE(study.stated == request.experiment);
   }
 
   std::vector<std::string> files;
@@ -90,7 +87,7 @@ TEST_F(Stress, AThousandRandomActionsAndAQuitInMidRun) {
     expectVerdictIsCurrent();
     if (action % 250 != 0) continue;
     drop({files.front()});
-    heap.push_back(mallinfo2().uordblks + mallinfo2().hblkhd);
+    heap.push_back(mallinfo2().uordblks + mallinfo2().hblkhd + mapped_bytes_in_use());
   }
   EXPECT_LT(heap.back(), heap.front() + (std::size_t{16} << 20));
   startDrop({saved("large.npy", noise({1024, 1024}))});

@@ -1,6 +1,7 @@
 #include "ui/dialogs/checks.hpp"
 
 #include "core/analysis/wording.hpp"
+#include "core/experiment/single_transform.hpp"
 #include "core/io/output_file.hpp"
 #include "ui/dialogs/check_dialog.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
@@ -92,8 +93,7 @@ void showDrift(QWidget* parent, Document& document) {
     Experiment& experiment = request.experiment;
     experiment.iterations = count;
     if (experiment.operation == Operation::convolve || experiment.operation == Operation::roundtrip) return;
-    experiment.operation = Operation::roundtrip;
-    experiment.transform.reset();
+    experiment = with_operation(experiment, Operation::roundtrip);
   };
   showVariation(dialog, document, countOption(dialog, QObject::tr("Rounds"), 100), vary, drawDrift);
 }

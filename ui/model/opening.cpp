@@ -79,17 +79,19 @@ Opening load(const Wish& wish, const Glimpse& glimpse) {
     opening = loadInput(wish, sources.front(), glimpse);
   } else {
     Experiment experiment = wish.experiment;
-    if (!wish.literal) experiment.operation = Operation::fft;
+    if (!wish.literal) experiment.operation = Operation::unknown;
     opening.request = compare_request(sources, experiment);
     opening.operandsAreStored = !captures.empty();
     if (opening.request.sides.size() == 1 && !opening.request.operands.input.empty())
-      opening.request.sides.insert(opening.request.sides.begin(), "fftw");
+      opening.request.sides.insert(opening.request.sides.begin(),
+                                   judgesFiles(opening.request) ? "reference" : "fftw");
   }
   if (sources.size() == 1 && wish.sources.size() == 2) {
     opening.caption = "By their names, these two files are the real and imaginary parts of one array.";
-    opening.offer = {"Compare them instead", {wish.sources, {.operation = Operation::fft}, true}};
+    opening.offer = {"Compare them instead", {wish.sources, {.operation = Operation::unknown}, true}};
   }
   opening.request.executions = wish.executions;
+  opening.request.accepted = wish.accepted;
   opening.captures = captures;
   std::vector<std::string> names(sources.size());
   std::ranges::transform(sources, names.begin(), short_name);
@@ -123,6 +125,15 @@ void dropOutdatedRuns(Opening& next, const Request& before) {
   next.caption =
       "The recorded run belongs to the earlier settings, so live engines took its place. Ctrl+Z brings it "
       "back.";
+}
+
+bool judgesFiles(const Request& request) {
+  return std::ranges::any_of(
+      request.sides, [](const Side& side) { return std::holds_alternative<Run>(side) && !isRecorded(side); });
+}
+
+QString openChoiceLabel(const Request& request) {
+  return judgesFiles(request) ? QObject::tr("Inferred") : QObject::tr("Default");
 }
 
 std::vector<std::string> filesOf(const Opening& opening) {

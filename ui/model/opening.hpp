@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QString>
+
 #include "core/analysis/study.hpp"
 #include "core/array/error.hpp"
 #include "core/render/scene.hpp"
@@ -22,6 +24,7 @@ struct Wish {
   bool literal = false;
   std::vector<std::string> engines;
   int executions = 2;
+  std::vector<CauseKind> accepted;
 };
 
 /// Another reading of what was opened, which the banner offers.
@@ -57,6 +60,11 @@ Opening reloaded(Opening opening);
 
 /// A recorded run says nothing about another experiment, so if that has changed, live engines take its place.
 void dropOutdatedRuns(Opening& next, const Request& before);
+
+/// Whether a side is a file, so that what the experiment leaves open is inferred from it.
+bool judgesFiles(const Request& request);
+/// What a form calls a choice that is left open.
+QString openChoiceLabel(const Request& request);
 
 /// The files that `reloaded` reads.
 std::vector<std::string> filesOf(const Opening& opening);

@@ -1,5 +1,6 @@
 #include "ui/model/workspace.hpp"
 
+#include "core/experiment/single_transform.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -49,9 +50,11 @@ void Workspace::changeEdits(const std::function<void(std::vector<Edit>&)>& edit,
   }
   document_.change(
       [&](Request& request) {
+        const Operation operation = request.experiment.operation;
+        if (operation == Operation::fft || operation > Operation::roundtrip)
+          request.experiment = with_operation(request.experiment, Operation::roundtrip);
+        request.experiment.keep.reset();
         edit(request.experiment.edits);
-        if (request.experiment.operation == Operation::fft)
-          request.experiment.operation = Operation::roundtrip;
         if (request.experiment.symmetry == Symmetry::free && request.experiment.transform == Transform::r2c)
           request.experiment.transform.reset();
       },

@@ -20,13 +20,30 @@ QPushButton* bannerButton(const QString& name, const QString& text) {
 QString verdictHtml(const Study& study) {
   const auto html = [](const std::string& text) { return qs(text).toHtmlEscaped(); };
   QString text = "<b>" + html(headline(study)) + "</b> ";
-  if (study.causes.empty() || study.causes.front().name == "unknown") text += html(explanation(study)) + " ";
+  // A cause says more than the figures, but not what became of the input or the blame.
+  const bool hasCause = !study.causes.empty() && study.causes.front().kind != CauseKind::unknown;
+  if (!hasCause || study.input_was_set_aside() || (study.has_reference() && study.at_fault().empty()))
+    text += html(explanation(study)) + " ";
   // Many runs can each have a cause, and the report lists them all.
-  for (const Cause& cause : std::span(study.causes).first(std::min<std::size_t>(2, study.causes.size())))
-    text += "<b>" + html(cause.name) + ":</b> " + html(finding(cause)) + " ";
+  const std::vector<std::string> found = findings(study.causes);
+  for (std::size_t i = 0; i < std::min<std::size_t>(2, found.size()); ++i)
+    text += "<b>" + html(study.causes[i].name) + ":</b> " + html(found[i]) + " ";
   if (!study.causes.empty()) text += "<i>" + html(study.causes.front().advice) + "</i> ";
   if (const auto groups = group_lines(study); study.odd_one_out()) text += html(groups.back()) + " ";
+  // The notes on engines are about their environments, and are kept for the inspector.
+  const bool hasFiles = std::ranges::count(study.runs, Run::Origin::file, &Run::origin) > 0;
+  for (const std::string& remark : hasFiles ? remarks(study) : std::vector<std::string>())
+    text += html(remark) + " ";
   return text;
+}
+
+/// Whether accepting the causes would be news, and could clear them.
+bool offersAcceptance(const Study& study, const Request& request) {
+  return judgesFiles(request) && !study.causes.empty() &&
+         std::ranges::all_of(study.causes, [&](const Cause& cause) {
+           return traits_of(cause.kind).nature == CauseTraits::Nature::convention &&
+                  std::ranges::count(request.accepted, cause.kind) == 0;
+         });
 }
 
 }  // namespace
@@ -36,29 +53,37 @@ Banner::Banner(Workspace& workspace)
       notice_(plainLabel("notice")),
       offer_(bannerButton("offer", "")),
       symbol_(plainLabel("symbol")),
+      assumed_(plainLabel("assumed")),
       undo_(bannerButton("undoIt", tr("Undo it"))),
+      accept_(bannerButton("acceptIt", tr("Accept it"))),
       worst_(bannerButton("goToWorst", tr("Go to worst"))),
       rerun_(bannerButton("rerun", tr("Run again"))) {
   sentence_->setObjectName("verdict");
   sentence_->setTextFormat(Qt::RichText);
-  for (QLabel* label : {notice_, sentence_}) {
+  for (QLabel* label : {notice_, sentence_, assumed_}) {
     label->setWordWrap(true);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label->setFocusPolicy(Qt::NoFocus);
   }
   symbol_->setAlignment(Qt::AlignCenter);
   undo_->setCheckable(true);
+  accept_->setToolTip(tr("The two programs are meant to differ in this: undo it, and judge the rest."));
+  assumed_->setToolTip(tr("What you state in the experiment is never inferred."));
 
   auto* top = new QHBoxLayout;
   top->addWidget(notice_, 1);
   top->addWidget(offer_);
   auto* buttons = new QVBoxLayout;
   buttons->setSpacing(2);
-  for (QPushButton* button : {undo_, worst_, rerun_}) buttons->addWidget(button);
+  for (QPushButton* button : {undo_, accept_, worst_, rerun_}) buttons->addWidget(button);
   auto* row = new QHBoxLayout(plate_);
   row->setContentsMargins(10, 4, 6, 4);
   row->addWidget(symbol_);
-  row->addWidget(sentence_, 1);
+  auto* texts = new QVBoxLayout;
+  texts->setSpacing(2);
+  texts->addWidget(sentence_, 1);
+  texts->addWidget(assumed_);
+  row->addLayout(texts, 1);
   row->addLayout(buttons);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 0, 0, 0);
@@ -68,6 +93,11 @@ Banner::Banner(Workspace& workspace)
 
   Document& document = workspace.document();
   connect(undo_, &QPushButton::clicked, &workspace, &Workspace::toggleUndone);
+  connect(accept_, &QPushButton::clicked, this, [&document] {
+    document.change([study = document.judged()](Request& request) {
+      for (const Cause& cause : study->causes) request.accepted.push_back(cause.kind);
+    });
+  });
   connect(worst_, &QPushButton::clicked, &workspace, &Workspace::goToWorst);
   connect(rerun_, &QPushButton::clicked, &document, &Document::rerun);
   connect(offer_, &QPushButton::clicked, this, [this, &document] {
@@ -104,6 +134,8 @@ void Banner::refresh() {
   if (searching)
     text += document.busy() ? tr("Looking for the cause…") : tr("The search for the cause was cancelled.");
   sentence_->setText(text);
+  assumed_->setText(current ? qs(assumptions(*study)) : "");
+  assumed_->setVisible(!assumed_->text().isEmpty());
   sentence_->setEnabled(current || !study);
   sentence_->setMinimumHeight(2 * fontMetrics().lineSpacing());
 
@@ -117,7 +149,9 @@ void Banner::refresh() {
   colours.setColor(QPalette::WindowText, colour_);
   symbol_->setPalette(colours);
 
-  undo_->setVisible(current && study->undone && study->causes.front().name != "not-written");
+  undo_->setVisible(current && study->undone &&
+                    std::ranges::count(study->causes, CauseKind::not_written, &Cause::kind) == 0);
+  accept_->setVisible(current && offersAcceptance(*study, document.request()));
   undo_->setChecked(workspace_.content().undone);
   worst_->setVisible(current && !passes(study->verdict) && study->deciding() != nullptr &&
                      study->deciding()->pair.assessment);

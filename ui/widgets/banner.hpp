@@ -30,7 +30,9 @@ class Banner : public QWidget {
   QWidget* plate_ = new QWidget;
   QLabel* symbol_;
   QLabel* sentence_ = new QLabel;
+  QLabel* assumed_;
   QPushButton* undo_;
+  QPushButton* accept_;
   QPushButton* worst_;
   QPushButton* rerun_;
   QColor colour_;

@@ -4,6 +4,7 @@
 #include <QScrollArea>
 
 #include "ui/text.hpp"
+#include "ui/widgets/convention_form.hpp"
 #include "ui/widgets/experiment_form.hpp"
 #include "ui/widgets/kspace_tools.hpp"
 
@@ -20,7 +21,7 @@ class ControlPanel : public QScrollArea {
     QLabel* toolsHeading = heading(tr("k-space tools"));
     column->addWidget(heading(tr("Experiment")));
     column->addWidget(form_);
-    column->addSpacing(8);
+    column->addWidget(new ConventionForm(workspace.document()));
     column->addWidget(toolsHeading);
     column->addWidget(tools_);
     column->addStretch();
@@ -32,11 +33,8 @@ class ControlPanel : public QScrollArea {
     setMinimumWidth(page->minimumSizeHint().width() + 12);
     connect(&workspace.document(), &Document::requestChanged, this, [this, toolsHeading, &workspace] {
       const Request& request = workspace.document().request();
-      const bool computes = std::ranges::none_of(request.sides, [](const Side& side) {
-        return side.index() == 1 && std::get<Run>(side).origin == Run::Origin::file;
-      });
       for (QWidget* widget : std::initializer_list<QWidget*>{toolsHeading, tools_})
-        widget->setVisible(computes && !request.operands.input.empty());
+        widget->setVisible(!judgesFiles(request) && !request.operands.input.empty());
     });
   }
 

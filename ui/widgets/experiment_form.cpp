@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/experiment/kernels.hpp"
+#include "core/experiment/single_transform.hpp"
 #include "core/io/source.hpp"
 #include "ui/text.hpp"
 
@@ -11,6 +12,18 @@ namespace {
 
 using KernelKind = NamedKernel::Kind;
 constexpr int namedKernels = Names<KernelKind>::values.size();
+
+/// No engine computes the last two.
+constexpr std::array offeredFormats{float32_format,  float64_format, float16_format,
+                                    bfloat16_format, q15_format,     q31_format};
+
+QString labelOf(Operation operation) {
+  const std::array own{QObject::tr("Convolve"), QObject::tr("FFT"), QObject::tr("Inverse FFT"),
+                       QObject::tr("Round trip")};
+  if (operation == Operation::unknown) return QObject::tr("Inferred");
+  return operation <= Operation::roundtrip ? own.at(static_cast<std::size_t>(operation))
+                                           : qs(name_of(operation));
+}
 
 std::pair<QString, SliderRange> argumentOf(KernelKind kind, std::size_t which) {
   switch (kind) {
@@ -44,14 +57,13 @@ ExperimentForm::ExperimentForm(Document& document) : document_(document) {
   input_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   form_->addRow(tr("Input"), input_);
-  operation_ = addChoice("operation", tr("Operation"),
-                         {tr("Convolve"), tr("FFT"), tr("Inverse FFT"), tr("Round trip")},
-                         [](Experiment& experiment, int index) {
-                           experiment.operation = static_cast<Operation>(index);
-                           experiment.transform.reset();
-                           experiment.iterations = 1;
-                           if (experiment.operation == Operation::fft) experiment.edits.clear();
-                         });
+  operation_ = addChoice("operation", tr("Operation"), {}, [this](Experiment& experiment, int index) {
+    experiment = with_operation(experiment, static_cast<Operation>(operation_->itemData(index).toInt()));
+    experiment.iterations = 1;
+    if (experiment.operation == Operation::convolve && judgesFiles(document_.request()))
+      experiment.mode = Mode::unknown;
+  });
+  operation_->setMaxVisibleItems(24);
   kernel_->setObjectName("kernel");
   kernel_->setFocusPolicy(Qt::TabFocus);
   kernel_->setMaxVisibleItems(20);
@@ -62,25 +74,23 @@ ExperimentForm::ExperimentForm(Document& document) : document_(document) {
     connect(arguments_.at(which), &ValueSlider::moved, this,
             [this, which](std::optional<double> value) { setKernelArgument(which, *value); });
   }
-  mode_ = addChoice("mode", tr("Boundary"), {tr("Circular"), tr("Same"), tr("Full"), tr("Valid")},
+  mode_ = addChoice("mode", tr("Boundary"), {},
                     [](Experiment& experiment, int index) { experiment.mode = static_cast<Mode>(index); });
   axes_ = addChoice("axes", tr("Axes"), {}, [this](Experiment& experiment, int index) {
     experiment.axes = axesChoices_.at(index);
     experiment.edits.clear();
   });
-  precision_ = addChoice("precision", tr("Precision"), {tr("As the data"), "float32", "float64"},
-                         [](Experiment& experiment, int index) {
-                           experiment.precision =
-                               index > 0 ? std::optional(static_cast<Precision>(index - 1)) : std::nullopt;
-                         });
+  precision_ = addChoice("precision", tr("Precision"), {}, [](Experiment& experiment, int index) {
+    experiment.set_format(index > 0 ? std::optional(offeredFormats.at(index - 1)) : std::nullopt);
+  });
   transform_ = addChoice(
-      "transform", tr("Transform"), {tr("As the data"), tr("Real"), tr("Complex")},
-      [](Experiment& experiment, int index) {
+      "transform", tr("Transform"), {"", tr("Real"), tr("Complex")}, [](Experiment& experiment, int index) {
         const Transform real = experiment.operation == Operation::ifft ? Transform::c2r : Transform::r2c;
         experiment.transform = index > 0 ? std::optional(index == 1 ? real : Transform::c2c) : std::nullopt;
       });
   centered_ = addSwitch("centered", tr("Centred"), [](Experiment& experiment, bool on) {
     experiment.centered = on;
+    experiment.input_shift = experiment.output_shift = std::nullopt;
     experiment.transform.reset();
   });
   inPlace_ = addSwitch("inPlace", tr("In place"), [](Experiment& experiment, bool on) {
@@ -102,6 +112,7 @@ QComboBox* ExperimentForm::addChoice(const QString& name, const QString& label, 
   auto* box = new QComboBox;
   box->setObjectName(name);
   box->setFocusPolicy(Qt::TabFocus);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   box->addItems(items);
   form_->addRow(label, box);
   connect(box, &QComboBox::activated, this, [this, apply](int index) {
@@ -171,14 +182,40 @@ void ExperimentForm::refresh() {
   for (QWidget* widget : {operation_, transform_}) form_->setRowVisible(widget, hasInput);
   for (QWidget* widget : {centered_, inPlace_}) widget->setVisible(hasInput);
   form_->setRowVisible(mode_, hasInput && experiment.operation == Operation::convolve);
-  operation_->setCurrentIndex(static_cast<int>(experiment.operation));
-  mode_->setCurrentIndex(static_cast<int>(experiment.mode));
-  precision_->setCurrentIndex(experiment.precision ? static_cast<int>(*experiment.precision) + 1 : 0);
+  transform_->setItemText(0, openChoiceLabel(request));
   transform_->setCurrentIndex(experiment.transform ? (experiment.transform == Transform::c2c ? 2 : 1) : 0);
   centered_->setChecked(experiment.centered);
   inPlace_->setChecked(experiment.placement == Placement::in_place);
+  refreshChoices();
   refreshKernel();
   refreshAxes();
+}
+
+/// Files can have been made in more ways than the engines offer.
+void ExperimentForm::refreshChoices() {
+  const Request& request = document_.request();
+  const Experiment& experiment = request.experiment;
+  const bool offersAll = judgesFiles(request);
+  operation_->clear();
+  for (int index = 0; index <= static_cast<int>(Operation::unknown); ++index) {
+    const auto operation = static_cast<Operation>(index);
+    if (offersAll || operation <= Operation::roundtrip || operation == experiment.operation)
+      operation_->insertItem(operation == Operation::unknown ? 0 : operation_->count(), labelOf(operation),
+                             index);
+  }
+  operation_->setCurrentIndex(operation_->findData(static_cast<int>(experiment.operation)));
+
+  mode_->clear();
+  mode_->addItems({tr("Circular"), tr("Same"), tr("Full"), tr("Valid")});
+  if (offersAll || experiment.mode == Mode::unknown) mode_->addItem(openChoiceLabel(request));
+  mode_->setCurrentIndex(static_cast<int>(experiment.mode));
+
+  precision_->clear();
+  precision_->addItem(openChoiceLabel(request));
+  for (const NumberFormat& format : offeredFormats) {
+    if (offersAll || !format.has_fixed_step()) precision_->addItem(qs(format.name));
+    if (format == experiment.format()) precision_->setCurrentIndex(precision_->count() - 1);
+  }
 }
 
 void ExperimentForm::refreshKernel() {
@@ -217,11 +254,12 @@ void ExperimentForm::refreshAxes() {
     for (int first = rank - count; first >= 0; --first)
       axesChoices_.push_back(last_axes(first + count, count));
   }
+  if (rank >= 3) axesChoices_.push_back({0, rank - 1});
   if (std::ranges::count(axesChoices_, request.experiment.axes) == 0)
     axesChoices_.push_back(request.experiment.axes);
   axes_->clear();
   for (const Axes& axes : axesChoices_)
-    axes_->addItem(axes.empty() ? tr("The usual")
+    axes_->addItem(axes.empty() ? openChoiceLabel(request)
                                 : qs(fmt::format("{}-D: {}", axes.size(), fmt::join(axes, ", "))));
   axes_->setCurrentIndex(
       static_cast<int>(std::ranges::find(axesChoices_, request.experiment.axes) - axesChoices_.begin()));

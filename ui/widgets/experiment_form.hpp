@@ -31,6 +31,7 @@ class ExperimentForm : public QWidget {
   void chooseKernel(int index);
   void setKernelArgument(std::size_t which, double value);
   void refresh();
+  void refreshChoices();
   void refreshKernel();
   void refreshAxes();
 

@@ -4,26 +4,23 @@
 
 namespace fftscope::causes {
 
-Hypotheses reversed(const Evidence& evidence) {
+Hypotheses mirrored(const Evidence& evidence) {
   Hypotheses found;
   if (!evidence.same_shape()) return found;
   const Shape& shape = evidence.shape();
-  std::vector<Axes> choices = evidence.likely_axes();
-  const Axes widest = choices.empty() ? Axes() : choices.front();
-  for (const int axis : widest) {
+  std::vector<Axes> choices = evidence.possible_axes();
+  for (const int axis : evidence.axes) {
     if (std::ranges::count(choices, Axes{axis}) == 0) choices.push_back({axis});
   }
   const Shape strides = strides_of(shape);
   for (const Index offset : {0, 1}) {
     for (const Axes& axes : choices) {
-      const std::string along =
-          axes.size() == shape.size()
-              ? ""
-              : fmt::format(" along {} {}", axes.size() == 1 ? "axis" : "axes", fmt::join(axes, ", "));
+      const std::string along = axes.size() == shape.size() ? "" : " along " + format_axes(axes);
       found.push_back(
           {offset == 0
-               ? fmt::format("{{B}} is {{A}} at index -k{}, as from a transform in the wrong direction.",
-                             along)
+               ? fmt::format(
+                     "{{B}} is {{A}} mirrored about index 0{}, as from a transform in the other direction.",
+                     along)
                : fmt::format("{{B}} is {{A}} flipped from end to end{}.", along),
            found_at([=](Index i) {
              for (const int axis : axes) {
@@ -38,7 +35,7 @@ Hypotheses reversed(const Evidence& evidence) {
 }
 
 Hypotheses transposed_axes(const Evidence& evidence) {
-  constexpr std::size_t most_axes = 4;
+  constexpr std::size_t most_axes = 5;
   Hypotheses found;
   const Shape shape = squeezed(evidence.shape());
   if (evidence.actual.size() != evidence.expected.size() || shape.size() > most_axes) return found;

@@ -1,3 +1,4 @@
+#include "core/array/memory_layout.hpp"
 #include "core/diagnosis/hypothesis.hpp"
 
 namespace fftscope::causes {
@@ -24,19 +25,19 @@ Undo from_parts(bool is_complex, Places places) {
 
 }  // namespace
 
-Hypotheses conjugate(const Evidence& evidence) {
+Hypotheses conjugated(const Evidence& evidence) {
   if (!both_complex(evidence)) return {};
   return {{"{B} is the complex conjugate of {A}.",
            changed_by([](Complex value, Index /*i*/) { return std::conj(value); })}};
 }
 
-Hypotheses real_imag_swapped(const Evidence& evidence) {
+Hypotheses parts_swapped(const Evidence& evidence) {
   if (!both_complex(evidence)) return {};
   return {{"{B} has the real and imaginary parts of {A} swapped.",
            changed_by([](Complex value, Index /*i*/) { return Complex(value.imag(), value.real()); })}};
 }
 
-Hypotheses planar(const Evidence& evidence) {
+Hypotheses parts_split(const Evidence& evidence) {
   const Array& actual = evidence.actual;
   if (!evidence.expected.is_complex() ||
       actual.size() * actual.type().components() != 2 * evidence.expected.size())
@@ -49,15 +50,18 @@ Hypotheses planar(const Evidence& evidence) {
     if (n == 1) break;
     const std::string within =
         n == evidence.expected.size() ? "." : ", in each block of " + std::to_string(n) + ".";
+    const MemoryLayout split = MemoryLayout::row_major(evidence.shape()).split(n);
+    const auto places_of_split_parts = [split](Index i) {
+      return std::pair(split.offset_of(2 * i), split.offset_of(2 * i + 1));
+    };
+    const auto places_if_read_as_split = [split](Index i) {
+      return std::pair(split.element_at(2 * i), split.element_at(2 * i + 1));
+    };
     found.push_back({"{B} holds all the real parts of {A} first and then all the imaginary parts" + within,
-                     from_parts(actual.is_complex(),
-                                [n](Index i) { return std::pair(i / n * n + i, i / n * n + i + n); })});
+                     from_parts(actual.is_complex(), places_of_split_parts)});
     found.push_back(
         {"{B} is {A} read as if all the real parts came first and then all the imaginary parts" + within,
-         from_parts(actual.is_complex(), [n](Index i) {
-           const auto place = [&](Index part) { return i / n * 2 * n + 2 * (part % n) + part / n; };
-           return std::pair(place(2 * (i % n)), place(2 * (i % n) + 1));
-         })});
+         from_parts(actual.is_complex(), places_if_read_as_split)});
   }
   return found;
 }

@@ -4,7 +4,7 @@
 
 namespace fftscope::causes {
 
-Hypotheses isolated(const Evidence& evidence) {
+Hypotheses few_wrong_elements(const Evidence& evidence) {
   constexpr std::size_t most_listed = 5;
   const Index size = evidence.expected.size();
   if (!evidence.same_shape() || size < 4) return {};
@@ -15,9 +15,8 @@ Hypotheses isolated(const Evidence& evidence) {
   const Limits& limits = lost_peak && evidence.expected_size.peak < 1e4 * evidence.actual_size.peak
                              ? evidence.trusting
                              : evidence.strict;
-  const auto wrong =
-      evidence.wrong_elements(limits, std::max<Index>(1, std::min(size / 16, 16 + size / 10000)));
-  if (!wrong || wrong->empty()) return {};
+  const auto wrong = evidence.wrong_elements(limits, few_elements(size));
+  if (!wrong || wrong->empty() || evidence.amplifier() != Amplifier::none) return {};
 
   std::vector<std::string> places;
   for (const Index i : std::span(*wrong).first(std::min(wrong->size(), most_listed)))
@@ -25,19 +24,26 @@ Hypotheses isolated(const Evidence& evidence) {
   if (wrong->size() > most_listed) places.push_back(fmt::format("{} more", wrong->size() - most_listed));
   const Index worst = std::ranges::max(
       *wrong, {}, [&](Index i) { return modulus(evidence.actual[i] - evidence.expected[i]); });
-  return {{.detail =
-               fmt::format("{{B}} differs from {{A}} only at {}, where it is {} against {}{}.",
-                           listed(places), format_complex(evidence.actual[worst], 7),
-                           format_complex(evidence.expected[worst], 7), wrong->size() > 1 ? " at worst" : ""),
-           .undo = without([elements = *wrong](Index i) { return std::ranges::binary_search(elements, i); }),
-           // The rest must be well within its limit, or these are merely the tail of a wider error.
-           .limits = Limits{limits.members,
-                            [&] {
-                              std::vector<Limit> each = limits.each;
-                              for (Limit& limit : each) limit.element *= 0.5;
-                              return each;
-                            }()},
-           .region = region_of(*wrong, evidence.shape())}};
+  Hypothesis found{
+      .detail =
+          fmt::format("{{B}} differs from {{A}} only at {}. {} it is {} instead of {}.", listed(places),
+                      wrong->size() > 1 ? "At the worst of these," : "There",
+                      format_complex(evidence.actual[worst], 7), format_complex(evidence.expected[worst], 7)),
+      .undo = without([elements = *wrong](Index i) { return std::ranges::binary_search(elements, i); }),
+      .limits = limits,
+      .region = region_of(*wrong, evidence.shape()),
+      .has_own_evidence = true};
+  // The rest must be well within its limit, or these are merely the tail of a wider error.
+  for (Limit& limit : found.limits->each) limit.element *= 0.5;
+  const Index last_stretch =
+      evidence.expected.rank() > 1 ? std::min(evidence.shape().back(), size / 8) : size / 32;
+  if (wrong->size() > 1 && wrong->front() >= size - last_stretch) {
+    found.advice =
+        "These all lie at the very end of the array, so check the size of every buffer and copy: a half "
+        "spectrum "
+        "has n/2+1 values along its last axis, and an in-place real transform needs rows of 2·(n/2+1).";
+  }
+  return {found};
 }
 
 }  // namespace fftscope::causes

@@ -5,7 +5,7 @@
 
 namespace fftscope::causes {
 
-Hypotheses correlation(const Evidence& evidence) {
+Hypotheses kernel_flipped(const Evidence& evidence) {
   if (!depends_on_kernel(evidence) || evidence.problem->kernel.empty() || !evidence.same_shape()) return {};
   const Problem& problem = *evidence.problem;
   const Array& kernel = problem.operands.kernel;

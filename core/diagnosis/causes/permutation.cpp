@@ -33,7 +33,7 @@ Hypotheses bit_reversal(const Evidence& evidence) {
   if (!evidence.same_shape()) return found;
   const Shape& shape = evidence.shape();
   const Shape strides = strides_of(shape);
-  for (const Axes& axes : evidence.likely_axes()) {
+  for (const Axes& axes : evidence.possible_axes()) {
     if (!std::has_single_bit(static_cast<std::uint64_t>(element_count(lengths_along(shape, axes))))) continue;
     found.push_back({"{B} is {A} in bit-reversed order.", found_at([=](Index i) {
                        for (const int axis : axes) {
@@ -42,6 +42,7 @@ Hypotheses bit_reversal(const Evidence& evidence) {
                        }
                        return i;
                      })});
+    found.back().advice = "Add the bit-reversal pass that a radix-2 FFT needs, or remove a second one.";
   }
   return found;
 }

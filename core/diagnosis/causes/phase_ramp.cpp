@@ -66,16 +66,21 @@ Hypothesis ramp(const Shape& shape, const Shape& lengths, const std::vector<doub
 
 }  // namespace
 
-Hypotheses phase_ramp(const Evidence& evidence) {
+Hypotheses fitted_phase_ramp(const Evidence& evidence) {
   if (!evidence.same_shape() || evidence.expected_size.peak == 0 || evidence.actual_size.peak == 0) return {};
   const Shape& shape = evidence.shape();
   std::vector<double> slopes;
   for (const int axis : all_axes(evidence.expected.rank())) slopes.push_back(phase_slope(evidence, axis));
 
   std::vector<Shape> choices{shape};
-  for (const Axes& axes : evidence.likely_axes()) {
-    for (const Index length : real_lengths(evidence, axes))
-      choices.emplace(choices.begin(), shape)->at(axes.back()) = length;
+  for (const int axis : all_axes(evidence.expected.rank())) {
+    for (const Axes& axes : evidence.axes_halved_at(axis)) {
+      for (const Index length : real_lengths(evidence, axes)) {
+        Shape lengths = shape;
+        lengths[axis] = length;
+        if (std::ranges::count(choices, lengths) == 0) choices.insert(choices.begin(), lengths);
+      }
+    }
   }
   for (const Index odd : {0, 1})
     choices.emplace_back(shape).back() = std::max<Index>(1, 2 * shape.back() - 2 + odd);

@@ -9,25 +9,18 @@ namespace {
 constexpr std::array coarser_formats{bfloat16_format, float16_format, float32_format};
 
 /// The limits of a coarser format, without the margin that keeps a verdict from false alarms.
-Hypothesis computed_in(const Evidence& evidence, FloatFormat format, std::string detail) {
-  Limits limits = evidence.trusting;
-  for (Limit& limit : limits.each) limit = limit.scaled(std::ldexp(0.25, evidence.format.bits - format.bits));
-  return {.detail = std::move(detail), .limits = limits};
+Hypothesis computed_in(const Evidence& evidence, NumberFormat format, std::string detail) {
+  return {.detail = std::move(detail),
+          .limits = evidence.trusting.scaled(std::ldexp(0.25, evidence.format.bits - format.bits))};
 }
 
 }  // namespace
 
 Hypotheses coarser_values(const Evidence& evidence) {
-  if (!evidence.same_shape() || evidence.actual_size.peak == 0) return {};
-  for (const FloatFormat format : coarser_formats) {
+  if (!evidence.same_shape() || evidence.actual_size.peak == 0 || evidence.format.has_fixed_step()) return {};
+  for (const NumberFormat format : coarser_formats) {
     if (format.bits >= evidence.format.bits) break;
-    // With any exponent, since the result may have been scaled by a power of two.
-    const auto fits = [digits = FloatFormat{"", format.bits, -1000}](double part) {
-      return part == digits.rounded(part);
-    };
-    const auto is_whole = [](double part) { return part == std::floor(part) && std::abs(part) < 256; };
-    if (all_parts(evidence.actual, fits) && !all_parts(evidence.actual, is_whole) &&
-        !all_parts(evidence.expected, fits)) {
+    if (was_rounded_to(evidence.actual, format) && !was_rounded_to(evidence.expected, format)) {
       return {
           computed_in(evidence, format,
                       fmt::format("{{B}} holds only {0} values, and is as close to {{A}} as {0} can come.",
@@ -42,7 +35,7 @@ Hypotheses coarser_input(const Evidence& evidence) {
   if (!evidence.problem || !evidence.same_shape()) return found;
   const Assessment error = assess(evidence.expected, evidence.actual, evidence.trusting, Standing::reference);
   if (error.difference.relative_l2() > 0.1) return found;
-  for (const FloatFormat format : coarser_formats) {
+  for (const NumberFormat format : coarser_formats) {
     if (format.bits >= evidence.format.bits) break;
     const auto rounded = [&](const Array& array) {
       return Array::generate(array.shape(), array.type(), [&](Index i) { return format.rounded(array[i]); });

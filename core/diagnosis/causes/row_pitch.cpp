@@ -2,6 +2,7 @@
 
 #include "core/array/spectrum.hpp"
 #include "core/diagnosis/recompute.hpp"
+#include "core/experiment/single_transform.hpp"
 
 namespace fftscope::causes {
 namespace {
@@ -100,12 +101,14 @@ Hypotheses fitted_pitch(const Evidence& evidence) {
 
 Hypotheses input_read_with_padding(const Evidence& evidence) {
   const std::string detail =
-      "{B} is from an in-place real transform that was given dense rows: it read them as rows of 2·(n/2+1).";
+      "{B} comes from an in-place real transform that was given dense rows: it read them as rows of "
+      "2·(n/2+1).";
   Hypotheses found;
   if (!has_rows(evidence) || !evidence.same_shape()) return found;
   if (evidence.problem) {
     Problem misread = *evidence.problem;
-    if (misread.input.is_complex() || !misread.has_forward() || evidence.stage == Stage::kernel_spectrum)
+    if (misread.input.is_complex() || !misread.has_forward() || is_dct_or_dst(misread.experiment.operation) ||
+        evidence.stage == Stage::kernel_spectrum)
       return found;
     misread.input = read_as_padded(misread.input);
     Hypothesis& hypothesis =

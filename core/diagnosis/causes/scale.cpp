@@ -13,23 +13,35 @@ struct NotableFactor {
   std::string meaning;
 };
 
-std::vector<NotableFactor> notable_factors(const Evidence& evidence) {
+/// The lengths that the transform may have had, the likeliest first.
+std::vector<Shape> possible_lengths(const Evidence& evidence) {
   std::vector<Shape> sizes;
   if (evidence.problem) sizes.push_back(evidence.problem->sizes);
-  for (const Axes& axes : evidence.likely_axes()) sizes.push_back(lengths_along(evidence.shape(), axes));
-  // A dump does not say whether it is a half spectrum.
-  for (std::size_t i = 0, whole = sizes.size();
-       i < whole && evidence.expected.is_complex() && !evidence.problem; ++i) {
-    for (const Index odd : {0, 1}) sizes.emplace_back(Shape(sizes[i])).back() = 2 * sizes[i].back() - 2 + odd;
+  for (const Axes& axes : evidence.possible_axes()) sizes.push_back(lengths_along(evidence.shape(), axes));
+  // A dump does not say whether it is a half spectrum, nor which axis is halved.
+  for (std::size_t i = 0, whole = evidence.problem ? 0 : sizes.size(); i < whole; ++i) {
+    for (std::size_t halved = sizes[i].size(); halved-- > 0;) {
+      const Index bins = sizes[i][halved];
+      for (const Index length : {2 * bins - 2, 2 * bins - 1})
+        sizes.emplace_back(Shape(sizes[i]))[halved] = std::max<Index>(1, length);
+    }
   }
-  std::vector<NotableFactor> factors{{-1, "a change of sign"}};
+  return sizes;
+}
+
+std::vector<NotableFactor> notable_factors(const Evidence& evidence) {
+  const std::vector<Shape> sizes = possible_lengths(evidence);
+  std::vector<NotableFactor> factors{
+      {-1, "a change of sign"},
+      {2, "a factor of 2, as in a one-sided spectrum or vDSP's real transform"},
+      {0.5, "one half: the other side may be a one-sided spectrum, or vDSP's real transform"}};
   for (const Shape& lengths : sizes) {
     const auto n = static_cast<double>(element_count(lengths));
     const std::string of = &lengths == sizes.data() ? "" : " for a transform of " + format_shape(lengths);
-    factors.insert(factors.end(), {{n, "N" + of + ": cuFFT and FFTW do not scale their inverse"},
+    factors.insert(factors.end(), {{n, "N" + of + ": one side divides by N once less than the other"},
                                    {1 / n, "1/N" + of + ": one side divides by N once more than the other"},
-                                   {std::sqrt(n), "√N" + of + ": one side uses the unitary convention"},
-                                   {1 / std::sqrt(n), "1/√N" + of + ": one side uses the unitary convention"},
+                                   {std::sqrt(n), "√N" + of + ": only one side has the ortho scaling"},
+                                   {1 / std::sqrt(n), "1/√N" + of + ": only one side has the ortho scaling"},
                                    {n * n, "N²" + of + ": one side multiplies by N where it should divide"}});
     for (const Index length : lengths) {
       factors.push_back(
@@ -57,6 +69,30 @@ bool is_notable_scale(const Evidence& evidence, Complex scale) {
   return notable(evidence, scale).has_value();
 }
 
+double nearest_conventional_scale(const Evidence& evidence, Complex scale) {
+  const double wanted = std::log(modulus(scale));
+  double nearest = 1;
+  const auto consider = [&](double size) {
+    for (const double factor : {size, 2 * size, size / 2}) {
+      if (std::abs(std::log(factor) - wanted) < std::abs(std::log(nearest) - wanted)) nearest = factor;
+    }
+  };
+  for (const double size : {1.0, std::numbers::sqrt2}) consider(size);
+  for (const Shape& lengths : possible_lengths(evidence)) {
+    const auto points = static_cast<double>(element_count(lengths));
+    // The period of a DCT or DST is twice its length.
+    std::vector<double> bases{points, std::ldexp(points, static_cast<int>(lengths.size()))};
+    bases.insert(bases.end(), lengths.begin(), lengths.end());
+    for (const double base : bases) {
+      for (const double power : {base, std::sqrt(base), base * std::sqrt(base), base * base}) {
+        consider(power);
+        consider(1 / power);
+      }
+    }
+  }
+  return std::copysign(nearest, scale.real());
+}
+
 std::string describe_scale(const Evidence& evidence, Complex scale) {
   if (const auto factor = notable(evidence, scale)) {
     const bool whole = factor->value == std::floor(factor->value) && factor->value < 1e12;
@@ -71,11 +107,13 @@ std::string describe_scale(const Evidence& evidence, Complex scale) {
 
 namespace causes {
 
-Hypotheses scale(const Evidence& evidence) {
+Hypotheses fitted_scale(const Evidence& evidence) {
   if (!evidence.same_shape()) return {};
   Hypotheses fitted = Trial(evidence).with_fitted_scales({});
-  for (Hypothesis& hypothesis : fitted)
+  for (Hypothesis& hypothesis : fitted) {
     hypothesis.detail = "{B} is {A} " + describe_scale(evidence, hypothesis.scale);
+    if (!is_conventional_scale(evidence, hypothesis.scale)) hypothesis.advice = unconventional_scale_advice;
+  }
   return fitted;
 }
 

@@ -104,9 +104,11 @@ Index best_lag(const Array& expected, const Array& actual) {
 Hypotheses usual_shifts(const Evidence& evidence) {
   Hypotheses found;
   if (!evidence.same_shape()) return found;
-  std::vector<Axes> choices = evidence.likely_axes();
+  std::vector<Axes> choices = evidence.possible_axes();
   choices.push_back(all_axes(evidence.expected.rank()));
   for (const int axis : all_axes(evidence.expected.rank())) choices.push_back({axis});
+  // A half spectrum is shifted along its other axes only.
+  if (evidence.axes.size() > 2) choices.emplace_back(evidence.axes.begin(), evidence.axes.end() - 1);
   Shape half = evidence.shape();
   for (Index& length : half) length /= 2;
   std::vector<Shape> tried;

@@ -2,6 +2,8 @@
 
 #include "core/array/error.hpp"
 #include "core/diagnosis/recompute.hpp"
+#include "core/transform/exact_transform.hpp"
+#include "core/transform/kept.hpp"
 
 namespace fftscope::causes {
 namespace {
@@ -15,11 +17,11 @@ Array with_sizes_swapped(const Array& array, const Axes& axes) {
 
 void add_swapped(const Evidence& evidence, const Shape& sizes, const Array& remade, Hypotheses& found) {
   const Shape swapped(sizes.rbegin(), sizes.rend());
-  found.push_back(
-      remade_as(evidence,
-                fmt::format("{{B}} is from a plan for {} that ran on data of {}, which is not a transpose.",
-                            format_shape(swapped), format_shape(sizes)),
-                remade.size() == evidence.expected.size() ? remade.reshaped(evidence.shape()) : remade));
+  found.push_back(remade_as(
+      evidence,
+      fmt::format("{{B}} comes from a plan for {} that ran on data of {}. Transposing it does not mend that.",
+                  format_shape(swapped), format_shape(sizes)),
+      remade.size() == evidence.expected.size() ? remade.reshaped(evidence.shape()) : remade));
 }
 
 void add_convolution(const Evidence& evidence, Hypotheses& found) {
@@ -35,7 +37,8 @@ void add_convolution(const Evidence& evidence, Hypotheses& found) {
                         .kernel_domain = Domain::frequency,
                         .axes = last_axes(problem.input.rank(), padded.rank()),
                         .precision = problem.precision(),
-                        .transform = Transform::c2c};
+                        .transform = Transform::c2c,
+                        .norm = problem.experiment.norm};
   const Array input = with_sizes_swapped(problem.input, experiment.axes);
   const Array output = reference_stage(
       {std::move(experiment), {input, forward_dft(padded.reshaped(swapped), axes)}}, Stage::output);
@@ -43,11 +46,28 @@ void add_convolution(const Evidence& evidence, Hypotheses& found) {
               problem.presented(Stage::output, output.reshaped(problem.input.shape())), found);
 }
 
+void add_single_transform(const Evidence& evidence, Hypotheses& found) {
+  const Problem& problem = *evidence.problem;
+  TransformSpec swapped = *problem.transform;
+  std::ranges::reverse(swapped.lengths);
+  const Array& input = problem.operands.input;
+  const Shape shape = swapped.resized_shape(input.shape());
+  if (swapped.lengths == problem.sizes || element_count(shape) != input.size() ||
+      evidence.stage != Stage::output || !std::ranges::is_sorted(swapped.axes))
+    return;
+  const Array remade = exact_transform(input.reshaped(shape), swapped, wider_than(problem.precision()));
+  add_swapped(evidence, problem.sizes, kept_result(remade, swapped), found);
+}
+
 }  // namespace
 
-Hypotheses swapped_sizes(const Evidence& evidence) {
+Hypotheses sizes_swapped(const Evidence& evidence) {
   Hypotheses found;
   if (depends_on_kernel(evidence)) add_convolution(evidence, found);
+  if (evidence.problem && evidence.problem->transform) {
+    add_single_transform(evidence, found);
+    return found;
+  }
   if (!evidence.expected.is_complex() || !evidence.actual.is_complex()) return found;
   // The first element is the sum of the input, whatever its shape, and a complex transform keeps the norm
   // too.

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/diagnosis/hypothesis.hpp"
+#include "core/verdict/zero_band.hpp"
 
 namespace fftscope::causes {
 namespace {
@@ -9,16 +10,17 @@ namespace {
 struct Leftover {
   std::string description;
   std::function<bool(Index)> is_at;
+  bool is_zero = false;
 };
 
 std::vector<Leftover> leftovers(const Evidence& evidence) {
   const Array actual = evidence.actual;
   const Index worst = evidence.sample.front();
-  const Complex constant = actual[*std::min(
-      std::ranges::find_if(evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.trusting); }),
-      evidence.sample.end() - 1)];
-  std::vector<Leftover> found{{constant == 0.0 ? "zeros" : "the constant " + format_complex(constant, 6),
-                               [=](Index i) { return actual[i] == constant; }}};
+  const auto wrong =
+      std::ranges::find_if(evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.trusting); });
+  const Complex constant = wrong != evidence.sample.end() ? actual[*wrong] : 0;
+  std::vector<Leftover> found{{constant == 0.0 ? "zero" : "the constant " + format_complex(constant, 6),
+                               [=](Index i) { return actual[i] == constant; }, constant == 0.0}};
   if (!evidence.problem || !is_finite(actual[worst])) return found;
 
   const Array input = evidence.problem->presented(Stage::input, evidence.problem->input);
@@ -64,11 +66,14 @@ std::string share_remark(const std::vector<Index>& wrong, const Leftover& leftov
 
 }  // namespace
 
-Hypotheses not_written(const Evidence& evidence) {
+Hypotheses never_written(const Evidence& evidence) {
   if (!evidence.same_shape()) return {};
-  // One constant against another is a matter of scale.
-  const bool expected_constant = std::ranges::all_of(evidence.sample, [&](Index i) {
-    return modulus(evidence.expected[i] - evidence.expected[0]) <= 2 * evidence.trusting.of(i).element;
+  // One constant against another is a matter of scale, and against two that alternate, of a Nyquist bin.
+  const bool expected_constant = std::ranges::any_of(strides_of(evidence.shape()), [&](Index step) {
+    return std::ranges::all_of(evidence.sample, [&](Index i) {
+      return modulus(evidence.expected[i] - evidence.expected[i / step % 2 * step]) <=
+             2 * evidence.trusting.of(i).element;
+    });
   });
   for (const Leftover& leftover : leftovers(evidence)) {
     if ((expected_constant && evidence.actual_size.peak > 0) ||
@@ -79,15 +84,21 @@ Hypotheses not_written(const Evidence& evidence) {
     if (i < evidence.actual.size()) continue;
     Region whole = region_of({0, evidence.expected.size() - 1}, evidence.shape());
     whole.points.clear();
-    return {
-        {.detail = fmt::format("{{B}} is {} throughout: nothing was written to it.", leftover.description),
-         .undo = without([](Index /*i*/) { return true; }),
-         .region = whole}};
+    Hypothesis found{.detail = fmt::format("{{B}} is {} throughout.", leftover.description),
+                     .undo = without([](Index /*i*/) { return true; }),
+                     .region = whole,
+                     .has_own_evidence = true};
+    if (leftover.is_zero) {
+      found.advice =
+          "Either its input was zero or nothing was written to it. Fill the input after planning, since "
+          "FFTW_MEASURE overwrites the arrays, and check the status of every call and copy.";
+    }
+    return {found};
   }
   return {};
 }
 
-Hypotheses partly_written(const Evidence& evidence) {
+Hypotheses written_in_part(const Evidence& evidence) {
   constexpr Index fewest = 3;
   if (!evidence.same_shape()) return {};
   const Shape strides = strides_of(evidence.shape());
@@ -103,17 +114,28 @@ Hypotheses partly_written(const Evidence& evidence) {
                       (i + step < evidence.expected.size() && leftover.is_at(i + step));
              });
     };
-    if (std::ssize(wrong) < fewest || std::ssize(wrong) == evidence.expected.size() ||
+    // Zeros are a fault even below the limits, where the other side has a weak signal.
+    const bool is_band =
+        leftover.is_zero && evidence.has_zero_band() && has_zero_band(evidence.actual, evidence.expected);
+    if ((std::ssize(wrong) < fewest && !is_band) || std::ssize(wrong) == evidence.expected.size() ||
         !std::ranges::all_of(wrong, in_region))
       continue;
-    Region region = region_of(wrong, evidence.shape());
+    // A correct program that clamps or thresholds leaves a constant too, beside values that are close to it.
+    if (!is_band && evidence.amplifier() != Amplifier::none && (!leftover.is_zero || evidence.excess < 16))
+      continue;
+    std::vector<Index> unwritten;
+    for (Index i = 0; i < evidence.expected.size(); ++i) {
+      if (in_region(i) && evidence.actual[i] != evidence.expected[i]) unwritten.push_back(i);
+    }
+    Region region = region_of(unwritten, evidence.shape());
     region.points.clear();
-    return {
-        {.detail = fmt::format("{{B}} is {} in {} of {}{}, and right elsewhere.", leftover.description,
-                               counted(std::ssize(wrong), "element"), format_region(region, evidence.shape()),
-                               share_remark(wrong, leftover, evidence.expected.size())),
-         .undo = without(leftover.is_at),
-         .region = region}};
+    return {{.detail = fmt::format("{{B}} is {} in {} of {}{}, where {{A}} is not.", leftover.description,
+                                   counted(std::ssize(unwritten), "element"),
+                                   format_region(region, evidence.shape()),
+                                   share_remark(unwritten, leftover, evidence.expected.size())),
+             .undo = without(leftover.is_at),
+             .region = region,
+             .has_own_evidence = true}};
   }
   return {};
 }

@@ -40,11 +40,14 @@ std::vector<Edge> wrong_edges(const Shape& shape, const Axes& axes, const std::v
 }  // namespace
 
 Hypotheses border_only(const Evidence& evidence) {
-  if (!evidence.same_shape() || evidence.expected.meaning().domain == Domain::frequency ||
-      evidence.likely_axes().empty())
-    return {};
   const Shape& shape = evidence.shape();
-  const Axes axes = evidence.likely_axes().front();
+  Axes axes = evidence.axes;
+  // Where the axes are unknown, the short ones are channels.
+  for (int axis = 0; evidence.axes.empty() && axis < std::ssize(shape); ++axis) {
+    if (shape[axis] > 4) axes.push_back(axis);
+  }
+  if (!evidence.same_shape() || evidence.expected.meaning().domain == Domain::frequency || axes.empty())
+    return {};
   const auto is_central = [&](Index i) {
     const Shape position = unravel(i, shape);
     return std::ranges::all_of(axes, [&](int axis) {
@@ -57,6 +60,13 @@ Hypotheses border_only(const Evidence& evidence) {
   const auto wrong = evidence.wrong_elements(evidence.strict, evidence.expected.size());
   const std::vector<Edge> edges = wrong_edges(shape, axes, *wrong);
   if (edges.size() < 2) return {};
+  // The rim of a centred spectrum is weak, so a logarithm or a phase makes noise of it, of either sign.
+  const auto rising = std::ranges::count_if(
+      *wrong, [&](Index i) { return (evidence.actual[i] - evidence.expected[i]).real() > 0; });
+  const bool has_one_sign = 10 * std::min(rising, std::ssize(*wrong) - rising) < std::ssize(*wrong);
+  const bool is_beyond_noise =
+      evidence.excess > 1000 && (has_one_sign || evidence.amplifier() == Amplifier::many_steps);
+  if (evidence.amplifier() != Amplifier::none && !is_beyond_noise) return {};
 
   Region inside{Shape(shape.size(), 0), shape, true};
   for (Index& last : inside.last) --last;

@@ -40,7 +40,7 @@ TEST(Causes, AreToldInTheUsersTerms) {
   EXPECT_THAT(first_detail(a, rolled(a, {0, -1})), HasSubstr("[0, -1], which is one pixel"));
   EXPECT_THAT(first_detail(a, with_element(a, 200, 9)), HasSubstr("only at [2, 8]"));
   EXPECT_THAT(first_detail(mapped(a, [](Complex value, Index i) { return i < 3072 ? value : 0; }), a),
-              HasSubstr("A is zeros in 3072 elements of [32:64, :], which is part 2 of 2"));
+              HasSubstr("A is zero in 3072 elements of [32:64, :], which is part 2 of 2"));
   const Array eight = noise({8});
   EXPECT_THAT(first_detail(eight, array_of({8},
                                            {eight[0], eight[4], eight[2], eight[6], eight[1], eight[5],

@@ -223,7 +223,7 @@ std::vector<NamedFault> named_faults() {
       {"HalfValues", "reduced-precision",
        [](Dice& dice) {
          const Array right = noise(uneven_shape(dice));
-         const FloatFormat format = dice.pick({float16_format, bfloat16_format});
+         const NumberFormat format = dice.pick({float16_format, bfloat16_format});
          return Injection{right, mapped(right, [&](Complex value, Index) { return format.rounded(value); })};
        }},
       {"HalfInput", "reduced-precision",

@@ -109,7 +109,7 @@ TEST(Verdicts, ALossOfAFewDigitsIsAMismatchThatSaysSo) {
   EXPECT_EQ(slight.verdict, Verdict::mismatch);
   EXPECT_EQ(cause_names(slight), "unknown");
   EXPECT_THAT(slight.causes.at(0).detail, HasSubstr("B is nearly right"));
-  EXPECT_THAT(judged(0.05).causes.at(0).detail, HasSubstr("no known fault"));
+  EXPECT_THAT(judged(0.05).causes.at(0).detail, HasSubstr("all over the array, by 5% of the values"));
 }
 
 TEST(Verdicts, CancellationIsSettledOnlyByTheInput) {
@@ -143,9 +143,9 @@ TEST(Verdicts, AHalfSpectrumAgainstAFullOneIsNoFault) {
 TEST(Verdicts, TwoSidesThatAgreeCanBothBeWrong) {
   const Array input = noise({12, 20});
   const Array rows = computed({.operation = Operation::fft, .axes = {1}}, {input});
-  const Study study = compared(rows, rows, {.operation = Operation::fft}, {input});
+  const Study study = compared(rows, rows, {.operation = Operation::fft, .axes = {0, 1}}, {input});
   EXPECT_THAT(study.at_fault(), ElementsAre(0, 1));
-  EXPECT_THAT(study.notes, Contains(HasSubstr("With --axes 1 both would pass")));
+  EXPECT_THAT(study.notes, Contains(HasSubstr("With --axes 1, every result would pass")));
   const Array same = computed({.mode = Mode::same}, {input});
   EXPECT_THAT(compared(same, same, {}, {input}).notes, Contains(HasSubstr("--mode same")));
 }

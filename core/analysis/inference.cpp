@@ -1,0 +1,325 @@
+#include "core/analysis/inference.hpp"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "core/analysis/interpretation.hpp"
+#include "core/analysis/judge.hpp"
+#include "core/analysis/preparation.hpp"
+#include "core/analysis/stated_options.hpp"
+#include "core/analysis/study_runner.hpp"
+#include "core/analysis/verdict_rules.hpp"
+#include "core/array/error.hpp"
+#include "core/experiment/contradictions.hpp"
+#include "core/experiment/single_transform.hpp"
+
+namespace fftscope {
+namespace {
+
+const Array* file_result(const Side& side) {
+  const Run* run = std::get_if<Run>(&side);
+  const bool is_file =
+      run != nullptr && run->origin == Run::Origin::file && run->stages.contains(Stage::output);
+  return is_file ? &run->stages.at(Stage::output).values : nullptr;
+}
+
+bool is_within_rounding(const SideResult& side) {
+  return side.measured && (passes(*side.measured) || side.doubt == Doubt::whole_numbers);
+}
+
+double relative_error(const SideResult& side) {
+  return side.assessment ? side.assessment->difference.relative_l2() : HUGE_VAL;
+}
+
+bool sides_agree(const StageResult& result) {
+  return result.pair.a != result.pair.b && result.pair.assessment && passes(result.pair.assessment->verdict);
+}
+
+/// Unlike a convention, a mask or a removed mean, no program makes this of a transform on purpose.
+bool is_never_intended(const Cause& cause) {
+  if (cause.kind == CauseKind::isolated) return cause.region->points != std::vector<Index>{0};
+  return traits_of(cause.kind).nature == CauseTraits::Nature::defect &&
+         cause.kind != CauseKind::partly_written;
+}
+
+class Inference {
+ public:
+  Inference(Lab& lab, const Request& request, const std::stop_token& stop, const StudyObserver& observer)
+      : lab_(lab),
+        request_(request),
+        stated_(request.experiment),
+        stop_(stop),
+        observer_{observer.status},
+        format_(*format_of_results(request)) {
+    for (std::size_t run = 0; run < request.sides.size(); ++run) {
+      if (const Array* result = file_result(request.sides[run])) {
+        files_.push_back(run);
+        results_.push_back(*result);
+      }
+    }
+  }
+
+  Study run() {
+    refuse_contradictions(stated_);
+    observer_.status("Working out how the results were made");
+    InterpretationSearch search(stated_, request_.operands, results_, format_);
+    if (auto study = under_a_proven_interpretation(search)) return std::move(*study);
+    if (auto study = against_what_is_stated(search)) return std::move(*study);
+    if (search.empty()) refuse_contradicted_shapes(stated_, request_.operands, results_.front());
+    std::optional<Study> near = under_the_nearest_interpretation(search);
+    if (near && stands_without_proof(*near)) return std::move(*near);
+    // An engine that is set beside one file needs the input, and its picture is still worth seeing.
+    if (files_.size() == 1 && request_.sides.size() > 1)
+      return as_a_guess(near ? std::move(*near) : judged({stated_, request_.operands}));
+    return with_input_set_aside(near);
+  }
+
+ private:
+  using Results = std::vector<std::size_t>;
+
+  [[nodiscard]] Results all_results() const {
+    Results all(results_.size());
+    std::iota(all.begin(), all.end(), 0);
+    return all;
+  }
+
+  [[nodiscard]] const SideResult& side_of(const Study& study, std::size_t result) const {
+    return study.stages.back().sides[files_[result]];
+  }
+
+  [[nodiscard]] Results failing_results(const Study& study) const {
+    Results failing = all_results();
+    std::erase_if(failing, [&](std::size_t result) { return is_within_rounding(side_of(study, result)); });
+    return failing;
+  }
+
+  /// A buffer that still holds the input shows no round trip.
+  [[nodiscard]] bool proves(const Study& study, std::size_t result) const {
+    if (!is_within_rounding(side_of(study, result))) return false;
+    const Array& input = study.problem->operands.input;
+    if (stated_.operation != Operation::unknown ||
+        study.problem->experiment.operation != Operation::roundtrip)
+      return true;
+    const Aligned pair = align(input, results_[result], {});
+    return measure_differences(pair.a, pair.b, {pair.a.shape(), {}}).total.unequal > 0;
+  }
+
+  [[nodiscard]] Study judged(const Interpretation& interpretation) const {
+    Request request = request_;
+    request.experiment = interpretation.experiment;
+    request.operands = interpretation.operands;
+    Study study = run_as_stated(lab_, request, stop_, observer_);
+    study.stated = stated_;
+    study.operands = request_.operands;
+    const std::vector<std::string> assumed = assumed_options(stated_, *study.problem);
+    study.assumed.insert(study.assumed.begin(), assumed.begin(), assumed.end());
+    doubt_narrow_failures(study);
+    return study;
+  }
+
+  /// The limits are those of one operation on an exact input, and neither may be certain.
+  void doubt_narrow_failures(Study& study) const {
+    constexpr double alike = 8;
+    StageResult& result = study.stages.back();
+    if (result.reference.empty()) return;
+    double passing_error = -1;
+    for (const std::size_t run : files_) {
+      if (is_within_rounding(result.sides[run]))
+        passing_error = std::max(passing_error, relative_error(result.sides[run]));
+    }
+    const bool is_round_trip = study.problem->experiment.operation == Operation::roundtrip;
+    for (const std::size_t failing : failing_results(study)) {
+      SideResult& side = result.sides[files_[failing]];
+      Doubt doubt = Doubt::none;
+      if (stated_.operation == Operation::unknown && passing_error >= 0 &&
+          (is_round_trip || relative_error(side) <= alike * passing_error))
+        doubt = Doubt::longer_computation;
+      if (request_.operands.input.meaning().printed && sides_agree(result)) doubt = Doubt::printed_input;
+      if (doubt == Doubt::none || side.doubt != Doubt::none || !side.assessment) continue;
+      const Aligned pair = aligned_to_reference(result.reference, results_[failing]);
+      if (likely_amplifier(pair.a, pair.b, limits_in(pair, result.reference_limits), *side.assessment) ==
+          Amplifier::many_steps)
+        side.doubt = doubt;
+    }
+    settle_verdict(study);
+  }
+
+  /// The scaling of a convolution is seen in a result's norm, where that of a transform is screened.
+  [[nodiscard]] std::optional<Norm> apparent_norm(const Study& study, const Results& results) const {
+    if (stated_.norm || stated_.iterations > 1 || stated_.operation != Operation::convolve)
+      return std::nullopt;
+    Problem scaled = *study.problem;
+    for (const Norm norm : {Norm::none, Norm::ortho, Norm::forward}) {
+      scaled.experiment.norm = norm;
+      for (const std::size_t result : results) {
+        const auto& assessment = side_of(study, result).assessment;
+        const double ratio = assessment ? assessment->difference.b.l2 / assessment->difference.a.l2 : 0;
+        if (std::abs(ratio / scaled.gain(Stage::output) - 1) < 0.02) return norm;
+      }
+    }
+    return std::nullopt;
+  }
+
+  struct Proof {
+    Interpretation interpretation;
+    Study study;
+  };
+
+  /// The plainest interpretation under which one of `results` is within rounding of the reference.
+  std::optional<Proof> first_proof(InterpretationSearch& search, const Results& results) const {
+    std::optional<Proof> proof;
+    const auto holds = [&] {
+      return std::ranges::any_of(results, [&](std::size_t result) { return proves(proof->study, result); });
+    };
+    const auto prove = [&](Interpretation interpretation) {
+      try {
+        proof.reset();
+        proof = {interpretation, judged(interpretation)};
+        if (holds()) return true;
+        interpretation.experiment.norm = apparent_norm(proof->study, results);
+        if (!interpretation.experiment.norm) return false;
+        interpretation.complexity += 2;
+        proof = {interpretation, judged(interpretation)};
+        return holds();
+      } catch (const InputError&) {
+        return false;  // Not every reading of the shapes suits the stated options.
+      }
+    };
+    return search.first_proven(results, prove, stop_) ? proof : std::nullopt;
+  }
+
+  std::optional<Study> under_a_proven_interpretation(InterpretationSearch& search) const {
+    std::optional<Proof> plainest = first_proof(search, all_results());
+    if (!plainest) return std::nullopt;
+    Study& study = plainest->study;
+    const Results failing = failing_results(study);
+    std::optional<Proof> rival = failing.empty() ? std::nullopt : first_proof(search, failing);
+    if (!rival) return std::move(study);
+    if (failing_results(rival->study).empty()) return std::move(rival->study);
+
+    const auto follows_rival = [&](std::size_t result) { return proves(rival->study, result); };
+    const std::string& name = study.names[files_[*std::ranges::find_if(failing, follows_rival)]];
+    const bool is_tie = rival->interpretation.complexity <= plainest->interpretation.complexity;
+    if (std::ranges::all_of(failing, follows_rival))
+      study.blame = is_tie ? Study::Blame::either_may_be_intended : Study::Blame::by_convention;
+    study.notes.push_back(fmt::format("{} is exactly what {} gives. If that is intended, state it.", name,
+                                      differing_options(*study.problem, *rival->study.problem)));
+    return std::move(study);
+  }
+
+  /// Where the results are exactly another transform than the stated one, the statement stands.
+  std::optional<Study> against_what_is_stated(const InterpretationSearch& stated_search) const {
+    Request unstated = request_;
+    unstated.experiment = with_nothing_stated(stated_);
+    if (unstated.experiment == stated_) return std::nullopt;
+    InterpretationSearch search(unstated.experiment, request_.operands, results_, format_);
+    const auto other = Inference(lab_, unstated, stop_, observer_).first_proof(search, all_results());
+    if (!other) return std::nullopt;
+    const Problem& fitting = *other->study.problem;
+    // Options for one transform may describe any one of those in a round trip.
+    if (!fitting.transform && stated_.operation == Operation::unknown) return std::nullopt;
+    const Experiment experiment =
+        fitting.transform ? completed_by(stated_, *fitting.transform, fitting.operands.input.shape())
+                          : stated_;
+    const Problem expected(experiment, fitting.operands);
+    const std::string options = differing_options(expected, fitting);
+    if (stated_search.empty())
+      refuse_contradicted_shapes(stated_, request_.operands, results_.front(), options);
+    Study study = judged({experiment, fitting.operands});
+    const bool all_pass = failing_results(other->study).empty();
+    study.notes.push_back(
+        fmt::format("With {}, {} would pass: is that how {} made?", options,
+                    all_pass ? (results_.size() > 1 ? "every result" : "the result") : "one result",
+                    all_pass && results_.size() > 1 ? "they were" : "it was"));
+    return study;
+  }
+
+  std::optional<Study> under_the_nearest_interpretation(InterpretationSearch& search) const {
+    std::optional<Interpretation> nearest = search.nearest(stop_);
+    if (!nearest && stated_.operation != Operation::unknown) nearest = {stated_, request_.operands};
+    if (!nearest) return std::nullopt;
+    try {
+      Study study = judged(*nearest);
+      diagnose_study(lab_, study, stop_);
+      return study;
+    } catch (const InputError&) {
+      if (stated_.operation == Operation::unknown) return std::nullopt;
+      throw;
+    }
+  }
+
+  /// Whether a diagnosed study under an interpretation that no side proves is still more than a guess.
+  [[nodiscard]] bool stands_without_proof(const Study& study) const {
+    constexpr double nearly_right = 1e-2;
+    if (study.verdict != Verdict::mismatch || is_fully_stated(stated_, request_.operands.input)) return true;
+    const bool has_operation = stated_.operation != Operation::unknown;
+    const bool is_alone = results_.size() == 1;
+    if ((has_operation || is_alone) && std::ranges::any_of(study.causes, is_never_intended)) return true;
+    if (!has_operation || (!is_alone && sides_agree(study.stages.back()))) return false;
+    return (is_alone && study.causes.front().kind != CauseKind::unknown) ||
+           relative_error(side_of(study, 0)) < nearly_right;
+  }
+
+  [[nodiscard]] Study as_a_guess(Study study) const {
+    study.stages.back().sides[files_.front()].doubt = Doubt::input_fits_nothing;
+    study.causes.clear();
+    study.undone.reset();
+    study.assumed.clear();
+    study.notes.push_back(
+        fmt::format("The engine shows {}, which is a guess.", transform_options(*study.problem)));
+    settle_verdict(study);
+    return study;
+  }
+
+  [[nodiscard]] Study with_input_set_aside(const std::optional<Study>& near) const {
+    Request request = request_;
+    request.operands = {};
+    std::erase_if(request.sides, [](const Side& side) { return file_result(side) == nullptr; });
+    Study study = run_as_stated(lab_, request, stop_, observer_);
+    study.operands = request_.operands;
+    // NaN and Inf in an input spread differently in each library.
+    if (magnitude_of(request_.operands.input).non_finite > 0) {
+      for (SideResult& side : study.stages.back().sides) {
+        const auto& assessment = side.assessment;
+        if (assessment && assessment->difference.a.non_finite > 0 && assessment->difference.b.non_finite > 0)
+          side.doubt = Doubt::non_finite_input;
+      }
+    }
+    settle_verdict(study);
+    if (near && !near->causes.empty() && near->causes.front().kind != CauseKind::unknown) {
+      study.notes.push_back(fmt::format("The nearest transform of the input is {}. {}",
+                                        transform_options(*near->problem), near->causes.front().detail));
+    }
+    return study;
+  }
+
+  Lab& lab_;
+  const Request& request_;
+  const Experiment& stated_;
+  const std::stop_token& stop_;
+  /// Without `partial`, since a study that is being tried is not yet worth showing.
+  StudyObserver observer_;
+  NumberFormat format_;
+  /// The runs that are files, and their values.
+  std::vector<std::size_t> files_;
+  std::vector<Array> results_;
+};
+
+}  // namespace
+
+bool needs_inference(const Request& request) {
+  const auto is_recorded = [](const Side& side) {
+    const Run* run = std::get_if<Run>(&side);
+    return run != nullptr && run->origin != Run::Origin::file;
+  };
+  return !request.operands.input.empty() && request.preview.empty() && request.experiment.edits.empty() &&
+         std::ranges::any_of(request.sides, file_result) && std::ranges::none_of(request.sides, is_recorded);
+}
+
+Study run_with_inference(Lab& lab, const Request& request, const std::stop_token& stop,
+                         const StudyObserver& observer) {
+  return Inference(lab, request, stop, observer).run();
+}
+
+}  // namespace fftscope

@@ -1,0 +1,235 @@
+#include "core/analysis/study_runner.hpp"
+
+#include <fmt/format.h>
+
+#include "core/analysis/judge.hpp"
+#include "core/analysis/preparation.hpp"
+#include "core/analysis/supply.hpp"
+#include "core/analysis/verdict_rules.hpp"
+#include "core/array/error.hpp"
+#include "core/engine/engine_name.hpp"
+
+namespace fftscope {
+namespace {
+
+class StudyRunner {
+ public:
+  StudyRunner(Lab& lab, const Request& request, const std::stop_token& stop, const StudyObserver& observer)
+      : lab_(lab),
+        request_(request),
+        stop_(stop),
+        observer_(observer),
+        study_(prepared_study(request)),
+        stages_(stages_to_judge()) {}
+
+  Study run() && {
+    start();
+    if (collects_first()) collect();
+    if (request_.preview.empty()) {
+      if (rounds() > 1) judge_earlier_rounds();
+      for (const Stage stage : stages_) judge(stage);
+    }
+    for (Supply& supply : supplies_) supply.finish(stop_);
+    update_runs();
+    if (request_.preview.empty()) conclude();
+    return std::move(study_);
+  }
+
+ private:
+  [[nodiscard]] int rounds() const { return study_.problem ? study_.problem->experiment.iterations : 1; }
+  /// Then there is something to show before the reference has run.
+  [[nodiscard]] bool collects_first() const {
+    return (request_.keeps_stages && rounds() == 1) || !request_.preview.empty();
+  }
+
+  [[nodiscard]] std::set<Stage> stages_to_judge() const {
+    if (!request_.preview.empty()) return {request_.preview.begin(), request_.preview.end()};
+    if (rounds() > 1) return {Stage::output};
+    const std::vector<Stage> computed = study_.problem ? study_.problem->stages() : std::vector<Stage>();
+    std::set<Stage> stages;
+    for (const Side& side : request_.sides) {
+      const Run* run = std::get_if<Run>(&side);
+      if (run == nullptr) return {computed.begin(), computed.end()};
+      for (const auto& [stage, values] : run->stages) {
+        if (!study_.problem || std::ranges::count(computed, stage) > 0) stages.insert(stage);
+      }
+    }
+    return stages;
+  }
+
+  [[nodiscard]] Order order_for(const std::string& engine) const {
+    const EngineName name = EngineName::parse(engine);
+    const bool is_reference = name.kind == EngineName::Kind::reference;
+    const bool previews = !request_.preview.empty();
+    Order order{engine,
+                study_.problem,
+                {.executions = previews || is_reference ? 1 : request_.executions,
+                 .with_permuted = request_.with_permuted},
+                stages_};
+    if (previews) order.options.reuse = Reuse::kernel_and_input;
+    if (name.kind == EngineName::Kind::cuda)
+      order.lead = collects_first() ? static_cast<int>(Names<Stage>::values.size()) + 1 : 1;
+    if (is_reference && !previews) order.limits_for = study_.format;
+    return order;
+  }
+
+  void start() {
+    std::map<std::string, int> occurrences;
+    for (const Side& side : request_.sides) {
+      if (const Run* run = std::get_if<Run>(&side)) {
+        supplies_.emplace_back(*run);
+        continue;
+      }
+      const Order order = order_for(std::get<std::string>(side));
+      supplies_.emplace_back(lab_.worker(order.engine, occurrences[order.engine]++), order);
+      if (order.limits_for) oracle_ = &supplies_.back();
+    }
+    if (!study_.problem || oracle_ != nullptr || !request_.preview.empty()) return;
+    const std::string name(reference_engine);
+    oracle_ = &own_oracle_.emplace(lab_.worker(name), order_for(name));
+  }
+
+  /// Host engines first, since they take turns and a GPU runs meanwhile.
+  void collect() {
+    for (const bool on_gpu : {false, true}) {
+      for (Supply& supply : supplies_) {
+        if (supply.run().origin != Run::Origin::live ||
+            (EngineName::kind_of(supply.run().engine) == EngineName::Kind::cuda) != on_gpu)
+          continue;
+        observer_.status("Running " + supply.run().engine);
+        supply.finish(stop_);
+        update_runs();
+        if (request_.preview.empty()) observer_.partial(study_);
+      }
+    }
+    update_runs();
+  }
+
+  void update_runs() {
+    study_.runs.clear();
+    for (const Supply& supply : supplies_) study_.runs.push_back(supply.run());
+    name_runs(study_);
+  }
+
+  StageResult judged(Stage stage, const StageSides& sides) {
+    if (oracle_ == nullptr)
+      return judge_by_agreement(stage, sides, peers_of(study_, axes_of(sides)), study_.notes);
+    const StageValues* exact = oracle_->await(stage, stop_);
+    if (exact == nullptr) throw EngineError("The reference could not be computed. " + oracle_->run().error);
+    return judge_by_reference(stage, sides, exact->values, oracle_->limits(stage));
+  }
+
+  [[nodiscard]] Axes axes_of(const StageSides& sides) const {
+    const Array* widest = nullptr;
+    for (const StageValues* side : sides) {
+      if (side != nullptr && (widest == nullptr || side->values.rank() > widest->rank()))
+        widest = &side->values;
+    }
+    return request_.experiment.axes.empty() && widest != nullptr ? widest->meaning().transformed
+                                                                 : request_.experiment.axes;
+  }
+
+  void judge(Stage stage) {
+    observer_.status("Judging the " + name_of(stage));
+    StageSides sides;
+    for (Supply& supply : supplies_) sides.push_back(supply.await(stage, stop_));
+    const bool is_first_failure = std::ranges::all_of(study_.stages, passes, &StageResult::verdict);
+    StageResult result = judged(stage, sides);
+    if (rounds() > 1) note_round(result);
+    // Accepted conventions may clear the first mismatch, and so leave a later one to be diagnosed.
+    const bool is_first_mismatch = result.verdict == Verdict::mismatch && !mismatched_;
+    const bool is_needed =
+        !passes(result.verdict) && (is_first_failure || is_first_mismatch || !request_.accepted.empty());
+    mismatched_ = mismatched_ || result.verdict == Verdict::mismatch;
+    if (!is_needed) result.reference = {};
+    if (std::ranges::any_of(sides, std::identity())) study_.stages.push_back(std::move(result));
+    if (own_oracle_) own_oracle_->drop(stage);
+    if (is_needed || request_.keeps_stages || stage == Stage::output) return;
+    for (Supply& supply : supplies_) supply.drop(stage);
+  }
+
+  void judge_earlier_rounds() {
+    for (int round = 1; round < rounds(); ++round) {
+      observer_.status(fmt::format("Round {} of {}", round, rounds()));
+      StageSides sides;
+      for (Supply& supply : supplies_)
+        sides.push_back(supply.run().origin == Run::Origin::live ? supply.await(Stage::output, stop_)
+                                                                 : nullptr);
+      note_round(judged(Stage::output, sides));
+      for (Supply& supply : supplies_) {
+        if (supply.run().origin == Run::Origin::live) supply.drop(Stage::output);
+      }
+      oracle_->drop(Stage::output);
+    }
+  }
+
+  void note_round(const StageResult& result) {
+    Drift& drift = study_.drift;
+    drift.errors.resize(supplies_.size());
+    for (std::size_t run = 0; run < supplies_.size(); ++run) {
+      const auto& assessment = result.sides[run].assessment;
+      drift.errors[run].push_back(assessment ? assessment->difference.relative_l2() : NAN);
+    }
+    double limit = 0;
+    for (const Limit& member : result.reference_limits.each) limit = std::hypot(limit, member.l2);
+    drift.limits.push_back(limit / magnitude_of(result.reference).l2);
+    if (result.verdict != Verdict::mismatch || drift.first_failing_round) return;
+    drift.first_failing_round = static_cast<int>(drift.limits.size());
+    failing_round_ = result;
+    for (const Supply& supply : supplies_) failing_stages_.push_back(supply.run().stages);
+  }
+
+  /// With iterations, only the output is judged in every round, and what counts is the first that fails.
+  void keep_deciding_round() {
+    if (failing_round_) {
+      study_.stages = {*failing_round_};
+      for (std::size_t run = 0; run < study_.runs.size(); ++run)
+        study_.runs[run].stages = failing_stages_[run];
+    }
+    for (std::size_t run = 0; run < study_.runs.size() && !study_.stages.empty(); ++run) {
+      for (const auto& [stage, values] : study_.runs[run].stages) {
+        SideResult& side = study_.stages.back().sides[run];
+        if (values.lapses.empty() || !side.lapses.empty()) continue;
+        side.lapses = values.lapses;
+        for (Lapse& lapse : side.lapses) lapse.values = {};
+      }
+    }
+  }
+
+  void conclude() {
+    if (rounds() > 1) keep_deciding_round();
+    const bool stopped_early =
+        std::ranges::any_of(study_.runs, [](const Run& run) { return !run.error.empty(); });
+    settle_verdict(study_);
+    if (passes(study_.verdict) && stopped_early) {
+      study_.obstacle = "An engine stopped before it had finished.";
+      settle_verdict(study_);
+    }
+    note_environments(study_);
+    study_.progress = passes(study_.verdict) || !study_.obstacle.empty() ? Study::Progress::diagnosed
+                                                                         : Study::Progress::judged;
+  }
+
+  Lab& lab_;
+  const Request& request_;
+  const std::stop_token& stop_;
+  const StudyObserver& observer_;
+  Study study_;
+  std::set<Stage> stages_;
+  std::deque<Supply> supplies_;
+  std::optional<Supply> own_oracle_;
+  /// The reference: one of the sides, or our own.
+  Supply* oracle_ = nullptr;
+  bool mismatched_ = false;
+  std::optional<StageResult> failing_round_;
+  std::vector<std::map<Stage, StageValues>> failing_stages_;
+};
+
+}  // namespace
+
+Study run_as_stated(Lab& lab, const Request& request, const std::stop_token& stop,
+                    const StudyObserver& observer) {
+  return StudyRunner(lab, request, stop, observer).run();
+}
+
+}  // namespace fftscope

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/array/number_format.hpp"
+
+/// Names from release 0.1.0 that have since been replaced. They stay for the programs that use them.
+namespace fftscope {
+
+using FloatFormat = NumberFormat;
+
+}  // namespace fftscope

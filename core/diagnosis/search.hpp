@@ -1,0 +1,31 @@
+#pragma once
+
+#include <deque>
+
+#include "core/diagnosis/candidate.hpp"
+
+namespace fftscope {
+
+/// Looks for the fewest causes whose undoing leaves rounding, the cheapest kinds first.
+class CauseSearch {
+ public:
+  /// Without a reference, either side may be the wrong one, and each has its trial.
+  explicit CauseSearch(const Evidence& evidence);
+
+  [[nodiscard]] std::deque<Trial>& trials() { return trials_; }
+  /// Nothing unless it is proved.
+  std::optional<Diagnosis> run();
+  /// The hypotheses that `run` tried and that need no transform.
+  [[nodiscard]] const Candidates& cheap_candidates() const { return cheap_; }
+
+ private:
+  Candidates from_every_trial(Candidates (*propose)(Trial&, Methods), Methods methods);
+
+  std::deque<Trial> trials_;
+  Candidates cheap_;
+};
+
+/// `causes`, as proved.
+Diagnosis explained(std::vector<Cause> causes, Trial::Proof proof);
+
+}  // namespace fftscope

@@ -1,0 +1,134 @@
+#include "ui/widgets/convention_form.hpp"
+
+#include <QMenu>
+
+#include "core/experiment/single_transform.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+
+ConventionForm::ConventionForm(Document& document) : document_(document) {
+  disclosure_->setObjectName("conventions");
+  disclosure_->setText(tr("Conventions"));
+  disclosure_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  disclosure_->setAutoRaise(true);
+  disclosure_->setCheckable(true);
+  disclosure_->setFocusPolicy(Qt::TabFocus);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(0, 0, 0, 0);
+  column->setSpacing(2);
+  column->addWidget(disclosure_);
+  column->addWidget(rows_);
+  form_->setContentsMargins(0, 0, 0, 0);
+  form_->setVerticalSpacing(4);
+  form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+
+  norm_ = addChoice("norm", tr("Scaling"), &Experiment::norm,
+                    {tr("1/N on the inverse"), tr("1/√N on both (ortho)"), tr("1/N on the forward"),
+                     tr("None (cuFFT, FFTW)")});
+  size_->setObjectName("size");
+  size_->setFocusPolicy(Qt::ClickFocus);
+  size_->setToolTip(tr("The lengths to which the input is padded or cut, as in 128x256."));
+  form_->addRow(tr("Size"), size_);
+  keep_ = addChoice("keep", tr("Keep"), &Experiment::keep,
+                    {tr("Complex values"), tr("Magnitude"), tr("Power"), tr("Phase"), tr("Real part")});
+  const QStringList shifts{tr("None"), "fftshift", "ifftshift"};
+  inputShift_ = addChoice("inputShift", tr("Shift before"), &Experiment::input_shift, shifts);
+  outputShift_ = addChoice("outputShift", tr("Shift after"), &Experiment::output_shift, shifts);
+  packing_ =
+      addChoice("packing", tr("Packing"), &Experiment::packing,
+                {tr("n/2+1 bins"), tr("Nyquist in bin 0"), tr("FFTW halfcomplex"), tr("FFTPACK, OpenCV")});
+  orthogonalize_ = addChoice("orthogonalize", tr("Edge terms"), &Experiment::orthogonalize,
+                             {tr("Unweighted"), tr("Orthogonal"), tr("As older SciPy")});
+  addAcceptMenu();
+
+  connect(size_, &QLineEdit::editingFinished, this, &ConventionForm::takeSize);
+  connect(disclosure_, &QToolButton::toggled, this, &ConventionForm::refresh);
+  connect(&document, &Document::opened, this,
+          [this] { disclosure_->setChecked(judgesFiles(document_.request())); });
+  connect(&document, &Document::requestChanged, this, &ConventionForm::refresh);
+  refresh();
+}
+
+template <class Enum>
+QComboBox* ConventionForm::addChoice(const QString& name, const QString& label,
+                                     std::optional<Enum> Experiment::*part, const QStringList& values) {
+  auto* box = new QComboBox;
+  box->setObjectName(name);
+  box->setFocusPolicy(Qt::TabFocus);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  box->addItems(QStringList{""} + values);
+  form_->addRow(label, box);
+  connect(box, &QComboBox::activated, this, [this, part](int index) {
+    document_.change([&](Request& request) {
+      request.experiment.*part = index > 0 ? std::optional(static_cast<Enum>(index - 1)) : std::nullopt;
+    });
+  });
+  connect(&document_, &Document::requestChanged, box, [this, box, part] {
+    const std::optional<Enum> stated = document_.request().experiment.*part;
+    box->setItemText(0, openChoiceLabel(document_.request()));
+    box->setCurrentIndex(stated ? static_cast<int>(*stated) + 1 : 0);
+  });
+  return box;
+}
+
+void ConventionForm::addAcceptMenu() {
+  auto* menu = new QMenu(accept_);
+  for (const CauseKind kind : conventions()) {
+    QAction* action = menu->addAction(qs(name_of(kind)), this, [this, kind] {
+      document_.change([kind](Request& request) {
+        if (std::erase(request.accepted, kind) == 0) request.accepted.push_back(kind);
+      });
+    });
+    action->setCheckable(true);
+    connect(&document_, &Document::requestChanged, action, [this, action, kind] {
+      action->setChecked(std::ranges::count(document_.request().accepted, kind) > 0);
+    });
+  }
+  accept_->setObjectName("accept");
+  accept_->setMenu(menu);
+  accept_->setPopupMode(QToolButton::InstantPopup);
+  accept_->setFocusPolicy(Qt::TabFocus);
+  accept_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  accept_->setToolTip(tr("Conventions that are known to differ. Each is undone, and the rest is judged."));
+  form_->addRow(tr("Accept"), accept_);
+}
+
+void ConventionForm::takeSize() {
+  if (!size_->isModified()) return;
+  size_->setModified(false);
+  try {
+    const Shape lengths = size_->text().trimmed().isEmpty()
+                              ? Shape()
+                              : parse_shape(size_->text().replace(',', 'x').toStdString());
+    document_.change([&](Request& request) { request.experiment.lengths = lengths; });
+  } catch (const InputError& error) {
+    document_.report(qs(error.what()));
+  }
+  size_->clearFocus();
+}
+
+void ConventionForm::refresh() {
+  const Request& request = document_.request();
+  const Experiment& experiment = request.experiment;
+  const bool hasInput = !request.operands.input.empty();
+  const bool mayBeOneTransform =
+      experiment.operation == Operation::unknown || is_single_transform(experiment);
+  const bool isCosineOrSine = is_dct_or_dst(experiment.operation);
+  disclosure_->setArrowType(disclosure_->isChecked() ? Qt::DownArrow : Qt::RightArrow);
+  rows_->setVisible(disclosure_->isChecked());
+  form_->setRowVisible(norm_, hasInput);
+  form_->setRowVisible(size_, hasInput && mayBeOneTransform);
+  form_->setRowVisible(keep_, mayBeOneTransform);
+  for (QComboBox* shift : {inputShift_, outputShift_})
+    form_->setRowVisible(shift, hasInput && mayBeOneTransform && !isCosineOrSine && !experiment.centered);
+  form_->setRowVisible(packing_, hasInput && (experiment.operation == Operation::fft ||
+                                              experiment.operation == Operation::unknown));
+  form_->setRowVisible(orthogonalize_, hasInput && isCosineOrSine);
+  form_->setRowVisible(accept_, judgesFiles(request));
+  size_->setPlaceholderText(judgesFiles(request) ? tr("Inferred") : tr("The input's"));
+  size_->setText(experiment.lengths.empty() ? "" : qs(format_shape(experiment.lengths)));
+  accept_->setText(request.accepted.empty() ? tr("Nothing") : qs(listed(names_of(request.accepted))));
+}
+
+}  // namespace fftscope::ui
