@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/experiment/single_transform.hpp"
 #include "core/io/input_file.hpp"
 
 namespace fftscope {
@@ -277,11 +278,7 @@ class Parser {
       return;
     }
     if (!arguments_.sources.empty()) experiment.input = arguments_.sources.front();
-    // These describe one transform, so they rule out the default convolution.
-    const bool describes_one_transform = !experiment.lengths.empty() || experiment.keep ||
-                                         experiment.input_shift || experiment.output_shift ||
-                                         experiment.packing;
-    if (!arguments_.has_operation && describes_one_transform) {
+    if (!arguments_.has_operation && describes_one_transform(experiment)) {
       experiment.operation = Operation::fft;
       arguments_.has_operation = true;
     }

@@ -1,12 +1,15 @@
-// fftscope_dump.h: saves a buffer as .npy in one line, for `fftscope-cli compare`. C++11, no dependencies.
+// fftscope_dump.h: saves a buffer as .npy in one line, for `fftscope-cli compare`. C99 or C++11, and no
+// dependencies.
 //
-//   fftscope_dump::save("cpu/1-spectrum.npy", spectrum, {rows, columns});         // host memory
-//   fftscope_dump::save_device("gpu/1-spectrum.npy", d_spectrum, {rows, columns});  // include CUDA's headers
-//   first
+//   fftscope_dump::save("cpu/1-spectrum.npy", spectrum, {rows, columns});            // C++
+//   FFTSCOPE_DUMP("cpu/1-spectrum.npy", spectrum, FFTSCOPE_COMPLEX64, rows, columns);  // C
 //
-// Give the lengths slowest axis first, and the folders must exist. Elements may be float, double, integers,
-// std::complex, cufftComplex, cufftDoubleComplex, fftwf_complex or fftw_complex. On failure each prints why
-// and returns false, and an older file of that name is left as it was.
+// For device memory, include CUDA's headers first and use save_device or FFTSCOPE_DUMP_DEVICE.
+//
+// Give the lengths slowest axis first, and the folders must exist. In C++, elements may be float, double,
+// integers, std::complex, cufftComplex, cufftDoubleComplex, fftwf_complex or fftw_complex. Complex integers
+// are saved with a last axis of 2. On failure each prints why and returns false, and an older file of that
+// name is left as it was.
 //
 // Copyright (c) 2026 The fftscope developers. SPDX-License-Identifier: MIT
 //
@@ -25,6 +28,93 @@
 #ifndef FFTSCOPE_DUMP_H
 #define FFTSCOPE_DUMP_H
 
+// NOLINTBEGIN(modernize-*): users' compilers may be old, or C compilers.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/// NumPy's letter for the kind of an element, and its size in bytes.
+#define FFTSCOPE_INT16 'i', 2
+#define FFTSCOPE_INT32 'i', 4
+#define FFTSCOPE_FLOAT16 'f', 2
+#define FFTSCOPE_FLOAT32 'f', 4
+#define FFTSCOPE_FLOAT64 'f', 8
+#define FFTSCOPE_COMPLEX64 'c', 8
+#define FFTSCOPE_COMPLEX128 'c', 16
+
+static inline int fftscope_dump_fail(const char* path, const char* reason) {
+  fprintf(stderr, "fftscope_dump: %s was not saved: %s\n", path, reason);
+  return 0;
+}
+
+static inline size_t fftscope_dump_count(const size_t* shape, size_t rank) {
+  return rank == 0 ? 1 : shape[0] * fftscope_dump_count(shape + 1, rank - 1);
+}
+
+static inline int fftscope_dump_write(FILE* file, const void* values, char kind, size_t size,
+                                      const size_t* shape, size_t rank) {
+  const unsigned short one = 1;
+  const size_t count = fftscope_dump_count(shape, rank);
+  char lengths[16 * 21 + 1] = "";
+  char header[512];
+  int length = 0;
+  size_t axis = 0;
+  for (axis = 0; axis < rank; ++axis)
+    length += snprintf(lengths + length, sizeof lengths - (size_t)length, "%zu,", shape[axis]);
+  length = snprintf(header, sizeof header, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (%s), }",
+                    *(const char*)&one == 1 ? '<' : '>', kind, size, lengths);
+  // With the 10 bytes before it and its newline, the header fills a multiple of 64 bytes.
+  length += 64 - (length + 10) % 64;
+  return fprintf(file, "\x93NUMPY\1%c%c%c%-*s\n", 0, length % 256, length / 256, length - 1, header) > 0 &&
+         fwrite(values, size, count, file) == count;
+}
+
+/// Returns 1, or 0 if it failed.
+static inline int fftscope_dump_save(const char* path, const void* values, char kind, size_t size,
+                                     const size_t* shape, size_t rank) {
+  char draft[4096];
+  FILE* file = NULL;
+  int saved = 0;
+  if (rank > 16) return fftscope_dump_fail(path, "it has more than 16 axes");
+  if (snprintf(draft, sizeof draft, "%s.part", path) >= (int)sizeof draft)
+    return fftscope_dump_fail(path, "its name is too long");
+  file = fopen(draft, "wb");
+  if (file != NULL) {
+    saved = fftscope_dump_write(file, values, kind, size, shape, rank);
+    saved = fclose(file) == 0 && saved;
+  }
+#ifdef _WIN32
+  if (saved) remove(path);  // There, rename does not replace.
+#endif
+  if (saved && rename(draft, path) == 0) return 1;
+  remove(draft);
+  return fftscope_dump_fail(path, "check that its folder exists and has room");
+}
+
+#ifdef CUDART_VERSION
+/// Waits for the device first, so that the buffer is finished.
+static inline int fftscope_dump_save_device(const char* path, const void* values, char kind, size_t size,
+                                            const size_t* shape, size_t rank) {
+  const size_t bytes = size * fftscope_dump_count(shape, rank);
+  void* host = malloc(bytes + 1);
+  cudaError_t status = host != NULL ? cudaDeviceSynchronize() : cudaErrorMemoryAllocation;
+  int saved = 0;
+  if (status == cudaSuccess) status = cudaMemcpy(host, values, bytes, cudaMemcpyDefault);
+  saved = status == cudaSuccess ? fftscope_dump_save(path, host, kind, size, shape, rank)
+                                : fftscope_dump_fail(path, cudaGetErrorString(status));
+  free(host);
+  return saved;
+}
+#endif
+
+#ifndef __cplusplus
+#define FFTSCOPE_SHAPE(...) \
+  (const size_t[]){__VA_ARGS__}, sizeof((const size_t[]){__VA_ARGS__}) / sizeof(size_t)
+#define FFTSCOPE_DUMP(path, values, type, ...) \
+  fftscope_dump_save(path, values, type, FFTSCOPE_SHAPE(__VA_ARGS__))
+#define FFTSCOPE_DUMP_DEVICE(path, values, type, ...) \
+  fftscope_dump_save_device(path, values, type, FFTSCOPE_SHAPE(__VA_ARGS__))
+#else
 #include <complex>
 #include <cstdio>
 #include <fstream>
@@ -33,7 +123,6 @@
 #include <type_traits>
 #include <vector>
 
-// NOLINTBEGIN(modernize-*): users' compilers may be old.
 namespace fftscope_dump {
 
 /// Takes an int, a size_t or any other integer without a narrowing error.
@@ -51,7 +140,7 @@ typename std::enable_if<std::is_arithmetic<T>::value, char>::type kind(const T* 
 }
 template <class T>
 char kind(const std::complex<T>* /*values*/) {
-  return 'c';
+  return std::is_integral<T>::value ? (std::is_signed<T>::value ? 'i' : 'u') : 'c';
 }
 inline char kind(const float (* /*values*/)[2]) { return 'c'; }
 inline char kind(const double (* /*values*/)[2]) { return 'c'; }
@@ -62,59 +151,37 @@ kind(const T* /*values*/) {
   return 'c';
 }
 
-inline std::size_t count(std::initializer_list<Length> shape) {
-  std::size_t elements = 1;
-  for (const Length length : shape) elements *= length.value;
-  return elements;
-}
+/// NumPy has no complex integers, so their two parts become a last axis.
+template <class T>
+struct IsIntegerPair : std::false_type {};
+template <class T>
+struct IsIntegerPair<std::complex<T> > : std::is_integral<T> {};
 
-inline bool fail(const std::string& path, const char* reason) {
-  std::fprintf(stderr, "fftscope_dump: %s was not saved: %s\n", path.c_str(), reason);
-  return false;
+template <class Save, class T>
+bool save_with(Save save, const std::string& path, const T* values, std::initializer_list<Length> shape) {
+  const std::size_t parts = IsIntegerPair<T>::value ? 2 : 1;
+  std::vector<std::size_t> lengths;
+  for (const Length length : shape) lengths.push_back(length.value);
+  if (parts > 1) lengths.push_back(parts);
+  return save(path.c_str(), values, kind(values), sizeof(T) / parts, lengths.data(), lengths.size()) != 0;
 }
 
 }  // namespace detail
 
 template <class T>
 bool save(const std::string& path, const T* values, std::initializer_list<Length> shape) {
-  const unsigned short one = 1;
-  std::string header = *reinterpret_cast<const char*>(&one) == 1 ? "{'descr': '<" : "{'descr': '>";
-  header += detail::kind(values) + std::to_string(sizeof(T)) + "', 'fortran_order': False, 'shape': (";
-  for (const Length length : shape) header += std::to_string(length.value) + ",";
-  header += "), }";
-  header.append(63 - (header.size() + 10) % 64, ' ').push_back('\n');
-
-  const std::string draft = path + ".part";
-  std::ofstream file(draft.c_str(), std::ios::binary);
-  file.write("\x93NUMPY\1\0", 8)
-          .put(static_cast<char>(header.size() % 256))
-          .put(static_cast<char>(header.size() / 256))
-      << header;
-  file.write(reinterpret_cast<const char*>(values),
-             static_cast<std::streamsize>(detail::count(shape) * sizeof(T)));
-  file.close();
-#ifdef _WIN32
-  if (file) std::remove(path.c_str());  // There, rename does not replace.
-#endif
-  if (file && std::rename(draft.c_str(), path.c_str()) == 0) return true;
-  std::remove(draft.c_str());
-  return detail::fail(path, "check that its folder exists and has room");
+  return detail::save_with(fftscope_dump_save, path, values, shape);
 }
 
 #ifdef CUDART_VERSION
-/// Waits for the device first, so that the buffer is finished.
 template <class T>
 bool save_device(const std::string& path, const T* values, std::initializer_list<Length> shape) {
-  std::vector<T> host(detail::count(shape));
-  cudaError_t status = cudaDeviceSynchronize();
-  if (status == cudaSuccess)
-    status = cudaMemcpy(host.data(), values, host.size() * sizeof(T), cudaMemcpyDefault);
-  return status == cudaSuccess ? save(path, host.data(), shape)
-                               : detail::fail(path, cudaGetErrorString(status));
+  return detail::save_with(fftscope_dump_save_device, path, values, shape);
 }
 #endif
 
 }  // namespace fftscope_dump
+#endif
 // NOLINTEND(modernize-*)
 
 #endif

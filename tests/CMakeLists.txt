@@ -32,7 +32,8 @@ endif()
 
 if(NOT FFTSCOPE_SANITIZERS)
   add_test(NAME installed COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
-           -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/app/installed.cmake)
+           -DCOMPILER=${CMAKE_CXX_COMPILER} -DC_COMPILER=${CMAKE_C_COMPILER}
+           -P ${CMAKE_CURRENT_SOURCE_DIR}/app/installed.cmake)
   add_subdirectory(bench)
   # Built only by their own presets and tests, but linted with the rest.
   add_library(fftscope-linted OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp released/client.cpp

@@ -11,17 +11,21 @@
 namespace fftscope {
 namespace {
 
-/// Other ways to set two results side by side, for the faults that their alignment would hide.
-std::vector<Aligned> other_alignments(const Array& left, const Array& right, const Aligned& pair) {
-  std::vector<Aligned> others;
+/// The pair as complex values, if both have a last axis of 2 that may hold their parts.
+std::optional<Aligned> with_parts_joined(const Aligned& pair) {
   const auto has_parts_axis = [](const Array& values) {
     return !values.is_complex() && values.rank() > 1 && values.shape().back() == 2;
   };
-  if (has_parts_axis(pair.a) && has_parts_axis(pair.b)) {
-    Axes axes = pair.axes;
-    std::erase(axes, pair.a.rank() - 1);
-    others.push_back(align(as_complex_pairs(pair.a), as_complex_pairs(pair.b), axes));
-  }
+  if (!has_parts_axis(pair.a) || !has_parts_axis(pair.b)) return std::nullopt;
+  Axes axes = pair.axes;
+  std::erase(axes, pair.a.rank() - 1);
+  return align(as_complex_pairs(pair.a), as_complex_pairs(pair.b), axes);
+}
+
+/// Other ways to set a half spectrum beside a whole one, for the faults that cutting the whole one would
+/// hide.
+std::vector<Aligned> uncut_alignments(const Array& left, const Array& right, const Aligned& pair) {
+  std::vector<Aligned> others;
   const Index length = pair.a.meaning().full_length;
   if (!pair.matched() || left.size() == right.size() || left.is_complex() != right.is_complex() ||
       length == 0)
@@ -79,13 +83,15 @@ class StageDiagnosis {
   [[nodiscard]] Mismatch mismatch_of(const Aligned& pair, std::size_t run) const {
     const Peers peers = peers_of(study_, pair.a.rank() >= pair.b.rank() ? pair.axes : Axes());
     const auto steps = whole_number_storage(pair);
+    // Whole turns between two phases need no cause.
+    const bool holds_phases = result_.sides[run].doubt == Doubt::phase && !pair.a.is_complex();
     return {.expected = pair.a,
             .actual = pair.b,
             .expected_name = study_.names[result_.baseline],
             .actual_name = study_.names[run],
             .axes = peers.axes,
             .format = steps && !peers.format.has_fixed_step() ? coarser(peers.format, *steps) : peers.format,
-            .keep = peers.keep,
+            .keep = holds_phases ? Keep::phase : peers.keep,
             .rounds = peers.rounds,
             .accepted = study_.acceptable,
             .input_was_tried = study_.input_was_set_aside()};
@@ -112,11 +118,18 @@ class StageDiagnosis {
     const Array& left = stage_of(result_.baseline).values;
     const Array& right = stage_of(run).values;
     const Aligned pair = aligned_pair(result_, left, right);
+    // A region is worth reporting only in the arrays as they were aligned.
+    const auto is_global = [](const Diagnosis& found) {
+      return !found.is_unknown() &&
+             std::ranges::none_of(found.causes, [](const Cause& cause) { return cause.region.has_value(); });
+    };
+    if (const auto joined = with_parts_joined(pair)) {
+      if (Diagnosis found = diagnose(mismatch_of(*joined, run), stop_); is_global(found)) return found;
+    }
     Diagnosis diagnosis = diagnose(mismatch_of(pair, run), stop_);
     if (!diagnosis.is_unknown()) return diagnosis;
-    for (const Aligned& other : other_alignments(left, right, pair)) {
-      Diagnosis found = diagnose(mismatch_of(other, run), stop_);
-      if (!found.is_unknown() && (found.causes.empty() || !found.causes.front().region)) return found;
+    for (const Aligned& uncut : uncut_alignments(left, right, pair)) {
+      if (Diagnosis found = diagnose(mismatch_of(uncut, run), stop_); is_global(found)) return found;
     }
     return diagnosis;
   }

@@ -121,6 +121,10 @@ std::string doubt_text(const Study& study, Doubt doubt) {
       return "The values look like phases, or were made from them, and a phase is arbitrary wherever the "
              "magnitude "
              "is near zero. Compare the complex values from before the phase was taken.";
+    case Doubt::nothing_but_rounding:
+      return "Both results are as small as the rounding of the input, so they may hold nothing else, like "
+             "the imaginary part of a real "
+             "signal. Compare the values from before they cancel.";
     case Doubt::input_fits_nothing:
       return study.stated.operation == Operation::convolve
                  ? "Give as --input and --kernel exactly what the programs convolved."
@@ -144,6 +148,8 @@ std::string doubtful_difference(const Study& study, const StageResult& result) {
                            result.doubt == Doubt::non_finite_input;
   if (has_no_size) return {};
   if (!study.accepted.empty()) return "A difference is left when the accepted conventions are undone.";
+  if (const Index count = assessment->difference.one_sided; count > 0)
+    return fmt::format("In {}, only one side is finite.", counted(count, "element"));
   return largest_difference(assessment->difference) + ".";
 }
 

@@ -62,6 +62,7 @@ class Inference {
 
   Study run() {
     refuse_contradictions(stated_);
+    refuse_contradicted_results(stated_, request_.operands.input, results_);
     observer_.status("Working out how the results were made");
     InterpretationSearch search(stated_, request_.operands, results_, format_);
     if (auto study = under_a_proven_interpretation(search)) return std::move(*study);
@@ -179,7 +180,7 @@ class Inference {
         if (holds()) return true;
         interpretation.experiment.norm = apparent_norm(proof->study, results);
         if (!interpretation.experiment.norm) return false;
-        interpretation.complexity += 2;
+        interpretation.complexity.total += 2;
         proof = {interpretation, judged(interpretation)};
         return holds();
       } catch (const InputError&) {
@@ -200,7 +201,8 @@ class Inference {
 
     const auto follows_rival = [&](std::size_t result) { return proves(rival->study, result); };
     const std::string& name = study.names[files_[*std::ranges::find_if(failing, follows_rival)]];
-    const bool is_tie = rival->interpretation.complexity <= plainest->interpretation.complexity;
+    const bool is_tie =
+        !plainest->interpretation.complexity.is_plainer_in_every_part(rival->interpretation.complexity);
     if (std::ranges::all_of(failing, follows_rival))
       study.blame = is_tie ? Study::Blame::either_may_be_intended : Study::Blame::by_convention;
     study.notes.push_back(fmt::format("{} is exactly what {} gives. If that is intended, state it.", name,
@@ -278,13 +280,18 @@ class Inference {
     std::erase_if(request.sides, [](const Side& side) { return file_result(side) == nullptr; });
     Study study = run_as_stated(lab_, request, stop_, observer_);
     study.operands = request_.operands;
-    // NaN and Inf in an input spread differently in each library.
-    if (magnitude_of(request_.operands.input).non_finite > 0) {
-      for (SideResult& side : study.stages.back().sides) {
-        const auto& assessment = side.assessment;
-        if (assessment && assessment->difference.a.non_finite > 0 && assessment->difference.b.non_finite > 0)
-          side.doubt = Doubt::non_finite_input;
-      }
+    const Magnitude input_size = magnitude_of(request_.operands.input);
+    const double input_rounding =
+        model_for_dump(request_.operands.input, {}, format_).transform(input_size).element;
+    for (SideResult& side : study.stages.back().sides) {
+      if (!side.assessment || side.measured != Verdict::mismatch) continue;
+      const Difference& difference = side.assessment->difference;
+      // NaN and Inf in an input spread differently in each library.
+      if (input_size.non_finite > 0 && difference.a.non_finite > 0 && difference.b.non_finite > 0)
+        side.doubt = Doubt::non_finite_input;
+      if (difference.one_sided == 0 && difference.peak() <= input_rounding &&
+          format_.bits >= float32_format.bits)
+        side.doubt = Doubt::nothing_but_rounding;
     }
     settle_verdict(study);
     if (near && !near->causes.empty() && near->causes.front().kind != CauseKind::unknown) {

@@ -1,7 +1,6 @@
 #include "core/analysis/interpretation.hpp"
 
 #include "core/array/error.hpp"
-#include "core/experiment/readings.hpp"
 #include "core/experiment/single_transform.hpp"
 #include "core/io/source.hpp"
 
@@ -45,7 +44,8 @@ InterpretationSearch::InterpretationSearch(Experiment stated, const Operands& op
     if (const auto joining = complexity_of_joining(results[index]))
       add_result(index, as_complex_pairs(results[index]), *joining);
   }
-  std::ranges::stable_sort(candidates_, {}, &Candidate::complexity);
+  std::ranges::stable_sort(candidates_, {},
+                           [](const Candidate& candidate) { return candidate.complexity.total; });
 }
 
 void InterpretationSearch::add_candidates(Input& input, Result& result, int extra_complexity) {
@@ -53,10 +53,10 @@ void InterpretationSearch::add_candidates(Input& input, Result& result, int extr
   try {
     for (Reading& reading : readings_of(stated_, values, result.values))
       candidates_.push_back(
-          {reading.complexity + extra_complexity, &input, &result, std::move(reading.spec)});
+          {reading.complexity.plus(extra_complexity), &input, &result, std::move(reading.spec)});
     for (ChainReading& reading : chain_readings_of(stated_, {values, kernel_}, result.values))
       candidates_.push_back(
-          {reading.complexity + extra_complexity, &input, &result, std::move(reading.experiment)});
+          {reading.complexity.plus(extra_complexity), &input, &result, std::move(reading.experiment)});
   } catch (const InputError&) {
     return;  // The stated axes may be those of the results, which this input need not have.
   }

@@ -4,6 +4,7 @@
 
 #include "core/analysis/study.hpp"
 #include "core/diagnosis/result_screen.hpp"
+#include "core/experiment/readings.hpp"
 
 namespace fftscope {
 
@@ -11,8 +12,7 @@ namespace fftscope {
 struct Interpretation {
   Experiment experiment;
   Operands operands;
-  /// How far it is from NumPy's defaults.
-  int complexity = 0;
+  Complexity complexity;
 };
 
 /// The interpretations that agree with what is stated and with the results' shapes, screened on a few
@@ -46,7 +46,7 @@ class InterpretationSearch {
     std::optional<ResultScreen> screen;
   };
   struct Candidate {
-    int complexity = 0;
+    Complexity complexity;
     Input* input = nullptr;
     Result* result = nullptr;
     /// An experiment for a convolution or a round trip.

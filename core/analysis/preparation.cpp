@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/stated_options.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/cufft_builds.hpp"
 #include "core/engine/engine_name.hpp"
@@ -51,35 +52,6 @@ std::optional<NumberFormat> shared_half_precision(const std::vector<Array>& resu
 bool has_live_side(const Request& request) {
   return std::ranges::any_of(request.sides,
                              [](const Side& side) { return std::holds_alternative<std::string>(side); });
-}
-
-/// Refuses options that say of the results what they plainly are not.
-void refuse_contradicted_options(const Experiment& experiment, const std::vector<Array>& results) {
-  const Keep keep = experiment.keep.value_or(Keep::complex);
-  if (keep != Keep::complex && !results.empty() && std::ranges::all_of(results, &Array::is_complex)) {
-    throw InputError(fmt::format("--keep {} contradicts the results, which are {}: a {} is real.",
-                                 name_of(keep), results.front().type().name(),
-                                 keep == Keep::real ? "real part" : name_of(keep)));
-  }
-}
-
-/// Without an input, the stated lengths can still be held against the results' own.
-void refuse_contradicted_lengths(const Experiment& experiment, const std::vector<Array>& results) {
-  const auto has_them = [&](const Array& result) {
-    const Shape& shape = result.shape();
-    return squeezed(shape).size() == 1 && experiment.lengths.size() > 1
-               ? true  // A flat list shows no lengths.
-               : std::ranges::all_of(experiment.lengths, [&](Index n) {
-                   return std::ranges::any_of(shape, [n](Index seen) {
-                     return seen == n || seen == half_length(n) || seen == n / 2 ||
-                            seen == 2 * half_length(n) || seen == 2 * n;
-                   });
-                 });
-  };
-  if (!results.empty() && std::ranges::none_of(results, has_them)) {
-    throw InputError(fmt::format("--size {} contradicts the shape of the results, {}.",
-                                 fmt::join(experiment.lengths, ","), format_shape(results.front().shape())));
-  }
 }
 
 /// Fills in what the sides settle of an experiment's open choices.
@@ -146,7 +118,7 @@ Study prepared_study(const Request& request) {
               .operands = request.operands,
               .acceptable = request.accepted};
   const std::vector<Array> results = given_results(request);
-  refuse_contradicted_options(request.experiment, results);
+  refuse_contradicted_results(request.experiment, request.operands.input, results);
   const auto format = format_of_results(request);
   const bool is_stated = request.experiment.format().has_value();
   if (const auto half = is_stated ? std::nullopt : shared_half_precision(results))
@@ -157,7 +129,6 @@ Study prepared_study(const Request& request) {
     Experiment one_round = request.experiment;
     one_round.iterations = std::min(1, one_round.iterations);
     refuse_contradictions(one_round);
-    refuse_contradicted_lengths(request.experiment, results);
     study.format = format.value_or(float32_format);
     return study;
   }

@@ -29,6 +29,16 @@ std::vector<Option> added_options(const Experiment& from, const Experiment& to) 
   return options;
 }
 
+/// Whether each length shows in the shape: whole, halved, or with the parts of each value side by side.
+bool shows_lengths(const Shape& shape, const Shape& lengths) {
+  const auto shows = [&](Index n) {
+    const Shape forms{n, half_length(n), n / 2, 2 * half_length(n), 2 * n};
+    return std::ranges::find_first_of(shape, forms) != shape.end();
+  };
+  const bool is_flat_list = squeezed(shape).size() == 1 && lengths.size() > 1;
+  return is_flat_list || std::ranges::all_of(lengths, shows);
+}
+
 }  // namespace
 
 bool is_fully_stated(const Experiment& stated, const Array& input) {
@@ -63,6 +73,30 @@ std::string differing_options(const Problem& from, const Problem& to) {
     return added.empty() ? format_options(added_options(from.experiment, to.experiment))
                          : format_options(added);
   return fmt::format("{}no {}", added.empty() ? "" : format_options(added) + " and ", listed(dropped, "or"));
+}
+
+void refuse_contradicted_results(const Experiment& stated, const Array& input,
+                                 std::span<const Array> results) {
+  if (results.empty()) return;
+  const Array& widest = *std::ranges::max_element(results, {}, &Array::rank);
+  const Keep keep = stated.keep.value_or(Keep::complex);
+  if (keep != Keep::complex && std::ranges::all_of(results, &Array::is_complex)) {
+    throw InputError(fmt::format("--keep {} contradicts the results, which are {} and not real.",
+                                 name_of(keep), widest.type().name()));
+  }
+  const int rank = std::max(widest.rank(), input.rank());
+  for (const int axis : stated.axes) {
+    if (axis < -rank || axis >= rank)
+      throw InputError(fmt::format("There is no axis {} for --axes: the results are {}.", axis,
+                                   format_shape(widest.shape())));
+  }
+  const auto has_the_lengths = [&](const Array& result) {
+    return shows_lengths(result.shape(), stated.lengths);
+  };
+  if (input.empty() && std::ranges::none_of(results, has_the_lengths)) {
+    throw InputError(fmt::format("--size {} contradicts the shape of the results, {}.",
+                                 fmt::join(stated.lengths, ","), format_shape(widest.shape())));
+  }
 }
 
 void refuse_contradicted_shapes(const Experiment& stated, const Operands& operands, const Array& result,

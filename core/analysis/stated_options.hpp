@@ -16,6 +16,10 @@ std::string transform_options(const Problem& problem);
 /// The options that turn one problem into the other.
 std::string differing_options(const Problem& from, const Problem& to);
 
+/// Throws InputError if an option says of the results what they plainly are not. `input` may be empty.
+void refuse_contradicted_results(const Experiment& stated, const Array& input,
+                                 std::span<const Array> results);
+
 /// For a result whose shape no interpretation gives. Throws InputError if the options say enough about the
 /// shape to contradict it. `fitting_options` are those under which it would pass, if any are known.
 void refuse_contradicted_shapes(const Experiment& stated, const Operands& operands, const Array& result,

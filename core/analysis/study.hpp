@@ -63,6 +63,8 @@ enum class Doubt {
   phase,
   /// One side is within the limits of the inferred operation, and the other only a little beyond them.
   longer_computation,
+  /// Both results are as small as the rounding of the input.
+  nothing_but_rounding,
   /// The results agree, but no transform of the input gives them.
   input_fits_nothing
 };
@@ -122,7 +124,7 @@ struct Study {
     by_convention,
     /// A fault that no program intends, however many sides share it.
     by_cause,
-    /// Nothing: each side is exactly some transform of the input, and they are equally plain.
+    /// Nothing: each side is exactly some transform of the input, and none is the plainer in every part.
     either_may_be_intended,
     /// Nothing: the transform is not defined for this input.
     undefined_input

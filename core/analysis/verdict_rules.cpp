@@ -28,6 +28,7 @@ bool yields_to_a_cause(Doubt doubt) {
     case Doubt::non_finite_in_both:
     case Doubt::whole_numbers:
     case Doubt::overflow:
+    case Doubt::nothing_but_rounding:
     case Doubt::input_fits_nothing: break;
   }
   return false;

@@ -76,6 +76,7 @@ class Profile {
     if (sample_.empty()) return Amplifier::none;
     if (difference_.one_sided > 0) return amplifier_of_non_finite();
     if (holds_phases() || has_flat_spectrum()) return Amplifier::phase;
+    if (is_left_by_cancellation()) return Amplifier::many_steps;
     if (find_wrong_elements()) {
       // Among a handful of values, any one is likely to be among the lowest or the largest.
       const bool has_ranks = a_.size() >= 16;
@@ -118,11 +119,12 @@ class Profile {
   }
 
   [[nodiscard]] bool holds_phases() const {
-    if (limits_.keep == Keep::phase) return agree_in_part(sample_, 1);
+    if (limits_.keep == Keep::phase) return true;
     if (!is_real()) return are_phasors(sample_);
     const double largest = difference_.error.peak;
-    if (largest > pi && std::abs(std::remainder(largest, 2 * pi)) < 0.01 && agree_in_part(sample_, 1))
-      return true;
+    const bool is_whole_turns =
+        largest > pi && largest < 40 * pi && std::abs(std::remainder(largest, 2 * pi)) < 2e-3;
+    if (is_whole_turns && agree_in_part(sample_, 1)) return true;
     // Radians or degrees, counted from minus half a turn or from zero.
     for (const double half_turn : {pi, 180.0}) {
       const double middle = level(0) < 0 ? 0 : half_turn;
@@ -132,11 +134,22 @@ class Profile {
         });
       };
       const bool fills_the_range = level(0) < middle - 0.8 * half_turn && level(1) > middle + 0.8 * half_turn;
+      // The spectrum of a pure tone is rounding noise in nearly every bin, so hardly any phases agree.
+      const bool reaches_the_ends = within(0.98) < 1 && level(0) < middle - 0.9 * half_turn;
       if (within(1.001) == 1 && within(0.5) < 0.8 && within(0.5) > 0.2 && fills_the_range &&
-          (middle == 0 || half_turn == pi) && agree_in_part(sample_, half_turn / pi))
+          (middle == 0 || half_turn == pi) && (reaches_the_ends || agree_in_part(sample_, half_turn / pi)))
         return true;
     }
     return false;
+  }
+
+  /// What is left when nearly equal numbers are subtracted is tiny, and has only a few significant bits.
+  [[nodiscard]] bool is_left_by_cancellation() const {
+    constexpr NumberFormat few_bits{"", 7, -1000};
+    const auto is_short = [&](Complex value) { return value == few_bits.rounded(value); };
+    const auto is_zero = [](const Element& e) { return e.a == 0.0 && e.b == 0.0; };
+    const auto are_short = [&](const Element& e) { return !is_zero(e) && is_short(e.a) && is_short(e.b); };
+    return difference_.peak() < 1e-3 && share_of(sample_, are_short) > 0.7 * (1 - share_of(sample_, is_zero));
   }
 
   /// Phase correlation is the inverse transform of phasors, so its norm is 1, √N or N.

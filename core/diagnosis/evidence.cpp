@@ -40,6 +40,16 @@ void Evidence::measure_actual() {
     assessment_ = std::move(peers.assessment);
   }
   excess = assessment_->excess;
+  if (assessment_->difference.one_sided > 0) {
+    // No undo mends a NaN, so it must not make every undo look needed.
+    const auto finite_part = [&](const Array& values) {
+      const auto where_finite = [&](Index i) {
+        return is_finite(expected[i]) && is_finite(actual[i]) ? values[i] : 0;
+      };
+      return Array::generate(shape(), values.type(), where_finite).with_meaning(values.meaning());
+    };
+    excess = assess(finite_part(expected), finite_part(actual), strict, Standing::peer).excess;
+  }
   diffuse = assessment_->diffuse;
   relative_error = assessment_->difference.relative_l2();
   if (std::ranges::count(sample, assessment_->worst) == 0) sample.insert(sample.begin(), assessment_->worst);

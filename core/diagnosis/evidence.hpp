@@ -52,7 +52,7 @@ struct Evidence : Mismatch {
   Limits trusting;
   /// Limits that a wild value on either side cannot widen.
   Limits strict;
-  /// How far over its limit the difference is.
+  /// How far over its limit the difference is, where both sides are finite.
   double excess = std::numeric_limits<double>::infinity();
   /// Whether the difference is small and spread evenly.
   bool diffuse = false;

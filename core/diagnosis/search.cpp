@@ -9,6 +9,14 @@ namespace {
 
 using Method = Family::Method;
 
+/// Where plain data fits several causes, one that the user accepts is the one that is meant.
+Candidates most_specific_first(Candidates candidates) {
+  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
+    return std::pair(!candidate.trial->evidence().accepts(candidate.kind()), candidate.family);
+  });
+  return candidates;
+}
+
 /// The most specific candidate that is proved, unless a later one leaves far less. Others that fit are
 /// mentioned.
 std::optional<Diagnosis> best_single(const Candidates& candidates) {
@@ -60,13 +68,11 @@ std::optional<Diagnosis> led_by(const Candidate& first, std::optional<Diagnosis>
   return rest;
 }
 
-/// One cause, of another kind than `first`, of what is left when that is undone.
-std::optional<Diagnosis> second_cause(const Candidate& first, Evidence left, Methods methods) {
+/// One local cause of what is left when `first` is undone.
+std::optional<Diagnosis> local_cause(const Candidate& first, Evidence left) {
   Trial rest(std::move(left));
-  Candidates seconds = proposed(rest, methods);
-  std::erase_if(seconds, [&](const Candidate& second) {
-    return second.kind() == first.kind() || second.kind() == CauseKind::not_written;
-  });
+  Candidates seconds = proposed(rest, {Method::local});
+  std::erase_if(seconds, [](const Candidate& second) { return second.kind() == CauseKind::not_written; });
   return led_by(first, best_single(seconds));
 }
 
@@ -100,9 +106,9 @@ Candidates nearest_misses(const Candidates& candidates) {
 std::optional<Diagnosis> with_local_fault(const Candidates& candidates) {
   for (const Candidate& first : nearest_misses(candidates)) {
     const Evidence left = after_undoing(first);
-    if (auto found = second_cause(first, left, {Method::local})) return found;
+    if (auto found = local_cause(first, left)) return found;
     if (left.has_reference()) continue;
-    if (auto found = second_cause(first, left.swapped(), {Method::local})) return found;
+    if (auto found = local_cause(first, left.swapped())) return found;
   }
   return std::nullopt;
 }
@@ -134,7 +140,7 @@ std::optional<Diagnosis> enumerated_pair(const Candidates& candidates, Trial& tr
 }
 
 /// Any shift or phase ramp, behind one of the faults that commute with them.
-std::optional<Diagnosis> fitted_pair(const Candidates& candidates, const Trial& trial) {
+std::optional<Diagnosis> fitted_pair(const Candidates& candidates, Trial& trial) {
   using enum CauseKind;
   if (!trial.evidence().same_sizes()) return std::nullopt;
   std::vector untried{conjugate, real_imag_swapped, reversed, transposed};
@@ -142,12 +148,16 @@ std::optional<Diagnosis> fitted_pair(const Candidates& candidates, const Trial& 
     const bool is_small = trial.evidence().expected.size() <= Index{1} << 20;
     if (first.trial != &trial || std::ranges::count(untried, first.kind()) == 0) continue;
     if (!is_small) std::erase(untried, first.kind());
-    auto found = second_cause(first, after_undoing(first), {Method::fitted});
-    if (!found) continue;
-    // In symmetric data, the second may do no more than cancel the first.
-    const Undone& left = *found->undone;
-    if (trial.is_far_less(assess(left.expected, left.actual, left.limits, Standing::peer).excess))
-      return found;
+    Trial rest(after_undoing(first));
+    for (const Candidate& second : proposed(rest, {Method::fitted})) {
+      if (second.kind() == first.kind() || second.kind() == scale) continue;
+      // The two are proved together, since in symmetric data the second may only cancel the first.
+      Hypothesis both = second.hypothesis;
+      both.undo = both.undo ? in_turn(first.hypothesis.undo, both.undo, trial.evidence().expected.size())
+                            : first.hypothesis.undo;
+      if (auto proof = trial.prove(both))
+        return explained({first.cause(), second.cause()}, std::move(*proof));
+    }
   }
   return std::nullopt;
 }
@@ -167,20 +177,17 @@ CauseSearch::CauseSearch(const Evidence& evidence) {
 Candidates CauseSearch::from_every_trial(Candidates (*propose)(Trial&, Methods), Methods methods) {
   Candidates candidates;
   for (Trial& trial : trials_) std::ranges::move(propose(trial, methods), std::back_inserter(candidates));
-  // Where plain data fits several causes, one that the user accepts is the one that is meant.
-  std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
-    return std::pair(!candidate.trial->evidence().accepts(candidate.kind()), candidate.family);
-  });
-  return candidates;
+  return most_specific_first(std::move(candidates));
 }
 
 std::optional<Diagnosis> CauseSearch::run() {
   cheap_ = from_every_trial(proposed, {Method::enumerated, Method::fitted, Method::local});
   if (auto found = single_or_scaled(cheap_)) return found;
-  if (auto found = single_or_scaled(from_every_trial(proposed, {Method::costly}))) return found;
   const Candidates reordered =
       from_every_trial(proposed_in_other_orders, {Method::enumerated, Method::fitted, Method::costly});
-  if (auto found = single_or_scaled(reordered)) return found;
+  Candidates further = from_every_trial(proposed, {Method::costly});
+  further.insert(further.end(), reordered.begin(), reordered.end());
+  if (auto found = single_or_scaled(most_specific_first(std::move(further)))) return found;
   std::ranges::copy_if(reordered, std::back_inserter(cheap_),
                        [](const Candidate& candidate) { return candidate.family->method != Method::costly; });
 

@@ -225,6 +225,15 @@ double Trial::required_gain() const {
   return evidence_.format.bits < float32_format.bits ? 4 : 8;
 }
 
+double Trial::excess_of_survivors(const Hypothesis& hypothesis) const {
+  const auto survives = [&](Index i) { return recovered(hypothesis, i).has_value(); };
+  if (!evidence_.same_shape() || !hypothesis.remade.empty() || hypothesis.region ||
+      std::ranges::all_of(evidence_.sample, survives))
+    return evidence_.excess;
+  const Array survivors = undone({.undo = without(std::not_fn(survives))});
+  return evidence_.with_actual(survivors).excess;
+}
+
 bool Trial::passes_screening(const Hypothesis& hypothesis) const {
   const Score screened = score(hypothesis, 0);
   if (screened.failing > 0) return false;
@@ -253,8 +262,10 @@ std::optional<Trial::Proof> Trial::prove(const Hypothesis& hypothesis) {
   }
   const Assessment left = assess(expected, proof.undone.actual, proof.undone.limits, Standing::peer);
   proof.residual = left.difference.relative_l2();
-  const bool is_needed = hypothesis.has_own_evidence || is_far_less(left.excess);
-  if (left.verdict != Verdict::mismatch && is_needed) return proof;
+  const auto is_needed = [&] {
+    return excess_of_survivors(hypothesis) > std::max(1.0, required_gain() * left.excess);
+  };
+  if (left.verdict != Verdict::mismatch && (hypothesis.has_own_evidence || is_needed())) return proof;
   allowance_ -= expected.size();
   if (left.worst < evidence_.expected.size()) evidence_.sample.insert(evidence_.sample.begin(), left.worst);
   return std::nullopt;

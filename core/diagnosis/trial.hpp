@@ -39,10 +39,6 @@ class Trial {
   /// The actual values with the hypothesis undone. Lost elements take the expected value.
   [[nodiscard]] Array undone(const Hypothesis& hypothesis) const;
 
-  /// Whether a difference that is this far over its limit is so much less than the evidence's that chance
-  /// would not give it.
-  [[nodiscard]] bool is_far_less(double excess) const { return required_gain() * excess <= evidence_.excess; }
-
   struct Proof {
     Undone undone;
     /// The relative L2 difference that is left.
@@ -63,6 +59,9 @@ class Trial {
   [[nodiscard]] std::optional<double> excess_at(const Hypothesis& hypothesis, Index i) const;
   /// How many times smaller an undo must make the difference, to be more than chance.
   [[nodiscard]] double required_gain() const;
+  /// How far over their limits the elements are that the hypothesis does not give up, before it is undone.
+  /// One that marks a region is all about the elements that it gives up, so for that they count too.
+  [[nodiscard]] double excess_of_survivors(const Hypothesis& hypothesis) const;
   [[nodiscard]] bool passes_screening(const Hypothesis& hypothesis) const;
 
   Evidence evidence_;

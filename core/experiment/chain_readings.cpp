@@ -1,6 +1,7 @@
 #include "core/array/error.hpp"
 #include "core/experiment/problem.hpp"
 #include "core/experiment/readings.hpp"
+#include "core/experiment/single_transform.hpp"
 
 namespace fftscope {
 namespace {
@@ -15,11 +16,11 @@ std::vector<Axes> open_axes(const Experiment& stated, const Shape& input) {
 }
 
 std::vector<ChainReading> round_trips(Experiment experiment, const Array& input, const Array& result) {
-  constexpr int complexity = 2;
+  const Complexity complexity{2};
   std::vector<ChainReading> readings;
   const bool same_shape =
       squeezed(result.shape()) == squeezed(input.shape()) || squeezed(result.shape()) == Shape{input.size()};
-  if (!same_shape) return readings;
+  if (!same_shape || describes_one_transform(experiment)) return readings;
   experiment.operation = Operation::roundtrip;
   std::vector<Axes> sets = open_axes(experiment, input.shape());
   // Only an unscaled one shows its axes. The most axes spread rounding furthest, and so raise no false alarm.
@@ -30,7 +31,7 @@ std::vector<ChainReading> round_trips(Experiment experiment, const Array& input,
   if (stated_norm.value_or(Norm::none) != Norm::none || experiment.iterations > 1) return readings;
   experiment.norm = Norm::none;
   for (const Axes& axes : sets)
-    readings.emplace_back(ChainReading{experiment, complexity + 2}).experiment.axes = axes;
+    readings.emplace_back(ChainReading{experiment, complexity.plus(2)}).experiment.axes = axes;
   return readings;
 }
 
@@ -66,7 +67,7 @@ std::vector<ChainReading> convolutions(const Experiment& stated, const Operands&
       experiment.mode = mode;
       if ((stated.mode == Mode::unknown || stated.mode == mode) &&
           gives_the_shape(experiment, operands, result))
-        readings.push_back({experiment, (mode == Mode::circular ? 0 : 1) + (axes == sets.front() ? 0 : 2)});
+        readings.push_back({experiment, {(mode == Mode::circular ? 0 : 1) + (axes == sets.front() ? 0 : 2)}});
     }
   }
   return readings;

@@ -196,7 +196,7 @@ class Choices {
 };
 
 /// No set of axes counts as plainer than another: fft and fft2, and NumPy and MATLAB, all differ in them.
-int complexity_of(const TransformSpec& spec, const Shape& input) {
+Complexity complexity_of(const TransformSpec& spec, const Shape& input) {
   const Operation operation = operation_of(spec);
   const std::array<std::pair<bool, int>, 12> costs{
       {{spec.direction == Direction::inverse, 1},
@@ -211,9 +211,13 @@ int complexity_of(const TransformSpec& spec, const Shape& input) {
        {spec.output_shift == Shift::ifftshift, 1},
        {spec.keep != Keep::complex, 1},
        {spec.packing != Packing::none, 2}}};
-  int total = 0;
-  for (const auto& [applies, cost] : costs) total += applies ? cost : 0;
-  return total;
+  Complexity complexity;
+  for (std::size_t part = 0; part < costs.size(); ++part) {
+    const auto [applies, cost] = costs.at(part);
+    complexity.departures[part] = applies;
+    complexity.total += applies ? cost : 0;
+  }
+  return complexity;
 }
 
 }  // namespace
@@ -222,10 +226,10 @@ std::vector<Reading> readings_of(const Experiment& stated, const Array& input, c
   std::vector<Reading> readings;
   if (input.empty() || result.empty() || stated.iterations > 1) return readings;
   for (TransformSpec& spec : Choices(stated, input, result).all()) {
-    const int complexity = complexity_of(spec, input.shape());
+    const Complexity complexity = complexity_of(spec, input.shape());
     readings.push_back({std::move(spec), complexity});
   }
-  std::ranges::stable_sort(readings, {}, &Reading::complexity);
+  std::ranges::stable_sort(readings, {}, [](const Reading& reading) { return reading.complexity.total; });
   return readings;
 }
 

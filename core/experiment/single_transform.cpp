@@ -62,6 +62,11 @@ bool is_single_transform(const Experiment& experiment) {
   return direction_of(experiment.operation) && experiment.edits.empty();
 }
 
+bool describes_one_transform(const Experiment& experiment) {
+  return !experiment.lengths.empty() || experiment.keep || experiment.input_shift ||
+         experiment.output_shift || experiment.packing || experiment.orthogonalize;
+}
+
 bool is_shifted(const Experiment& experiment) {
   return experiment.centered || experiment.input_shift.value_or(Shift::none) != Shift::none ||
          experiment.output_shift.value_or(Shift::none) != Shift::none;

@@ -10,6 +10,8 @@ std::optional<Direction> direction_of(Operation operation);
 bool is_dct_or_dst(Operation operation);
 /// Whether the experiment is one transform and nothing else.
 bool is_single_transform(const Experiment& experiment);
+/// Whether it has an option that only a single transform can have.
+bool describes_one_transform(const Experiment& experiment);
 bool is_shifted(const Experiment& experiment);
 
 /// The transform of an experiment that has its defaults, and whose operation has a direction. Throws

@@ -70,6 +70,56 @@ TEST_F(CommandLine, ErrorsNameTheirCause) {
   EXPECT_EQ(cli("run pattern:ones --engines fftw,cuda:99").status, 2);
 }
 
+TEST_F(CommandLine, WhatIsAssumedCanBeTypedBack) {
+  const Array input = noise({3, 8, 12});
+  const Array right = computed(
+      {.operation = Operation::ifft, .axes = {0, 2}, .centered = true, .norm = Norm::ortho}, {input});
+  save("in.npy", input);
+  save("a.npy", right);
+  save("b.npy", jittered(right));
+  const auto inferred = cli("compare a.npy b.npy --input in.npy --json").json();
+  const auto assumed = inferred["assumed"].get<std::vector<std::string>>();
+  EXPECT_THAT(assumed, ElementsAre("--op ifft", "--axes 0,2", "--norm ortho", "--centered"));
+  const auto stated =
+      cli(fmt::format("compare a.npy b.npy --input in.npy --json {}", fmt::join(assumed, " "))).json();
+  EXPECT_EQ(stated["verdict"], "rounding");
+  EXPECT_EQ(stated["assumed"].size(), 0);
+  EXPECT_EQ(stated["stages"], inferred["stages"]);
+
+  save("rolled.npy", rolled(right, {0, 4, 6}));
+  const Result accepted = cli("compare a.npy rolled.npy --accept Scale,shift --json");
+  EXPECT_EQ(accepted.status, 0);
+  EXPECT_EQ(accepted.json()["accepted"], nlohmann::json::array({"shift"}));
+}
+
+TEST_F(CommandLine, ContradictionsNameBothParts) {
+  save("in.npy", noise({8, 12}));
+  save("a.npy", computed({.operation = Operation::fft}, {noise({8, 12})}));
+  for (const auto& [options, first, second] :
+       {std::tuple("--input in.npy --size 8,12 --axes 1", "--size 8,12", "--axes 1"),
+        {"--input in.npy --size 16,16", "--size 16,16", "8x12"},
+        {"--size 20,20", "--size 20,20", "8x12"},
+        {"--keep power", "--keep power", "complex64"},
+        {"--input in.npy --op dct2 --centered", "--centered", "--op dct2"},
+        {"--input in.npy --op fft --transform c2r", "--transform c2r", "--op fft"},
+        {"--input in.npy --op roundtrip --size 8", "--size 8", "--op roundtrip"},
+        {"--input in.npy --axes 2", "axis 2", "8x12"},
+        {"--accept isolated", "isolated", "scale"}}) {
+    const Result result = cli(std::string("compare a.npy a.npy ") + options);
+    EXPECT_EQ(result.status, 2) << options;
+    EXPECT_THAT(result.err, testing::AllOf(HasSubstr(first), HasSubstr(second)));
+  }
+  EXPECT_THAT(cli("run in.npy --op dct2").err, HasSubstr("no engine computes it"));
+  EXPECT_THAT(cli("run in.npy --precision f16 --engines fftw").err, HasSubstr("no float16 transforms"));
+}
+
+TEST_F(CommandLine, TheDumpHeaderSavesComplexIntegersAsPairs) {
+  const std::array<std::complex<int>, 2> values{{{1, -2}, {3, 4}}};
+  ASSERT_TRUE(fftscope_dump::save(folder.path("pairs.npy"), values.data(), {2}));
+  EXPECT_THAT(values_of(load_array(folder.path("pairs.npy::complex"))),
+              ElementsAre(Complex(1, -2), Complex(3, 4)));
+}
+
 TEST_F(CommandLine, ACaptureStreamsThroughReplay) {
   ASSERT_EQ(
       cli("run pattern:noise::shape=12x20 --kernel sobel-x --engines fftw --capture here.h5 --output out.npy")

@@ -22,3 +22,8 @@ run(${CMAKE_COMMAND} -S "${released}" -B "${prefix}/released" -G "${GENERATOR}" 
 run(${CMAKE_COMMAND} --build "${prefix}/released")
 run("${prefix}/released/client" "${released}/format-1.h5")
 run("${COMPILER}" -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -x c++ "${prefix}/include/fftscope_dump.h")
+run("${C_COMPILER}" -std=c99 -Wall -Wextra -Wpedantic -Werror "-I${prefix}/include" "${CMAKE_CURRENT_LIST_DIR}/dump.c"
+    -o "${prefix}/dump")
+run("${prefix}/dump" "${prefix}/ramp.npy")
+file(WRITE "${prefix}/ramp.txt" "0+1j 2+3j 4+5j\n6+7j 8+9j 10+11j\n")
+run("${prefix}/bin/fftscope-cli" compare "${prefix}/ramp.npy" "${prefix}/ramp.txt")

@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Times fftscope beside the scripts that it replaces, in one run, and prints the ratios.
 
-usage: peers.py BIN_FOLDER cpu|gpu|window [SIDE...]
+usage: peers.py BIN_FOLDER cpu|inference|gpu|window [SIDE...]
 
-cpu needs NumPy, SciPy and OpenCV; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`.
+cpu needs NumPy, SciPy and OpenCV; inference needs SciPy; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`.
 """
 import json
 import os
@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -105,6 +106,28 @@ def cpu(side: int) -> None:
           f" run {peak_bytes(*run) / x.nbytes:.1f}x its input", flush=True)
 
 
+def inference(side: int) -> None:
+    """The peer of `compare --input` with nothing stated is the same command with everything stated."""
+    import scipy.fft
+
+    x, _ = make_operands(side)
+    z = (x + 1j * x[::-1]).astype(np.complex64)
+    np.save("x.npy", z)
+    works: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+        "--op fft --axes 0,1 --norm backward": scipy.fft.fft2,
+        "--op fft --axes 0 --norm ortho": lambda v: scipy.fft.fft(v, axis=0, norm="ortho"),
+        "--op ifft --axes 0,1 --norm ortho --centered":
+            lambda v: scipy.fft.fftshift(scipy.fft.ifft2(scipy.fft.ifftshift(v), norm="ortho")),
+    }
+    inferring = (BIN / "fftscope-cli", "compare", "a.npy", "b.npy", "--input", "x.npy")
+    for options, work in works.items():
+        np.save("a.npy", work(z))
+        np.save("b.npy", work(z.astype(np.complex128)).astype(np.complex64))
+        stating = (*inferring, *options.split(), "--keep", "complex")
+        report(side, options, median_ms(partial(call, *inferring)), stated=median_ms(partial(call, *stating)))
+        print(f"{side}  memory: {peak_bytes(*inferring) / peak_bytes(*stating):.3f}x that when stated", flush=True)
+
+
 def gpu(side: int) -> None:
     import cupy as cp
     import cupyx.scipy.fft
@@ -174,7 +197,7 @@ def main() -> None:
         os.chdir(folder)
         os.environ["XDG_CONFIG_HOME"] = folder
         for side in map(int, sys.argv[3:] or (1024, 4096, 8192)):
-            {"cpu": cpu, "gpu": gpu, "window": window}[sys.argv[2]](side)
+            {"cpu": cpu, "inference": inference, "gpu": gpu, "window": window}[sys.argv[2]](side)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,9 @@ namespace fftscope::test {
 
 /// Over the last `rank` axes.
 Array direct_dft(const Array& input, int rank, Direction direction);
+/// Any transform, with its values rounded to `format` after each axis, as a careful library would leave them.
+Array direct_transform(const Array& input, const TransformSpec& spec,
+                       const NumberFormat& format = float64_format);
 /// Over the last axes, as many as the kernel has.
 Array direct_convolution(const Array& input, const Array& kernel, Mode mode);
 

@@ -248,5 +248,24 @@ TEST_F(Journey, GivesADemoByKeyboardAlone) {
   EXPECT_TRUE(find<QWidget>("operation").isVisible());
 }
 
+TEST_F(Journey, SeeWhatWasAssumedAndStateOrAcceptAConvention) {
+  const Array input = noise({48, 40});
+  const Array ortho = computed({.operation = Operation::fft, .norm = Norm::ortho}, {input});
+  drop({saved("cpu.npy", ortho), saved("gpu.npy", jittered(ortho))});
+  window.opener().chooseInput();
+  answerFileDialog(saved("input.npy", input));
+  EXPECT_THAT(text("verdict"), testing::StartsWith("Rounding only."));
+  EXPECT_THAT(text("assumed"), HasSubstr("--op fft --axes 0,1 --norm ortho"));
+  look("assumed");
+
+  choose("norm", "1/N on the inverse");
+  EXPECT_THAT(text("verdict"), testing::AllOf(HasSubstr("both differ"), HasSubstr("With --norm ortho")));
+  EXPECT_THAT(text("assumed"), Not(HasSubstr("--norm")));
+  click("acceptIt");
+  EXPECT_THAT(text("verdict"),
+              testing::AllOf(testing::StartsWith("Rounding only."), HasSubstr("Accepted scale")));
+  look("accepted");
+}
+
 }  // namespace
 }  // namespace fftscope::ui

@@ -111,12 +111,14 @@ void add_incomplete(const Evidence& evidence, int axis, const Lines& lines, cons
                n / 2, along),
            [=, shape = evidence.shape(), strides = strides_of(evidence.shape())](const View& actual,
                                                                                  Index i) {
-             if (2 * lines.position(i) <= n || actual(i) != 0.0) return actual(i);
+             const Recovered found_here = actual(i);
+             if (2 * lines.position(i) <= n) return found_here;
              for (const int each : axes) {
                const Index position = i / strides[each] % shape[each];
                i += (wrapped(-position, shape[each]) - position) * strides[each];
              }
-             return Recovered(std::conj(actual(i).value_or(NAN)));
+             // Anything but zero in the upper half stays as an error.
+             return Recovered(std::conj(actual(i).value_or(NAN)) + found_here.value_or(NAN));
            }});
       found.back().advice = "Compare only the first n/2+1 bins, or fill in the rest with their conjugates.";
     }

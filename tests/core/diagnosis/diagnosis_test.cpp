@@ -27,6 +27,8 @@ TEST_P(InjectedFault, GetsItsNameBackOnEitherSide) {
 
 INSTANTIATE_TEST_SUITE_P(Causes, InjectedFault, testing::ValuesIn(named_faults()),
                          testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(OtherConventions, InjectedFault, testing::ValuesIn(convention_faults()),
+                         testing::PrintToStringParamName());
 
 std::string first_detail(const Array& a, const Array& b) { return compared(a, b).causes.at(0).detail; }
 

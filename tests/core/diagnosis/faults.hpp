@@ -23,5 +23,6 @@ struct NamedFault {
 inline std::ostream& operator<<(std::ostream& out, const NamedFault& fault) { return out << fault.title; }
 
 std::vector<NamedFault> named_faults();
+std::vector<NamedFault> convention_faults();
 
 }  // namespace fftscope::test

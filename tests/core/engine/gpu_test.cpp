@@ -1,8 +1,10 @@
 // What only a real GPU can show. Skipped without one.
 
+#include <fmt/format.h>
+
 #include "core/array/gpu_order.hpp"
 #include "core/engine/engine_name.hpp"
-#include "tests/support/helpers.hpp"
+#include "tests/support/studies.hpp"
 
 namespace fftscope::test {
 namespace {
@@ -41,6 +43,37 @@ TEST_F(CudaGpu, RunningOutOfMemoryGivesTheBytesAndLeavesTheGpuUsable) {
   const Array x = noise({64});
   EXPECT_LT(relative_error(x, compute_stage(Problem({.operation = Operation::roundtrip}, {x}), *engine)),
             1e-6);
+}
+
+TEST_F(CudaGpu, HalfPrecisionRaisesNoAlarmAndIsReallyHalf) {
+  Lab lab;
+  Dice dice(16);
+  double nearest = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    Shape shape = dice.shape(dice.between(1, 3), 1, 5);
+    for (Index& length : shape) length = Index{1} << (shape.size() == 1 ? 2 * length + 2 : length + 1);
+    Experiment experiment{
+        .operation = dice.pick({Operation::fft, Operation::ifft, Operation::roundtrip, Operation::convolve}),
+        .kernel = dice.pick({"gaussian:1", "laplacian", "lowpass:0.2"}),
+        .axes =
+            last_axes(static_cast<int>(shape.size()), static_cast<int>(dice.between(1, std::ssize(shape)))),
+        .placement = dice.pick({Placement::in_place, Placement::out_of_place})};
+    experiment.set_format(dice.pick({float16_format, bfloat16_format}));
+    const Array random = noise(shape, dice.pick({float32, complex64}), trial);
+    const Array input = mapped(
+        random, [mean = dice.pick({0.0, 0.02})](Complex value, Index /*i*/) { return 0.01 * value + mean; });
+    const Study study = run_study(lab, {experiment, {input}, {"cuda:0", "reference"}});
+    ASSERT_EQ(study.error(), "");
+    ASSERT_TRUE(passes(study.verdict))
+        << format_shape(shape) << experiment_to_json(experiment) << study_text(study);
+    const Assessment& error = *study.stages.back().sides.front().assessment;
+    EXPECT_GT(error.difference.relative_l2(), 0.05 * study.format.unit_roundoff());
+    nearest = std::max(nearest, error.excess);
+  }
+  fmt::print("half precision: the largest error is {:.2f} of its limit\n", nearest);
+  Experiment odd{.operation = Operation::fft};
+  odd.set_format(float16_format);
+  EXPECT_THAT(error_of([&] { computed(odd, {noise({100})}, "cuda:0"); }), HasSubstr("powers of two"));
 }
 
 TEST_F(CudaGpu, AMissingDeviceIsAnError) { EXPECT_THAT(unavailable("cuda:99"), HasSubstr("no GPU 99")); }

@@ -1,0 +1,116 @@
+// Results under every convention, judged with nothing stated.
+
+#include <fmt/format.h>
+
+#include "core/transform/exact_transform.hpp"
+#include "core/transform/kept.hpp"
+#include "tests/support/conventions.hpp"
+#include "tests/support/direct.hpp"
+#include "tests/support/studies.hpp"
+
+namespace fftscope::test {
+namespace {
+
+constexpr int trials = 2000;
+
+/// One result from FFTW in higher precision, and one from direct sums that are rounded after each axis.
+std::array<Array, 2> correct_pair(const DrawnTransform& drawn) {
+  const Precision precision = drawn.input.type().precision;
+  const Array direct = direct_transform(drawn.input, drawn.spec, format_of(precision));
+  const Array exact =
+      kept_result(exact_transform(drawn.input, drawn.spec, wider_than(precision)), drawn.spec);
+  return {converted(exact, direct.type()).with_meaning({}), direct};
+}
+
+Study with_nothing_stated(Lab& lab, const std::array<Array, 2>& pair, const Array& input) {
+  return studied(
+      lab, {{.operation = Operation::unknown}, {input}, {file_run("a", pair[0]), file_run("b", pair[1])}});
+}
+
+TEST(Conventions, NoCorrectPairIsAMismatch) {
+  Lab lab;
+  Dice dice(12);
+  int inconclusive_alone = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    const DrawnTransform drawn = draw_transform(dice);
+    const auto pair = correct_pair(drawn);
+    const Study with_input = with_nothing_stated(lab, pair, drawn.input);
+    EXPECT_TRUE(passes(with_input.verdict)) << trial << ": " << drawn.description() << "\n"
+                                            << study_text(with_input);
+    const Study alone = with_nothing_stated(lab, pair, {});
+    EXPECT_NE(alone.verdict, Verdict::mismatch) << trial << ": " << drawn.description() << "\n"
+                                                << study_text(alone);
+    inconclusive_alone += alone.verdict == Verdict::inconclusive ? 1 : 0;
+  }
+  fmt::print("conventions: without the input, {} of {} correct pairs are inconclusive\n", inconclusive_alone,
+             trials);
+}
+
+struct PlantedFault {
+  CauseKind kind;
+  Array values;
+};
+
+PlantedFault planted_in(const Array& right, Dice& dice) {
+  using enum CauseKind;
+  const CauseKind kind =
+      right.is_complex() && dice.between(0, 2) == 0
+          ? dice.pick({conjugate, real_imag_swapped})
+          : dice.pick({isolated, isolated, scale, shift, partly_written, not_written, non_finite});
+  const Index at = dice.between(0, right.size() - 1);
+  const double peak = magnitude_of(right).peak;
+  const double size = dice.pick({0.01, 0.3, 2.7});
+  // Short of the half, where zeros would be the rest of a real transform's buffer.
+  const Index written = right.size() * dice.between(25, 45) / 100;
+  Shape roll(right.rank(), 0);
+  roll[dice.between(0, right.rank() - 1)] = dice.pick({1, -1});
+  if (kind == shift) return {kind, rolled(right, roll)};
+  return {kind, mapped(right, [&](Complex value, Index i) -> Complex {
+            switch (kind) {
+              case conjugate: return std::conj(value);
+              case real_imag_swapped: return {value.imag(), value.real()};
+              case isolated: return i == at ? value + size * peak : value;
+              case scale: return value * (1 + size);
+              case partly_written: return i < written ? value : 0;
+              case non_finite: return i == at ? NAN : value;
+              default: return 0;
+            }
+          })};
+}
+
+TEST(Conventions, APlantedFaultGetsNoWrongNameAndNoWrongSide) {
+  Lab lab;
+  Dice dice(13);
+  int named = 0;
+  int blamed = 0;
+  int other_conventions = 0;
+  for (int trial = 0; trial < trials; ++trial) {
+    const DrawnTransform drawn = draw_transform(dice);
+    auto pair = correct_pair(drawn);
+    const std::size_t faulty = trial % 2;
+    const PlantedFault fault = planted_in(pair.at(faulty), dice);
+    pair.at(faulty) = fault.values;
+    const Study study = with_nothing_stated(lab, pair, drawn.input);
+    SCOPED_TRACE(fmt::format("{}: {} in side {} of {}\n{}", trial, name_of(fault.kind), faulty,
+                             drawn.description(), study_text(study)));
+    ASSERT_EQ(study.verdict, Verdict::mismatch);
+    EXPECT_THAT(cause_names(study), testing::AnyOf(name_of(fault.kind), "unknown"));
+    named += cause_names(study) == name_of(fault.kind) ? 1 : 0;
+    // Such a fault can turn a result into exactly that of another convention. Then no side is called wrong.
+    if (study.blame != Study::Blame::by_measurement) {
+      EXPECT_THAT(fault.kind, testing::AnyOf(CauseKind::conjugate, CauseKind::shift));
+      EXPECT_THAT(headline(study), Not(HasSubstr("wrong")));
+      ++other_conventions;
+      continue;
+    }
+    EXPECT_THAT(study.at_fault(), ElementsAre(faulty));
+    ++blamed;
+  }
+  fmt::print(
+      "conventions: of {} faults, {} are named, {} blamed on their side, and {} are another convention\n",
+      trials, named, blamed, other_conventions);
+  EXPECT_GE(named, trials * 99 / 100);
+}
+
+}  // namespace
+}  // namespace fftscope::test
