@@ -198,6 +198,8 @@ class Parser {
                  e.mode = from_name<Mode>(text);
                  has_mode_ = true;
                });
+    add_choice(app, "--kernel-origin", &Experiment::kernel_origin,
+               "Of a circular convolution; corner is ifft(fft(x) * fft(kernel))");
     add_change(app, "--axes", "0,1", "The transformed axes; the others are a batch",
                [](Experiment& e, Text text) {
                  e.axes.clear();

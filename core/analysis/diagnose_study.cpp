@@ -111,7 +111,13 @@ class StageDiagnosis {
       mismatch.problem = study_.problem;
     mismatch.stage = result_.stage;
     mismatch.may_have_more_steps = result_.sides[run].doubt != Doubt::none;
-    return diagnose(mismatch, stop_);
+    Diagnosis diagnosis = diagnose(mismatch, stop_);
+    for (Cause& cause : diagnosis.causes) {
+      if (shares_one_fault() && cause.could_be_accepted)
+        cause.advice =
+            "The two agree with each other, so check first that the options describe what both programs do.";
+    }
+    return diagnosis;
   }
 
   [[nodiscard]] Diagnosis against_baseline(std::size_t run) const {

@@ -33,7 +33,7 @@ double printing_allowance(const Study& study, const StageResult& result, double 
 
 std::string agreement_text(const Study& study, const StageResult& result) {
   if (!study.accepted.empty() || !result.pair.assessment)
-    return fmt::format("With the accepted conventions undone, only {} rounding is left.", study.format.name);
+    return "With the accepted conventions undone, only rounding is left.";
   const Assessment& pair = *result.pair.assessment;
   if (pair.difference.unequal == 0)
     return study.has_reference() ? "The results are equal, and within rounding of the reference."
@@ -126,6 +126,9 @@ std::string doubt_text(const Study& study, Doubt doubt) {
              "the imaginary part of a real "
              "signal. Compare the values from before they cancel.";
     case Doubt::input_fits_nothing:
+      if (!study.shared_conventions.empty())
+        return fmt::format("If the difference from the nearest reference is intended, add --accept {}.",
+                           fmt::join(names_of(study.shared_conventions), ","));
       return study.stated.operation == Operation::convolve
                  ? "Give as --input and --kernel exactly what the programs convolved."
                  : "Give as --input exactly what went into the last transform, or add --kernel if this is a "

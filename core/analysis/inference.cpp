@@ -221,14 +221,13 @@ class Inference {
     const Problem& fitting = *other->study.problem;
     // Options for one transform may describe any one of those in a round trip.
     if (!fitting.transform && stated_.operation == Operation::unknown) return std::nullopt;
+    if (stated_search.empty())
+      refuse_contradicted_shapes(stated_, request_.operands, results_.front(), transform_options(fitting));
     const Experiment experiment =
         fitting.transform ? completed_by(stated_, *fitting.transform, fitting.operands.input.shape())
                           : stated_;
-    const Problem expected(experiment, fitting.operands);
-    const std::string options = differing_options(expected, fitting);
-    if (stated_search.empty())
-      refuse_contradicted_shapes(stated_, request_.operands, results_.front(), options);
     Study study = judged({experiment, fitting.operands});
+    const std::string options = differing_options(*study.problem, fitting);
     const bool all_pass = failing_results(other->study).empty();
     study.notes.push_back(
         fmt::format("With {}, {} would pass: is that how {} made?", options,
@@ -295,8 +294,14 @@ class Inference {
     }
     settle_verdict(study);
     if (near && !near->causes.empty() && near->causes.front().kind != CauseKind::unknown) {
-      study.notes.push_back(fmt::format("The nearest transform of the input is {}. {}",
-                                        transform_options(*near->problem), near->causes.front().detail));
+      std::vector<std::string> details;
+      for (const Cause& cause : near->causes) {
+        details.push_back(cause.detail);
+        if (cause.could_be_accepted) study.shared_conventions.push_back(cause.kind);
+      }
+      if (study.shared_conventions.size() < details.size()) study.shared_conventions.clear();
+      study.notes.push_back(fmt::format("The nearest reference is that of {}. {}",
+                                        transform_options(*near->problem), fmt::join(details, " ")));
     }
     return study;
   }

@@ -88,6 +88,13 @@ void measure_pair(StageResult& result, const StageSides& sides) {
   const bool same_batch =
       both.a.rank() == exact.rank() && limits_in(both, limits).members.count() == limits.members.count();
   pair.limits = same_batch ? limits_in(both, limits) : Limits{{both.a.shape(), {}}, {limits.each.front()}};
+  if (result.sides[pair.a].measured == Verdict::mismatch &&
+      result.sides[pair.b].measured == Verdict::mismatch) {
+    // Two wrong sides may agree on another scale than the reference's, and round on that one.
+    const double ratio = std::min(magnitude_of(both.a).l2, magnitude_of(both.b).l2) / magnitude_of(exact).l2;
+    if (std::isnormal(ratio))
+      pair.limits = pair.limits.scaled(limits.keep == Keep::power ? std::sqrt(ratio) : ratio);
+  }
   pair.assessment = assess(both.a, both.b, pair.limits, Standing::peer);
   const auto is_in_pair = [&](const SideResult& side) {
     return !side.measured || side.group == result.sides[pair.a].group ||

@@ -37,6 +37,8 @@ std::string essential_difference(const Request& first, const Capture& other) {
     check(a.mode == b.mode,
           fmt::format("mode ({} against {})", name_if_known(a.mode), name_if_known(b.mode)));
     check(a.padded == b.padded, "padding");
+    check((a.kernel_origin == KernelOrigin::corner) == (b.kernel_origin == KernelOrigin::corner),
+          "the kernel's origin");
   }
   check(a.axes == b.axes, "axes");
   check(std::tie(a.centered, a.input_shift, a.output_shift) ==

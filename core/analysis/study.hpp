@@ -171,6 +171,8 @@ struct Study {
   std::vector<Cause> accepted;
   /// Causes that remove most of an unknown difference. They are hints, and prove nothing.
   std::vector<CauseKind> nearly;
+  /// Where the input was set aside: the conventions that would make it fit, if they were accepted.
+  std::vector<CauseKind> shared_conventions;
   Blame blame = Blame::by_measurement;
 };
 

@@ -107,8 +107,12 @@ std::string study_text(const Study& study) {
   std::vector<std::string> lines{headline(study) + " " + explanation(study)};
   if (!study.assumed.empty()) lines.push_back(assumptions(study));
   const std::vector<std::string> found = findings(study.causes);
-  for (std::size_t i = 0; i < found.size(); ++i)
-    lines.push_back(fmt::format("\n{}: {}\n  {}", study.causes[i].name, found[i], study.causes[i].advice));
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const Cause& cause = study.causes[i];
+    lines.push_back(fmt::format("\n{}: {}", cause.name, found[i]));
+    if (i + 1 == found.size() || study.causes[i + 1].advice != cause.advice)
+      lines.push_back("  " + cause.advice);
+  }
   if (const auto more = remarks(study); !more.empty())
     lines.push_back(fmt::format("\n{}", fmt::join(more, "\n")));
   if (const auto groups = group_lines(study); !groups.empty())

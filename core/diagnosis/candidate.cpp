@@ -11,8 +11,8 @@ Cause Candidate::cause() const {
   if (!hypothesis.advice.empty()) result.advice = hypothesis.advice;
   result.region = hypothesis.region;
   result.is_in_expected = evidence.is_swapped;
-  result.is_acceptable = evidence.accepts(kind()) &&
-                         (kind() != CauseKind::scale || is_conventional_scale(evidence, hypothesis.scale));
+  if (kind() == CauseKind::scale)
+    result.could_be_accepted = is_conventional_scale(evidence, hypothesis.scale);
   return result;
 }
 
@@ -54,7 +54,7 @@ Cause scale_cause(const Evidence& evidence, Complex scale, bool is_alone) {
                                            describe_scale(evidence, scale)));
   if (!is_conventional_scale(evidence, scale)) cause.advice = unconventional_scale_advice;
   cause.is_in_expected = evidence.is_swapped;
-  cause.is_acceptable = evidence.accepts(CauseKind::scale) && is_conventional_scale(evidence, scale);
+  cause.could_be_accepted = is_conventional_scale(evidence, scale);
   return cause;
 }
 

@@ -34,9 +34,12 @@ Diagnosis unexplained(CauseSearch& search) {
   return diagnosis;
 }
 
-Diagnosis with_accepted_set_apart(Diagnosis diagnosis) {
-  std::ranges::copy_if(diagnosis.causes, std::back_inserter(diagnosis.accepted), &Cause::is_acceptable);
-  std::erase_if(diagnosis.causes, [](const Cause& cause) { return cause.is_acceptable; });
+Diagnosis with_accepted_set_apart(Diagnosis diagnosis, const Evidence& evidence) {
+  const auto is_accepted = [&](const Cause& cause) {
+    return cause.could_be_accepted && evidence.accepts(cause.kind);
+  };
+  std::ranges::copy_if(diagnosis.causes, std::back_inserter(diagnosis.accepted), is_accepted);
+  std::erase_if(diagnosis.causes, is_accepted);
   return diagnosis;
 }
 
@@ -61,7 +64,8 @@ Cause cause_of(CauseKind kind, std::string detail) {
   return {.name = name_of(kind),
           .detail = std::move(detail),
           .advice = std::string(traits_of(kind).advice),
-          .kind = kind};
+          .kind = kind,
+          .could_be_accepted = traits_of(kind).nature == CauseTraits::Nature::convention};
 }
 
 Diagnosis diagnose(const Mismatch& mismatch, const std::stop_token& stop) {
@@ -69,7 +73,7 @@ Diagnosis diagnose(const Mismatch& mismatch, const std::stop_token& stop) {
   if (evidence.expected.empty() || evidence.actual.empty()) return {{unknown_cause(evidence)}};
   CauseSearch search(evidence);
   std::optional<Diagnosis> proved = proved_causes(search);
-  if (proved) proved = with_accepted_set_apart(std::move(*proved));
+  if (proved) proved = with_accepted_set_apart(std::move(*proved), evidence);
   if (!mismatch.accepted.empty() && (!proved || proved->accepted.empty())) {
     for (Trial& trial : search.trials()) {
       if (const auto found = nearest_accepted_causes(search.cheap_candidates(), trial))

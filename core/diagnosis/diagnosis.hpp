@@ -35,8 +35,8 @@ struct Cause {
   CauseKind kind = CauseKind::unknown;
   /// It was found by presuming the expected side to be the wrong one.
   bool is_in_expected = false;
-  /// The user accepts it as a convention.
-  bool is_acceptable = false;
+  /// It is a convention, and for a scale a conventional factor, so `--accept` would clear it.
+  bool could_be_accepted = false;
 };
 
 /// With the name and the usual advice of its kind.

@@ -27,8 +27,10 @@ std::optional<Diagnosis> best_single(const Candidates& candidates) {
     auto proof = candidate.trial->prove(candidate.hypothesis);
     if (!proof) continue;
     const bool is_local = candidate.family->method == Method::local;
-    const bool is_better = best && is_local && best->causes.front().kind == CauseKind::scale &&
-                           3 * proof->residual < best->causes.front().residual;
+    // Where one peak towers, a scale near 1 fits whatever happened to that peak.
+    const bool is_better = best && best->causes.front().kind == CauseKind::scale &&
+                           (candidate.kind() == CauseKind::reduced_precision ||
+                            (is_local && 3 * proof->residual < best->causes.front().residual));
     if (!best || is_better) best = explained({candidate.cause()}, std::move(*proof));
     if (fitting.empty() || !is_local) fitting.push_back(candidate.kind());
   }

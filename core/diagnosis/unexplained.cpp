@@ -166,8 +166,9 @@ std::optional<Cause> non_finite_cause(const Evidence& evidence) {
 Cause unknown_cause(const Evidence& evidence) {
   Cause cause = cause_of(CauseKind::unknown, "");
   if (!evidence.same_shape() || evidence.expected.empty()) {
-    cause.detail = fmt::format("{{A}} is {} and {{B}} is {}, and no known fault turns one into the other.",
-                               format_shape(evidence.shape()), format_shape(evidence.actual.shape()));
+    cause.detail =
+        fmt::format("{{A}} has the shape {} and {{B}} has {}, and no known fault turns one into the other.",
+                    format_shape(evidence.shape()), format_shape(evidence.actual.shape()));
     cause.advice = "Check the sizes, the padding and the boundary mode in both programs.";
   } else {
     if (!describe_wrong_part(evidence, cause)) describe_whole_difference(evidence, cause);

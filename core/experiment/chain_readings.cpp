@@ -1,4 +1,5 @@
 #include "core/array/error.hpp"
+#include "core/experiment/kernels.hpp"
 #include "core/experiment/problem.hpp"
 #include "core/experiment/readings.hpp"
 #include "core/experiment/single_transform.hpp"
@@ -48,6 +49,11 @@ bool gives_the_shape(const Experiment& experiment, const Operands& operands, con
   }
 }
 
+bool has_kernel_in_space(const Experiment& experiment) {
+  const auto named = NamedKernel::parse(experiment.kernel);
+  return experiment.kernel_domain == Domain::space && (!named || named->domain() == Domain::space);
+}
+
 std::vector<ChainReading> convolutions(const Experiment& stated, const Operands& operands,
                                        const Array& result) {
   std::vector<Axes> sets = open_axes(stated, operands.input.shape());
@@ -65,9 +71,14 @@ std::vector<ChainReading> convolutions(const Experiment& stated, const Operands&
       Experiment experiment = stated;
       experiment.axes = axes;
       experiment.mode = mode;
-      if ((stated.mode == Mode::unknown || stated.mode == mode) &&
-          gives_the_shape(experiment, operands, result))
-        readings.push_back({experiment, {(mode == Mode::circular ? 0 : 1) + (axes == sets.front() ? 0 : 2)}});
+      const bool is_allowed = stated.mode == mode || (stated.mode == Mode::unknown &&
+                                                      (!stated.kernel_origin || mode == Mode::circular));
+      if (!is_allowed || !gives_the_shape(experiment, operands, result)) continue;
+      const Complexity complexity{(mode == Mode::circular ? 0 : 1) + (axes == sets.front() ? 0 : 2)};
+      readings.push_back({experiment, complexity});
+      if (mode != Mode::circular || stated.kernel_origin || !has_kernel_in_space(stated)) continue;
+      experiment.kernel_origin = KernelOrigin::corner;
+      readings.push_back({experiment, complexity.plus(1)});
     }
   }
   return readings;

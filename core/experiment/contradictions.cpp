@@ -64,6 +64,9 @@ void check_conventions(const Experiment& experiment, const Rules& rules) {
   rules.exclude("--shift-output", "--centered", experiment.output_shift != Shift::fftshift, centred);
   rules.exclude("--transform", "--centered", experiment.transform != Transform::c2c,
                 "a half spectrum cannot be centred, so use c2c");
+  rules.exclude("--kernel-origin", "--mode", experiment.mode != Mode::circular,
+                "a linear convolution's mode says where it starts");
+  rules.exclude("--kernel-origin", "--kernel-domain", true, "a kernel in k-space is multiplied in as it is");
   rules.exclude("--size", "--axes", experiment.lengths.size() != experiment.axes.size(),
                 "there must be one length for each axis");
   rules.exclude("--size", "--length",

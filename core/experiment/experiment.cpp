@@ -52,7 +52,8 @@ Json conventions_to_object(const Experiment& experiment) {
           {"shift_input", optional_name(experiment.input_shift)},
           {"shift_output", optional_name(experiment.output_shift)},
           {"packing", optional_name(experiment.packing)},
-          {"orthogonalize", optional_name(experiment.orthogonalize)}};
+          {"orthogonalize", optional_name(experiment.orthogonalize)},
+          {"kernel_origin", optional_name(experiment.kernel_origin)}};
 }
 
 /// `given` laid over `defaults`. A misspelt key would silently run another experiment, so it is refused.
@@ -104,7 +105,8 @@ Experiment from_object(const Json& json) {
       .input_shift = optionally_named<Shift>(json["shift_input"]),
       .output_shift = optionally_named<Shift>(json["shift_output"]),
       .packing = optionally_named<Packing>(json["packing"]),
-      .orthogonalize = optionally_named<Orthogonalize>(json["orthogonalize"])};
+      .orthogonalize = optionally_named<Orthogonalize>(json["orthogonalize"]),
+      .kernel_origin = optionally_named<KernelOrigin>(json["kernel_origin"])};
   for (const Json& axis : json["axes"]) experiment.axes.push_back(whole<int>(axis));
   for (const Json& length : json["padded"]) experiment.padded.push_back(whole<Index>(length));
   for (const Json& length : json["size"]) experiment.lengths.push_back(whole<Index>(length));

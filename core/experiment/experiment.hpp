@@ -17,6 +17,16 @@ enum class Operation {
 // clang-format on
 enum class Mode { circular, same, full, valid, unknown };
 
+/// Which element of a circular convolution's kernel leaves the input where it is. `corner` is what
+/// ifft(fft(x) * fft(kernel)) gives.
+enum class KernelOrigin { middle, corner };
+
+template <>
+struct Names<KernelOrigin> {
+  static constexpr std::string_view noun = "kernel origin";
+  static constexpr auto values = name_list("middle", "corner");
+};
+
 template <>
 struct Names<Operation> {
   static constexpr std::string_view noun = "operation";
@@ -67,6 +77,7 @@ struct Experiment {
   std::optional<Orthogonalize> orthogonalize;
   /// Set for work in half precision or fixed point, whose values are held in `precision`.
   std::optional<NumberFormat> narrow_format;
+  std::optional<KernelOrigin> kernel_origin;
 
   /// The format of the work, if it is stated.
   [[nodiscard]] std::optional<NumberFormat> format() const;

@@ -17,6 +17,7 @@ std::vector<Option> options_of(const Experiment& experiment) {
     options.push_back({"--kernel", experiment.kernel});
     if (experiment.kernel_domain == Domain::frequency) options.push_back({"--kernel-domain", "frequency"});
     if (experiment.mode != Mode::unknown) options.push_back({"--mode", name_of(experiment.mode)});
+    add_name("--kernel-origin", experiment.kernel_origin);
   }
   add_list("--axes", experiment.axes);
   add_list("--size", experiment.lengths);

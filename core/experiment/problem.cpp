@@ -78,7 +78,8 @@ void Problem::place_kernel() {
   if (operands.kernel.empty()) operands.kernel = NamedKernel::parse(experiment.kernel)->samples(rank);
   kernel = with_rank(operands.kernel, rank);
   if (experiment.mode == Mode::circular) {
-    for (int axis = 0; axis < rank; ++axis) kernel_origin[axis] = -(kernel.shape()[axis] / 2);
+    for (int axis = 0; experiment.kernel_origin != KernelOrigin::corner && axis < rank; ++axis)
+      kernel_origin[axis] = -(kernel.shape()[axis] / 2);
     kernel = folded(kernel, sizes);
   } else {
     place_linear_kernel();

@@ -140,6 +140,7 @@ Experiment with_operation(Experiment experiment, Operation operation) {
   experiment.operation = operation;
   experiment.transform.reset();
   experiment.orthogonalize.reset();
+  experiment.kernel_origin.reset();
   const bool is_chain = operation == Operation::convolve || operation == Operation::roundtrip;
   if (!is_chain && operation != Operation::ifft) experiment.edits.clear();
   if (operation != Operation::fft && operation != Operation::unknown) experiment.packing.reset();

@@ -258,7 +258,7 @@ TEST_F(Journey, SeeWhatWasAssumedAndStateOrAcceptAConvention) {
   EXPECT_THAT(text("assumed"), HasSubstr("--op fft --axes 0,1 --norm ortho"));
   look("assumed");
 
-  choose("norm", "1/N on the inverse");
+  choose("norm", "backward (NumPy)");
   EXPECT_THAT(text("verdict"), testing::AllOf(HasSubstr("both differ"), HasSubstr("With --norm ortho")));
   EXPECT_THAT(text("assumed"), Not(HasSubstr("--norm")));
   click("acceptIt");

@@ -41,8 +41,7 @@ QString verdictHtml(const Study& study) {
 bool offersAcceptance(const Study& study, const Request& request) {
   return judgesFiles(request) && !study.causes.empty() &&
          std::ranges::all_of(study.causes, [&](const Cause& cause) {
-           return traits_of(cause.kind).nature == CauseTraits::Nature::convention &&
-                  std::ranges::count(request.accepted, cause.kind) == 0;
+           return cause.could_be_accepted && std::ranges::count(request.accepted, cause.kind) == 0;
          });
 }
 

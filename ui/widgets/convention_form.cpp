@@ -24,8 +24,8 @@ ConventionForm::ConventionForm(Document& document) : document_(document) {
   form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
 
   norm_ = addChoice("norm", tr("Scaling"), &Experiment::norm,
-                    {tr("1/N on the inverse"), tr("1/√N on both (ortho)"), tr("1/N on the forward"),
-                     tr("None (cuFFT, FFTW)")});
+                    {tr("backward (NumPy)"), "ortho", "forward", tr("none (cuFFT)")});
+  norm_->setToolTip(tr("Which direction is divided by N. With ortho, both are divided by √N."));
   size_->setObjectName("size");
   size_->setFocusPolicy(Qt::ClickFocus);
   size_->setToolTip(tr("The lengths to which the input is padded or cut, as in 128x256."));
@@ -40,6 +40,8 @@ ConventionForm::ConventionForm(Document& document) : document_(document) {
                 {tr("n/2+1 bins"), tr("Nyquist in bin 0"), tr("FFTW halfcomplex"), tr("FFTPACK, OpenCV")});
   orthogonalize_ = addChoice("orthogonalize", tr("Edge terms"), &Experiment::orthogonalize,
                              {tr("Unweighted"), tr("Orthogonal"), tr("As older SciPy")});
+  kernelOrigin_ = addChoice("kernelOrigin", tr("Kernel origin"), &Experiment::kernel_origin,
+                            {tr("Middle"), tr("Corner")});
   addAcceptMenu();
 
   connect(size_, &QLineEdit::editingFinished, this, &ConventionForm::takeSize);
@@ -125,6 +127,9 @@ void ConventionForm::refresh() {
   form_->setRowVisible(packing_, hasInput && (experiment.operation == Operation::fft ||
                                               experiment.operation == Operation::unknown));
   form_->setRowVisible(orthogonalize_, hasInput && isCosineOrSine);
+  form_->setRowVisible(kernelOrigin_,
+                       hasInput && experiment.operation == Operation::convolve &&
+                           (experiment.mode == Mode::circular || experiment.mode == Mode::unknown));
   form_->setRowVisible(accept_, judgesFiles(request));
   size_->setPlaceholderText(judgesFiles(request) ? tr("Inferred") : tr("The input's"));
   size_->setText(experiment.lengths.empty() ? "" : qs(format_shape(experiment.lengths)));

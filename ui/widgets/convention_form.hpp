@@ -37,6 +37,7 @@ class ConventionForm : public QWidget {
   QComboBox* outputShift_ = nullptr;
   QComboBox* packing_ = nullptr;
   QComboBox* orthogonalize_ = nullptr;
+  QComboBox* kernelOrigin_ = nullptr;
   QToolButton* accept_ = new QToolButton;
 };
 

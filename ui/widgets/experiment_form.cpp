@@ -74,8 +74,10 @@ ExperimentForm::ExperimentForm(Document& document) : document_(document) {
     connect(arguments_.at(which), &ValueSlider::moved, this,
             [this, which](std::optional<double> value) { setKernelArgument(which, *value); });
   }
-  mode_ = addChoice("mode", tr("Boundary"), {},
-                    [](Experiment& experiment, int index) { experiment.mode = static_cast<Mode>(index); });
+  mode_ = addChoice("mode", tr("Boundary"), {}, [](Experiment& experiment, int index) {
+    experiment.mode = static_cast<Mode>(index);
+    experiment.kernel_origin.reset();
+  });
   axes_ = addChoice("axes", tr("Axes"), {}, [this](Experiment& experiment, int index) {
     experiment.axes = axesChoices_.at(index);
     experiment.edits.clear();

@@ -99,7 +99,7 @@ void StageStrip::refresh() {
     weight.setBold(isFirstWrong);
     button->setFont(weight);
   }
-  origins_->setVisible(document.judged() && !hasProblem);
+  origins_->setVisible(document.judged() && document.judged()->operands.input.empty());
   explore_->setVisible(hasProblem);
   explore_->setChecked(explores);
   difference_->setVisible(!explores && !stages.empty());

@@ -24,7 +24,8 @@ Hypotheses kernel_flipped(const Evidence& evidence) {
 
   // Conjugating the spectrum flips the kernel about index 0, which is its middle only if it is odd and
   // circular.
-  const bool same_flip = problem.experiment.mode == Mode::circular && kernel.size() % 2 == 1;
+  const bool same_flip = problem.experiment.mode == Mode::circular && kernel.size() % 2 == 1 &&
+                         problem.experiment.kernel_origin != KernelOrigin::corner;
   if (!same_flip && !problem.experiment.centered && !found.empty()) {
     const Array spectrum = reference_stage(problem, Stage::kernel_spectrum);
     const Array conjugated =
@@ -44,6 +45,7 @@ Hypotheses other_boundary(const Evidence& evidence) {
   if (other.mode != Mode::circular && other.mode != Mode::same) return {};
   other.mode = other.mode == Mode::same ? Mode::circular : Mode::same;
   other.padded.clear();
+  other.kernel_origin.reset();
   const std::string detail =
       other.mode == Mode::circular
           ? "{B} is a circular convolution, which wraps round at the border, and {A} is a linear one."

@@ -33,7 +33,7 @@ std::vector<NotableFactor> notable_factors(const Evidence& evidence) {
   const std::vector<Shape> sizes = possible_lengths(evidence);
   std::vector<NotableFactor> factors{
       {-1, "a change of sign"},
-      {2, "a factor of 2, as in a one-sided spectrum or vDSP's real transform"},
+      {2, "the factor of a one-sided spectrum, and of vDSP's real transform"},
       {0.5, "one half: the other side may be a one-sided spectrum, or vDSP's real transform"}};
   for (const Shape& lengths : sizes) {
     const auto n = static_cast<double>(element_count(lengths));

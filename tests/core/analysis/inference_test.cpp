@@ -42,6 +42,9 @@ TEST_F(Inference, WhatIsStatedIsNeverOverruled) {
   EXPECT_EQ(cause_names(study), "scale");
   EXPECT_THAT(study.at_fault(), ElementsAre(0, 1));
   EXPECT_THAT(study.notes, Contains(HasSubstr("With --norm ortho")));
+  EXPECT_EQ(
+      cause_names(judged(plain, jittered(plain), {.operation = Operation::unknown, .norm = Norm::forward})),
+      "scale");
   EXPECT_THAT(judged(plain, ortho, {.operation = Operation::unknown, .norm = Norm::ortho}).at_fault(),
               ElementsAre(0));
 }
@@ -97,6 +100,14 @@ TEST_F(Inference, AConvolutionShowsItsModeAndScaling) {
   const Experiment open{.kernel = "box:3", .mode = Mode::unknown};
   const Array same = made({.kernel = "box:3", .mode = Mode::same, .axes = {1}});
   EXPECT_THAT(judged(same, jittered(same), open).assumed, ElementsAre("--mode same", "--axes 1"));
+  const Array kernel = noise({12, 20}, complex64, 2);
+  const Array transfer = direct_dft(kernel, 2, Direction::forward);
+  const Array product = mapped(plain, [&](Complex value, Index i) { return value * transfer[i]; });
+  const Array textbook = converted(direct_dft(product, 2, Direction::inverse), complex64);
+  EXPECT_THAT(
+      compared(textbook, jittered(textbook), {.kernel = "k.npy", .mode = Mode::unknown}, {input, kernel})
+          .assumed,
+      ElementsAre("--mode circular", "--kernel-origin corner", "--axes 0,1"));
   const Array unscaled = scaled(made({.kernel = "box:3"}), 240);
   EXPECT_THAT(judged(unscaled, jittered(unscaled), open).assumed, Contains("--norm none"));
 }
