@@ -28,7 +28,7 @@
 #ifndef FFTSCOPE_DUMP_H
 #define FFTSCOPE_DUMP_H
 
-// NOLINTBEGIN(modernize-*): users' compilers may be old, or C compilers.
+// NOLINTBEGIN(modernize-*,readability-implicit-bool-conversion): users' compilers may be old, or C compilers.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -182,6 +182,6 @@ bool save_device(const std::string& path, const T* values, std::initializer_list
 
 }  // namespace fftscope_dump
 #endif
-// NOLINTEND(modernize-*)
+// NOLINTEND(modernize-*,readability-implicit-bool-conversion)
 
 #endif

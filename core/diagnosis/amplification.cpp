@@ -108,7 +108,7 @@ class Profile {
   /// value, and a phasor NaN and any value.
   [[nodiscard]] Amplifier amplifier_of_non_finite() const {
     if (!is_real()) return are_phasors(sample_) ? Amplifier::phase : Amplifier::none;
-    const double high = level(0.5) + (level(1) - level(0.5)) / 2;
+    const double high = level(0.5) + 0.7 * (level(1) - level(0.5));
     for (Index i = 0; i < a_.size(); ++i) {
       if (is_finite(a_[i]) == is_finite(b_[i])) continue;
       const auto [lower, higher] = std::minmax({a_[i].real(), b_[i].real()});

@@ -33,7 +33,7 @@ class ElementProbe {
     Index length = 0;
     EdgeWeights weights;
 
-    auto operator<=>(const Basis&) const = default;
+    auto operator<=>(const Basis&) const = default;  // NOLINT(modernize-use-nullptr): Clang 14 misreads it.
   };
 
  private:

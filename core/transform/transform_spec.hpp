@@ -16,7 +16,8 @@ struct EdgeWeights {
   [[nodiscard]] double at(Index i, Index length) const {
     return (i == 0 ? first : 1) * (i == length - 1 ? last : 1);
   }
-  auto operator<=>(const EdgeWeights&) const = default;
+  auto operator<=>(const EdgeWeights&) const =
+      default;  // NOLINT(modernize-use-nullptr): Clang 14 misreads it.
 };
 
 /// One transform, completely. Options state it, inference searches for it, the reference computes it, and

@@ -8,10 +8,10 @@
 namespace fftscope::test {
 namespace {
 
-using Wide = long double;
-using Line = std::vector<std::complex<Wide>>;
+using Real = long double;
+using Line = std::vector<std::complex<Real>>;
 using enum TransformKind;
-constexpr Wide pi = std::numbers::pi_v<Wide>;
+constexpr Real pi = std::numbers::pi_v<Real>;
 
 /// The array with each line along `axis` replaced by `change(line)`.
 Array with_lines(const Array& array, int axis, const std::function<Line(const Line&)>& change) {
@@ -32,12 +32,12 @@ Array with_lines(const Array& array, int axis, const std::function<Line(const Li
 Line shifted(Line line, Shift shift) {
   const Index n = std::ssize(line);
   if (shift != Shift::none)
-    std::ranges::rotate(line, line.begin() + (shift == Shift::fftshift ? (n + 1) / 2 : n / 2));
+    std::rotate(line.begin(), line.begin() + (shift == Shift::fftshift ? (n + 1) / 2 : n / 2), line.end());
   return line;
 }
 
-Wide scale_of(const TransformSpec& spec, Index period) {
-  if (spec.norm == Norm::ortho) return 1 / std::sqrt(static_cast<Wide>(period));
+Real scale_of(const TransformSpec& spec, Index period) {
+  if (spec.norm == Norm::ortho) return 1 / std::sqrt(static_cast<Real>(period));
   const bool divides =
       spec.direction == Direction::forward ? spec.norm == Norm::forward : spec.norm == Norm::backward;
   return divides ? 1.0L / period : 1;
@@ -63,7 +63,7 @@ Line fourier_line(Line line, const TransformSpec& spec, Index n, bool is_halved)
 }
 
 /// Term j of bin k, as FFTW's manual defines REDFT00 to RODFT11.
-Wide term(TransformKind kind, Wide n, Wide j, Wide k) {
+Real term(TransformKind kind, Real n, Real j, Real k) {
   switch (kind) {
     case dct1: return (j == 0 || j == n - 1 ? 1 : 2) * std::cos(pi * j * k / (n - 1));
     case dct2: return 2 * std::cos(pi * (j + 0.5) * k / n);
@@ -82,19 +82,19 @@ Line cosine_or_sine_line(Line line, const TransformSpec& spec, Index n) {
   const TransformKind kind = spec.direction == Direction::inverse && inverses.contains(spec.kind)
                                  ? inverses.at(spec.kind)
                                  : spec.kind;
-  const auto weigh_edges = [&](Line& values, Wide weight) {
+  const auto weigh_edges = [&](Line& values, Real weight) {
     if (spec.orthogonalize == Orthogonalize::no) return;
     if (kind <= dct4 || spec.orthogonalize == Orthogonalize::first_term) values.front() *= weight;
     if (kind == dct1 || (kind > dct4 && spec.orthogonalize == Orthogonalize::yes)) values.back() *= weight;
   };
   line.resize(n);
-  if (kind == dct1 || kind == dct3 || kind == dst3) weigh_edges(line, std::numbers::sqrt2_v<Wide>);
-  const Wide scale = scale_of(spec, 2 * (kind == dct1 ? n - 1 : (kind == dst1 ? n + 1 : n)));
+  if (kind == dct1 || kind == dct3 || kind == dst3) weigh_edges(line, std::numbers::sqrt2_v<Real>);
+  const Real scale = scale_of(spec, 2 * (kind == dct1 ? n - 1 : (kind == dst1 ? n + 1 : n)));
   Line sums(n);
   for (Index k = 0; k < n; ++k) {
     for (Index j = 0; j < n; ++j) sums[k] += scale * term(kind, n, j, k) * line[j];
   }
-  if (kind == dct1 || kind == dct2 || kind == dst2) weigh_edges(sums, 1 / std::numbers::sqrt2_v<Wide>);
+  if (kind == dct1 || kind == dct2 || kind == dst2) weigh_edges(sums, 1 / std::numbers::sqrt2_v<Real>);
   return sums;
 }
 

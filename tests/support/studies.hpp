@@ -7,6 +7,9 @@
 
 namespace fftscope::test {
 
+inline const Experiment plain_fft{.operation = Operation::fft};
+inline const Experiment nothing_stated{.operation = Operation::unknown};
+
 inline Study studied(Lab& lab, const Request& request) {
   Study study = run_study(lab, request);
   diagnose_study(lab, study);

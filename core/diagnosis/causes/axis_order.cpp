@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/diagnosis/hypothesis.hpp"
+#include "core/diagnosis/causes/proposers.hpp"
 
 namespace fftscope::causes {
 

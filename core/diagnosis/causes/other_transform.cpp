@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/array/error.hpp"
+#include "core/diagnosis/causes/proposers.hpp"
 #include "core/diagnosis/recompute.hpp"
 #include "core/diagnosis/result_screen.hpp"
 #include "core/experiment/readings.hpp"
@@ -95,7 +96,7 @@ std::vector<TransformSpec> possible_origins(const Array& result, const std::vect
         if (spec.lengths.back() > 0) add(spec);
         spec.direction = Direction::inverse;
         if (kind == c2c) add(spec);
-        std::ranges::rotate(axes, axes.end() - 1);
+        std::rotate(axes.begin(), axes.end() - 1, axes.end());
       }
     }
   }

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
-#include "core/diagnosis/hypothesis.hpp"
+#include <utility>
+
+#include "core/diagnosis/causes/proposers.hpp"
 #include "core/verdict/zero_band.hpp"
 
 namespace fftscope::causes {

@@ -11,7 +11,7 @@
 namespace fftscope::test {
 namespace {
 
-constexpr int trials = 2000;
+constexpr int drawn_pairs = 2000;
 
 /// One result from FFTW in higher precision, and one from direct sums that are rounded after each axis.
 std::array<Array, 2> correct_pair(const DrawnTransform& drawn) {
@@ -22,7 +22,7 @@ std::array<Array, 2> correct_pair(const DrawnTransform& drawn) {
   return {converted(exact, direct.type()).with_meaning({}), direct};
 }
 
-Study with_nothing_stated(Lab& lab, const std::array<Array, 2>& pair, const Array& input) {
+Study judged_unaided(Lab& lab, const std::array<Array, 2>& pair, const Array& input) {
   return studied(
       lab, {{.operation = Operation::unknown}, {input}, {file_run("a", pair[0]), file_run("b", pair[1])}});
 }
@@ -31,19 +31,19 @@ TEST(Conventions, NoCorrectPairIsAMismatch) {
   Lab lab;
   Dice dice(12);
   int inconclusive_alone = 0;
-  for (int trial = 0; trial < trials; ++trial) {
+  for (int trial = 0; trial < drawn_pairs; ++trial) {
     const DrawnTransform drawn = draw_transform(dice);
     const auto pair = correct_pair(drawn);
-    const Study with_input = with_nothing_stated(lab, pair, drawn.input);
+    const Study with_input = judged_unaided(lab, pair, drawn.input);
     EXPECT_TRUE(passes(with_input.verdict)) << trial << ": " << drawn.description() << "\n"
                                             << study_text(with_input);
-    const Study alone = with_nothing_stated(lab, pair, {});
+    const Study alone = judged_unaided(lab, pair, {});
     EXPECT_NE(alone.verdict, Verdict::mismatch) << trial << ": " << drawn.description() << "\n"
                                                 << study_text(alone);
     inconclusive_alone += alone.verdict == Verdict::inconclusive ? 1 : 0;
   }
   fmt::print("conventions: without the input, {} of {} correct pairs are inconclusive\n", inconclusive_alone,
-             trials);
+             drawn_pairs);
 }
 
 struct PlantedFault {
@@ -84,13 +84,13 @@ TEST(Conventions, APlantedFaultGetsNoWrongNameAndNoWrongSide) {
   int named = 0;
   int blamed = 0;
   int other_conventions = 0;
-  for (int trial = 0; trial < trials; ++trial) {
+  for (int trial = 0; trial < drawn_pairs; ++trial) {
     const DrawnTransform drawn = draw_transform(dice);
     auto pair = correct_pair(drawn);
     const std::size_t faulty = trial % 2;
     const PlantedFault fault = planted_in(pair.at(faulty), dice);
     pair.at(faulty) = fault.values;
-    const Study study = with_nothing_stated(lab, pair, drawn.input);
+    const Study study = judged_unaided(lab, pair, drawn.input);
     SCOPED_TRACE(fmt::format("{}: {} in side {} of {}\n{}", trial, name_of(fault.kind), faulty,
                              drawn.description(), study_text(study)));
     ASSERT_EQ(study.verdict, Verdict::mismatch);
@@ -108,8 +108,8 @@ TEST(Conventions, APlantedFaultGetsNoWrongNameAndNoWrongSide) {
   }
   fmt::print(
       "conventions: of {} faults, {} are named, {} blamed on their side, and {} are another convention\n",
-      trials, named, blamed, other_conventions);
-  EXPECT_GE(named, trials * 99 / 100);
+      drawn_pairs, named, blamed, other_conventions);
+  EXPECT_GE(named, drawn_pairs * 99 / 100);
 }
 
 }  // namespace

@@ -8,8 +8,6 @@
 namespace fftscope::test {
 namespace {
 
-const Experiment nothing_stated{.operation = Operation::unknown};
-
 Array scaled(const Array& values, double factor) {
   return mapped(values, [factor](Complex value, Index /*i*/) { return value * factor; });
 }

@@ -6,10 +6,10 @@ namespace fftscope::test {
 namespace {
 
 using enum TransformKind;
-using Change = std::function<void(TransformSpec&, Dice&)>;
+using SpecChange = std::function<void(TransformSpec&, Dice&)>;
 
 /// Along one axis of a vector or a picture, or along both.
-std::function<Injection(Dice&)> differing(TransformKind kind, int count, const Change& change) {
+std::function<Injection(Dice&)> differing(TransformKind kind, int count, const SpecChange& change) {
   return [=](Dice& dice) {
     const Shape shape{2 * dice.between(8, 14), 2 * dice.between(15, 20)};
     const Array input = noise(shape, kind == c2c ? complex64 : float32, dice.between(1, 999));

@@ -6,9 +6,6 @@
 namespace fftscope::test {
 namespace {
 
-const Experiment fft{.operation = Operation::fft};
-const Experiment nothing_stated{.operation = Operation::unknown};
-
 Array real_part_of(const Array& values, const std::function<double(Complex)>& function) {
   return Array::generate(values.shape(), float32, [&](Index i) { return function(values[i]); });
 }
@@ -76,11 +73,11 @@ TEST(Programs, IterationsWidenTheLimitsWithoutTheInputToo) {
 
 TEST(Programs, OverflowInEveryLibraryBlamesNone) {
   const Array huge = mapped(photograph({16, 16}), [](Complex value, Index /*i*/) { return value * 4e35; });
-  const Study live = studied({fft, {huge}, {"fftw", "reference"}});
+  const Study live = studied({plain_fft, {huge}, {"fftw", "reference"}});
   EXPECT_EQ(live.verdict, Verdict::inconclusive);
   EXPECT_THAT(explanation(live), HasSubstr("overflow float32"));
-  const Array a = computed(fft, {huge});
-  const Array b = converted(computed(fft, {huge}, "reference"), complex64);
+  const Array a = computed(plain_fft, {huge});
+  const Array b = converted(computed(plain_fft, {huge}, "reference"), complex64);
   EXPECT_EQ(compared(a, b, nothing_stated, {huge}).verdict, Verdict::inconclusive);
 }
 
@@ -96,10 +93,10 @@ TEST(Programs, ABandOfZerosIsAFaultBelowTheLimit) {
 
 TEST(Programs, TwoThatShareADefectDoNotOutvoteTheThird) {
   const Array input = noise({12, 20});
-  const Array right = computed(fft, {input}).with_meaning({});
-  const Array wrong = computed(fft, {input.reshaped({20, 12})}).reshaped({12, 20});
+  const Array right = computed(plain_fft, {input}).with_meaning({});
+  const Array wrong = computed(plain_fft, {input.reshaped({20, 12})}).reshaped({12, 20});
   const Study study =
-      studied({fft, {}, {file_run("a", wrong), file_run("b", jittered(wrong)), file_run("c", right)}});
+      studied({plain_fft, {}, {file_run("a", wrong), file_run("b", jittered(wrong)), file_run("c", right)}});
   EXPECT_THAT(study.at_fault(), ElementsAre(0, 1));
   EXPECT_EQ(study.causes.at(0).name, "swapped-sizes");
 }
