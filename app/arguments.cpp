@@ -5,7 +5,8 @@
 #include <CLI/CLI.hpp>
 
 #include "core/experiment/single_transform.hpp"
-#include "core/io/input_file.hpp"
+#include "core/io/format_table.hpp"
+#include "core/io/overwriting.hpp"
 
 namespace fftscope {
 namespace {
@@ -30,6 +31,7 @@ class Parser {
     }
     if (app_.get_name() == "fftscope" && arguments_.sources.size() > 1) arguments_.command = Command::compare;
     complete_experiment();
+    refuse_lost_files();
     return arguments_;
   }
 
@@ -49,7 +51,8 @@ class Parser {
 
   void define_commands() {
     app_.require_subcommand(1);
-    app_.footer("Exit status: 0 identical or rounding, 1 mismatch, 2 error, 3 inconclusive.");
+    app_.footer("Exit status: 0 identical or rounding, 1 mismatch, 2 error, 3 inconclusive.\nIt reads " +
+                readable_formats() + ", and folders of DICOM files or numbered slices.");
 
     CLI::App& run = command(Command::run, "run", "One experiment on several engines, judged stage by stage");
     run.add_option("SOURCE", arguments_.sources,
@@ -98,7 +101,7 @@ class Parser {
     CLI::App& info = command(Command::info, "info", "Shape, type and statistics, or a container's variables");
     info.add_option("SOURCE", arguments_.sources)->required()->expected(1);
     info.add_option("--at", arguments_.at, "Also print this element")->type_name("I,J,...");
-    command(Command::convert, "convert", "Save an array as .npy, .tif, .h5 or .cfl, or its picture as .png")
+    command(Command::convert, "convert", "Save an array as " + writable_extensions())
         .add_option("SOURCE_AND_FILE", arguments_.sources)
         ->required()
         ->expected(2);
@@ -256,6 +259,21 @@ class Parser {
            description)
         ->type_name("NAME");
     app.add_flag("--raw-order", arguments_.raw_order, "That stage in the order that several GPUs store it");
+  }
+
+  void refuse_lost_files() const {
+    std::vector<std::string> inputs = arguments_.sources;
+    std::vector<std::string> outputs{arguments_.output, arguments_.capture, arguments_.report, arguments_.csv,
+                                     arguments_.screenshot};
+    if (arguments_.command == Command::convert) {
+      outputs.push_back(inputs.back());
+      inputs.pop_back();
+    }
+    inputs.push_back(arguments_.experiment.input);
+    if (arguments_.experiment.operation == Operation::convolve)
+      inputs.push_back(arguments_.experiment.kernel);
+    if (!experiment_file_.starts_with('{')) inputs.push_back(experiment_file_);
+    refuse_overwriting(inputs, outputs);
   }
 
   void complete_experiment() {

@@ -4,6 +4,7 @@ find_package(OpenMP COMPONENTS CXX)
 find_package(fmt REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(TIFF REQUIRED GLOBAL)
+find_package(ZLIB REQUIRED GLOBAL)
 find_package(HDF5 REQUIRED COMPONENTS C GLOBAL)
 pkg_check_modules(Fftw REQUIRED IMPORTED_TARGET GLOBAL fftw3f fftw3 fftw3l)
 pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
@@ -26,7 +27,7 @@ target_compile_definitions(fftscope-core PRIVATE FFTSCOPE_VERSION="${PROJECT_VER
 target_precompile_headers(fftscope-core PRIVATE ${FFTSCOPE_COMMON_HEADERS})
 include(${PROJECT_SOURCE_DIR}/cmake/Fftw.cmake)
 fftscope_link_fftw(fftscope-core)
-target_link_libraries(fftscope-core PRIVATE PkgConfig::Matio PkgConfig::Zip HDF5::HDF5 TIFF::TIFF fmt::fmt
+target_link_libraries(fftscope-core PRIVATE PkgConfig::Matio PkgConfig::Zip HDF5::HDF5 TIFF::TIFF ZLIB::ZLIB fmt::fmt
                       nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 # Otherwise a program's unoptimised copy of an inline function would replace the core's own.
 target_link_options(fftscope-core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
@@ -56,6 +57,8 @@ if(OPENCV_INCLUDE_DIR AND OPENCV_CORE_LIBRARY AND OPENCV_IMGCODECS_LIBRARY)
 else()
   message(WARNING "OpenCV was not found: this build cannot read PNG or JPEG, write reports, or run the opencv engine.")
 endif()
+
+add_subdirectory(io/modules)
 
 if(FFTSCOPE_CUDA)
   include(CheckLanguage)

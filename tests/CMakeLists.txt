@@ -16,6 +16,13 @@ fftscope_sources(sources core core/* app)
 add_executable(core-tests ${sources})
 target_link_libraries(core-tests PRIVATE fftscope-test-support HDF5::HDF5 TIFF::TIFF PkgConfig::Matio PkgConfig::Zip
                       PkgConfig::Fftw nlohmann_json::nlohmann_json)
+# Each optional format is tested with files that its own library writes.
+foreach(format dicom nifti fits sound exr ismrmrd)
+  if(TARGET fftscope-${format}-library)
+    target_sources(core-tests PRIVATE core/io/modules/${format}_test.cpp)
+    target_link_libraries(core-tests PRIVATE fftscope-${format}-library)
+  endif()
+endforeach()
 target_precompile_headers(core-tests PRIVATE ${FFTSCOPE_COMMON_HEADERS} <gmock/gmock.h>)
 add_dependencies(core-tests fftscope-modules fftscope-cli)
 add_test(NAME core COMMAND core-tests --gtest_brief=1)

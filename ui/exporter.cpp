@@ -7,6 +7,7 @@
 #include "core/analysis/report.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/io/load.hpp"
+#include "core/io/overwriting.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/figure/slide.hpp"
 #include "ui/text.hpp"
@@ -50,7 +51,9 @@ QAction* Exporter::addExport(QMenu& menu, const QString& title, const QStringLis
   return menu.addAction(title, this, [=, this] {
     try {
       askWhereToSave(&window_, title.chopped(1), filters, [this, write = prepare()](const QString& path) {
-        queue_.emplace_back([=, this](const LatestJob::Context& context) {
+        queue_.emplace_back([=, this, sources = sourcesOf(workspace_.document().opening())](
+                                const LatestJob::Context& context) {
+          refuse_overwriting(sources, {path.toStdString()});
           write(path.toStdString());
           context.deliver([=, this] { Q_EMIT done(tr("Saved %1").arg(path)); });
         });
@@ -78,18 +81,16 @@ void Exporter::fill(QMenu& menu) {
   addExport(menu, tr("Capture…"), {"HDF5 (*.h5)"}, [this]() -> Writer {
     return [study = finishedStudy()](const std::string& path) { write_capture(path, capture_of(*study)); };
   })->setShortcut(QKeySequence::Save);
-  addExport(menu, tr("Values last pointed at…"),
-            {"NumPy (*.npy)", "TIFF (*.tif)", "HDF5 (*.h5)", "BART (*.cfl)"}, [this]() -> Writer {
-              const Scene& scene = *workspace_.scene();
-              if (scene.tiles.empty()) throw InputError("There are no values to export yet.");
-              const Tile& tile = workspace_.look().activeTile(scene);
-              return [subject = scene.columns[tile.column].subject, row = tile.row](const std::string& path) {
-                if (row != Row::difference) return save_array(path, row == Row::a ? subject.a : subject.b);
-                save_array(path,
-                           Array::generate(subject.a.shape(), common_type(subject.a.type(), subject.b.type()),
-                                           [&](Index i) { return subject.b[i] - subject.a[i]; }));
-              };
-            });
+  addExport(menu, tr("Values last pointed at…"), writableFilters(), [this]() -> Writer {
+    const Scene& scene = *workspace_.scene();
+    if (scene.tiles.empty()) throw InputError("There are no values to export yet.");
+    const Tile& tile = workspace_.look().activeTile(scene);
+    return [subject = scene.columns[tile.column].subject, row = tile.row](const std::string& path) {
+      if (row != Row::difference) return save_array(path, row == Row::a ? subject.a : subject.b);
+      save_array(path, Array::generate(subject.a.shape(), common_type(subject.a.type(), subject.b.type()),
+                                       [&](Index i) { return subject.b[i] - subject.a[i]; }));
+    };
+  });
   addExport(menu, tr("Experiment…"), {"JSON (*.json)"}, [this]() -> Writer {
     return [json = experiment_to_json(workspace_.document().request().experiment)](const std::string& path) {
       write_file(path, json + "\n");

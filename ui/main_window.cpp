@@ -104,6 +104,7 @@ void MainWindow::addSources() {
   Document& document = workspace_.document();
   QMenu& open = addMenu(tr("&Open"));
   open.addAction(tr("Open files…"), QKeySequence::Open, &opener_, &Opener::chooseFiles);
+  open.addAction(tr("Open a folder of slices…"), &opener_, &Opener::chooseFolder);
   QMenu* recent = open.addMenu(tr("Recent"));
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { opener_.fillRecent(*recent); });
   open.addSeparator();

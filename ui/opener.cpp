@@ -129,6 +129,11 @@ void Opener::chooseFiles() {
               [this](const QStringList& paths) { openFiles(paths); });
 }
 
+void Opener::chooseFolder() {
+  askForFolder(&window_, tr("Open a DICOM series, or a folder of numbered slices"),
+               [this](const QStringList& paths) { openFiles(paths); });
+}
+
 void Opener::amendWithFile(const QString& title,
                            const std::function<void(Opening&, const std::string&)>& amendment) {
   askForFiles(&window_, title, false, [=, this](const QStringList& paths) {

@@ -20,6 +20,7 @@ class Opener : public QObject {
   void stepExample(int steps);
 
   void chooseFiles();
+  void chooseFolder();
   void chooseInput();
   void chooseKernel(Domain domain);
   void chooseSide(std::size_t side);

@@ -33,6 +33,10 @@ int status_of(Verdict verdict);
 Json study_json(const Study& study);
 Json timings_json(const Timings& timings);
 
+/// Inputs are mapped, so a result may be printed or saved only if none of them has changed. Throws
+/// InputError.
+void refuse_changed_files();
+
 /// Replaces the progress line on standard error, if that is a terminal.
 void show_progress(const std::string& text);
 

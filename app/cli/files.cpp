@@ -23,12 +23,53 @@ Index element_at(const std::string& text, const Shape& shape) {
 Outcome variables_of(const std::vector<Variable>& variables) {
   Outcome outcome{"", {{"variables", Json::array()}}};
   for (const Variable& variable : variables) {
-    outcome.text +=
-        fmt::format("{:<32} {:<16} {}\n", variable.name, format_shape(variable.shape), variable.type);
-    outcome.json["variables"].push_back(
-        {{"name", variable.name}, {"shape", variable.shape}, {"dtype", variable.type}});
+    const bool is_readable = variable.obstacle.empty();
+    outcome.text += fmt::format("{:<32} {:<16} {}\n", variable.name, format_shape(variable.shape),
+                                is_readable ? variable.type : "cannot be read: " + variable.obstacle);
+    outcome.json["variables"].push_back({{"name", variable.name},
+                                         {"shape", variable.shape},
+                                         {"dtype", variable.type},
+                                         {"unreadable", is_readable ? Json() : Json(variable.obstacle)}});
   }
   return outcome;
+}
+
+void add_axes(const Array& array, Outcome& outcome) {
+  const Meaning& meaning = array.meaning();
+  std::vector<std::string> texts;
+  for (const int axis : all_axes(array.rank())) {
+    const AxisLabel label = meaning.label(axis);
+    const AxisRole role = meaning.role(axis);
+    const std::string unnamed = role == AxisRole::none ? fmt::format("axis {}", axis) : name_of(role);
+    texts.push_back(label.name.empty() ? unnamed : label.name);
+    outcome.json["axes"].push_back(texts.back());
+    outcome.json["roles"].push_back(role == AxisRole::none ? Json() : Json(name_of(role)));
+    outcome.json["spacing"].push_back(label.spacing ? Json(*label.spacing) : Json());
+    outcome.json["units"].push_back(label.unit.empty() ? Json() : Json(label.unit));
+    if (label.spacing)
+      texts.back() += fmt::format(" ({})", trimmed(format_number(*label.spacing, 6) + " " + label.unit));
+  }
+  if (!meaning.labels.empty() || !meaning.roles.empty())
+    outcome.text += fmt::format("axes   {}\n", fmt::join(texts, ", "));
+}
+
+void add_warnings(const Meaning& meaning, Outcome& outcome) {
+  outcome.json["warnings"] = meaning.warnings;
+  for (const std::string& warning : meaning.warnings) outcome.text += warning + "\n";
+}
+
+void add_header(const Meaning& meaning, Outcome& outcome) {
+  outcome.json["header"] = Json::array();
+  if (!meaning.header) return;
+  outcome.text += "\nThe file's own header:\n";
+  for (const auto& [key, value] : *meaning.header) {
+    outcome.json["header"].push_back({{"key", key}, {"value", value}});
+    // A file's text must not steer the terminal.
+    std::string line = fmt::format("  {:<28} {}", key, value);
+    std::ranges::replace_if(
+        line, [](unsigned char c) { return c < ' '; }, ' ');
+    outcome.text += line + "\n";
+  }
 }
 
 }  // namespace
@@ -56,6 +97,7 @@ Outcome info(const Arguments& arguments) {
        {"l2", size.l2},
        {"max_abs", size.peak},
        {"non_finite", size.non_finite}}};
+  add_axes(array, outcome);
   if (size.non_finite > 0)
     outcome.text += fmt::format("These leave out {} with NaN or Inf.\n", counted(size.non_finite, "element"));
   if (!arguments.at.empty()) {
@@ -64,16 +106,22 @@ Outcome info(const Arguments& arguments) {
         fmt::format("value  {}\n", format_complex(value, array.type().precision == Precision::f32 ? 9 : 17));
     outcome.json["value"] = {value.real(), value.imag()};
   }
+  add_warnings(meaning, outcome);
+  add_header(meaning, outcome);
   return outcome;
 }
 
 Outcome convert(const Arguments& arguments) {
   const std::string& target = arguments.sources.back();
   check_array_path(target);
-  const Array array = load_array(arguments.sources.front(), Access::map);
+  // Not mapped, so that what is saved cannot change after it has been checked.
+  const Array array = load_array(arguments.sources.front());
   save_array(target, array);
-  return {fmt::format("Wrote {} of {} to {}.\n", format_shape(array.shape()), array.type().name(), target),
-          {{"file", target}, {"shape", array.shape()}, {"dtype", array.type().name()}}};
+  Outcome outcome{
+      fmt::format("Wrote {} of {} to {}.\n", format_shape(array.shape()), array.type().name(), target),
+      {{"file", target}, {"shape", array.shape()}, {"dtype", array.type().name()}}};
+  add_warnings(array.meaning(), outcome);
+  return outcome;
 }
 
 }  // namespace fftscope::cli

@@ -7,6 +7,7 @@
 #include "core/analysis/requests.hpp"
 #include "core/analysis/run_study.hpp"
 #include "core/analysis/wording.hpp"
+#include "core/io/folder.hpp"
 #include "core/io/load.hpp"
 
 namespace fftscope::cli {
@@ -36,6 +37,7 @@ void save_output(const Study& study, const Arguments& arguments) {
 
 /// A file that cannot be written does not cost the verdict, nor the other files.
 Outcome presented(const Study& study, const Arguments& arguments, const std::vector<std::string>& captures) {
+  refuse_changed_files();
   Outcome outcome{study_text(study), study_json(study), status_of(study.verdict), study.error()};
   const auto save = [&](const std::string& path, const std::function<void()>& write) {
     try {
@@ -128,11 +130,8 @@ Outcome replay(const Arguments& arguments) {
 }
 
 Outcome compare(const Arguments& arguments) {
-  const auto folders = std::ranges::count_if(arguments.sources, [](const std::string& source) {
-    std::error_code ignored;
-    return std::filesystem::is_directory(source, ignored);
-  });
-  if (folders > 1 && folders == std::ssize(arguments.sources)) return compare_folders(arguments);
+  if (arguments.sources.size() > 1 && std::ranges::all_of(arguments.sources, is_folder_of_dumps))
+    return compare_folders(arguments);
   const Request request = comparison_of(arguments.sources, arguments);
   if (request.sides.size() < 2 && request.operands.input.empty())
     throw InputError("compare needs two results, or one and its --input.");

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <semaphore.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -7,6 +8,7 @@
 
 #include "app/cli/commands.hpp"
 #include "core/array/error.hpp"
+#include "core/io/file_changes.hpp"
 #include "core/io/output_file.hpp"
 
 namespace fftscope::cli {
@@ -50,20 +52,55 @@ int print(Outcome outcome, bool json, std::ostream& out) {
   return outcome.status;
 }
 
-int execute(int argc, const char* const* argv) {
-  const bool json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
+/// Where and how the outcome is printed.
+struct Printing {
+  bool json = false;
   std::ostream* out = &std::cout;
+} printing;
+
+/// A mapped file that is cut short raises SIGBUS in whichever thread reads it. That thread waits for good,
+/// while this one says what happened and ends the process.
+void explain_bus_errors() {
+  static sem_t raised;
+  sem_init(&raised, 0, 0);
+  std::signal(SIGBUS, [](int /*number*/) {
+    sem_post(&raised);
+    for (;;) pause();
+  });
+  std::thread([] {
+    while (sem_wait(&raised) != 0) continue;
+    TemporaryFile::remove_all();
+    const std::string complaint = changed_file_complaint();
+    std::_Exit(
+        print({.error = complaint.empty() ? "A file could no longer be read: check its disk or network share."
+                                          : complaint},
+              printing.json, *printing.out));
+  }).detach();
+}
+
+int execute(int argc, const char* const* argv) {
+  printing.json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
   try {
     const auto arguments = parse_arguments(Program::command_line, argc, argv);
     if (!arguments) return 0;
-    if (arguments->capture == "-" || arguments->report == "-" || arguments->csv == "-") out = &std::cerr;
-    return print(commands.at(static_cast<std::size_t>(arguments->command))(*arguments), json, *out);
+    if (arguments->capture == "-" || arguments->report == "-" || arguments->csv == "-")
+      printing.out = &std::cerr;
+    explain_bus_errors();
+    const Outcome outcome = commands.at(static_cast<std::size_t>(arguments->command))(*arguments);
+    refuse_changed_files();
+    return print(outcome, printing.json, *printing.out);
   } catch (const std::exception&) {
-    return print({.error = message_of(std::current_exception())}, json, *out);
+    const std::string complaint = changed_file_complaint();
+    return print({.error = complaint.empty() ? message_of(std::current_exception()) : complaint},
+                 printing.json, *printing.out);
   }
 }
 
 }  // namespace
+
+void refuse_changed_files() {
+  if (const std::string complaint = changed_file_complaint(); !complaint.empty()) throw InputError(complaint);
+}
 
 void show_progress(const std::string& text) {
   if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\033[K" << text << std::flush;

@@ -9,7 +9,7 @@ bool may_be_whole_number_rounding(const Aligned& pair, const Limits& limits, con
   // Labels and masks are exact, and any difference in them is real.
   constexpr double largest_label = 16;
   const auto storage = whole_number_storage(pair);
-  if (!storage || assessment.difference.peak() <= largest_label) return false;
+  if (!storage || assessment.difference.peak() <= largest_label * storage->smallest_value()) return false;
   return passes(
       assess(pair.a, pair.b, limits.plus(step_allowance(*storage, limits.members)), Standing::peer).verdict);
 }

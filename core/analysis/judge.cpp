@@ -15,6 +15,7 @@ Array shaped_like(const Array& values, const Shape& shape, Meaning meaning) {
   }
   meaning.stored_as = values.meaning().stored_as;
   meaning.printed = values.meaning().printed;
+  meaning.stored_step = values.meaning().stored_step;
   return values.reshaped(shape).with_meaning(meaning);
 }
 

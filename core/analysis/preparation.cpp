@@ -119,6 +119,10 @@ Study prepared_study(const Request& request) {
               .acceptable = request.accepted};
   const std::vector<Array> results = given_results(request);
   refuse_contradicted_results(request.experiment, request.operands.input, results);
+  for (const Array& array : {request.operands.input, request.operands.kernel})
+    std::ranges::copy(array.meaning().warnings, std::back_inserter(study.notes));
+  for (const Array& result : results)
+    std::ranges::copy(result.meaning().warnings, std::back_inserter(study.notes));
   const auto format = format_of_results(request);
   const bool is_stated = request.experiment.format().has_value();
   if (const auto half = is_stated ? std::nullopt : shared_half_precision(results))

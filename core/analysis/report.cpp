@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "core/analysis/subjects.hpp"
@@ -20,8 +21,12 @@ table{border-collapse:collapse}th,td{padding:.2em .6em;text-align:left;vertical-
 pre{background:#f4f6f8;padding:1em;white-space:pre-wrap;overflow-wrap:anywhere}footer{margin-top:2em;color:#59636e})";
 
 std::string escaped(std::string_view text) {
+  // A file's name may be in any encoding. The page is UTF-8, so other bytes are replaced.
+  using Json = nlohmann::json;
+  const auto valid =
+      Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();
   std::string result;
-  for (const char c : text)
+  for (const char c : valid)
     result += std::string_view("<>&\"'").find(c) != std::string_view::npos ? fmt::format("&#{};", int{c})
                                                                            : std::string(1, c);
   return result;

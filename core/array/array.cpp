@@ -28,7 +28,7 @@ Array Array::reshaped(Shape shape) const {
     throw InputError("An array of " + format_shape(shape_) + " cannot be read as " + format_shape(shape) +
                      ".");
   }
-  return {std::move(shape), type_, storage_, {.stored_as = meaning_.stored_as, .printed = meaning_.printed}};
+  return {std::move(shape), type_, storage_, meaning_.without_axes()};
 }
 
 bool same_bits(const Array& a, const Array& b) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -38,6 +39,21 @@ struct PrintedDigits {
   bool operator==(const PrintedDigits&) const = default;
 };
 
+/// What a file calls an axis, and how far apart its samples are.
+struct AxisLabel {
+  std::string name;
+  std::optional<double> spacing;
+  /// Of the spacing: "mm", "s", "1/mm". Empty if it is unknown.
+  std::string unit;
+
+  /// The same axis in the other domain, after a transform with this period.
+  [[nodiscard]] AxisLabel transformed(Index period, Domain into) const;
+  bool operator==(const AxisLabel&) const = default;
+};
+
+/// A file's own header, as keys and values. It can name a patient, so it is shown but never saved.
+using FileHeader = std::vector<std::pair<std::string, std::string>>;
+
 /// What is known about an array beyond its values.
 struct Meaning {
   Domain domain = Domain::unknown;
@@ -52,7 +68,25 @@ struct Meaning {
   /// The file's own type where that is not the array's: "uint16", "float16", "text".
   std::string stored_as;
   std::optional<PrintedDigits> printed;
+  /// One label for each axis, or none at all.
+  std::vector<AxisLabel> labels;
+  /// The slope that stored integers were multiplied by.
+  double stored_step = 1;
+  std::shared_ptr<const FileHeader> header;
+  /// What the reader found odd, though it could read the file. Each is a sentence.
+  std::vector<std::string> warnings;
 
+  /// What still holds when the values take another shape.
+  [[nodiscard]] Meaning without_axes() const {
+    return {.stored_as = stored_as,
+            .printed = printed,
+            .stored_step = stored_step,
+            .header = header,
+            .warnings = warnings};
+  }
+  [[nodiscard]] AxisLabel label(int axis) const {
+    return axis < std::ssize(labels) ? labels[axis] : AxisLabel();
+  }
   [[nodiscard]] AxisRole role(int axis) const {
     return axis < std::ssize(roles) ? roles[axis] : AxisRole::none;
   }

@@ -41,11 +41,22 @@ bool all_parts(const Array& array, const std::function<bool(double)>& test) {
   return holds;
 }
 
+bool fits_float32_exactly(const Array& array) {
+  return array.type().precision == Precision::f32 || all_parts(array, [](double part) {
+           return std::abs(part) <= std::numeric_limits<float>::max() && part == static_cast<float>(part);
+         });
+}
+
 NumberFormat stored_format(const Array& array) {
   const Meaning& meaning = array.meaning();
   const auto says = [&](std::string_view word) { return meaning.stored_as.find(word) != std::string::npos; };
   if (meaning.printed) return {"printed", 53, -1022, 1023, NumberFormat::Kind::printed, *meaning.printed};
-  if (says("uint") || says("int64") || is_text(array)) return whole_number_format;
+  if (says("int") && std::isnormal(meaning.stored_step) && meaning.stored_step != 1) {
+    NumberFormat scaled = whole_number_format;
+    scaled.least_exponent += static_cast<int>(std::ceil(std::log2(meaning.stored_step)));
+    return scaled;
+  }
+  if (says("uint") || says("int24") || says("int64") || is_text(array)) return whole_number_format;
   if (says("int")) return says("int32") ? q31_format : q15_format;
   if (says(bfloat16_format.name)) return bfloat16_format;
   return says(float16_format.name) ? float16_format : format_of(array.type().precision);

@@ -9,6 +9,9 @@ namespace fftscope {
 /// Whether `test` holds for every finite real and imaginary part.
 bool all_parts(const Array& array, const std::function<bool(double)>& test);
 
+/// Whether saving it as float32 would lose nothing.
+bool fits_float32_exactly(const Array& array);
+
 /// How the array's file held its numbers. Signed integers may be the result of fixed-point arithmetic.
 NumberFormat stored_format(const Array& array);
 

@@ -94,6 +94,8 @@ Array transposed(const Array& array, const Axes& order) {
   for (int& axis : meaning.transformed) axis = destination[axis];
   for (std::size_t axis = 0; axis < meaning.roles.size(); ++axis)
     meaning.roles[axis] = array.meaning().role(order[axis]);
+  for (std::size_t axis = 0; axis < meaning.labels.size(); ++axis)
+    meaning.labels[axis] = array.meaning().label(order[axis]);
   return IndexMap::transposing(array.shape(), order).gather(array).with_meaning(meaning);
 }
 

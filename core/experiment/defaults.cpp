@@ -18,6 +18,10 @@ Axes default_axes(const Array& input, const Array& kernel, Domain kernel_domain)
   Axes axes = all_axes(input.rank());
   std::erase_if(axes, [&](int axis) { return input.shape()[axis] == 1; });
   if (axes.empty()) return {input.rank() - 1};
+  const auto counts_channels = [&](int axis) {
+    return input.meaning().role(axis) == AxisRole::colour || input.meaning().role(axis) == AxisRole::channel;
+  };
+  if (!std::ranges::all_of(axes, counts_channels)) std::erase_if(axes, counts_channels);
   const bool deep = squeezed(kernel.shape()).size() == 3 &&
                     (kernel_domain == Domain::space || kernel.size() == input.size());
   axes.erase(axes.begin(), axes.end() - std::min<Index>(deep ? 3 : 2, std::ssize(axes)));
@@ -74,7 +78,7 @@ void resolve_kernel(Experiment& experiment, const Array& kernel) {
   if (!named && kernel.empty()) throw InputError("The kernel '" + experiment.kernel + "' has no elements.");
   if (experiment.kernel_domain == Domain::unknown)
     throw InputError("A kernel's domain is space or frequency.");
-  if (kernel.meaning().role(0) == AxisRole::colour)
+  if (std::ranges::count(kernel.meaning().roles, AxisRole::colour) > 0)
     throw InputError("The kernel is a colour image: save it as a grey one.");
 }
 

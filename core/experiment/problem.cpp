@@ -222,7 +222,17 @@ Array Problem::presented(Stage stage, const Array& batched) const {
                              .centered = spectral && shift != Shift::none && !is_real(),
                              .transformed = alone ? all_axes(array.rank()) : experiment.axes,
                              .full_length = is_half ? sizes.back() : 0,
-                             .roles = alone ? std::vector<AxisRole>() : source.meaning().roles});
+                             .roles = alone ? std::vector<AxisRole>() : source.meaning().roles,
+                             .labels = alone ? std::vector<AxisLabel>() : labels_at(stage)});
+}
+
+std::vector<AxisLabel> Problem::labels_at(Stage stage) const {
+  std::vector<AxisLabel> labels = operands.input.meaning().labels;
+  const Shape periods = transform ? transform->periods() : sizes;
+  for (std::size_t i = 0;
+       !labels.empty() && domain_of(stage) != domain_of(Stage::input) && i < periods.size(); ++i)
+    labels[experiment.axes[i]] = labels[experiment.axes[i]].transformed(periods[i], domain_of(stage));
+  return labels;
 }
 
 }  // namespace fftscope

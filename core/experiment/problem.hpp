@@ -55,6 +55,7 @@ struct Problem {
   std::optional<TransformSpec> transform;
 
  private:
+  [[nodiscard]] std::vector<AxisLabel> labels_at(Stage stage) const;
   void place_single_transform();
   void place_kernel();
   void place_linear_kernel();

@@ -132,6 +132,7 @@ bool is_capture(std::string_view source) {
   std::error_code ignored;
   if (source == "-") return true;
   if (!std::filesystem::is_regular_file(source, ignored)) return false;
+  if (lower_case(source).ends_with(".gz")) return false;
   const InputFile file{std::string(source)};
   return starts_as_hdf5(file) && Hdf5Reader(file).text("/", format_attribute).has_value();
 }
@@ -140,7 +141,9 @@ Capture read_capture(const std::string& path) {
   const InputFile file(path);
   if (!starts_as_hdf5(file)) file.refuse("is not a capture: make one with fftscope-cli run --capture");
   try {
-    return CaptureReader(file).capture();
+    Capture capture = CaptureReader(file).capture();
+    file.refuse_if_changed();
+    return capture;
   } catch (const nlohmann::json::exception&) {
     file.refuse_damaged("an attribute of a run cannot be read");
   }

@@ -43,6 +43,10 @@ std::pair<Shape, std::vector<AxisRole>> parse_cfl_header(const InputFile& file, 
   file.refuse_damaged("it has no dimensions");
 }
 
+bool is_half_of_bart_pair(const InputFile& file) {
+  return file.extension() == ".hdr" && file.head().find('\0') == std::string_view::npos;
+}
+
 Array read_cfl(const InputFile& file, const Source& /*source*/) {
   const InputFile header(with_extension(file.name(), ".hdr", ".HDR"));
   const InputFile data(with_extension(file.name(), ".cfl", ".CFL"));
@@ -55,10 +59,7 @@ Array read_cfl(const InputFile& file, const Source& /*source*/) {
 }
 
 void write_cfl(const std::string& path, const Array& array) {
-  const auto fits = [](double part) {
-    return std::abs(part) <= std::numeric_limits<float>::max() && part == static_cast<float>(part);
-  };
-  if (array.empty() || (array.type().precision == Precision::f64 && !all_parts(array, fits))) {
+  if (array.empty() || !fits_float32_exactly(array)) {
     throw InputError(
         path + " could not hold these values, as .cfl is complex64 and never empty: write .npy or .h5.");
   }

@@ -2,6 +2,7 @@
 
 #include <hdf5.h>
 
+#include "core/io/format_module.hpp"
 #include "core/io/formats.hpp"
 
 namespace fftscope {
@@ -22,7 +23,11 @@ Hdf5Id::~Hdf5Id() {
 
 Array read_hdf5(const InputFile& file, const Source& source) {
   const Hdf5Reader reader(file);
-  return reader.array(chosen_variable(source, reader.datasets()).name);
+  const auto named = source.variable.empty() ? std::nullopt : reader.variable(source.variable);
+  const Variable chosen = chosen_variable(source, named ? std::vector{*named} : reader.datasets());
+  if (chosen.type != Hdf5Reader::ismrmrd_type) return reader.array(chosen.name);
+  return ismrmrd_library.open_for(file.name())
+      .read_group(reader, chosen.name.substr(0, chosen.name.size() - std::string_view("/data").size()));
 }
 
 void write_hdf5(const std::string& path, const Array& array) {

@@ -30,13 +30,33 @@ class Hdf5Reader {
  public:
   explicit Hdf5Reader(const InputFile& file);
 
+  /// Everything that could be the data. A soft link is no second array, but can be named.
   [[nodiscard]] std::vector<Variable> datasets() const;
+  /// Nothing for a group, for text, or if there is no such path.
+  [[nodiscard]] std::optional<Variable> variable(const std::string& path) const;
   [[nodiscard]] Array array(const std::string& path) const;
   /// An attribute that is one string.
   [[nodiscard]] std::optional<std::string> text(const std::string& path, const char* name) const;
+  [[nodiscard]] bool has_attribute(const std::string& path, const char* name) const;
+  /// A dataset that is one string.
+  [[nodiscard]] std::string text_dataset(const std::string& path) const;
+  /// The names in a group; none for anything else.
+  [[nodiscard]] std::vector<std::string> children(const std::string& path) const;
+  /// The paths that a dataset of references leads to; none for anything else.
+  [[nodiscard]] std::vector<std::string> references(const std::string& path) const;
+
+  // For formats that lie inside HDF5, and make their own calls.
+  [[nodiscard]] const InputFile& file() const { return file_; }
+  [[nodiscard]] Hdf5Id dataset(const std::string& path) const;
+  /// Throws InputError with HDF5's reason if `status` is negative.
+  void check(std::int64_t status) const;
+
+  /// The type of a Variable that is the table of an ISMRMRD scan.
+  static constexpr std::string_view ismrmrd_type = "ISMRMRD k-space";
 
  private:
   [[nodiscard]] Hdf5Id opened(std::int64_t id) const;
+  [[nodiscard]] std::string one_string(std::int64_t type, const std::function<int(void*)>& read) const;
 
   const InputFile& file_;
   std::unique_lock<std::mutex> lock_;

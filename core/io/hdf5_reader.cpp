@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "core/io/hdf5_file.hpp"
+#include "core/io/hdf5_types.hpp"
 #include "core/io/meaning_json.hpp"
 #include "core/io/samples.hpp"
 
@@ -38,46 +38,14 @@ hid_t open_unlocked(const std::string& path) {
   return H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
 }
 
-std::optional<SampleType> real_sample_type(hid_t type) {
-  const H5T_class_t kind = H5Tget_class(type);
-  if (kind == H5T_ENUM) return real_sample_type(Hdf5Id(H5Tget_super(type)));  // h5py's bool
-  if ((kind != H5T_FLOAT && kind != H5T_INTEGER) || H5Tget_size(type) > 8) return std::nullopt;
-  SampleType sample{.part_bytes = static_cast<int>(H5Tget_size(type)),
-                    .big_endian = H5Tget_order(type) == H5T_ORDER_BE};
-  if (kind == H5T_INTEGER)
-    sample.kind = H5Tget_sign(type) == H5T_SGN_NONE ? SampleType::Kind::unsigned_integer
-                                                    : SampleType::Kind::signed_integer;
-  return sample.is_supported() ? std::optional(sample) : std::nullopt;
+/// HDF5 reports a structure of a later release as if it were a damaged one.
+bool is_too_new(const std::string& complaint) {
+  return complaint.find("version number") != std::string::npos;
 }
 
-std::string member_name(hid_t compound, unsigned member) {
-  const std::unique_ptr<char, herr_t (*)(void*)> name(H5Tget_member_name(compound, member), H5free_memory);
-  return name ? name.get() : "";
-}
-
-/// A dataset's element, and for a complex one which of its two members is the real part.
-struct StoredElement {
-  SampleType sample;
-  unsigned real_member = 0;
-};
-
-std::optional<StoredElement> stored_element(hid_t type) {
-  if (H5Tget_class(type) != H5T_COMPOUND) {
-    const auto sample = real_sample_type(type);
-    return sample ? std::optional(StoredElement{*sample}) : std::nullopt;
-  }
-  if (H5Tget_nmembers(type) != 2) return std::nullopt;
-  auto sample = real_sample_type(Hdf5Id(H5Tget_member_type(type, 0)));
-  if (!sample || H5Tequal(Hdf5Id(H5Tget_member_type(type, 0)), Hdf5Id(H5Tget_member_type(type, 1))) <= 0)
-    return std::nullopt;
-  sample->field = Field::complex;
-  for (const unsigned real : {0U, 1U}) {
-    const std::string names = lower_case(member_name(type, real) + " " + member_name(type, 1 - real));
-    if (std::ranges::count(name_list("r i", "re im", "real imag", "real imaginary", "x y"), names) > 0)
-      return StoredElement{*sample, real};
-  }
-  return std::nullopt;
-}
+constexpr const char* too_new_obstacle =
+    "it needs a later HDF5 than this build's, so save it with libver='v110', and complex values as a pair of "
+    "fields";
 
 /// A virtual dataset opens its source files as soon as it is asked for its shape.
 bool is_stored_elsewhere(hid_t dataset) {
@@ -101,79 +69,156 @@ Hdf5Reader::Hdf5Reader(const InputFile& file)
       links_(refusing_external_links()),
       id_(opened(open_unlocked(file.path()))) {}
 
+void Hdf5Reader::check(std::int64_t status) const {
+  if (status >= 0) return;
+  const std::string complaint = hdf5_complaint();
+  if (is_too_new(complaint)) file_.refuse(fmt::format("cannot be read: {}", too_new_obstacle));
+  file_.refuse_damaged(complaint);
+}
+
 Hdf5Id Hdf5Reader::opened(hid_t id) const {
-  if (id < 0) file_.refuse_damaged(hdf5_complaint());
+  check(id);
   return Hdf5Id(id);
+}
+
+Hdf5Id Hdf5Reader::dataset(const std::string& path) const {
+  Hdf5Id found = opened(H5Dopen2(id_, path.c_str(), links_));
+  if (is_stored_elsewhere(found))
+    file_.refuse(
+        fmt::format("keeps {} in other files, which are never opened: copy it in with h5repack", path));
+  return found;
 }
 
 std::vector<Variable> Hdf5Reader::datasets() const {
   std::vector<std::string> names;
   const auto collect = [](hid_t /*group*/, const char* name, const H5L_info_t* link, void* list) {
-    if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    if (link->type != H5L_TYPE_SOFT) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
     return 0;
   };
-  if (H5Lvisit(id_, H5_INDEX_NAME, H5_ITER_INC, collect, &names) < 0) file_.refuse_damaged(hdf5_complaint());
+  check(H5Lvisit(id_, H5_INDEX_NAME, H5_ITER_INC, collect, &names));
   std::vector<Variable> variables;
   for (const std::string& name : names) {
-    const Hdf5Id object = opened(H5Oopen(id_, name.c_str(), links_));
-    if (H5Iget_type(object) != H5I_DATASET) continue;
-    if (const auto element = stored_element(Hdf5Id(H5Dget_type(object)))) {
-      variables.push_back(
-          {name, is_stored_elsewhere(object) ? Shape() : extent_of(object), element->sample.name()});
-    }
+    if (auto found = variable(name)) variables.push_back(std::move(*found));
   }
   return variables;
 }
 
+std::optional<Variable> Hdf5Reader::variable(const std::string& path) const {
+  H5L_info_t link{};
+  if (H5Lget_info(id_, path.c_str(), &link, links_) < 0) return std::nullopt;
+  if (link.type == H5L_TYPE_EXTERNAL)
+    return Variable{.name = path,
+                    .obstacle = "it is a link to another file, which is never followed, so open that file"};
+  const Hdf5Id object(H5Oopen(id_, path.c_str(), links_));
+  if (object < 0 && is_too_new(hdf5_complaint())) return Variable{.name = path, .obstacle = too_new_obstacle};
+  if (object < 0 && link.type == H5L_TYPE_SOFT) return std::nullopt;
+  check(object);
+  if (H5Iget_type(object) != H5I_DATASET) return std::nullopt;
+  if (is_stored_elsewhere(object))
+    return Variable{
+        .name = path,
+        .obstacle = "its values are in other files, which are never opened, so copy it in with h5repack"};
+  const Hdf5Id type = opened(H5Dget_type(object));
+  Shape shape = extent_of(object);
+  if (path.ends_with("/data") && has_members(type, {"head", "traj", "data"}))
+    return Variable{path, shape, std::string(ismrmrd_type)};
+  if (const auto element = Hdf5Element::of(type)) {
+    shape.insert(shape.end(), element->lengths.begin(), element->lengths.end());
+    return Variable{path, shape, element->name};
+  }
+  const std::string obstacle = obstacle_in_type(type);
+  return obstacle.empty() ? std::nullopt : std::optional(Variable{path, shape, "", obstacle});
+}
+
 Array Hdf5Reader::array(const std::string& path) const {
-  const Hdf5Id dataset = opened(H5Dopen2(id_, path.c_str(), links_));
-  if (is_stored_elsewhere(dataset))
-    file_.refuse(
-        fmt::format("keeps {} in other files, which are never opened: copy it in with h5repack", path));
-  const Hdf5Id type = opened(H5Dget_type(dataset));
-  const auto element = stored_element(type);
+  const Hdf5Id values = dataset(path);
+  const Hdf5Id type = opened(H5Dget_type(values));
+  const auto element = Hdf5Element::of(type);
   if (!element) file_.refuse(fmt::format("has no numbers in {}: name another dataset", path));
 
-  const Shape shape = extent_of(dataset);
+  Shape shape = extent_of(values);
+  const double needed = static_cast<double>(element_count(shape)) * static_cast<double>(H5Tget_size(type));
+  shape.insert(shape.end(), element->lengths.begin(), element->lengths.end());
+  const bool chunked = H5Pget_layout(Hdf5Id(H5Dget_create_plist(values))) == H5D_CHUNKED;
+  const auto stored = std::min(static_cast<Index>(H5Dget_storage_size(values)), file_.size());
+  if (needed > stored && (!chunked || stored == 0))
+    file_.refuse_damaged(fmt::format("{} needs {:.0f} bytes, and it has {}", path, needed, stored));
   const Index bytes = element_count(shape) * element->sample.bytes();
-  const bool chunked = H5Pget_layout(Hdf5Id(H5Dget_create_plist(dataset))) == H5D_CHUNKED;
-  const auto stored = std::min(static_cast<Index>(H5Dget_storage_size(dataset)), file_.size());
-  if (bytes > stored && (!chunked || stored == 0))
-    file_.refuse_damaged(fmt::format("{} needs {} bytes, and it has {}", path, bytes, stored));
   require_memory(static_cast<double>(bytes), "Reading " + file_.name());
-
-  const bool complex = element->sample.field == Field::complex;
-  const Hdf5Id layout(complex ? H5Tcreate(H5T_COMPOUND, element->sample.bytes()) : H5Tcopy(type));
-  for (unsigned part = 0; complex && part < 2; ++part) {
-    H5Tinsert(layout, member_name(type, part ^ element->real_member).c_str(),
-              std::size_t{part} * element->sample.part_bytes, Hdf5Id(H5Tget_member_type(type, 0)));
-  }
-  const Storage values = allocate_host(bytes);
-  if (bytes > 0 && H5Dread(dataset, layout, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.get()) < 0) {
+  const Storage samples = allocate_host(bytes);
+  if (bytes > 0 && H5Dread(values, element->memory_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, samples.get()) < 0)
     file_.refuse(
         fmt::format("cannot be read ({}): save it again, uncompressed or with gzip", hdf5_complaint()));
-  }
-  const Array result = decode_samples(values, 0, shape, element->sample);
+  Array result = decode_samples(samples, 0, shape, element->sample);
+  if (element->name != element->sample.name()) result = result.with_meaning({.stored_as = element->name});
   const auto meaning = text(path, meaning_attribute);
   return meaning ? result.with_meaning(meaning_from_json(*meaning, result)) : result;
 }
 
+bool Hdf5Reader::has_attribute(const std::string& path, const char* name) const {
+  return H5Aexists_by_name(id_, path.c_str(), name, links_) > 0;
+}
+
+std::string Hdf5Reader::one_string(hid_t type, const std::function<int(void*)>& read) const {
+  if (H5Tis_variable_str(type) > 0) {
+    char* value = nullptr;
+    check(read(static_cast<void*>(&value)));
+    const std::unique_ptr<char, herr_t (*)(void*)> owner(value, H5free_memory);
+    return value != nullptr ? value : "";
+  }
+  if (H5Tget_size(type) > static_cast<std::size_t>(file_.size()))
+    file_.refuse_damaged("a text is longer than the file");
+  std::string value(H5Tget_size(type), '\0');
+  check(read(value.data()));
+  return value.substr(0, value.find('\0'));
+}
+
 std::optional<std::string> Hdf5Reader::text(const std::string& path, const char* name) const {
-  if (H5Aexists_by_name(id_, path.c_str(), name, links_) <= 0) return std::nullopt;
+  if (!has_attribute(path, name)) return std::nullopt;
   const Hdf5Id attribute = opened(H5Aopen_by_name(id_, path.c_str(), name, H5P_DEFAULT, links_));
   const Hdf5Id type = opened(H5Aget_type(attribute));
   if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(attribute))) != 1)
     return std::nullopt;
-  if (H5Tis_variable_str(type) > 0) {
-    char* value = nullptr;
-    if (H5Aread(attribute, type, &value) < 0) file_.refuse_damaged(hdf5_complaint());
-    const std::unique_ptr<char, herr_t (*)(void*)> owner(value, H5free_memory);
-    return value != nullptr ? value : "";
+  return one_string(type, [&](void* target) { return H5Aread(attribute, type, target); });
+}
+
+std::string Hdf5Reader::text_dataset(const std::string& path) const {
+  const Hdf5Id values = dataset(path);
+  const Hdf5Id type = opened(H5Dget_type(values));
+  if (H5Tget_class(type) != H5T_STRING || element_count(extent_of(values)) != 1)
+    file_.refuse_damaged(path + " is not one text");
+  return one_string(
+      type, [&](void* target) { return H5Dread(values, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, target); });
+}
+
+std::vector<std::string> Hdf5Reader::children(const std::string& path) const {
+  std::vector<std::string> names;
+  const auto collect = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  const Hdf5Id object(H5Oopen(id_, path.c_str(), links_));
+  if (object >= 0 && H5Iget_type(object) == H5I_GROUP)
+    check(H5Literate(object, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
+  return names;
+}
+
+std::vector<std::string> Hdf5Reader::references(const std::string& path) const {
+  std::vector<std::string> paths;
+  const Hdf5Id object(H5Oopen(id_, path.c_str(), links_));
+  if (object < 0 || H5Iget_type(object) != H5I_DATASET || is_stored_elsewhere(object) ||
+      H5Tequal(Hdf5Id(H5Dget_type(object)), H5T_STD_REF_OBJ) <= 0)
+    return paths;
+  if (element_count(extent_of(object)) > file_.size())
+    file_.refuse_damaged(path + " has more references than the file has bytes");
+  std::vector<hobj_ref_t> targets(element_count(extent_of(object)));
+  check(H5Dread(object, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, targets.data()));
+  for (const hobj_ref_t& target : targets) {
+    std::array<char, 1024> name{};
+    check(H5Rget_name(object, H5R_OBJECT, &target, name.data(), name.size()));
+    paths.emplace_back(name.data());
   }
-  std::string value(std::min<std::size_t>(H5Tget_size(type), file_.size()), '\0');
-  if (value.size() != H5Tget_size(type) || H5Aread(attribute, type, value.data()) < 0)
-    file_.refuse_damaged(hdf5_complaint());
-  return value.substr(0, value.find('\0'));
+  return paths;
 }
 
 }  // namespace fftscope

@@ -25,15 +25,42 @@ bool is_unfinished_jpeg(std::string_view content) {
   return content.find("\xFF\xD9", segment) == std::string_view::npos;
 }
 
+/// The fields of a PNG's header that OpenCV does not respect.
+struct PngHeader {
+  explicit PngHeader(std::string_view content) {
+    if (content.size() < 26 || !content.starts_with("\x89PNG")) return;
+    for (std::size_t side : {16, 20}) {
+      Index length = 0;
+      for (const char byte : content.substr(side, 4))
+        length = 256 * length + static_cast<unsigned char>(byte);
+      longest_side = std::max(longest_side, length);
+    }
+    if (content[25] == 0 && content[24] > 0 && content[24] < 8) grey_levels = 1 << content[24];
+  }
+
+  /// OpenCV stretches a few grey levels over 0 to 255.
+  [[nodiscard]] Array stored_values(const Array& decoded) const {
+    if (grey_levels == 0) return decoded;
+    const auto level_at = [&](Index i) { return decoded[i].real() * (grey_levels - 1) / 255; };
+    return Array::generate(decoded.shape(), float32, level_at).with_meaning(decoded.meaning());
+  }
+
+  Index longest_side = 0;
+  int grey_levels = 0;
+};
+
 }  // namespace
 
 Array read_image(const InputFile& file, const Source& /*source*/) {
   const Storage bytes = file.bytes();
   const std::string_view content(reinterpret_cast<const char*>(bytes.get()), file.size());
   if (is_unfinished_jpeg(content)) file.refuse_damaged("its last scan has no end");
-  Array image = image_codecs().decode(std::as_bytes(std::span(content)));
+  const PngHeader png(content);
+  if (png.longest_side > 1'000'000)
+    file.refuse("has a side of more than a million pixels, which libpng refuses: save it as TIFF or .npy");
+  const Array image = image_codecs().decode(std::as_bytes(std::span(content)));
   if (image.empty()) file.refuse_damaged("the image cannot be decoded");
-  return image;
+  return png.stored_values(image);
 }
 
 std::string encode_png(const Raster& raster) { return image_codecs().encode_png(raster); }

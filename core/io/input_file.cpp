@@ -11,6 +11,7 @@
 #include "core/array/host_memory.hpp"
 #include "core/array/parallel.hpp"
 #include "core/array/words.hpp"
+#include "core/io/gzip.hpp"
 
 namespace fftscope {
 namespace {
@@ -30,43 +31,57 @@ InputFile::InputFile(std::string name, Access access) : name_(std::move(name)), 
   std::error_code ignored;
   if (std::filesystem::is_directory(name_, ignored)) refuse("is a folder: name a file in it");
   if (std::filesystem::is_character_file(name_, ignored)) refuse("is a device: name a file");
-  const Stream stream = open_to_read(*this, name_);
-  if (name_ == "-" || !std::filesystem::is_regular_file(name_, ignored)) {
+  const bool is_pipe = name_ == "-" || std::filesystem::is_other(name_, ignored);
+  if (!is_pipe) stamp_ = note_reading(name_);
+  stream_ = open_to_read(*this, name_);
+  const bool is_packed = !is_pipe && lower_case(name_).ends_with(".gz");
+  if (is_pipe || is_packed) {
     spool_.emplace(std::filesystem::temp_directory_path() / "fftscope",
                    name_ == "-" ? "A copy of standard input" : "A copy of " + name_);
-    std::vector<std::byte> block(std::size_t{1} << 20);
-    while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream.get()))
+    std::vector<std::byte> block(is_pipe ? std::size_t{1} << 20 : 0);
+    while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream_.get()))
       spool_->append({block.data(), count});
+    if (const std::string complaint = is_packed ? unpack_gzip(name_, *spool_) : ""; !complaint.empty())
+      refuse_damaged(complaint);
+    stream_ = open_to_read(*this, path());
   }
-  size_ = static_cast<Index>(std::filesystem::file_size(path()));
+  size_ = lseek(fileno(stream_.get()), 0, SEEK_END);
   if (name_ == "-") name_ = "Standard input";
-  if (size_ == 0) refuse("is empty: check that the program that wrote it finished");
-  head_.resize(std::min<Index>(size_, 4096));
-  read_into(head_.data(), std::ssize(head_));
+  if (size_ <= 0) refuse("is empty: check that the program that wrote it finished");
+  head_ = text_at(0, std::min<Index>(size_, 4096));
+}
+
+void InputFile::read_at(Index offset, std::span<std::byte> target) const {
+  while (!target.empty()) {
+    const ssize_t got = pread(fileno(stream_.get()), target.data(), target.size(), offset);
+    if (got < 0) refuse(fmt::format("cannot be read ({}): try again", std::strerror(errno)));
+    if (got == 0) refuse_damaged("it ends too early");
+    target = target.subspan(got);
+    offset += got;
+  }
+}
+
+std::string InputFile::text_at(Index offset, Index count) const {
+  std::string bytes(count, '\0');
+  read_at(offset, std::as_writable_bytes(std::span(bytes)));
+  return bytes;
 }
 
 void InputFile::read_into(void* target, Index count) const {
-  const Stream stream = open_to_read(*this, path());
   parallel_for(count, Index{8} << 20, [&](Index begin, Index end) {
-    while (begin < end) {
-      const ssize_t got = pread(fileno(stream.get()), static_cast<char*>(target) + begin, end - begin, begin);
-      if (got <= 0)
-        refuse(fmt::format("cannot be read ({}): try again",
-                           got < 0 ? std::strerror(errno) : "it shrank meanwhile"));
-      begin += got;
-    }
+    read_at(begin, {static_cast<std::byte*>(target) + begin, static_cast<std::size_t>(end - begin)});
   });
 }
 
 std::string InputFile::extension() const {
-  return lower_case(std::filesystem::path(name_).extension().string());
+  const std::filesystem::path path = lower_case(name_);
+  return (path.extension() == ".gz" ? path.stem() : path).extension();
 }
 
 Storage InputFile::bytes() const {
   require_memory(static_cast<double>(size_), "Reading " + name_);
   if (access_ == Access::map) {
-    void* address = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE,
-                         fileno(open_to_read(*this, path()).get()), 0);
+    void* address = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_PRIVATE, fileno(stream_.get()), 0);
     if (address != MAP_FAILED)
       return {static_cast<std::byte*>(address), [size = size_](std::byte* start) { munmap(start, size); }};
   }
@@ -86,7 +101,12 @@ std::string InputFile::text() const {
   return content;
 }
 
+void InputFile::refuse_if_changed() const {
+  if (stamp_ && FileStamp::of(name_) != *stamp_) throw InputError(complaint_of_change(name_));
+}
+
 void InputFile::refuse(std::string_view complaint) const {
+  refuse_if_changed();  // Then that is the reason for whatever went wrong.
   throw InputError(fmt::format("{} {}.", name_, complaint));
 }
 

@@ -13,7 +13,7 @@ Operands load_operands(const Experiment& experiment, Access access = Access::cop
 /// Empty unless the experiment convolves with a kernel file.
 Array load_kernel(const Experiment& experiment, Access access = Access::copy);
 
-/// In the format that the extension names: .npy, .tif, .cfl, .h5, or .png for a picture.
+/// In the format that the extension names.
 void save_array(const std::string& path, const Array& array);
 /// Throws InputError if save_array knows no such extension.
 void check_array_path(const std::string& path);

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 #include <matio.h>
 
+#include <filesystem>
 #include <fstream>
 
+#include "core/array/rearrange.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/hdf5_file.hpp"
 #include "core/io/samples.hpp"
@@ -39,7 +41,9 @@ class MatFile {
     if (!mat_) file.refuse_damaged("it has no MAT header");
     if (Mat_GetVersion(mat_.get()) == MAT_FT_MAT5) check_element_sizes();
     while (MatVariable top{Mat_VarReadNextInfo(mat_.get()), Mat_VarFree}) {
-      if (top->name != nullptr) list(*top, top->name);
+      // What has no name is MATLAB's own store for the objects in the file.
+      if (top->name != nullptr && *top->name != 0) list(*top, top->name, {top->name});
+      if (top->name == nullptr && top->class_type == MAT_C_OPAQUE) list(*top, "an object", {});
     }
     if (variables_.empty() && !matio_complaint.empty()) file.refuse_damaged(matio_complaint);
   }
@@ -48,12 +52,13 @@ class MatFile {
 
   [[nodiscard]] Array read(const Variable& wanted) const {
     require_memory(32.0 * element_count(wanted.shape), "Reading " + file_.name());
-    const auto names = split(wanted.name, '.');
+    const Route& route = routes_[&wanted - variables_.data()];
     matio_complaint.clear();
-    const MatVariable top(Mat_VarRead(mat_.get(), names.front().c_str()), Mat_VarFree);
-    matvar_t* variable = top.get();
-    for (std::size_t i = 1; i < names.size() && variable != nullptr; ++i)
-      variable = Mat_VarGetStructFieldByName(variable, names[i].c_str(), 0);
+    const MatVariable top(Mat_VarRead(mat_.get(), route.top.c_str()), Mat_VarFree);
+    const matvar_t* variable = top.get();
+    for (const std::size_t step : route.steps)
+      variable =
+          variable != nullptr && step < members_of(*variable).size() ? members_of(*variable)[step] : nullptr;
     const auto type = variable != nullptr ? mat_sample_type(*variable) : std::nullopt;
     if (!type || variable->data == nullptr || !matio_complaint.empty() ||
         static_cast<Index>(variable->nbytes) < element_count(wanted.shape) * type->part_bytes) {
@@ -70,18 +75,50 @@ class MatFile {
   }
 
  private:
-  void list(const matvar_t& variable, const std::string& name) {
+  /// The way to an array: a variable, and then which member to take of each cell or struct.
+  struct Route {
+    std::string top;
+    std::vector<std::size_t> steps;
+  };
+
+  /// The cells of a cell array, or the fields of each element of a struct array.
+  static std::span<matvar_t* const> members_of(const matvar_t& variable) {
+    if ((variable.class_type != MAT_C_STRUCT && variable.class_type != MAT_C_CELL) ||
+        variable.data == nullptr)
+      return {};
+    return {static_cast<matvar_t* const*>(variable.data), variable.nbytes / sizeof(void*)};
+  }
+
+  static std::string member_name(const matvar_t& variable, const std::string& name, std::size_t member) {
+    if (variable.class_type == MAT_C_CELL) return fmt::format("{}{{{}}}", name, member + 1);
+    const std::size_t fields = Mat_VarGetNumberOfFields(const_cast<matvar_t*>(&variable));
+    const std::string element =
+        members_of(variable).size() > fields ? fmt::format("({})", member / fields + 1) : "";
+    return fmt::format("{}{}.{}", name, element, Mat_VarGetStructFieldnames(&variable)[member % fields]);
+  }
+
+  void list(const matvar_t& variable, const std::string& name, const Route& route) {
     const Shape shape(variable.dims, variable.dims + (variable.dims != nullptr ? variable.rank : 0));
-    if (auto type = mat_sample_type(variable); type && std::ranges::count(shape, 0) == 0) {
+    const auto kind = variable.class_type;
+    if (kind == MAT_C_CHAR || kind == MAT_C_EMPTY ||
+        (kind != MAT_C_OPAQUE && std::ranges::count(shape, 0) > 0))
+      return;
+    if (kind == MAT_C_STRUCT || kind == MAT_C_CELL) {
+      for (std::size_t i = 0; i < members_of(variable).size(); ++i) {
+        Route further = route;
+        further.steps.push_back(i);
+        if (const matvar_t* member = members_of(variable)[i])
+          list(*member, member_name(variable, name, i), further);
+      }
+      return;
+    }
+    routes_.push_back(route);
+    if (auto type = mat_sample_type(variable)) {
       type->field = variable.isComplex != 0 ? Field::complex : Field::real;
       variables_.push_back({name, shape, type->name()});
-    } else if (variable.class_type == MAT_C_STRUCT && variable.data != nullptr &&
-               squeezed(shape) == Shape{1}) {
-      auto* record = const_cast<matvar_t*>(&variable);
-      for (unsigned field = 0; field < Mat_VarGetNumberOfFields(record); ++field) {
-        const matvar_t* member = Mat_VarGetStructFieldByIndex(record, field, 0);
-        if (member != nullptr) list(*member, name + "." + Mat_VarGetStructFieldnames(record)[field]);
-      }
+    } else {
+      variables_.push_back(
+          {name, shape, "", kind == MAT_C_SPARSE ? sparse_matrix_obstacle : matlab_object_obstacle});
     }
   }
 
@@ -104,13 +141,51 @@ class MatFile {
   std::unique_lock<std::mutex> lock_;
   std::unique_ptr<mat_t, int (*)(mat_t*)> mat_;
   std::vector<Variable> variables_;
+  std::vector<Route> routes_;
 };
 
 }  // namespace
 
 Array read_mat(const InputFile& file, const Source& source) {
+  if (file.head().starts_with("MATLAB 7.3")) return read_mat73(file, source);
   const MatFile mat(file);
   return mat.read(chosen_variable(source, mat.variables()));
+}
+
+void write_mat(const std::string& path, const Array& array) {
+  if (array.bytes().size() >= INT32_MAX - 1024)
+    throw InputError(path +
+                     " could not hold these values, as a MAT file of version 5 ends at 2 GiB: write .h5, "
+                     "which MATLAB reads too.");
+  std::vector<std::size_t> lengths(array.shape().begin(), array.shape().end());
+  if (lengths.size() == 1) lengths.push_back(1);
+  const Array reversed = from_column_major(array);
+  const ElementType real{array.type().precision, Field::real};
+  const Array real_parts = converted(reversed, real);
+  const Array imaginary_parts = Array::generate({array.is_complex() ? array.size() : 0}, real,
+                                                [&](Index i) { return reversed[i].imag(); });
+  mat_complex_split_t parts{real_parts.storage().get(), imaginary_parts.storage().get()};
+  const bool is_single = real == float32;
+
+  OutputFile file(path);
+  const auto lock = lock_hdf5();
+  std::unique_ptr<mat_t, int (*)(mat_t*)> mat(Mat_CreateVer(file.path().c_str(), nullptr, MAT_FT_MAT5),
+                                              Mat_Close);
+  const MatVariable variable(
+      Mat_VarCreate("data", is_single ? MAT_C_SINGLE : MAT_C_DOUBLE, is_single ? MAT_T_SINGLE : MAT_T_DOUBLE,
+                    static_cast<int>(lengths.size()), lengths.data(), array.is_complex() ? &parts : parts.Re,
+                    MAT_F_DONT_COPY_DATA | (array.is_complex() ? MAT_F_COMPLEX : 0)),
+      Mat_VarFree);
+  if (!mat || !variable || Mat_VarWrite(mat.get(), variable.get(), MAT_COMPRESSION_NONE) != 0)
+    refuse_write(path);
+  mat.reset();
+  // matio does not notice a full disk, so the size must show that all was written: a header, and padded
+  // elements.
+  const auto element = [](std::size_t bytes) { return 8 + (bytes + 7) / 8 * 8; };
+  const std::size_t size = 128 + 8 + element(8) + element(4 * lengths.size()) + 8 +
+                           array.type().components() * element(real_parts.bytes().size());
+  if (std::filesystem::file_size(file.path()) < size) refuse_write(path);
+  file.commit();
 }
 
 }  // namespace fftscope

@@ -13,6 +13,11 @@ std::string meaning_to_json(const Meaning& meaning) {
                       {"stored_as", meaning.stored_as},     {"roles", nlohmann::json::array()}};
   for (const AxisRole role : meaning.roles) json["roles"].push_back(name_of(role));
   if (meaning.printed) json["printed"] = {meaning.printed->significant, meaning.printed->decimals};
+  for (const AxisLabel& label : meaning.labels)
+    json["labels"].push_back({{"name", label.name},
+                              {"spacing", label.spacing ? nlohmann::json(*label.spacing) : nlohmann::json()},
+                              {"unit", label.unit}});
+  if (meaning.stored_step != 1) json["stored_step"] = meaning.stored_step;
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
@@ -33,6 +38,13 @@ Meaning meaning_from_json(std::string_view text, const Array& array) {
       meaning.transformed.push_back(static_cast<int>(whole(axis, max_rank)));
     for (const auto& role : json.at("roles"))
       meaning.roles.push_back(from_name<AxisRole>(role.get<std::string>()));
+    for (const auto& label : json.value("labels", nlohmann::json::array())) {
+      const auto& spacing = label.at("spacing");
+      meaning.labels.push_back({label.at("name").get<std::string>(),
+                                spacing.is_null() ? std::nullopt : std::optional(spacing.get<double>()),
+                                label.at("unit").get<std::string>()});
+    }
+    meaning.stored_step = std::abs(json.value("stored_step", 1.0));
     if (json.contains("printed")) {
       meaning.printed = {static_cast<int>(whole(json["printed"].at(0), 1e6)),
                          static_cast<int>(whole(json["printed"].at(1), 1e6))};
@@ -44,6 +56,7 @@ Meaning meaning_from_json(std::string_view text, const Array& array) {
   const bool halves = meaning.full_length > 0 && !meaning.transformed.empty() &&
                       array.shape()[meaning.transformed.back()] == half_length(meaning.full_length);
   if ((meaning.full_length != 0 && !halves) ||
+      (!meaning.labels.empty() && std::ssize(meaning.labels) != array.rank()) ||
       (!meaning.roles.empty() && std::ssize(meaning.roles) != array.rank()))
     throw InputError(misfit);
   return meaning;

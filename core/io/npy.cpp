@@ -78,6 +78,14 @@ std::optional<Variable> describe_npy(const InputFile& file, std::string_view sta
   return Variable{"", header.shape, header.type->name()};
 }
 
+std::optional<Variable> npy_variable(const InputFile& file, std::string_view start) {
+  const NpyHeader header = parse_npy_header(file, start);
+  if (header.descr.size() > 1 && (header.descr[1] == 'U' || header.descr[1] == 'S')) return std::nullopt;
+  return describe_npy(file, start)
+      .value_or(Variable{"", header.shape, header.descr,
+                         fmt::format("its type is '{}', so save it as float64 or complex128", header.descr)});
+}
+
 Array decode_npy(const InputFile& file, const Storage& bytes, Index size) {
   NpyHeader header =
       parse_npy_header(file, {reinterpret_cast<const char*>(bytes.get()), static_cast<std::size_t>(size)});

@@ -30,7 +30,6 @@ Array planes_of(const cv::Mat& image) {
 
 Array decode_image(std::span<const std::byte> bytes) {
   if (bytes.size() > INT_MAX) throw InputError("OpenCV reads no image above 2 GiB: save it as TIFF.");
-  [[maybe_unused]] static const int with_exr = setenv("OPENCV_IO_ENABLE_OPENEXR", "1", 0);
   cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   try {
     const cv::Mat image = cv::imdecode(

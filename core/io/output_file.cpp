@@ -48,13 +48,19 @@ void refuse_write(std::string_view name) {
                   std::strerror(errno)));
 }
 
-TemporaryFile::TemporaryFile(const std::string& stem, std::string name)
+TemporaryFile::TemporaryFile(const std::string& stem, std::string name, Naming naming)
     : name_(std::move(name)),
-      path_(fmt::format("{}.{:08x}.part", stem, std::random_device()())),
-      descriptor_(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) {
+      entry_(std::filesystem::absolute(stem).replace_filename(
+          fmt::format(".fftscope-{:08x}.part", std::random_device()()))),
+      path_(entry_) {
+  if (naming == Naming::unnamed && std::filesystem::exists("/proc/self/fd"))
+    descriptor_ =
+        open(std::filesystem::path(entry_).parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+  if (descriptor_ >= 0) path_ = fmt::format("/proc/self/fd/{}", descriptor_);
+  if (descriptor_ < 0) descriptor_ = open(entry_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (descriptor_ < 0) refuse_write(name_);
   const std::scoped_lock lock(drafts_mutex);
-  drafts().insert(path_);
+  drafts().insert(entry_);
 }
 
 void TemporaryFile::remove_all() {
@@ -64,9 +70,9 @@ void TemporaryFile::remove_all() {
 
 TemporaryFile::~TemporaryFile() {
   close(descriptor_);
-  unlink(path_.c_str());
+  unlink(entry_.c_str());
   const std::scoped_lock lock(drafts_mutex);
-  drafts().erase(path_);
+  drafts().erase(entry_);
 }
 
 void TemporaryFile::append(std::span<const std::byte> bytes) {
@@ -84,13 +90,16 @@ void TemporaryFile::flush() {
 void TemporaryFile::replace(const std::string& target) {
   flush();
   if (struct stat old{}; stat(target.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & 0777U);
-  if (std::rename(path_.c_str(), target.c_str()) != 0) refuse_write(name_);
+  if (path_ != entry_ && linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, entry_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    refuse_write(name_);
+  if (std::rename(entry_.c_str(), target.c_str()) != 0) refuse_write(name_);
 }
 
 OutputFile::OutputFile(const std::string& target)
     : target_(is_stream(target) ? target : real_target(target)),
       streams_(is_stream(target)),
-      draft_(streams_ ? (std::filesystem::temp_directory_path() / "fftscope").string() : target_, target) {}
+      draft_(streams_ ? (std::filesystem::temp_directory_path() / "fftscope").string() : target_, target,
+             TemporaryFile::Naming::unnamed) {}
 
 void OutputFile::commit() {
   if (!streams_) return draft_.replace(target_);

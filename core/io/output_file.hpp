@@ -8,8 +8,15 @@ namespace fftscope {
 /// A new file that is removed again unless it is renamed.
 class TemporaryFile {
  public:
-  /// The file's path starts with `stem`. Errors call it `name`.
-  TemporaryFile(const std::string& stem, std::string name);
+  enum class Naming {
+    named,
+    /// Where the file system allows it, the file has no name in its folder, so that not even SIGKILL leaves
+    /// it behind. HDF5 cannot open such a file.
+    unnamed
+  };
+
+  /// The file lies in the folder of `stem`. Errors call it `name`.
+  TemporaryFile(const std::string& stem, std::string name, Naming naming = Naming::named);
   TemporaryFile(const TemporaryFile&) = delete;
   TemporaryFile& operator=(const TemporaryFile&) = delete;
   ~TemporaryFile();
@@ -26,6 +33,8 @@ class TemporaryFile {
 
  private:
   std::string name_;
+  /// The name that it has in its folder, or is to get.
+  std::string entry_;
   std::string path_;
   int descriptor_ = -1;
 };

@@ -7,7 +7,8 @@ namespace fftscope {
 
 Array read_raw(const InputFile& file, const Source& source) {
   if (source.dtype.empty()) {
-    throw WhichLayout(fmt::format("{0} is in no known format: if its {1} bytes are a raw dump, give their "
+    throw WhichLayout(fmt::format("{0} is in none of the formats that fftscope reads, which --help lists: if "
+                                  "its {1} bytes are a raw dump, give their "
                                   "layout, as in {0}::shape={2},dtype=complex64.",
                                   file.name(), file.size(), std::max<Index>(1, file.size() / 8)),
                       file.name(), file.size());

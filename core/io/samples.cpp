@@ -4,55 +4,14 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <map>
 
 #include "core/array/error.hpp"
 #include "core/array/precision.hpp"
 #include "core/array/rearrange.hpp"
+#include "core/io/sample_decoder.hpp"
 
 namespace fftscope {
-namespace {
-
-using SampleKind = SampleType::Kind;
-
-struct Half {
-  std::uint16_t bits;
-
-  explicit operator double() const {
-    const int exponent = (bits >> 10) & 31;
-    const int fraction = bits & 1023;
-    double size = std::ldexp(exponent == 0 ? fraction : 1024 + fraction, std::max(exponent, 1) - 25);
-    if (exponent == 31) size = fraction == 0 ? HUGE_VAL : NAN;
-    return bits >> 15 != 0 ? -size : size;
-  }
-};
-
-template <class Part>
-Array decoded_parts(const std::byte* bytes, Index count, SampleType type) {
-  const bool swap = type.big_endian != (std::endian::native == std::endian::big);
-  return Array::generate({count}, {type.element_type().precision, Field::real}, [=](Index i) {
-    std::array<std::byte, sizeof(Part)> raw{};
-    std::memcpy(raw.data(), bytes + i * sizeof(Part), sizeof(Part));
-    if (swap) std::ranges::reverse(raw);
-    const auto part = std::bit_cast<Part>(raw);
-    if constexpr (std::is_integral_v<Part> && sizeof(Part) == 8) {
-      if (static_cast<long double>(part) != static_cast<double>(part)) {
-        throw InputError(fmt::format(
-            "The integer {} has more digits than float64 holds: save the values as floats.", part));
-      }
-    }
-    return static_cast<double>(part);
-  });
-}
-
-template <class... Parts>
-Array decoded_among(const std::byte* bytes, Index count, SampleType type) {
-  Array parts;
-  ((sizeof(Parts) == type.part_bytes ? void(parts = decoded_parts<Parts>(bytes, count, type)) : void()), ...);
-  return parts;
-}
-
-}  // namespace
 
 SampleType SampleType::named(std::string_view name) {
   const std::map<std::string, std::string_view> aliases{{"half", "float16"},
@@ -64,7 +23,7 @@ SampleType SampleType::named(std::string_view name) {
                                                         {"cufftcomplex", "complex64"},
                                                         {"cufftdoublecomplex", "complex128"}};
   if (const auto alias = aliases.find(lower_case(name)); alias != aliases.end()) name = alias->second;
-  std::vector<SampleType> types;
+  std::vector<SampleType> types{{Kind::bfloat16, 2}};
   for (const int width : {2, 4, 8})
     types.insert(types.end(), {{Kind::floating, width}, {Kind::floating, width, Field::complex}});
   for (const int width : {1, 2, 4, 8})
@@ -76,6 +35,7 @@ SampleType SampleType::named(std::string_view name) {
 
 std::string SampleType::name() const {
   const bool complex = field == Field::complex;
+  if (kind == Kind::bfloat16) return std::string(bfloat16_format.name);
   if (kind == Kind::floating) return fmt::format("{}{}", complex ? "complex" : "float", 8 * bytes());
   return fmt::format("{}{}int{}", complex ? "complex " : "", kind == Kind::unsigned_integer ? "u" : "",
                      8 * part_bytes);
@@ -89,26 +49,19 @@ ElementType SampleType::element_type() const {
   return {part_bytes > (kind == Kind::floating ? 4 : 2) ? Precision::f64 : Precision::f32, field};
 }
 
+bool SampleType::needs_no_decoding_at(Index offset) const {
+  return kind == Kind::floating && part_bytes > 2 &&
+         big_endian == (std::endian::native == std::endian::big) && offset % part_bytes == 0;
+}
+
 Array decode_samples(const Storage& bytes, Index offset, const Shape& shape, SampleType type) {
   std::byte* first = bytes.get() + offset;
-  const ElementType element = type.element_type();
-  const bool is_half = type.kind == SampleKind::floating && type.part_bytes == 2;
-  const bool is_plain = type.kind == SampleKind::floating && !is_half;
-  if (is_plain && type.big_endian == (std::endian::native == std::endian::big) &&
-      offset % type.part_bytes == 0) {
-    return {shape, element, Storage(bytes, first)};
-  }
-  const Index count = element_count(shape) * element.components();
-  Array parts;
-  if (type.kind == SampleKind::floating) {
-    parts = decoded_among<Half, float, double>(first, count, type);
-  } else if (type.kind == SampleKind::signed_integer) {
-    parts = decoded_among<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(first, count, type);
-  } else {
-    parts = decoded_among<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(first, count, type);
-  }
-  const std::string stored_as = is_half ? std::string(float16_format.name) : type.name();
-  return {shape, element, parts.storage(), {.stored_as = is_plain ? "" : stored_as}};
+  if (type.needs_no_decoding_at(offset)) return {shape, type.element_type(), Storage(bytes, first)};
+  SampleDecoder decoder(shape, type);
+  parallel_for(element_count(shape), default_grain, [&](Index begin, Index end) {
+    decoder.decode(first + begin * type.bytes(), begin, end - begin);
+  });
+  return std::move(decoder).finish();
 }
 
 Array from_column_major(const Array& array) {

@@ -6,7 +6,7 @@ namespace fftscope {
 
 /// How a file stores one element.
 struct SampleType {
-  enum class Kind { unsigned_integer, signed_integer, floating };
+  enum class Kind { unsigned_integer, signed_integer, floating, bfloat16 };
 
   /// "uint16", "complex64", or a C name such as "double". Throws InputError.
   static SampleType named(std::string_view name);
@@ -14,6 +14,9 @@ struct SampleType {
   [[nodiscard]] std::string name() const;
   [[nodiscard]] int bytes() const { return field == Field::complex ? 2 * part_bytes : part_bytes; }
   [[nodiscard]] bool is_supported() const;
+  [[nodiscard]] bool is_integer() const { return kind <= Kind::signed_integer; }
+  /// Whether such samples, starting that far into a file, already are an array's values.
+  [[nodiscard]] bool needs_no_decoding_at(Index offset) const;
   /// The narrowest type that holds every value.
   [[nodiscard]] ElementType element_type() const;
 

@@ -17,6 +17,9 @@ struct Source {
 
   [[nodiscard]] bool is_pattern() const { return path.starts_with(pattern_prefix); }
 
+  /// Takes a word such as `raw` off the variable's name, for the formats in which it is no name.
+  bool take_flag(std::string_view word);
+
   static constexpr std::string_view pattern_prefix = "pattern:";
 
   std::string path;
@@ -35,6 +38,8 @@ struct Source {
   double gain = 1;
   /// The source of the imaginary parts.
   std::string imaginary;
+  /// A slope and an intercept in the file are not applied.
+  bool keeps_stored_values = false;
 };
 
 /// `source` with one more item.
@@ -42,12 +47,17 @@ std::string with_item(const std::string& source, std::string_view item);
 /// `source` without its folder, for labels.
 std::string short_name(std::string_view source);
 
-/// One array in a container.
+/// Something in a container that could be the data.
 struct Variable {
   std::string name;
   Shape shape;
   std::string type;
+  /// Why it cannot be read and what to do, as a clause: "it is sparse, so save it as full". Empty if it can.
+  std::string obstacle;
 };
+
+/// The item that names a variable in a source, whatever its name.
+std::string item_naming(const std::string& variable);
 
 /// A container has several arrays, and none was named.
 class WhichVariable : public InputError {
@@ -67,7 +77,7 @@ class WhichLayout : public InputError {
   Index file_bytes;
 };
 
-/// The variable that `source` names, or the only one there is.
+/// The variable that `source` names, or the only one there is. Throws InputError if that cannot be read.
 const Variable& chosen_variable(const Source& source, const std::vector<Variable>& variables);
 
 }  // namespace fftscope

@@ -14,8 +14,7 @@ class TiffFile {
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep_error, &complaint_);
-    TIFFOpenOptionsSetWarningHandlerExtR(
-        options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
+    TIFFOpenOptionsSetWarningHandlerExtR(options.get(), note_warning, &lost_a_tag_);
     tiff_ = TIFFOpenExt(path.c_str(), mode, options.get());
   }
   TiffFile(const TiffFile&) = delete;
@@ -27,6 +26,8 @@ class TiffFile {
   /// Null if the file could not be opened.
   [[nodiscard]] TIFF* get() const { return tiff_; }
   [[nodiscard]] const std::string& complaint() const { return complaint_; }
+  /// libtiff only warns of a tag that it cannot read, though that may describe the axes.
+  [[nodiscard]] bool lost_a_tag() const { return lost_a_tag_; }
 
   template <class T>
   [[nodiscard]] T field(std::uint32_t tag) const {
@@ -44,7 +45,14 @@ class TiffFile {
     return 1;
   }
 
+  static int note_warning(TIFF* /*tiff*/, void* lost, const char* /*module*/, const char* format,
+                          va_list /*arguments*/) {
+    *static_cast<bool*>(lost) |= std::string_view(format).starts_with("IO error");
+    return 1;
+  }
+
   std::string complaint_;
+  bool lost_a_tag_ = false;
   TIFF* tiff_ = nullptr;
 };
 

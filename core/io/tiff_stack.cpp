@@ -5,14 +5,6 @@
 namespace fftscope {
 namespace {
 
-/// The text between the first `opening` and the next of `closings`.
-std::string_view text_after(std::string_view text, std::string_view opening, std::string_view closings) {
-  const auto start = text.find(opening);
-  if (start == std::string_view::npos) return {};
-  text.remove_prefix(start + opening.size());
-  return text.substr(0, text.find_first_of(closings));
-}
-
 void add_axis(TiffStack& stack, std::string_view length, AxisRole role) {
   if (const Index count = to_integer(length).value_or(1); count > 1) {
     stack.shape.push_back(count);
@@ -21,6 +13,13 @@ void add_axis(TiffStack& stack, std::string_view length, AxisRole role) {
 }
 
 }  // namespace
+
+std::string_view text_after(std::string_view text, std::string_view opening, std::string_view closings) {
+  const auto start = text.find(opening);
+  if (start == std::string_view::npos) return {};
+  text.remove_prefix(start + opening.size());
+  return text.substr(0, text.find_first_of(closings));
+}
 
 std::optional<TiffStack> described_stack(std::string_view description) {
   TiffStack stack;

@@ -10,6 +10,9 @@ struct TiffStack {
   std::vector<AxisRole> roles;
 };
 
+/// The text between the first `opening` and the next of `closings`.
+std::string_view text_after(std::string_view text, std::string_view opening, std::string_view closings);
+
 /// What an ImageJ or OME description says of the pages; nothing for any other.
 std::optional<TiffStack> described_stack(std::string_view description);
 

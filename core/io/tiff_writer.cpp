@@ -1,9 +1,20 @@
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "core/io/formats.hpp"
+#include "core/io/meaning_json.hpp"
 #include "core/io/tiff_file.hpp"
 
 namespace fftscope {
+namespace {
+
+/// A TIFF's description is ASCII.
+std::string ascii_meaning(const Meaning& meaning) {
+  return nlohmann::json::parse(meaning_to_json(meaning)).dump(-1, ' ', true);
+}
+
+}  // namespace
 
 void write_tiff(const std::string& path, const Array& array) {
   const Index width = array.shape().back();
@@ -14,7 +25,9 @@ void write_tiff(const std::string& path, const Array& array) {
   }
   const Index pages = array.size() / (width * height);
   const Index page_bytes = width * height * array.type().bytes();
-  const std::string description = fmt::format(R"({{"shape": [{}]}})", fmt::join(array.shape(), ", "));
+  const std::string description =
+      fmt::format(R"({{"shape": [{}], "{}": {}}})", fmt::join(array.shape(), ", "), meaning_attribute,
+                  ascii_meaning(array.meaning()));
 
   OutputFile file(path);
   const TiffFile tiff(file.path(), pages * (page_bytes + 256) > INT32_MAX ? "w8" : "w");

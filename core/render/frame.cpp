@@ -29,8 +29,9 @@ Frame::Frame(const Array& array)
   if (meaning_.full_length > 0) shape_[meaning_.transformed.back()] = meaning_.full_length;
   Axes axes = all_axes(array.rank());
   std::erase_if(axes, [&](int axis) { return shape_[axis] == 1; });
-  std::ranges::stable_sort(axes, {},
-                           [&](int axis) { return std::ranges::count(meaning_.transformed, axis); });
+  std::ranges::stable_sort(axes, {}, [&](int axis) {
+    return std::pair(std::ranges::count(meaning_.transformed, axis), role(axis) != AxisRole::colour);
+  });
   column_axis_ = axes.empty() ? array.rank() - 1 : axes.back();
   if (axes.size() > 1) std::tie(row_axis_, column_axis_) = std::minmax(axes[axes.size() - 2], axes.back());
 }
@@ -47,6 +48,7 @@ bool Frame::is_frequency(int axis) const {
 }
 
 std::string Frame::axis_name(int axis) const {
+  if (std::string name = meaning_.label(axis).name; !name.empty()) return name;
   const std::string prefix = is_frequency(axis) ? "k" : "";
   if (axis == column_axis_) return prefix + "x";
   if (axis == row_axis_) return prefix + "y";

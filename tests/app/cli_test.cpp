@@ -162,6 +162,55 @@ TEST_F(CommandLine, FoldersOfDumpsShowTheFirstThatGoesWrong) {
   EXPECT_EQ(cli("compare cpu gpu --json").json()["first_mismatch"], "2-step.npy");
 }
 
+TEST_F(CommandLine, NoOutputDestroysAnInputOrAnotherOutput) {
+  save("scan.h5", noise({6, 8}));
+  save("k.cfl", noise({6, 8}));
+  const std::string before = folder.read("scan.h5");
+  ASSERT_EQ(shell("ln scan.h5 hard.h5 && ln -s scan.h5 soft.h5").status, 0);
+  for (const char* arguments : {"run scan.h5::data --output scan.h5", "run scan.h5 --capture hard.h5",
+                                "run soft.h5 --report ./scan.h5", "run k --kernel scan.h5 --output soft.h5",
+                                "compare k k --input scan.h5 --report scan.h5", "convert scan.h5 scan.h5",
+                                "convert k.hdr k.cfl", "run k --output new.h5 --capture ./new.h5"}) {
+    const Result result = cli(arguments);
+    EXPECT_EQ(result.status, 2) << arguments;
+    EXPECT_THAT(result.err, testing::ContainsRegex("would destroy the input|are one file"));
+  }
+  EXPECT_EQ(folder.read("scan.h5"), before);
+  EXPECT_FALSE(std::filesystem::exists(folder.path("new.h5")));
+  EXPECT_EQ(cli("convert scan.h5 " + std::string(244, 'n') + ".npy").status, 0);
+}
+
+TEST_F(CommandLine, AnInputThatChangesWhileInUseGivesNoVerdict) {
+  save("other.npy", noise({300, 300}, complex64, 2));
+  // The second source is a pipe, which holds the command up after it has mapped the first.
+  for (const char* change : {"cp other.npy a.npy", ": > a.npy"}) {
+    save("a.npy", noise({300, 300}));
+    const Result result =
+        shell(fmt::format("rm -f pipe; mkfifo pipe; (exec 3>pipe; sleep 0.05; {}; cat other.npy >&3) & "
+                          "fftscope-cli compare a.npy pipe --json",
+                          change));
+    EXPECT_EQ(result.status, 2) << change;
+    EXPECT_THAT(result.json()["error"].get<std::string>(), HasSubstr("a.npy changed while it was in use"));
+  }
+}
+
+TEST_F(CommandLine, AReportIsUtf8WhateverAFileIsCalled) {
+  save("caf\xE9.npy", noise({4, 4}));
+  ASSERT_EQ(cli("compare caf*.npy caf*.npy --report r.html").status, 0);
+  EXPECT_EQ(shell("iconv -f UTF-8 -t UTF-8 r.html").status, 0);
+}
+
+TEST_F(CommandLine, FoldersAreDumpsUnlessTheyAreCalledStacks) {
+  for (const std::string side : {"a", "b"}) {
+    std::filesystem::create_directory(folder.path(side));
+    for (const int slice : {1, 2, 3})
+      save(fmt::format("{}/{}.npy", side, slice), noise({4, 6}, float32, slice));
+  }
+  EXPECT_TRUE(cli("compare a b --json").json().contains("files"));
+  EXPECT_FALSE(cli("compare a::stack b::stack --json").json().contains("files"));
+  EXPECT_EQ(cli("info a --json").json()["shape"], nlohmann::json({3, 4, 6}));
+}
+
 TEST_F(CommandLine, AClosedPipeOrAFullDiskLosesNothing) {
   EXPECT_EQ(shell("fftscope-cli run pattern:ones --output o.npy | true; fftscope-cli info o.npy").status, 0);
   EXPECT_THAT(cli("info o.npy >/dev/full").err, HasSubstr("No space left"));

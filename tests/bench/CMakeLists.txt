@@ -8,3 +8,6 @@ if(FFTSCOPE_GUI)
   target_link_libraries(ui-bench PRIVATE fftscope-ui)
   target_compile_options(ui-bench PRIVATE -O0)
 endif()
+
+add_executable(read-bench read_bench.cpp)
+target_link_libraries(read-bench PRIVATE fftscope::core)

@@ -1,5 +1,6 @@
 // libFuzzer targets for the parsers that we wrote. Each may refuse its input with an Error, and nothing else.
 #include <unistd.h>
+#include <zip.h>
 
 #include <filesystem>
 #include <fstream>
@@ -15,6 +16,8 @@
 #include "core/io/hdf5_file.hpp"
 #include "core/io/load.hpp"
 #include "core/io/meaning_json.hpp"
+#include "core/io/modules/dicom/dicom_layout.hpp"
+#include "core/io/tiff_series.hpp"
 
 namespace fftscope {
 namespace {
@@ -39,6 +42,41 @@ void fuzz_cfl(std::string_view bytes) {
   scratch(".hdr", bytes);
   magnitude_of(load_array(scratch(".cfl", std::string(32, '\1'))));
 }
+
+void fuzz_mrc(std::string_view bytes) {
+  magnitude_of(load_array(scratch(".mrc", std::string(bytes) + std::string(1024, '\0'))));
+}
+
+void fuzz_netpbm(std::string_view bytes) {
+  magnitude_of(load_array(scratch(".pgm", "P" + std::string(bytes))));
+}
+
+void fuzz_safetensors(std::string_view header) {
+  const std::string length{
+      static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256), 0, 0, 0, 0, 0, 0};
+  magnitude_of(load_array(scratch(".safetensors", length + std::string(header) + std::string(64, '\1'))));
+}
+
+/// libzip parses the container, and the input is the pickle in it.
+void fuzz_torch(std::string_view pickle) {
+  const std::string path = scratch(".pt");
+  zip_t* zip = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+  const std::string storage(2048, '\1');
+  for (const auto& [name, content] : {std::pair("a/data.pkl", pickle), {"a/data/0", storage}})
+    zip_set_file_compression(
+        zip, zip_file_add(zip, name, zip_source_buffer(zip, content.data(), content.size(), 0), 0),
+        ZIP_CM_STORE, 0);
+  zip_close(zip);
+  magnitude_of(load_array(path));
+}
+
+void fuzz_tiff_description(std::string_view text) {
+  std::vector<TiffPage> pages(1 + text.size() % 6, {.shape = {1, 1, 2, 3}, .bits = 32});
+  pages.front().description = text;
+  for (const TiffSeries& series : series_of(pages)) static_cast<void>(series.page_count());
+}
+
+void fuzz_dicom_layout(std::string_view bytes) { dicom_layout_of(InputFile(scratch(".dcm", bytes))); }
 
 void fuzz_source(std::string_view text) {
   if (text.starts_with('@')) return static_cast<void>(EngineName::parse(text.substr(1)));
@@ -116,11 +154,20 @@ void fuzz_capture(std::string_view changes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace fftscope;
-  static const auto target =
-      std::map<std::string_view, void (*)(std::string_view)>{
-          {"npy", fuzz_npy},       {"cfl", fuzz_cfl},       {"text", fuzz_text},
-          {"source", fuzz_source}, {"kernel", fuzz_kernel}, {"capture", fuzz_capture}}
-          .at(FFTSCOPE_FUZZ_TARGET);
+  static const auto target = std::map<std::string_view, void (*)(std::string_view)>{
+      {"npy", fuzz_npy},
+      {"cfl", fuzz_cfl},
+      {"text", fuzz_text},
+      {"source", fuzz_source},
+      {"kernel", fuzz_kernel},
+      {"capture", fuzz_capture},
+      {"mrc", fuzz_mrc},
+      {"netpbm", fuzz_netpbm},
+      {"safetensors", fuzz_safetensors},
+      {"torch", fuzz_torch},
+      {"tiff-description", fuzz_tiff_description},
+      {"dicom-layout",
+       fuzz_dicom_layout}}.at(FFTSCOPE_FUZZ_TARGET);
   try {
     target({data, size});
   } catch (const Error&) {

@@ -136,6 +136,25 @@ TEST_F(Window, FinishesEveryExportThatWaitsBehindASlowOne) {
               HasSubstr("lost/run.h5 cannot be written"));
 }
 
+TEST_F(Window, KeepsNoVerdictOverAFileThatIsGoneAndReadsItWhenItIsBack) {
+  const Array values = noise({20, 30});
+  drop({saved("a.npy", values), saved("b.npy", values)});
+  std::filesystem::remove(folder.path("b.npy"));
+  ASSERT_TRUE(QTest::qWaitFor([this] { return text("notice").find("b.npy") != std::string::npos; }, 20'000));
+  EXPECT_THAT(text("verdict"), testing::StartsWith("Stale"));
+  saved("b.npy", rolled(values, {0, 1}));
+  EXPECT_TRUE(QTest::qWaitFor([this] { return text("verdict").starts_with("Mismatch"); }, 20'000));
+}
+
+TEST_F(Window, OpensADroppedFolderAndSaysWhatIsOddInIt) {
+  std::filesystem::create_directory(folder.path("stack"));
+  for (const int slice : {1, 2, 4})
+    saved("stack/" + std::to_string(slice) + ".npy", noise({20, 30}, float32, slice));
+  drop({folder.path("stack")});
+  EXPECT_EQ(window.workspace().document().request().operands.input.shape(), (Shape{3, 20, 30}));
+  EXPECT_THAT(text("notice"), HasSubstr("A slice seems to be missing"));
+}
+
 TEST_F(Window, ReloadsAFileThatChanges) {
   dropPair();
   saved("b.npy", photograph({40, 60}));

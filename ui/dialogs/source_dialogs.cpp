@@ -2,6 +2,8 @@
 
 #include <QtWidgets>
 
+#include "core/io/format_table.hpp"
+#include "core/io/hdf5_file.hpp"
 #include "core/io/samples.hpp"
 #include "ui/text.hpp"
 
@@ -32,6 +34,12 @@ QFileDialog* newFileDialog(QWidget* parent, const QString& title) {
   return dialog;
 }
 
+QString filterFor(std::string_view name, const std::vector<std::string_view>& extensions) {
+  QStringList patterns;
+  for (const std::string_view extension : extensions) patterns << "*" + qs(extension);
+  return QString("%1 (%2)").arg(qs(name), patterns.join(' '));
+}
+
 /// The squarest shape of that many elements, or that of a square's half spectrum.
 Shape likelyShape(Index count) {
   const auto side = static_cast<Index>(std::sqrt(2.0 * count + 1)) - 1;
@@ -54,7 +62,16 @@ void askForVariable(QWidget* parent, const WhichVariable& question,
   for (const Variable& variable : question.variables) {
     auto* item =
         new QTreeWidgetItem(list, {qs(variable.name), qs(format_shape(variable.shape)), qs(variable.type)});
-    const double size = std::accumulate(variable.shape.begin(), variable.shape.end(), 1.0, std::multiplies());
+    if (!variable.obstacle.empty()) {
+      item->setText(2, QObject::tr("Cannot be read: %1").arg(qs(variable.obstacle)));
+      item->setDisabled(true);
+      continue;
+    }
+    // A scan's acquisitions are what its file is for, though the table that lists them is short.
+    const double size =
+        variable.type == Hdf5Reader::ismrmrd_type
+            ? HUGE_VAL
+            : std::accumulate(variable.shape.begin(), variable.shape.end(), 1.0, std::multiplies());
     if (size > std::exchange(largest, std::max(largest, size))) list->setCurrentItem(item);
   }
   list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -62,8 +79,9 @@ void askForVariable(QWidget* parent, const WhichVariable& question,
   column->addWidget(list);
   column->addWidget(newButtons(dialog));
   QObject::connect(list, &QTreeWidget::itemDoubleClicked, dialog, &QDialog::accept);
-  QObject::connect(dialog, &QDialog::accepted, parent,
-                   [list, answer] { answer(list->currentItem()->text(0).toStdString()); });
+  QObject::connect(dialog, &QDialog::accepted, parent, [list, answer] {
+    if (list->currentItem() != nullptr) answer(item_naming(list->currentItem()->text(0).toStdString()));
+  });
   dialog->resize(460, 320);
   dialog->open();
 }
@@ -125,8 +143,28 @@ void askForFiles(QWidget* parent, const QString& title, bool several,
                  const std::function<void(const QStringList&)>& answer) {
   QFileDialog* dialog = newFileDialog(parent, title);
   dialog->setFileMode(several ? QFileDialog::ExistingFiles : QFileDialog::ExistingFile);
+  QStringList filters{QObject::tr("All files (*)")};
+  for (const Format& format : formats()) filters << filterFor(format.name, format.extensions);
+  dialog->setNameFilters(filters);
   QObject::connect(dialog, &QFileDialog::filesSelected, parent, answer);
   dialog->open();
+}
+
+void askForFolder(QWidget* parent, const QString& title,
+                  const std::function<void(const QStringList&)>& answer) {
+  QFileDialog* dialog = newFileDialog(parent, title);
+  dialog->setFileMode(QFileDialog::Directory);
+  QObject::connect(dialog, &QFileDialog::filesSelected, parent, answer);
+  dialog->open();
+}
+
+QStringList writableFilters() {
+  QStringList filters;
+  for (const Format& format : formats()) {
+    if (format.write && !format.is(Format::Trait::writes_a_picture))
+      filters << filterFor(format.name, {format.extensions.front()});
+  }
+  return filters;
 }
 
 void askWhereToSave(QWidget* parent, const QString& title, const QStringList& filters,

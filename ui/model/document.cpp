@@ -18,14 +18,8 @@ Document::Document() {
   rest_.setInterval(300);
   connect(&rest_, &QTimer::timeout, this,
           [this] { QGuiApplication::mouseButtons() == Qt::NoButton ? rerun() : rest_.start(); });
-  // A program may need a moment to finish writing.
-  settle_.setSingleShot(true);
-  settle_.setInterval(400);
-  connect(&watcher_, &QFileSystemWatcher::fileChanged, &settle_, qOverload<>(&QTimer::start));
-  connect(&settle_, &QTimer::timeout, this, [this] {
-    watchFiles();
-    if (!loading_.busy()) amend([](Opening& opening) { opening = reloaded(opening); });
-  });
+  connect(&poll_, &QTimer::timeout, this, &Document::checkFiles);
+  poll_.start(250);
   connect(&loading_, &LatestJob::busyChanged, this, &Document::stateChanged);
   connect(&studying_, &LatestJob::busyChanged, this, &Document::stateChanged);
   connect(&studying_, &LatestJob::failed, this, &Document::restoreLastGood);
@@ -41,14 +35,16 @@ void Document::open(Loader loader) {
   setStatus(tr("Loading"));
   loading_.start([this, isFirst = !shown_, loader = std::move(loader)](const LatestJob::Context& context) {
     // Later on, a picture that came before its verdict would stand under the old one.
-    const Opening opening = loader([&](const Array& array) {
+    Opening opening = loader([&](const Array& array) {
       if (isFirst)
         context.deliver([this, array] {
           show(std::make_shared<Study>(Study{.runs = {file_run("Input", array)}, .names = {"Input"}}));
         });
     });
+    stampFiles(opening);
     context.deliver([this, opening] {
       current_ = opening;
+      filesChanged_ = false;
       past_.clear();
       future_.clear();
       judged_ = nullptr;
@@ -63,6 +59,7 @@ void Document::amend(std::function<void(Opening&)> amendment) {
   loading_.start([this, opening = current_,
                   amendment = std::move(amendment)](const LatestJob::Context& context) mutable {
     amendment(opening);
+    stampFiles(opening);
     context.deliver([this, opening] { adopt(opening, Gesture::click); });
   });
 }
@@ -101,7 +98,7 @@ void Document::step(std::vector<Opening>& from, std::vector<Opening>& to) {
 void Document::announce(Gesture gesture) {
   stale_ = true;
   error_.clear();
-  if (gesture == Gesture::click) watchFiles();
+  attempted_.clear();
   Q_EMIT requestChanged();
   gesture == Gesture::drag ? preview() : rerun();
 }
@@ -175,9 +172,9 @@ void Document::restoreLastGood(const std::exception_ptr& error) {
   rest_.stop();
   if (lastGood_) {
     std::tie(current_, judged_) = *lastGood_;
-    if (!past_.empty()) past_.pop_back();
+    // Reading changed files again is no step of its own.
+    if (!past_.empty() && attempted_.empty()) past_.pop_back();
     stale_ = false;
-    watchFiles();
     Q_EMIT requestChanged();
     show(judged_);
   }
@@ -189,9 +186,26 @@ void Document::report(const QString& error) {
   Q_EMIT stateChanged();
 }
 
-void Document::watchFiles() {
-  if (!watcher_.files().empty()) watcher_.removePaths(watcher_.files());
-  for (const std::string& file : filesOf(current_)) watcher_.addPath(qs(file));
+void Document::checkFiles() {
+  std::map<std::string, FileStamp> now = current_.stamps;
+  for (auto& [path, stamp] : now) stamp = FileStamp::of(path);
+  // A program may need a moment to finish writing.
+  const bool haveSettled = std::exchange(polled_, now) == now;
+  if (const bool changed = now != current_.stamps; std::exchange(filesChanged_, changed) != changed)
+    Q_EMIT stateChanged();
+  if (!filesChanged_ || !haveSettled || loading_.busy() || attempted_ == now) return;
+  attempted_ = now;
+  setStatus(tr("Loading"));
+  loading_.start([this, before = current_](const LatestJob::Context& context) {
+    Opening opening = reloaded(before);
+    stampFiles(opening);
+    context.deliver([this, opening] {
+      current_ = opening;
+      announce(Gesture::click);
+      filesChanged_ = false;
+      attempted_ = opening.stamps;
+    });
+  });
 }
 
 void Document::setStatus(const QString& status) {

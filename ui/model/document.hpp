@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QFileSystemWatcher>
 #include <QTimer>
 
 #include "core/analysis/lab.hpp"
@@ -46,8 +45,8 @@ class Document : public QObject {
   [[nodiscard]] const StudyPtr& shown() const { return shown_; }
   /// The newest verdict. Null if there is none for what was opened.
   [[nodiscard]] const StudyPtr& judged() const { return judged_; }
-  /// The verdict belongs to older settings.
-  [[nodiscard]] bool stale() const { return stale_; }
+  /// The verdict belongs to older settings, or to files that have changed since.
+  [[nodiscard]] bool stale() const { return stale_ || filesChanged_; }
   [[nodiscard]] bool busy() const { return loading_.busy() || studying_.busy() || rest_.isActive(); }
   [[nodiscard]] bool canUndo() const { return !past_.empty(); }
   [[nodiscard]] const QString& status() const { return status_; }
@@ -69,7 +68,7 @@ class Document : public QObject {
   void preview();
   void show(const StudyPtr& study);
   void restoreLastGood(const std::exception_ptr& error);
-  void watchFiles();
+  void checkFiles();
   void setStatus(const QString& status);
 
   std::shared_ptr<Lab> lab_ = std::make_shared<Lab>();
@@ -86,8 +85,12 @@ class Document : public QObject {
   QString status_;
   QString error_;
   QTimer rest_;
-  QTimer settle_;
-  QFileSystemWatcher watcher_;
+  /// Files are polled, which also sees ones that are deleted and made anew, or written on another machine.
+  QTimer poll_;
+  bool filesChanged_ = false;
+  /// How the files were at the last poll, and when reading them again last failed or began.
+  std::map<std::string, FileStamp> polled_;
+  std::map<std::string, FileStamp> attempted_;
   LatestJob loading_;
   LatestJob studying_;
 };

@@ -1,12 +1,12 @@
 #include "ui/model/opening.hpp"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 
 #include "core/analysis/requests.hpp"
 #include "core/array/spectrum.hpp"
 #include "core/experiment/kernels.hpp"
 #include "core/io/load.hpp"
+#include "core/io/overwriting.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -40,14 +40,20 @@ Opening loadInput(const Wish& wish, const std::string& source, const Glimpse& gl
   }
   const Array input = load_array(experiment.input);
   glimpse(input);
-  if (!wish.literal && experiment.input == source && looks_like_centered_kspace(input)) {
+  const bool saysKspace =
+      input.meaning().domain == Domain::frequency && input.meaning().centered && input.is_complex();
+  if (!wish.literal && experiment.input == source && (saysKspace || looks_like_centered_kspace(input))) {
     experiment.operation = Operation::ifft;
     experiment.centered = true;
     opening.arrangement = Arrangement::explore;
     opening.caption =
-        "This complex data peaks near its middle, so it is shown as centred k-space beside its image.";
+        saysKspace
+            ? "This file holds centred k-space, so it is shown beside its image."
+            : "This complex data peaks near its middle, so it is shown as centred k-space beside its image.";
     opening.offer = {"Treat it as an image", {{source}, wish.experiment, true, wish.engines}};
   }
+  for (const std::string& warning : input.meaning().warnings)
+    opening.caption += (opening.caption.empty() ? "" : " ") + warning;
   opening.request.operands = {input, load_kernel(experiment)};
   add_engines(opening.request, wish.engines);
   return opening;
@@ -136,26 +142,29 @@ QString openChoiceLabel(const Request& request) {
   return judgesFiles(request) ? QObject::tr("Inferred") : QObject::tr("Default");
 }
 
-std::vector<std::string> filesOf(const Opening& opening) {
-  if (!opening.captures.empty()) return opening.captures;
+std::vector<std::string> sourcesOf(const Opening& opening) {
   const Request& request = opening.request;
-  std::vector<std::string> sources;
+  std::vector<std::string> sources = opening.captures;
   if (!opening.operandsAreStored && !request.operands.input.empty()) {
     sources.push_back(request.experiment.input);
     if (!request.operands.kernel.empty()) sources.push_back(request.experiment.kernel);
   }
+  // A capture can hold files too, whose names are only labels.
   for (const Side& side : request.sides) {
-    if (const Run* run = std::get_if<Run>(&side); run != nullptr && run->origin == Run::Origin::file)
+    const Run* run = std::get_if<Run>(&side);
+    if (run != nullptr && run->origin == Run::Origin::file && opening.captures.empty())
       sources.push_back(run->engine);
   }
-  std::vector<std::string> files;
-  for (const std::string& source : sources) {
-    const QString text = qs(source);
-    for (const QString& path : {text.section("::", 0, 0), text.section("imag=", 1).section("::", 0, 0)}) {
-      if (QFileInfo(path).isFile()) files.push_back(path.toStdString());
+  return sources;
+}
+
+void stampFiles(Opening& opening) {
+  opening.stamps.clear();
+  for (const std::string& source : sourcesOf(opening)) {
+    for (const std::string& file : files_behind(source)) {
+      if (const FileStamp stamp = stamp_when_read(file); stamp != FileStamp()) opening.stamps[file] = stamp;
     }
   }
-  return files;
 }
 
 }  // namespace fftscope::ui

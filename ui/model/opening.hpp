@@ -4,6 +4,7 @@
 
 #include "core/analysis/study.hpp"
 #include "core/array/error.hpp"
+#include "core/io/file_changes.hpp"
 #include "core/render/scene.hpp"
 
 namespace fftscope::ui {
@@ -47,6 +48,8 @@ struct Opening {
   /// The only one to show at first.
   std::optional<Component> component;
   std::optional<Offer> offer;
+  /// How each of its files was when it was read.
+  std::map<std::string, FileStamp> stamps;
 };
 
 /// Is given an array to look at while the rest is loading.
@@ -66,8 +69,10 @@ bool judgesFiles(const Request& request);
 /// What a form calls a choice that is left open.
 QString openChoiceLabel(const Request& request);
 
-/// The files that `reloaded` reads.
-std::vector<std::string> filesOf(const Opening& opening);
+/// The sources that `reloaded` reads.
+std::vector<std::string> sourcesOf(const Opening& opening);
+/// Fills in the stamps of an opening whose files have just been read.
+void stampFiles(Opening& opening);
 
 /// Sources with each pair such as a_re.tiff and a_im.tiff made into one.
 std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources);

@@ -6,20 +6,10 @@
 
 #include <csignal>
 
-#include "core/io/load.hpp"
-#include "tests/support/helpers.hpp"
+#include "tests/support/files.hpp"
 
 namespace fftscope::test {
 namespace {
-
-class Files : public testing::Test {
- protected:
-  std::string refusal(const std::string& source) {
-    return error_of([&] { load_array(folder.path(source)); });
-  }
-
-  TempFolder folder;
-};
 
 std::string npy_with(const std::string& dictionary, const std::string& data) {
   return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(dictionary.size()) + '\0' + dictionary + data;
@@ -183,7 +173,7 @@ TEST_F(Files, Hdf5NeverFollowsLinksOrStorageOutOfTheFile) {
   H5Pclose(creation);
   H5Sclose(space);
   H5Fclose(file);
-  EXPECT_THAT(refusal("links.h5::linked"), HasSubstr("no array named"));
+  EXPECT_THAT(refusal("links.h5::linked"), HasSubstr("link to another file"));
   EXPECT_THAT(refusal("links.h5::stored"), HasSubstr("in other files"));
 }
 
@@ -191,7 +181,7 @@ TEST_F(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
-  for (const char* name : {"a.npy", "a.tif", "a.h5", "a.cfl", "a.png"}) {
+  for (const char* name : {"a.npy", "a.tif", "a.h5", "a.cfl", "a.png", "a.mat", "a.mrc"}) {
     folder.write(name, "precious");
     const rlimit small{1000, usual.rlim_max};
     setrlimit(RLIMIT_FSIZE, &small);
@@ -201,7 +191,7 @@ TEST_F(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
     EXPECT_EQ(folder.read(name), "precious");
   }
   std::signal(SIGXFSZ, handler);
-  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 5);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 7);
   EXPECT_THAT(error_of([&] { save_array(folder.path("missing/a.npy"), noise({2})); }),
               HasSubstr("No such file"));
 }

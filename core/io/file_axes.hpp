@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/array/array.hpp"
+
+namespace fftscope {
+
+/// One axis as a file describes it.
+struct FileAxis {
+  Index length = 1;
+  std::string name;
+  AxisRole role = AxisRole::none;
+  /// Anything but a positive number means that it is unknown.
+  double spacing = 0;
+  std::string unit;
+};
+using FileAxes = std::vector<FileAxis>;
+
+Shape shape_of(const FileAxes& axes);
+/// `values` in the shape of `axes`, with what they and the file's header say of it.
+Array described(const Array& values, const FileAxes& axes, FileHeader header = {});
+Array with_warning(const Array& values, std::string warning);
+
+/// How many of `unit` make a metre or a second; nothing for a unit that is neither a length nor a time.
+std::optional<double> units_per_metre(std::string_view unit);
+std::optional<double> units_per_second(std::string_view unit);
+
+}  // namespace fftscope

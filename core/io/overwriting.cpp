@@ -1,0 +1,60 @@
+#include "core/io/overwriting.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "core/io/folder.hpp"
+#include "core/io/format_table.hpp"
+
+namespace fftscope {
+namespace {
+
+bool is_same_file(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  std::error_code failure;
+  if (a == "-" || b == "-") return a == b;
+  if (fs::is_character_file(a, failure)) return false;  // Nothing is lost in /dev/null.
+  if (fs::exists(a, failure) || fs::exists(b, failure)) return fs::equivalent(a, b, failure);
+  return fs::weakly_canonical(fs::absolute(a, failure), failure) ==
+         fs::weakly_canonical(fs::absolute(b, failure), failure);
+}
+
+}  // namespace
+
+std::vector<std::string> files_behind(const std::string& source) {
+  std::vector<std::string> files;
+  if (source.empty()) return files;
+  const Source parsed = Source::parse(source);
+  std::error_code ignored;
+  if (std::filesystem::is_directory(parsed.path, ignored)) {
+    files = files_under(parsed.path);
+  } else if (!parsed.is_pattern() && parsed.path != "-") {
+    files = files_of_pair(existing_path(parsed.path));
+  }
+  std::ranges::copy(files_behind(parsed.imaginary), std::back_inserter(files));
+  std::erase_if(files,
+                [&](const std::string& path) { return !std::filesystem::is_regular_file(path, ignored); });
+  return files;
+}
+
+void refuse_overwriting(const std::vector<std::string>& sources, const std::vector<std::string>& outputs) {
+  std::vector<std::string> written;
+  for (const std::string& output : outputs) {
+    for (const std::string& path : output.empty() ? std::vector<std::string>() : files_of_pair(output)) {
+      const auto is_this_file = [&](const std::string& other) { return is_same_file(path, other); };
+      if (const auto earlier = std::ranges::find_if(written, is_this_file); earlier != written.end())
+        throw InputError(
+            fmt::format("Two outputs, {} and {}, are one file, so one would be lost: give each its own name.",
+                        *earlier, path));
+      written.push_back(path);
+      for (const std::string& source : sources) {
+        if (std::ranges::any_of(files_behind(source), is_this_file))
+          throw InputError(fmt::format(
+              "Writing {} would destroy the input {}: choose another name for the output.", output, source));
+      }
+    }
+  }
+}
+
+}  // namespace fftscope
