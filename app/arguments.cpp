@@ -37,7 +37,8 @@ class Parser {
 
  private:
   void define_window() {
-    app_.add_option("SOURCE", arguments_.sources, "None opens an example, one is run, and more are compared");
+    app_.add_option("SOURCE", arguments_.sources,
+                    "None opens an example, one is viewed or, with options, run, and more are compared");
     add_experiment_options(app_);
     add_comparison_options(app_);
     add_engine_options(app_);
@@ -80,6 +81,7 @@ class Parser {
     for (CLI::App* judging : {&run, &compare, &replay}) {
       judging->add_option("--report", arguments_.report, "Save one self-contained page")
           ->type_name("FILE.html");
+      judging->add_option("--note", arguments_.note, "Your own words, for the report")->type_name("TEXT");
     }
 
     CLI::App& sweep = command(Command::sweep, "sweep", "Many sizes on one engine: which ones fail?");
@@ -239,6 +241,15 @@ class Parser {
            },
            "Conventions known to differ, such as scale,shift: each is undone, and the rest is judged")
         ->type_name("CAUSE,...");
+    app.add_flag("--metrics", arguments_.metrics, "Measure NRMSE, SSIM and PSNR against the first result");
+    app.add_option_function<std::string>(
+           "--fit",
+           [this](const std::string& text) {
+             arguments_.fit = FitChoice::parse(text);
+             arguments_.metrics = true;
+           },
+           "Take these out of each result before it is measured; the verdict stays as it is")
+        ->type_name("scale,phase,shift");
   }
 
   void add_engines(CLI::App& app) {

@@ -3,6 +3,7 @@
 #include "core/diagnosis/cause_kind.hpp"
 #include "core/experiment/experiment.hpp"
 #include "core/experiment/run.hpp"
+#include "core/measure/fit.hpp"
 
 namespace fftscope {
 
@@ -34,6 +35,9 @@ struct Arguments {
   std::string screenshot;
   std::string example;
   std::vector<CauseKind> accepted;
+  bool metrics = false;
+  FitChoice fit;
+  std::string note;
 };
 
 /// Nothing if the help or the version was asked for, and printed. Throws InputError.

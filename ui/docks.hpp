@@ -17,12 +17,20 @@ class Docks : public QObject {
 
   void add(QWidget* controls, QWidget* plots);
   void showControls() { controls_->show(); }
+  [[nodiscard]] QAction* plotsAction() const { return plots_->toggleViewAction(); }
   [[nodiscard]] bool presenting() const { return presenting_; }
   void togglePresentation();
+
+ Q_SIGNALS:
+  void arranged();
 
  private:
   QDockWidget* addDock(const QString& name, QWidget* content, Qt::DockWidgetArea area);
   void arrange();
+  /// Where the user's choice to show a panel is kept.
+  [[nodiscard]] QString settingOf(const QString& name) const {
+    return (workspace_.judges() ? "judging" : "viewing") + name;
+  }
 
   QMainWindow& window_;
   Workspace& workspace_;
@@ -30,6 +38,7 @@ class Docks : public QObject {
   QDockWidget* plots_ = nullptr;
   /// Whether each had something to offer when last arranged. The user's choice stands until that changes.
   std::map<QDockWidget*, bool> useful_;
+  bool judged_ = false;
   bool presenting_ = false;
 };
 

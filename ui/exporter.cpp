@@ -1,18 +1,46 @@
 #include "ui/exporter.hpp"
 
-#include <QApplication>
-#include <QClipboard>
+#include <fmt/format.h>
+
+#include <QtWidgets>
+#include <filesystem>
 
 #include "core/analysis/command_line.hpp"
 #include "core/analysis/report.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/io/load.hpp"
 #include "core/io/overwriting.hpp"
+#include "ui/dialogs/figure_dialog.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
-#include "ui/figure/slide.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
+namespace {
+
+/// "scan.png" gives scan-000.png and so on. The colour scales stay as the page has them.
+void saveFrames(Page page, SceneSource source, const FrameSeries& series, const std::string& path) {
+  for (const Tile& tile : page.scene->tiles) {
+    if (!page.scene->scale(tile).is_blank)
+      source.content.heldScales[page.scene->scaleKey(tile)] = page.scene->scale(tile);
+  }
+  const std::filesystem::path named = path;
+  std::vector<std::string> paths;
+  for (Index frame = 0; frame < series.count; ++frame) {
+    paths.push_back(named.parent_path() /
+                    fmt::format("{}-{:0{}}{}", named.stem().string(), frame,
+                                std::max<std::size_t>(3, std::to_string(series.count - 1).size()),
+                                named.extension().string()));
+    if (std::filesystem::exists(paths.back()))
+      throw InputError(paths.back() + " exists, so no frame was saved: choose another name.");
+  }
+  for (Index frame = 0; frame < series.count; ++frame) {
+    series.moveTo(source, frame);
+    page.scene = std::make_shared<const Scene>(source.build({}));
+    page.save(paths[frame]);
+  }
+}
+
+}  // namespace
 
 Exporter::Exporter(QWidget& window, Workspace& workspace) : window_(window), workspace_(workspace) {
   connect(&job_, &LatestJob::failed, this,
@@ -34,53 +62,84 @@ StudyPtr Exporter::finishedStudy() const {
   return document.judged();
 }
 
-Exporter::Writer Exporter::figureWriter(bool onePanel) const {
-  Slide slide{workspace_.scene(), workspace_.look(), qs(workspace_.document().opening().title),
-              window_.palette(), window_.font()};
-  if (slide.scene->tiles.empty()) throw InputError("There is no picture to export yet.");
-  if (onePanel)
-    slide.look.enlarged =
-        slide.look.enlarged.value_or(std::min(slide.look.active, slide.scene->tiles.size() - 1));
-  return [slide](const std::string& path) {
-    write_file(path, (lower_case(path).ends_with(".pdf") ? slide.pdf() : slide.png()).toStdString());
-  };
+void Exporter::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    workspace_.document().report(qs(error.what()));
+  }
+}
+
+void Exporter::askAndSave(const QString& title, const QStringList& filters, const Writer& write) {
+  askWhereToSave(&window_, title, filters, [this, write](const QString& path) {
+    queue_.emplace_back(
+        [=, this, sources = sourcesOf(workspace_.opening())](const LatestJob::Context& context) {
+          refuse_overwriting(sources, {path.toStdString()});
+          write(path.toStdString());
+          context.deliver([=, this] { Q_EMIT workspace_.told(tr("Saved %1").arg(path)); });
+        });
+    writeNext();
+  });
 }
 
 QAction* Exporter::addExport(QMenu& menu, const QString& title, const QStringList& filters,
                              const std::function<Writer()>& prepare) {
-  return menu.addAction(title, this, [=, this] {
-    try {
-      askWhereToSave(&window_, title.chopped(1), filters, [this, write = prepare()](const QString& path) {
-        queue_.emplace_back([=, this, sources = sourcesOf(workspace_.document().opening())](
-                                const LatestJob::Context& context) {
-          refuse_overwriting(sources, {path.toStdString()});
-          write(path.toStdString());
-          context.deliver([=, this] { Q_EMIT done(tr("Saved %1").arg(path)); });
-        });
-        writeNext();
-      });
-    } catch (const Error& error) {
-      workspace_.document().report(qs(error.what()));
-    }
-  });
+  return menu.addAction(title, this,
+                        [=, this] { attempt([&] { askAndSave(title.chopped(1), filters, prepare()); }); });
 }
 
-void Exporter::fill(QMenu& menu) {
-  const QStringList pictures{"PNG (*.png)", "PDF (*.pdf)"};
-  addExport(menu, tr("Figure…"), pictures, [this] {
-    return figureWriter(false);
-  })->setShortcut(Qt::CTRL | Qt::Key_E);
-  addExport(menu, tr("Panel last pointed at…"), pictures, [this] { return figureWriter(true); });
-  addExport(menu, tr("Report…"), {"HTML (*.html)"}, [this]() -> Writer {
-    return [study = finishedStudy(),
-            captures = workspace_.document().opening().captures](const std::string& path) {
-      write_file(path, html_report(*study, command_line(*study, captures)));
-    };
+void Exporter::exportFigure() {
+  const Page page{workspace_.scene(), workspace_.look(), qs(workspace_.opening().title), window_.palette(),
+                  window_.font()};
+  if (page.scene->tiles.empty()) throw InputError("There is no picture to export yet.");
+  const SceneSource source = workspace_.sceneSource();
+  auto* dialog = new FigureDialog(&window_, page, frameSeriesOf(source, *page.scene));
+  connect(dialog, &QDialog::accepted, this, [this, dialog, source] {
+    QStringList filters{"PDF (*.pdf)", "SVG (*.svg)", "PNG (*.png)"};
+    if (dialog->series() || dialog->page().setup.unit == PageSetup::Unit::pixels) filters.move(2, 0);
+    askAndSave(tr("Figure"), filters,
+               [source, chosen = dialog->page(), series = dialog->series()](const std::string& path) {
+                 series ? saveFrames(chosen, source, *series, path) : chosen.save(path);
+               });
   });
-  menu.addSeparator();
-  addExport(menu, tr("Capture…"), {"HDF5 (*.h5)"}, [this]() -> Writer {
-    return [study = finishedStudy()](const std::string& path) { write_capture(path, capture_of(*study)); };
-  })->setShortcut(QKeySequence::Save);
+  dialog->open();
+}
+
+void Exporter::exportReport() {
+  const StudyPtr study = finishedStudy();
+  const Scene& scene = *workspace_.scene();
+  const Shape slice = scene.study && !scene.columns.empty() ? scene.columns.front().slice : Shape();
+  auto* dialog = new QInputDialog(&window_);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
+  dialog->setWindowTitle(tr("Report"));
+  dialog->setLabelText(tr("A note for the report, if you like:"));
+  connect(dialog, &QInputDialog::textValueSelected, this,
+          [this, study, slice, line = command()](const QString& note) {
+            askAndSave(tr("Report"), {"HTML (*.html)"}, [=](const std::string& path) {
+              write_file(path, html_report(*study, line, {note.toStdString(), slice}));
+            });
+          });
+  dialog->open();
+}
+
+void Exporter::addDataExports(QMenu& menu) {
+  const std::array actions{addExport(menu, tr("Edited data…"), writableFilters(),
+                                     [this]() -> Writer {
+                                       return
+                                           [viewing = workspace_.opening().viewing](const std::string& path) {
+                                             save_array(path, edited_array(viewing.data, viewing.spec));
+                                           };
+                                     }),
+                           addExport(menu, tr("Transformed data…"), writableFilters(), [this]() -> Writer {
+                             return [viewing = workspace_.opening().viewing](const std::string& path) {
+                               save_array(path, transformed_array(viewing.data, viewing.spec));
+                             };
+                           })};
+  actions.front()->setShortcut(QKeySequence::Save);
+  connect(&workspace_, &Workspace::situationChanged, this, [this, actions] {
+    for (QAction* action : actions) action->setVisible(workspace_.views());
+  });
   addExport(menu, tr("Values last pointed at…"), writableFilters(), [this]() -> Writer {
     const Scene& scene = *workspace_.scene();
     if (scene.tiles.empty()) throw InputError("There are no values to export yet.");
@@ -91,24 +150,47 @@ void Exporter::fill(QMenu& menu) {
                                        [&](Index i) { return subject.b[i] - subject.a[i]; }));
     };
   });
-  addExport(menu, tr("Experiment…"), {"JSON (*.json)"}, [this]() -> Writer {
-    return [json = experiment_to_json(workspace_.document().request().experiment)](const std::string& path) {
+}
+
+void Exporter::fill(QMenu& menu) {
+  menu.addAction(tr("Figure or frames…"), QKeySequence(Qt::CTRL | Qt::Key_E), this,
+                 [this] { attempt([this] { exportFigure(); }); });
+  QAction* report = menu.addAction(tr("Report…"), this, [this] { attempt([this] { exportReport(); }); });
+  menu.addSeparator();
+  addDataExports(menu);
+  QAction* capture = addExport(menu, tr("Capture…"), {"HDF5 (*.h5)"}, [this]() -> Writer {
+    return [study = finishedStudy()](const std::string& path) { write_capture(path, capture_of(*study)); };
+  });
+  QAction* experiment = addExport(menu, tr("Experiment…"), {"JSON (*.json)"}, [this]() -> Writer {
+    return [json = experiment_to_json(workspace_.opening().request.experiment)](const std::string& path) {
       write_file(path, json + "\n");
     };
   });
   menu.addSeparator();
-  menu.addAction(tr("Copy as command line"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_C), this,
-                 &Exporter::copyCommand);
+  QAction* copy = menu.addAction(tr("Copy as command line"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_C),
+                                 this, [this] {
+                                   attempt([this] {
+                                     QApplication::clipboard()->setText(qs(command()));
+                                     Q_EMIT workspace_.told(tr("Copied the command"));
+                                   });
+                                 });
+  connect(&workspace_, &Workspace::situationChanged, this, [=, this] {
+    for (QAction* action : {report, capture, experiment, copy}) action->setVisible(!workspace_.views());
+  });
+  capture->setShortcut(QKeySequence::Save);
 }
 
-void Exporter::copyCommand() {
-  try {
-    QApplication::clipboard()->setText(
-        qs(command_line(*finishedStudy(), workspace_.document().opening().captures)));
-    Q_EMIT done(tr("Copied the command"));
-  } catch (const Error& error) {
-    workspace_.document().report(qs(error.what()));
+std::string Exporter::command() const {
+  std::string line = command_line(*finishedStudy(), workspace_.opening().captures);
+  if (!workspace_.measures()) return line;
+  if (workspace_.opening().viewing.result > 0)
+    throw InputError("The command line measures against its first result: make that the reference.");
+  const FitChoice& fit = workspace_.content().fit;
+  std::vector<std::string> fitted;
+  for (const auto& [name, on] : {std::pair("scale", fit.scale), {"phase", fit.phase}, {"shift", fit.shift}}) {
+    if (on) fitted.emplace_back(name);
   }
+  return fmt::format("{} --metrics{}{}", line, fitted.empty() ? "" : " --fit ", fmt::join(fitted, ","));
 }
 
 }  // namespace fftscope::ui

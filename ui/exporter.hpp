@@ -14,21 +14,23 @@ class Exporter : public QObject {
  public:
   Exporter(QWidget& window, Workspace& workspace);
 
-  void fill(QMenu& menu);
-  [[nodiscard]] bool busy() const { return job_.busy(); }
-
- Q_SIGNALS:
-  void done(const QString& message);
-
- private:
   using Writer = std::function<void(const std::string& path)>;
 
+  void fill(QMenu& menu);
   /// `prepare` takes what is needed from the window, or throws why it cannot.
   QAction* addExport(QMenu& menu, const QString& title, const QStringList& filters,
                      const std::function<Writer()>& prepare);
-  [[nodiscard]] Writer figureWriter(bool onePanel) const;
+  [[nodiscard]] bool busy() const { return job_.busy(); }
+
+ private:
+  /// Reports what `action` throws.
+  void attempt(const std::function<void()>& action);
+  void askAndSave(const QString& title, const QStringList& filters, const Writer& write);
+  void exportFigure();
+  void exportReport();
+  void addDataExports(QMenu& menu);
   [[nodiscard]] StudyPtr finishedStudy() const;
-  void copyCommand();
+  [[nodiscard]] std::string command() const;
   void writeNext();
 
   QWidget& window_;

@@ -5,6 +5,7 @@
 #include "ui/docks.hpp"
 #include "ui/exporter.hpp"
 #include "ui/model/engine_list.hpp"
+#include "ui/model/finder.hpp"
 #include "ui/opener.hpp"
 
 namespace fftscope::ui {
@@ -12,6 +13,7 @@ namespace fftscope::ui {
 class ControlPanel;
 class FigureView;
 class Inspector;
+class MeasurePanel;
 
 /// Wires the parts together, and nothing else.
 class MainWindow : public QMainWindow {
@@ -35,18 +37,24 @@ class MainWindow : public QMainWindow {
   QMenu& addMenu(const QString& title);
   void addSources();
   void addSides();
-  void addView();
+  void addModes();
+  void addDisplay();
   void addChecks();
+  void step(int steps);
+  void nudge(int direction);
   void escape();
 
   Workspace workspace_;
   EngineList engines_;
-  Opener opener_{*this, workspace_.document()};
+  Finder finder_{workspace_};
+  Talk talk_{workspace_.document()};
+  Opener opener_{*this, workspace_.document(), talk_};
   Exporter exporter_{*this, workspace_};
   Docks docks_{*this, workspace_};
   FigureView* figure_;
   ControlPanel* controls_;
   Inspector* inspector_;
+  MeasurePanel* measures_;
   QToolBar* bar_;
 };
 

@@ -10,6 +10,7 @@
 #include "core/io/load.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/model/examples.hpp"
+#include "ui/model/modes.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -35,7 +36,9 @@ void takeSideFromCapture(Opening& opening, std::size_t side, const std::string& 
   const bool isRecorded = other.index() == 1 && std::get<Run>(other).origin == Run::Origin::recorded;
   if (isRecorded && !opening.captures.empty())
     captures.insert(side == 0 ? captures.end() : captures.begin(), opening.captures.front());
-  opening = load({captures}, [](const Array& /*array*/) {});
+  const Opening before = std::exchange(opening, load({captures}));
+  std::tie(opening.mode, opening.compares, opening.display, opening.files) =
+      std::tie(before.mode, before.compares, before.display, before.files);
   if (captures.size() > 1 || isRecorded) return;
   std::vector<Side>& sides = opening.request.sides;
   const auto own = std::find_if(sides.rbegin(), sides.rend(), [](const Side& run) {
@@ -47,7 +50,8 @@ void takeSideFromCapture(Opening& opening, std::size_t side, const std::string& 
 
 }  // namespace
 
-Opener::Opener(QWidget& window, Document& document) : window_(window), document_(document) {
+Opener::Opener(QWidget& window, Document& document, Talk& talk)
+    : window_(window), document_(document), talk_(talk) {
   window.setAcceptDrops(true);
   window.installEventFilter(this);
   connect(&document, &Document::loadFailed, this, &Opener::ask);
@@ -85,13 +89,17 @@ void Opener::ask(const std::exception_ptr& error) {
   }
 }
 
-void Opener::open(const Wish& wish, std::optional<Stage> stage) {
-  attempt(wish.sources, [this, wish, stage](const std::vector<std::string>& sources) {
+void Opener::open(const Wish& wish, const Preparation& prepare) {
+  if (wish.sources.size() == 1 && lower_case(wish.sources.front()).ends_with(Talk::extension)) {
+    remember(wish.sources);
+    return talk_.open(wish.sources.front());
+  }
+  attempt(wish.sources, [this, wish, prepare](const std::vector<std::string>& sources) {
     Wish answered = wish;
     answered.sources = sources;
-    document_.open([answered, stage](const Glimpse& glimpse) {
+    document_.open([answered, prepare](const Glimpse& glimpse) {
       Opening opening = load(answered, glimpse);
-      opening.stage = stage;
+      if (prepare) prepare(opening.display->content);
       remember(answered.sources);
       return opening;
     });
@@ -107,26 +115,42 @@ void Opener::openFiles(const QStringList& paths) {
         *engine != reference_engine)
       wish.engines.push_back(*engine);
   }
-  if (wish.engines.size() < 2) wish.engines.clear();
+  if (wish.engines.size() < 2) wish.engines = document_.opening().engines;
   open(wish);
 }
 
-void Opener::openExample(std::size_t index, std::optional<Stage> stage) {
-  example_ = index;
-  document_.open([index, stage](const Glimpse& /*glimpse*/) {
-    Opening opening = loadExample(examples().at(index));
-    if (stage) opening.stage = stage;
+void Opener::openExample(const std::string& name, const Preparation& prepare) {
+  const DifferenceMode difference = document_.opening().display->content.options.difference;
+  document_.open([&example = exampleNamed(name), difference, prepare](const Glimpse& /*glimpse*/) {
+    Opening opening = loadExample(example);
+    opening.display->content.options.difference = difference;
+    if (prepare) prepare(opening.display->content);
     return opening;
   });
+  example_ = name;
 }
 
 void Opener::stepExample(int steps) {
-  openExample(wrapped(static_cast<Index>(example_) + steps, std::ssize(examples())));
+  const std::string& from = document_.busy() && !example_.empty() ? example_ : document_.opening().example;
+  const Index at = std::ranges::find(examples(), from, &Example::name) - examples().begin();
+  openExample(examples()[wrapped(at + steps, std::ssize(examples()))].name);
 }
 
 void Opener::chooseFiles() {
-  askForFiles(&window_, tr("Open one file to run it, or more to compare them"), true,
+  askForFiles(&window_, tr("Open one file to view it, or more to compare them"), true,
               [this](const QStringList& paths) { openFiles(paths); });
+}
+
+void Opener::chooseResults() {
+  askForFiles(&window_, tr("Choose results to compare with what is open"), true,
+              [this](const QStringList& paths) {
+                if (document_.opening().viewing.data.empty()) return openFiles(paths);
+                std::vector<std::string> chosen;
+                for (const QString& path : paths) chosen.push_back(path.toStdString());
+                attempt(chosen, [this](const std::vector<std::string>& sources) {
+                  document_.amend([sources](Opening& opening) { addResults(opening, sources); });
+                });
+              });
 }
 
 void Opener::chooseFolder() {
@@ -149,6 +173,10 @@ void Opener::chooseInput() {
     const Request before = opening.request;
     opening.request.experiment.input = source;
     opening.request.operands.input = load_array(source);
+    std::erase_if(opening.request.experiment.edits, [](const Edit& edit) { return !edit.within.empty(); });
+    opening.operandsAreStored = false;
+    opening.example.clear();
+    if (!opening.compares) opening.title = short_name(source);
     opening.caption.clear();
     opening.offer.reset();
     dropOutdatedRuns(opening, before);
@@ -171,6 +199,8 @@ void Opener::chooseSide(std::size_t side) {
   amendWithFile(tr("Choose a result or a capture"), [side](Opening& opening, const std::string& source) {
     if (is_capture(source)) return takeSideFromCapture(opening, side, source);
     opening.request.sides.at(side) = file_run(source, load_array(source));
+    opening.files.insert(source);
+    opening.example.clear();
   });
 }
 
@@ -200,7 +230,7 @@ void Opener::fillExamples(QMenu& menu) {
   for (std::size_t index = 0; index < examples().size(); ++index) {
     const Example& example = examples()[index];
     if (index > 0 && example.group != examples()[index - 1].group) menu.addSection(qs(example.group));
-    menu.addAction(qs(example.title), this, [this, index] { openExample(index); });
+    menu.addAction(qs(example.title), this, [this, &example] { openExample(example.name); });
   }
 }
 

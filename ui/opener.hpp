@@ -2,7 +2,7 @@
 
 #include <QMenu>
 
-#include "ui/model/document.hpp"
+#include "ui/model/talk.hpp"
 
 namespace fftscope::ui {
 
@@ -11,16 +11,21 @@ class Opener : public QObject {
   Q_OBJECT
 
  public:
-  Opener(QWidget& window, Document& document);
+  Opener(QWidget& window, Document& document, Talk& talk);
 
-  void open(const Wish& wish, std::optional<Stage> stage = {});
+  /// `prepare` sets how it is first shown.
+  using Preparation = std::function<void(Content&)>;
+
+  void open(const Wish& wish, const Preparation& prepare = {});
   /// With the engines that are in use.
   void openFiles(const QStringList& paths);
-  void openExample(std::size_t index, std::optional<Stage> stage = {});
+  void openExample(const std::string& name, const Preparation& prepare = {});
   void stepExample(int steps);
 
   void chooseFiles();
   void chooseFolder();
+  /// To compare with what is open.
+  void chooseResults();
   void chooseInput();
   void chooseKernel(Domain domain);
   void chooseSide(std::size_t side);
@@ -43,9 +48,11 @@ class Opener : public QObject {
 
   QWidget& window_;
   Document& document_;
+  Talk& talk_;
   std::vector<std::string> sources_;
   Attempt attempt_;
-  std::size_t example_ = 0;
+  /// The last one asked for, which may still be loading.
+  std::string example_;
 };
 
 }  // namespace fftscope::ui

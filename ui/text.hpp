@@ -1,6 +1,8 @@
 #pragma once
 
 #include <QLabel>
+#include <QToolButton>
+#include <QVariant>
 #include <string_view>
 
 namespace fftscope::ui {
@@ -23,5 +25,27 @@ inline QLabel* heading(const QString& text) { return new QLabel("<b>" + text + "
 inline QString literal(QString text) { return text.replace("&", "&&"); }
 
 inline QString tooltip(const QString& text) { return "<qt>" + text.toHtmlEscaped() + "</qt>"; }
+
+/// Disables a control and gives the reason as its tool tip. With no reason, it gets its own tip back.
+inline void setObstacle(QWidget& control, const QString& reason) {
+  if (control.testAttribute(Qt::WA_ForceDisabled) == reason.isEmpty()) {
+    const QString tip = control.property("usualTip").toString();
+    control.setProperty("usualTip", control.toolTip());
+    control.setToolTip(tip);
+    control.setEnabled(reason.isEmpty());
+  }
+  if (!reason.isEmpty()) control.setToolTip(reason);
+}
+
+inline QToolButton* toolButton(const QString& name, const QString& text, const QString& hint,
+                               bool checkable = false) {
+  auto* button = new QToolButton;
+  button->setObjectName(name);
+  button->setText(text);
+  button->setToolTip(hint);
+  button->setCheckable(checkable);
+  button->setFocusPolicy(Qt::TabFocus);
+  return button;
+}
 
 }  // namespace fftscope::ui

@@ -13,6 +13,17 @@ class OutlinedFusion : public QProxyStyle {
  public:
   OutlinedFusion() : QProxyStyle("Fusion") {}
 
+  /// The tool bar's menus have an arrow in their text.
+  void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                          const QWidget* widget) const override {
+    const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option);
+    if (button == nullptr || !button->text.endsWith("▾"))
+      return QProxyStyle::drawComplexControl(control, option, painter, widget);
+    QStyleOptionToolButton plain = *button;
+    plain.features.setFlag(QStyleOptionToolButton::HasMenu, false);
+    QProxyStyle::drawComplexControl(control, &plain, painter, widget);
+  }
+
   void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                      const QWidget* widget) const override {
     QProxyStyle::drawPrimitive(element, option, painter, widget);
@@ -45,6 +56,7 @@ QPalette paletteOf(Theme theme) {
   palette.setColor(QPalette::ToolTipBase, palette.color(QPalette::Button));
   palette.setColor(QPalette::Mid, QColor(dark ? 0x4a505b : 0xc5cad1));
   palette.setColor(QPalette::Highlight, QColor(0x3b7dd8));
+  palette.setColor(QPalette::Link, QColor(dark ? 0x7db4ff : 0x1a5fb4));
   palette.setColor(QPalette::HighlightedText, Qt::white);
   return palette;
 }
@@ -64,7 +76,7 @@ QColor verdictColour(Verdict verdict) {
 }
 
 QColor rowColour(int row) {
-  constexpr std::array<QRgb, 4> colours{0x4a90e2, 0xe8873a, 0xb56bd6, 0x2aa89a};
+  constexpr std::array<QRgb, 7> colours{0x4a90e2, 0xe8873a, 0xb56bd6, 0x2aa89a, 0xd65c7a, 0x9aa830, 0x8a94a3};
   return colours.at(row % colours.size());
 }
 

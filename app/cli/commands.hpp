@@ -25,6 +25,9 @@ Outcome compare(const Arguments& arguments);
 Outcome replay(const Arguments& arguments);
 Outcome sweep(const Arguments& arguments);
 Outcome bench(const Arguments& arguments);
+/// Adds how near each later result is to the first. If they cannot be measured, the verdict still stands.
+void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome);
+
 Outcome info(const Arguments& arguments);
 Outcome convert(const Arguments& arguments);
 Outcome devices(const Arguments& arguments);

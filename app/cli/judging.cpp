@@ -52,8 +52,9 @@ Outcome presented(const Study& study, const Arguments& arguments, const std::vec
     std::erase_if(capture.runs, [](const Run& run) { return run.origin != Run::Origin::live; });
     write_capture(arguments.capture, capture);
   });
-  save(arguments.report,
-       [&] { write_file(arguments.report, html_report(study, command_line(study, captures))); });
+  save(arguments.report, [&] {
+    write_file(arguments.report, html_report(study, command_line(study, captures), {.note = arguments.note}));
+  });
   return outcome;
 }
 
@@ -76,6 +77,8 @@ Request comparison_of(const std::vector<std::string>& sources, const Arguments& 
 Outcome compare_folders(const Arguments& arguments) {
   if (!arguments.experiment.input.empty())
     throw InputError("The dumps in a folder have different inputs: leave out --input, or compare two files.");
+  if (arguments.metrics)
+    throw InputError("--metrics measures files: name two, or add ::stack to folders of slices.");
   const DumpSet dumps = match_dumps(arguments.sources);
   std::optional<Study> deciding;
   std::string deciding_name;
@@ -138,7 +141,10 @@ Outcome compare(const Arguments& arguments) {
   std::vector<std::string> captures = arguments.sources;
   std::erase_if(captures,
                 [&](const std::string& source) { return arguments.report.empty() || !is_capture(source); });
-  return presented(diagnosed(request), arguments, captures);
+  const Study study = diagnosed(request);
+  Outcome outcome = presented(study, arguments, captures);
+  if (arguments.metrics) add_metrics(study, arguments.fit, outcome);
+  return outcome;
 }
 
 }  // namespace fftscope::cli

@@ -40,14 +40,21 @@ void requireDisplay(const Arguments& arguments) {
 void openFirst(MainWindow& window, const Arguments& arguments) {
   Wish wish{arguments.sources, arguments.experiment, arguments.has_operation || arguments.experiment.centered,
             arguments.engines, arguments.executions, arguments.accepted};
-  const bool hasOptions = wish.literal || !wish.engines.empty();
-  if (wish.sources.empty() && (hasOptions || !wish.experiment.input.empty()))
+  Experiment plain;
+  plain.input = wish.experiment.input;
+  wish.runs = wish.literal || !wish.engines.empty() || wish.experiment != plain || arguments.stage ||
+              arguments.raw_order || wish.executions != Wish().executions;
+  if (wish.sources.empty() && (wish.literal || !wish.engines.empty() || !wish.experiment.input.empty()))
     wish.sources = {wish.experiment.input.empty() ? "pattern:phantom" : wish.experiment.input};
-  if (!wish.sources.empty()) return window.opener().open(wish, arguments.stage);
-  std::vector<std::string_view> names;
-  for (const Example& example : examples()) names.push_back(example.name);
-  window.opener().openExample(
-      arguments.example.empty() ? 0 : choose_name(arguments.example, names, "example"), arguments.stage);
+  const auto prepare = [arguments](Content& content) {
+    if (arguments.stage) content.stage = arguments.stage;
+    content.permuted = arguments.raw_order;
+    content.fit = arguments.fit;
+    if (arguments.metrics) content.arrangement = Arrangement::measure;
+  };
+  if (!wish.sources.empty()) return window.opener().open(wish, prepare);
+  window.opener().openExample(arguments.example.empty() ? examples().front().name : arguments.example,
+                              prepare);
 }
 
 void saveScreenshot(MainWindow& window, const std::string& path) {
@@ -78,10 +85,6 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
   MainWindow window;
   try {
     openFirst(window, arguments);
-    if (arguments.raw_order)
-      QObject::connect(&window.workspace().document(), &Document::opened, [&] {
-        window.workspace().changeContent([](Content& content) { content.permuted = true; });
-      });
     if (QApplication::platformName() == "offscreen") window.resize(1366, 768);
     window.show();
     if (!arguments.screenshot.empty()) {

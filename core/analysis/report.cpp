@@ -74,27 +74,33 @@ std::string bar_cell(const ColourScale& scale, int size) {
                      image_tag(bar, "colour bar"), label(0), label(0.5), label(1));
 }
 
-std::string panels_section(const Study& study, const StageResult& result) {
-  const Subject subject = subject_of(study, {result.stage});
+std::string slice_note(const Column& column) {
+  std::vector<std::string> parts;
+  for (const int axis : column.frame.slice_axes()) {
+    if (axis != column.combined_axis)
+      parts.push_back(fmt::format("{} = {}", column.frame.axis_name(axis),
+                                  column.slice[axis] - column.frame.origin(axis)));
+  }
+  return parts.empty() ? "" : "<p>The slice shown is at " + escaped(listed(parts)) + ".</p>\n";
+}
+
+std::string panels_section(const std::string& title, const Subject& subject,
+                           const std::array<std::string, 2>& names, const SceneOptions& options) {
   if (subject.a.empty()) return {};
-  SceneOptions options;
-  if (result.pair.assessment && result.pair.limits.members.shape() == subject.a.shape())
-    options.slice = Frame(subject.a).position_of(result.pair.assessment->worst);
   const auto columns = build_columns(subject, telling_components(subject, options), options);
   const int size = columns.size() > 1 ? 240 : 400;
-  const auto row = [&](const std::string& title, const auto& cell) {
-    std::string html = "<tr><th>" + escaped(title) + "</th>";
+  const auto row = [&](const std::string& name, const auto& cell) {
+    std::string html = "<tr><th>" + escaped(name) + "</th>";
     for (const Column& column : columns) html += cell(column);
     return html + "</tr>\n";
   };
-  const auto [a, b] = shown_runs(study);
-  std::string html = fmt::format("<h2>The {}, {}</h2>\n<table class=\"panels\">\n", name_of(result.stage),
-                                 format_shape(subject.a.shape()));
+  std::string html = fmt::format("<h2>{}, {}</h2>\n{}<table class=\"panels\">\n", title,
+                                 format_shape(subject.a.shape()), slice_note(columns.front()));
   html += row("", [](const Column& column) { return "<th>" + column.title + "</th>"; });
-  html += row(study.names[a],
+  html += row(names[0],
               [&](const Column& column) { return panel_cell(column.a, column.values, size, column.title); });
   if (!subject.b.empty())
-    html += row(study.names[b], [&](const Column& column) {
+    html += row(names[1], [&](const Column& column) {
       return panel_cell(column.b, column.values, size, column.title);
     });
   html += row("", [&](const Column& column) { return bar_cell(column.values, size); });
@@ -103,6 +109,36 @@ std::string panels_section(const Study& study, const StageResult& result) {
       return panel_cell(column.difference, column.errors, size, column.difference_title);
     });
     html += row("", [&](const Column& column) { return bar_cell(column.errors, size); });
+  }
+  return html + "</table>\n";
+}
+
+std::string pictures_section(const Study& study, const StageResult& result, const Shape& slice) {
+  const Subject subject = subject_of(study, {result.stage});
+  SceneOptions options{slice};
+  if (slice.empty() && result.pair.assessment && result.pair.limits.members.shape() == subject.a.shape())
+    options.slice = Frame(subject.a).position_of(result.pair.assessment->worst);
+  const auto [a, b] = shown_runs(study);
+  return panels_section("The " + name_of(result.stage), subject,
+                        {study.names[a], b < study.names.size() ? study.names[b] : ""}, options) +
+         (study.undone ? panels_section("With the cause undone", undone_subject(study),
+                                        {"Expected", "Undone"}, options)
+                       : "");
+}
+
+std::string checksums_section(const Study& study) {
+  std::string html =
+      "<h2>Checksums</h2>\n<p>Each is the 64-bit XXH3 of an array's values as they were judged.</p>\n<table>";
+  const auto add = [&](const std::string& name, const Array& array) {
+    if (array.empty()) return;
+    html += fmt::format("<tr><th>{}</th><td>{} of {}</td><td><code>{:016x}</code></td></tr>\n", escaped(name),
+                        format_shape(array.shape()), array.type().name(), checksum(array));
+  };
+  add("Input", study.operands.input);
+  add("Kernel", study.operands.kernel);
+  for (std::size_t run = 0; run < study.runs.size(); ++run) {
+    if (study.runs[run].stages.contains(Stage::output))
+      add(study.names[run], study.runs[run].stages.at(Stage::output).values);
   }
   return html + "</table>\n";
 }
@@ -156,11 +192,16 @@ std::string environments_section(const Study& study) {
 }  // namespace
 
 std::string html_report(const Study& study, const std::string& command) {
+  return html_report(study, command, {});
+}
+
+std::string html_report(const Study& study, const std::string& command, const ReportOptions& options) {
   std::string html = fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>fftscope: "
       "{0}</title><style>{1}</style></head><body>\n"
       "<header class=\"{2}\"><h1>{0}</h1><p>{3}</p></header>\n",
       escaped(headline(study)), report_style, name_of(study.verdict), escaped(explanation(study)));
+  if (!options.note.empty()) html += "<h2>Note</h2><pre>" + escaped(options.note) + "</pre>\n";
   if (!study.assumed.empty()) html += "<p>" + escaped(assumptions(study)) + "</p>\n";
   const std::vector<std::string> found = findings(study.causes);
   for (std::size_t i = 0; i < found.size(); ++i) {
@@ -176,11 +217,11 @@ std::string html_report(const Study& study, const std::string& command) {
     html += fmt::format("<h2>Stages</h2><p>{}</p>\n", fmt::join(stages, " → "));
   }
   if (const StageResult* result = study.deciding()) {
-    html += panels_section(study, *result);
+    html += pictures_section(study, *result, options.slice);
     if (result->pair.assessment) html += histogram_section(*result->pair.assessment);
   }
-  return html + environments_section(study) + "<h2>To reproduce</h2>\n<pre>" + escaped(command) +
-         "</pre>\n<footer>fftscope " FFTSCOPE_VERSION "</footer></body></html>\n";
+  return html + environments_section(study) + checksums_section(study) + "<h2>To reproduce</h2>\n<pre>" +
+         escaped(command) + "</pre>\n<footer>fftscope " FFTSCOPE_VERSION "</footer></body></html>\n";
 }
 
 }  // namespace fftscope

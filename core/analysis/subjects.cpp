@@ -1,6 +1,7 @@
 #include "core/analysis/subjects.hpp"
 
 #include "core/analysis/judge.hpp"
+#include "core/array/apparent_axes.hpp"
 #include "core/array/spectrum.hpp"
 
 namespace fftscope {
@@ -24,7 +25,9 @@ Array with_apparent_meaning(const Array& array, const Axes& axes) {
       axes.empty() ? last_axes(array.rank(), std::min(array.rank(), meaning.roles.empty() ? 3 : 2)) : axes;
   const Magnitude size = magnitude_of(array);
   const bool towers_at_zero = modulus(array[0]) > 6 * size.l2 / std::sqrt(array.size());
-  meaning.centered = !towers_at_zero && looks_like_centered_kspace(array);
+  const auto kspace = towers_at_zero ? std::nullopt : apparent_kspace(array);
+  meaning.centered = kspace && kspace->centered;
+  if (meaning.centered && axes.empty()) meaning.transformed = kspace->axes;
   if (!towers_at_zero && !meaning.centered) return array;
   meaning.domain = Domain::frequency;
   if (towers_at_zero &&

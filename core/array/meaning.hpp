@@ -70,6 +70,8 @@ struct Meaning {
   std::optional<PrintedDigits> printed;
   /// One label for each axis, or none at all.
   std::vector<AxisLabel> labels;
+  /// The axes whose positions count from the bottom of a picture, as in NIfTI and FITS.
+  Axes upward;
   /// The slope that stored integers were multiplied by.
   double stored_step = 1;
   std::shared_ptr<const FileHeader> header;

@@ -92,6 +92,7 @@ Array transposed(const Array& array, const Axes& order) {
   Meaning meaning = array.meaning();
   const Axes destination = inverse_order(order);
   for (int& axis : meaning.transformed) axis = destination[axis];
+  for (int& axis : meaning.upward) axis = destination[axis];
   for (std::size_t axis = 0; axis < meaning.roles.size(); ++axis)
     meaning.roles[axis] = array.meaning().role(order[axis]);
   for (std::size_t axis = 0; axis < meaning.labels.size(); ++axis)

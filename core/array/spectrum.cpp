@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/array/apparent_axes.hpp"
 #include "core/array/rearrange.hpp"
 #include "core/array/statistics.hpp"
 
@@ -68,15 +69,8 @@ std::optional<Index> apparent_real_length_along(const Array& array, const Axes& 
 }
 
 bool looks_like_centered_kspace(const Array& array) {
-  if (!array.is_complex() || array.empty() || array.rank() < 2 || array.meaning().domain == Domain::space)
-    return false;
-  const Magnitude magnitude = magnitude_of(array);
-  if (magnitude.peak < 8 * magnitude.l2 / std::sqrt(array.size())) return false;
-  const Shape peak = unravel(peak_index(array), array.shape());
-  return std::ranges::all_of(last_axes(array.rank(), 2), [&](int axis) {
-    const Index n = array.shape()[axis];
-    return n >= 8 && std::abs(peak[axis] - n / 2) <= n / 8;
-  });
+  const auto kspace = apparent_kspace(array);
+  return kspace && kspace->centered && std::ranges::includes(kspace->axes, last_axes(array.rank(), 2));
 }
 
 }  // namespace fftscope

@@ -100,7 +100,7 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
 
 std::size_t choose_name(std::string_view name, std::span<const std::string_view> names,
                         std::string_view what) {
-  const auto found = std::ranges::find(names, lower_case(trimmed(name)));
+  const auto found = std::ranges::find(names, lower_case(trimmed(name)), lower_case);
   if (found != names.end()) return found - names.begin();
   throw InputError(
       fmt::format("'{}' is not a known {}: use {}.", name, what, listed({names.begin(), names.end()}, "or")));

@@ -15,7 +15,8 @@ namespace {
 
 using Kind = Edit::Kind;
 
-void validate(const Edit& edit, std::size_t rank) {
+void validate(const Edit& edit, const SpectrumGrid& grid) {
+  const std::size_t rank = grid.sizes.size();
   const auto require = [&](bool holds, std::string_view rule) {
     if (!holds) throw InputError(fmt::format("The k-space edit '{}' needs {}.", name_of(edit.kind), rule));
   };
@@ -25,6 +26,11 @@ void validate(const Edit& edit, std::size_t rank) {
   require(edit.kind != Kind::bandpass || edit.upper >= edit.amount, "an upper cut-off above its lower one");
   require(edit.kind != Kind::undersample || edit.amount >= 1, "a factor of 1 or more");
   require(edit.kind != Kind::partial_fourier || edit.amount <= 1, "a fraction between 0 and 1");
+  require(edit.within.empty() || std::ranges::equal(edit.within, grid.members,
+                                                    [](Index at, Index length) {
+                                                      return at >= Edit::everywhere && at < length;
+                                                    }),
+          "a position within each axis that is not transformed");
   for (const Frequency& point : edit.points) {
     require(point.size() <= rank && std::ranges::all_of(point, [](double f) { return std::abs(f) <= 1; }),
             "points with at most one frequency between -1 and 1 for each transformed axis");
@@ -130,6 +136,28 @@ std::function<Complex(Index)> term_of(const Edit& edit, const Shape& sizes, doub
   };
 }
 
+/// For each member of the batch, whether the edit changes it.
+std::vector<bool> changed_members(const Edit& edit, const SpectrumGrid& grid) {
+  std::vector<bool> changed(grid.batch, true);
+  for (Index member = 0; !edit.within.empty() && member < grid.batch; ++member) {
+    changed[member] =
+        std::ranges::equal(edit.within, unravel(member, grid.members),
+                           [](Index wanted, Index at) { return wanted == Edit::everywhere || wanted == at; });
+  }
+  return changed;
+}
+
+/// `values`, which has one member or all of them, times an edit's gain in the members that it changes.
+Array with_gain(const Array& values, const Edit& edit, const Gain& gain, const SpectrumGrid& grid) {
+  const Array mask = grid.sample(gain);
+  const std::vector<bool> changed = changed_members(edit, grid);
+  Shape shape = mask.shape();
+  shape.front() = grid.batch;
+  return Array::generate(shape, grid.type, [&](Index i) {
+    return values[i % values.size()] * (changed[i / mask.size()] ? mask[i % mask.size()].real() : 1);
+  });
+}
+
 Array added_term(const Edit& edit, const SpectrumGrid& grid, Symmetry symmetry, double l2) {
   const auto term = term_of(edit, grid.sizes, l2);
   Shape whole = grid.sizes;
@@ -138,7 +166,9 @@ Array added_term(const Edit& edit, const SpectrumGrid& grid, Symmetry symmetry, 
   stored.insert(stored.begin(), grid.batch);
   const IndexMap mirror = IndexMap::mirroring(
       whole, last_axes(static_cast<int>(whole.size()), static_cast<int>(grid.sizes.size())));
-  return Array::generate(stored, grid.type, [&](Index i) {
+  const std::vector<bool> changed = changed_members(edit, grid);
+  return Array::generate(stored, grid.type, [&, bins = element_count(grid.bins)](Index i) {
+    if (!changed[i / bins]) return Complex();
     const Index k = i / stored.back() * whole.back() + i % stored.back();
     return symmetry == Symmetry::free ? term(k)
                                       : (term(k) + std::conj(term(mirror(k)))) / std::numbers::sqrt2;
@@ -176,14 +206,11 @@ EditOperands compose_edits(const std::vector<Edit>& edits, const SpectrumGrid& g
   std::vector<Gain> gains;
   Array addend;
   for (const Edit& edit : edits) {
-    validate(edit, grid.sizes.size());
+    validate(edit, grid);
     const Array before = addend;
     if (const Gain gain = gain_of(edit, grid.sizes, symmetry)) {
-      gains.push_back(gain);
-      if (before.empty()) continue;
-      const Array mask = grid.sample(gain);
-      addend = Array::generate(before.shape(), grid.type,
-                               [&](Index i) { return before[i] * mask[i % mask.size()].real(); });
+      if (edit.within.empty()) gains.push_back(gain);
+      if (!before.empty()) addend = with_gain(before, edit, gain, grid);
     } else {
       const Array term = added_term(edit, grid, symmetry, spectrum_l2());
       addend = before.empty()
@@ -191,12 +218,16 @@ EditOperands compose_edits(const std::vector<Edit>& edits, const SpectrumGrid& g
                    : Array::generate(term.shape(), grid.type, [&](Index i) { return before[i] + term[i]; });
     }
   }
-  const Array mask = grid.sample([&](std::span<const double> frequency) {
+  Array mask = grid.sample([&](std::span<const double> frequency) {
     double product = 1;
     for (auto gain = gains.begin(); gain != gains.end() && product != 0; ++gain)
       product *= (*gain)(frequency);
     return product;
   });
+  for (const Edit& edit : edits) {
+    if (const Gain gain = gain_of(edit, grid.sizes, symmetry); gain && !edit.within.empty())
+      mask = with_gain(mask, edit, gain, grid);
+  }
   return {mask, addend};
 }
 

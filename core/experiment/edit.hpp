@@ -28,6 +28,11 @@ struct Edit {
   int axis = 0;
   std::vector<Frequency> points;
   std::uint64_t seed = 0;
+  /// The coil or slice that it changes: a position along each axis that is not transformed, or `everywhere`.
+  /// Empty for the whole array.
+  Shape within;
+
+  static constexpr Index everywhere = -1;
 
   bool operator==(const Edit&) const = default;
 };
@@ -47,6 +52,8 @@ struct SpectrumGrid {
   /// The lengths that are stored, which differ for a half spectrum.
   Shape bins;
   ElementType type;
+  /// The lengths of the axes that make up the batch, for edits that change only some members.
+  Shape members;
 
   /// One member, whose value at each bin is `value_at(frequency)`.
   [[nodiscard]] Array sample(const std::function<double(std::span<const double>)>& value_at) const;
@@ -54,6 +61,7 @@ struct SpectrumGrid {
 
 /// Any series of edits comes to `spectrum * mask + addend`.
 struct EditOperands {
+  /// One member, unless an edit changes only some.
   Array mask;
   /// Empty if no edit adds anything.
   Array addend;

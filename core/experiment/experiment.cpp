@@ -20,8 +20,10 @@ Json name_if_known(Enum value) {
 }
 
 Json edit_to_json(const Edit& edit) {
-  return {{"kind", name_of(edit.kind)}, {"amount", edit.amount}, {"upper", edit.upper},
-          {"axis", edit.axis},          {"points", edit.points}, {"seed", edit.seed}};
+  Json json{{"kind", name_of(edit.kind)}, {"amount", edit.amount}, {"upper", edit.upper},
+            {"axis", edit.axis},          {"points", edit.points}, {"seed", edit.seed}};
+  if (!edit.within.empty()) json["within"] = edit.within;
+  return json;
 }
 
 Json to_object(const Experiment& experiment) {
@@ -112,11 +114,15 @@ Experiment from_object(const Json& json) {
   for (const Json& length : json["size"]) experiment.lengths.push_back(whole<Index>(length));
   if (!json["precision"].is_null()) experiment.set_format(format_named(json["precision"].get<std::string>()));
   for (const Json& given : json["edits"]) {
-    const Json edit = completed(edit_to_json({}), given);
+    Json defaults = edit_to_json({});
+    defaults["within"] = Json::array();
+    const Json edit = completed(defaults, given);
     experiment.edits.push_back({named<Edit::Kind>(edit["kind"]), edit["amount"].get<double>(),
                                 edit["upper"].get<double>(), whole<int>(edit["axis"]),
                                 edit["points"].get<std::vector<Frequency>>(),
                                 whole<std::uint64_t>(edit["seed"])});
+    for (const Json& position : edit["within"])
+      experiment.edits.back().within.push_back(whole<Index>(position));
   }
   return experiment;
 }
@@ -138,6 +144,7 @@ bool fits_first_release(const Experiment& experiment) {
   constexpr std::size_t most_axes = 3;
   return experiment.operation <= Operation::roundtrip && experiment.mode != Mode::unknown &&
          experiment.axes.size() <= most_axes && !experiment.narrow_format &&
+         std::ranges::all_of(experiment.edits, [](const Edit& edit) { return edit.within.empty(); }) &&
          conventions_to_object(experiment) == conventions_to_object({});
 }
 

@@ -178,7 +178,11 @@ std::vector<PlanKey> Problem::plans() const {
 }
 
 SpectrumGrid Problem::grid() const {
-  return {batch, sizes, is_real() ? half_sizes(sizes) : sizes, {precision(), Field::complex}};
+  return {batch,
+          sizes,
+          is_real() ? half_sizes(sizes) : sizes,
+          {precision(), Field::complex},
+          lengths_along(operands.input.shape(), other_axes(operands.input.rank(), experiment.axes))};
 }
 
 double Problem::gain(Stage stage) const {

@@ -5,6 +5,7 @@
 #include "core/array/precision.hpp"
 #include "core/array/rearrange.hpp"
 #include "core/io/formats.hpp"
+#include "core/io/sample_decoder.hpp"
 
 namespace fftscope {
 namespace {
@@ -45,6 +46,15 @@ std::pair<Shape, std::vector<AxisRole>> parse_cfl_header(const InputFile& file, 
 
 bool is_half_of_bart_pair(const InputFile& file) {
   return file.extension() == ".hdr" && file.head().find('\0') == std::string_view::npos;
+}
+
+Array read_first_slab_of_cfl(const InputFile& file) {
+  const InputFile header(with_extension(file.name(), ".hdr", ".HDR"));
+  auto [shape, roles] = parse_cfl_header(header, header.text());
+  shape.front() = 1;
+  return read_samples(InputFile(with_extension(file.name(), ".cfl", ".CFL")), 0, shape,
+                      SampleType::named("complex64"))
+      .with_meaning({.roles = roles});
 }
 
 Array read_cfl(const InputFile& file, const Source& /*source*/) {

@@ -25,6 +25,7 @@ Array described(const Array& values, const FileAxes& axes, FileHeader header) {
   meaning.labels.clear();
   for (const FileAxis& axis : axes) {
     const bool has_spacing = std::isnormal(axis.spacing) && axis.spacing > 0;
+    if (axis.points_up) meaning.upward.push_back(static_cast<int>(meaning.roles.size()));
     meaning.roles.push_back(axis.role);
     meaning.labels.push_back(
         {axis.name, has_spacing ? std::optional(axis.spacing) : std::nullopt, has_spacing ? axis.unit : ""});

@@ -12,6 +12,7 @@ struct FileAxis {
   /// Anything but a positive number means that it is unknown.
   double spacing = 0;
   std::string unit;
+  bool points_up = false;
 };
 using FileAxes = std::vector<FileAxis>;
 

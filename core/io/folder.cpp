@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <utility>
 
 #include "core/array/rearrange.hpp"
 #include "core/io/file_axes.hpp"

@@ -48,7 +48,7 @@ std::vector<Format> all_formats() {
   constexpr FormatLibrary sound{"sound", "libsndfile1-dev"};
   // clang-format off
   return {
-      {"NumPy", {".npy"}, starting_with({"\x93NUMPY"}), read_npy, write_npy},
+      {"NumPy", {".npy"}, starting_with({"\x93NUMPY"}), read_npy, write_npy, {}, nullptr, read_first_slab_of_npy},
       {"PyTorch", {".pt", ".pth"}, starting_with({"PK\3\4", "\x80\2\x8A\x0A\x6C\xFC"}), read_torch, {}, {container}, is_torch_file},
       {"NumPy archive", {".npz"}, starting_with({"PK\3\4", "PK\5\6"}), read_npz, {}, {container}},
       // Before TIFF, since a DICOM file may start with a TIFF header.
@@ -60,7 +60,7 @@ std::vector<Format> all_formats() {
       {"FITS", {".fits", ".fit", ".fts", ".fz"}, starting_with({"SIMPLE  ="}), fits.reader(), fits.writer(), {container, rescaled}},
       {"MRC and CCP4", {".mrc", ".mrcs", ".map", ".ccp4", ".rec", ".st"}, {{208, "MAP "}}, read_mrc, write_mrc, {signature_is_optional}, has_mrc_header},
       {"safetensors", {".safetensors"}, {{8, "{"}}, read_safetensors, {}, {container}, has_safetensors_header},
-      {"BART", {".cfl", ".hdr"}, starting_with({"# Dimensions"}), read_cfl, write_cfl, {signature_is_optional}, is_half_of_bart_pair},
+      {"BART", {".cfl", ".hdr"}, starting_with({"# Dimensions"}), read_cfl, write_cfl, {signature_is_optional}, is_half_of_bart_pair, read_first_slab_of_cfl},
       {"OpenEXR", {".exr"}, starting_with({"v/1\1"}), exr.reader(), {}, {container}},
       {"WAV", {".wav"}, {{8, "WAVE"}}, sound.reader()},
       {"FLAC", {".flac"}, starting_with({"fLaC"}), sound.reader()},

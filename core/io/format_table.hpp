@@ -36,6 +36,8 @@ struct Format {
   std::vector<Trait> traits;
   /// A further test, where a signature is too short to rely on or is shared with another format.
   bool (*confirms)(const InputFile&) = nullptr;
+  /// Reads only the first position along the slowest axis, if the format makes that quick.
+  Array (*read_first_slab)(const InputFile&) = nullptr;
 };
 
 std::span<const Format> formats();

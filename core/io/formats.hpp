@@ -7,6 +7,8 @@
 /// listed in format_table.cpp.
 namespace fftscope {
 
+Array read_first_slab_of_npy(const InputFile& file);
+Array read_first_slab_of_cfl(const InputFile& file);
 Array read_npy(const InputFile& file, const Source& source);
 /// `bytes` is a whole .npy file, which came from `file`.
 Array decode_npy(const InputFile& file, const Storage& bytes, Index size);

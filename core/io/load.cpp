@@ -100,6 +100,17 @@ Array load_array(std::string_view source, Access access) {
   return joined_parts(real, imaginary);
 }
 
+Array load_first_slab(std::string_view source) {
+  constexpr Index large = Index{1} << 27;
+  const std::string path = existing_path(std::string(source));
+  if (path.ends_with(".gz") || FileStamp::of(path).size < large) return {};
+  const InputFile file(path);
+  const Format* format = recognised_format(file);
+  const Array slab =
+      format != nullptr && format->read_first_slab != nullptr ? format->read_first_slab(file) : Array();
+  return slab.rank() > 2 ? slab : Array();
+}
+
 Array load_kernel(const Experiment& experiment, Access access) {
   if (experiment.operation != Operation::convolve || NamedKernel::parse(experiment.kernel)) return {};
   std::error_code ignored;

@@ -44,7 +44,7 @@ class MrcHeader {
  public:
   /// Some programs write a wrong machine stamp, so the byte order is the one in which the header makes sense.
   explicit MrcHeader(const InputFile& file) : bytes_(file.head()) {
-    is_big_endian_ = bytes_.size() >= mrc_header_bytes && (bytes_[4 * machine_stamp] == 0x11);
+    is_big_endian_ = bytes_.size() >= mrc_header_bytes && (bytes_[std::size_t{4} * machine_stamp] == 0x11);
     if (!makes_sense()) is_big_endian_ = !is_big_endian_;
   }
 

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/io/formats.hpp"
+#include "core/io/sample_decoder.hpp"
 #include "core/io/samples.hpp"
 
 namespace fftscope {
@@ -99,6 +100,15 @@ Array decode_npy(const InputFile& file, const Storage& bytes, Index size) {
   if (!header.column_major) return decode_samples(bytes, header.data_offset, header.shape, *header.type);
   return from_column_major(
       decode_samples(bytes, header.data_offset, {header.shape.rbegin(), header.shape.rend()}, *header.type));
+}
+
+Array read_first_slab_of_npy(const InputFile& file) {
+  NpyHeader header = parse_npy_header(file, file.head());
+  if (!header.type || header.shape.empty()) return {};
+  if (header.column_major) std::ranges::reverse(header.shape);
+  header.shape.front() = 1;
+  const Array slab = read_samples(file, header.data_offset, header.shape, *header.type);
+  return header.column_major ? from_column_major(slab) : slab;
 }
 
 Array read_npy(const InputFile& file, const Source& /*source*/) {

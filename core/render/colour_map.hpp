@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "core/array/words.hpp"
+
 namespace fftscope {
 
 /// 0xAARRGGBB.
@@ -14,6 +16,12 @@ inline constexpr Rgb opaque = 0xff000000;
 inline constexpr Rgb non_finite_colour = 0xff00ffff;
 
 enum class ColourMap { grey, viridis, magma, diverging, cyclic };
+
+template <>
+struct Names<ColourMap> {
+  static constexpr std::string_view noun = "colour map";
+  static constexpr auto values = name_list("grey", "viridis", "magma", "blue to red", "cyclic");
+};
 
 const Palette& palette_of(ColourMap map);
 

@@ -133,6 +133,16 @@ Plane::RowSource value_rows(Layers layers, Component component) {
 
 Plane::RowSource difference_rows(Layers a, Layers b, Component component, DifferenceMode mode,
                                  std::function<double(Index)> limit_at) {
+  if (mode == DifferenceMode::of_magnitudes) {
+    return [of_a = value_rows(std::move(a), Component::magnitude),
+            of_b = value_rows(std::move(b), Component::magnitude)](Index row, Index first, Index count,
+                                                                   float* out) {
+      std::vector<float> sizes(count);
+      of_a(row, first, count, sizes.data());
+      of_b(row, first, count, out);
+      for (Index i = 0; i < count; ++i) out[i] -= sizes[i];
+    };
+  }
   return DifferenceRows{std::move(a), std::move(b), component, mode, std::move(limit_at)};
 }
 

@@ -116,15 +116,20 @@ class ColumnBuilder {
   }
 
   void add_difference(Column& column) const {
-    const DifferenceMode mode = options_.difference;
     const Component shown = column.component == Component::colour ? Component::magnitude : column.component;
+    const bool of_magnitudes =
+        options_.difference == DifferenceMode::of_magnitudes && shown == Component::magnitude;
+    const DifferenceMode mode = options_.difference == DifferenceMode::of_magnitudes && !of_magnitudes
+                                    ? DifferenceMode::signed_value
+                                    : options_.difference;
     const auto rows = difference_rows(layers(subject_.a, column.component),
                                       layers(subject_.b, column.component), shown, mode, subject_.limit_at);
     column.difference = panel_of(column.frame, rows, Reduction::extreme);
 
-    const bool is_signed = mode == DifferenceMode::signed_value && shown != Component::magnitude;
+    const bool is_signed =
+        of_magnitudes || (mode == DifferenceMode::signed_value && shown != Component::magnitude);
     const bool is_angle = shown == Component::phase && mode != DifferenceMode::limit;
-    const bool is_ratio = mode >= DifferenceMode::relative && !is_angle;
+    const bool is_ratio = (mode == DifferenceMode::relative || mode == DifferenceMode::limit) && !is_angle;
     column.errors =
         ColourScale::fitted(planes_in({&column.difference}),
                             is_signed ? ColourMap::diverging : ColourMap::magma, ColourScale::Fit::all);
@@ -135,7 +140,7 @@ class ColumnBuilder {
     // A few wild values stand out only if the rest stays dark.
     if (mode != DifferenceMode::limit)
       column.errors.knee = std::max(column.errors.knee, 1e-4 * column.errors.greatest);
-    column.difference_title = is_signed ? "B − A" : "|B − A|";
+    column.difference_title = of_magnitudes ? "|B| − |A|" : (is_signed ? "B − A" : "|B − A|");
     if (is_ratio) column.difference_title += mode == DifferenceMode::limit ? " / limit" : " / |A|";
   }
 

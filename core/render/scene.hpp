@@ -8,12 +8,19 @@
 namespace fftscope {
 
 enum class Component { real, imaginary, magnitude, phase, colour };
-enum class DifferenceMode { signed_value, absolute, relative, limit };
+/// `of_magnitudes` is |B| − |A|, where the others are made from B − A.
+enum class DifferenceMode { signed_value, absolute, relative, limit, of_magnitudes };
 
 template <>
 struct Names<Component> {
   static constexpr std::string_view noun = "component";
   static constexpr auto values = name_list("Real", "Imaginary", "Magnitude", "Phase", "Colour");
+};
+
+template <>
+struct Names<DifferenceMode> {
+  static constexpr std::string_view noun = "kind of difference";
+  static constexpr auto values = name_list("signed", "absolute", "relative", "limits", "magnitudes");
 };
 
 /// One or two arrays to show.

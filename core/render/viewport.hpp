@@ -29,17 +29,27 @@ struct AxisMapping {
   double pixels = 1;
 };
 
+/// Whether a picture is so long and thin that it is stretched over its panel. One whose samples have a known
+/// shape keeps that for longer, so that a thin stack is seen as thin.
+constexpr bool fills_panel(Index rows, Index columns, double aspect) {
+  const double ratio = aspect * rows / columns;
+  return aspect == 1 ? is_stretched(rows, columns) : ratio > 20 || ratio < 0.05;
+}
+
 /// A viewport on data of one size in a panel of one size. It never leaves the data.
 struct Mapping {
   Mapping() = default;
-  Mapping(const Viewport& view, Index rows, Index columns, double width, double height) {
+  /// `sample_aspect` is a sample's height over its width.
+  Mapping(const Viewport& view, Index rows, Index columns, double width, double height,
+          double sample_aspect = 1)
+      : aspect(sample_aspect) {
     double across = width / columns;
-    double down = height / rows;
-    if (!is_stretched(rows, columns)) across = down = std::min(across, down);
+    double down = height / rows / aspect;
+    if (!fills_panel(rows, columns, aspect)) across = down = std::min(across, down);
     // Zooming a stretched picture first magnifies its finer direction.
     const double finer = std::min(across, down) * view.zoom;
     x = placed(view.x, std::max(across, finer), columns, width);
-    y = placed(view.y, rows == 1 ? down : std::max(down, finer), rows, height);
+    y = placed(view.y, aspect * (rows == 1 ? down : std::max(down, finer)), rows, height);
     zoom = view.zoom;
   }
 
@@ -49,7 +59,7 @@ struct Mapping {
   [[nodiscard]] Viewport zoomed(double factor, double pixel_x, double pixel_y) const {
     constexpr double largest_scale = 160;
     const double next = std::clamp(zoom * factor, 1.0, std::max(1.0, zoom * largest_scale / finest_scale()));
-    const Mapping after({0.5, 0.5, next}, y.samples, x.samples, x.pixels, y.pixels);
+    const Mapping after({0.5, 0.5, next}, y.samples, x.samples, x.pixels, y.pixels, aspect);
     return {(x.sample(pixel_x) + (x.pixels / 2 - pixel_x) / after.x.scale) / x.samples,
             (y.sample(pixel_y) + (y.pixels / 2 - pixel_y) / after.y.scale) / y.samples, next};
   }
@@ -67,6 +77,7 @@ struct Mapping {
   AxisMapping x;
   AxisMapping y;
   double zoom = 1;
+  double aspect = 1;
 
  private:
   static AxisMapping placed(double middle, double scale, Index samples, double pixels) {

@@ -36,6 +36,25 @@ class CommandLine : public testing::Test {
   TempFolder folder;
 };
 
+TEST_F(CommandLine, MeasuresAfterAFitAndLeavesTheVerdict) {
+  const Array truth = photograph({32, 40});
+  save("a.npy", truth);
+  save("b.npy", mapped(rolled(truth, {0, 2}), [](Complex value, Index /*i*/) { return 2.0 * value; }));
+  save("c.npy", noise({3}));
+  EXPECT_FALSE(cli("compare a.npy b.npy --json").json().contains("metrics"));
+  EXPECT_GT(cli("compare a.npy b.npy --metrics --json").json()["metrics"]["nrmse"], 0.9);
+  const Result fitted = cli("compare a.npy b.npy --fit scale,shift --json --report r.html --note 'a < b'");
+  EXPECT_EQ(fitted.status, 1);
+  EXPECT_LT(fitted.json()["metrics"]["nrmse"], 1e-6);
+  EXPECT_NEAR(fitted.json()["metrics"]["fit"]["shift"][1], 2, 1e-4);
+  EXPECT_THAT(folder.read("r.html"),
+              testing::AllOf(HasSubstr("a &#60; b"), HasSubstr("With the cause undone"),
+                             HasSubstr(fmt::format("{:016x}", checksum(truth)))));
+  const Result odd = cli("compare a.npy c.npy --metrics");
+  EXPECT_THAT(odd.out, HasSubstr("Mismatch"));
+  EXPECT_THAT(odd.err, HasSubstr("32x40 and 3"));
+}
+
 TEST_F(CommandLine, ExitStatusAndJsonFollowTheVerdict) {
   const Array input = noise({8, 12});
   const Array right = computed({.operation = Operation::fft}, {input});

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Times fftscope beside the scripts that it replaces, in one run, and prints the ratios.
 
-usage: peers.py BIN_FOLDER cpu|inference|readers|gpu|window [SIDE...]
+usage: peers.py BIN_FOLDER cpu|inference|readers|gpu|window|viewer [SIDE...]
 
 cpu needs NumPy, SciPy and OpenCV; inference needs SciPy;
-readers needs pydicom, nibabel, astropy and mrcfile; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`.
+readers needs pydicom, nibabel, astropy and mrcfile; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`;
+viewer needs Xvfb.
 """
 import json
 import os
@@ -13,7 +14,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -224,21 +226,37 @@ def first_picture_ms(*command: object) -> float:
     return elapsed
 
 
-def window(side: int) -> None:
-    x, _ = make_operands(side)
-    (x + 1j * x[::-1]).astype(np.complex64).tofile("a.cfl")
-    Path("a.hdr").write_text(f"# Dimensions\n{side} {side}\n")
+@contextmanager
+def x_server() -> Iterator[None]:
     arguments = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1366x768x24", "-fbdir", "."]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
         os.environ["DISPLAY"] = ":" + server.stdout.readline().strip()
         try:
-            report(side, "first picture", statistics.median(first_picture_ms(BIN / "fftscope", "a.cfl") for _ in range(5)),
-                   BART=statistics.median(first_picture_ms("bart", "view", "a") for _ in range(5)))
-            print(f"{side}  frames:", call(BIN / "ui-bench", "frames", side), flush=True)
-            if side == 4096:
-                print("512  slider:", call(BIN / "ui-bench", "slider", 512), flush=True)
+            yield
         finally:
             server.terminate()
+
+
+def window(side: int) -> None:
+    x, _ = make_operands(side)
+    (x + 1j * x[::-1]).astype(np.complex64).tofile("a.cfl")
+    Path("a.hdr").write_text(f"# Dimensions\n{side} {side}\n")
+    with x_server():
+        report(side, "first picture", statistics.median(first_picture_ms(BIN / "fftscope", "a.cfl") for _ in range(5)),
+               BART=statistics.median(first_picture_ms("bart", "view", "a") for _ in range(5)))
+        print(f"{side}  frames:", call(BIN / "ui-bench", "frames", side), flush=True)
+        if side == 4096:
+            print("512  slider:", call(BIN / "ui-bench", "slider", 512), flush=True)
+
+
+def viewer(side: int) -> None:
+    """The slices are the last axis, so that one of them touches every part of the array."""
+    coil = np.random.default_rng(1).standard_normal((side, side, 128), np.float32).view(np.complex64)
+    np.save("scan.npy", np.broadcast_to(coil, (32, *coil.shape)))
+    with x_server():
+        print(f"{side}  memory: {peak_bytes(BIN / 'ui-bench', 'view', 'scan.npy') / (32 * coil.nbytes):.2f}x the array")
+        print(f"{side}  viewer:", call(BIN / "ui-bench", "view", "scan.npy"), flush=True)
+    print(f"{side}  numpy.load: {median_ms(lambda: np.load('scan.npy')):.0f} ms")
 
 
 def main() -> None:
@@ -246,7 +264,7 @@ def main() -> None:
         os.chdir(folder)
         os.environ["XDG_CONFIG_HOME"] = folder
         for side in map(int, sys.argv[3:] or (1024, 4096, 8192)):
-            {"cpu": cpu, "inference": inference, "readers": readers, "gpu": gpu, "window": window}[sys.argv[2]](side)
+            {suite.__name__: suite for suite in (cpu, inference, readers, gpu, window, viewer)}[sys.argv[2]](side)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
-// Times the real window and prints JSON: `ui-bench frames SIDE` or `ui-bench slider SIDE [ENGINE ENGINE]`.
+// Times the real window and prints JSON: `ui-bench frames SIDE` , `ui-bench slider SIDE [ENGINE ENGINE]`
+// or `ui-bench view FILE`.
 #include <fmt/format.h>
 
 #include <QtWidgets>
@@ -38,7 +39,7 @@ void timeFrames(MainWindow& window, const std::string& shape) {
     timer.start();
     window.workspace().changeLook([&](Look& look) {
       look.viewport = {0.5 + 0.2 * std::sin(frame / 20.0), 0.5, std::exp2(frame % 150 / 18.0)};
-      look.contrasts["k-space Magnitude"].high = 1 - frame / 900.0;
+      look.contrasts["k-space magnitude"].high = 1 - frame / 900.0;
     });
     figure.repaint();
     times.push_back(timer.nsecsElapsed() / 1e6);
@@ -66,6 +67,52 @@ void timeSlider(MainWindow& window, const std::string& shape, const std::vector<
   fmt::print(R"({{"per_second": {}}})", 1.0 * pictures / seconds);
 }
 
+/// The 95th percentile of the time from a change until its picture is drawn.
+double frameTime(MainWindow& window, const std::function<void(int frame)>& change) {
+  constexpr int frames = 120;
+  std::vector<double> times;
+  for (int frame = 0; frame < frames; ++frame) {
+    QElapsedTimer timer;
+    timer.start();
+    change(frame);
+    while (window.workspace().busy()) QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    QCoreApplication::processEvents();
+    times.push_back(timer.nsecsElapsed() / 1e6);
+  }
+  std::ranges::sort(times);
+  return times[frames * 95 / 100];
+}
+
+/// The file has coils, rows, columns and slices.
+void timeViewing(MainWindow& window, const std::string& file) {
+  Workspace& workspace = window.workspace();
+  QElapsedTimer timer;
+  timer.start();
+  window.opener().open({{file}});
+  spinUntil([&] { return !workspace.scene()->tiles.empty(); });
+  QCoreApplication::processEvents();
+  const qint64 first = timer.elapsed();
+  spinUntil([&] { return !window.busy(); });
+  const qint64 loaded = timer.elapsed();
+  auto& slider = *window.findChild<QSlider*>("position3");
+  const auto stepping = [&](AxisUse coils, bool transforms) {
+    workspace.changeView([&](ViewSpec& spec) {
+      spec.axes[0].use = coils;
+      spec.axes[1].fourier = spec.axes[2].fourier = transforms;
+    });
+    return frameTime(window, [&](int frame) { slider.setValue(frame % (slider.maximum() + 1)); });
+  };
+  const double step = stepping(AxisUse::slider, false);
+  const double zoom = frameTime(window, [&](int frame) {
+    workspace.changeLook([&](Look& look) { look.viewport.zoom = std::exp2((frame + 1) % 60 / 15.0); });
+  });
+  const double transform = stepping(AxisUse::slider, true);
+  const double sum = stepping(AxisUse::root_sum_of_squares, false);
+  fmt::print(
+      R"({{"first_ms": {}, "loaded_ms": {}, "step_ms": {}, "zoom_ms": {}, "transform_ms": {}, "sum_ms": {}, "both_ms": {}}})",
+      first, loaded, step, zoom, transform, sum, stepping(AxisUse::root_sum_of_squares, true));
+}
+
 }  // namespace
 }  // namespace fftscope::ui
 
@@ -79,8 +126,9 @@ int main(int argc, char** argv) {
   window.resize(1366, 768);
   window.show();
   const std::string shape = words[1] + "x" + words[1];
-  words[0] == "frames" ? timeFrames(window, shape)
-                       : timeSlider(window, shape, {words.begin() + 2, words.end()});
+  if (words[0] == "frames") timeFrames(window, shape);
+  if (words[0] == "slider") timeSlider(window, shape, {words.begin() + 2, words.end()});
+  if (words[0] == "view") timeViewing(window, words[1]);
   std::fflush(stdout);
   std::_Exit(0);
 }

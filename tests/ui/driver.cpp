@@ -1,6 +1,5 @@
 #include "tests/ui/driver.hpp"
 
-#include "ui/model/examples.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -19,7 +18,7 @@ void Driver::settle() {
 }
 
 void Driver::openExample(const std::string& name) {
-  window.opener().openExample(std::ranges::find(examples(), name, &Example::name) - examples().begin());
+  window.opener().openExample(name);
   settle();
 }
 
@@ -42,6 +41,25 @@ void Driver::startDrop(const std::vector<std::string>& paths) {
 void Driver::drop(const std::vector<std::string>& paths) {
   startDrop(paths);
   settle();
+}
+
+void Driver::runOn(const std::string& path) {
+  drop({path});
+  click("experimentMode");
+}
+
+void Driver::type(const QString& text) {
+  auto& dialog = find<QInputDialog>();
+  dialog.setTextValue(text);
+  dialog.accept();
+  settle();
+}
+
+void Driver::saveFigure(const std::string& name, const QString& preset) {
+  press(Qt::Key_E, Qt::ControlModifier);
+  choose("preset", preset);
+  click("saveFigure");
+  answerFileDialog(folder.path(name));
 }
 
 void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
@@ -142,6 +160,10 @@ void Driver::look(const QString& name) {
   }
   if (const QString target = qEnvironmentVariable("FFTSCOPE_SCREENSHOTS"); !target.isEmpty())
     window.grab().save(target + "/" + name + ".png");
+}
+
+Array centredKspace(const Array& image) {
+  return computed({.operation = Operation::fft, .centered = true}, {image});
 }
 
 Array greysOf(const QImage& image) {

@@ -24,6 +24,12 @@ class Driver : public testing::Test {
   std::string saved(const std::string& name, const Array& array);
   void startDrop(const std::vector<std::string>& paths);
   void drop(const std::vector<std::string>& paths);
+  /// Drops a file, and goes on to Experiment.
+  void runOn(const std::string& path);
+  /// Answers the dialog that asks for a text.
+  void type(const QString& text);
+  /// Into the test's folder.
+  void saveFigure(const std::string& name, const QString& preset = "One column");
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
   void click(const QString& button);
   void choose(const QString& box, const QString& item);
@@ -47,6 +53,8 @@ class Driver : public testing::Test {
   /// What a visible label or button reads, without markup.
   std::string text(const QString& name);
   const Scene& scene() { return *window.workspace().scene(); }
+  /// The values of one panel.
+  Array shown(std::size_t tile) { return scene().values(scene().tiles.at(tile)); }
   FigureView& figure() { return find<FigureView>(); }
   QRect panel(std::size_t index) { return figure().cells().at(index).picture; }
   /// The pixels of one panel.
@@ -57,6 +65,8 @@ class Driver : public testing::Test {
   TempFolder folder;
   MainWindow window;
 };
+
+Array centredKspace(const Array& image);
 
 /// The grey levels of a picture, as an array.
 Array greysOf(const QImage& image);

@@ -11,10 +11,6 @@ namespace {
 
 using Journey = Driver;
 
-Array centredKspace(const Array& image) {
-  return computed({.operation = Operation::fft, .centered = true}, {image});
-}
-
 double correlation(const Array& a, const Array& b) {
   const auto centred = [](const Array& values) {
     return mapped(values, [mean = sum_of(values) / (1.0 * values.size())](Complex value, Index /*i*/) {
@@ -66,6 +62,7 @@ TEST_F(Journey, ExploresMriKspace) {
       find<QDialog>("variableDialog").findChild<QDialogButtonBox*>()->button(QDialogButtonBox::Open),
       Qt::LeftButton);
   settle();
+  click("experimentMode");
   ASSERT_EQ(figure().cells().size(), 2);
   const Array clean = greysOf(picture(1));
   const auto image = [this] { return scene().columns[1].subject.a; };
@@ -99,8 +96,8 @@ TEST_F(Journey, StepsThroughCoilsAndCombinesThem) {
   const Array coils = mapped(head, [](Complex value, Index i) {
     return value * std::sin((i % 96 / 96.0 + (i < Index{96} * 96 ? 0 : 1)) * std::acos(0.0));
   });
-  drop({saved("coils.cfl", centredKspace(coils).with_meaning(
-                               {.roles = {AxisRole::coil, AxisRole::none, AxisRole::none}}))});
+  runOn(saved("coils.cfl", centredKspace(coils).with_meaning(
+                               {.roles = {AxisRole::coil, AxisRole::none, AxisRole::none}})));
   EXPECT_EQ(text("sliceLabel0"), "coil: all");
   EXPECT_NEAR(scene().columns[1].a[0].at(48, 19), 0.2, 1e-5);
   look("3-combined");
@@ -108,11 +105,17 @@ TEST_F(Journey, StepsThroughCoilsAndCombinesThem) {
     return scene().columns[1].a[0].at(48, 16) > scene().columns[1].a[0].at(48, 79);
   };
   press(Qt::Key_PageDown);
-  EXPECT_EQ(text("sliceLabel0"), "coil 0");
+  EXPECT_EQ(text("sliceLabel0"), "coil = 0");
   EXPECT_FALSE(leftIsBrighter());
   press(Qt::Key_PageDown);
   EXPECT_TRUE(leftIsBrighter());
   look("3-coil");
+  const Array before = shown(1);
+  click("erase");
+  drag(figure(), panel(0).center() - QPoint(30, 0), panel(0).center() + QPoint(30, 0));
+  for (Index i = 0; i < before.size(); ++i) ASSERT_TRUE(i >= before.size() / 2 || shown(1)[i] == before[i]);
+  EXPECT_GT(relative_error(before, shown(1)), 0.1);
+  EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
   click("combine");
   EXPECT_EQ(text("sliceLabel0"), "coil: all");
 }
@@ -125,12 +128,12 @@ TEST_F(Journey, BlursInColourAndExportsASlide) {
     QPainter(&sky).fillRect(static_cast<int>(dice.between(0, 390)), static_cast<int>(dice.between(0, 290)), 6,
                             6, QColor::fromHsv(4 * star, 255, 255));
   sky.save(qs(folder.path("sky.png")));
-  drop({folder.path("sky.png")});
+  runOn(folder.path("sky.png"));
   const auto colours = [this] {
-    const QImage shown = picture(0);
+    const QImage image = picture(0);
     int vivid = 0;
-    for (int i = 0; i < shown.width() * shown.height(); ++i)
-      vivid += shown.pixelColor(i % shown.width(), i / shown.width()).hsvSaturation() > 100 ? 1 : 0;
+    for (int i = 0; i < image.width() * image.height(); ++i)
+      vivid += image.pixelColor(i % image.width(), i / image.width()).hsvSaturation() > 100 ? 1 : 0;
     return vivid;
   };
   const int before = colours();
@@ -141,10 +144,7 @@ TEST_F(Journey, BlursInColourAndExportsASlide) {
   EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
   look("4-colour");
 
-  for (const std::string name : {"slide.png", "slide.pdf"}) {
-    press(Qt::Key_E, Qt::ControlModifier);
-    answerFileDialog(folder.path(name));
-  }
+  for (const std::string name : {"slide.png", "slide.pdf"}) saveFigure(name, "A 16:9 slide");
   EXPECT_EQ(QImage(qs(folder.path("slide.png"))).size(), QSize(2560, 1440));
   EXPECT_THAT(folder.read("slide.pdf"), testing::StartsWith("%PDF"));
 }
@@ -195,7 +195,7 @@ TEST_F(Journey, FindsOneBadPixelInSixtySevenMillion) {
   look("7-zoomed-out");
   press(Qt::Key_G);
   EXPECT_THAT(text("readout"), testing::ContainsRegex("x 1234 y 6001 .*B 2.5"));
-  const Mapping mapping = figure().cells()[2].mapping(scene(), window.workspace().look().viewport);
+  const Mapping mapping = figure().cells()[2].mapping(scene(), window.workspace().look());
   EXPECT_NEAR(mapping.x.sample(mapping.x.pixels / 2), 1234.5, 0.01);
   EXPECT_GT(mapping.x.scale, 40);
   look("7-worst");
@@ -211,17 +211,18 @@ TEST_F(Journey, StepsThroughAVolumeAndItsSpectrum) {
                        8000 / width / width *
                            std::exp(-(std::pow(at[1] - 32, 2) + std::pow(at[2] - 32, 2)) / width / width);
               }))});
+  click("experimentMode");
   choose("operation", "FFT");
   choose("axes", "3-D");
-  EXPECT_EQ(text("sliceLabel0"), "kz 0");
+  EXPECT_EQ(text("sliceLabel0"), "kz = 0");
   const Array middle = greysOf(picture(6));
   look("8-spectrum");
   press(Qt::Key_PageDown);
-  EXPECT_EQ(text("sliceLabel0"), "kz 1");
+  EXPECT_EQ(text("sliceLabel0"), "kz = 1");
   EXPECT_FALSE(same_bits(middle, greysOf(picture(6))));
   press(Qt::Key_BracketLeft);
   slide("slice0", 0.8);
-  EXPECT_EQ(text("sliceLabel0"), "z 24");
+  EXPECT_EQ(text("sliceLabel0"), "z = 24");
   look("8-slice");
 }
 
@@ -238,6 +239,7 @@ TEST_F(Journey, GivesADemoByKeyboardAlone) {
   for (const Example& example : std::span(examples()).subspan(2)) {
     press(Qt::Key_Right);
     EXPECT_EQ(text("notice"), example.caption);
+    if (example.scan) continue;
     const bool injected = !example.engines.empty() && example.engines.back().starts_with("injected");
     EXPECT_THAT(text("verdict"), testing::StartsWith(injected ? "Mismatch" : "Rounding only"))
         << example.name;
@@ -258,6 +260,9 @@ TEST_F(Journey, SeeWhatWasAssumedAndStateOrAcceptAConvention) {
   EXPECT_THAT(text("assumed"), HasSubstr("--op fft --axes 0,1 --norm ortho"));
   look("assumed");
 
+  Q_EMIT find<QLabel>("assumed").linkActivated("--norm");
+  EXPECT_TRUE(find<QComboBox>("norm").view()->isVisible());
+  find<QComboBox>("norm").hidePopup();
   choose("norm", "backward (NumPy)");
   EXPECT_THAT(text("verdict"), testing::AllOf(HasSubstr("both differ"), HasSubstr("With --norm ortho")));
   EXPECT_THAT(text("assumed"), Not(HasSubstr("--norm")));

@@ -13,6 +13,10 @@ class Stress : public Driver {
     files = {saved("image.npy", photograph({48, 40})),
              saved("kspace.cfl", spectrum),
              saved("volume.tif", noise({5, 12, 18}, float64)),
+             saved("coils.npy",
+                   transposed(computed({.operation = Operation::fft, .axes = {2, 3}, .centered = true},
+                                       {photograph({3, 4, 16, 20}, complex64)}),
+                              {2, 3, 0, 1})),
              saved("vector.npy", noise({131})),
              saved("one.npy", noise({1})),
              saved("holed.npy", with_element(spectrum, 9, NAN)),
@@ -23,31 +27,46 @@ class Stress : public Driver {
 
   template <class Widget>
   Widget* anyVisible(const QStringList& names) {
-    auto& widget = find<Widget>(names[dice.between(0, names.size() - 1)]);
-    return widget.isVisible() && widget.isEnabled() ? &widget : nullptr;
+    QList<Widget*> widgets = window.findChildren<Widget*>();
+    widgets.removeIf([&](const Widget* one) {
+      return !names.contains(one->objectName()) || !one->isVisible() || !one->isEnabled();
+    });
+    return widgets.empty() ? nullptr : widgets[dice.between(0, widgets.size() - 1)];
   }
 
   void doAnything() {
     const auto anyFile = [this] { return files[dice.between(0, std::ssize(files) - 1)]; };
-    const Index choice = dice.between(0, 9);
+    const Index choice = dice.between(0, 12);
     if (choice == 0) {
-      startDrop(dice.between(0, 2) == 0 ? std::vector{anyFile(), anyFile()} : std::vector{anyFile()});
+      std::vector<std::string> dropped(dice.pick({1, 1, 1, 2, 3}));
+      std::ranges::generate(dropped, anyFile);
+      startDrop(dropped);
     } else if (choice < 3) {
-      auto* box = anyVisible<QComboBox>({"operation", "mode", "axes", "precision", "transform", "difference",
-                                         "norm", "keep", "outputShift"});
+      auto* box = anyVisible<QComboBox>(
+          {"operation", "mode",        "axes",      "precision",    "transform", "difference", "norm",
+           "keep",      "outputShift", "use0",      "use1",         "use2",      "domain",     "domains",
+           "fillOrder", "zeroFilling", "reference", "errorPicture", "extent",    "editAxis",   "colourMap"});
       if (box != nullptr) QTest::keyClick(box, dice.coin() ? Qt::Key_Up : Qt::Key_Down);
     } else if (choice < 5) {
-      auto* slider = anyVisible<QSlider>({"lowpass", "noise", "undersample", "kernelSize", "slice0"});
+      auto* slider = anyVisible<QSlider>({"lowpass", "noise", "undersample", "kernelSize", "slice0",
+                                          "position0", "position2", "partial-fourier", "progress", "motion"});
       if (slider != nullptr)
         slider->setValue(static_cast<int>(dice.between(slider->minimum(), slider->maximum() / 2)));
     } else if (choice == 5) {
       const std::string engine =
           dice.pick({"fftw", "opencv", "reference", "injected:bad-bin", "injected:idle-repeats", "cuda:99"});
       window.workspace().document().change([&](Request& request) { request.sides.back() = engine; });
-    } else if (choice == 6) {
-      auto* button =
-          anyVisible<QAbstractButton>({"cancel", "undoIt", "goToWorst", "hann", "centered", "erase", "spike",
-                                       "clear", "rerun", "conventions", "acceptIt"});
+    } else if (choice == 9) {
+      find<QTabBar>("toolTabs").setCurrentIndex(dice.coin() ? 1 : 0);
+      auto* mode = anyVisible<QAbstractButton>({"viewMode", "experimentMode", "showVerdict", "showMeasures"});
+      if (mode != nullptr) mode->click();
+    } else if (choice == 6 || choice > 10) {
+      auto* button = anyVisible<QAbstractButton>(
+          {"cancel",      "undoIt",       "goToWorst",   "hann",        "centered", "erase",       "spike",
+           "clear",       "rerun",        "conventions", "acceptIt",    "fourier0", "fourier1",    "fourier2",
+           "flip0",       "play2",        "playScan",    "threePlanes", "rotate",   "findOutlier", "findNan",
+           "findMaximum", "eraseFinding", "notKspace",   "notRole",     "wave",     "viewCentred", "fitShift",
+           "fitScale",    "showPhase",    "log"});
       if (button != nullptr) QTest::mouseClick(button, Qt::LeftButton, {}, {8, 8});
     } else if (choice == 7) {
       QTest::mouseClick(&figure(), Qt::LeftButton, {},
@@ -65,7 +84,7 @@ class Stress : public Driver {
   void expectVerdictIsCurrent() {
     const Document& document = window.workspace().document();
     const std::string verdict = text("verdict");
-    if (!document.judged() || verdict.starts_with("Stale")) return;
+    if (!document.judged() || !window.workspace().judges() || verdict.starts_with("Stale")) return;
     const Study& study = *document.judged();
     const Request& request = document.request();
     EXPECT_THAT(verdict, testing::StartsWith(headline(study)));
@@ -86,11 +105,12 @@ TEST_F(Stress, AThousandRandomActionsAndAQuitInMidRun) {
     doAnything();
     expectVerdictIsCurrent();
     if (action % 250 != 0) continue;
-    drop({files.front()});
+    runOn(files.front());
     heap.push_back(mallinfo2().uordblks + mallinfo2().hblkhd + mapped_bytes_in_use());
   }
   EXPECT_LT(heap.back(), heap.front() + (std::size_t{16} << 20));
-  startDrop({saved("large.npy", noise({1024, 1024}))});
+  drop({saved("large.npy", noise({1024, 1024}))});
+  find<QAbstractButton>("experimentMode").click();
   ASSERT_TRUE(QTest::qWaitFor([this] { return text("timings").starts_with("Running"); }, 60'000));
   EXPECT_TRUE(window.close());
 }

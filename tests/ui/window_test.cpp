@@ -1,3 +1,4 @@
+#include "core/analysis/requests.hpp"
 #include "core/analysis/sweep.hpp"
 #include "core/io/capture.hpp"
 #include "core/io/hdf5_file.hpp"
@@ -100,12 +101,15 @@ TEST_F(Window, ARecordedRunIsNeverJudgedUnderOtherSettings) {
 
 TEST_F(Window, EitherSideCanBeAnEngineAFileOrACapture) {
   const Array image = photograph({30, 40});
-  drop({saved("image.npy", image)});
+  runOn(saved("image.npy", image));
   choose("sideA", "OpenCV");
   press(Qt::Key_S, Qt::ControlModifier);
   answerFileDialog(folder.path("run"));
   choose("sideB", "A file");
   answerFileDialog(saved("theirs.npy", rolled(computed({}, {image}), {8, 8})));
+  EXPECT_THAT(text("assumed"), HasSubstr("--kernel-origin corner"));
+  click("conventions");
+  choose("kernelOrigin", "Middle");
   EXPECT_THAT(text("verdict"), testing::ContainsRegex("is wrong.*the kernel's radius"));
   choose("sideB", "A file");
   answerFileDialog(folder.path("run.h5"));
@@ -113,8 +117,10 @@ TEST_F(Window, EitherSideCanBeAnEngineAFileOrACapture) {
   EXPECT_THAT(text("verdict"), Not(HasSubstr("Mismatch")));
   drop({folder.path("run.h5")});
   chooseFromMenu("Export", "Report");
+  type("Seen on <node 7>");
   answerFileDialog(folder.path("report"));
-  EXPECT_THAT(folder.read("report.html"), HasSubstr("run.h5"));
+  EXPECT_THAT(folder.read("report.html"),
+              testing::AllOf(HasSubstr("run.h5"), HasSubstr("Seen on &#60;node 7&#62;")));
 }
 
 TEST_F(Window, FinishesEveryExportThatWaitsBehindASlowOne) {
@@ -151,7 +157,7 @@ TEST_F(Window, OpensADroppedFolderAndSaysWhatIsOddInIt) {
   for (const int slice : {1, 2, 4})
     saved("stack/" + std::to_string(slice) + ".npy", noise({20, 30}, float32, slice));
   drop({folder.path("stack")});
-  EXPECT_EQ(window.workspace().document().request().operands.input.shape(), (Shape{3, 20, 30}));
+  EXPECT_EQ(window.workspace().opening().viewing.data.shape(), (Shape{3, 20, 30}));
   EXPECT_THAT(text("notice"), HasSubstr("A slice seems to be missing"));
 }
 
@@ -159,6 +165,62 @@ TEST_F(Window, ReloadsAFileThatChanges) {
   dropPair();
   saved("b.npy", photograph({40, 60}));
   EXPECT_TRUE(QTest::qWaitFor([this] { return text("verdict").starts_with("Identical"); }, 20'000));
+}
+
+TEST_F(Window, KeepsTheFileBesideACaptureThatChanges) {
+  const auto capture = [this](std::uint64_t seed) {
+    const Array values = noise({8, 9}, float32, seed);
+    write_capture(folder.path("run.h5"), capture_of(studied({{}, {values}, {"fftw"}, 1, true})));
+    return computed({}, {values});
+  };
+  const Array later = capture(2);
+  capture(1);
+  drop({folder.path("run.h5"), saved("b.npy", later)});
+  EXPECT_THAT(text("verdict"), testing::StartsWith("Mismatch"));
+  capture(2);
+  ASSERT_TRUE(QTest::qWaitFor([this] { return text("verdict").starts_with("Rounding only"); }, 20'000))
+      << text("verdict") << text("notice");
+  EXPECT_EQ(find<QComboBox>("sideB").currentText(), "b.npy");
+}
+
+TEST_F(Window, ACaptionGoesWithItsExample) {
+  openExample("blur");
+  press(Qt::Key_Up);
+  EXPECT_THAT(text("notice"), HasSubstr("Blurring"));
+  choose("kernel", "sharpen");
+  EXPECT_EQ(text("notice"), "");
+}
+
+TEST_F(Window, AKeyThatCannotActSaysWhy) {
+  drop({saved("a.npy", photograph({20, 30}))});
+  press(Qt::Key_C);
+  EXPECT_THAT(window.statusBar()->currentMessage().toStdString(),
+              HasSubstr("No axis is known to count coils"));
+  EXPECT_FALSE(find<QToolButton>("showPhase").isEnabled());
+  EXPECT_EQ(find<QToolButton>("showPhase").toolTip(), "These values are real.");
+}
+
+TEST_F(Window, MenusFollowTheTheme) {
+  for (int turn = 0; turn < 2; ++turn) {
+    press(Qt::Key_T);
+    const Array greys = greysOf(find<QToolButton>("Export").grab().toImage());
+    const auto [darkest, brightest] = std::ranges::minmax(greys.values<float>());
+    EXPECT_GT(brightest - darkest, 120);
+  }
+}
+
+TEST_F(Window, FoldsAwayWhatIsAllZeroAndNamesEachDifference) {
+  const Array a =
+      mapped(photograph({20, 30}, complex64), [](Complex value, Index /*i*/) { return 1 + std::abs(value); });
+  drop(
+      {saved("a.npy", a), saved("b.npy", mapped(a, [](Complex value, Index /*i*/) { return 2.0 * value; }))});
+  EXPECT_EQ(scene().columns.size(), 2);
+  drop({folder.path("a.npy"),
+        saved("c.npy", mapped(a, [](Complex value, Index /*i*/) { return Complex(0, 1) * value; }))});
+  EXPECT_EQ(scene().tiles.at(8).remark, "|B − A|");
+  choose("difference", "|B| − |A|");
+  EXPECT_EQ(scene().tiles.at(8).remark, "|B| − |A|");
+  EXPECT_EQ(scene().tiles.at(8).notice, "No difference");
 }
 
 TEST_F(Window, AsksForTheShapeOfARawDump) {
@@ -196,7 +258,7 @@ TEST_F(Window, ASweepsPointOpens) {
 }
 
 TEST_F(Window, PlotsDriftAndTimings) {
-  drop({saved("image.npy", photograph({16, 16}))});
+  runOn(saved("image.npy", photograph({16, 16})));
   runCheck("Drift");
   EXPECT_EQ(find<QCustomPlot>("checkPlot").graph(1)->dataCount(), 100);
   find<QDialog>().close();

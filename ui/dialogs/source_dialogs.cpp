@@ -143,7 +143,7 @@ void askForFiles(QWidget* parent, const QString& title, bool several,
                  const std::function<void(const QStringList&)>& answer) {
   QFileDialog* dialog = newFileDialog(parent, title);
   dialog->setFileMode(several ? QFileDialog::ExistingFiles : QFileDialog::ExistingFile);
-  QStringList filters{QObject::tr("All files (*)")};
+  QStringList filters{QObject::tr("All files (*)"), QObject::tr("Talk (*.talk)")};
   for (const Format& format : formats()) filters << filterFor(format.name, format.extensions);
   dialog->setNameFilters(filters);
   QObject::connect(dialog, &QFileDialog::filesSelected, parent, answer);

@@ -1,29 +1,46 @@
 #include "ui/figure/figure_layout.hpp"
 
+#include "ui/figure/rulers.hpp"
+
 namespace fftscope::ui {
 namespace {
 
 /// The room that labels take, from the font.
 struct Gutters {
-  Gutters(const Scene& scene, const QFontMetrics& font)
-      : line(font.height()),
-        gap(line / 2),
-        number(font.horizontalAdvance("-8.8e-88") + gap / 2),
-        axis(scene.columns.front().frame.is_vector()
-                 ? number + gap / 2
-                 : font.horizontalAdvance(QString::number(-scene.columns.front().frame.height())) + line +
-                       gap / 2) {}
+  Gutters(const Scene& scene, const Trimmings& trimmings, const QFontMetrics& font)
+      : line(font.height()), gap(line / 2), number(font.horizontalAdvance("-8.8e-88") + gap / 2) {
+    const bool isVector = scene.columns.front().frame.is_vector();
+    hasAxes =
+        trimmings.axes &&
+        (isVector || (scene.layout != Scene::Layout::sheet && scene.tiles.front().map.montage.axis < 0));
+    hasBars = trimmings.colourBars && !isVector;
+    hasTitles = trimmings.titles;
+    for (const Tile& tile : scene.tiles)
+      axis = std::max(axis, widestTick(font, tile.map.rows, ticksOf(scene)) + line + gap / 2);
+    if (isVector) axis = number + gap / 2;
+    if (!hasAxes) axis = 0;
+  }
 
   int line;
   int gap;
   int number;
-  int axis;
+  int axis = 0;
+  bool hasAxes;
+  bool hasBars;
+  bool hasTitles;
 };
 
-QSize fitted(const Frame& frame, QSize room) {
+/// The tile's shape, with 1 as its longer side. Empty for one that fills its panel.
+QSizeF extentOf(const Scene& scene, const Tile& tile) {
+  const Plane& plane = scene.panel(tile).front();
+  if (fills_panel(plane.height(), plane.width(), tile.map.aspect())) return {};
+  if (tile.extent.isValid()) return tile.extent;
+  return QSizeF(plane.width(), plane.height() * tile.map.aspect()).scaled(1, 1, Qt::KeepAspectRatio);
+}
+
+QSize fitted(QSizeF extent, QSize room) {
   room = room.expandedTo({8, 8});
-  if (is_stretched(frame.height(), frame.width())) return room;
-  return QSizeF(frame.width(), frame.height()).scaled(room, Qt::KeepAspectRatio).toSize();
+  return extent.isValid() ? extent.scaled(room, Qt::KeepAspectRatio).toSize() : room;
 }
 
 /// Components across and sides down, with a colour bar under B and another under the difference.
@@ -36,7 +53,8 @@ std::vector<Cell> table(const Scene& scene, const QRect& area, const Gutters& ro
   const QSize margins(room.line + room.gap + room.axis + (columns - 1) * between + room.gap,
                       2 * room.line + 8 + (rows == 3 ? 2 : 1) * barHeight + 4);
   const QSize size =
-      fitted(frame, {(area.width() - margins.width()) / columns, (area.height() - margins.height()) / rows});
+      fitted(extentOf(scene, scene.tiles.front()),
+             {(area.width() - margins.width()) / columns, (area.height() - margins.height()) / rows});
   const QPoint corner =
       area.center() -
       QPoint(margins.width() + columns * size.width(), margins.height() + rows * size.height()) / 2;
@@ -48,13 +66,14 @@ std::vector<Cell> table(const Scene& scene, const QRect& area, const Gutters& ro
     for (int row = 0; row < rows; ++row) {
       Cell cell{cells.size(), {{left, top}, size}};
       cell.inTable = true;
-      cell.hasXAxis = row == rows - 1;
-      cell.hasYAxis = column == 0 || frame.is_vector();
-      if (row == 0) cell.title = {left, corner.y(), size.width(), room.line};
-      if (column == 0) cell.rowTitle = {corner.x(), top, room.line, size.height()};
+      cell.hasXAxis = room.hasAxes && row == rows - 1;
+      cell.hasYAxis = room.hasAxes && (column == 0 || frame.is_vector());
+      cell.bounds = QRect(corner, margins + QSize(columns * size.width(), rows * size.height()));
+      if (row == 0 && room.hasTitles) cell.title = {left, corner.y(), size.width(), room.line};
+      if (column == 0 && room.hasTitles) cell.rowTitle = {corner.x(), top, room.line, size.height()};
       top += size.height() + 4 + (cell.hasXAxis ? room.line : 0);
       if (row > 0 || rows == 1) {
-        if (!frame.is_vector()) cell.bar = {left, top, size.width(), room.gap};
+        if (room.hasBars) cell.bar = {left, top, size.width(), room.gap};
         top += barHeight - 4;
       }
       cells.push_back(cell);
@@ -63,30 +82,95 @@ std::vector<Cell> table(const Scene& scene, const QRect& area, const Gutters& ro
   return cells;
 }
 
-/// Each tile with its own title, axes and colour bar, `across` to a row.
+/// Where in a grid each tile goes, as a column and a row.
+std::vector<QPoint> placesOf(const Scene& scene, const std::vector<std::size_t>& tiles, int across) {
+  const auto stackOf = [&](std::size_t tile) {
+    return scene.tiles[tile].stack.value_or(static_cast<int>(scene.tiles.size() + tile));
+  };
+  std::set<int> stacks;
+  std::set<int> levels;
+  for (const std::size_t tile : tiles) {
+    stacks.insert(stackOf(tile));
+    levels.insert(scene.tiles[tile].level);
+  }
+  std::vector<QPoint> places;
+  for (const std::size_t tile : tiles) {
+    const auto stack = static_cast<int>(std::distance(stacks.begin(), stacks.find(stackOf(tile))));
+    const auto level = static_cast<int>(std::distance(levels.begin(), levels.find(scene.tiles[tile].level)));
+    places.emplace_back(stack % across, stack / across * static_cast<int>(levels.size()) + level);
+  }
+  return places;
+}
+
+/// Stacks of tiles, `across` to a row. Where tiles belong together, only the last of a row has a colour bar.
 std::vector<Cell> gallery(const Scene& scene, const std::vector<std::size_t>& tiles, int across,
                           Qt::Orientation bars, const QRect& area, const Gutters& room) {
-  const Frame& frame = scene.columns[scene.tiles[tiles.front()].column].frame;
-  const int down = static_cast<int>(divide_up(std::ssize(tiles), across));
-  const bool barsBeside = !frame.is_vector() && bars == Qt::Vertical;
-  const bool barsBelow = !frame.is_vector() && bars == Qt::Horizontal;
-  const QSize margins(room.axis + (barsBeside ? room.gap * 2 + room.number : room.line),
-                      2 * room.line + 10 + (barsBelow ? room.gap + room.line : 0));
-  const QSize size = fitted(frame, QSize(area.width() / across, area.height() / down) - margins);
-  const QSize step = size + margins;
-  const QPoint corner = area.center() - QPoint(across * step.width(), down * step.height()) / 2;
+  const std::vector<QPoint> places = placesOf(scene, tiles, across);
+  const int columns = std::ranges::max(places, {}, &QPoint::x).x() + 1;
+  const int rows = std::ranges::max(places, {}, &QPoint::y).y() + 1;
+  const bool sharesBars = scene.tiles[tiles.front()].stack.has_value();
+  const int beside = room.hasBars && bars == Qt::Vertical ? room.gap + room.number : 0;
+  const int above = room.hasTitles ? room.line + 4 : 2;
+  const bool hasFootnotes = room.hasTitles && !room.hasAxes && scene.layout == Scene::Layout::sheet;
+  const int axisBelow = room.hasAxes || hasFootnotes ? room.line + 4 : 0;
+  const QSize margins(
+      room.axis + (sharesBars ? 0 : beside) + (room.hasAxes ? room.gap + 2 : 4),
+      above + axisBelow + 2 + (room.hasBars && bars == Qt::Horizontal ? room.gap + room.line + 2 : 0));
+  const QSize free =
+      (area.size() - QSize(columns * margins.width() + (sharesBars ? beside : 0), rows * margins.height()))
+          .expandedTo({8 * columns, 8 * rows});
+
+  std::vector<QSizeF> extents;
+  std::vector<double> widths(columns);
+  std::vector<double> heights(rows);
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    const QSizeF own = extentOf(scene, scene.tiles[tiles[i]]);
+    extents.push_back(
+        own.isValid()
+            ? own
+            : QSizeF(free.width() / columns, free.height() / rows).scaled(1, 1, Qt::KeepAspectRatio));
+    widths[places[i].x()] = std::max(widths[places[i].x()], extents.back().width());
+    heights[places[i].y()] = std::max(heights[places[i].y()], extents.back().height());
+  }
+  const auto before = [](const std::vector<double>& lengths, int count) {
+    return std::accumulate(lengths.begin(), lengths.begin() + count, 0.0);
+  };
+  const double scale =
+      std::min(free.width() / before(widths, columns), free.height() / before(heights, rows));
+  const QPointF corner = area.topLeft() + QPointF(free.width() - scale * before(widths, columns),
+                                                  free.height() - scale * before(heights, rows)) /
+                                              2;
 
   std::vector<Cell> cells;
-  for (int i = 0; i < std::ssize(tiles); ++i) {
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    const auto [x, y] = places[i];
+    const QRectF slot(corner + QPointF(scale * before(widths, x) + x * margins.width(),
+                                       scale * before(heights, y) + y * margins.height()),
+                      scale * QSizeF(widths[x], heights[y]) + margins);
+    const QSizeF size = scale * extents[i];
+    const QPointF spare(slot.width() - margins.width() - size.width(),
+                        slot.height() - margins.height() - size.height());
     const QRect picture(
-        corner + QPoint(i % across * step.width() + room.axis, i / across * step.height() + room.line + 4),
-        size);
-    const int spare = std::min(room.axis, margins.width() - room.axis);
-    Cell cell{tiles[i],
-              picture,
-              {picture.left() - spare, picture.top() - room.line - 2, size.width() + 2 * spare, room.line}};
-    if (barsBeside) cell.bar = {picture.right() + room.gap, picture.top(), room.gap, size.height()};
-    if (barsBelow) cell.bar = {picture.left(), picture.bottom() + room.line + 5, size.width(), room.gap};
+        (slot.topLeft() + QPointF(room.axis + 2, above) + spare / 2).toPoint(),
+        QSize(static_cast<int>(size.width()), static_cast<int>(size.height())).expandedTo({1, 1}));
+    Cell cell{.tile = tiles[i],
+              .picture = picture,
+              .hasXAxis = room.hasAxes,
+              .hasYAxis = room.hasAxes,
+              .bounds = slot.toRect()};
+    const int overhang =
+        std::min(room.axis, margins.width() - room.axis - 2) + static_cast<int>(spare.x() / 2);
+    if (room.hasTitles)
+      cell.title = {picture.left() - overhang, picture.top() - room.line - 2, picture.width() + 2 * overhang,
+                    room.line};
+    if (hasFootnotes) cell.footnote = {picture.left(), picture.bottom() + 2, picture.width(), room.line};
+    const bool endsRow = std::ranges::none_of(
+        places, [&](QPoint other) { return other.y() == places[i].y() && other.x() > places[i].x(); });
+    if (room.hasBars && (endsRow || !sharesBars)) {
+      cell.bar = bars == Qt::Vertical
+                     ? QRect(picture.right() + room.gap / 2 + 2, picture.top(), room.gap, picture.height())
+                     : QRect(picture.left(), picture.bottom() + axisBelow + 3, picture.width(), room.gap);
+    }
     cells.push_back(cell);
   }
   return cells;
@@ -94,36 +178,53 @@ std::vector<Cell> gallery(const Scene& scene, const std::vector<std::size_t>& ti
 
 }  // namespace
 
-Mapping Cell::mapping(const Scene& scene, const Viewport& viewport, double density) const {
-  const Plane& plane = scene.panel(scene.tiles[tile]).front();
-  return {viewport, plane.height(), plane.width(), std::round(picture.width() * density),
-          std::round(picture.height() * density)};
+Mapping Cell::mapping(const Scene& scene, const Look& look, double density) const {
+  const Tile& shown = scene.tiles[tile];
+  const Plane& plane = scene.panel(shown).front();
+  return {look.viewportOf(shown),
+          plane.height(),
+          plane.width(),
+          std::max(1.0, std::round(picture.width() * density)),
+          std::max(1.0, std::round(picture.height() * density)),
+          shown.map.aspect()};
 }
 
 std::vector<Cell> layOutFigure(const Scene& scene, const Look& look, const QRect& area,
                                const QFontMetrics& font) {
-  if (scene.tiles.empty()) return {};
-  const Gutters room(scene, font);
-  if (look.enlarged && *look.enlarged < scene.tiles.size())
-    return gallery(scene, {*look.enlarged}, 1, Qt::Vertical, area, room);
-  if (scene.isTable) return table(scene, area, room);
-
   std::vector<std::size_t> all(scene.tiles.size());
   std::iota(all.begin(), all.end(), 0);
-  if (scene.columns.front().frame.is_vector()) return gallery(scene, all, 1, Qt::Vertical, area, room);
+  std::erase_if(all, [&](std::size_t tile) { return look.trimmings.hiddenTiles.contains(tile); });
+  if (look.enlarged && *look.enlarged < scene.tiles.size()) all = {*look.enlarged};
+  if (all.empty()) return {};
+  const Gutters room(scene, look.trimmings, font);
+  if (scene.layout == Scene::Layout::table && all.size() == scene.tiles.size())
+    return table(scene, area, room);
+  if (const int across = look.trimmings.across; across > 0 || scene.columns.front().frame.is_vector())
+    return gallery(scene, all, std::max(1, across), Qt::Vertical, area, room);
+
   std::vector<std::size_t> needed = all;
-  std::erase_if(needed, [&](std::size_t tile) { return scene.tiles[tile].column == scene.inputColumn; });
+  if (scene.study && all.size() > 1)
+    std::erase_if(needed, [&](std::size_t tile) { return scene.isInput(scene.tiles[tile]); });
   std::vector<std::vector<Cell>> choices;
   for (const Qt::Orientation bars : {Qt::Vertical, Qt::Horizontal}) {
-    choices.insert(choices.end(),
-                   {gallery(scene, all, std::min(2, static_cast<int>(all.size())), bars, area, room),
-                    gallery(scene, needed, static_cast<int>(needed.size()), bars, area, room),
-                    gallery(scene, needed, 1, bars, area, room)});
+    for (int across = static_cast<int>(all.size());
+         across > 0 && (bars == Qt::Vertical || !scene.tiles.front().stack); --across) {
+      choices.push_back(gallery(scene, all, across, bars, area, room));
+      if (needed != all) choices.push_back(gallery(scene, needed, across, bars, area, room));
+    }
   }
-  // A fourth picture is worth slightly smaller ones.
+  // A fourth picture is worth slightly smaller ones, and so is a grid without a hole.
   return std::ranges::max(choices, {}, [](const std::vector<Cell>& cells) {
-    return std::sqrt(cells.size()) * cells.front().picture.width() * cells.front().picture.height();
+    double covered = 0;
+    for (const Cell& cell : cells) covered += cell.picture.width() * cell.picture.height();
+    return covered / std::sqrt(cells.size()) * (cells.size() % panelsAcross(cells) == 0 ? 1 : 0.75);
   });
+}
+
+int panelsAcross(const std::vector<Cell>& cells) {
+  std::set<int> lefts;
+  for (const Cell& cell : cells) lefts.insert(cell.bounds.left());
+  return static_cast<int>(lefts.size());
 }
 
 }  // namespace fftscope::ui

@@ -3,14 +3,14 @@
 #include <QFontMetrics>
 #include <QRect>
 
-#include "ui/model/look.hpp"
+#include "ui/model/scene.hpp"
 
 namespace fftscope::ui {
 
 /// Where one tile and what belongs to it go.
 struct Cell {
   /// Pixels to samples, at `density` device pixels to a point.
-  [[nodiscard]] Mapping mapping(const Scene& scene, const Viewport& viewport, double density = 1) const;
+  [[nodiscard]] Mapping mapping(const Scene& scene, const Look& look, double density = 1) const;
 
   std::size_t tile = 0;
   QRect picture;
@@ -18,14 +18,21 @@ struct Cell {
   QRect title;
   QRect rowTitle;
   QRect bar;
+  /// Where small pictures have their remark, which would hide too much of them.
+  QRect footnote;
   bool hasXAxis = true;
   bool hasYAxis = true;
   /// The title names the column's component, since a row title names the side.
   bool inTable = false;
+  /// With all its labels.
+  QRect bounds;
 };
 
 /// The arrangement that makes the pictures largest.
 std::vector<Cell> layOutFigure(const Scene& scene, const Look& look, const QRect& area,
                                const QFontMetrics& font);
+
+/// How many lie side by side.
+int panelsAcross(const std::vector<Cell>& cells);
 
 }  // namespace fftscope::ui

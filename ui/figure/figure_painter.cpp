@@ -6,12 +6,54 @@
 #include "ui/theme.hpp"
 
 namespace fftscope::ui {
+namespace {
+
+/// The same view, moved and stretched by less than a sample so that it holds only whole ones.
+Mapping snapped(Mapping mapping) {
+  for (AxisMapping* axis : {&mapping.x, &mapping.y}) {
+    const double count = std::clamp<double>(std::round(axis->pixels / axis->scale), 1, axis->samples);
+    axis->start = std::clamp(std::round(axis->start), 0.0, axis->samples - count);
+    axis->scale = axis->pixels / count;
+  }
+  return mapping;
+}
+
+Mapping mappingOf(const Scene& scene, const Look& look, const Cell& cell, double density) {
+  return density > 0 ? cell.mapping(scene, look) : snapped(cell.mapping(scene, look));
+}
+
+/// In a smaller font, if it must be.
+void paintFitted(QPainter& painter, const QRect& area, const QString& text) {
+  const double share =
+      std::min(1.0, 1.0 * area.width() / std::max(1, painter.fontMetrics().horizontalAdvance(text)));
+  painter.save();
+  painter.translate(QRectF(area).center());
+  painter.scale(share, share);
+  painter.drawText(QRectF(-area.width() / share, -area.height(), 2 * area.width() / share, 2 * area.height()),
+                   Qt::AlignCenter, text);
+  painter.restore();
+}
+
+/// One pixel to a sample, up to a size that a document can still hold.
+Mapping sampleForSample(Mapping mapping) {
+  constexpr double mostPixels = 8192;
+  for (AxisMapping* axis : {&mapping.x, &mapping.y}) {
+    const double count = std::round(axis->pixels / axis->scale);
+    axis->pixels = std::min(count, mostPixels);
+    axis->scale = axis->pixels / count;
+  }
+  return mapping;
+}
+
+}  // namespace
 
 const Tile& FigurePainter::counterpart(const Tile& tile) const {
   if (tile.row == Row::difference || !scene_->columns[tile.column].subject.has_difference()) return tile;
-  return *std::ranges::find_if(scene_->tiles, [&](const Tile& other) {
-    return other.column == tile.column && other.row == (tile.row == Row::a ? Row::b : Row::a);
+  const auto other = std::ranges::find_if(scene_->tiles, [&](const Tile& candidate) {
+    return candidate.column == tile.column && candidate.row == (tile.row == Row::a ? Row::b : Row::a);
   });
+  // Results that are measured share one tile for their reference, which is the first.
+  return other != scene_->tiles.end() ? *other : scene_->tiles.front();
 }
 
 void FigurePainter::paint(QPainter& painter, const ScenePtr& scene, const Look& look,
@@ -20,7 +62,7 @@ void FigurePainter::paint(QPainter& painter, const ScenePtr& scene, const Look& 
   for (const Cell& cell : cells) {
     const Tile& own = scene->tiles[cell.tile];
     const Tile& tile = look.flipped ? counterpart(own) : own;
-    const Mapping mapping = cell.mapping(*scene, look.viewport);
+    const Mapping mapping = mappingOf(*scene, look, cell, density);
     const QRectF whole(QPointF(), cell.picture.size());
     painter.save();
     painter.translate(cell.picture.topLeft());
@@ -38,9 +80,14 @@ void FigurePainter::paint(QPainter& painter, const ScenePtr& scene, const Look& 
     }
     if (tile.row == Row::difference) paintMarks(painter, *scene, mapping);
     if (!tile.notice.isEmpty()) paintNotice(painter, whole, tile.notice);
-    paintCursor(painter, look, mapping);
+    if (!tile.remark.isEmpty() && look.trimmings.titles && cell.footnote.isEmpty())
+      paintNotice(painter, whole, tile.remark, Qt::AlignLeft | Qt::AlignTop);
+    if (look.trimmings.scaleBar && tile.row == Row::a && !scene->isInput(tile))
+      paintScaleBar(painter, tile.map.columns, mapping);
+    paintGuides(painter, tile, look, mapping);
+    if (tile.plane == look.activeTile(*scene).plane) paintCursor(painter, look, mapping);
     painter.restore();
-    paintLabels(painter, look, cell, tile, palette);
+    paintLabels(painter, look, cell, tile, palette, mapping);
   }
 }
 
@@ -51,12 +98,14 @@ void FigurePainter::paintPicture(QPainter& painter, const Look& look, const Cell
   const QRectF whole(QPointF(), cell.picture.size());
   if (scene_->columns[tile.column].frame.is_vector() && panel.size() == 2) {
     painter.fillRect(whole, palette.base());
-    return paintLine(painter, panel, ramp, cell.mapping(*scene_, look.viewport),
+    return paintLine(painter, panel, ramp, cell.mapping(*scene_, look),
                      rowColour(static_cast<int>(tile.row)));
   }
-  const Mapping fine = cell.mapping(*scene_, look.viewport, density);
-  const std::array key{fine.x.start,  fine.y.start, fine.x.scale, fine.y.scale, fine.x.pixels,
-                       fine.y.pixels, ramp.knee,    ramp.low,     ramp.high};
+  const Mapping fine =
+      density > 0 ? cell.mapping(*scene_, look, density) : sampleForSample(mappingOf(*scene_, look, cell, 0));
+  const std::array key{
+      fine.x.start,  fine.y.start, fine.x.scale, fine.y.scale, fine.x.pixels,
+      fine.y.pixels, ramp.knee,    ramp.low,     ramp.high,    static_cast<double>(ramp.map)};
   Kept& kept = rasters_[&tile];
   if (kept.key != key)
     kept = {key, rasterize(std::span(panel).first(panel.size() == 2 ? 1 : panel.size()), ramp, fine)};
@@ -65,34 +114,39 @@ void FigurePainter::paintPicture(QPainter& painter, const Look& look, const Cell
                                   raster.height, QImage::Format_ARGB32_Premultiplied));
   if (panel.size() == 1)
     paintNumbers(painter, panel.front(), ramp, scene_->scale(tile).unit,
-                 cell.mapping(*scene_, look.viewport));
+                 mappingOf(*scene_, look, cell, density));
 }
 
 void FigurePainter::paintLabels(QPainter& painter, const Look& look, const Cell& cell, const Tile& tile,
-                                const QPalette& palette) const {
+                                const QPalette& palette, const Mapping& mapping) const {
   const Column& column = scene_->columns[tile.column];
-  const Frame frame = column.subject.has_difference() ? column.frame : Frame(scene_->values(tile));
-  const Mapping mapping = cell.mapping(*scene_, look.viewport);
+  const bool isLine = mapping.y.samples == 1;
   const Ramp ramp = look.rampOf(*scene_, tile);
   const double unit = scene_->scale(tile).unit;
   painter.save();
   painter.setPen(palette.color(QPalette::Mid));
   painter.drawRect(QRectF(cell.picture).adjusted(-0.5, -0.5, 0.5, 0.5));
   painter.setPen(palette.color(QPalette::PlaceholderText));
-  if (cell.hasXAxis) paintAxis(painter, cell.picture, Qt::Horizontal, mapping.x, frame, frame.column_axis());
-  if (cell.hasYAxis && !frame.is_vector())
-    paintAxis(painter, cell.picture, Qt::Vertical, mapping.y, frame, frame.row_axis());
-  if (frame.is_vector()) paintValueAxis(painter, cell.picture, ramp, unit);
+  if (cell.hasXAxis)
+    paintAxis(painter, cell.picture, Qt::Horizontal, mapping.x, tile.map.columns, ticksOf(*scene_));
+  if (cell.hasYAxis && !isLine)
+    paintAxis(painter, cell.picture, Qt::Vertical, mapping.y, tile.map.rows, ticksOf(*scene_));
+  if (cell.hasYAxis && isLine) paintValueAxis(painter, cell.picture, ramp, unit);
   if (!cell.bar.isEmpty() && !scene_->scale(tile).is_blank) paintColourBar(painter, cell.bar, ramp, unit);
+
+  if (!cell.footnote.isEmpty()) paintFitted(painter, cell.footnote, tile.remark);
 
   QFont bold = painter.font();
   bold.setBold(true);
   painter.setFont(bold);
   painter.setPen(palette.color(QPalette::WindowText));
   QString title = cell.inTable ? qs(column.title) : tile.title;
-  const bool namesComponent = !cell.inTable && tile.column != scene_->inputColumn &&
+  const bool namesComponent = !cell.inTable && scene_->study && !scene_->isInput(tile) &&
                               column.subject.has_difference() && column.subject.a.is_complex();
   if (namesComponent) title += " · " + qs(column.title).toLower();
+  if (!cell.inTable && !scene_->study && !tile.brief.isEmpty() &&
+      painter.fontMetrics().horizontalAdvance(title) > cell.title.width())
+    title = tile.brief;
   if (!cell.title.isEmpty())
     painter.drawText(cell.title, Qt::AlignCenter,
                      painter.fontMetrics().elidedText(title, Qt::ElideMiddle, cell.title.width()));

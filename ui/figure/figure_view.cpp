@@ -2,6 +2,8 @@
 
 #include <QMouseEvent>
 
+#include "ui/model/drawn_edits.hpp"
+
 namespace fftscope::ui {
 namespace {
 
@@ -53,7 +55,7 @@ std::optional<Cell> FigureView::cellAt(QPointF point) const {
 }
 
 Cursor FigureView::cursorAt(const Cell& cell, QPointF point) const {
-  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.look().viewport);
+  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.look());
   const QPointF local = point - cell.picture.topLeft();
   const auto sample = [](const AxisMapping& axis, double pixel) {
     return std::clamp<Index>(static_cast<Index>(axis.sample(pixel)), 0, axis.samples - 1);
@@ -61,32 +63,56 @@ Cursor FigureView::cursorAt(const Cell& cell, QPointF point) const {
   return {sample(mapping.y, local.y()), sample(mapping.x, local.x()), local.x() / cell.picture.width()};
 }
 
-Frequency FigureView::frequencyAt(const Cell& cell, QPointF point) const {
+bool FigureView::canEdit(const Cell& cell) const {
   const Scene& scene = *workspace_.scene();
-  const Column& column = scene.columns[scene.tiles[cell.tile].column];
+  return scene.tiles[cell.tile].kspace &&
+         (scene.study ? workspace_.judges() && !judgesFiles(workspace_.opening().request)
+                      : workspace_.views());
+}
+
+std::optional<Edit> FigureView::editAt(const Cell& cell, QPointF point) const {
+  const Tile& tile = workspace_.scene()->tiles[cell.tile];
   const Cursor cursor = cursorAt(cell, point);
-  const Shape position = column.frame.position(column.slice, cursor.row, cursor.column);
-  Frequency frequency;
-  for (const int axis : column.subject.a.meaning().transformed) {
-    frequency.push_back(static_cast<double>(position[axis] - column.frame.origin(axis)) /
-                        column.frame.shape()[axis]);
-  }
-  return frequency;
+  const auto position = tile.map.position_at(cursor.row, cursor.column);
+  if (!position) return std::nullopt;
+  return Edit{.points = {frequencyAt(*tile.kspace, tile.map, *position)},
+              .within = workspace_.look().editsEverywhere ? Shape() : membersAt(*tile.kspace, *position)};
+}
+
+void FigureView::locate(const Cell& cell, QPointF point) {
+  const Tile tile = workspace_.scene()->tiles[cell.tile];
+  const Cursor cursor = cursorAt(cell, point);
+  if (!tile.crossing || tile.map.position.size() != workspace_.view().axes.size()) return;
+  workspace_.changeView(
+      [&](ViewSpec& spec) {
+        spec.axes[tile.map.rows.axis].position = tile.map.rows.position(cursor.row);
+        spec.axes[tile.map.columns.axis].position = tile.map.columns.position(cursor.column);
+      },
+      Gesture::browse);
+}
+
+void FigureView::followWithWave(const Cell& cell, const Cursor& cursor) {
+  const Tile& tile = workspace_.scene()->tiles[cell.tile];
+  const std::pair wave(tile.map.rows.number(cursor.row), tile.map.columns.number(cursor.column));
+  if (const auto& shown = workspace_.content().wave;
+      workspace_.views() && tile.kspace && shown && shown != wave)
+    workspace_.changeContent([&](Content& content) { content.wave = wave; });
 }
 
 void FigureView::zoomBy(double factor) {
   const auto cell = cellOf(workspace_.look().active);
   if (!cell) return;
-  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look().viewport);
+  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look());
   workspace_.changeLook([&](Look& look) {
-    look.viewport = mapping.zoomed(factor, mapping.x.pixels / 2, mapping.y.pixels / 2);
+    look.setViewport(workspace_.scene()->tiles[cell->tile],
+                     mapping.zoomed(factor, mapping.x.pixels / 2, mapping.y.pixels / 2));
   });
 }
 
 void FigureView::zoomToSamples(double pixelsPerSample) {
   const auto cell = cellOf(0);
   if (!cell) return;
-  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look().viewport);
+  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look());
   workspace_.changeLook([&](Look& look) {
     const Cursor centre = look.cursor.value_or(cursorAt(*cell, cell->picture.center()));
     look.viewport = mapping.centred_on(centre.row, centre.column, pixelsPerSample);
@@ -100,30 +126,33 @@ void FigureView::paintEvent(QPaintEvent* /*event*/) {
   if (!workspace_.scene()->tiles.empty() || workspace_.busy()) return;
   painter.setFont(font());
   painter.setPen(palette().color(QPalette::PlaceholderText));
-  painter.drawText(rect(), Qt::AlignCenter, tr("Drop one file here to run it, or two to compare them."));
+  painter.drawText(rect(), Qt::AlignCenter, tr("Drop one file here to view it, or more to compare them."));
 }
 
 void FigureView::wheelEvent(QWheelEvent* event) {
+  if (const int turn = event->angleDelta().x() + event->angleDelta().y();
+      event->modifiers().testFlag(Qt::ShiftModifier))
+    return workspace_.stepSlice(turn == 0 ? 0 : (turn > 0 ? 1 : -1));
   const auto cell = cellAt(event->position());
   if (!cell) return;
   const QPointF local = event->position() - cell->picture.topLeft();
-  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look().viewport);
+  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look());
   workspace_.changeLook([&](Look& look) {
-    look.viewport = mapping.zoomed(std::pow(1.3, event->angleDelta().y() / 120.0), local.x(), local.y());
+    look.setViewport(workspace_.scene()->tiles[cell->tile],
+                     mapping.zoomed(std::pow(1.3, event->angleDelta().y() / 120.0), local.x(), local.y()));
   });
 }
 
 void FigureView::mousePressEvent(QMouseEvent* event) {
   const auto cell = cellAt(event->position());
   if (!cell) return;
-  const Scene& scene = *workspace_.scene();
-  const bool editable =
-      scene.columns[scene.tiles[cell->tile].column].frame.is_spectrum() && scene.study->problem;
-  const Tool tool = editable ? workspace_.look().tool : Tool::pan;
+  const Tool tool = canEdit(*cell) ? workspace_.look().tool : Tool::pan;
   dragTile_ = cell->tile;
-  last_ = event->position();
+  pressed_ = last_ = event->position();
   anchor_ = cursorAt(*cell, last_);
-  drag_ = Drag::pan;
+  drag_ = workspace_.scene()->tiles[cell->tile].crossing && workspace_.look().viewport.zoom == 1
+              ? Drag::locate
+              : Drag::pan;
   if (event->button() == Qt::RightButton) {
     drag_ = Drag::contrast;
   } else if (event->modifiers().testFlag(Qt::ShiftModifier)) {
@@ -131,8 +160,11 @@ void FigureView::mousePressEvent(QMouseEvent* event) {
     workspace_.changeLook([](Look& look) { look.selection.reset(); });
   } else if (tool == Tool::spike) {
     drag_ = Drag::none;
-    const Edit spike{.kind = Edit::Kind::spike, .amount = spikeHeight, .points = {frequencyAt(*cell, last_)}};
-    workspace_.changeEdits([&](std::vector<Edit>& edits) { edits.push_back(spike); }, Gesture::click);
+    std::optional<Edit> spike = editAt(*cell, last_);
+    if (!spike) return;
+    spike->kind = Edit::Kind::spike;
+    spike->amount = spikeHeight;
+    workspace_.changeEdits([&](std::vector<Edit>& edits) { edits.push_back(*spike); }, Gesture::click);
   } else if (tool == Tool::erase) {
     erase(*cell, last_, last_);
     drag_ = Drag::erase;
@@ -140,15 +172,21 @@ void FigureView::mousePressEvent(QMouseEvent* event) {
 }
 
 void FigureView::erase(const Cell& cell, QPointF from, QPointF to) {
-  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.look().viewport);
+  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.look());
   const auto steps = static_cast<int>(QLineF(from, to).length() / (brushPixels / 2)) + 1;
+  const Tile& tile = workspace_.scene()->tiles[cell.tile];
+  const double radius =
+      std::max(0.5, brushPixels / mapping.x.scale) / tile.kspace->shape[tile.map.columns.axis];
   workspace_.changeEdits(
       [&](std::vector<Edit>& edits) {
-        if (drag_ != Drag::erase || edits.empty() || edits.back().kind != Edit::Kind::erase) {
-          edits.push_back({Edit::Kind::erase, brushPixels / mapping.x.scale / mapping.x.samples});
+        bool goesOn = drag_ == Drag::erase && !edits.empty() && edits.back().kind == Edit::Kind::erase;
+        for (int step = 1; step <= steps; ++step) {
+          const std::optional<Edit> dab = editAt(cell, from + (to - from) * step / steps);
+          if (!dab) continue;
+          if (!std::exchange(goesOn, true) || edits.back().within != dab->within)
+            edits.push_back({.kind = Edit::Kind::erase, .amount = radius, .within = dab->within});
+          edits.back().points.push_back(dab->points.front());
         }
-        for (int step = 1; step <= steps; ++step)
-          edits.back().points.push_back(frequencyAt(cell, from + (to - from) * step / steps));
       },
       Gesture::drag);
 }
@@ -160,20 +198,22 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
   if (!cell) return unsetCursor();
   const Scene& scene = *workspace_.scene();
   const Tile& tile = scene.tiles[cell->tile];
-  const bool isSpectrum = scene.columns[tile.column].frame.is_spectrum();
+  const bool isSpectrum = canEdit(*cell);
   setCursor(drag_ == Drag::pan ? Qt::ClosedHandCursor
                                : (isSpectrum && workspace_.look().tool != Tool::pan ? Qt::PointingHandCursor
                                                                                     : Qt::CrossCursor));
   if (drag_ == Drag::erase && isSpectrum) erase(*cell, from, point);
+  if (drag_ == Drag::locate) locate(*cell, point);
+  followWithWave(*cell, cursorAt(*cell, point));
   workspace_.changeLook([&](Look& look) {
     const QPointF move = point - from;
-    if (drag_ == Drag::pan) look.viewport = cell->mapping(scene, look.viewport).panned(move.x(), move.y());
+    if (drag_ == Drag::pan) look.setViewport(tile, cell->mapping(scene, look).panned(move.x(), move.y()));
     if (drag_ == Drag::contrast) {
       // Across narrows the range and up brightens, as in medical viewers.
       Contrast& contrast = look.contrasts[scene.scaleKey(tile)];
       const double width = std::clamp((contrast.high - contrast.low) * std::exp(-move.x() / 150), 1e-3, 10.0);
       const double middle = (contrast.high + contrast.low) / 2 + move.y() / 300 * width;
-      contrast = {middle - width / 2, middle + width / 2};
+      contrast = {middle - width / 2, middle + width / 2, contrast.logarithmic};
     }
     look.active = cell->tile;
     const Cursor here = cursorAt(*cell, point);
@@ -185,14 +225,19 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
   });
 }
 
-void FigureView::mouseReleaseEvent(QMouseEvent* /*event*/) { drag_ = Drag::none; }
+void FigureView::mouseReleaseEvent(QMouseEvent* event) {
+  const Drag drag = std::exchange(drag_, Drag::none);
+  const auto cell = cellAt(event->position());
+  if (cell && (drag == Drag::pan || drag == Drag::locate) && QLineF(pressed_, event->position()).length() < 3)
+    locate(*cell, event->position());
+}
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
   const auto cell = cellAt(event->position());
   if (cell && event->button() == Qt::LeftButton && workspace_.look().tool != Tool::pan)
     return mousePressEvent(event);
   workspace_.changeLook([&](Look& look) {
-    if (event->button() == Qt::RightButton) return look.contrasts.clear();
+    if (event->button() == Qt::RightButton) return look.resetContrast();
     look.enlarged = look.enlarged || !cell ? std::nullopt : std::optional(cell->tile);
   });
 }

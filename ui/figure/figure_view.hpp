@@ -27,19 +27,25 @@ class FigureView : public QWidget {
   void mouseDoubleClickEvent(QMouseEvent* event) override;
 
  private:
-  enum class Drag { none, pan, contrast, select, erase };
+  enum class Drag { none, pan, contrast, select, erase, locate };
 
   [[nodiscard]] QFont labelFont() const;
   [[nodiscard]] std::optional<Cell> cellOf(std::size_t tile) const;
   [[nodiscard]] std::optional<Cell> cellAt(QPointF point) const;
   [[nodiscard]] Cursor cursorAt(const Cell& cell, QPointF point) const;
-  [[nodiscard]] Frequency frequencyAt(const Cell& cell, QPointF point) const;
+  /// An edit of the coil and slice under the point, with that point in it. Nothing outside the data.
+  [[nodiscard]] std::optional<Edit> editAt(const Cell& cell, QPointF point) const;
+  [[nodiscard]] bool canEdit(const Cell& cell) const;
+  /// Moves the other two of three planes to the point.
+  void locate(const Cell& cell, QPointF point);
+  void followWithWave(const Cell& cell, const Cursor& cursor);
   void erase(const Cell& cell, QPointF from, QPointF to);
 
   Workspace& workspace_;
   FigurePainter painter_;
   Drag drag_ = Drag::none;
   std::size_t dragTile_ = 0;
+  QPointF pressed_;
   QPointF last_;
   Cursor anchor_;
 };

@@ -1,5 +1,6 @@
 #include "ui/figure/overlays.hpp"
 
+#include "ui/figure/rulers.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -96,6 +97,69 @@ void paintNumbers(QPainter& painter, const Plane& plane, const Ramp& ramp, doubl
   }
 }
 
+void paintGuides(QPainter& painter, const Tile& tile, const Look& look, const Mapping& mapping) {
+  const PictureMap& map = tile.map;
+  const QRectF whole(0, 0, mapping.x.pixels, mapping.y.pixels);
+  const auto centreOf = [&](double row, double column) {
+    return QPointF(mapping.x.pixel(column + 0.5), mapping.y.pixel(row + 0.5));
+  };
+  const bool labelsFit = map.columns.length * mapping.x.scale > 3 * painter.fontMetrics().height();
+  for (Index i = 0; map.montage.axis >= 0 && labelsFit && i < map.montage.length; ++i) {
+    const Index top = i / map.across * map.rows.length;
+    const Index left = i % map.across * map.columns.length;
+    const QRectF area =
+        pixelsOf({top, left, top + map.rows.length, left + map.columns.length}, mapping) & whole;
+    const QString number = QString::number(map.montage.number(i));
+    if (area.height() > 2 * painter.fontMetrics().height() &&
+        area.width() > 2 * painter.fontMetrics().height())
+      paintNotice(painter, area, i == 0 ? qs(map.montage.label.name) + " " + number : number,
+                  Qt::AlignLeft | Qt::AlignTop);
+  }
+  painter.setRenderHint(QPainter::Antialiasing);
+  if (const QPointF at =
+          tile.crossing ? centreOf(tile.crossing->row, tile.crossing->column) : QPointF(-1, -1);
+      whole.contains(at)) {
+    // Only the ends are drawn, which leaves the anatomy free.
+    const double stub = std::min(whole.width(), whole.height()) / 8;
+    painter.setPen(QPen(QColor(0x35d0ff), 1.2));
+    painter.drawLines(
+        {QLineF(0, at.y(), stub, at.y()), QLineF(whole.right() - stub, at.y(), whole.right(), at.y()),
+         QLineF(at.x(), 0, at.x(), stub), QLineF(at.x(), whole.bottom() - stub, at.x(), whole.bottom())});
+  }
+  QPolygonF path;
+  for (const auto& [row, column] : tile.path) path << centreOf(row, column);
+  if (!path.empty()) {
+    outline(painter, QColor(0xff6a3d), [&] {
+      painter.drawPolyline(path);
+      painter.drawEllipse(path.back(), 3, 3);
+    });
+  }
+  if (const auto place =
+          look.finding && tile.showsStored ? map.place_of(look.finding->position) : std::nullopt) {
+    const double radius = std::max(10.0, 0.9 * mapping.finest_scale());
+    outline(painter, QColor(0xff4060),
+            [&] { painter.drawEllipse(centreOf(place->first, place->second), radius, radius); });
+  }
+}
+
+void paintScaleBar(QPainter& painter, const PictureAxis& axis, const Mapping& mapping) {
+  if (!axis.label.spacing || axis.label.unit.empty() || axis.is_frequency || mapping.y.samples == 1) return;
+  const double pixelsPerUnit = mapping.x.scale / *axis.label.spacing;
+  const double length = roundStep(mapping.x.pixels / 9 / pixelsPerUnit);
+  const QString text = qs(format_number(length, 5)) + " " + unitText(axis.label);
+  const double line = painter.fontMetrics().height();
+  const double width =
+      std::max<double>(length * pixelsPerUnit, painter.fontMetrics().horizontalAdvance(text)) + line / 2;
+  const QRectF plate(mapping.x.pixels - width - 3, mapping.y.pixels - 1.5 * line - 3, width, 1.5 * line);
+  if (plate.top() < line || plate.left() < 0) return;
+  painter.fillRect(plate, QColor(0, 0, 0, 150));
+  painter.fillRect(QRectF(plate.center().x() - length * pixelsPerUnit / 2, plate.bottom() - 0.4 * line,
+                          length * pixelsPerUnit, 0.2 * line),
+                   Qt::white);
+  painter.setPen(Qt::white);
+  painter.drawText(plate, Qt::AlignHCenter | Qt::AlignTop, text);
+}
+
 void paintCursor(QPainter& painter, const Look& look, const Mapping& mapping) {
   if (look.selection)
     outline(painter, Qt::yellow, [&] { painter.drawRect(pixelsOf(*look.selection, mapping)); });
@@ -146,8 +210,9 @@ void paintLine(QPainter& painter, const Panel& panel, const Ramp& ramp, const Ma
   painter.drawPoints(line);
 }
 
-void paintNotice(QPainter& painter, const QRectF& area, const QString& text) {
-  const QRectF plate = painter.boundingRect(area, Qt::AlignCenter, text).adjusted(-6, -2, 6, 2);
+void paintNotice(QPainter& painter, const QRectF& area, const QString& text, Qt::Alignment place) {
+  const QRectF plate =
+      painter.boundingRect(area.adjusted(3, 0, -3, 0), static_cast<int>(place), text).adjusted(-3, 0, 3, 0);
   painter.fillRect(plate, QColor(0, 0, 0, 170));
   painter.setPen(Qt::white);
   painter.drawText(plate, Qt::AlignCenter, text);

@@ -2,7 +2,7 @@
 
 #include <QPainter>
 
-#include "ui/model/look.hpp"
+#include "ui/model/scene.hpp"
 
 /// What is drawn over a picture. The painter's origin is the picture's corner, and it clips to it.
 namespace fftscope::ui {
@@ -14,13 +14,21 @@ void paintMarks(QPainter& painter, const Scene& scene, const Mapping& mapping);
 void paintNumbers(QPainter& painter, const Plane& plane, const Ramp& ramp, double unit,
                   const Mapping& mapping);
 
+/// The numbers of a montage's pictures, where three planes cross, the path of a scan, and what a search
+/// found.
+void paintGuides(QPainter& painter, const Tile& tile, const Look& look, const Mapping& mapping);
+
+/// If the picture is in space, and its spacing is known.
+void paintScaleBar(QPainter& painter, const PictureAxis& axis, const Mapping& mapping);
+
 void paintCursor(QPainter& painter, const Look& look, const Mapping& mapping);
 
 /// A vector as a line through the least and the greatest value under each pixel.
 void paintLine(QPainter& painter, const Panel& panel, const Ramp& ramp, const Mapping& mapping,
                const QColor& colour);
 
-/// A short text on a plate, in the middle of `area`.
-void paintNotice(QPainter& painter, const QRectF& area, const QString& text);
+/// A short text on a plate.
+void paintNotice(QPainter& painter, const QRectF& area, const QString& text,
+                 Qt::Alignment place = Qt::AlignCenter);
 
 }  // namespace fftscope::ui

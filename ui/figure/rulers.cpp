@@ -7,13 +7,8 @@ namespace {
 
 constexpr int tickLength = 3;
 
-/// 1, 2 or 5 times a power of ten, and at least `least`.
-Index roundStep(double least) {
-  for (Index power = 1;; power *= 10) {
-    for (const Index factor : {1, 2, 5}) {
-      if (static_cast<double>(factor * power) >= least) return factor * power;
-    }
-  }
+bool isPhysical(const PictureAxis& axis, Ticks ticks) {
+  return ticks == Ticks::physical && axis.label.spacing;
 }
 
 QString valueLabel(const Ramp& ramp, double position, double unit) {
@@ -49,29 +44,56 @@ void paintUpright(QPainter& painter, const QRect& area, const QString& text) {
   painter.restore();
 }
 
+QString unitText(const AxisLabel& label) {
+  return label.unit.starts_with("1/") ? QObject::tr("cycles") + qs(label.unit).mid(1) : qs(label.unit);
+}
+
+double roundStep(double least) {
+  const double power = std::pow(10.0, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (factor * power >= least) return factor * power;
+  }
+  return 10 * power;
+}
+
+int widestTick(const QFontMetrics& font, const PictureAxis& axis, Ticks ticks) {
+  if (!isPhysical(axis, ticks)) return font.horizontalAdvance(QString::number(-axis.length));
+  const double tenth = roundStep(*axis.label.spacing * axis.length / 20);
+  return font.horizontalAdvance(qs(format_number(-11 * tenth, 4)) + (tenth < 1 ? "" : "8"));
+}
+
 void paintAxis(QPainter& painter, const QRect& picture, Qt::Orientation orientation,
-               const AxisMapping& mapping, const Frame& frame, int axis) {
+               const AxisMapping& mapping, const PictureAxis& axis, Ticks ticks) {
   const QFontMetrics font = painter.fontMetrics();
   const int line = font.height();
   const bool across = orientation == Qt::Horizontal;
-  const int widest = font.horizontalAdvance(QString::number(-mapping.samples));
-  const QString name = qs(frame.axis_name(axis));
+  const int widest = widestTick(font, axis, ticks);
+  const double spacing = isPhysical(axis, ticks) ? *axis.label.spacing : 1;
+  QString name = qs(axis.label.name);
+  if (isPhysical(axis, ticks) && !axis.label.unit.empty()) name += " (" + unitText(axis.label) + ")";
   const int nameWidth = font.horizontalAdvance(name);
   if (across) {
     painter.drawText(QRect(picture.left(), picture.bottom() + tickLength, picture.width(), line),
                      Qt::AlignRight, name);
   } else {
-    paintUpright(painter, {picture.left() - widest - line - 2, picture.top(), line, picture.height()}, name);
+    const int height = std::max(picture.height(), nameWidth + 2);
+    paintUpright(painter,
+                 {picture.left() - widest - line - 2, picture.center().y() - height / 2, line, height}, name);
   }
 
-  const Index step = roundStep((across ? widest + line : 2.5 * line) / mapping.scale);
-  const Index origin = frame.origin(axis);
-  const auto first = std::max<Index>(0, static_cast<Index>(mapping.sample(0)));
-  for (Index sample = first + wrapped(origin - first, step); sample < mapping.samples; sample += step) {
-    const auto at = static_cast<int>(mapping.pixel(sample + 0.5));
-    if (at < 0) continue;
-    if (at >= mapping.pixels) break;
-    const QString label = QString::number(sample - origin);
+  const double step =
+      roundStep(std::max(1.0, (across ? widest + line : 2.5 * line) / mapping.scale) * spacing);
+  // It is its own inverse.
+  const auto unflipped = [&](double sample) { return axis.flipped ? axis.length - sample : sample; };
+  const auto valueAt = [&](double pixel) {
+    return (unflipped(std::clamp<double>(mapping.sample(pixel), 0, axis.length)) - 0.5 - axis.origin) *
+           spacing;
+  };
+  const auto [least, greatest] = std::minmax({valueAt(0), valueAt(mapping.pixels)});
+  for (auto tick = static_cast<Index>(std::ceil(least / step)); tick * step < greatest; ++tick) {
+    const auto at = static_cast<int>(mapping.pixel(unflipped(tick * step / spacing + axis.origin + 0.5)));
+    const QString label = isPhysical(axis, ticks) ? qs(format_number(tick * step, 5))
+                                                  : QString::number(std::llround(tick * step));
     const int width = font.horizontalAdvance(label);
     if (across) {
       const int left = std::max(0, at - width / 2);

@@ -2,15 +2,25 @@
 
 #include <QPainter>
 
-#include "core/render/frame.hpp"
-#include "core/render/raster.hpp"
+#include "ui/model/scene.hpp"
 
 /// Axes and colour bars. They are drawn with the painter's pen and font.
 namespace fftscope::ui {
 
+enum class Ticks { indices, physical };
+
+/// A verdict names elements by their indices, so its pictures do too.
+inline Ticks ticksOf(const Scene& scene) { return scene.study ? Ticks::indices : Ticks::physical; }
+
+/// "mm", "cycles/mm".
+QString unitText(const AxisLabel& label);
+/// 1, 2 or 5 times a power of ten, and at least `least`.
+double roundStep(double least);
+int widestTick(const QFontMetrics& font, const PictureAxis& axis, Ticks ticks);
+
 /// Under or to the left of `picture`: the axis's name, and positions counted from its origin.
 void paintAxis(QPainter& painter, const QRect& picture, Qt::Orientation orientation,
-               const AxisMapping& mapping, const Frame& frame, int axis);
+               const AxisMapping& mapping, const PictureAxis& axis, Ticks ticks);
 
 /// A wide bar has its numbers below, and a tall one to its right.
 void paintColourBar(QPainter& painter, const QRect& bar, const Ramp& ramp, double unit);

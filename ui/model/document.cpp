@@ -4,12 +4,25 @@
 
 #include "core/analysis/requests.hpp"
 #include "core/analysis/run_study.hpp"
+#include "ui/model/modes.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
 
-constexpr std::size_t mostUndoSteps = 100;
+/// Whether a caption that was written for one request still fits the other: only amounts may differ.
+bool showsTheSameThing(const Request& a, const Request& b) {
+  const auto kernel = [](const Request& request) { return split(request.experiment.kernel, ':').front(); };
+  const auto engine = [](const Side& side) {
+    return side.index() == 0 ? std::get<std::string>(side) : std::get<Run>(side).engine;
+  };
+  const Experiment& first = a.experiment;
+  const Experiment& second = b.experiment;
+  return first.input == second.input && first.operation == second.operation && first.axes == second.axes &&
+         kernel(a) == kernel(b) &&
+         std::ranges::equal(first.edits, second.edits, {}, &Edit::kind, &Edit::kind) &&
+         std::ranges::is_permutation(a.sides, b.sides, {}, engine, engine);
+}
 
 }  // namespace
 
@@ -24,7 +37,7 @@ Document::Document() {
   connect(&studying_, &LatestJob::busyChanged, this, &Document::stateChanged);
   connect(&studying_, &LatestJob::failed, this, &Document::restoreLastGood);
   connect(&loading_, &LatestJob::failed, this, [this](const std::exception_ptr& error) {
-    if (judged_ && !stale_) show(judged_);
+    endGlimpse();
     report(qs(message_of(error)));
     Q_EMIT requestChanged();
     Q_EMIT loadFailed(error);
@@ -33,23 +46,24 @@ Document::Document() {
 
 void Document::open(Loader loader) {
   setStatus(tr("Loading"));
-  loading_.start([this, isFirst = !shown_, loader = std::move(loader)](const LatestJob::Context& context) {
-    // Later on, a picture that came before its verdict would stand under the old one.
-    Opening opening = loader([&](const Array& array) {
-      if (isFirst)
-        context.deliver([this, array] {
-          show(std::make_shared<Study>(Study{.runs = {file_run("Input", array)}, .names = {"Input"}}));
-        });
+  const bool isFirst = current_.viewing.source.empty();
+  loading_.start([this, isFirst, loader = std::move(loader)](const LatestJob::Context& context) {
+    Opening opening = loader([&](const Array& array, bool isPart) {
+      // Later on, a whole array is so soon followed by its study that it would only flicker.
+      if (!isFirst && !isPart) return;
+      Viewing viewing;
+      view(viewing, "Loading", array);
+      context.deliver([this, viewing] {
+        glimpse_ = viewing;
+        Q_EMIT shownChanged();
+        Q_EMIT stateChanged();
+      });
     });
+    followRequest(opening);
     stampFiles(opening);
     context.deliver([this, opening] {
-      current_ = opening;
-      filesChanged_ = false;
-      past_.clear();
-      future_.clear();
-      judged_ = nullptr;
-      Q_EMIT opened();
-      announce(Gesture::click);
+      history_.remember(current_, opening);
+      become(opening, Gesture::click);
     });
   });
 }
@@ -73,34 +87,66 @@ void Document::change(const std::function<void(Request&)>& edit, Gesture gesture
   adopt(std::move(next), gesture);
 }
 
-void Document::adopt(Opening next, Gesture gesture) {
-  if (gesture == Gesture::click || !rest_.isActive()) past_.push_back(current_);
-  // Each step holds on to its arrays, so only the last few may have their own.
-  const auto holdsOtherInput = [&](const Opening& old) {
-    return old.request.operands.input.storage() != next.request.operands.input.storage();
-  };
-  if (past_.size() > mostUndoSteps) past_.erase(past_.begin());
-  if (holdsOtherInput(current_) || next.request.operands.input.empty())
-    past_.erase(past_.begin(), past_.end() - std::min<Index>(2, std::ssize(past_)));
-  future_.clear();
+void Document::changeViewing(const std::function<void(Viewing&)>& edit, Gesture gesture) {
+  constexpr qint64 pauseMs = 600;
+  if (current_.viewing.data.empty()) return;
+  Opening next = current_;
+  edit(next.viewing);
+  if (next.viewing.result != current_.viewing.result) followRequest(next);
+  const bool goesOn = gesture == Gesture::drag && viewDragged_.isValid() && !viewDragged_.hasExpired(pauseMs);
+  if (gesture != Gesture::browse && !goesOn) history_.remember(current_, next);
+  gesture == Gesture::drag ? viewDragged_.start() : viewDragged_.invalidate();
   current_ = std::move(next);
+  if (gesture != Gesture::browse && !error_.isEmpty()) report({});
+  Q_EMIT viewingChanged();
+}
+
+void Document::adopt(Opening next, Gesture gesture) {
+  followRequest(next);
+  next.display->content.undone = false;
+  if (!next.example.empty() && next.caption == current_.caption &&
+      !showsTheSameThing(next.request, current_.request))
+    next.caption.clear();
+  if (gesture == Gesture::click || !rest_.isActive()) history_.remember(current_, next);
+  become(std::move(next), gesture);
+}
+
+void Document::goTo(std::optional<Opening> next) {
+  if (!next) return;
+  loading_.cancel();
+  become(std::move(*next), Gesture::click);
+}
+
+void Document::become(Opening next, Gesture gesture) {
+  const bool isOther = next.display != current_.display;
+  if (isOther || next.mode != current_.mode) {
+    shown_ = judged_ = nullptr;
+    filesChanged_ = false;
+  }
+  // If a study fails, the window goes back to what it last showed.
+  if (current_.mode == WindowMode::view) lastGood_ = {current_, nullptr};
+  if (next.mode == WindowMode::view) lastGood_.reset();
+  glimpse_ = {};
+  viewDragged_.invalidate();
+  current_ = std::move(next);
+  if (isOther) Q_EMIT opened();
   announce(gesture);
 }
 
-void Document::step(std::vector<Opening>& from, std::vector<Opening>& to) {
-  if (from.empty()) return;
-  loading_.cancel();
-  to.push_back(std::exchange(current_, from.back()));
-  from.pop_back();
-  announce(Gesture::click);
+void Document::endGlimpse() {
+  if (!std::exchange(glimpse_, {}).data.empty()) Q_EMIT shownChanged();
 }
 
 void Document::announce(Gesture gesture) {
-  stale_ = true;
+  stale_ = current_.mode != WindowMode::view;
   error_.clear();
   attempted_.clear();
   Q_EMIT requestChanged();
-  gesture == Gesture::drag ? preview() : rerun();
+  Q_EMIT viewingChanged();
+  if (stale_) return gesture == Gesture::drag ? preview() : rerun();
+  rest_.stop();
+  studying_.cancel();
+  Q_EMIT stateChanged();
 }
 
 void Document::preview() {
@@ -117,7 +163,7 @@ void Document::preview() {
 }
 
 void Document::rerun() {
-  if (current_.request.sides.empty()) return;
+  if (current_.request.sides.empty() || current_.mode == WindowMode::view) return;
   rest_.stop();
   previewing_ = false;
   Request request = current_.request;
@@ -159,6 +205,7 @@ void Document::cancel() {
   rest_.stop();
   loading_.cancel();
   studying_.cancel();
+  endGlimpse();
   Q_EMIT stateChanged();
 }
 
@@ -171,11 +218,19 @@ void Document::show(const StudyPtr& study) {
 void Document::restoreLastGood(const std::exception_ptr& error) {
   rest_.stop();
   if (lastGood_) {
-    std::tie(current_, judged_) = *lastGood_;
+    const bool isOther = lastGood_->first.display != current_.display;
+    Opening good = lastGood_->first;
+    // The view may have moved on since the verdict came.
+    if (!isOther && good.viewing.data.storage() == current_.viewing.data.storage())
+      good.viewing = current_.viewing;
+    current_ = std::move(good);
+    judged_ = lastGood_->second;
     // Reading changed files again is no step of its own.
-    if (!past_.empty() && attempted_.empty()) past_.pop_back();
+    if (attempted_.empty()) history_.forgetLast();
     stale_ = false;
+    if (isOther) Q_EMIT opened();
     Q_EMIT requestChanged();
+    Q_EMIT viewingChanged();
     show(judged_);
   }
   report(qs(message_of(error)));
@@ -199,7 +254,11 @@ void Document::checkFiles() {
   loading_.start([this, before = current_](const LatestJob::Context& context) {
     Opening opening = reloaded(before);
     stampFiles(opening);
-    context.deliver([this, opening] {
+    context.deliver([this, opening]() mutable {
+      // The user may have gone on looking while the files were read.
+      const Array data = std::exchange(opening.viewing, current_.viewing).data;
+      if (opening.request.sides.empty()) view(opening.viewing, opening.viewing.source, data);
+      followRequest(opening);
       current_ = opening;
       announce(Gesture::click);
       filesChanged_ = false;

@@ -3,8 +3,8 @@
 #include <QTimer>
 
 #include "core/analysis/lab.hpp"
+#include "ui/model/history.hpp"
 #include "ui/model/latest_job.hpp"
-#include "ui/model/opening.hpp"
 
 namespace fftscope::ui {
 
@@ -14,10 +14,12 @@ enum class Gesture {
   /// One step of undo, and judged at once.
   click,
   /// One of many changes in a row: they are previewed, and judged when they rest.
-  drag
+  drag,
+  /// Moving about in the data, which is no step of undo.
+  browse
 };
 
-/// What is being studied, its history, and the studies of it.
+/// What is being viewed or studied, its history, and the studies of it.
 class Document : public QObject {
   Q_OBJECT
 
@@ -30,8 +32,10 @@ class Document : public QObject {
   /// Changes the request in a way that needs loading, off the GUI thread.
   void amend(std::function<void(Opening&)> amendment);
   void change(const std::function<void(Request&)>& edit, Gesture gesture = Gesture::click);
-  void undo() { step(past_, future_); }
-  void redo() { step(future_, past_); }
+  /// Changes how the data is viewed, which leaves the studies as they are.
+  void changeViewing(const std::function<void(Viewing&)>& edit, Gesture gesture = Gesture::click);
+  void undo() { goTo(history_.undo(current_)); }
+  void redo() { goTo(history_.redo(current_)); }
   void cancel();
   /// Studies the request again as it is.
   void rerun();
@@ -43,18 +47,22 @@ class Document : public QObject {
   [[nodiscard]] const Request& request() const { return current_.request; }
   /// The newest pictures, which may not be judged yet. Null at first.
   [[nodiscard]] const StudyPtr& shown() const { return shown_; }
+  /// What there is to see of a file that is still being read; empty if nothing is.
+  [[nodiscard]] const Viewing& glimpse() const { return glimpse_; }
   /// The newest verdict. Null if there is none for what was opened.
   [[nodiscard]] const StudyPtr& judged() const { return judged_; }
   /// The verdict belongs to older settings, or to files that have changed since.
   [[nodiscard]] bool stale() const { return stale_ || filesChanged_; }
   [[nodiscard]] bool busy() const { return loading_.busy() || studying_.busy() || rest_.isActive(); }
-  [[nodiscard]] bool canUndo() const { return !past_.empty(); }
+  [[nodiscard]] bool canUndo() const { return history_.canUndo(); }
   [[nodiscard]] const QString& status() const { return status_; }
   [[nodiscard]] const QString& error() const { return error_; }
 
  Q_SIGNALS:
+  /// Something else is open now, whether it is new or undo has brought it back.
   void opened();
   void requestChanged();
+  void viewingChanged();
   void shownChanged();
   /// Anything that the banner or the status bar tells.
   void stateChanged();
@@ -63,7 +71,9 @@ class Document : public QObject {
 
  private:
   void adopt(Opening next, Gesture gesture);
-  void step(std::vector<Opening>& from, std::vector<Opening>& to);
+  void goTo(std::optional<Opening> next);
+  void become(Opening next, Gesture gesture);
+  void endGlimpse();
   void announce(Gesture gesture);
   void preview();
   void show(const StudyPtr& study);
@@ -75,8 +85,8 @@ class Document : public QObject {
   Opening current_;
   /// The request that `judged_` is about, and that study, to go back to after an error.
   std::optional<std::pair<Opening, StudyPtr>> lastGood_;
-  std::vector<Opening> past_;
-  std::vector<Opening> future_;
+  History history_;
+  Viewing glimpse_;
   StudyPtr shown_;
   StudyPtr judged_;
   bool stale_ = false;
@@ -85,6 +95,8 @@ class Document : public QObject {
   QString status_;
   QString error_;
   QTimer rest_;
+  /// Since the view was last dragged. Changes that follow closely are one step of undo.
+  QElapsedTimer viewDragged_;
   /// Files are polled, which also sees ones that are deleted and made anew, or written on another machine.
   QTimer poll_;
   bool filesChanged_ = false;

@@ -3,6 +3,8 @@
 #include <QTemporaryFile>
 
 #include "core/analysis/requests.hpp"
+#include "core/io/load.hpp"
+#include "ui/model/modes.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -77,6 +79,14 @@ const std::vector<Example>& examples() {
        {},
        {},
        explore},
+      {.name = "filling",
+       .group = "MRI",
+       .title = "Filling k-space",
+       .caption =
+           "A radial scan measures k-space one spoke at a time. Every spoke crosses the middle, so the whole "
+           "picture is there from the start, and only its streaks have to fade.",
+       .experiment = {.input = "pattern:phantom::shape=256x256"},
+       .scan = Acquisition{FillOrder::radial, 0.02}},
       {"scrambled",
        "Five stories",
        "Right in k-space, scrambled after the inverse",
@@ -163,14 +173,33 @@ const std::vector<Example>& examples() {
   return list;
 }
 
+const Example& exampleNamed(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Example& example : examples()) names.push_back(example.name);
+  return examples()[choose_name(name, names, "example")];
+}
+
 Opening loadExample(const Example& example) {
-  const bool isRecorded = example.experiment.input.empty();
-  return {.request = isRecorded ? recordedGpuRequest() : run_request(example.experiment, example.engines),
-          .title = example.title,
-          .caption = example.caption,
-          .stage = example.stage,
-          .arrangement = example.arrangement,
-          .component = example.component};
+  const std::string& input = example.experiment.input;
+  Opening opening{.title = example.title,
+                  .caption = example.caption,
+                  .example = example.name,
+                  .operandsAreStored = input.empty()};
+  Content& content = opening.display->content = {.arrangement = example.arrangement, .stage = example.stage};
+  for (const Component component :
+       {Component::real, Component::imaginary, Component::magnitude, Component::phase}) {
+    if (example.component) content.components[component] = component == example.component;
+  }
+  if (!example.scan) {
+    opening.request = input.empty() ? recordedGpuRequest() : run_request(example.experiment, example.engines);
+    return opening;
+  }
+  opening.mode = WindowMode::view;
+  view(opening.viewing, input, load_array(input));
+  for (AxisChoice& axis : opening.viewing.spec.axes) axis.fourier = true;
+  opening.viewing.spec.acquisition = *example.scan;
+  content.playing = Content::scan;
+  return opening;
 }
 
 }  // namespace fftscope::ui

@@ -16,10 +16,15 @@ struct Example {
   std::optional<Stage> stage;
   Arrangement arrangement = Arrangement::compare;
   std::optional<Component> component;
+  /// Set for one that opens in View, and plays this scan.
+  std::optional<Acquisition> scan;
 };
 
 /// In the order of a demonstration. The first is the capture from a real GPU.
 const std::vector<Example>& examples();
+
+/// Throws InputError.
+const Example& exampleNamed(std::string_view name);
 
 Opening loadExample(const Example& example);
 

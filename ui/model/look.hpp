@@ -1,9 +1,16 @@
 #pragma once
 
+#include <QString>
+#include <map>
+#include <set>
+
 #include "core/render/profiles.hpp"
-#include "ui/model/scene.hpp"
+#include "core/render/viewport.hpp"
 
 namespace fftscope::ui {
+
+struct Scene;
+struct Tile;
 
 /// What a left drag on k-space does.
 enum class Tool { pan, erase, spike };
@@ -15,38 +22,57 @@ struct Cursor {
   double across = 0.5;
 };
 
+/// A sample of the viewed array that a search has led to.
+struct Finding {
+  Index flat = 0;
+  /// As the view counts.
+  Shape position;
+  QString sentence;
+  bool canBeErased = false;
+};
+
+/// What a figure has beside its pictures.
+struct Trimmings {
+  bool titles = true;
+  bool axes = true;
+  bool colourBars = true;
+  bool scaleBar = true;
+  std::set<std::size_t> hiddenTiles;
+  /// How many panels go in a row; 0 for as many as makes them largest.
+  int across = 0;
+};
+
 /// How a scene is drawn. Changing it computes nothing again.
 struct Look {
-  [[nodiscard]] Contrast contrastOf(const Scene& scene, const Tile& tile) const {
-    const auto found = contrasts.find(scene.scaleKey(tile));
-    Contrast contrast = found != contrasts.end() ? found->second : Contrast();
-    // Lines read best on a linear scale, but for the magnitude of a spectrum.
-    const Column& column = scene.columns[tile.column];
-    const bool usual = scene.scale(tile).logarithmic &&
-                       (!column.frame.is_vector() || column.component == Component::magnitude);
-    contrast.logarithmic = usual != otherScale;
-    return contrast;
-  }
-  [[nodiscard]] Ramp rampOf(const Scene& scene, const Tile& tile) const {
-    return scene.scale(tile).ramp(contrastOf(scene, tile));
-  }
+  [[nodiscard]] Contrast contrastOf(const Scene& scene, const Tile& tile) const;
+  [[nodiscard]] Ramp rampOf(const Scene& scene, const Tile& tile) const;
   /// The tile that the plots describe. The scene must have one.
-  [[nodiscard]] const Tile& activeTile(const Scene& scene) const {
-    return scene.tiles[active < scene.tiles.size() ? active : 0];
-  }
+  [[nodiscard]] const Tile& activeTile(const Scene& scene) const;
+  /// Three planes share a point in three dimensions, of which each shows two.
+  [[nodiscard]] Viewport viewportOf(const Tile& tile) const;
+  void setViewport(const Tile& tile, const Viewport& next);
+  /// Keeps which scales are logarithmic.
+  void resetContrast();
 
   Viewport viewport;
+  /// The viewport's middle along the third axis of three planes.
+  double depth = 0.5;
   std::map<std::string, Contrast> contrasts;
-  /// Linear where the automatic scale is logarithmic, and the other way round.
-  bool otherScale = false;
+  /// For values other than phases and colours. Empty for each picture's own.
+  std::optional<ColourMap> colourMap;
+  Trimmings trimmings;
   /// The tile that was last under the pointer.
   std::size_t active = 0;
   std::optional<std::size_t> enlarged;
   bool flipped = false;
   bool wiping = false;
+  /// In the active tile.
   std::optional<Cursor> cursor;
   std::optional<Rectangle> selection;
+  std::optional<Finding> finding;
   Tool tool = Tool::pan;
+  /// New edits change every coil and slice, and not only those on the screen.
+  bool editsEverywhere = false;
 };
 
 }  // namespace fftscope::ui

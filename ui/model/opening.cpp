@@ -3,10 +3,10 @@
 #include <QRegularExpression>
 
 #include "core/analysis/requests.hpp"
-#include "core/array/spectrum.hpp"
 #include "core/experiment/kernels.hpp"
 #include "core/io/load.hpp"
 #include "core/io/overwriting.hpp"
+#include "ui/model/modes.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -31,30 +31,29 @@ bool isRecorded(const Side& side) {
 }
 
 Opening loadInput(const Wish& wish, const std::string& source, const Glimpse& glimpse) {
-  Opening opening{.request = {wish.experiment}};
-  Experiment& experiment = opening.request.experiment;
-  if (lower_case(source).ends_with(".json")) {
-    experiment = experiment_from_json(InputFile(source).text());
-  } else {
-    experiment.input = source;
-  }
+  const bool isExperiment = lower_case(source).ends_with(".json");
+  Experiment experiment = isExperiment ? experiment_from_json(InputFile(source).text()) : wish.experiment;
+  if (!isExperiment) experiment.input = source;
+  if (const Array part = glimpse ? load_first_slab(experiment.input) : Array(); !part.empty())
+    glimpse(part, true);
   const Array input = load_array(experiment.input);
-  glimpse(input);
-  const bool saysKspace =
-      input.meaning().domain == Domain::frequency && input.meaning().centered && input.is_complex();
-  if (!wish.literal && experiment.input == source && (saysKspace || looks_like_centered_kspace(input))) {
-    experiment.operation = Operation::ifft;
-    experiment.centered = true;
-    opening.arrangement = Arrangement::explore;
-    opening.caption =
-        saysKspace
-            ? "This file holds centred k-space, so it is shown beside its image."
-            : "This complex data peaks near its middle, so it is shown as centred k-space beside its image.";
-    opening.offer = {"Treat it as an image", {{source}, wish.experiment, true, wish.engines}};
-  }
+  Opening opening{.mode = WindowMode::view};
+  view(opening.viewing, experiment.input, input);
   for (const std::string& warning : input.meaning().warnings)
     opening.caption += (opening.caption.empty() ? "" : " ") + warning;
-  opening.request.operands = {input, load_kernel(experiment)};
+  if (input.empty() && !wish.literal)
+    throw InputError(source + " has no elements, so there is nothing to see.");
+  if (!isExperiment && !wish.literal && !wish.runs) return opening;
+
+  if (glimpse) glimpse(input, false);
+  if (!isExperiment && !wish.literal && opening.viewing.spec.domain == Domain::frequency) {
+    experiment = experimentFor(opening.viewing, experiment);
+    opening.display->content.arrangement = Arrangement::explore;
+    opening.caption = "This data is taken for k-space, and shown beside its image. " + opening.caption;
+    opening.offer = {"Treat it as an image", {{source}, wish.experiment, true, wish.engines}};
+  }
+  opening.mode = WindowMode::experiment;
+  opening.request = {experiment, {input, load_kernel(experiment)}};
   add_engines(opening.request, wish.engines);
   return opening;
 }
@@ -76,21 +75,40 @@ std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources
   return joined;
 }
 
+Opening loadSides(const std::vector<std::string>& sources, const Experiment& experiment) {
+  Opening opening{.request = compare_request(sources, experiment)};
+  Request& request = opening.request;
+  std::vector<std::string> names;
+  for (const std::string& source : sources) {
+    if (is_capture(source)) {
+      opening.captures.push_back(source);
+    } else {
+      opening.files.insert(source);
+    }
+    names.push_back(short_name(source));
+  }
+  opening.title = listed(names);
+  opening.operandsAreStored = !opening.captures.empty();
+  opening.compares = sources.size() > 1 || judgesFiles(request) || request.operands.input.empty();
+  opening.mode = opening.compares ? WindowMode::compare : WindowMode::experiment;
+  if (request.sides.size() == 1 && !request.operands.input.empty())
+    request.sides.insert(request.sides.begin(), judgesFiles(request) ? "reference" : "fftw");
+  return opening;
+}
+
 Opening load(const Wish& wish, const Glimpse& glimpse) {
   const std::vector<std::string> sources = wish.literal ? wish.sources : withPartsJoined(wish.sources);
   Opening opening;
-  std::vector<std::string> captures;
-  std::ranges::copy_if(sources, std::back_inserter(captures), is_capture);
-  if (sources.size() == 1 && captures.empty()) {
+  if (sources.size() == 1 && !is_capture(sources.front())) {
     opening = loadInput(wish, sources.front(), glimpse);
+    opening.title = short_name(sources.front());
   } else {
     Experiment experiment = wish.experiment;
     if (!wish.literal) experiment.operation = Operation::unknown;
-    opening.request = compare_request(sources, experiment);
-    opening.operandsAreStored = !captures.empty();
-    if (opening.request.sides.size() == 1 && !opening.request.operands.input.empty())
-      opening.request.sides.insert(opening.request.sides.begin(),
-                                   judgesFiles(opening.request) ? "reference" : "fftw");
+    opening = loadSides(sources, experiment);
+    if (opening.files.size() > 2 && opening.files.size() <= mostMeasured &&
+        opening.request.operands.input.empty())
+      opening.display->content.arrangement = Arrangement::measure;
   }
   if (sources.size() == 1 && wish.sources.size() == 2) {
     opening.caption = "By their names, these two files are the real and imaginary parts of one array.";
@@ -98,20 +116,39 @@ Opening load(const Wish& wish, const Glimpse& glimpse) {
   }
   opening.request.executions = wish.executions;
   opening.request.accepted = wish.accepted;
-  opening.captures = captures;
-  std::vector<std::string> names(sources.size());
-  std::ranges::transform(sources, names.begin(), short_name);
-  opening.title = listed(names);
+  opening.engines = wish.engines;
   return opening;
 }
 
 Opening reloaded(Opening opening) {
+  opening.stamps.clear();
   Request& request = opening.request;
-  if (!opening.captures.empty()) return load({opening.captures}, [](const Array& /*array*/) {});
+  if (request.sides.empty())
+    view(opening.viewing, opening.viewing.source, load_array(opening.viewing.source));
+  if (!opening.captures.empty()) {
+    Request stored = compare_request(opening.captures, {});
+    // Engines and files that the user has set against the captures stay. Runs that they put aside stay away.
+    std::vector<Side> sides;
+    for (const Side& side : request.sides) {
+      const Run* run = std::get_if<Run>(&side);
+      const auto same = std::ranges::find_if(stored.sides, [&](const Side& other) {
+        return run != nullptr && std::get<Run>(other).engine == run->engine;
+      });
+      if (run == nullptr || opening.files.contains(run->engine)) {
+        sides.push_back(side);
+      } else if (!stored.sides.empty()) {
+        const auto taken = same != stored.sides.end() ? same : stored.sides.begin();
+        sides.push_back(*taken);
+        stored.sides.erase(taken);
+      }
+    }
+    std::tie(request.experiment, request.operands, request.obstacle, request.sides) =
+        std::tie(stored.experiment, stored.operands, stored.obstacle, sides);
+  }
   if (!opening.operandsAreStored && !request.operands.input.empty())
     request.operands = load_operands(request.experiment);
   for (Side& side : request.sides) {
-    if (Run* run = std::get_if<Run>(&side); run != nullptr && run->origin == Run::Origin::file)
+    if (Run* run = std::get_if<Run>(&side); run != nullptr && opening.files.contains(run->engine))
       *run = file_run(run->engine, load_array(run->engine));
   }
   return opening;
@@ -139,7 +176,7 @@ bool judgesFiles(const Request& request) {
 }
 
 QString openChoiceLabel(const Request& request) {
-  return judgesFiles(request) ? QObject::tr("Inferred") : QObject::tr("Default");
+  return judgesFiles(request) ? QObject::tr("Inferred") : QObject::tr("Automatic");
 }
 
 std::vector<std::string> sourcesOf(const Opening& opening) {
@@ -149,20 +186,20 @@ std::vector<std::string> sourcesOf(const Opening& opening) {
     sources.push_back(request.experiment.input);
     if (!request.operands.kernel.empty()) sources.push_back(request.experiment.kernel);
   }
-  // A capture can hold files too, whose names are only labels.
+  if (request.sides.empty() && !opening.viewing.source.empty()) sources.push_back(opening.viewing.source);
   for (const Side& side : request.sides) {
-    const Run* run = std::get_if<Run>(&side);
-    if (run != nullptr && run->origin == Run::Origin::file && opening.captures.empty())
+    if (const Run* run = std::get_if<Run>(&side); run != nullptr && opening.files.contains(run->engine))
       sources.push_back(run->engine);
   }
   return sources;
 }
 
 void stampFiles(Opening& opening) {
-  opening.stamps.clear();
+  const std::map<std::string, FileStamp> earlier = std::exchange(opening.stamps, {});
   for (const std::string& source : sourcesOf(opening)) {
     for (const std::string& file : files_behind(source)) {
-      if (const FileStamp stamp = stamp_when_read(file); stamp != FileStamp()) opening.stamps[file] = stamp;
+      const FileStamp stamp = earlier.contains(file) ? earlier.at(file) : stamp_when_read(file);
+      if (stamp != FileStamp()) opening.stamps[file] = stamp;
     }
   }
 }

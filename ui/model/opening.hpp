@@ -1,24 +1,20 @@
 #pragma once
 
-#include <QString>
-
 #include "core/analysis/study.hpp"
 #include "core/array/error.hpp"
 #include "core/io/file_changes.hpp"
-#include "core/render/scene.hpp"
+#include "core/view/first_view.hpp"
+#include "ui/model/content.hpp"
+#include "ui/model/look.hpp"
 
-namespace fftscope::ui {
+namespace fftscope {
+namespace ui {
 
-enum class Arrangement {
-  /// A, B and their difference.
-  compare,
-  /// k-space beside its image.
-  explore
-};
+enum class WindowMode { view, compare, experiment };
 
 /// What the user asks to open.
 struct Wish {
-  /// One is run, and more are compared.
+  /// One is viewed or run, and more are compared.
   std::vector<std::string> sources;
   Experiment experiment;
   /// The experiment is meant as it is, and nothing is to be guessed from the data or the names.
@@ -26,6 +22,8 @@ struct Wish {
   std::vector<std::string> engines;
   int executions = 2;
   std::vector<CauseKind> accepted;
+  /// One source is run, and not viewed. A literal wish always is.
+  bool runs = false;
 };
 
 /// Another reading of what was opened, which the banner offers.
@@ -34,29 +32,58 @@ struct Offer {
   Wish wish;
 };
 
-/// Something loaded and ready to be studied.
+/// An array, and how it becomes pictures.
+struct Viewing : FirstView {
+  std::string source;
+  Array data;
+  /// Of a comparison's results, the one that it is. The others are measured against it.
+  std::size_t result = 0;
+};
+
+/// How an opening is being seen. Undo leaves it alone.
+struct Display {
+  Content content;
+  Look look;
+};
+
+/// Something loaded and ready to be viewed or studied.
 struct Opening {
+  WindowMode mode = WindowMode::experiment;
+  /// It has no sides if the data has only been viewed.
   Request request;
+  /// The request is Compare's, and not Experiment's.
+  bool compares = false;
+  /// The other of those two modes, as it was left.
+  std::shared_ptr<const Opening> parked;
+  /// If there is a request, this is its input or one of its results.
+  Viewing viewing;
+  /// Shared by all steps of the history that stem from one act of opening.
+  std::shared_ptr<Display> display = std::make_shared<Display>();
   std::string title;
   std::string caption;
+  /// The name of the example that it stems from. Empty for the user's own data.
+  std::string example;
   /// Where its recorded runs came from.
   std::vector<std::string> captures;
+  /// The sides that were read from files of their own. A capture can hold files too, whose names are labels.
+  std::set<std::string> files;
   /// The input and the kernel came with a capture, so their names are only labels.
   bool operandsAreStored = false;
-  std::optional<Stage> stage;
-  Arrangement arrangement = Arrangement::compare;
-  /// The only one to show at first.
-  std::optional<Component> component;
+  /// For an experiment that is begun from another mode. Empty for the default ones.
+  std::vector<std::string> engines;
   std::optional<Offer> offer;
   /// How each of its files was when it was read.
   std::map<std::string, FileStamp> stamps;
 };
 
-/// Is given an array to look at while the rest is loading.
-using Glimpse = std::function<void(const Array&)>;
+/// Is given an array to look at while the rest is loading, and whether that is only a part of a large file.
+using Glimpse = std::function<void(const Array&, bool isPart)>;
 
-/// Joins real and imaginary files, and takes complex data that peaks in its middle for k-space.
-Opening load(const Wish& wish, const Glimpse& glimpse);
+/// Throws InputError, or one of its kinds that ask for more.
+Opening load(const Wish& wish, const Glimpse& glimpse = {});
+
+/// Results and captures as sides, however few they are.
+Opening loadSides(const std::vector<std::string>& sources, const Experiment& experiment);
 
 /// `opening` with everything that came from a file read again.
 Opening reloaded(Opening opening);
@@ -71,10 +98,18 @@ QString openChoiceLabel(const Request& request);
 
 /// The sources that `reloaded` reads.
 std::vector<std::string> sourcesOf(const Opening& opening);
-/// Fills in the stamps of an opening whose files have just been read.
+/// Stamps the files that an opening has just read. Those that it had before keep their stamps.
 void stampFiles(Opening& opening);
 
 /// Sources with each pair such as a_re.tiff and a_im.tiff made into one.
 std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources);
 
-}  // namespace fftscope::ui
+}  // namespace ui
+
+template <>
+struct Names<ui::WindowMode> {
+  static constexpr std::string_view noun = "mode of the window";
+  static constexpr auto values = name_list("view", "compare", "experiment");
+};
+
+}  // namespace fftscope

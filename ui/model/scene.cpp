@@ -1,147 +1,17 @@
 #include "ui/model/scene.hpp"
 
-#include <set>
-
-#include "ui/text.hpp"
+#include "ui/model/scene_source.hpp"
 
 namespace fftscope::ui {
 namespace {
 
-std::vector<Component> chosenComponents(std::vector<Component> components, const Content& content) {
-  const std::vector<Component> usual = components;
-  for (const auto& [component, shown] : content.components) {
-    std::erase(components, component);
-    if (shown) components.push_back(component);
-  }
-  std::ranges::sort(components);
-  return components.empty() ? usual : components;
-}
-
-QString sideTitle(const Study& study, std::size_t run, const QString& letter) {
-  if (study.runs.size() == 1) return qs(study.runs.front().title());
-  return run < study.runs.size() ? letter + ": " + qs(study.runs[run].title()) : letter;
-}
-
-int firstLapse(const Study& study, Stage stage) {
-  for (const Run& run : study.runs) {
-    if (!run.stages.contains(stage)) continue;
-    for (const Lapse& lapse : run.stages.at(stage).lapses) {
-      if (!lapse.values.empty()) return lapse.execution;
-    }
-  }
-  return 1;
-}
-
-/// The study has judged only first executions, in natural order and with nothing undone.
-std::optional<Assessment> assessmentOf(const Study& study, const Subject& subject, const Content& content,
-                                       const Scene& scene) {
-  const StageResult* result = study.result_of(scene.stage);
-  if (result == nullptr || !subject.has_difference()) return std::nullopt;
-  if (content.undone && study.undone)
-    return assess(subject.a, subject.b, study.undone->limits, Standing::peer);
-  if (result->pair.limits.members.shape() != subject.a.shape()) return std::nullopt;
-  if (scene.execution == 1 && !content.permuted &&
-      std::pair(result->pair.a, result->pair.b) == shown_runs(study))
-    return result->pair.assessment;
-  return assess(subject.a, subject.b, result->pair.limits, Standing::peer);
-}
-
-void addInputTile(Scene& scene, const SceneOptions& options, const std::stop_token& stop) {
-  const Study& study = *scene.study;
-  if (!study.problem || scene.stage == Stage::input || scene.columns.front().frame.is_vector()) return;
-  const Subject input{study.problem->presented(Stage::input, study.problem->input)};
-  if (Frame(input.a).is_vector()) return;
-  const Component component =
-      input.a.is_complex() ? Component::magnitude : telling_components(input, options).front();
-  scene.inputColumn = scene.columns.size();
-  scene.columns.push_back(build_columns(input, {component}, options, stop).front());
-  scene.tiles.insert(scene.tiles.begin() + 2, {*scene.inputColumn, Row::a, QObject::tr("Input")});
-}
-
-void compare(Scene& scene, const Content& content, const std::stop_token& stop) {
-  const Study& study = *scene.study;
-  const bool isDeciding = study.deciding() != nullptr && study.deciding()->stage == scene.stage;
-  const bool undone = content.undone && study.undone && isDeciding;
-  scene.execution = content.execution.value_or(firstLapse(study, scene.stage));
-  const Subject subject =
-      undone ? undone_subject(study) : subject_of(study, {scene.stage, scene.execution, content.permuted});
-  if (subject.a.empty()) return;
-  Content effective = content;
-  effective.undone = undone;
-  scene.assessment = assessmentOf(study, subject, effective, scene);
-
-  SceneOptions options = content.options;
-  if (scene.assessment && scene.assessment->verdict != Verdict::identical)
-    scene.worst = Frame(subject.a).position_of(scene.assessment->worst);
-  if (scene.worst && (content.seeksWorst || (options.slice.empty() && !passes(scene.assessment->verdict))))
-    options.slice = *scene.worst;
-  for (const Cause& cause : study.causes) {
-    if (cause.region && isDeciding && subject.has_difference() &&
-        std::ssize(cause.region->first) == subject.a.rank())
-      scene.region = cause.region;
-  }
-  // A lone array is only being glimpsed, and one picture of it is soonest.
-  const bool isGlimpse = study.runs.size() == 1 && subject.a.is_complex();
-  options.rough = study.runs.size() == 1 && study.progress == Study::Progress::running;
-  scene.columns = build_columns(
-      subject,
-      chosenComponents(isGlimpse ? std::vector{Component::magnitude} : telling_components(subject, options),
-                       content),
-      options, stop);
-
-  auto [a, b] = shown_runs(study);
-  if (!study.runs[a].stages.contains(scene.stage)) std::swap(a, b);
-  QString second = undone ? QObject::tr("With the cause undone") : sideTitle(study, b, "B");
-  const QString execution = scene.execution > 1 ? QObject::tr(", execution %1").arg(scene.execution) : "";
-  const QString brief = undone ? QObject::tr("Undone") : "B" + execution;
-  second += execution;
-  for (std::size_t column = 0; column < scene.columns.size(); ++column) {
-    scene.tiles.push_back({column, Row::a,
-                           undone ? QObject::tr("Expected") : sideTitle(study, a, a < b ? "A" : "B"),
-                           undone ? QObject::tr("Expected") : "A"});
-    if (!subject.b.empty()) scene.tiles.push_back({column, Row::b, second, brief});
-    if (subject.has_difference())
-      scene.tiles.push_back({column, Row::difference, qs(scene.columns[column].difference_title), "B − A"});
-  }
-  scene.isTable = scene.columns.size() > 1;
-  if (!scene.isTable && subject.has_difference()) addInputTile(scene, options, stop);
-}
-
-void explore(Scene& scene, const Content& content, const std::stop_token& stop) {
-  const Study& study = *scene.study;
-  // The second engine is usually the GPU, and its pictures are the ones to admire.
-  const auto shown = std::ranges::find_if(study.runs.rbegin(), study.runs.rend(), [](const Run& run) {
-    return run.stages.contains(Stage::output) && run.engine != "reference";
-  });
-  if (shown == study.runs.rend()) return;
-  for (const Domain domain : {Domain::frequency, Domain::space}) {
-    const auto stage = std::ranges::find_if(
-        shown->stages.rbegin(), shown->stages.rend(),
-        [&](const auto& entry) { return entry.second.values.meaning().domain == domain; });
-    if (stage == shown->stages.rend()) continue;
-    const Subject subject{stage->second.values};
-    const Component usual =
-        subject.a.is_complex() ? Component::magnitude : telling_components(subject, content.options).front();
-    const auto chosen = chosenComponents({usual}, content);
-    const Component component = subject.a.is_complex() && chosen.size() > 1 && chosen.front() == usual
-                                    ? chosen.back()
-                                    : (subject.a.is_complex() ? chosen.front() : usual);
-    scene.columns.push_back(build_columns(subject, {component}, content.options, stop).front());
-    const QString kind = domain == Domain::frequency ? QObject::tr("k-space") : QObject::tr("Image");
-    scene.tiles.push_back(
-        {scene.tiles.size(), Row::a,
-         subject.a.is_complex() ? kind + ": " + qs(scene.columns.back().title).toLower() : kind});
-  }
-  if (const StageResult* result = study.result_of(Stage::output)) scene.assessment = result->pair.assessment;
-}
-
 QString noticeFor(const Scene& scene, const Tile& tile) {
-  std::vector<const Plane*> planes;
-  for (const Plane& plane : scene.panel(tile)) planes.push_back(&plane);
-  if (sample_of(*planes.front()).empty())
+  const Plane& plane = scene.panel(tile).front();
+  if (std::isnan(plane.summary())) {
+    if (!sample_of(plane).empty()) return {};
     return scene.execution > 1 ? QObject::tr("Never written") : QObject::tr("NaN or Inf");
-  const bool hasNan = std::isnan(planes.front()->summary());
-  if (hasNan || !ColourScale::fitted(planes, ColourMap::grey, ColourScale::Fit::all).is_blank) return {};
+  }
+  if (!isBlank(scene.panel(tile))) return {};
   return tile.row == Row::difference ? QObject::tr("No difference") : QObject::tr("All zero");
 }
 
@@ -162,28 +32,46 @@ const Array& Scene::values(const Tile& tile) const {
 
 std::string Scene::scaleKey(const Tile& tile) const {
   const Column& column = columns[tile.column];
-  const std::string kind =
-      tile.column == inputColumn ? "input" : (column.frame.is_spectrum() ? "k-space" : "image");
-  return kind + " " + column.title + (tile.row == Row::difference ? " difference" : "");
+  std::string kind = column.frame.is_spectrum() ? "k-space" : "image";
+  if (isInput(tile)) kind = viewing ? "wave" : "input";
+  if (layout == Layout::sheet && tile.level > 0) kind = "error";
+  return kind + " " + lower_case(column.title) +
+         (tile.row == Row::difference ? ", " + column.difference_title : "");
 }
 
-std::vector<Stage> stagesOf(const Study& study) {
-  std::set<Stage> stages;
-  for (const Run& run : study.runs) {
-    for (const auto& [stage, values] : run.stages) stages.insert(stage);
+ColourScale inUnit(ColourScale scale, double unit) {
+  for (double* value : {&scale.least, &scale.greatest, &scale.knee}) *value *= scale.unit / unit;
+  scale.unit = unit;
+  return scale;
+}
+
+bool isBlank(const Panel& panel) {
+  return std::ranges::all_of(panel, [](const Plane& plane) {
+    return plane.summary() == 0 &&
+           ColourScale::fitted({&plane}, ColourMap::grey, ColourScale::Fit::all).is_blank;
+  });
+}
+
+std::vector<Component> chosenComponents(std::vector<Component> components, const Content& content) {
+  const std::vector<Component> usual = components;
+  for (const auto& [component, shown] : content.components) {
+    std::erase(components, component);
+    if (shown) components.push_back(component);
   }
-  return {stages.begin(), stages.end()};
+  std::ranges::sort(components);
+  return components.empty() ? usual : components;
 }
 
-Scene buildScene(const StudyPtr& study, const Content& content, const std::stop_token& stop) {
-  Scene scene{study};
-  const std::vector<Stage> stages = stagesOf(*study);
-  if (stages.empty()) return scene;
-  const Stage wanted = content.stage.value_or(study->first_mismatch().value_or(Stage::output));
-  scene.stage = std::ranges::count(stages, wanted) > 0 ? wanted : stages.back();
-  if (content.arrangement == Arrangement::explore && study->problem) explore(scene, content, stop);
-  if (scene.tiles.empty()) compare(scene, content, stop);
-  for (Tile& tile : scene.tiles) tile.notice = noticeFor(scene, tile);
+Scene SceneSource::build(const std::stop_token& stop) const {
+  Scene scene = study ? studyScene(study, content, stop)
+                      : (results.empty() ? viewScene(*this, stop) : measureScene(*this, stop));
+  for (Tile& tile : scene.tiles) {
+    tile.notice = noticeFor(scene, tile);
+    Column& column = scene.columns[tile.column];
+    ColourScale& scale = tile.row == Row::difference ? column.errors : column.values;
+    if (const auto held = content.heldScales.find(scene.scaleKey(tile)); held != content.heldScales.end())
+      scale = inUnit(held->second, scale.unit);
+  }
   return scene;
 }
 

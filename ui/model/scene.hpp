@@ -1,29 +1,21 @@
 #pragma once
 
-#include <QString>
+#include <QSizeF>
 
-#include "core/analysis/subjects.hpp"
+#include "core/view/picture.hpp"
 #include "ui/model/document.hpp"
 
 namespace fftscope::ui {
 
-/// What the user has chosen to see. Changing it makes a new scene.
-struct Content {
-  Arrangement arrangement = Arrangement::compare;
-  /// Empty for the first that goes wrong, or else the output.
-  std::optional<Stage> stage;
-  /// Empty for the first that lapsed.
-  std::optional<int> execution;
-  bool permuted = false;
-  bool undone = false;
-  SceneOptions options;
-  /// Components that were shown or hidden by hand.
-  std::map<Component, bool> components;
-  /// The scene is to find the worst element and turn to its slice.
-  bool seeksWorst = false;
-};
-
 enum class Row { a, b, difference };
+
+/// What is needed to turn a point of a picture of k-space into an edit.
+struct KspaceGrid {
+  Shape shape;
+  Axes transformed;
+  /// The other axes, of which the picture shows every position at once.
+  Axes combined;
+};
 
 struct Tile {
   std::size_t column = 0;
@@ -33,37 +25,80 @@ struct Tile {
   QString brief;
   /// Why the picture shows nothing, if it does not.
   QString notice;
+  /// A few words in the picture's corner.
+  QString remark;
+  PictureMap map;
+  /// Tiles of one stack lie below each other. Empty for a tile that stands alone.
+  std::optional<int> stack;
+  int level = 0;
+  /// Its size beside the others. Empty for one as large as any.
+  QSizeF extent;
+  /// Which of three planes it is.
+  int plane = 0;
+  /// Where the other two planes cross it.
+  std::optional<Cursor> crossing;
+  /// It shows the viewed array in its own domain.
+  bool showsStored = false;
+  std::optional<KspaceGrid> kspace;
+  /// Where a scan has just been.
+  std::vector<Trajectory::Point> path;
 };
 
-/// The pictures of one study, ready to be drawn at any zoom and contrast.
+/// One result of a comparison, after any fit, beside the reference.
+struct MeasuredPair {
+  QString name;
+  Fit fit;
+  /// Why it cannot be measured; empty if it can.
+  QString obstacle;
+  /// The column that has the pictures of both.
+  std::size_t column = 0;
+};
+
+/// Pictures that are ready to be drawn at any zoom and contrast.
 struct Scene {
+  enum class Layout {
+    /// Each tile has its own axes and colour bar.
+    gallery,
+    /// The tiles are each column's A, B and difference.
+    table,
+    /// The tiles have no axes, and each row shares a colour bar.
+    sheet
+  };
+
   [[nodiscard]] const Panel& panel(const Tile& tile) const;
   [[nodiscard]] const ColourScale& scale(const Tile& tile) const;
   [[nodiscard]] const Array& values(const Tile& tile) const;
-  /// What a tile's contrast is remembered under.
+  /// What a tile's contrast is remembered under, and what the user knows it by.
   [[nodiscard]] std::string scaleKey(const Tile& tile) const;
+  [[nodiscard]] bool isInput(const Tile& tile) const { return tile.column == inputColumn; }
 
+  /// One of these two is what it shows, unless it is empty.
   StudyPtr study;
+  std::optional<Viewing> viewing;
   Stage stage = Stage::output;
   int execution = 1;
   std::vector<Column> columns;
   std::vector<Tile> tiles;
-  /// The tiles are each column's A, B and difference, and are set out as a table.
-  bool isTable = false;
-  /// The column that is only there to show the input.
+  Layout layout = Layout::gallery;
+  /// The column that is only there to show an experiment's input, or a wave.
   std::optional<std::size_t> inputColumn;
   /// Of the first column's A against its B.
   std::optional<Assessment> assessment;
   /// As the first column's frame counts.
   std::optional<Shape> worst;
   std::optional<Region> region;
+  std::vector<MeasuredPair> pairs;
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;
 
-Scene buildScene(const StudyPtr& study, const Content& content, const std::stop_token& stop);
+/// The same scale for planes whose 1 stands for `unit`.
+ColourScale inUnit(ColourScale scale, double unit);
 
-/// The stages that any run of the study has.
-std::vector<Stage> stagesOf(const Study& study);
+/// Whether every value of a panel is zero.
+bool isBlank(const Panel& panel);
+
+/// The usual components, with those that the user has shown or hidden.
+std::vector<Component> chosenComponents(std::vector<Component> components, const Content& content);
 
 }  // namespace fftscope::ui

@@ -5,66 +5,128 @@
 
 namespace fftscope::ui {
 
+namespace {
+
+constexpr int frameMs = 40;
+constexpr double framesInScan = 200;
+/// A scan that plays rests on its finished picture for this part of its length.
+constexpr double restAfterScan = 0.15;
+
+}  // namespace
+
 Workspace::Workspace() {
   connect(&document_, &Document::opened, this, [this] {
-    const Opening& opening = document_.opening();
-    content_ = {.arrangement = opening.arrangement,
-                .stage = opening.stage,
-                .options = {.difference = content_.options.difference}};
-    for (const Component component :
-         {Component::real, Component::imaginary, Component::magnitude, Component::phase}) {
-      if (opening.component) content_.components[component] = component == opening.component;
-    }
-
-    changeLook([](Look& look) { look = {}; });
-    updatePreviewStages();
+    lastMoved_.reset();
     Q_EMIT contentChanged();
+    Q_EMIT lookChanged();
   });
   connect(&document_, &Document::requestChanged, this, [this] {
-    content_.undone = false;
+    cache_ = std::make_shared<ViewCache>();
     updatePreviewStages();
+    Q_EMIT situationChanged();
   });
-  connect(&document_, &Document::shownChanged, this, &Workspace::rebuild);
+  connect(&document_, &Document::viewingChanged, this, [this] {
+    if (!judges()) rebuild();
+  });
+  connect(&document_, &Document::shownChanged, this, [this] {
+    if (!measures() || !document_.shown()) rebuild();
+  });
   connect(&document_, &Document::stateChanged, this, &Workspace::busyChanged);
   connect(&building_, &LatestJob::busyChanged, this, &Workspace::busyChanged);
-  connect(&building_, &LatestJob::failed, this,
-          [this](const std::exception_ptr& error) { document_.report(qs(message_of(error))); });
+  connect(&building_, &LatestJob::failed, this, &Workspace::restoreLastGoodView);
+  player_.setInterval(frameMs);
+  connect(&player_, &QTimer::timeout, this, &Workspace::playOn);
+  connect(this, &Workspace::contentChanged, this, [this] {
+    if (content().playing.has_value() != player_.isActive())
+      content().playing ? player_.start() : player_.stop();
+  });
+}
+
+bool Workspace::measures() const {
+  return opening().mode == WindowMode::compare && content().arrangement == Arrangement::measure &&
+         resultsOf(opening().request).size() > 1;
+}
+
+void Workspace::switchMode(WindowMode mode) {
+  if (mode == opening().mode) return;
+  Display& display = *opening().display;
+  const bool hasKspace = view().domain == Domain::frequency || !view().edits.empty();
+  if (mode == WindowMode::experiment && opening().request.sides.empty())
+    display.content.arrangement = hasKspace ? Arrangement::explore : Arrangement::compare;
+  display.content.playing.reset();
+  display.content.components.clear();
+  display.content.heldScales.clear();
+  Shape& slice = display.content.options.slice;
+  if (!judges()) {
+    slice.resize(view().axes.size());
+    std::ranges::transform(view().axes, slice.begin(), &AxisChoice::position);
+  } else if (const Shape& shape = opening().viewing.data.shape();
+             std::ranges::equal(slice, shape, std::less())) {
+    changeView(
+        [&](ViewSpec& spec) {
+          for (std::size_t axis = 0; axis < slice.size(); ++axis)
+            spec.axes[axis].position = std::max<Index>(0, slice[axis]);
+        },
+        Gesture::browse);
+  }
+  Q_EMIT contentChanged();
+  document_.amend([mode](Opening& opening) { ui::switchMode(opening, mode); });
 }
 
 void Workspace::changeContent(const std::function<void(Content&)>& edit) {
-  edit(content_);
+  const Arrangement before = content().arrangement;
+  edit(opening().display->content);
   updatePreviewStages();
   Q_EMIT contentChanged();
+  if (content().arrangement != before) Q_EMIT situationChanged();
   rebuild();
 }
 
 void Workspace::changeLook(const std::function<void(Look&)>& edit) {
-  edit(look_);
+  edit(opening().display->look);
   Q_EMIT lookChanged();
 }
 
+void Workspace::changeView(const std::function<void(ViewSpec&)>& edit, Gesture gesture) {
+  document_.changeViewing([&](Viewing& viewing) { edit(viewing.spec); }, gesture);
+}
+
+const std::vector<Edit>& Workspace::edits() const {
+  return views() ? view().edits : opening().request.experiment.edits;
+}
+
+void Workspace::showKspaceAndImage() {
+  if (!views()) return changeContent([](Content& content) { content.arrangement = Arrangement::explore; });
+  if (!view().fourier_axes().empty()) return;
+  changeContent([](Content& content) { content.domains = Domains::both; });
+  changeView([](ViewSpec& spec) {
+    for (AxisChoice& axis : spec.axes) axis.fourier = axis.use <= AxisUse::vertical;
+  });
+}
+
 void Workspace::changeEdits(const std::function<void(std::vector<Edit>&)>& edit, Gesture gesture) {
-  if (document_.request().experiment.edits.empty()) {
-    content_.arrangement = Arrangement::explore;
-    Q_EMIT contentChanged();
-  }
+  if (edits().empty()) showKspaceAndImage();
+  if (views()) return changeView([&](ViewSpec& spec) { edit(spec.edits); }, gesture);
   document_.change(
       [&](Request& request) {
-        const Operation operation = request.experiment.operation;
-        if (operation == Operation::fft || operation > Operation::roundtrip)
-          request.experiment = with_operation(request.experiment, Operation::roundtrip);
-        request.experiment.keep.reset();
-        edit(request.experiment.edits);
-        if (request.experiment.symmetry == Symmetry::free && request.experiment.transform == Transform::r2c)
-          request.experiment.transform.reset();
+        Experiment& experiment = request.experiment;
+        if (experiment.operation == Operation::fft || experiment.operation > Operation::roundtrip)
+          experiment = with_operation(experiment, Operation::roundtrip);
+        experiment.keep.reset();
+        edit(experiment.edits);
+        // Mirrored, it would halve both sides of k-space where a scanner leaves out one.
+        if (std::ranges::count(experiment.edits, Edit::Kind::partial_fourier, &Edit::kind) > 0)
+          experiment.symmetry = Symmetry::free;
+        if (experiment.symmetry == Symmetry::free && experiment.transform == Transform::r2c)
+          experiment.transform.reset();
       },
       gesture);
 }
 
 void Workspace::updatePreviewStages() {
   const Experiment& experiment = document_.request().experiment;
-  Stage stage = content_.stage.value_or(scene_->stage);
-  if (content_.arrangement == Arrangement::explore) {
+  Stage stage = content().stage.value_or(scene_->stage);
+  if (content().arrangement == Arrangement::explore) {
     const bool hasBoth = experiment.operation == Operation::roundtrip;
     stage = experiment.operation == Operation::convolve ? Stage::product
                                                         : (hasBoth ? Stage::spectrum : Stage::input);
@@ -73,25 +135,74 @@ void Workspace::updatePreviewStages() {
   document_.setPreviewStages({stage, Stage::output});
 }
 
+SceneSource Workspace::sceneSource() const {
+  if (!document_.glimpse().data.empty()) return {.viewing = document_.glimpse()};
+  if (judges()) return {content(), document_.shown()};
+  return {content(), nullptr, opening().viewing,
+          measures() ? resultsOf(opening().request) : std::vector<Result>(), cache_};
+}
+
 void Workspace::rebuild() {
-  if (!document_.shown()) return;
-  building_.follow([this, study = document_.shown(), content = content_](const LatestJob::Context& context) {
-    context.deliver([this, seeks = content.seeksWorst,
-                     scene = std::make_shared<const Scene>(buildScene(study, content, context.stop))] {
-      adopt(scene, seeks);
-    });
+  SceneSource source = sceneSource();
+  if (!source.study && source.viewing.data.empty()) return;
+  building_.follow([this, source = std::move(source)](const LatestJob::Context& context) {
+    context.deliver(
+        [this, seeks = source.content.seeksWorst,
+         scene = std::make_shared<const Scene>(source.build(context.stop))] { adopt(scene, seeks); });
+  });
+}
+
+void Workspace::restoreLastGoodView(const std::exception_ptr& error) {
+  const std::optional<Viewing> good = scene_->viewing;
+  if (!judges() && good && good->data.storage() == opening().viewing.data.storage() && good->spec != view()) {
+    changeContent([](Content& content) { content.playing.reset(); });
+    changeView([&](ViewSpec& spec) { spec = good->spec; }, Gesture::browse);
+  }
+  document_.report(qs(message_of(error)));
+}
+
+void Workspace::playOn() {
+  if (building_.busy() || judges() || !content().playing) return;
+  const int axis = *content().playing;
+  const Shape& shape = opening().viewing.data.shape();
+  if (axis >= 0 && axis < std::ssize(shape) && view().axes[axis].use == AxisUse::slider)
+    return selectSlice(axis, (view().axes[axis].position + 1) % shape[axis]);
+  if (axis != Content::scan || !view().shows_kspace_plane())
+    return changeContent([](Content& content) { content.playing.reset(); });
+  changeView(
+      [](ViewSpec& spec) {
+        double& progress = spec.acquisition.progress;
+        if (progress >= 1 + restAfterScan) progress = 0;
+        // A scan that starts in the middle has most to show early on, and so begins slowly.
+        const bool startsAtEdge =
+            spec.acquisition.order == FillOrder::linear || spec.acquisition.order == FillOrder::epi;
+        progress =
+            startsAtEdge ? progress + 1 / framesInScan : std::pow(std::sqrt(progress) + 1 / framesInScan, 2);
+      },
+      Gesture::browse);
+}
+
+void Workspace::holdScales(bool hold) {
+  changeContent([&](Content& content) {
+    content.heldScales.clear();
+    for (const Tile& tile : scene_->tiles) {
+      if (hold && !scene_->scale(tile).is_blank)
+        content.heldScales[scene_->scaleKey(tile)] = scene_->scale(tile);
+    }
   });
 }
 
 void Workspace::adopt(const ScenePtr& scene, bool soughtWorst) {
-  if (scene->tiles.size() != scene_->tiles.size()) look_.enlarged.reset();
+  Content& content = opening().display->content;
+  if (look().enlarged >= scene->tiles.size()) opening().display->look.enlarged.reset();
   scene_ = scene;
   updatePreviewStages();
   Q_EMIT sceneChanged();
-  if (!soughtWorst || !std::exchange(content_.seeksWorst, false) || !scene->worst) return;
+  if (!soughtWorst || !std::exchange(content.seeksWorst, false) || !scene->worst) return;
   const Frame& frame = scene->columns.front().frame;
-  const Shape& worst = content_.options.slice = *scene->worst;
+  const Shape& worst = content.options.slice = *scene->worst;
   changeLook([&](Look& look) {
+    look.active = 0;
     look.cursor = {frame.is_vector() ? 0 : worst[frame.row_axis()], worst[frame.column_axis()]};
   });
   Q_EMIT focusRequested();
@@ -108,11 +219,18 @@ void Workspace::selectStage(Stage stage) {
 void Workspace::stepStage(int steps) {
   if (!scene_->study) return;
   const std::vector<Stage> stages = stagesOf(*scene_->study);
-  const Index at = std::ranges::find(stages, content_.stage.value_or(scene_->stage)) - stages.begin();
+  const Index at = std::ranges::find(stages, content().stage.value_or(scene_->stage)) - stages.begin();
   if (!stages.empty()) selectStage(stages[std::clamp<Index>(at + steps, 0, std::ssize(stages) - 1)]);
 }
 
 void Workspace::selectSlice(int axis, Index position) {
+  lastMoved_ = axis;
+  if (!judges()) {
+    const Index last = opening().viewing.data.shape().at(axis) - 1;
+    return changeView(
+        [&](ViewSpec& spec) { spec.axes[axis].position = std::clamp<Index>(position, 0, last); },
+        Gesture::browse);
+  }
   if (scene_->columns.empty()) return;
   const Column& column = scene_->columns.front();
   if (axis >= std::ssize(column.slice)) return;
@@ -123,25 +241,49 @@ void Workspace::selectSlice(int axis, Index position) {
   });
 }
 
-void Workspace::stepSlice(int steps) {
-  if (scene_->columns.empty() || scene_->columns.front().frame.slice_axes().empty()) return;
-  const Column& column = scene_->columns.front();
-  const int axis = column.frame.slice_axes().back();
-  const Shape& slice =
-      content_.options.slice.size() == column.slice.size() ? content_.options.slice : column.slice;
-  // The first step out of a combination shows the layer that the slider is on.
-  const bool isCombined =
-      content_.options.combine && axis == combinable_axis(scene_->columns.back().subject.a);
-  selectSlice(axis, slice[axis] + (isCombined ? 0 : steps));
+std::optional<int> Workspace::steppedAxis() const {
+  Axes axes;
+  if (!judges()) {
+    axes = all_axes(static_cast<int>(view().axes.size()));
+    std::erase_if(axes, [this](int axis) {
+      return view().axes[axis].use != AxisUse::slider || opening().viewing.data.shape()[axis] == 1;
+    });
+  } else if (scene_->study && !scene_->columns.empty()) {
+    axes = scene_->columns.front().frame.slice_axes();
+  }
+  if (axes.empty()) return std::nullopt;
+  return std::ranges::count(axes, lastMoved_) > 0 ? lastMoved_ : axes.back();
 }
 
-void Workspace::toggleComponent(Component component) {
-  const bool isShown = std::ranges::any_of(scene_->tiles, [&](const Tile& tile) {
-    return tile.column != scene_->inputColumn && scene_->columns[tile.column].component == component;
+void Workspace::stepSlice(int steps) {
+  const auto axis = steppedAxis();
+  if (!axis) return;
+  if (!judges()) return selectSlice(*axis, view().axes[*axis].position + steps);
+  const Column& column = scene_->columns.front();
+  const SceneOptions& options = content().options;
+  const Shape& slice = options.slice.size() == column.slice.size() ? options.slice : column.slice;
+  // The first step out of a combination shows the layer that the slider is on.
+  const bool isCombined = options.combine && axis == combinable_axis(scene_->columns.back().subject.a);
+  selectSlice(*axis, slice[*axis] + (isCombined ? 0 : steps));
+}
+
+bool Workspace::shows(Component component) const {
+  const bool anyIsComplex = std::ranges::any_of(
+      scene_->columns, [](const Column& column) { return column.subject.a.is_complex(); });
+  return std::ranges::any_of(scene_->tiles, [&](const Tile& tile) {
+    const Column& column = scene_->columns[tile.column];
+    return !scene_->isInput(tile) && column.component == component &&
+           (column.subject.a.is_complex() || !anyIsComplex) &&
+           (scene_->layout != Scene::Layout::sheet || tile.level == 0);
   });
+}
+
+void Workspace::toggleComponent(Component component, bool joins) {
+  const bool togglesOne = judges() ? content().arrangement != Arrangement::explore : joins && views();
+  const bool isShown = shows(component);
   changeContent([&](Content& content) {
-    if (content.arrangement == Arrangement::explore) content.components.clear();
-    content.components[component] = !isShown;
+    if (!togglesOne) content.components = {{Component::magnitude, false}};
+    content.components[component] = !togglesOne || !isShown;
   });
 }
 
@@ -156,11 +298,17 @@ void Workspace::toggleUndone() {
 }
 
 bool Workspace::dismiss() {
-  const bool any = !document_.error().isEmpty() || look_.tool != Tool::pan || look_.enlarged ||
-                   look_.selection || look_.wiping;
+  const Look& old = look();
+  const bool any = !document_.error().isEmpty() || old.tool != Tool::pan || old.enlarged || old.selection ||
+                   old.wiping || old.finding || content().playing;
   document_.report({});
+  if (content().playing) changeContent([](Content& content) { content.playing.reset(); });
   changeLook([](Look& look) {
-    look = {.viewport = look.viewport, .contrasts = look.contrasts, .otherScale = look.otherScale};
+    look = {.viewport = look.viewport,
+            .depth = look.depth,
+            .contrasts = look.contrasts,
+            .colourMap = look.colourMap,
+            .editsEverywhere = look.editsEverywhere};
   });
   return any;
 }

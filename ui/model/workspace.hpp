@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/look.hpp"
+#include "ui/model/scene_source.hpp"
 
 namespace fftscope::ui {
 
@@ -12,25 +12,43 @@ class Workspace : public QObject {
   Workspace();
 
   [[nodiscard]] Document& document() { return document_; }
-  [[nodiscard]] const Content& content() const { return content_; }
-  [[nodiscard]] const Look& look() const { return look_; }
+  [[nodiscard]] const Opening& opening() const { return document_.opening(); }
+  [[nodiscard]] const ViewSpec& view() const { return opening().viewing.spec; }
+  [[nodiscard]] const Content& content() const { return opening().display->content; }
+  [[nodiscard]] const Look& look() const { return opening().display->look; }
   /// Never null. The old one stays until a new one is ready.
   [[nodiscard]] const ScenePtr& scene() const { return scene_; }
+  [[nodiscard]] SceneSource sceneSource() const;
   [[nodiscard]] bool busy() const { return document_.busy() || building_.busy(); }
 
+  [[nodiscard]] bool views() const { return opening().mode == WindowMode::view; }
+  [[nodiscard]] bool measures() const;
+  /// The pictures are a study's, under its verdict.
+  [[nodiscard]] bool judges() const { return !views() && !measures(); }
+
+  void switchMode(WindowMode mode);
   void changeContent(const std::function<void(Content&)>& edit);
   void changeLook(const std::function<void(Look&)>& edit);
+  void changeView(const std::function<void(ViewSpec&)>& edit, Gesture gesture = Gesture::click);
+  /// Of the view in View, and else of the experiment.
+  [[nodiscard]] const std::vector<Edit>& edits() const;
   /// Changes the k-space edits, and shows k-space beside its image.
   void changeEdits(const std::function<void(std::vector<Edit>&)>& edit, Gesture gesture);
+  void showKspaceAndImage();
 
   void selectStage(Stage stage);
   void stepStage(int steps);
   void selectSlice(int axis, Index position);
+  /// The axis that keys step along: the one last moved, or else the last that has a slider.
+  [[nodiscard]] std::optional<int> steppedAxis() const;
   void stepSlice(int steps);
-  void toggleComponent(Component component);
+  /// Where several can be shown, it is added or hidden. Elsewhere it replaces the others, unless it `joins`.
+  void toggleComponent(Component component, bool joins = false);
+  [[nodiscard]] bool shows(Component component) const;
+  void holdScales(bool hold);
   void toggleUndone();
   void goToWorst();
-  /// Puts away the error, the tool, the enlargement and the selection. False if there was none.
+  /// Puts away the error, the tool, the enlargement, the selection and playing. False if there was none.
   bool dismiss();
 
  Q_SIGNALS:
@@ -38,18 +56,25 @@ class Workspace : public QObject {
   void sceneChanged();
   void lookChanged();
   void busyChanged();
+  /// The mode, the arrangement or the request has changed, and with it which controls apply.
+  void situationChanged();
   /// The panels should zoom in on the cursor.
   void focusRequested();
+  /// A passing remark for the status bar.
+  void told(const QString& sentence);
 
  private:
   void rebuild();
   void adopt(const ScenePtr& scene, bool soughtWorst);
+  void restoreLastGoodView(const std::exception_ptr& error);
   void updatePreviewStages();
+  void playOn();
 
   Document document_;
-  Content content_;
-  Look look_;
   ScenePtr scene_ = std::make_shared<Scene>();
+  std::shared_ptr<ViewCache> cache_ = std::make_shared<ViewCache>();
+  std::optional<int> lastMoved_;
+  QTimer player_;
   LatestJob building_;
 };
 

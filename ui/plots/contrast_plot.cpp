@@ -69,7 +69,7 @@ void ContrastPlot::mouseMoveEvent(QMouseEvent* event) {
     Contrast& range = look.contrasts[scene.scaleKey(tile)];
     if (scene.scale(tile).map == ColourMap::diverging) {
       const double reach = std::max(0.005, std::abs(position - 0.5));
-      range = {0.5 - reach, 0.5 + reach};
+      range = {0.5 - reach, 0.5 + reach, range.logarithmic};
     } else {
       (dragsHigh_ ? range.high : range.low) =
           dragsHigh_ ? std::max(position, range.low + 0.01) : std::min(position, range.high - 0.01);

@@ -1,5 +1,6 @@
 #include "ui/plots/inspector.hpp"
 
+#include "core/analysis/subjects.hpp"
 #include "core/analysis/wording.hpp"
 #include "ui/plots/charts.hpp"
 #include "ui/plots/probe.hpp"
@@ -54,10 +55,26 @@ QString runsHtml(const Study& study) {
   return html;
 }
 
+QString headerHtml(const Array& array) {
+  const Meaning& meaning = array.meaning();
+  const auto entry = [](const std::string& key, const std::string& value) {
+    return "<b>" + qs(key).toHtmlEscaped() + "</b> " + qs(value).toHtmlEscaped() + "<br>";
+  };
+  QString html = entry("shape", format_shape(array.shape())) +
+                 entry("type", meaning.stored_as.empty() ? array.type().name() : meaning.stored_as);
+  for (const AxisLabel& label : meaning.labels) {
+    if (label.spacing)
+      html += entry(label.name + " spacing", format_number(*label.spacing, 6) + " " + label.unit);
+  }
+  for (const auto& [key, value] : meaning.header ? *meaning.header : FileHeader()) html += entry(key, value);
+  return html;
+}
+
 }  // namespace
 
 Inspector::Inspector(Workspace& workspace)
     : workspace_(workspace),
+      heading_(heading(tr("Metrics"))),
       errors_(new Plot("errors", tr("size of the difference"), tr("elements"))),
       drift_(new Plot("drift", tr("round"), tr("relative L2 error"))),
       probe_(new Probe(workspace)) {
@@ -65,18 +82,22 @@ Inspector::Inspector(Workspace& workspace)
   metrics_->setTextFormat(Qt::RichText);
   metrics_->setWordWrap(true);
   runs_->setObjectName("runs");
-  runs_->setFrameShape(QFrame::NoFrame);
-  runs_->setFocusPolicy(Qt::NoFocus);
+  header_->setObjectName("header");
+  for (QTextBrowser* text : {runs_, header_}) {
+    text->setFrameShape(QFrame::NoFrame);
+    text->setFocusPolicy(Qt::NoFocus);
+  }
   tabs_->setDocumentMode(true);
   tabs_->setFocusPolicy(Qt::TabFocus);
   tabs_->addTab(probe_, tr("Profile"));
-  tabs_->addTab(probe_->contrastPlot(), tr("Values"));
+  tabs_->addTab(probe_->contrastPlot(), tr("Histogram"));
+  tabs_->addTab(header_, tr("Header"));
   tabs_->addTab(runs_, tr("Runs"));
   tabs_->addTab(drift_, tr("Drift"));
   tabs_->setTabVisible(tabs_->indexOf(drift_), false);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(4, 6, 8, 4);
-  column->addWidget(heading(tr("Metrics")));
+  column->addWidget(heading_);
   column->addWidget(metrics_);
   column->addWidget(errors_, 2);
   column->addWidget(tabs_, 3);
@@ -89,6 +110,19 @@ bool Inspector::busy() const { return probe_->busy(); }
 
 void Inspector::refresh() {
   const Scene& scene = *workspace_.scene();
+  for (QWidget* widget : std::initializer_list<QWidget*>{heading_, metrics_, errors_})
+    widget->setVisible(scene.study != nullptr);
+  tabs_->setTabVisible(tabs_->indexOf(runs_), scene.study != nullptr);
+  tabs_->setTabVisible(tabs_->indexOf(header_), !scene.study);
+  if (scene.study) return refreshStudy(scene);
+  tabs_->setTabVisible(tabs_->indexOf(drift_), false);
+  if (const Array& array = scene.viewing->data; described_.lock() != array.storage()) {
+    described_ = array.storage();
+    header_->setHtml(headerHtml(array));
+  }
+}
+
+void Inspector::refreshStudy(const Scene& scene) {
   const Study& study = *scene.study;
   // While a slider moves, the last figures stay, greyed.
   if (study.progress == Study::Progress::running && workspace_.document().judged()) return;

@@ -23,14 +23,19 @@ class Inspector : public QWidget {
 
  private:
   void refresh();
+  void refreshStudy(const Scene& scene);
 
   Workspace& workspace_;
+  QLabel* heading_;
   QLabel* metrics_ = new QLabel;
   Plot* errors_;
   Plot* drift_;
   Probe* probe_;
   QTabWidget* tabs_ = new QTabWidget;
   QTextBrowser* runs_ = new QTextBrowser;
+  QTextBrowser* header_ = new QTextBrowser;
+  /// The array that `header_` describes.
+  std::weak_ptr<std::byte> described_;
 };
 
 }  // namespace fftscope::ui

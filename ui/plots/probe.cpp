@@ -18,15 +18,17 @@ struct Measurements {
   double unit = 1;
 };
 
-Curve profileOf(const Plane& plane, const Frame& frame, ProfileKind kind, const Cursor& cursor, double unit) {
+Curve profileOf(const Plane& plane, const PictureMap& map, ProfileKind kind, const Cursor& cursor,
+                double unit) {
   Curve curve = kind == ProfileKind::radial
                     ? radial_profile(plane)
                     : (kind == ProfileKind::row ? row_profile(plane, cursor.row)
                                                 : column_profile(plane, cursor.column));
-  const Index origin = kind == ProfileKind::radial
-                           ? 0
-                           : frame.origin(kind == ProfileKind::row ? frame.column_axis() : frame.row_axis());
-  for (double& x : curve.x) x -= static_cast<double>(origin);
+  if (kind != ProfileKind::radial && map.montage.axis < 0) {
+    for (double& x : curve.x)
+      x = static_cast<double>(
+          (kind == ProfileKind::row ? map.columns : map.rows).number(static_cast<Index>(x)));
+  }
   for (double& y : curve.y) y = std::isfinite(y) ? y * unit : NAN;
   return curve;
 }
@@ -39,19 +41,19 @@ Measurements measured(const Scene& scene, const Look& look, ProfileKind kind) {
   Measurements result{
       .automatic = scene.scale(tile).ramp({.logarithmic = look.contrastOf(scene, tile).logarithmic}),
       .unit = scene.scale(tile).unit};
-  result.xLabel =
-      kind == ProfileKind::radial
-          ? QObject::tr("distance from the middle")
-          : qs(frame.axis_name(kind == ProfileKind::row ? frame.column_axis() : frame.row_axis()));
+  result.xLabel = kind == ProfileKind::radial
+                      ? QObject::tr("distance from the middle")
+                      : qs((kind == ProfileKind::row ? tile.map.columns : tile.map.rows).label.name);
   result.yLabel =
       tile.row == Row::difference
           ? tile.title
           : (column.component == Component::colour ? QObject::tr("red") : qs(column.title).toLower());
-  for (const Tile& other : scene.tiles) {
-    if (other.column != tile.column || (other.row == Row::difference) != (tile.row == Row::difference))
-      continue;
-    const Plane& plane = scene.panel(other).front();
-    result.profiles.push_back(profileOf(plane, frame, kind,
+  for (const Row row : {Row::a, Row::b, Row::difference}) {
+    const Panel& panel = scene.panel({tile.column, row});
+    if (panel.empty() || (row == Row::difference) != (tile.row == Row::difference)) continue;
+    const Plane& plane = panel.front();
+    const QString name = column.b.empty() || row == Row::difference ? "" : (row == Row::a ? "A" : "B");
+    result.profiles.push_back(profileOf(plane, tile.map, kind,
                                         look.cursor.value_or(Cursor{frame.height() / 2, frame.width() / 2}),
                                         result.unit));
     result.histograms.push_back(value_histogram(plane, result.automatic));
@@ -60,8 +62,8 @@ Measurements measured(const Scene& scene, const Look& look, ProfileKind kind) {
     const auto number = [&](double value) { return qs(format_number(value * result.unit)); };
     if (result.region.empty()) result.region << QObject::tr("In %1 samples:").arg(region.count);
     result.region << QObject::tr("%1 mean %2 ± %3, from %4 to %5")
-                         .arg(other.brief, number(region.mean), number(region.deviation),
-                              number(region.least), number(region.greatest))
+                         .arg(name, number(region.mean), number(region.deviation), number(region.least),
+                              number(region.greatest))
                          .trimmed();
   }
   return result;
@@ -81,6 +83,8 @@ Probe::Probe(Workspace& workspace)
   column->addWidget(kind_);
   column->addWidget(profile_, 1);
   column->addWidget(region_);
+  column->addStretch();
+  profile_->setMaximumHeight(22 * fontMetrics().height());
 
   // The panels come first: while they move, the plots follow a few times a second.
   pause_.setSingleShot(true);
@@ -94,8 +98,10 @@ Probe::Probe(Workspace& workspace)
   connect(&workspace, &Workspace::lookChanged, this, schedule);
 }
 
+void Probe::showEvent(QShowEvent* /*event*/) { pause_.start(); }
+
 void Probe::measure() {
-  if (workspace_.scene()->tiles.empty()) return;
+  if (workspace_.scene()->tiles.empty() || !parentWidget()->isVisible()) return;
   job_.follow([this, scene = workspace_.scene(), look = workspace_.look(),
                kind = kind_->currentIndex()](const LatestJob::Context& context) {
     context.deliver([this, result = measured(*scene, look, static_cast<ProfileKind>(kind))] {

@@ -17,6 +17,9 @@ class Probe : public QWidget {
   [[nodiscard]] ContrastPlot* contrastPlot() const { return contrast_; }
   [[nodiscard]] bool busy() const { return pause_.isActive() || job_.busy(); }
 
+ protected:
+  void showEvent(QShowEvent* event) override;
+
  private:
   void measure();
 

@@ -37,6 +37,21 @@ QString verdictHtml(const Study& study) {
   return text;
 }
 
+/// What was inferred, and the conventions that nearly fit, each as a link that changes or accepts it.
+QString assumptionsHtml(const Study& study) {
+  const auto link = [](const std::string& target, const QString& text) {
+    return "<a href='" + qs(target).toHtmlEscaped() + "'>" + text.toHtmlEscaped() + "</a>";
+  };
+  QString html = qs(assumptions(study)).toHtmlEscaped();
+  for (const std::string& option : study.assumed)
+    html.replace(qs(option).toHtmlEscaped(), link(split(option, ' ').front(), qs(option)));
+  for (const CauseKind kind : study.nearly) {
+    if (std::ranges::count(conventions(), kind) > 0 && std::ranges::count(study.acceptable, kind) == 0)
+      html += " " + link(name_of(kind), QObject::tr("Accept %1, and judge the rest.").arg(qs(name_of(kind))));
+  }
+  return html;
+}
+
 /// Whether accepting the causes would be news, and could clear them.
 bool offersAcceptance(const Study& study, const Request& request) {
   return judgesFiles(request) && !study.causes.empty() &&
@@ -64,10 +79,14 @@ Banner::Banner(Workspace& workspace)
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label->setFocusPolicy(Qt::NoFocus);
   }
+  assumed_->setTextFormat(Qt::RichText);
+  assumed_->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::LinksAccessibleByMouse);
+  assumed_->setFocusPolicy(Qt::NoFocus);
+  connect(assumed_, &QLabel::linkActivated, this, &Banner::follow);
   symbol_->setAlignment(Qt::AlignCenter);
   undo_->setCheckable(true);
   accept_->setToolTip(tr("The two programs are meant to differ in this: undo it, and judge the rest."));
-  assumed_->setToolTip(tr("What you state in the experiment is never inferred."));
+  assumed_->setToolTip(tr("Click an option to change it. What you state is never inferred."));
 
   auto* top = new QHBoxLayout;
   top->addWidget(notice_, 1);
@@ -104,7 +123,13 @@ Banner::Banner(Workspace& workspace)
   });
   connect(&document, &Document::stateChanged, this, &Banner::refresh);
   connect(&workspace, &Workspace::contentChanged, this, &Banner::refresh);
-  refresh();
+  hide();
+}
+
+void Banner::follow(const QString& link) {
+  if (link.startsWith("--")) return Q_EMIT optionWanted(link);
+  workspace_.document().change(
+      [&](Request& request) { request.accepted.push_back(conventions_named(link.toStdString()).front()); });
 }
 
 void Banner::refreshNotice() {
@@ -124,6 +149,10 @@ void Banner::refreshNotice() {
 void Banner::refresh() {
   refreshNotice();
   const Document& document = workspace_.document();
+  plate_->setVisible(workspace_.judges() && document.glimpse().data.empty() &&
+                     !document.request().sides.empty());
+  setVisible(!plate_->isHidden() || !notice_->isHidden());
+  if (plate_->isHidden()) return update();
   const StudyPtr& study = document.judged();
   const bool current = study && !document.stale();
   const bool searching = current && study->progress == Study::Progress::judged;
@@ -133,7 +162,7 @@ void Banner::refresh() {
   if (searching)
     text += document.busy() ? tr("Looking for the cause…") : tr("The search for the cause was cancelled.");
   sentence_->setText(text);
-  assumed_->setText(current ? qs(assumptions(*study)) : "");
+  assumed_->setText(current ? assumptionsHtml(*study) : "");
   assumed_->setVisible(!assumed_->text().isEmpty());
   sentence_->setEnabled(current || !study);
   sentence_->setMinimumHeight(2 * fontMetrics().lineSpacing());
@@ -159,6 +188,7 @@ void Banner::refresh() {
 }
 
 void Banner::paintEvent(QPaintEvent* /*event*/) {
+  if (plate_->isHidden()) return;
   QPainter painter(this);
   const QRect area = plate_->geometry();
   painter.fillRect(area, QColor(colour_.red(), colour_.green(), colour_.blue(), 38));

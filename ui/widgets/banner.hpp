@@ -16,6 +16,8 @@ class Banner : public QWidget {
 
  Q_SIGNALS:
   void offerTaken(const Wish& wish);
+  /// The user wants to change an option that was inferred, such as "--norm".
+  void optionWanted(const QString& option);
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -23,6 +25,7 @@ class Banner : public QWidget {
  private:
   void refresh();
   void refreshNotice();
+  void follow(const QString& link);
 
   Workspace& workspace_;
   QLabel* notice_;

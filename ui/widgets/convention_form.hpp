@@ -17,6 +17,8 @@ class ConventionForm : public QWidget {
  public:
   explicit ConventionForm(Document& document);
 
+  void unfold() { disclosure_->setChecked(true); }
+
  private:
   /// The first item leaves the part open, and the others are the enum's values.
   template <class Enum>

@@ -1,5 +1,7 @@
 #include "ui/widgets/kspace_tools.hpp"
 
+#include "ui/text.hpp"
+
 namespace fftscope::ui {
 namespace {
 
@@ -25,7 +27,6 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
   addSlider(EditKind::partial_fourier, tr("Partial Fourier"), {0.98, 0.4, 58, false, true},
             tr("Keeps this fraction of the lines"));
   axis_->setObjectName("editAxis");
-  axis_->addItems({"ky", "kx", "kz"});
   form_->addRow(tr("Lines along"), axis_);
   hann_->setObjectName("hann");
   hermitian_->setObjectName("hermitian");
@@ -48,8 +49,11 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
       request.experiment.transform.reset();
     });
   });
-  connect(axis_, &QComboBox::activated, this, [this, &document] {
-    for (const Edit& edit : std::vector(document.request().experiment.edits)) {
+  connect(scope_, &QComboBox::activated, this, [this](int index) {
+    workspace_.changeLook([index](Look& look) { look.editsEverywhere = index == 1; });
+  });
+  connect(axis_, &QComboBox::activated, this, [this] {
+    for (const Edit& edit : std::vector(workspace_.edits())) {
       if (edit.kind == EditKind::undersample || edit.kind == EditKind::partial_fourier)
         setEdit(edit.kind, edit.amount, Gesture::drag);
     }
@@ -58,9 +62,11 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
   connect(clear_, &QPushButton::clicked, this, [this] {
     workspace_.changeEdits([](std::vector<Edit>& edits) { edits.clear(); }, Gesture::click);
   });
-  connect(&document, &Document::requestChanged, this, &KspaceTools::refresh);
+  connect(&document, &Document::viewingChanged, this, &KspaceTools::refresh);
+  connect(&document, &Document::shownChanged, this, &KspaceTools::refresh);
   connect(&workspace, &Workspace::lookChanged, this, [this] {
     for (const auto& [tool, button] : tools_) button->setChecked(workspace_.look().tool == tool);
+    scope_->setCurrentIndex(workspace_.look().editsEverywhere ? 1 : 0);
   });
   refresh();
 }
@@ -85,27 +91,41 @@ void KspaceTools::addTools() {
     grid->addWidget(button, 0, tool == Tool::erase ? 0 : 1);
     connect(button, &QPushButton::clicked, this, [this, tool](bool on) {
       workspace_.changeLook([=](Look& look) { look.tool = on ? tool : Tool::pan; });
-      if (on) workspace_.changeContent([](Content& content) { content.arrangement = Arrangement::explore; });
+      if (on) workspace_.showKspaceAndImage();
     });
   }
   undo_->setObjectName("undo");
   clear_->setObjectName("clear");
-  grid->addWidget(undo_, 1, 0);
-  grid->addWidget(clear_, 1, 1);
+  scope_->setObjectName("editScope");
+  scope_->addItems({tr("Draw on what is shown"), tr("Draw on all coils and slices")});
+  scope_->setToolTip(tr("Where the brush and new spikes act. The filters above act everywhere."));
+  grid->addWidget(scope_, 1, 0, 1, 2);
+  grid->addWidget(undo_, 2, 0);
+  grid->addWidget(clear_, 2, 1);
   form_->addRow(grid);
 }
 
-int KspaceTools::transformedAxes() const {
+QStringList KspaceTools::axisNames() const {
+  const Viewing& viewing = workspace_.opening().viewing;
+  const ViewSpec& spec = viewing.spec;
+  QStringList names;
+  for (int axis = 0; workspace_.views() && axis < std::ssize(spec.axes); ++axis) {
+    ViewSpec transformed = spec;
+    transformed.axes[axis].fourier = true;
+    if (spec.fourier_axes().empty() ? spec.axes[axis].use <= AxisUse::vertical : spec.axes[axis].fourier)
+      names << qs(axis_label(viewing.data, transformed, axis, spec.domain == Domain::space).name);
+  }
   const StudyPtr& study = workspace_.document().shown();
-  return study && study->problem ? static_cast<int>(study->problem->sizes.size()) : 1;
+  if (!workspace_.views() && study && study->problem)
+    names = QStringList{"kz", "ky", "kx"}.last(std::min<Index>(3, std::ssize(study->problem->sizes)));
+  return names;
 }
 
 void KspaceTools::setEdit(EditKind kind, std::optional<double> amount, Gesture gesture) {
-  constexpr std::array fromEnd{2, 1, 3};
   const Edit edit{.kind = kind,
                   .amount = amount.value_or(0),
                   .upper = kind == EditKind::bandpass ? bandRatio * amount.value_or(0) : 0,
-                  .axis = std::max(0, transformedAxes() - fromEnd.at(axis_->currentIndex()))};
+                  .axis = std::max(0, axis_->currentIndex())};
   workspace_.changeEdits(
       [&](std::vector<Edit>& edits) {
         const auto found = std::ranges::find(edits, kind, &Edit::kind);
@@ -122,7 +142,7 @@ void KspaceTools::setEdit(EditKind kind, std::optional<double> amount, Gesture g
 }
 
 bool KspaceTools::nudge(int direction) {
-  const std::vector<Edit>& edits = workspace_.document().request().experiment.edits;
+  const std::vector<Edit>& edits = workspace_.edits();
   const auto last = std::find_if(edits.rbegin(), edits.rend(),
                                  [this](const Edit& edit) { return sliders_.contains(edit.kind); });
   if (last == edits.rend()) return false;
@@ -133,16 +153,32 @@ bool KspaceTools::nudge(int direction) {
 void KspaceTools::refresh() {
   const Document& document = workspace_.document();
   const Experiment& experiment = document.request().experiment;
+  const std::vector<Edit>& edits = workspace_.edits();
   const auto amountOf = [&](EditKind kind) {
-    const auto found = std::ranges::find(experiment.edits, kind, &Edit::kind);
-    return found != experiment.edits.end() ? std::optional(found->amount) : std::nullopt;
+    const auto found = std::ranges::find(edits, kind, &Edit::kind);
+    return found != edits.end() ? std::optional(found->amount) : std::nullopt;
   };
+  if (const QStringList names = axisNames();
+      !names.empty() && names != axis_->property("names").toStringList()) {
+    axis_->setProperty("names", names);
+    axis_->clear();
+    axis_->addItems(names);
+    axis_->setCurrentIndex(std::max(0, static_cast<int>(names.size()) - 2));
+  }
+  const ViewSpec& view = workspace_.view();
+  setObstacle(*this,
+              workspace_.views() && !view.fourier_axes().empty() ? qs(view.obstacle_to_editing()) : "");
+  hermitian_->setVisible(!workspace_.views());
   for (const auto& [kind, slider] : sliders_) slider->setValue(amountOf(kind));
   hann_->setChecked(amountOf(EditKind::hann).has_value());
   hermitian_->setChecked(experiment.symmetry == Symmetry::hermitian);
-  hermitian_->setEnabled(!document.request().operands.input.is_complex());
-  undo_->setEnabled(document.canUndo());
-  clear_->setEnabled(!experiment.edits.empty());
+  setObstacle(*hermitian_, document.request().operands.input.is_complex()
+                               ? tr("The input is complex, so its spectrum has no symmetry to keep.")
+                           : amountOf(EditKind::partial_fourier)
+                               ? tr("Partial Fourier leaves out one side of k-space.")
+                               : "");
+  setObstacle(*undo_, document.canUndo() ? "" : tr("There is nothing to undo."));
+  setObstacle(*clear_, edits.empty() ? tr("There are no edits.") : "");
 }
 
 }  // namespace fftscope::ui

@@ -24,7 +24,8 @@ class KspaceTools : public QWidget {
   void addSlider(Edit::Kind kind, const QString& label, const SliderRange& range, const QString& hint);
   void addTools();
   void setEdit(Edit::Kind kind, std::optional<double> amount, Gesture gesture);
-  [[nodiscard]] int transformedAxes() const;
+  /// The names of the axes of k-space, as they are or as an edit would make them.
+  [[nodiscard]] QStringList axisNames() const;
   void refresh();
 
   Workspace& workspace_;
@@ -32,6 +33,7 @@ class KspaceTools : public QWidget {
   std::map<Edit::Kind, ValueSlider*> sliders_;
   std::map<Tool, QPushButton*> tools_;
   QComboBox* axis_ = new QComboBox;
+  QComboBox* scope_ = new QComboBox;
   QCheckBox* hann_ = new QCheckBox(tr("Hann window"));
   QCheckBox* hermitian_ = new QCheckBox(tr("Keep Hermitian symmetry"));
   QPushButton* undo_ = new QPushButton(tr("Undo"));

@@ -63,7 +63,7 @@ SliceBar::SliceBar(Workspace& workspace) : workspace_(workspace) {
 
 void SliceBar::refresh() {
   const Scene& scene = *workspace_.scene();
-  const Axes axes = scene.columns.empty() ? Axes() : scene.columns.front().frame.slice_axes();
+  const Axes axes = scene.columns.empty() || !scene.study ? Axes() : scene.columns.front().frame.slice_axes();
   setVisible(!axes.empty());
   if (axes.empty()) return;
   const Column& column = scene.columns.front();
@@ -79,8 +79,8 @@ void SliceBar::refresh() {
     const QString name = qs(column.frame.axis_name(axis));
     label->setText(combines && axis == combinable
                        ? tr("%1: all").arg(name)
-                       : QString("%1 %2").arg(name).arg(column.slice[axis] - column.frame.origin(axis)));
-    label->setMinimumWidth(fontMetrics().horizontalAdvance(name + ": all" + QString::number(length)));
+                       : QString("%1 = %2").arg(name).arg(column.slice[axis] - column.frame.origin(axis)));
+    label->setMinimumWidth(fontMetrics().horizontalAdvance(name + " = -" + QString::number(length)));
     const QSignalBlocker quiet(slider);
     slider->setRange(0, static_cast<int>(std::min<Index>(length - 1, INT_MAX)));
     if (!slider->isSliderDown()) slider->setValue(static_cast<int>(column.slice[axis]));

@@ -12,11 +12,7 @@ namespace {
 constexpr auto stageTitles = name_list("Input", "Spectrum", "Kernel", "Product", "Edited", "Output");
 
 QToolButton* stripButton(const QString& name, const QString& text, const QString& hint) {
-  auto* button = new QToolButton;
-  button->setObjectName(name);
-  button->setText(text);
-  button->setToolTip(hint);
-  button->setCheckable(true);
+  QToolButton* button = toolButton(name, text, hint, true);
   button->setAutoRaise(true);
   button->setFocusPolicy(Qt::NoFocus);
   return button;
@@ -47,7 +43,8 @@ StageStrip::StageStrip(Workspace& workspace)
   execution_->setObjectName("execution");
   execution_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   difference_->setObjectName("difference");
-  difference_->addItems({tr("Signed"), tr("Absolute"), tr("Relative"), tr("In limits")});
+  difference_->addItems({tr("Signed difference"), tr("Absolute difference"), tr("Relative difference"),
+                         tr("In rounding limits"), tr("|B| − |A|")});
   difference_->setToolTip(
       tr("How the difference is shown (D). In units of the rounding limit, anything under 1 is harmless."));
   for (QWidget* widget : std::initializer_list<QWidget*>{permuted_, execution_, difference_, explore_}) {
@@ -70,12 +67,15 @@ StageStrip::StageStrip(Workspace& workspace)
         [index](Content& content) { content.options.difference = static_cast<DifferenceMode>(index); });
   });
   connect(&workspace, &Workspace::sceneChanged, this, &StageStrip::refresh);
+  connect(&workspace, &Workspace::situationChanged, this, &StageStrip::refresh);
   connect(&workspace, &Workspace::contentChanged, this, &StageStrip::refresh);
   connect(&workspace.document(), &Document::stateChanged, this, &StageStrip::refresh);
   refresh();
 }
 
 void StageStrip::refresh() {
+  setVisible(workspace_.judges());
+  if (!workspace_.judges()) return;
   const Document& document = workspace_.document();
   const Study* study = document.judged() ? document.judged().get() : document.shown().get();
   const std::vector<Stage> stages = study != nullptr ? stagesOf(*study) : std::vector<Stage>();

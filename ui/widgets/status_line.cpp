@@ -1,31 +1,52 @@
 #include "ui/widgets/status_line.hpp"
 
 #include "core/analysis/wording.hpp"
+#include "ui/figure/rulers.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
+
+/// "x 12 (4.8 mm)".
+QString coordinateOf(const PictureAxis& axis, Index sample) {
+  const QString text = QString("%1 %2").arg(qs(axis.label.name)).arg(axis.number(sample));
+  if (!axis.label.spacing || axis.label.unit.empty()) return text;
+  return QString("%1 (%2 %3)")
+      .arg(text, qs(format_number(*axis.label.spacing * axis.number(sample), 4)), unitText(axis.label));
+}
 
 QString readoutOf(const Scene& scene, const Look& look) {
   if (scene.tiles.empty()) return {};
   if (!look.cursor)
     return QObject::tr(
         "Wheel to zoom, drag to pan, right drag for contrast, double click to enlarge, ? for all keys");
-  const Column& column = scene.columns[look.activeTile(scene).column];
+  const Tile& tile = look.activeTile(scene);
+  const PictureMap& map = tile.map;
+  const Column& column = scene.columns[tile.column];
   const Frame& frame = column.frame;
   if (look.cursor->row >= frame.height() || look.cursor->column >= frame.width()) return {};
+  const auto inData = map.position_at(look.cursor->row, look.cursor->column);
+  if (!inData) return {};
   const Shape position = frame.position(column.slice, look.cursor->row, look.cursor->column);
-  QStringList parts;
-  for (const int axis : {frame.column_axis(), frame.row_axis()}) {
-    if (axis >= 0)
-      parts << QString("%1 %2").arg(qs(frame.axis_name(axis))).arg(position[axis] - frame.origin(axis));
-  }
+  QStringList parts{coordinateOf(map.columns, look.cursor->column)};
+  if (map.rows.axis >= 0) parts << coordinateOf(map.rows, look.cursor->row);
+  if (map.montage.axis >= 0)
+    parts << coordinateOf(map.montage, map.montage.position((*inData)[map.montage.axis]));
   const Subject& subject = column.subject;
   const Frame::Element element = frame.element_at(position);
-  parts << (element.mirrored ? QObject::tr("mirrors ") : "") +
-               qs(format_position(unravel(element.flat, subject.a.shape())));
+  if (scene.study)
+    parts << (element.mirrored ? QObject::tr("mirrors ") : "") +
+                 qs(format_position(unravel(element.flat, subject.a.shape())));
   const Complex a = frame.value_at(subject.a, position);
-  parts << (subject.has_difference() ? "A " : "") + qs(format_complex(a, 7));
+  if (column.component == Component::colour && !scene.study) {
+    for (const Plane& channel : column.a)
+      parts << qs(format_number(channel.at(look.cursor->row, look.cursor->column) * column.values.unit, 7));
+  } else {
+    parts << (subject.has_difference() ? "A " : "") + qs(format_complex(a, 7));
+  }
+  if (subject.a.is_complex() && !subject.has_difference())
+    parts << QObject::tr("magnitude %1").arg(qs(format_number(modulus(a), 5)))
+          << QObject::tr("phase %1 rad").arg(qs(format_number(std::arg(a), 3)));
   if (subject.has_difference()) {
     const Complex b = frame.value_at(subject.b, position);
     parts << "B " + qs(format_complex(b, 7)) << "|B − A| " + qs(format_number(modulus(b - a)));
@@ -54,6 +75,8 @@ StatusLine::StatusLine(Workspace& workspace)
   connect(&workspace, &Workspace::lookChanged, this, &StatusLine::refreshReadout);
   connect(&workspace, &Workspace::sceneChanged, this, &StatusLine::refreshReadout);
   connect(&workspace, &Workspace::busyChanged, this, &StatusLine::refreshProgress);
+  connect(&workspace, &Workspace::told, this,
+          [this](const QString& sentence) { showMessage(sentence, 5000); });
   refreshProgress();
 }
 

@@ -130,7 +130,7 @@ class FitsReader {
       };
       const double spacing = column_length("CD", false);
       found.push_back({lengths.at(n - 1), text(key("CTYPE")), n == 3 ? AxisRole::slice : AxisRole::none,
-                       spacing > 0 ? spacing : column_length("PC", true), text(key("CUNIT"))});
+                       spacing > 0 ? spacing : column_length("PC", true), text(key("CUNIT")), n == 2});
     }
     return found;
   }

@@ -53,10 +53,22 @@ NiftiImage interpreted(const InputFile& file, nifti_image* (*convert)(Header, co
   return image;
 }
 
+const nifti_dmat44& affine_of(const nifti_image& image) {
+  return image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
+}
+
+/// Whether a voxel axis runs mainly to the front or to the top of the head, which pictures have at the top.
+bool points_up(const nifti_image& image, Index column) {
+  const auto& m = affine_of(image).m;
+  return std::max(m[1][column], m[2][column]) >
+         std::max({std::abs(m[0][column]), -m[1][column], -m[2][column]});
+}
+
 FileAxes nifti_axes(const nifti_image& image) {
   FileAxes axes;
   for (Index dimension = image.ndim; dimension >= 1; --dimension) {
     FileAxis& axis = axes.emplace_back(FileAxis{image.dim[dimension], std::string(1, " xyztuvw"[dimension])});
+    axis.points_up = dimension <= 3 && points_up(image, dimension - 1);
     if (dimension == 3) axis.role = AxisRole::slice;
     if (dimension == 4) axis.role = AxisRole::time;
     if (dimension > 4) continue;
@@ -67,7 +79,7 @@ FileAxes nifti_axes(const nifti_image& image) {
 }
 
 FileHeader nifti_entries(const nifti_image& image) {
-  const nifti_dmat44& affine = image.sform_code > 0 ? image.sto_xyz : image.qto_xyz;
+  const nifti_dmat44& affine = affine_of(image);
   FileHeader header{{"datatype", nifti_datatype_string(image.datatype)},
                     {"scl_slope", format_number(image.scl_slope, 9)},
                     {"scl_inter", format_number(image.scl_inter, 9)},

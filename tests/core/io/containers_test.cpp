@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 // Nothing in a container is passed over, and whatever is returned is understood.
 
 #include <hdf5.h>
@@ -115,9 +116,11 @@ TEST_F(Files, ATiffHasTheShapeAndSpacingThatItDescribes) {
                 ElementsAre(3, 0.5, 0.25));
     const std::string image =
         R"(<Pixels DimensionOrder="XYCZT" SizeC="1" SizeT="1" SizeZ="2" PhysicalSizeZ="7">)";
-    written("<OME UUID=\"urn:1\">" + image + "</Pixels>" + image +
-                R"(<TiffData IFD="3"/><TiffData FirstZ="1" IFD="2"/></Pixels></OME>)",
-            4, 1, 24);
+    written(
+        fmt::format(
+            R"(<OME UUID="urn:1">{0}</Pixels>{0}<TiffData IFD="3"/><TiffData FirstZ="1" IFD="2"/></Pixels></OME>)",
+            image),
+        4, 1, 24);
     const Array second = loaded("a.tif::series1");
     EXPECT_THAT(std::vector({second[0], second[6]}), ElementsAre(18.0, 12.0));
     EXPECT_EQ(second.meaning().label(0), (AxisLabel{"z", 7, "µm"}));

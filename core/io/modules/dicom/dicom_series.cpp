@@ -110,7 +110,7 @@ Stack stack_of(const Series& series, const std::string& name) {
   }
   const auto [step, warning] = step_between(depths, name);
   if (most->size() > 1) stack.axes.push_back({std::ssize(*most), "volume", AxisRole::time});
-  if (depths.size() > 1) stack.axes.push_back({std::ssize(depths), "z", AxisRole::slice, step, "mm"});
+  if (depths.size() > 1) stack.axes.push_back({std::ssize(depths), "z", AxisRole::slice, step, "mm", true});
   stack.warning = warning;
   return stack;
 }

@@ -1,0 +1,51 @@
+#include <fmt/format.h>
+
+#include "app/cli/commands.hpp"
+#include "core/array/error.hpp"
+#include "core/measure/similarity.hpp"
+
+namespace fftscope::cli {
+namespace {
+
+Array output_of(const Run& run) {
+  if (!run.stages.contains(Stage::output)) throw InputError(run.title() + " has no output to measure.");
+  return run.stages.at(Stage::output).values;
+}
+
+Json fit_json(const Fit& fit) {
+  Json json = Json::object();
+  if (fit.scale) json["scale"] = *fit.scale;
+  if (fit.phase) json["phase"] = *fit.phase;
+  if (!fit.shift.empty()) json["shift"] = fit.shift;
+  return json;
+}
+
+}  // namespace
+
+void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome) {
+  try {
+    if (study.runs.size() < 2) throw InputError("--metrics needs two results.");
+    const Array truth = output_of(study.runs.front());
+    Json each = Json::array();
+    std::string text = fmt::format("\nMeasured against {}:\n", study.names.front());
+    for (std::size_t run = 1; run < study.runs.size(); ++run) {
+      const Fit fit = fit_to(truth, output_of(study.runs[run]), choice);
+      const auto [nrmse, ssim, psnr] = similarity_of(truth, fit.aligned);
+      text += fmt::format("  {}: NRMSE {}, SSIM {}, PSNR {} dB{}\n", study.names[run],
+                          format_number(nrmse, 4), format_number(ssim, 4), format_number(psnr, 4),
+                          fit.description().empty() ? "" : ", after undoing " + fit.description());
+      each.push_back({{"name", study.names[run]},
+                      {"nrmse", nrmse},
+                      {"ssim", ssim},
+                      {"psnr", psnr},
+                      {"fit", fit_json(fit)}});
+    }
+    outcome.text += text;
+    outcome.json["metrics"] = each.front();
+    outcome.json["metrics"]["each"] = each;
+  } catch (const Error& error) {
+    outcome.error += (outcome.error.empty() ? "" : " ") + std::string(error.what());
+  }
+}
+
+}  // namespace fftscope::cli

@@ -1,0 +1,155 @@
+#include "ui/dialogs/figure_dialog.hpp"
+
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+constexpr QSize previewSize(640, 520);
+constexpr std::array presets{PageSetup{85}, PageSetup{175, PageSetup::Unit::millimetres, 7},
+                             PageSetup{2560, PageSetup::Unit::pixels, 7, true}};
+
+QPalette paperPalette() {
+  QPalette palette = paletteOf(Theme::light);
+  palette.setColor(QPalette::Window, Qt::white);
+  palette.setColor(QPalette::WindowText, Qt::black);
+  palette.setColor(QPalette::PlaceholderText, Qt::black);
+  return palette;
+}
+
+}  // namespace
+
+FigureDialog::FigureDialog(QWidget* parent, Page page, std::vector<FrameSeries> series)
+    : QDialog(parent),
+      page_(std::move(page)),
+      windowPalette_(page_.palette),
+      series_(std::move(series)),
+      size_(plainLabel("figureSize")) {
+  setObjectName("figureDialog");
+  setWindowTitle(tr("Export a figure"));
+  setAttribute(Qt::WA_DeleteOnClose);
+  preview_->setObjectName("preview");
+  preview_->setFixedSize(previewSize);
+  preview_->setAlignment(Qt::AlignCenter);
+  buttons_->button(QDialogButtonBox::Save)->setObjectName("saveFigure");
+  buttons_->button(QDialogButtonBox::Save)->setText(tr("Save…"));
+  auto* grid = new QGridLayout(this);
+  grid->addLayout(choices(), 0, 0, 2, 1);
+  grid->addWidget(preview_, 0, 1, 1, 2);
+  grid->addWidget(size_, 1, 1);
+  grid->addWidget(buttons_, 1, 2);
+  page_.look.enlarged.reset();
+
+  connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
+  connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
+  connect(preset_, &QComboBox::activated, this, &FigureDialog::takePreset);
+  connect(unit_, &QComboBox::activated, this, [this](int index) {
+    if (static_cast<int>(page_.setup.unit) != index)
+      width_->setValue(std::round(width_->value() * (index == 0 ? 25.4 / 300 : 300 / 25.4)));
+    refresh();
+  });
+  for (const QDoubleSpinBox* box : {width_, text_})
+    connect(box, &QDoubleSpinBox::valueChanged, this, &FigureDialog::refresh);
+  connect(across_, &QSpinBox::valueChanged, this, &FigureDialog::refresh);
+  connect(panels_, &QListWidget::itemChanged, this, &FigureDialog::refresh);
+  takePreset(0);
+}
+
+QCheckBox* FigureDialog::addSwitch(QFormLayout& form, const QString& name, const QString& text, bool on) {
+  auto* box = new QCheckBox(text);
+  box->setObjectName(name);
+  box->setChecked(on);
+  form.addRow(box);
+  connect(box, &QCheckBox::clicked, this, &FigureDialog::refresh);
+  return box;
+}
+
+QLayout* FigureDialog::choices() {
+  auto* form = new QFormLayout;
+  preset_->setObjectName("preset");
+  preset_->addItems({tr("One column of a paper"), tr("Two columns"), tr("A 16:9 slide with its title")});
+  width_->setObjectName("figureWidth");
+  width_->setRange(20, 12000);
+  width_->setDecimals(0);
+  width_->setKeyboardTracking(false);
+  unit_->addItems({tr("mm"), tr("pixels")});
+  text_->setRange(3, 40);
+  text_->setDecimals(1);
+  text_->setSuffix(tr(" pt"));
+  text_->setKeyboardTracking(false);
+  across_->setObjectName("across");
+  across_->setSpecialValueText(tr("as fit best"));
+  auto* size = new QHBoxLayout;
+  size->addWidget(width_, 1);
+  size->addWidget(unit_);
+  form->addRow(tr("For"), preset_);
+  form->addRow(tr("Width"), size);
+  form->addRow(tr("Text"), text_);
+  form->addRow(tr("Panels in a row"), across_);
+  white_ = addSwitch(*form, "white", tr("White background"), true);
+  titles_ = addSwitch(*form, "titles", tr("Titles"), true);
+  axes_ = addSwitch(*form, "figureAxes", tr("Axes"), true);
+  bars_ = addSwitch(*form, "colourBars", tr("Colour bars"), true);
+  scaleBar_ = addSwitch(*form, "scaleBar", tr("Scale bar"), true);
+
+  const Scene& scene = *page_.scene;
+  if (std::ranges::none_of(scene.tiles, [](const Tile& tile) {
+        return tile.map.columns.label.spacing && !tile.map.columns.is_frequency;
+      }))
+    setObstacle(*scaleBar_, tr("No picture is of an image whose spacing is known."));
+  panels_->setObjectName("panels");
+  for (std::size_t i = 0; i < scene.tiles.size(); ++i) {
+    const Tile& tile = scene.tiles[i];
+    const QString component =
+        scene.layout == Scene::Layout::table ? ", " + qs(scene.columns[tile.column].title).toLower() : "";
+    auto* item = new QListWidgetItem(tile.title + component, panels_);
+    item->setCheckState(page_.look.enlarged.value_or(i) == i ? Qt::Checked : Qt::Unchecked);
+  }
+  form->addRow(panels_);
+  frames_->setObjectName("frames");
+  frames_->addItem(tr("One figure"));
+  for (const FrameSeries& series : series_)
+    frames_->addItem(tr("%1 frames of %2").arg(series.count).arg(series.name));
+  frames_->setToolTip(tr("Numbered files with one colour scale, to make an animation from"));
+  setObstacle(*frames_, series_.empty() ? tr("This view has no slider to make frames of.") : "");
+  form->addRow(tr("Save"), frames_);
+  return form;
+}
+
+std::optional<FrameSeries> FigureDialog::series() const {
+  return frames_->currentIndex() > 0 ? std::optional(series_.at(frames_->currentIndex() - 1)) : std::nullopt;
+}
+
+void FigureDialog::takePreset(int index) {
+  const PageSetup& setup = page_.setup = presets.at(index);
+  const QSignalBlocker quietWidth(width_);
+  const QSignalBlocker quietText(text_);
+  width_->setValue(setup.width);
+  text_->setValue(setup.textPoints);
+  unit_->setCurrentIndex(static_cast<int>(setup.unit));
+  white_->setChecked(!setup.isSlide);
+  refresh();
+}
+
+void FigureDialog::refresh() {
+  page_.setup = {width_->value(), static_cast<PageSetup::Unit>(unit_->currentIndex()), text_->value(),
+                 page_.setup.isSlide};
+  page_.palette = white_->isChecked() ? paperPalette() : windowPalette_;
+  Trimmings& trimmings = page_.look.trimmings = {titles_->isChecked(), axes_->isChecked(), bars_->isChecked(),
+                                                 scaleBar_->isChecked()};
+  trimmings.across = across_->value();
+  for (int i = 0; i < panels_->count(); ++i) {
+    if (panels_->item(i)->checkState() == Qt::Unchecked) trimmings.hiddenTiles.insert(i);
+  }
+  const bool isEmpty = std::ssize(trimmings.hiddenTiles) == panels_->count();
+  setObstacle(*buttons_->button(QDialogButtonBox::Save), isEmpty ? tr("Choose at least one panel.") : "");
+  const QSizeF size = page_.size();
+  size_->setText(tr("%1 × %2 mm").arg(size.width(), 0, 'f', 0).arg(size.height(), 0, 'f', 0));
+  QImage image = page_.image(std::max(
+      1, static_cast<int>(size.scaled(previewSize, Qt::KeepAspectRatio).width() * devicePixelRatioF())));
+  image.setDevicePixelRatio(devicePixelRatioF());
+  preview_->setPixmap(QPixmap::fromImage(image));
+}
+
+}  // namespace fftscope::ui

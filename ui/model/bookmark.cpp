@@ -1,0 +1,87 @@
+#include "ui/model/bookmark.hpp"
+
+#include "core/io/load.hpp"
+#include "ui/model/examples.hpp"
+#include "ui/model/modes.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+/// The runs that were loaded, in the places that the engines leave for them.
+std::vector<Side> sidesOf(const std::vector<std::string>& engines, std::vector<Side> loaded) {
+  std::erase_if(loaded, [](const Side& side) { return std::holds_alternative<std::string>(side); });
+  std::vector<Side> sides;
+  auto run = loaded.begin();
+  for (const std::string& engine : engines) {
+    if (!engine.empty()) sides.emplace_back(engine);
+    if (engine.empty() && run != loaded.end()) sides.push_back(*run++);
+  }
+  return sides;
+}
+
+Opening loadedData(const Bookmark& bookmark) {
+  if (!bookmark.example.empty()) return loadExample(exampleNamed(bookmark.example));
+  if (bookmark.sources.empty())
+    return load({{bookmark.experiment.input}, bookmark.experiment, true, {"fftw"}});
+  return bookmark.mode == WindowMode::view && bookmark.sources.size() == 1
+             ? load({bookmark.sources})
+             : loadSides(bookmark.sources, bookmark.experiment);
+}
+
+}  // namespace
+
+Bookmark Bookmark::of(const Opening& opening) {
+  const Request& request = opening.request;
+  Bookmark bookmark{.mode = opening.mode,
+                    .example = opening.example,
+                    .sources = opening.captures,
+                    .experiment = request.experiment,
+                    .operandsAreStored = opening.operandsAreStored,
+                    .accepted = request.accepted,
+                    .view = opening.viewing.spec,
+                    .reference = opening.viewing.result,
+                    .display = *opening.display};
+  for (const Side& side : request.sides) {
+    const Run* run = std::get_if<Run>(&side);
+    bookmark.engines.push_back(run == nullptr ? std::get<std::string>(side) : "");
+    if (run != nullptr && opening.files.contains(run->engine)) bookmark.sources.push_back(run->engine);
+  }
+  if (opening.mode == WindowMode::view && opening.example.empty() && opening.captures.empty()) {
+    bookmark.sources = {opening.viewing.source};
+    bookmark.engines.clear();
+  }
+  const bool lacksInput = opening.operandsAreStored && opening.captures.empty() && opening.example.empty();
+  if (opening.viewing.source.empty() || opening.viewing.source == "-" || lacksInput)
+    throw InputError("This data is in no file of its own: export it, and open that.");
+  return bookmark;
+}
+
+Opening Bookmark::restore() const {
+  Opening opening = loadedData(*this);
+  if (!engines.empty() && (mode != WindowMode::view || !opening.request.sides.empty())) {
+    if (opening.request.sides.empty()) switchMode(opening, WindowMode::experiment);
+    const Request before = opening.request;
+    Request& request = opening.request;
+    request.sides = sidesOf(engines, request.sides);
+    request.accepted = accepted;
+    request.experiment = experiment;
+    if (!opening.operandsAreStored && experiment.kernel != before.experiment.kernel)
+      request.operands.kernel = load_kernel(experiment);
+    dropOutdatedRuns(opening, before);
+  }
+  if (opening.request.sides.empty() && mode != WindowMode::view)
+    throw InputError("This view of the talk has no sides to compare.");
+  opening.viewing.result = reference;
+  followRequest(opening);
+  if (!opening.viewing.data.empty()) {
+    check_view(view, opening.viewing.data.shape());
+    static_cast<FirstView&>(opening.viewing) = {view};
+  }
+  opening.mode = mode;
+  opening.caption = caption;
+  opening.offer.reset();
+  opening.display = std::make_shared<Display>(display);
+  return opening;
+}
+
+}  // namespace fftscope::ui

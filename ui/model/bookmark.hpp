@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QDir>
+
+#include "ui/model/opening.hpp"
+
+namespace fftscope::ui {
+
+/// Enough to open what is on the screen again. It names the data, and does not hold it.
+struct Bookmark {
+  /// Throws InputError if the data is in no file.
+  static Bookmark of(const Opening& opening);
+
+  /// Loads the data. Throws InputError.
+  [[nodiscard]] Opening restore() const;
+
+  std::string caption;
+  WindowMode mode = WindowMode::view;
+  /// The example that it starts from, if any.
+  std::string example;
+  /// What is viewed, or the captures and the files among the sides.
+  std::vector<std::string> sources;
+  Experiment experiment;
+  /// The input and the kernel come with a capture, so their names are only labels.
+  bool operandsAreStored = false;
+  /// For each side, its engine, or an empty name for one of the captures' runs or of the files.
+  std::vector<std::string> engines;
+  std::vector<CauseKind> accepted;
+  ViewSpec view;
+  std::size_t reference = 0;
+  Display display;
+};
+
+/// Paths in the text are relative to `folder`, so that a talk and its data can move together.
+std::string bookmarksToJson(const std::vector<Bookmark>& bookmarks, const QDir& folder);
+/// Throws InputError, which calls the text `name`.
+std::vector<Bookmark> bookmarksFromJson(std::string_view text, const QDir& folder, const std::string& name);
+
+}  // namespace fftscope::ui

@@ -1,0 +1,188 @@
+#include <nlohmann/json.hpp>
+
+#include "core/experiment/kernels.hpp"
+#include "core/io/source.hpp"
+#include "ui/model/bookmark.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int talkVersion = 1;
+
+template <class T>
+concept IsOptional = requires(T value) {
+  value.has_value();
+};
+template <class T>
+concept IsList = !std::is_same_v<T, std::string> && requires(T value) {
+  value.resize(0);
+};
+
+/// Each type lists its fields once, for writing and for reading. A key that is missing keeps its default.
+void fields(auto& visit, AxisChoice& axis) {
+  visit("use", axis.use)("position", axis.position)("flipped", axis.flipped)("fourier", axis.fourier);
+  visit("role", axis.role)("letter", axis.letter);
+}
+
+void fields(auto& visit, Edit& edit) {
+  visit("kind", edit.kind)("amount", edit.amount)("upper", edit.upper)("axis", edit.axis);
+  visit("points", edit.points)("seed", edit.seed)("within", edit.within);
+}
+
+void fields(auto& visit, ViewSpec& view) {
+  visit("axes", view.axes)("domain", view.domain)("centered", view.centered)("three_planes",
+                                                                             view.three_planes);
+  visit("edits", view.edits)("zero_filling", view.zero_filling)("fill_order", view.acquisition.order);
+  visit("progress", view.acquisition.progress)("motion", view.acquisition.motion);
+}
+
+void fields(auto& visit, Contrast& contrast) {
+  visit("low", contrast.low)("high", contrast.high)("log", contrast.logarithmic);
+}
+
+void fields(auto& visit, ColourScale& scale) {
+  visit("map", scale.map)("least", scale.least)("greatest", scale.greatest)("knee", scale.knee);
+  visit("log", scale.logarithmic)("unit", scale.unit);
+}
+
+void fields(auto& visit, std::pair<Index, Index>& wave) { visit("row", wave.first)("column", wave.second); }
+
+void fields(auto& visit, Display& display) {
+  Content& content = display.content;
+  visit("arrangement", content.arrangement)("stage", content.stage)("undone", content.undone);
+  visit("slice", content.options.slice)("difference", content.options.difference)("combine",
+                                                                                  content.options.combine);
+  visit("components", content.components)("domains", content.domains)("wave", content.wave)("playing",
+                                                                                            content.playing);
+  visit("fit_scale", content.fit.scale)("fit_phase", content.fit.phase)("fit_shift", content.fit.shift);
+  visit("error", content.errorPicture)("held_scales", content.heldScales);
+  Look& look = display.look;
+  visit("x", look.viewport.x)("y", look.viewport.y)("depth", look.depth)("zoom", look.viewport.zoom);
+  visit("contrasts", look.contrasts)("colour_map", look.colourMap)("enlarged", look.enlarged);
+}
+
+void fields(auto& visit, Bookmark& bookmark) {
+  visit("caption", bookmark.caption)("mode", bookmark.mode)("example", bookmark.example)("sources",
+                                                                                         bookmark.sources);
+  visit("experiment", bookmark.experiment)("engines", bookmark.engines)("accepted", bookmark.accepted);
+  visit("view", bookmark.view)("reference", bookmark.reference)("display", bookmark.display);
+  visit("stored_operands", bookmark.operandsAreStored);
+}
+
+struct JsonWriter {
+  template <class T>
+  static Json written(T& value) {
+    if constexpr (std::is_enum_v<std::remove_const_t<T>>) {
+      return name_of(value);
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<std::remove_const_t<T>, std::string>) {
+      return value;
+    } else if constexpr (std::is_same_v<T, Experiment>) {
+      return Json::parse(experiment_to_json(value));
+    } else if constexpr (IsOptional<T>) {
+      return value ? written(*value) : Json();
+    } else if constexpr (IsList<T>) {
+      Json list = Json::array();
+      for (auto& item : value) list.push_back(written(item));
+      return list;
+    } else if constexpr (requires { typename T::mapped_type; }) {
+      Json object = Json::object();
+      for (auto& [key, item] : value) object[written(key).template get<std::string>()] = written(item);
+      return object;
+    } else {
+      JsonWriter writer;
+      fields(writer, value);
+      return writer.json;
+    }
+  }
+
+  JsonWriter& operator()(const char* key, auto& value) {
+    json[key] = written(value);
+    return *this;
+  }
+
+  Json json;
+};
+
+struct JsonReader {
+  template <class T>
+  static T read(const Json& json) {
+    T value{};
+    if constexpr (std::is_same_v<T, CauseKind>) {
+      value = conventions_named(json.get<std::string>()).at(0);
+    } else if constexpr (std::is_enum_v<T>) {
+      value = from_name<T>(json.get<std::string>());
+    } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+      value = json.get<T>();
+    } else if constexpr (std::is_same_v<T, Experiment>) {
+      value = experiment_from_json(json.dump());
+    } else if constexpr (IsOptional<T>) {
+      if (!json.is_null()) value = read<typename T::value_type>(json);
+    } else if constexpr (IsList<T>) {
+      for (const Json& item : json) value.push_back(read<typename T::value_type>(item));
+    } else if constexpr (requires { typename T::mapped_type; }) {
+      for (const auto& item : json.items())
+        value[read<typename T::key_type>(item.key())] = read<typename T::mapped_type>(item.value());
+    } else {
+      JsonReader reader{json};
+      fields(reader, value);
+    }
+    return value;
+  }
+
+  template <class T>
+  JsonReader& operator()(const char* key, T& value) {
+    if (json.contains(key)) value = read<T>(json.at(key));
+    return *this;
+  }
+
+  const Json& json;
+};
+
+void movePaths(Bookmark& bookmark, const std::function<QString(const QString&)>& moved) {
+  const auto move = [&](std::string& source) {
+    if (!source.empty() && !source.starts_with(Source::pattern_prefix))
+      source = moved(qs(source)).toStdString();
+  };
+  std::ranges::for_each(bookmark.sources, move);
+  if (bookmark.operandsAreStored) return;
+  move(bookmark.experiment.input);
+  if (!NamedKernel::parse(bookmark.experiment.kernel)) move(bookmark.experiment.kernel);
+}
+
+}  // namespace
+
+std::string bookmarksToJson(const std::vector<Bookmark>& bookmarks, const QDir& folder) {
+  std::vector<Bookmark> portable = bookmarks;
+  for (Bookmark& bookmark : portable)
+    movePaths(bookmark, [&](const QString& path) {
+      return folder.relativeFilePath(QFileInfo(path).absoluteFilePath());
+    });
+  const Json talk{{"fftscope_talk", talkVersion}, {"views", JsonWriter::written(portable)}};
+  return talk.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::vector<Bookmark> bookmarksFromJson(std::string_view text, const QDir& folder, const std::string& name) {
+  std::vector<Bookmark> bookmarks;
+  try {
+    const Json talk = Json::parse(text);
+    if (talk.at("fftscope_talk").get<int>() > talkVersion)
+      throw InputError(name + " is a talk from a later fftscope: update this one.");
+    bookmarks = JsonReader::read<std::vector<Bookmark>>(talk.at("views"));
+  } catch (const Json::exception& error) {
+    throw InputError(name + " is not a talk, or is damaged: " + error.what());
+  }
+  if (bookmarks.empty()) throw InputError(name + " is a talk without a view.");
+  for (Bookmark& bookmark : bookmarks) {
+    movePaths(bookmark, [&](const QString& path) { return QDir::cleanPath(folder.absoluteFilePath(path)); });
+    // A library is code, and no file may make us load one.
+    for (std::string& engine : bookmark.engines) engine = engine.substr(0, engine.find('@'));
+    double& zoom = bookmark.display.look.viewport.zoom;
+    zoom = std::clamp(zoom, 1.0, 1e9);
+  }
+  return bookmarks;
+}
+
+}  // namespace fftscope::ui

@@ -1,0 +1,170 @@
+#include <set>
+
+#include "core/analysis/subjects.hpp"
+#include "ui/model/scene_source.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+QString sideTitle(const Study& study, std::size_t run, const QString& letter) {
+  if (study.runs.size() == 1) return qs(study.runs.front().title());
+  return run < study.runs.size() ? letter + ": " + qs(study.runs[run].title()) : letter;
+}
+
+int firstLapse(const Study& study, Stage stage) {
+  for (const Run& run : study.runs) {
+    if (!run.stages.contains(stage)) continue;
+    for (const Lapse& lapse : run.stages.at(stage).lapses) {
+      if (!lapse.values.empty()) return lapse.execution;
+    }
+  }
+  return 1;
+}
+
+/// The study has judged only first executions, in natural order and with nothing undone.
+std::optional<Assessment> assessmentOf(const Study& study, const Subject& subject, const Content& content,
+                                       const Scene& scene) {
+  const StageResult* result = study.result_of(scene.stage);
+  if (result == nullptr || !subject.has_difference()) return std::nullopt;
+  if (content.undone && study.undone)
+    return assess(subject.a, subject.b, study.undone->limits, Standing::peer);
+  if (result->pair.limits.members.shape() != subject.a.shape()) return std::nullopt;
+  if (scene.execution == 1 && !content.permuted &&
+      std::pair(result->pair.a, result->pair.b) == shown_runs(study))
+    return result->pair.assessment;
+  return assess(subject.a, subject.b, result->pair.limits, Standing::peer);
+}
+
+void addInputTile(Scene& scene, const SceneOptions& options, const std::stop_token& stop) {
+  const Study& study = *scene.study;
+  if (!study.problem || scene.stage == Stage::input || scene.columns.front().frame.is_vector()) return;
+  const Subject input{study.problem->presented(Stage::input, study.problem->input)};
+  if (Frame(input.a).is_vector()) return;
+  const Component component =
+      input.a.is_complex() ? Component::magnitude : telling_components(input, options).front();
+  scene.inputColumn = scene.columns.size();
+  scene.columns.push_back(build_columns(input, {component}, options, stop).front());
+  scene.tiles.insert(scene.tiles.begin() + 2, {*scene.inputColumn, Row::a, QObject::tr("Input")});
+}
+
+void foldAwayBlankColumns(std::vector<Column>& columns, const Content& content) {
+  const auto isIdle = [&](const Column& column) {
+    return !content.components.contains(column.component) && isBlank(column.a) && isBlank(column.b);
+  };
+  if (std::ranges::all_of(columns, isIdle)) return columns.resize(1);
+  std::erase_if(columns, isIdle);
+}
+
+void compare(Scene& scene, const Content& content, const std::stop_token& stop) {
+  const Study& study = *scene.study;
+  const bool isDeciding = study.deciding() != nullptr && study.deciding()->stage == scene.stage;
+  const bool undone = content.undone && study.undone && isDeciding;
+  scene.execution = content.execution.value_or(firstLapse(study, scene.stage));
+  const Subject subject =
+      undone ? undone_subject(study) : subject_of(study, {scene.stage, scene.execution, content.permuted});
+  if (subject.a.empty()) return;
+  Content effective = content;
+  effective.undone = undone;
+  scene.assessment = assessmentOf(study, subject, effective, scene);
+
+  SceneOptions options = content.options;
+  if (scene.assessment && scene.assessment->verdict != Verdict::identical)
+    scene.worst = Frame(subject.a).position_of(scene.assessment->worst);
+  if (scene.worst && (content.seeksWorst || (options.slice.empty() && !passes(scene.assessment->verdict))))
+    options.slice = *scene.worst;
+  for (const Cause& cause : study.causes) {
+    if (cause.region && isDeciding && subject.has_difference() &&
+        std::ssize(cause.region->first) == subject.a.rank())
+      scene.region = cause.region;
+  }
+  scene.columns =
+      build_columns(subject, chosenComponents(telling_components(subject, options), content), options, stop);
+  foldAwayBlankColumns(scene.columns, content);
+
+  auto [a, b] = shown_runs(study);
+  if (!study.runs[a].stages.contains(scene.stage)) std::swap(a, b);
+  QString second = undone ? QObject::tr("With the cause undone") : sideTitle(study, b, "B");
+  const QString execution = scene.execution > 1 ? QObject::tr(", execution %1").arg(scene.execution) : "";
+  const QString brief = undone ? QObject::tr("Undone") : "B" + execution;
+  second += execution;
+  for (std::size_t column = 0; column < scene.columns.size(); ++column) {
+    scene.tiles.push_back({column, Row::a,
+                           undone ? QObject::tr("Expected") : sideTitle(study, a, a < b ? "A" : "B"),
+                           undone ? QObject::tr("Expected") : "A"});
+    if (!subject.b.empty()) scene.tiles.push_back({column, Row::b, second, brief});
+    if (!subject.has_difference()) continue;
+    const QString kind = qs(scene.columns[column].difference_title);
+    // A table has one name for the row, and its columns differ in what they subtract.
+    scene.tiles.push_back(scene.columns.size() > 1
+                              ? Tile{column, Row::difference, QObject::tr("Difference"), "B − A", "", kind}
+                              : Tile{column, Row::difference, kind, "B − A"});
+  }
+  if (scene.columns.size() > 1) {
+    scene.layout = Scene::Layout::table;
+  } else if (subject.has_difference()) {
+    addInputTile(scene, options, stop);
+  }
+}
+
+void explore(Scene& scene, const Content& content, const std::stop_token& stop) {
+  const Study& study = *scene.study;
+  // The second engine is usually the GPU, and its pictures are the ones to admire.
+  const auto shown = std::ranges::find_if(study.runs.rbegin(), study.runs.rend(), [](const Run& run) {
+    return run.stages.contains(Stage::output) && run.engine != "reference";
+  });
+  if (shown == study.runs.rend()) return;
+  for (const Domain domain : {Domain::frequency, Domain::space}) {
+    const auto stage = std::ranges::find_if(
+        shown->stages.rbegin(), shown->stages.rend(),
+        [&](const auto& entry) { return entry.second.values.meaning().domain == domain; });
+    if (stage == shown->stages.rend()) continue;
+    const Subject subject{stage->second.values};
+    const Component usual =
+        subject.a.is_complex() ? Component::magnitude : telling_components(subject, content.options).front();
+    const auto chosen = chosenComponents({usual}, content);
+    const Component component = subject.a.is_complex() && chosen.size() > 1 && chosen.front() == usual
+                                    ? chosen.back()
+                                    : (subject.a.is_complex() ? chosen.front() : usual);
+    scene.columns.push_back(build_columns(subject, {component}, content.options, stop).front());
+    const QString kind = domain == Domain::frequency ? QObject::tr("k-space") : QObject::tr("Image");
+    scene.tiles.push_back(
+        {scene.tiles.size(), Row::a,
+         subject.a.is_complex() ? kind + ": " + qs(scene.columns.back().title).toLower() : kind});
+  }
+  if (const StageResult* result = study.result_of(Stage::output)) scene.assessment = result->pair.assessment;
+}
+
+void mapTile(const Scene& scene, Tile& tile) {
+  const Column& column = scene.columns[tile.column];
+  const Array& values = column.subject.has_difference() ? column.subject.a : scene.values(tile);
+  const Frame frame(values);
+  tile.map = PictureMap::of(frame, values.meaning(), frame.slice(column.slice));
+  if (!frame.is_spectrum() || !scene.study->problem) return;
+  tile.kspace = {frame.shape(), values.meaning().transformed};
+  if (column.combined_axis >= 0) tile.kspace->combined = {column.combined_axis};
+}
+
+}  // namespace
+
+std::vector<Stage> stagesOf(const Study& study) {
+  std::set<Stage> stages;
+  for (const Run& run : study.runs) {
+    for (const auto& [stage, values] : run.stages) stages.insert(stage);
+  }
+  return {stages.begin(), stages.end()};
+}
+
+Scene studyScene(const StudyPtr& study, const Content& content, const std::stop_token& stop) {
+  Scene scene{study};
+  const std::vector<Stage> stages = stagesOf(*study);
+  if (stages.empty()) return scene;
+  const Stage wanted = content.stage.value_or(study->first_mismatch().value_or(Stage::output));
+  scene.stage = std::ranges::count(stages, wanted) > 0 ? wanted : stages.back();
+  if (content.arrangement == Arrangement::explore && study->problem) explore(scene, content, stop);
+  if (scene.tiles.empty()) compare(scene, content, stop);
+  for (Tile& tile : scene.tiles) mapTile(scene, tile);
+  return scene;
+}
+
+}  // namespace fftscope::ui

@@ -1,0 +1,100 @@
+#include "ui/model/talk.hpp"
+
+#include <QSettings>
+
+#include "core/io/input_file.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+/// Holds the talk's views, and after them what was on the screen.
+constexpr auto lastTimeKey = "lastOpen";
+
+}  // namespace
+
+Talk::Talk(Document& document) : document_(document) {}
+
+std::optional<std::size_t> Talk::current() const {
+  return position_ < views_.size() && shown_.lock() == document_.opening().display ? std::optional(position_)
+                                                                                   : std::nullopt;
+}
+
+void Talk::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    document_.report(qs(error.what()));
+  }
+}
+
+void Talk::add(const std::string& caption) {
+  attempt([&] {
+    Bookmark bookmark = Bookmark::of(document_.opening());
+    bookmark.caption = caption;
+    position_ = std::min(position_ + 1, views_.size());
+    views_.insert(views_.begin() + static_cast<Index>(position_), bookmark);
+    shown_.reset();
+  });
+}
+
+void Talk::removeCurrent() {
+  if (!current()) return;
+  views_.erase(views_.begin() + static_cast<Index>(position_));
+  shown_.reset();
+  if (!views_.empty()) show(std::min(position_, views_.size() - 1));
+}
+
+void Talk::restore(const Bookmark& bookmark) {
+  const auto display = std::make_shared<Display>(bookmark.display);
+  shown_ = display;
+  document_.open([bookmark, display](const Glimpse& /*glimpse*/) {
+    Opening opening = bookmark.restore();
+    opening.display = display;
+    return opening;
+  });
+}
+
+void Talk::show(std::size_t index) {
+  position_ = index;
+  restore(views_.at(index));
+}
+
+void Talk::step(int steps) {
+  const Index next = static_cast<Index>(position_) + steps;
+  if (next >= 0 && next < std::ssize(views_)) show(next);
+}
+
+void Talk::open(const std::string& path) {
+  attempt([&] {
+    views_ = bookmarksFromJson(InputFile(path).text(), QFileInfo(qs(path)).absoluteDir(), path);
+    show(0);
+  });
+}
+
+void Talk::rememberForNextTime() const {
+  if (views_.empty() && !document_.opening().example.empty()) return;
+  std::vector<Bookmark> all = views_;
+  try {
+    all.push_back(Bookmark::of(document_.opening()));
+  } catch (const InputError&) {
+    if (all.empty()) return;
+    all.push_back(views_.front());
+  }
+  QSettings().setValue(lastTimeKey, qs(bookmarksToJson(all, QDir::root())));
+}
+
+bool Talk::hasLastTime() { return QSettings().contains(lastTimeKey); }
+
+void Talk::reopenLastTime() {
+  attempt([&] {
+    std::vector<Bookmark> all = bookmarksFromJson(QSettings().value(lastTimeKey).toString().toStdString(),
+                                                  QDir::root(), "What was open last time");
+    restore(all.back());
+    shown_.reset();
+    views_.insert(views_.begin(), all.begin(), all.end() - 1);
+    position_ = views_.size();
+  });
+}
+
+}  // namespace fftscope::ui
