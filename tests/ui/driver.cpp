@@ -80,6 +80,12 @@ void Driver::click(const QString& button) {
   settle();
 }
 
+void Driver::hover(QPoint point) {
+  QMouseEvent move(QEvent::MouseMove, point, figure().mapToGlobal(point), Qt::NoButton, Qt::NoButton, {});
+  QCoreApplication::sendEvent(&figure(), &move);
+  settle();
+}
+
 void Driver::choose(const QString& box, const QString& item) {
   auto& widget = find<QComboBox>(box);
   ASSERT_TRUE(widget.isVisible()) << box.toStdString();

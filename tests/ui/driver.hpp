@@ -32,6 +32,8 @@ class Driver : public testing::Test {
   void saveFigure(const std::string& name, const QString& preset = "One column");
   void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
   void click(const QString& button);
+  /// Moves the mouse over the figure, also to where it already is.
+  void hover(QPoint point);
   void choose(const QString& box, const QString& item);
   /// Drags a slider's handle to a fraction of its length.
   void slide(const QString& slider, double fraction);

@@ -49,7 +49,7 @@ TEST_F(Journey, StartsOnARealGpusOutput) {
   look("1-start");
   click("stage:spectrum");
   EXPECT_EQ(figure().cells().size(), 12);
-  QTest::mouseMove(&figure(), panel(0).center() + QPoint(1, 1));
+  hover(panel(0).center() + QPoint(1, 1));
   EXPECT_THAT(text("readout"), testing::ContainsRegex("kx -?[0-2] ky -?[0-2] .*A .*B .*B − A"));
   look("1-spectrum");
 }

@@ -119,7 +119,7 @@ TEST_F(Viewer, ShowsAVolumeInThreePlanesAMontageAProjectionAndItsSpectrum) {
     look("view-planes");
     for (const char* button : {"fourier0", "fourier1", "fourier2"}) click(button);
     window.statusBar()->clearMessage();
-    QTest::mouseMove(&figure(), panel(0).center());
+    hover(panel(0).center());
     EXPECT_THAT(text("readout"), HasSubstr(std::string("cycles/") + unit));
     EXPECT_NEAR(scene().tiles[1].map.rows.label.spacing.value(), 1 / 30.0, 1e-6);
     EXPECT_NEAR(magnitude_of(shown(0)).peak / sum_of(volume).real(), 1, 1e-5);
@@ -231,7 +231,7 @@ TEST_F(Viewer, BuildsATalkAndGivesItAgainFromItsFile) {
   EXPECT_GT(magnitude_of(cropped(shown(1), {0, 0}, {3, 128})).peak, 0.02);  // A ghost lies above the head.
   addToTalk("Motion <b>");
   click("wave");
-  QTest::mouseMove(&figure(), panel(0).center() + QPoint(panel(0).width() / 16 + 2, 2));
+  hover(panel(0).center() + QPoint(panel(0).width() / 16 + 2, 2));
   settle();
   EXPECT_EQ(scene().tiles.back().title, "The wave of kx = 8, ky = 0");
   chooseFromMenu("Talk", "Save the talk");
