@@ -29,7 +29,8 @@ class Parser {
     } catch (const CLI::ParseError& error) {
       throw InputError(std::string(error.what()) + ". See " + app_.get_name() + " --help.");
     }
-    if (app_.get_name() == "fftscope" && arguments_.sources.size() > 1) arguments_.command = Command::compare;
+    if (app_.get_name() == "fftscope" && (arguments_.sources.size() > 1 || !arguments_.reference.empty()))
+      arguments_.command = Command::compare;
     complete_experiment();
     refuse_lost_files();
     return arguments_;
@@ -81,6 +82,10 @@ class Parser {
     for (CLI::App* judging : {&run, &compare, &replay}) {
       judging->add_option("--report", arguments_.report, "Save one self-contained page")
           ->type_name("FILE.html");
+      judging
+          ->add_option("--csv", arguments_.csv,
+                       "Save a row for each dump of folders, or each round of --iterations")
+          ->type_name("FILE");
       judging->add_option("--note", arguments_.note, "Your own words, for the report")->type_name("TEXT");
     }
 
@@ -234,6 +239,10 @@ class Parser {
   void add_comparison_options(CLI::App& app) {
     add_change(app, "--input", "SOURCE", "What the results were made from, which tells the side at fault",
                [](Experiment& e, const std::string& text) { e.input = text; });
+    app.add_option("--reference", arguments_.reference,
+                   "Your own result in a higher precision, or a folder for folders: it tells the side at "
+                   "fault in any computation")
+        ->type_name("SOURCE");
     app.add_option_function<std::string>(
            "--accept",
            [this](const std::string& text) {
@@ -280,7 +289,7 @@ class Parser {
       outputs.push_back(inputs.back());
       inputs.pop_back();
     }
-    inputs.push_back(arguments_.experiment.input);
+    inputs.insert(inputs.end(), {arguments_.experiment.input, arguments_.reference});
     if (arguments_.experiment.operation == Operation::convolve)
       inputs.push_back(arguments_.experiment.kernel);
     if (!experiment_file_.starts_with('{')) inputs.push_back(experiment_file_);

@@ -38,6 +38,7 @@ struct Arguments {
   bool metrics = false;
   FitChoice fit;
   std::string note;
+  std::string reference;
 };
 
 /// Nothing if the help or the version was asked for, and printed. Throws InputError.

@@ -12,12 +12,12 @@ pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 fftscope_sources(sources array engine transform experiment verdict diagnosis diagnosis/causes io render view
-                 measure analysis)
+                 measure analysis series)
 set(opencv_sources ${sources})
 list(FILTER opencv_sources INCLUDE REGEX "/opencv_[a-z]+\\.cpp$")
 list(REMOVE_ITEM sources ${opencv_sources})
 
-add_library(fftscope-core SHARED ${sources})
+add_library(fftscope-core SHARED fftscope.cpp ${sources})
 add_library(fftscope::core ALIAS fftscope-core)
 set_target_properties(fftscope-core PROPERTIES EXPORT_NAME core)
 target_compile_features(fftscope-core PUBLIC cxx_std_20)

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/arguments.hpp"
-#include "core/analysis/study.hpp"
+#include "core/series/series_study.hpp"
 
 namespace fftscope::cli {
 
@@ -34,6 +34,9 @@ Outcome devices(const Arguments& arguments);
 
 int status_of(Verdict verdict);
 Json study_json(const Study& study);
+/// That of the deciding step, under the verdict of the whole series.
+Json series_json(const SeriesStudy& series);
+void add_timeline(Json& json, const Timeline& timeline);
 Json timings_json(const Timings& timings);
 
 /// Inputs are mapped, so a result may be printed or saved only if none of them has changed. Throws

@@ -7,15 +7,26 @@
 #include "core/analysis/requests.hpp"
 #include "core/analysis/run_study.hpp"
 #include "core/analysis/wording.hpp"
-#include "core/io/folder.hpp"
 #include "core/io/load.hpp"
+#include "core/series/series_report.hpp"
+#include "core/series/series_wording.hpp"
 
 namespace fftscope::cli {
 namespace {
 
-Study diagnosed(const Request& request) {
-  // Never destroyed: the process ends sooner than its engines could be torn down.
+/// Never destroyed: the process ends sooner than its engines could be torn down.
+Lab& shared_lab() {
   static Lab& lab = *new Lab;
+  return lab;
+}
+
+void refuse_csv_without_steps(const Request& request, const Arguments& arguments) {
+  if (!arguments.csv.empty() && (request.experiment.iterations < 2 || request.operands.input.empty()))
+    throw InputError("--csv lists the steps of a series: compare folders of dumps, or add --iterations.");
+}
+
+Study diagnosed(const Request& request) {
+  Lab& lab = shared_lab();
   for (const Side& side : request.sides) {
     if (const auto* engine = std::get_if<std::string>(&side)) engine_label(lab, *engine);
   }
@@ -36,16 +47,25 @@ void save_output(const Study& study, const Arguments& arguments) {
 }
 
 /// A file that cannot be written does not cost the verdict, nor the other files.
+void save_into(Outcome& outcome, const std::string& path, const std::function<void()>& write) {
+  try {
+    if (!path.empty()) write();
+  } catch (const Error& error) {
+    outcome.error = sentences({outcome.error, error.what()});
+  }
+}
+
 Outcome presented(const Study& study, const Arguments& arguments, const std::vector<std::string>& captures) {
   refuse_changed_files();
   Outcome outcome{study_text(study), study_json(study), status_of(study.verdict), study.error()};
-  const auto save = [&](const std::string& path, const std::function<void()>& write) {
-    try {
-      if (!path.empty()) write();
-    } catch (const Error& error) {
-      outcome.error += (outcome.error.empty() ? "" : " ") + std::string(error.what());
-    }
-  };
+  const auto save = std::bind_front(save_into, std::ref(outcome));
+  if (!study.drift.limits.empty()) {
+    const Timeline timeline = timeline_of_rounds(study);
+    if (const std::string growth = growth_text(timeline); !growth.empty())
+      outcome.text.insert(outcome.text.find('\n'), " " + growth);
+    add_timeline(outcome.json, timeline);
+    save(arguments.csv, [&] { write_file(arguments.csv, timeline_csv(timeline)); });
+  }
   save(arguments.output, [&] { save_output(study, arguments); });
   save(arguments.capture, [&] {
     Capture capture = capture_of(study);
@@ -53,7 +73,8 @@ Outcome presented(const Study& study, const Arguments& arguments, const std::vec
     write_capture(arguments.capture, capture);
   });
   save(arguments.report, [&] {
-    write_file(arguments.report, html_report(study, command_line(study, captures), {.note = arguments.note}));
+    write_file(arguments.report,
+               html_report_with_rounds(study, command_line(study, captures), {.note = arguments.note}));
   });
   return outcome;
 }
@@ -62,53 +83,25 @@ Outcome run_live(Request request, const Arguments& arguments, const std::vector<
   if (!arguments.output.empty()) check_array_path(arguments.output);
   if (arguments.capture == "-" && isatty(STDOUT_FILENO) != 0)
     throw InputError("A capture is binary: redirect standard output to a file.");
+  refuse_csv_without_steps(request, arguments);
   request.executions = arguments.executions;
   request.keeps_stages = !arguments.capture.empty() || arguments.stage;
   request.with_permuted = arguments.raw_order;
   return presented(diagnosed(request), arguments, captures);
 }
 
-Request comparison_of(const std::vector<std::string>& sources, const Arguments& arguments) {
-  Request request = compare_request(sources, arguments.experiment, Access::map);
-  request.accepted = arguments.accepted;
-  return request;
-}
-
 Outcome compare_folders(const Arguments& arguments) {
-  if (!arguments.experiment.input.empty())
-    throw InputError("The dumps in a folder have different inputs: leave out --input, or compare two files.");
   if (arguments.metrics)
     throw InputError("--metrics measures files: name two, or add ::stack to folders of slices.");
-  const DumpSet dumps = match_dumps(arguments.sources);
-  std::optional<Study> deciding;
-  std::string deciding_name;
-  std::string table;
-  Json files = Json::array();
-  for (const std::string& name : dumps.names) {
-    std::vector<std::string> sources;
-    for (const std::string& folder : arguments.sources)
-      sources.push_back(std::filesystem::path(folder) / name);
-    Study study = diagnosed(comparison_of(sources, arguments));
-    table += fmt::format("  {:<13} {}\n", name_of(study.verdict), name);
-    files.push_back({{"name", name}, {"verdict", name_of(study.verdict)}});
-    if (deciding && study.verdict <= deciding->verdict) continue;
-    deciding = std::move(study);
-    deciding_name = name;
-  }
-  Outcome outcome = presented(*deciding, arguments, {});
-  const bool all_pass = passes(deciding->verdict);
-  const std::string lead =
-      all_pass
-          ? fmt::format("All {} pass.", counted(std::ssize(dumps.names), "dump"))
-          : fmt::format("The first that {} is {}.",
-                        deciding->verdict == Verdict::mismatch ? "goes wrong" : "is in doubt", deciding_name);
-  outcome.text.insert(headline(*deciding).size(), " " + lead);
-  outcome.text += "\n" + table;
-  if (!dumps.unmatched.empty())
-    outcome.text += fmt::format("\nNot in every folder, and so not compared: {}.\n", listed(dumps.unmatched));
-  outcome.json["first_mismatch"] = deciding->verdict == Verdict::mismatch ? Json(deciding_name) : Json();
-  outcome.json["files"] = files;
-  outcome.json["unmatched"] = dumps.unmatched;
+  const DumpFolders folders{arguments.sources, arguments.reference, arguments.experiment, arguments.accepted};
+  const SeriesStudy series =
+      study_series(shared_lab(), series_of_dumps(folders), {}, {.status = show_progress});
+  refuse_changed_files();
+  Outcome outcome{series_text(series), series_json(series), status_of(series.timeline.verdict)};
+  save_into(outcome, arguments.csv, [&] { write_file(arguments.csv, timeline_csv(series.timeline)); });
+  save_into(outcome, arguments.report, [&] {
+    write_file(arguments.report, html_report(series, command_line(folders), {.note = arguments.note}));
+  });
   return outcome;
 }
 
@@ -133,11 +126,13 @@ Outcome replay(const Arguments& arguments) {
 }
 
 Outcome compare(const Arguments& arguments) {
-  if (arguments.sources.size() > 1 && std::ranges::all_of(arguments.sources, is_folder_of_dumps))
-    return compare_folders(arguments);
-  const Request request = comparison_of(arguments.sources, arguments);
-  if (request.sides.size() < 2 && request.operands.input.empty())
-    throw InputError("compare needs two results, or one and its --input.");
+  if (are_dump_folders(arguments.sources, arguments.reference)) return compare_folders(arguments);
+  Request request = compare_request(arguments.sources, arguments.experiment, Access::map);
+  request.accepted = arguments.accepted;
+  request.reference = load_reference(arguments.reference, Access::map);
+  if (request.sides.size() < 2 && request.operands.input.empty() && arguments.reference.empty())
+    throw InputError("compare needs two results, or one and its --input or --reference.");
+  refuse_csv_without_steps(request, arguments);
   std::vector<std::string> captures = arguments.sources;
   std::erase_if(captures,
                 [&](const std::string& source) { return arguments.report.empty() || !is_capture(source); });

@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "core/analysis/wording.hpp"
+#include "core/series/series_wording.hpp"
 
 namespace fftscope::cli {
 namespace {
@@ -80,6 +81,47 @@ Json study_json(const Study& study) {
   for (const StageResult& result : study.stages) json["stages"].push_back(stage_json(study, result));
   if (!study.drift.limits.empty())
     json["drift"] = {{"relative_l2", study.drift.errors}, {"limit", study.drift.limits}};
+  return json;
+}
+
+void add_timeline(Json& json, const Timeline& timeline) {
+  json["growth"] = name_of(timeline.growth);
+  json["first_jump"] = timeline.growth == Growth::jump ? Json(timeline.steps[timeline.grown].name) : Json();
+  Json& steps = json["steps"] = Json::array();
+  for (const StepResult& step : timeline.steps) {
+    steps.push_back({{"name", step.name},
+                     {"quantity", step.quantity},
+                     {"verdict", name_of(step.verdict)},
+                     {"relative_l2", step.measure.difference},
+                     {"limit", step.limit()},
+                     {"errors", step.measure.errors},
+                     {"absent", step.absent},
+                     {"unreadable", step.measure.complaint.empty() ? Json() : Json(step.measure.complaint)}});
+  }
+}
+
+Json series_json(const SeriesStudy& series) {
+  const Timeline& timeline = series.timeline;
+  Json json = study_json(series.study);
+  json["verdict"] = name_of(timeline.verdict);
+  json["message"] = headline(series) + " " + explanation(series);
+  json["first_mismatch"] =
+      timeline.verdict == Verdict::mismatch ? Json(timeline.deciding_step().name) : Json();
+  for (const std::string& note : timeline.notes) json["notes"].push_back(note);
+  Json files = Json::array();
+  Json unmatched = Json::array();
+  for (const StepResult& step : timeline.steps) {
+    if (step.absent.empty()) {
+      files.push_back({{"name", step.name},
+                       {"verdict", name_of(step.verdict)},
+                       {"relative_l2", step.measure.difference}});
+    } else {
+      unmatched.push_back(step.name);
+    }
+  }
+  json["files"] = std::move(files);
+  json["unmatched"] = std::move(unmatched);
+  add_timeline(json, timeline);
   return json;
 }
 

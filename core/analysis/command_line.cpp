@@ -28,6 +28,16 @@ void add_experiment(const Experiment& experiment, Words& words) {
   }
 }
 
+void add_accepted(const std::vector<CauseKind>& accepted, Words& words) {
+  if (!accepted.empty())
+    words.insert(words.end(), {"--accept", fmt::format("{}", fmt::join(names_of(accepted), ","))});
+}
+
+std::string joined(Words words) {
+  std::ranges::transform(words, words.begin(), shell_quoted);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
 }  // namespace
 
 std::string shell_quoted(std::string_view word) {
@@ -36,6 +46,19 @@ std::string shell_quoted(std::string_view word) {
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return quoted + "'";
+}
+
+std::string compare_command(const std::vector<std::string>& sources, const std::string& reference,
+                            Experiment stated, const std::vector<CauseKind>& accepted) {
+  Words words{"fftscope-cli", "compare"};
+  std::ranges::transform(sources, std::back_inserter(words), as_operand);
+  if (!stated.input.empty()) words.insert(words.end(), {"--input", as_operand(stated.input)});
+  if (!reference.empty()) words.insert(words.end(), {"--reference", as_operand(reference)});
+  // What was inferred is inferred again, and a kernel means nothing without the input.
+  if (stated.input.empty() && stated.operation == Operation::convolve) stated.operation = Operation::unknown;
+  add_experiment(stated, words);
+  add_accepted(accepted, words);
+  return joined(words);
 }
 
 std::string command_line(const Study& study, const std::vector<std::string>& captures) {
@@ -54,26 +77,18 @@ std::string command_line(const Study& study, const std::vector<std::string>& cap
     if (engines.empty()) words.insert(words.end(), files.begin(), files.end());
   } else if (!files.empty()) {
     // `compare` runs no engine, but judges a lone file against the reference.
-    engines.clear();
-    words.emplace_back("compare");
-    words.insert(words.end(), files.begin(), files.end());
-    if (!study.operands.input.empty()) words.insert(words.end(), {"--input", as_operand(study.stated.input)});
-    // What was inferred is inferred again, and a kernel means nothing without the input.
     Experiment stated = study.stated;
-    if (study.operands.input.empty() && stated.operation == Operation::convolve)
-      stated.operation = Operation::unknown;
-    add_experiment(stated, words);
+    if (study.operands.input.empty()) stated.input.clear();
+    return compare_command(files, study.reference.source, stated, study.acceptable);
   } else {
     words.insert(words.end(), {"run", as_operand(study.problem ? study.problem->experiment.input : "")});
     if (study.problem) add_experiment(study.problem->experiment, words);
   }
-  if (!study.acceptable.empty() && engines.empty())
-    words.insert(words.end(), {"--accept", fmt::format("{}", fmt::join(names_of(study.acceptable), ","))});
+  if (engines.empty()) add_accepted(study.acceptable, words);
   if (!engines.empty()) words.insert(words.end(), {"--engines", fmt::format("{}", fmt::join(engines, ","))});
   if (!engines.empty() && executions != Request().executions)
     words.insert(words.end(), {"--repeat", std::to_string(executions)});
-  std::ranges::transform(words, words.begin(), shell_quoted);
-  return fmt::format("{}", fmt::join(words, " "));
+  return joined(words);
 }
 
 }  // namespace fftscope

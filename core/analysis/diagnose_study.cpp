@@ -65,8 +65,10 @@ class StageDiagnosis {
   }
 
  private:
-  static bool is_open(const SideResult& side) {
-    return side.measured == Verdict::mismatch && yields_to_a_cause(side.doubt);
+  [[nodiscard]] bool is_open(const SideResult& side) const {
+    // However its difference grew, a step of a series has its accepted conventions undone.
+    const bool awaits_acceptance = side.doubt == Doubt::gradual_growth && !study_.acceptable.empty();
+    return side.measured == Verdict::mismatch && (yields_to_a_cause(side.doubt) || awaits_acceptance);
   }
 
   [[nodiscard]] const StageValues& stage_of(std::size_t run) const {
@@ -94,7 +96,8 @@ class StageDiagnosis {
             .keep = holds_phases ? Keep::phase : peers.keep,
             .rounds = peers.rounds,
             .accepted = study_.acceptable,
-            .input_was_tried = study_.input_was_set_aside()};
+            .input_was_tried = study_.input_was_set_aside(),
+            .is_whole_program = !study_.reference.values.empty() || study_.precedent.is_step};
   }
 
   [[nodiscard]] Diagnosis against_reference(std::size_t run) const {
@@ -107,10 +110,11 @@ class StageDiagnosis {
     if (mismatch.format != study_.format)
       mismatch.limits = mismatch.limits->plus(step_allowance(mismatch.format, mismatch.limits->members));
     mismatch.keep = mismatch.limits->keep;
-    if (study_.problem->experiment.iterations == 1 && pair.a.shape() == result_.reference.shape())
+    if (study_.problem && study_.problem->experiment.iterations == 1 &&
+        pair.a.shape() == result_.reference.shape())
       mismatch.problem = study_.problem;
     mismatch.stage = result_.stage;
-    mismatch.may_have_more_steps = result_.sides[run].doubt != Doubt::none;
+    mismatch.may_have_more_steps = !study_.problem || result_.sides[run].doubt != Doubt::none;
     Diagnosis diagnosis = diagnose(mismatch, stop_);
     for (Cause& cause : diagnosis.causes) {
       if (shares_one_fault() && cause.could_be_accepted)
@@ -151,7 +155,8 @@ class StageDiagnosis {
     const auto is_defect_of_baseline = [](const Cause& cause) {
       return cause.is_in_expected && traits_of(cause.kind).nature == CauseTraits::Nature::defect;
     };
-    const auto dissenter = std::ranges::find_if(result_.sides, is_open);
+    const auto dissenter =
+        std::ranges::find_if(result_.sides, std::bind_front(&StageDiagnosis::is_open, this));
     if (result_.sides.size() < 3 || dissenter == result_.sides.end()) return;
     const auto run = static_cast<std::size_t>(dissenter - result_.sides.begin());
     if (std::ranges::none_of(diagnosis_of(run).causes, is_defect_of_baseline)) return;
@@ -172,7 +177,9 @@ class StageDiagnosis {
   void take(SideResult& side, const Diagnosis& diagnosis) {
     study_.accepted.insert(study_.accepted.end(), diagnosis.accepted.begin(), diagnosis.accepted.end());
     // What accepted conventions leave has its own reasons for doubt.
-    if (!diagnosis.accepted.empty()) side.doubt = doubt_from(diagnosis.amplifier);
+    if (!diagnosis.accepted.empty())
+      side.doubt =
+          diagnosis.causes.empty() ? Doubt::none : doubt_from(diagnosis.amplifier, study_.precedent.course);
     if (diagnosis.causes.empty()) {
       side.explanation = SideResult::Explanation::accepted_conventions;
       if (magnitude_of(diagnosis.undone->expected).non_finite > 0) side.doubt = Doubt::non_finite_in_both;
@@ -180,7 +187,10 @@ class StageDiagnosis {
       side.explanation = SideResult::Explanation::proven_cause;
     }
     if (study_.nearly.empty()) study_.nearly = diagnosis.nearly;
-    if (!diagnosis.is_unknown() || side.doubt == Doubt::none) take_causes(diagnosis);
+    if (diagnosis.is_unknown() ? side.doubt == Doubt::none
+                               : yields_to_a_cause(side.doubt) || diagnosis.causes.empty())
+      take_causes(diagnosis);
+    if (!diagnosis.accepted.empty() && !study_.undone) study_.undone = diagnosis.undone;
   }
 
   Study& study_;
@@ -197,7 +207,7 @@ bool is_undefined_behaviour(const Study& study) {
   const auto is_non_hermitian = [](const Cause& cause) { return cause.kind == CauseKind::non_hermitian; };
   if (study.causes.empty()) return false;
   return std::ranges::all_of(study.causes, is_non_hermitian) ||
-         (study.has_reference() && std::ranges::all_of(study.causes, may_come_from_it) &&
+         (study.problem && std::ranges::all_of(study.causes, may_come_from_it) &&
           has_undefined_input(*study.problem));
 }
 

@@ -1,6 +1,7 @@
 #include "core/analysis/doubts.hpp"
 
 #include "core/array/spectrum.hpp"
+#include "core/diagnosis/threshold.hpp"
 
 namespace fftscope {
 namespace {
@@ -56,6 +57,28 @@ Doubt doubt_from(Amplifier amplifier) {
   return Doubt::none;
 }
 
+Doubt doubt_from(Amplifier amplifier, Course course) {
+  const bool leaves_no_mark = amplifier == Amplifier::none || amplifier == Amplifier::many_steps;
+  switch (course) {
+    case Course::gradual: return Doubt::gradual_growth;
+    case Course::unclear_jump: return leaves_no_mark ? Doubt::unclear_jump : doubt_from(amplifier);
+    case Course::jump: return leaves_no_mark ? Doubt::none : doubt_from(amplifier);
+    case Course::carried: return Doubt::none;
+    case Course::unknown: break;
+  }
+  return doubt_from(amplifier);
+}
+
+Doubt doubt_of_growth(const Aligned& pair, const Limits& limits, const Assessment& assessment,
+                      Course course) {
+  const bool is_finite = assessment.difference.one_sided == 0;
+  // Most steps of a series take one of these two courses, which spare the search for an amplifier's marks.
+  if (course == Course::carried || course == Course::gradual) return doubt_from(Amplifier::none, course);
+  const Doubt doubt = doubt_from(likely_amplifier(pair.a, pair.b, limits, assessment), course);
+  const bool jumped = course != Course::unknown && (doubt == Doubt::none || doubt == Doubt::unclear_jump);
+  return jumped && is_finite && lies_in_few_weak_values(pair.a, pair.b) ? Doubt::threshold : doubt;
+}
+
 Doubt doubt_against_reference(const Aligned& pair, const Limits& limits, const Assessment& assessment) {
   if (assessment.verdict == Verdict::inconclusive) return Doubt::non_finite_input;
   if (assessment.verdict != Verdict::mismatch) return Doubt::none;
@@ -73,7 +96,7 @@ Doubt doubt_between_peers(const Aligned& pair, const Peers& peers, const PeerAss
       return Doubt::whole_numbers;
     if (may_be_paired_rounding(pair, limits)) return Doubt::paired_members;
   }
-  return doubt_from(likely_amplifier(pair.a, pair.b, limits, assessment));
+  return doubt_of_growth(pair, limits, assessment, peers.course);
 }
 
 }  // namespace fftscope

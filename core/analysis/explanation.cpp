@@ -31,9 +31,25 @@ double printing_allowance(const Study& study, const StageResult& result, double 
   return allowance;
 }
 
+/// How far each side is from a reference that the user gave.
+std::string errors_text(const Study& study, const StageResult& result) {
+  std::vector<std::string> errors;
+  for (std::size_t run = 0; run < study.runs.size() && !study.reference.values.empty(); ++run) {
+    const auto& assessment = result.sides[run].assessment;
+    if (assessment && assessment->difference.one_sided == 0)
+      errors.push_back(
+          fmt::format("{} in {}", format_number(assessment->difference.relative_l2(), 2), study.names[run]));
+  }
+  return errors.empty() ? ""
+                        : fmt::format("The relative L2 error against the reference is {}.", listed(errors));
+}
+
 std::string agreement_text(const Study& study, const StageResult& result) {
   if (!study.accepted.empty() || !result.pair.assessment)
     return "With the accepted conventions undone, only rounding is left.";
+  if (!study.reference.values.empty())
+    return errors_text(study, result) +
+           (result.yardstick ? " Correct programs err about equally, and these do." : "");
   const Assessment& pair = *result.pair.assessment;
   if (pair.difference.unequal == 0)
     return study.has_reference() ? "The results are equal, and within rounding of the reference."
@@ -67,9 +83,12 @@ std::string set_aside_text(const Study& study) {
 
 /// For a small difference that many steps, or one convolution, may have left.
 std::string small_difference_advice(const Study& study) {
+  if (!study.reference.values.empty())
+    return "To settle it, compare a second " + std::string(study.format.name) +
+           " result too, such as the CPU's, to show how much rounding the computation leaves.";
   if (study.operands.input.empty())
     return "If the results are one transform or convolution, settle it with --input, and --kernel if there "
-           "is one.";
+           "is one. For any other computation, give its float64 result with --reference.";
   if (study.format == float64_format)
     return "To settle it, save the intermediate results of both programs, and compare the two folders.";
   return "To settle it, run both programs in float64: rounding then shrinks a billionfold, and a bug stays.";
@@ -133,6 +152,41 @@ std::string doubt_text(const Study& study, Doubt doubt) {
                  ? "Give as --input and --kernel exactly what the programs convolved."
                  : "Give as --input exactly what went into the last transform, or add --kernel if this is a "
                    "convolution.";
+    case Doubt::gradual_growth:
+      return study.reference.values.empty() ? "The difference grew little by little, which shows no bug. To "
+                                              "settle it, give the dumps of a float64 run with --reference."
+                                            : "The error grew little by little, which shows no bug. Look for "
+                                              "a step that one program does in a lower precision.";
+    case Doubt::unclear_jump:
+      return "The difference rose quickly here, but a correct program that amplifies its rounding does that "
+             "too. To settle it, " +
+             std::string(study.reference.values.empty() ? "give the dumps of a float64 run with --reference."
+                                                        : "dump more often before this step.");
+    case Doubt::threshold:
+      return "The difference lies in a few weak values, as when rounding puts a value on either side of a "
+             "threshold. "
+             "If the program has no threshold, comparison or maximum there, suspect a bug.";
+    case Doubt::coarse_reference:
+      return fmt::format(
+          "The reference is no more precise than the {} results, so it cannot tell which is right. {}",
+          study.format.name,
+          study.format == float64_format ? "Leave it out, and compare folders of dumps."
+                                         : "Compute it in float64 from start to end.");
+    case Doubt::non_finite_reference:
+      return "The reference has NaN or Inf, so it cannot judge the results. Find where they arise in it "
+             "first.";
+    case Doubt::distant_reference:
+      return "The reference is too far from every result to judge them by. Either the results share a bug, "
+             "or it is of another computation, or "
+             "the problem has amplified rounding beyond use: compare an earlier step.";
+    case Doubt::shared_error:
+      return "The results agree with each other far better than with the reference. Either they share a bug, "
+             "or they share rounded "
+             "constants or inputs: start the reference from the same values.";
+    case Doubt::somewhat_further:
+      return "One side is further from the reference than the other, but chance or a less careful library "
+             "could do that. "
+             "To settle it, compare folders of dumps, in which a bug is a jump.";
     case Doubt::none: break;
   }
   return {};
@@ -141,6 +195,8 @@ std::string doubt_text(const Study& study, Doubt doubt) {
 /// The figures behind a doubt, where it is about a difference that has a size.
 std::string doubtful_difference(const Study& study, const StageResult& result) {
   const auto& assessment = result.pair.assessment;
+  if (const std::string errors = errors_text(study, result); !errors.empty() && study.accepted.empty())
+    return errors;
   if (result.doubt == Doubt::input_fits_nothing) {
     if (has_one_file(study)) return {};
     return assessment && assessment->difference.unequal == 0 ? "They are equal."
@@ -184,12 +240,7 @@ std::string blame_text(const Study& study) {
     return "Each side is exactly a transform of the input, so only you can say which is intended.";
   if (study.drift.first_failing_round)
     return fmt::format("It first fails in round {}.", *study.drift.first_failing_round);
-  return {};
-}
-
-std::string sentences(std::vector<std::string> parts) {
-  std::erase(parts, "");
-  return fmt::format("{}", fmt::join(parts, " "));
+  return errors_text(study, *study.deciding());
 }
 
 }  // namespace

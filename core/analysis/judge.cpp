@@ -61,14 +61,14 @@ void choose_pair(StageResult& result) {
 }
 
 void measure_against_reference(SideResult& side, const Array& exact, const Array& values,
-                               const Limits& limits) {
+                               const Limits& limits, const DoubtFinder& find_doubt) {
   const Aligned pair = aligned_to_reference(exact, values);
   side.measured = Verdict::mismatch;
   if (!pair.matched()) return;
   const Limits own = limits_in(pair, limits);
   side.assessment = assess(pair.a, pair.b, own, Standing::reference);
   side.measured = measured_verdict(pair, *side.assessment);
-  side.doubt = doubt_against_reference(pair, own, *side.assessment);
+  side.doubt = find_doubt(pair, own, *side.assessment);
 }
 
 /// Measures the stage's pair of sides against each other, under the reference's limits.
@@ -160,6 +160,11 @@ Aligned aligned_pair(const StageResult& result, const Array& a, const Array& b) 
 
 StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact,
                                const Limits& limits) {
+  return judge_by_reference(stage, sides, exact, limits, doubt_against_reference);
+}
+
+StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact, const Limits& limits,
+                               const DoubtFinder& find_doubt) {
   StageResult result = grouped(stage, sides);
   result.reference = exact;
   result.reference_limits = limits;
@@ -180,7 +185,7 @@ StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array
       std::tie(side.assessment, side.measured, side.doubt) =
           std::tie(twin.assessment, twin.measured, twin.doubt);
     } else {
-      measure_against_reference(side, exact, sides[run]->values, limits);
+      measure_against_reference(side, exact, sides[run]->values, limits, find_doubt);
     }
     any_result_passes = any_result_passes || passes(*side.measured);
   }
@@ -238,7 +243,8 @@ StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Axes&
 }
 
 Peers peers_of(const Study& study, const Axes& axes) {
-  return {axes, study.format, study.stated.keep.value_or(Keep::complex), study.stated.iterations};
+  return {axes, study.format, study.stated.keep.value_or(Keep::complex),
+          study.stated.iterations * study.precedent.allowance, study.precedent.course};
 }
 
 }  // namespace fftscope

@@ -12,6 +12,11 @@ using StageSides = std::vector<const StageValues*>;
 StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact,
                                const Limits& limits);
 
+/// Says why a side's difference from the reference, which is the pair's `a`, may be no fault.
+using DoubtFinder = std::function<Doubt(const Aligned&, const Limits&, const Assessment&)>;
+StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact, const Limits& limits,
+                               const DoubtFinder& find_doubt);
+
 /// The sides against the `baseline`, or else against the one that most others agree with. Adds to `notes`
 /// what was done to match their shapes.
 StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Peers& peers,

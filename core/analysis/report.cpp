@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
 #include <set>
 
+#include "core/analysis/html.hpp"
 #include "core/analysis/subjects.hpp"
 #include "core/analysis/wording.hpp"
 #include "core/io/image.hpp"
@@ -20,18 +20,6 @@ table{border-collapse:collapse}th,td{padding:.2em .6em;text-align:left;vertical-
 .panels img{display:block;max-width:100%}.bar{display:flex;justify-content:space-between;font-size:.8em}
 pre{background:#f4f6f8;padding:1em;white-space:pre-wrap;overflow-wrap:anywhere}footer{margin-top:2em;color:#59636e})";
 
-std::string escaped(std::string_view text) {
-  // A file's name may be in any encoding. The page is UTF-8, so other bytes are replaced.
-  using Json = nlohmann::json;
-  const auto valid =
-      Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();
-  std::string result;
-  for (const char c : valid)
-    result += std::string_view("<>&\"'").find(c) != std::string_view::npos ? fmt::format("&#{};", int{c})
-                                                                           : std::string(1, c);
-  return result;
-}
-
 std::string base64(std::string_view bytes) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string text;
@@ -46,7 +34,7 @@ std::string base64(std::string_view bytes) {
 }
 
 std::string image_tag(const Raster& raster, std::string_view alternative) {
-  return fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", escaped(alternative),
+  return fmt::format(R"(<img alt="{}" src="data:image/png;base64,{}">)", html_escaped(alternative),
                      base64(encode_png(raster)));
 }
 
@@ -81,7 +69,7 @@ std::string slice_note(const Column& column) {
       parts.push_back(fmt::format("{} = {}", column.frame.axis_name(axis),
                                   column.slice[axis] - column.frame.origin(axis)));
   }
-  return parts.empty() ? "" : "<p>The slice shown is at " + escaped(listed(parts)) + ".</p>\n";
+  return parts.empty() ? "" : "<p>The slice shown is at " + html_escaped(listed(parts)) + ".</p>\n";
 }
 
 std::string panels_section(const std::string& title, const Subject& subject,
@@ -90,7 +78,7 @@ std::string panels_section(const std::string& title, const Subject& subject,
   const auto columns = build_columns(subject, telling_components(subject, options), options);
   const int size = columns.size() > 1 ? 240 : 400;
   const auto row = [&](const std::string& name, const auto& cell) {
-    std::string html = "<tr><th>" + escaped(name) + "</th>";
+    std::string html = "<tr><th>" + html_escaped(name) + "</th>";
     for (const Column& column : columns) html += cell(column);
     return html + "</tr>\n";
   };
@@ -131,11 +119,13 @@ std::string checksums_section(const Study& study) {
       "<h2>Checksums</h2>\n<p>Each is the 64-bit XXH3 of an array's values as they were judged.</p>\n<table>";
   const auto add = [&](const std::string& name, const Array& array) {
     if (array.empty()) return;
-    html += fmt::format("<tr><th>{}</th><td>{} of {}</td><td><code>{:016x}</code></td></tr>\n", escaped(name),
-                        format_shape(array.shape()), array.type().name(), checksum(array));
+    html +=
+        fmt::format("<tr><th>{}</th><td>{} of {}</td><td><code>{:016x}</code></td></tr>\n",
+                    html_escaped(name), format_shape(array.shape()), array.type().name(), checksum(array));
   };
   add("Input", study.operands.input);
   add("Kernel", study.operands.kernel);
+  add("Reference", study.reference.values);
   for (std::size_t run = 0; run < study.runs.size(); ++run) {
     if (study.runs[run].stages.contains(Stage::output))
       add(study.names[run], study.runs[run].stages.at(Stage::output).values);
@@ -176,15 +166,15 @@ std::string environments_section(const Study& study) {
   std::set<std::string> keys;
   std::string html = "<h2>Environments</h2>\n<table><tr><th></th>";
   for (std::size_t run = 0; run < study.runs.size(); ++run) {
-    html += "<th>" + escaped(study.names[run]) + "</th>";
+    html += "<th>" + html_escaped(study.names[run]) + "</th>";
     for (const auto& [key, value] : study.runs[run].provenance) keys.insert(key);
   }
   html += "</tr>\n<tr><th>source</th>";
-  for (const Run& run : study.runs) html += "<td>" + escaped(run.engine) + "</td>";
+  for (const Run& run : study.runs) html += "<td>" + html_escaped(run.engine) + "</td>";
   for (const std::string& key : keys) {
-    html += "</tr>\n<tr><th>" + escaped(key) + "</th>";
+    html += "</tr>\n<tr><th>" + html_escaped(key) + "</th>";
     for (const Run& run : study.runs)
-      html += "<td>" + escaped(run.provenance.contains(key) ? run.provenance.at(key) : "") + "</td>";
+      html += "<td>" + html_escaped(run.provenance.contains(key) ? run.provenance.at(key) : "") + "</td>";
   }
   return html + "</tr></table>\n";
 }
@@ -196,20 +186,24 @@ std::string html_report(const Study& study, const std::string& command) {
 }
 
 std::string html_report(const Study& study, const std::string& command, const ReportOptions& options) {
+  const auto summary =
+      options.summary.value_or(ReportOptions::Summary{study.verdict, headline(study), explanation(study)});
   std::string html = fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>fftscope: "
       "{0}</title><style>{1}</style></head><body>\n"
       "<header class=\"{2}\"><h1>{0}</h1><p>{3}</p></header>\n",
-      escaped(headline(study)), report_style, name_of(study.verdict), escaped(explanation(study)));
-  if (!options.note.empty()) html += "<h2>Note</h2><pre>" + escaped(options.note) + "</pre>\n";
-  if (!study.assumed.empty()) html += "<p>" + escaped(assumptions(study)) + "</p>\n";
+      html_escaped(summary.headline), report_style, name_of(summary.verdict),
+      html_escaped(summary.explanation));
+  if (!options.note.empty()) html += "<h2>Note</h2><pre>" + html_escaped(options.note) + "</pre>\n";
+  html += options.opening_html;
+  if (!study.assumed.empty()) html += "<p>" + html_escaped(assumptions(study)) + "</p>\n";
   const std::vector<std::string> found = findings(study.causes);
   for (std::size_t i = 0; i < found.size(); ++i) {
-    html += fmt::format("<h2>Cause: {}</h2><p>{}</p><p>{}</p>\n", study.causes[i].name, escaped(found[i]),
-                        escaped(study.causes[i].advice));
+    html += fmt::format("<h2>Cause: {}</h2><p>{}</p><p>{}</p>\n", study.causes[i].name,
+                        html_escaped(found[i]), html_escaped(study.causes[i].advice));
   }
-  for (const std::string& remark : remarks(study)) html += "<p>" + escaped(remark) + "</p>\n";
-  for (const std::string& line : group_lines(study)) html += "<p>" + escaped(line) + "</p>\n";
+  for (const std::string& remark : remarks(study)) html += "<p>" + html_escaped(remark) + "</p>\n";
+  for (const std::string& line : group_lines(study)) html += "<p>" + html_escaped(line) + "</p>\n";
   if (study.stages.size() > 1) {
     std::vector<std::string> stages;
     for (const StageResult& result : study.stages)
@@ -221,7 +215,7 @@ std::string html_report(const Study& study, const std::string& command, const Re
     if (result->pair.assessment) html += histogram_section(*result->pair.assessment);
   }
   return html + environments_section(study) + checksums_section(study) + "<h2>To reproduce</h2>\n<pre>" +
-         escaped(command) + "</pre>\n<footer>fftscope " FFTSCOPE_VERSION "</footer></body></html>\n";
+         html_escaped(command) + "</pre>\n<footer>fftscope " FFTSCOPE_VERSION "</footer></body></html>\n";
 }
 
 }  // namespace fftscope

@@ -9,6 +9,16 @@ struct ReportOptions {
   std::string note;
   /// As Frame::slice takes it. Empty for the slice with the worst element.
   Shape slice;
+
+  struct Summary {
+    Verdict verdict = Verdict::inconclusive;
+    std::string headline;
+    std::string explanation;
+  };
+  /// What heads the page in place of the study's own verdict, where the study is one step of a series.
+  std::optional<Summary> summary;
+  /// What comes before the study's causes and pictures.
+  std::string opening_html;
 };
 
 /// One self-contained HTML page about a diagnosed study. `command` is what reproduces it.

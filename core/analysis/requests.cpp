@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-#include <filesystem>
-
 #include "core/engine/engine_name.hpp"
 #include "core/experiment/kernels.hpp"
 #include "core/io/load.hpp"
@@ -161,35 +158,11 @@ Capture capture_of(const Study& study) {
   return {experiment, {}, study.runs};
 }
 
-DumpSet match_dumps(const std::vector<std::string>& folders) {
-  std::map<std::string, std::size_t> counts;
-  for (const std::string& folder : folders) {
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-      const std::string name = entry.path().filename();
-      const std::string extension = lower_case(entry.path().extension().string());
-      if (entry.is_regular_file() && !name.starts_with('.') && extension != ".hdr" && extension != ".part")
-        ++counts[name];
-    }
-  }
-  DumpSet dumps;
-  for (const auto& [name, count] : counts)
-    (count == folders.size() ? dumps.names : dumps.unmatched).push_back(name);
-  if (dumps.names.empty())
-    throw InputError(
-        fmt::format("{} have no file name in common: give each stage's dump the same name in all of them.",
-                    listed(folders)));
-  // Numbered names say their own order. Otherwise the order in which they were written does.
-  std::ranges::sort(dumps.names, [](const std::string& a, const std::string& b) {
-    return strverscmp(a.c_str(), b.c_str()) < 0;
-  });
-  if (!std::ranges::all_of(dumps.names, [](const std::string& name) {
-        return name.find_first_of("0123456789") < name.rfind('.');
-      })) {
-    std::ranges::stable_sort(dumps.names, {}, [&](const std::string& name) {
-      return std::filesystem::last_write_time(std::filesystem::path(folders.front()) / name);
-    });
-  }
-  return dumps;
+GivenReference load_reference(const std::string& source, Access access) {
+  if (source.empty()) return {};
+  GivenReference reference{source, load_array(source, access)};
+  if (reference.values.empty()) throw InputError(source + " has no elements, so it cannot be the reference.");
+  return reference;
 }
 
 }  // namespace fftscope

@@ -18,6 +18,9 @@ Request run_request(const Experiment& experiment, const std::vector<std::string>
 Request compare_request(const std::vector<std::string>& sources, const Experiment& experiment,
                         Access access = Access::copy);
 
+/// Empty for an empty `source`.
+GivenReference load_reference(const std::string& source, Access access = Access::copy);
+
 /// A capture's own experiment and runs.
 Request capture_request(const Capture& capture);
 
@@ -31,6 +34,7 @@ struct DumpSet {
   /// Those that a folder lacks.
   std::vector<std::string> unmatched;
 };
+/// `series_of_dumps` has taken its place.
 DumpSet match_dumps(const std::vector<std::string>& folders);
 
 }  // namespace fftscope

@@ -10,6 +10,24 @@ namespace fftscope {
 /// The name of an engine that is to run, or a run that has been made.
 using Side = std::variant<std::string, Run>;
 
+/// The user's own result of the same computation, in a higher precision.
+struct GivenReference {
+  std::string source;
+  /// Empty if none was given.
+  Array values;
+};
+
+/// What the rest of a series shows of one step.
+struct Precedent {
+  Course course = Course::unknown;
+  /// How many times the limits of one transform the difference may have grown to.
+  int allowance = 1;
+  /// False for results that are no step of a series.
+  bool is_step = false;
+
+  bool operator==(const Precedent&) const = default;
+};
+
 /// A question for run_study.
 struct Request {
   /// What to compute, or what is known of how the files among the sides were made.
@@ -31,6 +49,9 @@ struct Request {
   std::vector<std::string> notes;
   /// Conventions that are known to differ between the sides. Each is undone, and the rest is judged.
   std::vector<CauseKind> accepted;
+  /// It takes the place of the reference that would be computed from an input.
+  GivenReference reference;
+  Precedent precedent;
 };
 
 /// Two sides' values of one stage, against each other.
@@ -66,7 +87,20 @@ enum class Doubt {
   /// Both results are as small as the rounding of the input.
   nothing_but_rounding,
   /// The results agree, but no transform of the input gives them.
-  input_fits_nothing
+  input_fits_nothing,
+  gradual_growth,
+  unclear_jump,
+  /// The difference lies in a few weak values, which may have fallen on either side of a threshold.
+  threshold,
+  /// The given reference is no more precise than the results.
+  coarse_reference,
+  non_finite_reference,
+  /// Every result is far from the given reference.
+  distant_reference,
+  /// The results are much nearer to each other than to the given reference.
+  shared_error,
+  /// One result is further from the given reference than another, but not beyond what chance allows.
+  somewhat_further
 };
 
 /// What is known of one side at one stage. The rules in verdict_rules.cpp turn the rest into `verdict`.
@@ -104,6 +138,8 @@ struct StageResult {
   std::size_t baseline = 0;
   /// Whether the sides have equal values, where a reference leaves that open.
   std::optional<bool> sides_are_equal;
+  /// The run nearest to a given reference, if its error shows how much rounding the computation leaves.
+  std::optional<std::size_t> yardstick;
 };
 
 /// One engine's relative L2 error against the reference after each round, and what rounding can reach.
@@ -111,6 +147,9 @@ struct Drift {
   std::vector<std::vector<double>> errors;
   std::vector<double> limits;
   std::optional<int> first_failing_round;
+  std::vector<Verdict> verdicts;
+  /// The relative L2 difference between the two sides that matter most.
+  std::vector<double> differences;
 };
 
 /// Everything that is known of a request's sides. The window and the command line only present it.
@@ -130,7 +169,7 @@ struct Study {
     undefined_input
   };
 
-  [[nodiscard]] bool has_reference() const { return problem != nullptr; }
+  [[nodiscard]] bool has_reference() const { return problem != nullptr || !reference.values.empty(); }
   /// An input was given, but no transform of it fits any side.
   [[nodiscard]] bool input_was_set_aside() const { return !has_reference() && !operands.input.empty(); }
   [[nodiscard]] const StageResult* result_of(Stage stage) const;
@@ -174,6 +213,8 @@ struct Study {
   /// Where the input was set aside: the conventions that would make it fit, if they were accepted.
   std::vector<CauseKind> shared_conventions;
   Blame blame = Blame::by_measurement;
+  GivenReference reference;
+  Precedent precedent;
 };
 
 /// A loaded array as a side.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/given_reference.hpp"
 #include "core/analysis/judge.hpp"
 #include "core/analysis/preparation.hpp"
 #include "core/analysis/supply.hpp"
@@ -44,7 +45,7 @@ class StudyRunner {
 
   [[nodiscard]] std::set<Stage> stages_to_judge() const {
     if (!request_.preview.empty()) return {request_.preview.begin(), request_.preview.end()};
-    if (rounds() > 1) return {Stage::output};
+    if (rounds() > 1 || !request_.reference.values.empty()) return {Stage::output};
     const std::vector<Stage> computed = study_.problem ? study_.problem->stages() : std::vector<Stage>();
     std::set<Stage> stages;
     for (const Side& side : request_.sides) {
@@ -112,6 +113,8 @@ class StudyRunner {
   }
 
   StageResult judged(Stage stage, const StageSides& sides) {
+    if (const Array& given = request_.reference.values; !given.empty())
+      return judge_by_given_reference(stage, sides, given, peers_of(study_, axes_of(sides)));
     if (oracle_ == nullptr)
       return judge_by_agreement(stage, sides, peers_of(study_, axes_of(sides)), study_.notes);
     const StageValues* exact = oracle_->await(stage, stop_);
@@ -173,6 +176,9 @@ class StudyRunner {
     double limit = 0;
     for (const Limit& member : result.reference_limits.each) limit = std::hypot(limit, member.l2);
     drift.limits.push_back(limit / magnitude_of(result.reference).l2);
+    drift.verdicts.push_back(result.verdict);
+    drift.differences.push_back(result.pair.assessment ? result.pair.assessment->difference.relative_l2()
+                                                       : NAN);
     if (result.verdict != Verdict::mismatch || drift.first_failing_round) return;
     drift.first_failing_round = static_cast<int>(drift.limits.size());
     failing_round_ = result;

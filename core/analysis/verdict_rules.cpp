@@ -22,6 +22,8 @@ bool yields_to_a_cause(Doubt doubt) {
     case Doubt::logarithm:
     case Doubt::quotient:
     case Doubt::phase:
+    case Doubt::unclear_jump:
+    case Doubt::somewhat_further:
     case Doubt::longer_computation: return true;
     case Doubt::empty:
     case Doubt::non_finite_input:
@@ -29,6 +31,12 @@ bool yields_to_a_cause(Doubt doubt) {
     case Doubt::whole_numbers:
     case Doubt::overflow:
     case Doubt::nothing_but_rounding:
+    case Doubt::gradual_growth:
+    case Doubt::threshold:
+    case Doubt::coarse_reference:
+    case Doubt::distant_reference:
+    case Doubt::non_finite_reference:
+    case Doubt::shared_error:
     case Doubt::input_fits_nothing: break;
   }
   return false;

@@ -103,8 +103,8 @@ std::string format_seconds(double seconds) {
   return seconds < 1 ? format_number(seconds * 1e3) + " ms" : format_number(seconds) + " s";
 }
 
-std::string study_text(const Study& study) {
-  std::vector<std::string> lines{headline(study) + " " + explanation(study)};
+std::vector<std::string> finding_lines(const Study& study) {
+  std::vector<std::string> lines;
   if (!study.assumed.empty()) lines.push_back(assumptions(study));
   const std::vector<std::string> found = findings(study.causes);
   for (std::size_t i = 0; i < found.size(); ++i) {
@@ -118,6 +118,12 @@ std::string study_text(const Study& study) {
   if (const auto groups = group_lines(study); !groups.empty())
     lines.push_back(
         fmt::format("\nAt the {}:\n  {}", name_of(study.deciding()->stage), fmt::join(groups, "\n  ")));
+  return lines;
+}
+
+std::string study_text(const Study& study) {
+  std::vector<std::string> lines{headline(study) + " " + explanation(study)};
+  std::ranges::copy(finding_lines(study), std::back_inserter(lines));
   if (study.stages.size() > 1 && study.obstacle.empty()) {
     lines.emplace_back(study.has_reference() ? "\nStages, with each relative L2 error against the reference:"
                                              : "\nStages:");
@@ -136,6 +142,7 @@ std::string study_text(const Study& study) {
                                   format_seconds(time.execute), format_seconds(time.download)));
     }
   }
+  if (!study.reference.values.empty()) lines.push_back("Reference: " + study.reference.source);
   return std::string(trimmed(fmt::format("{}", fmt::join(lines, "\n")))) + "\n";
 }
 

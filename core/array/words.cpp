@@ -98,6 +98,11 @@ std::string listed(const std::vector<std::string>& items, std::string_view conju
   return fmt::format("{} {} {}", fmt::join(items.begin(), items.end() - 1, ", "), conjunction, items.back());
 }
 
+std::string sentences(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
 std::size_t choose_name(std::string_view name, std::span<const std::string_view> names,
                         std::string_view what) {
   const auto found = std::ranges::find(names, lower_case(trimmed(name)), lower_case);

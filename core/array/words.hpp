@@ -32,6 +32,9 @@ std::string counted(std::int64_t count, std::string_view noun);
 /// "a", "a and b", "a, b and c". A long list is cut short and says so.
 std::string listed(const std::vector<std::string>& items, std::string_view conjunction = "and");
 
+/// Those that are not empty, with a space between them.
+std::string sentences(std::vector<std::string> parts);
+
 /// The position of `name` among `names`, ignoring case. The error lists the choices for `what`.
 std::size_t choose_name(std::string_view name, std::span<const std::string_view> names,
                         std::string_view what);

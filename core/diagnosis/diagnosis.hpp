@@ -70,6 +70,8 @@ struct Mismatch {
   bool may_have_more_steps = false;
   /// The user gave an input that fits neither side, and need not be asked for it.
   bool input_was_tried = false;
+  /// The two come from any computation at all, so an error that no cause explains need not be a transform's.
+  bool is_whole_program = false;
 };
 
 /// A mismatch with its causes undone. The two arrays agree to within `limits`.

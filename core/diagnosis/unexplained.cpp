@@ -120,7 +120,8 @@ void describe_whole_difference(const Evidence& evidence, Cause& cause) {
     cause.advice =
         "Check that the transform ran on the right input and wrote this buffer: a plan that does nothing, as "
         "some do on their second use, leaves older data there.";
-  } else if (evidence.has_reference() && evidence.relative_error < 1e-2 && evidence.excess < 1e4) {
+  } else if (evidence.has_reference() && !evidence.is_whole_program && evidence.relative_error < 1e-2 &&
+             evidence.excess < 1e4) {
     cause.detail = fmt::format(
         "{{B}} is nearly right. Its error is spread over the whole array, and is {} the values in the L2 "
         "norm, "
@@ -173,7 +174,7 @@ Cause unknown_cause(const Evidence& evidence) {
   } else {
     if (!describe_wrong_part(evidence, cause)) describe_whole_difference(evidence, cause);
     const bool has_no_lead = cause.advice == traits_of(CauseKind::unknown).advice;
-    if (has_no_lead && !evidence.has_reference() && !evidence.input_was_tried)
+    if (has_no_lead && !evidence.has_reference() && !evidence.input_was_tried && !evidence.is_whole_program)
       cause.advice =
           "Give the input with --input, and any kernel with --kernel, to learn which side is wrong.";
   }

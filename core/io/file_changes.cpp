@@ -29,6 +29,11 @@ FileStamp note_reading(const std::string& path) {
   return stamps()[path] = stamp;
 }
 
+void forget_reading(const std::string& path) {
+  const std::scoped_lock lock(stamps_mutex);
+  stamps().erase(path);
+}
+
 FileStamp stamp_when_read(const std::string& path) {
   const std::scoped_lock lock(stamps_mutex);
   return stamps().contains(path) ? stamps().at(path) : FileStamp();

@@ -19,6 +19,8 @@ struct FileStamp {
 
 /// Remembers the stamp that a file has now, just before it is read.
 FileStamp note_reading(const std::string& path);
+/// For a file that could not be read, on which no verdict rests.
+void forget_reading(const std::string& path);
 /// The stamp that it had when it was last read.
 FileStamp stamp_when_read(const std::string& path);
 

@@ -135,7 +135,9 @@ std::vector<std::string> files_under(const std::string& folder) {
 
 bool is_folder_of_dumps(const std::string& source) {
   std::error_code ignored;
-  return fs::is_directory(source, ignored) && std::ranges::none_of(files_under(source), is_dicom);
+  Source parsed = Source::parse(source);
+  return fs::is_directory(parsed.path, ignored) && !parsed.take_flag("stack") &&
+         std::ranges::none_of(files_under(parsed.path), is_dicom);
 }
 
 Array read_folder(const Source& source, const std::function<Array(const Source&)>& load_slice) {

@@ -69,6 +69,19 @@ Assessment assess(const Array& expected, const Array& actual, const Limits& limi
 Limits limits_between_dumps(const Differences& differences, const Members& members,
                             const RoundingModel& model);
 
+/// How a step of a series came by its difference, as the steps round it show.
+enum class Course {
+  /// There is no series, or too little of one to tell.
+  unknown,
+  /// It grew little by little.
+  gradual,
+  /// It jumped, but a correct program could have done that.
+  unclear_jump,
+  jump,
+  /// It is what an earlier mismatch left.
+  carried
+};
+
 /// What is known of two results whose input is not.
 struct Peers {
   /// The transformed axes; empty if unknown.
@@ -77,6 +90,7 @@ struct Peers {
   Keep keep = Keep::complex;
   /// How many rounds of transforms made them.
   int rounds = 1;
+  Course course = Course::unknown;
 };
 
 /// The limits between `result` and any peer that is right.

@@ -53,8 +53,10 @@ void linkPlanes(Scene& scene, int level) {
   for (int plane = 0; plane < 3; ++plane) {
     Tile& tile = planes[plane];
     const PictureMap& map = tile.map;
-    const PictureAxis& through = plane == 0 ? planes[1].map.rows : (plane == 1 ? planes[0].map.rows : planes[0].map.columns);
-    tile.remark = QString("%1 = %2").arg(qs(through.label.name)).arg(map.position[through.axis] - through.origin);
+    const PictureAxis& through =
+        plane == 0 ? planes[1].map.rows : (plane == 1 ? planes[0].map.rows : planes[0].map.columns);
+    tile.remark =
+        QString("%1 = %2").arg(qs(through.label.name)).arg(map.position[through.axis] - through.origin);
     tile.plane = plane;
     // In two rows, the planes that share their horizontal axis lie below each other.
     tile.stack = std::array{0, 2, 1}.at(plane);

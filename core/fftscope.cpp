@@ -3,6 +3,8 @@
 #include "core/analysis/run_study.hpp"
 #include "core/analysis/wording.hpp"
 #include "core/array/error.hpp"
+#include "core/series/dump_folders.hpp"
+#include "core/series/series_wording.hpp"
 
 namespace fftscope {
 namespace {
@@ -37,6 +39,11 @@ Study with_operation_open(Lab& lab, const Request& request) {
   }
 }
 
+Answer answer_of(const Study& study) {
+  return {study.verdict,  study.causes, study_text(study), study.assumed,
+          study.accepted, study.nearly, study.at_fault()};
+}
+
 /// Engines end on threads of their own, which must not outlive the call that started them.
 struct WaitForEngines {
   WaitForEngines() = default;
@@ -57,7 +64,28 @@ Answer compare(const Array& a, const Array& b, const Experiment& experiment, con
                         .accepted = accepted};
   const Study study = may_name_no_operation(experiment, operands) ? with_operation_open(lab, request)
                                                                   : diagnosed(lab, request);
-  return {study.verdict, study.causes, study_text(study), study.assumed, study.accepted, study.nearly};
+  return answer_of(study);
+}
+
+Answer compare_with_reference(const Array& a, const Array& b, const Array& reference,
+                              const std::vector<CauseKind>& accepted) {
+  if (reference.empty()) throw InputError("The reference has no elements.");
+  Lab lab;
+  return answer_of(
+      diagnosed(lab, {.experiment = {.operation = Operation::unknown},
+                      .sides = {file_run("the first buffer", a), file_run("the second buffer", b)},
+                      .accepted = accepted,
+                      .reference = {"the reference", reference}}));
+}
+
+Answer compare_folders(const std::string& a, const std::string& b, const std::string& reference) {
+  Lab lab;
+  const SeriesStudy series = study_series(lab, series_of_dumps({.sides = {a, b}, .reference = reference}));
+  Answer answer = answer_of(series.study);
+  answer.verdict = series.timeline.verdict;
+  answer.text = series_text(series);
+  if (answer.verdict == Verdict::mismatch) answer.first_mismatch = series.timeline.deciding_step().name;
+  return answer;
 }
 
 Answer compare(const Array& a, const Array& b, const Experiment& experiment, const Operands& operands) {

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/analysis/study.hpp"
+
+namespace fftscope {
+
+/// The named steps of a computation that several sides made, in order. A step's arrays are loaded only when
+/// they are asked for.
+struct Series {
+  struct Step {
+    std::string name;
+    /// Steps that hold the same variable at different times share this, as in "it#-guess.npy".
+    std::string quantity;
+    /// The places in `sides` of those that lack it.
+    std::vector<std::size_t> absent;
+    /// Changes whenever the step's values do.
+    std::uint64_t version = 0;
+    /// Of its largest array.
+    Index bytes = 0;
+
+    bool operator==(const Step&) const = default;
+  };
+
+  /// What sentences call each side, and after them any reference.
+  std::vector<std::string> sides;
+  /// What sentences call a step: "dump" or "round".
+  std::string noun;
+  std::vector<Step> steps;
+  /// The question about one step, with the sides that have it. Threads may call it at the same time. Throws
+  /// InputError.
+  std::function<Request(const Step&)> load;
+  std::vector<std::string> notes;
+};
+
+/// The rounds of an experiment with iterations. Loading one gives the experiment that ends there.
+Series series_of_rounds(const Request& request);
+
+}  // namespace fftscope
