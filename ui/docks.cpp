@@ -28,8 +28,7 @@ void Docks::arrange() {
   const bool hasInput = !request.operands.input.empty();
   if (std::exchange(judged_, judges) != judges) useful_.clear();
   for (const auto& [dock, useful] : {std::pair(controls_, (hasInput || !judges) && !presenting_),
-                                     {plots_, (!judges || compares || !hasInput) &&
-                                                  (!presenting_ || request.experiment.iterations > 1)}}) {
+                                     {plots_, (!judges || compares || !hasInput) && !presenting_}}) {
     if (useful_.contains(dock) && useful_[dock] == useful) continue;
     useful_[dock] = useful;
     dock->setVisible(useful &&

@@ -6,10 +6,11 @@
 #include <filesystem>
 
 #include "core/analysis/command_line.hpp"
-#include "core/analysis/report.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/io/load.hpp"
 #include "core/io/overwriting.hpp"
+#include "core/series/series_report.hpp"
+#include "core/series/series_wording.hpp"
 #include "ui/dialogs/figure_dialog.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/text.hpp"
@@ -115,9 +116,10 @@ void Exporter::exportReport() {
   dialog->setWindowTitle(tr("Report"));
   dialog->setLabelText(tr("A note for the report, if you like:"));
   connect(dialog, &QInputDialog::textValueSelected, this,
-          [this, study, slice, line = command()](const QString& note) {
+          [this, study, slice, series = workspace_.opening().series, line = command()](const QString& note) {
             askAndSave(tr("Report"), {"HTML (*.html)"}, [=](const std::string& path) {
-              write_file(path, html_report(*study, line, {note.toStdString(), slice}));
+              write_file(path, series ? html_report(series->study, line, {note.toStdString()})
+                                      : html_report_with_rounds(*study, line, {note.toStdString(), slice}));
             });
           });
   dialog->open();
@@ -166,6 +168,14 @@ void Exporter::fill(QMenu& menu) {
       write_file(path, json + "\n");
     };
   });
+  QAction* steps = addExport(menu, tr("Timeline as CSV…"), {"CSV (*.csv)"}, [this]() -> Writer {
+    return [csv = timeline_csv(*workspace_.series().timeline())](const std::string& path) {
+      write_file(path, csv);
+    };
+  });
+  steps->setVisible(false);
+  connect(&workspace_.series(), &SeriesModel::timelineChanged, this,
+          [this, steps] { steps->setVisible(workspace_.series().timeline() != nullptr); });
   menu.addSeparator();
   QAction* copy = menu.addAction(tr("Copy as command line"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_C),
                                  this, [this] {
@@ -181,6 +191,8 @@ void Exporter::fill(QMenu& menu) {
 }
 
 std::string Exporter::command() const {
+  if (const DumpSeriesPtr& series = workspace_.opening().series; series && !workspace_.measures())
+    return command_line(series->folders);
   std::string line = command_line(*finishedStudy(), workspace_.opening().captures);
   if (!workspace_.measures()) return line;
   if (workspace_.opening().viewing.result > 0)

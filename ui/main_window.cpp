@@ -6,6 +6,7 @@
 #include "ui/dialogs/checks.hpp"
 #include "ui/plots/inspector.hpp"
 #include "ui/plots/measure_panel.hpp"
+#include "ui/plots/timeline_panel.hpp"
 #include "ui/talk_menu.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
@@ -15,6 +16,7 @@
 #include "ui/widgets/display_bar.hpp"
 #include "ui/widgets/hint_bar.hpp"
 #include "ui/widgets/mode_bar.hpp"
+#include "ui/widgets/reference_chooser.hpp"
 #include "ui/widgets/side_chooser.hpp"
 #include "ui/widgets/slice_bar.hpp"
 #include "ui/widgets/stage_strip.hpp"
@@ -105,6 +107,7 @@ void MainWindow::addCentre() {
   column->addWidget(figure_, 1);
   column->addWidget(new SliceBar(workspace_));
   column->addWidget(measures_);
+  column->addWidget(new TimelinePanel(workspace_));
 }
 
 QMenu& MainWindow::addMenu(const QString& title) {
@@ -122,6 +125,7 @@ void MainWindow::addSources() {
   QMenu& open = addMenu(tr("&Open"));
   open.addAction(tr("Open files…"), QKeySequence::Open, &opener_, &Opener::chooseFiles);
   open.addAction(tr("Open a folder of slices…"), &opener_, &Opener::chooseFolder);
+  open.addAction(tr("Compare two folders of dumps…"), &opener_, &Opener::chooseDumpFolders);
   open.addAction(tr("Add results to compare…"), &opener_, &Opener::chooseResults);
   QAction* last =
       open.addAction(tr("Reopen what was open last time"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_O),
@@ -136,7 +140,7 @@ void MainWindow::addSources() {
 
   QMenu& examples = addMenu(tr("&Examples"));
   opener_.fillExamples(examples);
-  addAction(tr("Next view of a talk, example or slice"), Qt::Key_Right, this, [this] { step(1); });
+  addAction(tr("Next view of a talk, example, step or slice"), Qt::Key_Right, this, [this] { step(1); });
   addAction(tr("Previous one"), Qt::Key_Left, this, [this] { step(-1); });
   addAction(tr("List the examples"), Qt::Key_E, this,
             [this, &examples] { examples.popup(centralWidget()->mapToGlobal(QPoint(20, 20))); });
@@ -174,20 +178,21 @@ void MainWindow::addSides() {
     auto* chooser = new SideChooser(document, engines_, which);
     connect(chooser, &SideChooser::fileWanted, &opener_, &Opener::chooseSide);
     connect(chooser, &SideChooser::libraryWanted, &opener_, &Opener::chooseLibrary);
-    if (which == 1)
-      row->addAction(
-             "⇄", &document,
-             [&document] { document.change([](Request& request) { std::ranges::reverse(request.sides); }); })
-          ->setToolTip(tr("Swap A and B"));
+    if (which == 1) row->addAction("⇄", &document, &Document::swapSides)->setToolTip(tr("Swap A and B"));
     row->addWidget(heading(which == 0 ? "&nbsp; A&nbsp;" : "&nbsp;B&nbsp;"));
     row->addWidget(chooser);
   }
+  const QList<QAction*> pair = row->actions().sliced(firstOfPair);
+  auto* chooser = new ReferenceChooser(document);
+  connect(chooser, &ReferenceChooser::wanted, &opener_, &Opener::chooseReference);
+  QAction* reference = row->addWidget(chooser);
   connect(&docks_, &Docks::arranged, this, [=, this] {
     bar_->setVisible(!docks_.presenting());
     row->setVisible(!docks_.presenting() && !workspace_.views());
     compareSwitch->setVisible(workspace_.opening().mode == WindowMode::compare);
     more->setVisible(workspace_.measures());
-    for (QAction* action : row->actions().sliced(firstOfPair)) action->setVisible(workspace_.judges());
+    for (QAction* action : pair) action->setVisible(workspace_.judges());
+    reference->setVisible(workspace_.judges() && judgesFiles(workspace_.opening().request));
   });
 }
 
@@ -232,6 +237,8 @@ void MainWindow::addChecks() {
 void MainWindow::step(int steps) {
   if (talk_.isBeingGiven()) return talk_.step(steps);
   if (!workspace_.opening().example.empty()) return opener_.stepExample(steps);
+  if (workspace_.series().timeline() != nullptr && !workspace_.views())
+    return workspace_.series().stepBy(steps);
   if (!workspace_.steppedAxis()) Q_EMIT workspace_.told(tr("No axis has a slider. E lists the examples."));
   workspace_.stepSlice(steps);
 }

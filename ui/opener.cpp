@@ -158,6 +158,24 @@ void Opener::chooseFolder() {
                [this](const QStringList& paths) { openFiles(paths); });
 }
 
+void Opener::chooseDumpFolders() {
+  askForFolder(&window_, tr("Choose A: the first program's folder of dumps"),
+               [this](const QStringList& first) {
+                 askForFolder(&window_, tr("Choose B: the second program's folder of dumps"),
+                              [this, first](const QStringList& second) { openFiles(first + second); });
+               });
+}
+
+void Opener::chooseReference() {
+  if (!document_.opening().series)
+    return amendWithFile(tr("Choose the result in a higher precision"), setReference);
+  askForFolder(
+      &window_, tr("Choose the dumps of a run in a higher precision"), [this](const QStringList& paths) {
+        document_.amend(
+            [folder = paths.front().toStdString()](Opening& opening) { setReference(opening, folder); });
+      });
+}
+
 void Opener::amendWithFile(const QString& title,
                            const std::function<void(Opening&, const std::string&)>& amendment) {
   askForFiles(&window_, title, false, [=, this](const QStringList& paths) {
@@ -173,6 +191,7 @@ void Opener::chooseInput() {
     const Request before = opening.request;
     opening.request.experiment.input = source;
     opening.request.operands.input = load_array(source);
+    opening.request.reference = {};
     std::erase_if(opening.request.experiment.edits, [](const Edit& edit) { return !edit.within.empty(); });
     opening.operandsAreStored = false;
     opening.example.clear();

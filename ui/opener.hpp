@@ -24,6 +24,9 @@ class Opener : public QObject {
 
   void chooseFiles();
   void chooseFolder();
+  void chooseDumpFolders();
+  /// A file for files, and a folder for folders of dumps.
+  void chooseReference();
   /// To compare with what is open.
   void chooseResults();
   void chooseInput();

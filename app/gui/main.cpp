@@ -40,6 +40,7 @@ void requireDisplay(const Arguments& arguments) {
 void openFirst(MainWindow& window, const Arguments& arguments) {
   Wish wish{arguments.sources, arguments.experiment, arguments.has_operation || arguments.experiment.centered,
             arguments.engines, arguments.executions, arguments.accepted};
+  wish.reference = arguments.reference;
   Experiment plain;
   plain.input = wish.experiment.input;
   wish.runs = wish.literal || !wish.engines.empty() || wish.experiment != plain || arguments.stage ||

@@ -74,7 +74,12 @@ Doubt doubt_of_growth(const Aligned& pair, const Limits& limits, const Assessmen
   const bool is_finite = assessment.difference.one_sided == 0;
   // Most steps of a series take one of these two courses, which spare the search for an amplifier's marks.
   if (course == Course::carried || course == Course::gradual) return doubt_from(Amplifier::none, course);
-  const Doubt doubt = doubt_from(likely_amplifier(pair.a, pair.b, limits, assessment), course);
+  Amplifier amplifier = likely_amplifier(pair.a, pair.b, limits, assessment);
+  // A divisor or a logarithm's argument that comes near zero in one step does so in a few places only.
+  const bool is_pointwise = amplifier == Amplifier::quotient || amplifier == Amplifier::logarithm;
+  if (course == Course::jump && is_finite && is_pointwise && !lies_in_a_handful(pair.a, pair.b))
+    amplifier = Amplifier::none;
+  const Doubt doubt = doubt_from(amplifier, course);
   const bool jumped = course != Course::unknown && (doubt == Doubt::none || doubt == Doubt::unclear_jump);
   return jumped && is_finite && lies_in_few_weak_values(pair.a, pair.b) ? Doubt::threshold : doubt;
 }

@@ -97,7 +97,10 @@ Doubt doubt_beside(const Nearest& yardstick, const Aligned& pair, const Limits& 
 /// Why the reference can judge none of the sides, if it cannot.
 Doubt doubt_of_reference(const StageResult& result, const std::optional<Nearest>& nearest,
                          const Peers& peers) {
-  const NumberFormat own = evident_format(result.reference);
+  // A value that every program gets exactly, such as the one they start from, shows no precision at all.
+  const bool is_exact = result.verdict == Verdict::identical && nearest && nearest->errors.total.unequal == 0;
+  const NumberFormat own =
+      is_exact ? format_of(result.reference.type().precision) : evident_format(result.reference);
   if (!peers.format.has_fixed_step() && own.bits <= peers.format.bits) return Doubt::coarse_reference;
   if (!result.yardstick) return Doubt::none;
   const Difference& error = nearest->errors.total;
@@ -121,6 +124,7 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
     known.axes.clear();
   const std::optional<Nearest> nearest = nearest_side(sides, reference, known);
   const bool has_yardstick = nearest && is_yardstick(*nearest, sides, known);
+  if (has_yardstick) known.rounds = 1;
   Limits limits = limits_among_peers(reference, known);
   if (has_yardstick) limits = widened(std::move(limits), nearest->errors);
   const auto find_doubt = [&](const Aligned& pair, const Limits& own, const Assessment& assessment) {

@@ -8,6 +8,8 @@
 namespace fftscope {
 namespace {
 
+constexpr Index handful = 8;
+
 /// The elements that hold half of the squared difference. Empty if that takes more than `most`.
 std::vector<Index> half_of_the_difference(const Array& a, const Array& b, Index most) {
   const Array squares = Array::generate(a.shape(), float64, [&](Index i) { return std::norm(a[i] - b[i]); });
@@ -48,7 +50,6 @@ bool form_a_patch(const std::vector<Index>& elements, const Shape& shape) {
 
 bool lies_in_few_weak_values(const Array& a, const Array& b) {
   constexpr Index few_values = 32;
-  constexpr Index few_frequencies = 8;
   const std::vector<Index> places = half_of_the_difference(a, b, std::max(few_values, a.size() / 200));
   if (are_weak(places, a, b, std::pow(magnitude_of(a).l2, 2)) &&
       (std::ssize(places) <= few_values || form_a_patch(places, a.shape())))
@@ -56,8 +57,12 @@ bool lies_in_few_weak_values(const Array& a, const Array& b) {
   const Array left = fourier_transformed(a);
   const Array right = fourier_transformed(b);
   // Beside a picture's mean, every other frequency would be weak.
-  return are_weak(half_of_the_difference(left, right, few_frequencies), left, right,
+  return are_weak(half_of_the_difference(left, right, handful), left, right,
                   std::pow(magnitude_of(left).l2, 2) - std::norm(left[0]));
+}
+
+bool lies_in_a_handful(const Array& a, const Array& b) {
+  return !half_of_the_difference(a, b, handful).empty();
 }
 
 bool holds_a_common_value(const Array& a, const Array& b, Index element) {

@@ -10,6 +10,9 @@ namespace fftscope {
 /// them, or in a few weak frequencies.
 bool lies_in_few_weak_values(const Array& a, const Array& b);
 
+/// Whether half of that difference lies in a handful of values, weak or not.
+bool lies_in_a_handful(const Array& a, const Array& b);
+
 /// Whether either result has at `element` a value that both have elsewhere, as a mask or a clamp leaves.
 bool holds_a_common_value(const Array& a, const Array& b, Index element);
 

@@ -21,20 +21,22 @@ class Precedents {
 
  private:
   /// The latest steps that were no mismatch, the newest last.
-  using Recent = std::deque<const StepMeasure*>;
+  using Recent = std::deque<const Separation*>;
   struct Quantity {
     Recent recent;
     std::size_t last = 0;
     bool has_failed = false;
+    /// It has jumped as a correct program can, and so may do it again.
+    bool has_flipped = false;
   };
 
-  [[nodiscard]] Precedent of_first(const StepMeasure& step) const;
-  [[nodiscard]] Course course_of_rise(std::size_t place, const Quantity& quantity, double rise) const;
-  [[nodiscard]] int allowance(const StepMeasure& step, double level) const;
+  [[nodiscard]] Precedent of_first(const Separation& step) const;
+  [[nodiscard]] Course course_of(std::size_t place, const Quantity& quantity) const;
+  [[nodiscard]] int allowance(const Recent& before) const;
 
   const std::vector<StepResult>& steps_;
   /// For each step, the next one of its quantity, if there is one.
-  std::vector<const StepMeasure*> next_;
+  std::vector<const Separation*> next_;
   std::map<std::string, Quantity> quantities_;
   /// Of all quantities together.
   Recent recent_;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/array/error.hpp"
 #include "core/series/precedents.hpp"
 
@@ -15,11 +17,8 @@ constexpr int most_searches = 20;
 
 void take_sizes(StepMeasure& measure, const Assessment& assessment, const Limits& limits) {
   const Difference& difference = assessment.difference;
+  measure.separation = {assessment.excess, difference, element_count(limits.members.shape())};
   measure.excess = assessment.excess;
-  measure.is_one_sided = difference.one_sided > 0;
-  measure.error = difference.error;
-  measure.norms = {difference.a.l2, difference.b.l2};
-  measure.elements = element_count(limits.members.shape());
   double l2 = 0;
   for (const Limit& member : limits.each) l2 = std::hypot(l2, member.l2);
   measure.limit =
@@ -58,9 +57,16 @@ StepMeasure measured(Lab& lab, const Series& series, const Series::Step& step, c
     return {.complaint = error.what()};
   }
   request.precedent = {Course::gradual};
-  Study study = run_study(lab, request, stop);
-  if (!request.accepted.empty()) diagnose_study(lab, study, stop);
-  return measure_of(study);
+  const auto measure_request = [&] {
+    Study study = run_study(lab, request, stop);
+    if (!request.accepted.empty()) diagnose_study(lab, study, stop);
+    return measure_of(study);
+  };
+  StepMeasure measure = measure_request();
+  // An error that the sides share would hide a jump between them.
+  if (request.sides.size() > 1 && !std::exchange(request.reference, {}).values.empty())
+    measure.separation = measure_request().separation;
+  return measure;
 }
 
 void measure_steps(Lab& lab, const Series& series, Timeline& timeline, const Timeline& earlier,
@@ -93,12 +99,23 @@ void measure_steps(Lab& lab, const Series& series, Timeline& timeline, const Tim
 std::optional<Verdict> verdict_from_figures(const StepResult& step) {
   const StepMeasure& measure = step.measure;
   const Course course = step.precedent.course;
-  if (!measure.awaits_course)
-    return measure.verdict != Verdict::mismatch || course == Course::carried ? std::optional(measure.verdict)
-                                                                             : std::nullopt;
-  if (measure.excess <= step.precedent.allowance) return Verdict::rounding;
+  const bool is_settled =
+      measure.verdict == Verdict::mismatch ? course == Course::carried : course != Course::jump;
+  if (!measure.awaits_course) return is_settled ? std::optional(measure.verdict) : std::nullopt;
+  if (measure.excess <= step.allowance() && course != Course::jump) return Verdict::rounding;
   if (course == Course::gradual) return Verdict::inconclusive;
   return course == Course::carried ? std::optional(Verdict::mismatch) : std::nullopt;
+}
+
+Study looked_at(Lab& lab, const Series& series, StepResult& step, const std::stop_token& stop) {
+  Study study = run_study(lab, step_request(series, step), stop);
+  const bool may_hide_a_jump =
+      step.precedent.course == Course::jump && !study.reference.values.empty() && study.runs.size() > 1;
+  if (study.verdict == Verdict::mismatch || !may_hide_a_jump) return study;
+  step.sets_reference_aside = true;
+  Study alone = run_study(lab, step_request(series, step), stop);
+  step.sets_reference_aside = alone.verdict == Verdict::mismatch;
+  return step.sets_reference_aside ? alone : study;
 }
 
 /// The usual advice for an unknown cause is to compare folders of dumps.
@@ -129,6 +146,10 @@ Request step_request(const Series& series, const StepResult& step) {
   Request request = series.load(step);
   request.precedent = step.precedent;
   request.precedent.is_step = true;
+  if (step.sets_reference_aside) {
+    request.reference = {};
+    request.notes.emplace_back("The reference is too far from both sides here to tell which one is wrong.");
+  }
   return request;
 }
 
@@ -151,10 +172,9 @@ SeriesStudy study_series(Lab& lab, const Series& series, const std::stop_token& 
       step.verdict = *verdict;
     } else {
       observer.status("Looking at " + step.name);
-      const Request request = step_request(series, step);
-      Study study = run_study(lab, request, stop);
+      Study study = looked_at(lab, series, step, stop);
       const bool is_worth_a_search = study.verdict == Verdict::mismatch || ++searches <= most_searches;
-      if ((!first_mismatch && is_worth_a_search) || !request.accepted.empty())
+      if ((!first_mismatch && is_worth_a_search) || !study.acceptable.empty())
         diagnose_study(lab, study, stop);
       step.verdict = study.verdict;
       if (study.deciding() != nullptr) doubt = study.deciding()->doubt;

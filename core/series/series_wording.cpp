@@ -135,12 +135,12 @@ std::string growth_text(const Timeline& timeline) {
     case Growth::steady: return fmt::format("The {} grows steadily, {}.", subject, span);
     case Growth::exponential:
       return fmt::format(
-          "The {} grows exponentially, tenfold in {} {}s, {}: the problem itself amplifies rounding.",
-          subject, format_number(timeline.tenfold_steps, 2), timeline.noun, span);
+          "The {} grows exponentially, tenfold in {} steps, {}: the problem itself amplifies rounding.",
+          subject, format_number(timeline.tenfold_steps, 2), span);
     case Growth::jump:
-      if (std::isnan(to.measure.size()) || to.measure.is_one_sided) break;
-      return fmt::format("There the {} jumps from {} to {}.", subject, figure(from.measure.size()),
-                         figure(to.measure.size()));
+      if (std::isnan(to.measure.difference) || to.measure.separation.difference.one_sided > 0) break;
+      return fmt::format("There the relative difference jumps from {} to {}.",
+                         figure(from.measure.difference), figure(to.measure.difference));
     case Growth::none: break;
   }
   return {};

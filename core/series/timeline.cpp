@@ -58,7 +58,10 @@ Trend trend_of(const Timeline& timeline, const std::vector<std::size_t>& quantit
   trend.growth = Growth::steady;
   if (counts.size() < 4 || trend.factor < amplified) return trend;
   const Line exponential = fitted_line(counts, log_sizes);
-  if (exponential.slope > 0 && exponential.misfit < fitted_line(log_counts, log_sizes).misfit) {
+  const bool outruns_any_sum =
+      std::exp(log_sizes.back() - log_sizes.front()) > 10 * counts.back() * counts.back();
+  if (exponential.slope > 0 &&
+      (outruns_any_sum || exponential.misfit < fitted_line(log_counts, log_sizes).misfit)) {
     trend.growth = Growth::exponential;
     trend.tenfold_steps = std::numbers::ln10 / exponential.slope;
   }
@@ -73,7 +76,9 @@ std::optional<Trend> jump_at(const Timeline& timeline, std::size_t place) {
     const StepResult& earlier = timeline.steps[before];
     if (earlier.quantity != step.quantity || !earlier.is_whole()) continue;
     // A reference that has become useless fails a step whose difference has not moved.
-    if (!step.measure.awaits_course && step.verdict != Verdict::mismatch) break;
+    if (!step.measure.awaits_course && step.verdict != Verdict::mismatch &&
+        step.precedent.course != Course::jump)
+      break;
     return Trend{Growth::jump, before, place};
   }
   return std::nullopt;

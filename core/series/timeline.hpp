@@ -19,28 +19,30 @@ struct Names<Growth> {
   static constexpr auto values = name_list("none", "steady", "exponential", "jump");
 };
 
+/// How far apart the sides of one step are. This is what a series follows.
+struct Separation {
+  /// The ratio to the limits of one transform.
+  double excess = NAN;
+  Difference difference;
+  Index elements = 0;
+};
+
 /// What one step shows by itself. Sizes are NaN where there is nothing to measure.
 struct StepMeasure {
   /// On the presumption that its difference grew gradually.
   Verdict verdict = Verdict::inconclusive;
-  /// It is beyond the limits of one transform, and its course decides what that means.
+  /// It is beyond its limits, and its course decides what that means.
   bool awaits_course = false;
-  /// Its limits come from a reference's measure of the computation so far, and so have grown already.
+  /// A reference has measured its limits, so the steps before it add nothing to them.
   bool has_grown_limits = false;
-  /// One side alone has NaN or Inf.
-  bool is_one_sided = false;
+  Separation separation;
   /// The relative L2 difference between the two sides that matter most.
   double difference = NAN;
   /// Each side's relative L2 error, where there is a reference.
   std::vector<double> errors;
-  /// The worst side's ratio to its limits.
+  /// The worst side's ratio to its limits, and the relative L2 error at which it would reach them.
   double excess = NAN;
-  /// The size of that side's error, and the L2 norms of the two arrays that it lies between.
-  Magnitude error;
-  std::array<double, 2> norms{NAN, NAN};
-  /// The relative L2 error at which it would reach those limits.
   double limit = NAN;
-  Index elements = 0;
   /// Why it could not be read; empty if it could.
   std::string complaint;
 
@@ -52,11 +54,14 @@ struct StepResult : Series::Step {
   StepMeasure measure;
   Precedent precedent;
   Verdict verdict = Verdict::inconclusive;
+  /// The sides jump apart here, and the reference is too far from both to show it.
+  bool sets_reference_aside = false;
 
   /// Every side has it, and it could be read.
   [[nodiscard]] bool is_whole() const { return absent.empty() && measure.complaint.empty(); }
   /// The relative L2 difference that rounding explains here.
-  [[nodiscard]] double limit() const { return measure.limit * precedent.allowance; }
+  [[nodiscard]] double limit() const { return measure.limit * allowance(); }
+  [[nodiscard]] int allowance() const { return measure.has_grown_limits ? 1 : precedent.allowance; }
 };
 
 /// The figures and the verdict of every step of a series. It holds no array.

@@ -78,7 +78,7 @@ def navier_stokes(xp, fft, d, slips):
     w = fft.fft2(3 * d["eddies"])
     for slip in slips:
         for _ in range(4):
-            w = w + 0.01 * slip * tendency(w + 0.005 * tendency(w))
+            w = w + 0.004 * slip * tendency(w + 0.002 * tendency(w))
         yield {"vorticity": fft.ifft2(w).real}
 
 

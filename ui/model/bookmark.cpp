@@ -21,11 +21,17 @@ std::vector<Side> sidesOf(const std::vector<std::string>& engines, std::vector<S
 
 Opening loadedData(const Bookmark& bookmark) {
   if (!bookmark.example.empty()) return loadExample(exampleNamed(bookmark.example));
+  if (!bookmark.step.empty()) {
+    Opening opening;
+    openFolders(opening, {bookmark.sources, bookmark.givenReference, bookmark.experiment, bookmark.accepted},
+                bookmark.step);
+    return opening;
+  }
   if (bookmark.sources.empty())
     return load({{bookmark.experiment.input}, bookmark.experiment, true, {"fftw"}});
   return bookmark.mode == WindowMode::view && bookmark.sources.size() == 1
              ? load({bookmark.sources})
-             : loadSides(bookmark.sources, bookmark.experiment);
+             : loadSides(bookmark.sources, bookmark.experiment, bookmark.givenReference);
 }
 
 }  // namespace
@@ -38,6 +44,7 @@ Bookmark Bookmark::of(const Opening& opening) {
                     .experiment = request.experiment,
                     .operandsAreStored = opening.operandsAreStored,
                     .accepted = request.accepted,
+                    .givenReference = request.reference.source,
                     .view = opening.viewing.spec,
                     .reference = opening.viewing.result,
                     .display = *opening.display};
@@ -48,6 +55,12 @@ Bookmark Bookmark::of(const Opening& opening) {
   }
   if (opening.mode == WindowMode::view && opening.example.empty() && opening.captures.empty()) {
     bookmark.sources = {opening.viewing.source};
+    bookmark.engines.clear();
+  }
+  if (const DumpSeriesPtr& series = opening.series; series && opening.mode != WindowMode::view) {
+    std::tie(bookmark.sources, bookmark.givenReference, bookmark.experiment) =
+        std::tie(series->folders.sides, series->folders.reference, series->folders.experiment);
+    bookmark.step = series->series.steps[opening.step].name;
     bookmark.engines.clear();
   }
   const bool lacksInput = opening.operandsAreStored && opening.captures.empty() && opening.example.empty();

@@ -26,6 +26,10 @@ struct Bookmark {
   /// For each side, its engine, or an empty name for one of the captures' runs or of the files.
   std::vector<std::string> engines;
   std::vector<CauseKind> accepted;
+  /// The user's own result in a higher precision, or a folder of them.
+  std::string givenReference;
+  /// If the sources are folders of dumps, the one that is shown.
+  std::string step;
   ViewSpec view;
   std::size_t reference = 0;
   Display display;

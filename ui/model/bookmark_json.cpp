@@ -69,7 +69,8 @@ void fields(auto& visit, Bookmark& bookmark) {
                                                                                          bookmark.sources);
   visit("experiment", bookmark.experiment)("engines", bookmark.engines)("accepted", bookmark.accepted);
   visit("view", bookmark.view)("reference", bookmark.reference)("display", bookmark.display);
-  visit("stored_operands", bookmark.operandsAreStored);
+  visit("stored_operands", bookmark.operandsAreStored)("given_reference", bookmark.givenReference)(
+      "step", bookmark.step);
 }
 
 struct JsonWriter {
@@ -147,6 +148,7 @@ void movePaths(Bookmark& bookmark, const std::function<QString(const QString&)>&
       source = moved(qs(source)).toStdString();
   };
   std::ranges::for_each(bookmark.sources, move);
+  move(bookmark.givenReference);
   if (bookmark.operandsAreStored) return;
   move(bookmark.experiment.input);
   if (!NamedKernel::parse(bookmark.experiment.kernel)) move(bookmark.experiment.kernel);

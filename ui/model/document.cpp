@@ -72,9 +72,45 @@ void Document::amend(std::function<void(Opening&)> amendment) {
   setStatus(tr("Loading"));
   loading_.start([this, opening = current_,
                   amendment = std::move(amendment)](const LatestJob::Context& context) mutable {
+    const Opening before = opening;
     amendment(opening);
+    if (opening.series == before.series) leaveSeriesIfChanged(opening, before.request);
     stampFiles(opening);
     context.deliver([this, opening] { adopt(opening, Gesture::click); });
+  });
+}
+
+void Document::browse(std::function<void(Opening&)> move) {
+  setStatus(tr("Loading"));
+  loading_.start(
+      [this, opening = current_, move = std::move(move)](const LatestJob::Context& context) mutable {
+        move(opening);
+        context.deliver([this, opening]() mutable {
+          opening.viewing = current_.viewing;
+          opening.display->content.undone = false;
+          followRequest(opening);
+          become(opening, Gesture::click);
+        });
+      });
+}
+
+void Document::updateSeries(DumpSeriesPtr series, std::size_t step) {
+  current_.series = std::move(series);
+  current_.step = step;
+  Q_EMIT stateChanged();
+}
+
+bool Document::canShowRounds() const {
+  return !stale() && std::ranges::all_of(request().sides, [](const Side& side) { return side.index() == 0; });
+}
+
+void Document::showRound(Request shorter) {
+  shorter.keeps_stages = shorter.with_permuted = true;
+  setStatus(tr("Running"));
+  studying_.start([this, lab = lab_, shorter = std::move(shorter)](const LatestJob::Context& context) {
+    context.deliver([this, study = std::make_shared<const Study>(run_study(*lab, shorter, context.stop))] {
+      show(study);
+    });
   });
 }
 
@@ -84,7 +120,19 @@ void Document::change(const std::function<void(Request&)>& edit, Gesture gesture
   Opening next = current_;
   edit(next.request);
   dropOutdatedRuns(next, current_.request);
-  adopt(std::move(next), gesture);
+  leaveSeriesIfChanged(next, current_.request);
+  if (!next.series) return adopt(std::move(next), gesture);
+  // What is said of one dump is said of them all.
+  DumpFolders folders = next.series->folders;
+  std::tie(folders.experiment, folders.accepted) = std::tie(next.request.experiment, next.request.accepted);
+  amend([folders](Opening& opening) { openFolders(opening, folders); });
+}
+
+void Document::swapSides() {
+  if (!current_.series) return change([](Request& request) { std::ranges::reverse(request.sides); });
+  DumpFolders folders = current_.series->folders;
+  std::ranges::reverse(folders.sides);
+  amend([folders](Opening& opening) { openFolders(opening, folders); });
 }
 
 void Document::changeViewing(const std::function<void(Viewing&)>& edit, Gesture gesture) {

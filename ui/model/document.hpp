@@ -31,9 +31,16 @@ class Document : public QObject {
   void open(Loader loader);
   /// Changes the request in a way that needs loading, off the GUI thread.
   void amend(std::function<void(Opening&)> amendment);
+  /// The same for moving about in a series, which is no step of undo.
+  void browse(std::function<void(Opening&)> move);
+  /// Takes a newer judgement of the folders, in which the shown step is as it was.
+  void updateSeries(DumpSeriesPtr series, std::size_t step);
+  /// Shows the pictures of the request's experiment with fewer rounds. The verdict stays that of all of them.
+  void showRound(Request shorter);
   void change(const std::function<void(Request&)>& edit, Gesture gesture = Gesture::click);
   /// Changes how the data is viewed, which leaves the studies as they are.
   void changeViewing(const std::function<void(Viewing&)>& edit, Gesture gesture = Gesture::click);
+  void swapSides();
   void undo() { goTo(history_.undo(current_)); }
   void redo() { goTo(history_.redo(current_)); }
   void cancel();
@@ -54,6 +61,9 @@ class Document : public QObject {
   /// The verdict belongs to older settings, or to files that have changed since.
   [[nodiscard]] bool stale() const { return stale_ || filesChanged_; }
   [[nodiscard]] bool busy() const { return loading_.busy() || studying_.busy() || rest_.isActive(); }
+  [[nodiscard]] bool loading() const { return loading_.busy(); }
+  /// Only live engines can give an earlier round again.
+  [[nodiscard]] bool canShowRounds() const;
   [[nodiscard]] bool canUndo() const { return history_.canUndo(); }
   [[nodiscard]] const QString& status() const { return status_; }
   [[nodiscard]] const QString& error() const { return error_; }

@@ -58,6 +58,21 @@ Opening loadInput(const Wish& wish, const std::string& source, const Glimpse& gl
   return opening;
 }
 
+/// Among three or more results, the only one in float64 may well be meant as the reference.
+void offerReference(Opening& opening, Wish wish) {
+  const std::vector<Result> results = resultsOf(opening.request);
+  const auto isPrecise = [](const Result& result) { return stored_format(result.values) == float64_format; };
+  if (results.size() < 3 || results.size() != wish.sources.size() || !opening.captures.empty() ||
+      !opening.request.operands.input.empty() || std::ranges::count_if(results, isPrecise) != 1)
+    return;
+  const auto precise = wish.sources.begin() + (std::ranges::find_if(results, isPrecise) - results.begin());
+  wish.reference = *precise;
+  wish.sources.erase(precise);
+  opening.caption = short_name(wish.reference) +
+                    " is the only one in float64, so it can tell which of the others is wrong.";
+  opening.offer = {"Use it as the reference", wish};
+}
+
 }  // namespace
 
 std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources) {
@@ -75,9 +90,11 @@ std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources
   return joined;
 }
 
-Opening loadSides(const std::vector<std::string>& sources, const Experiment& experiment) {
+Opening loadSides(const std::vector<std::string>& sources, const Experiment& experiment,
+                  const std::string& reference) {
   Opening opening{.request = compare_request(sources, experiment)};
   Request& request = opening.request;
+  request.reference = load_reference(reference);
   std::vector<std::string> names;
   for (const std::string& source : sources) {
     if (is_capture(source)) {
@@ -99,17 +116,21 @@ Opening loadSides(const std::vector<std::string>& sources, const Experiment& exp
 Opening load(const Wish& wish, const Glimpse& glimpse) {
   const std::vector<std::string> sources = wish.literal ? wish.sources : withPartsJoined(wish.sources);
   Opening opening;
-  if (sources.size() == 1 && !is_capture(sources.front())) {
+  Experiment experiment = wish.experiment;
+  if (!wish.literal) experiment.operation = Operation::unknown;
+  if (are_dump_folders(sources, wish.reference)) {
+    opening.mode = WindowMode::compare;
+    openFolders(opening, {sources, wish.reference, experiment, wish.accepted});
+  } else if (sources.size() == 1 && wish.reference.empty() && !is_capture(sources.front())) {
     opening = loadInput(wish, sources.front(), glimpse);
     opening.title = short_name(sources.front());
   } else {
-    Experiment experiment = wish.experiment;
-    if (!wish.literal) experiment.operation = Operation::unknown;
-    opening = loadSides(sources, experiment);
+    opening = loadSides(sources, experiment, wish.reference);
     if (opening.files.size() > 2 && opening.files.size() <= mostMeasured &&
-        opening.request.operands.input.empty())
+        opening.request.operands.input.empty() && wish.reference.empty())
       opening.display->content.arrangement = Arrangement::measure;
   }
+  if (wish.reference.empty() && sources == wish.sources) offerReference(opening, wish);
   if (sources.size() == 1 && wish.sources.size() == 2) {
     opening.caption = "By their names, these two files are the real and imaginary parts of one array.";
     opening.offer = {"Compare them instead", {wish.sources, {.operation = Operation::unknown}, true}};
@@ -118,6 +139,22 @@ Opening load(const Wish& wish, const Glimpse& glimpse) {
   opening.request.accepted = wish.accepted;
   opening.engines = wish.engines;
   return opening;
+}
+
+void setReference(Opening& opening, const std::string& source) {
+  opening.caption.clear();
+  opening.offer.reset();
+  if (opening.series) {
+    DumpFolders folders = opening.series->folders;
+    folders.reference = source;
+    return openFolders(opening, folders);
+  }
+  Request& request = opening.request;
+  request.reference = load_reference(source);
+  if (source.empty()) return;
+  std::erase_if(request.sides, [](const Side& side) { return std::holds_alternative<std::string>(side); });
+  request.operands = {};
+  request.experiment.input.clear();
 }
 
 Opening reloaded(Opening opening) {
@@ -147,6 +184,7 @@ Opening reloaded(Opening opening) {
   }
   if (!opening.operandsAreStored && !request.operands.input.empty())
     request.operands = load_operands(request.experiment);
+  request.reference = load_reference(request.reference.source);
   for (Side& side : request.sides) {
     if (Run* run = std::get_if<Run>(&side); run != nullptr && opening.files.contains(run->engine))
       *run = file_run(run->engine, load_array(run->engine));
@@ -186,6 +224,10 @@ std::vector<std::string> sourcesOf(const Opening& opening) {
     sources.push_back(request.experiment.input);
     if (!request.operands.kernel.empty()) sources.push_back(request.experiment.kernel);
   }
+  if (opening.series)
+    sources.insert(sources.end(), opening.series->folders.sides.begin(), opening.series->folders.sides.end());
+  if (opening.series) sources.push_back(opening.series->folders.reference);
+  if (!request.reference.source.empty()) sources.push_back(request.reference.source);
   if (request.sides.empty() && !opening.viewing.source.empty()) sources.push_back(opening.viewing.source);
   for (const Side& side : request.sides) {
     if (const Run* run = std::get_if<Run>(&side); run != nullptr && opening.files.contains(run->engine))
@@ -196,6 +238,7 @@ std::vector<std::string> sourcesOf(const Opening& opening) {
 
 void stampFiles(Opening& opening) {
   const std::map<std::string, FileStamp> earlier = std::exchange(opening.stamps, {});
+  if (opening.series) return;  // Its folders are watched as a whole.
   for (const std::string& source : sourcesOf(opening)) {
     for (const std::string& file : files_behind(source)) {
       const FileStamp stamp = earlier.contains(file) ? earlier.at(file) : stamp_when_read(file);

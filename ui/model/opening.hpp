@@ -5,6 +5,7 @@
 #include "core/io/file_changes.hpp"
 #include "core/view/first_view.hpp"
 #include "ui/model/content.hpp"
+#include "ui/model/dump_series.hpp"
 #include "ui/model/look.hpp"
 
 namespace fftscope {
@@ -24,6 +25,8 @@ struct Wish {
   std::vector<CauseKind> accepted;
   /// One source is run, and not viewed. A literal wish always is.
   bool runs = false;
+  /// The user's own result in a higher precision, or a folder of them. Empty if there is none.
+  std::string reference;
 };
 
 /// Another reading of what was opened, which the banner offers.
@@ -55,6 +58,9 @@ struct Opening {
   bool compares = false;
   /// The other of those two modes, as it was left.
   std::shared_ptr<const Opening> parked;
+  /// The folders of dumps, if the request is one of their steps, and that step's place.
+  DumpSeriesPtr series;
+  std::size_t step = 0;
   /// If there is a request, this is its input or one of its results.
   Viewing viewing;
   /// Shared by all steps of the history that stem from one act of opening.
@@ -83,7 +89,11 @@ using Glimpse = std::function<void(const Array&, bool isPart)>;
 Opening load(const Wish& wish, const Glimpse& glimpse = {});
 
 /// Results and captures as sides, however few they are.
-Opening loadSides(const std::vector<std::string>& sources, const Experiment& experiment);
+Opening loadSides(const std::vector<std::string>& sources, const Experiment& experiment,
+                  const std::string& reference = {});
+
+/// Judges the results by this file, or the series by this folder, in place of any input. Empty takes it away.
+void setReference(Opening& opening, const std::string& source);
 
 /// `opening` with everything that came from a file read again.
 Opening reloaded(Opening opening);
@@ -96,7 +106,7 @@ bool judgesFiles(const Request& request);
 /// What a form calls a choice that is left open.
 QString openChoiceLabel(const Request& request);
 
-/// The sources that `reloaded` reads.
+/// The sources that an opening was read from.
 std::vector<std::string> sourcesOf(const Opening& opening);
 /// Stamps the files that an opening has just read. Those that it had before keep their stamps.
 void stampFiles(Opening& opening);

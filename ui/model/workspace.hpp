@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/model/scene_source.hpp"
+#include "ui/model/series_model.hpp"
 
 namespace fftscope::ui {
 
@@ -12,6 +13,7 @@ class Workspace : public QObject {
   Workspace();
 
   [[nodiscard]] Document& document() { return document_; }
+  [[nodiscard]] SeriesModel& series() { return series_; }
   [[nodiscard]] const Opening& opening() const { return document_.opening(); }
   [[nodiscard]] const ViewSpec& view() const { return opening().viewing.spec; }
   [[nodiscard]] const Content& content() const { return opening().display->content; }
@@ -71,6 +73,7 @@ class Workspace : public QObject {
   void playOn();
 
   Document document_;
+  SeriesModel series_{document_};
   ScenePtr scene_ = std::make_shared<Scene>();
   std::shared_ptr<ViewCache> cache_ = std::make_shared<ViewCache>();
   std::optional<int> lastMoved_;

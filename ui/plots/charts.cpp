@@ -1,5 +1,6 @@
 #include "ui/plots/charts.hpp"
 
+#include "core/series/timeline_chart.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
@@ -22,6 +23,27 @@ void addPoints(Plot& plot, const Curve& curve, const QColor& colour, const QStri
 
 void addLimit(Plot& plot, const Curve& curve, const QString& title) {
   plot.addCurve(curve, verdictColour(Verdict::mismatch), title, Qt::DashLine);
+}
+
+/// At the top, beside `x`.
+void addNote(Plot& plot, const QString& text, double x, Qt::Alignment side, const QColor& colour) {
+  auto* label = new QCPItemText(&plot);
+  label->setText(text);
+  label->setColor(colour);
+  label->setFont(plot.xAxis->labelFont());
+  label->setPositionAlignment(side | Qt::AlignTop);
+  label->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
+  label->position->setCoords(x, 0.02);
+}
+
+void showLegendBeside(Plot& plot) {
+  plot.legend->setVisible(true);
+  if (plot.plotLayout()->columnCount() > 1) return;
+  plot.plotLayout()->addElement(0, 1, plot.legend);
+  plot.plotLayout()->setColumnStretchFactor(1, 0.001);
+  plot.legend->setFillOrder(QCPLegend::foRowsFirst);
+  plot.legend->setWrap(5);
+  plot.legend->setBrush(Qt::NoBrush);
 }
 
 void showLegendBelow(Plot& plot) {
@@ -47,15 +69,7 @@ void drawErrors(Plot& plot, const std::optional<Assessment>& assessment) {
   wipe(plot);
   Plot::makeLogarithmic(plot.xAxis);
   Plot::makeLogarithmic(plot.yAxis, Plot::Ticks::whole);
-  const auto note = [&](const QString& text, double x, Qt::Alignment side, const QColor& colour) {
-    auto* label = new QCPItemText(&plot);
-    label->setText(text);
-    label->setColor(colour);
-    label->setFont(plot.xAxis->labelFont());
-    label->setPositionAlignment(side | Qt::AlignTop);
-    label->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
-    label->position->setCoords(x, 0.02);
-  };
+  const auto note = std::bind_front(addNote, std::ref(plot));
   const auto* counts = assessment ? &assessment->histogram.counts() : nullptr;
   const bool isEmpty = counts == nullptr || counts->empty();
   for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) axis->setTicks(!isEmpty);
@@ -96,20 +110,47 @@ void drawErrors(Plot& plot, const std::optional<Assessment>& assessment) {
   plot.replot(QCustomPlot::rpQueuedReplot);
 }
 
-void drawDrift(Plot& plot, const Study& study) {
+void drawTimeline(Plot& plot, const Timeline& timeline) {
+  const TimelineChart chart(timeline);
+  const auto count = static_cast<double>(timeline.steps.size());
   wipe(plot);
   Plot::makeLogarithmic(plot.yAxis);
   Plot::makeLinear(plot.xAxis, Plot::Ticks::whole);
-  std::vector<double> rounds(study.drift.limits.size());
-  std::iota(rounds.begin(), rounds.end(), 1);
-  addLimit(plot, {rounds, study.drift.limits}, QObject::tr("What rounding can reach"));
-  for (std::size_t run = 0; run < study.drift.errors.size(); ++run) {
-    const std::vector<double>& errors = study.drift.errors[run];
-    if (std::ranges::any_of(errors, [](double error) { return error > 0; }))
-      plot.addCurve({rounds, errors}, rowColour(static_cast<int>(run)), qs(study.names[run]));
+  plot.yAxis->setLabel(qs(chart.value_title));
+  for (std::size_t i = 0; i < chart.lines.size(); ++i) {
+    const auto& [title, curve] = chart.lines[i];
+    QCPGraph* graph = plot.addCurve(curve, rowColour(static_cast<int>(i)), qs(title));
+    if (curve.x.size() <= 40) graph->setScatterStyle({QCPScatterStyle::ssDisc, 4});
   }
-  showLegendBelow(plot);
-  plot.fit();
+  for (const Curve& limit : chart.limits)
+    addLimit(plot, limit, &limit == chart.limits.data() ? QObject::tr("What rounding explains") : "");
+  for (const auto& [first, last] : chart.gaps) {
+    auto* band = new QCPItemRect(&plot);
+    QColor colour = verdictColour(Verdict::inconclusive);
+    colour.setAlpha(50);
+    band->setPen(colour);
+    band->setBrush(colour);
+    for (QCPItemPosition* corner : {band->topLeft, band->bottomRight})
+      corner->setTypeY(QCPItemPosition::ptAxisRectRatio);
+    band->topLeft->setCoords(first - 0.5, 0);
+    band->bottomRight->setCoords(last + 0.5, 1);
+  }
+  if (chart.mark) {
+    const auto& [step, title] = *chart.mark;
+    const QColor colour = verdictColour(timeline.deciding_step().verdict);
+    plot.addCurve({{step, step}, {chart.least / 10, chart.most * 10}}, colour);
+    const bool isEarly = 4 * step < count;
+    addNote(plot, isEarly ? " " + qs(title) : qs(title) + " ", step, isEarly ? Qt::AlignLeft : Qt::AlignRight,
+            colour);
+  }
+  showLegendBeside(plot);
+  plot.xAxis->setRange(0.5, count + 0.5);
+  plot.yAxis->setRange(chart.least / 2, chart.most * 2);
+  plot.replot(QCustomPlot::rpQueuedReplot);
+}
+
+void drawDrift(Plot& plot, const Study& study) {
+  if (!study.drift.limits.empty()) drawTimeline(plot, timeline_of_rounds(study));
 }
 
 void drawRepeats(Plot& plot, const Study& study) {

@@ -2,6 +2,7 @@
 
 #include "core/analysis/bench.hpp"
 #include "core/analysis/sweep.hpp"
+#include "core/series/timeline.hpp"
 #include "ui/plots/plot.hpp"
 
 /// Each replaces what a plot shows.
@@ -10,7 +11,9 @@ namespace fftscope::ui {
 /// A log histogram of the errors, with the rounding limit drawn in.
 void drawErrors(Plot& plot, const std::optional<Assessment>& assessment);
 
-/// Each engine's error by round, under what rounding can accumulate.
+/// The difference at each step under what rounding explains, with the gaps and the first step that fails.
+void drawTimeline(Plot& plot, const Timeline& timeline);
+/// The same for the rounds of a study.
 void drawDrift(Plot& plot, const Study& study);
 
 /// For each engine, how many elements each execution got wrong.

@@ -76,7 +76,6 @@ Inspector::Inspector(Workspace& workspace)
     : workspace_(workspace),
       heading_(heading(tr("Metrics"))),
       errors_(new Plot("errors", tr("size of the difference"), tr("elements"))),
-      drift_(new Plot("drift", tr("round"), tr("relative L2 error"))),
       probe_(new Probe(workspace)) {
   metrics_->setObjectName("metrics");
   metrics_->setTextFormat(Qt::RichText);
@@ -93,8 +92,6 @@ Inspector::Inspector(Workspace& workspace)
   tabs_->addTab(probe_->contrastPlot(), tr("Histogram"));
   tabs_->addTab(header_, tr("Header"));
   tabs_->addTab(runs_, tr("Runs"));
-  tabs_->addTab(drift_, tr("Drift"));
-  tabs_->setTabVisible(tabs_->indexOf(drift_), false);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(4, 6, 8, 4);
   column->addWidget(heading_);
@@ -115,7 +112,6 @@ void Inspector::refresh() {
   tabs_->setTabVisible(tabs_->indexOf(runs_), scene.study != nullptr);
   tabs_->setTabVisible(tabs_->indexOf(header_), !scene.study);
   if (scene.study) return refreshStudy(scene);
-  tabs_->setTabVisible(tabs_->indexOf(drift_), false);
   if (const Array& array = scene.viewing->data; described_.lock() != array.storage()) {
     described_ = array.storage();
     header_->setHtml(headerHtml(array));
@@ -130,12 +126,6 @@ void Inspector::refreshStudy(const Scene& scene) {
   metrics_->setText(scene.assessment ? metricsHtml(scene) : tr("None for this view."));
   drawErrors(*errors_, scene.assessment);
   runs_->setHtml(runsHtml(study));
-  const bool drifts = !study.drift.limits.empty();
-  const int tab = tabs_->indexOf(drift_);
-  if (drifts) drawDrift(*drift_, study);
-  if (drifts == tabs_->isTabVisible(tab)) return;
-  tabs_->setTabVisible(tab, drifts);
-  tabs_->setCurrentIndex(drifts ? tab : 0);
 }
 
 }  // namespace fftscope::ui

@@ -29,7 +29,6 @@ class Inspector : public QWidget {
   QLabel* heading_;
   QLabel* metrics_ = new QLabel;
   Plot* errors_;
-  Plot* drift_;
   Probe* probe_;
   QTabWidget* tabs_ = new QTabWidget;
   QTextBrowser* runs_ = new QTextBrowser;

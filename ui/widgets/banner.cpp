@@ -4,6 +4,7 @@
 #include <QPainter>
 
 #include "core/analysis/wording.hpp"
+#include "core/series/series_wording.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
@@ -17,13 +18,18 @@ QPushButton* bannerButton(const QString& name, const QString& text) {
   return button;
 }
 
-QString verdictHtml(const Study& study) {
+/// `series` is null unless the study is its deciding step.
+QString verdictHtml(const Study& study, const SeriesStudy* series) {
   const auto html = [](const std::string& text) { return qs(text).toHtmlEscaped(); };
-  QString text = "<b>" + html(headline(study)) + "</b> ";
+  QString text = "<b>" + html(series != nullptr ? headline(*series) : headline(study)) + "</b> ";
   // A cause says more than the figures, but not what became of the input or the blame.
   const bool hasCause = !study.causes.empty() && study.causes.front().kind != CauseKind::unknown;
-  if (!hasCause || study.input_was_set_aside() || (study.has_reference() && study.at_fault().empty()))
+  if (series != nullptr) {
+    text += html(sentences({explanation(*series), sentences(series->timeline.notes)})) + " ";
+  } else if (!hasCause || study.input_was_set_aside() ||
+             (study.has_reference() && study.at_fault().empty())) {
     text += html(explanation(study)) + " ";
+  }
   // Many runs can each have a cause, and the report lists them all.
   const std::vector<std::string> found = findings(study.causes);
   for (std::size_t i = 0; i < std::min<std::size_t>(2, found.size()); ++i)
@@ -157,18 +163,27 @@ void Banner::refresh() {
   const bool current = study && !document.stale();
   const bool searching = current && study->progress == Study::Progress::judged;
   QString text = document.busy() ? tr("<b>Working on the verdict…</b>") : tr("<b>No verdict yet.</b>");
-  if (study) text = verdictHtml(*study);
-  if (study && !current) text.replace(0, text.indexOf("</b>") + 4, tr("<b>Stale:</b>"));
-  if (searching)
+  // The verdict of a series stands while the user moves from step to step.
+  const DumpSeriesPtr& series = document.opening().series;
+  const bool hasVerdict = series || study;
+  const bool stands = series ? !workspace_.series().stale() : current;
+  if (hasVerdict)
+    text = series ? verdictHtml(series->study.study, &series->study) : verdictHtml(*study, nullptr);
+  if (const Timeline* rounds = workspace_.series().timeline(); rounds != nullptr && !series)
+    text += qs(growth_text(*rounds)).toHtmlEscaped() + " ";
+  if (hasVerdict && !stands) text.replace(0, text.indexOf("</b>") + 4, tr("<b>Stale:</b>"));
+  if (searching && !series)
     text += document.busy() ? tr("Looking for the cause…") : tr("The search for the cause was cancelled.");
   sentence_->setText(text);
   assumed_->setText(current ? assumptionsHtml(*study) : "");
   assumed_->setVisible(!assumed_->text().isEmpty());
-  sentence_->setEnabled(current || !study);
+  sentence_->setEnabled(stands || !hasVerdict);
   sentence_->setMinimumHeight(2 * fontMetrics().lineSpacing());
 
-  colour_ = current ? verdictColour(study->verdict) : QColor(0x808893);
-  symbol_->setText(current ? verdictSymbol(study->verdict) : "…");
+  std::optional<Verdict> verdict;
+  if (stands) verdict = series ? series->timeline().verdict : study->verdict;
+  colour_ = verdict ? verdictColour(*verdict) : QColor(0x808893);
+  symbol_->setText(verdict ? verdictSymbol(*verdict) : "…");
   QFont large = font();
   large.setPointSizeF(1.9 * large.pointSizeF());
   symbol_->setFont(large);

@@ -1,0 +1,58 @@
+#include "ui/model/dump_series.hpp"
+
+#include "core/io/source.hpp"
+#include "ui/model/opening.hpp"
+
+namespace fftscope::ui {
+
+DumpSeriesPtr DumpSeries::judged(DumpFolders folders, Series listed, const DumpSeries* earlier,
+                                 const std::stop_token& stop) {
+  Lab lab;
+  const Timeline none;
+  const bool isSame = earlier != nullptr && earlier->folders == folders;
+  SeriesStudy study = study_series(lab, listed, stop, {}, isSame ? earlier->timeline() : none);
+  return std::make_shared<const DumpSeries>(
+      DumpSeries{std::move(folders), std::move(listed), std::move(study)});
+}
+
+std::size_t DumpSeries::placeOf(const std::string& name) const {
+  const auto found = std::ranges::find(series.steps, name, &Series::Step::name);
+  const auto place = static_cast<std::size_t>(found - series.steps.begin());
+  return found != series.steps.end() && timeline().steps[place].measure.complaint.empty()
+             ? place
+             : timeline().deciding;
+}
+
+void openFolders(Opening& opening, const DumpFolders& folders, const std::string& step) {
+  opening.series = DumpSeries::judged(folders, series_of_dumps(folders), opening.series.get());
+  std::vector<std::string> names;
+  std::ranges::transform(folders.sides, std::back_inserter(names), short_name);
+  opening.title = listed(names);
+  opening.compares = true;
+  loadStep(opening, opening.series->placeOf(step));
+}
+
+void loadStep(Opening& opening, std::size_t step) {
+  opening.request = step_request(opening.series->series, opening.series->timeline().steps.at(step));
+  opening.step = step;
+  opening.files.clear();
+  opening.stamps.clear();
+  for (const Side& side : opening.request.sides) {
+    if (const Run& run = std::get<Run>(side); run.origin == Run::Origin::file)
+      opening.files.insert(run.engine);
+  }
+}
+
+void leaveSeriesIfChanged(Opening& next, const Request& before) {
+  const auto source = [](const Side& side) {
+    return side.index() == 0 ? std::get<std::string>(side) : std::get<Run>(side).engine;
+  };
+  Request& request = next.request;
+  if (std::ranges::equal(request.sides, before.sides, {}, source, source) &&
+      request.experiment.input == before.experiment.input)
+    return;
+  next.series = nullptr;
+  request.precedent = {};
+}
+
+}  // namespace fftscope::ui

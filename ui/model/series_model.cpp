@@ -1,0 +1,123 @@
+#include "ui/model/series_model.hpp"
+
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+constexpr int pollMs = 400;
+
+/// Whether the same arrays are judged in the same way.
+bool isSameQuestion(const StepResult& a, const StepResult& b) {
+  return static_cast<const Series::Step&>(a) == b && a.precedent == b.precedent &&
+         a.sets_reference_aside == b.sets_reference_aside;
+}
+
+}  // namespace
+
+SeriesModel::SeriesModel(Document& document) : document_(document) {
+  timer_.setSingleShot(true);
+  connect(&timer_, &QTimer::timeout, this, &SeriesModel::poll);
+  connect(&watching_, &LatestJob::busyChanged, this, [this] {
+    // Folders that are slow to list get a fifth of the time.
+    if (!watching_.busy())
+      timer_.start(std::clamp(4 * static_cast<int>(polling_.elapsed()), pollMs, 10 * pollMs));
+  });
+  connect(&watching_, &LatestJob::failed, this, [this](const std::exception_ptr& error) {
+    if (document_.opening().series && !std::exchange(stale_, true)) document_.report(qs(message_of(error)));
+  });
+  connect(&document, &Document::opened, this, [this] {
+    const Opening& opening = document_.opening();
+    const bool isChosen = opening.series && opening.step != opening.series->timeline().deciding;
+    chosen_ = isChosen ? opening.series->series.steps[opening.step].name : "";
+    stale_ = false;
+    watching_.cancel();
+  });
+  connect(&document, &Document::requestChanged, this, &SeriesModel::refresh);
+  connect(&document, &Document::shownChanged, this, &SeriesModel::refresh);
+}
+
+std::size_t SeriesModel::shownStep() const {
+  if (document_.opening().series) return document_.opening().step;
+  const auto step = std::ranges::find(timeline_->steps, chosen_, &StepResult::name);
+  return step != timeline_->steps.end() ? step - timeline_->steps.begin() : timeline_->deciding;
+}
+
+void SeriesModel::refresh() {
+  const DumpSeriesPtr& series = document_.opening().series;
+  const StudyPtr& study = document_.judged();
+  const Timeline* before = timeline_.get();
+  std::shared_ptr<const Timeline> next;
+  if (series) {
+    next = {series, &series->timeline()};
+    if (!timer_.isActive() && !watching_.busy()) timer_.start(pollMs);
+  } else if (study && !study->drift.limits.empty()) {
+    if (study != rounds_) chosen_.clear();
+    next = study == rounds_ ? timeline_ : std::make_shared<const Timeline>(timeline_of_rounds(*study));
+  }
+  rounds_ = next && !series ? study : nullptr;
+  timeline_ = next;
+  if (timeline_.get() != before) Q_EMIT timelineChanged();
+  Q_EMIT stepChanged();
+}
+
+void SeriesModel::showStep(std::size_t step) {
+  if (!timeline_ || step >= timeline_->steps.size()) return;
+  const StepResult& wanted = timeline_->steps[step];
+  if (rounds_ && !document_.canShowRounds()) return;
+  chosen_ = wanted.name;
+  if (rounds_) {
+    document_.showRound(series_of_rounds(document_.request()).load(wanted));
+    Q_EMIT stepChanged();
+  } else {
+    document_.browse([step](Opening& opening) { loadStep(opening, step); });
+  }
+}
+
+void SeriesModel::stepBy(int steps) {
+  // The step that was last asked for may still be loading.
+  const auto chosen = std::ranges::find(timeline_->steps, chosen_, &StepResult::name);
+  const Index from =
+      chosen != timeline_->steps.end() ? chosen - timeline_->steps.begin() : static_cast<Index>(shownStep());
+  showStep(std::clamp<Index>(from + steps, 0, std::ssize(timeline_->steps) - 1));
+}
+
+void SeriesModel::follow() {
+  showStep(timeline_->deciding);
+  chosen_.clear();
+  Q_EMIT stepChanged();
+}
+
+void SeriesModel::poll() {
+  const DumpSeriesPtr known = document_.opening().series;
+  if (!known) return;
+  polling_.start();
+  watching_.start([this, known, isStale = stale_](const LatestJob::Context& context) {
+    Series listed = series_of_dumps(known->folders);
+    if (!isStale && listed.steps == known->series.steps) return;
+    context.deliver(
+        [this, known,
+         series = DumpSeries::judged(known->folders, std::move(listed), known.get(), context.stop)] {
+          // What the user has asked for meanwhile comes first, and the next poll finds these dumps again.
+          if (document_.opening().series == known && !document_.loading()) adopt(series);
+        });
+  });
+}
+
+void SeriesModel::adopt(const DumpSeriesPtr& series) {
+  const Opening& opening = document_.opening();
+  const std::size_t step = series->placeOf(chosen_);
+  const bool needsLoading =
+      std::exchange(stale_, false) ||
+      !isSameQuestion(series->timeline().steps[step], opening.series->timeline().steps[opening.step]);
+  if (!needsLoading) {
+    document_.updateSeries(series, step);
+    return refresh();
+  }
+  document_.browse([series, step](Opening& next) {
+    next.series = series;
+    loadStep(next, step);
+  });
+}
+
+}  // namespace fftscope::ui

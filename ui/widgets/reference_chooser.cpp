@@ -1,0 +1,33 @@
+#include "ui/widgets/reference_chooser.hpp"
+
+#include <QHBoxLayout>
+
+#include "core/io/source.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+
+ReferenceChooser::ReferenceChooser(Document& document) {
+  QToolButton* choose =
+      toolButton("chooseReference", {},
+                 tr("Your own result in float64 tells which side is wrong, whatever the computation"));
+  QToolButton* drop = toolButton("dropReference", "✕", tr("Judge without the reference"));
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(8, 0, 0, 0);
+  row->setSpacing(0);
+  row->addWidget(choose);
+  row->addWidget(drop);
+  connect(choose, &QToolButton::clicked, this, &ReferenceChooser::wanted);
+  connect(drop, &QToolButton::clicked, this,
+          [&document] { document.amend([](Opening& opening) { setReference(opening, {}); }); });
+  connect(&document, &Document::requestChanged, this, [=, &document] {
+    const Opening& opening = document.opening();
+    const std::string& source =
+        opening.series ? opening.series->folders.reference : opening.request.reference.source;
+    choose->setText(source.empty() ? tr("Add a reference…")
+                                   : tr("Reference: %1").arg(literal(qs(short_name(source)))));
+    drop->setVisible(!source.empty());
+  });
+}
+
+}  // namespace fftscope::ui
