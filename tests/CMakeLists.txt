@@ -41,6 +41,8 @@ if(NOT FFTSCOPE_SANITIZERS)
   add_test(NAME installed COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
            -DCOMPILER=${CMAKE_CXX_COMPILER} -DC_COMPILER=${CMAKE_C_COMPILER}
            -P ${CMAKE_CURRENT_SOURCE_DIR}/app/installed.cmake)
+  add_test(NAME porting COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/run_page.py ${PROJECT_SOURCE_DIR}/docs/porting.md
+           ${PROJECT_SOURCE_DIR}/resources/examples/porting $<TARGET_FILE_DIR:fftscope-cli>)
   add_subdirectory(bench)
   # Built only by their own presets and tests, but linted with the rest.
   add_library(fftscope-linted OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp released/client.cpp

@@ -102,6 +102,8 @@ Doubt doubt_of_reference(const StageResult& result, const std::optional<Nearest>
   const NumberFormat own =
       is_exact ? format_of(result.reference.type().precision) : evident_format(result.reference);
   if (!peers.format.has_fixed_step() && own.bits <= peers.format.bits) return Doubt::coarse_reference;
+  if (std::ranges::none_of(result.sides, [](const SideResult& side) { return side.assessment.has_value(); }))
+    return Doubt::distant_reference;
   if (!result.yardstick) return Doubt::none;
   const Difference& error = nearest->errors.total;
   // One transform in half precision leaves more than these thresholds.

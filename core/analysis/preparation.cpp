@@ -119,10 +119,6 @@ Study prepared_study(const Request& request) {
               .acceptable = request.accepted,
               .reference = request.reference,
               .precedent = request.precedent};
-  if (!request.reference.values.empty() && (!request.operands.input.empty() || has_live_side(request)))
-    throw InputError(
-        "A reference of your own takes the place of the one computed from an input: leave out one of the "
-        "two.");
   const std::vector<Array> results = given_results(request);
   refuse_contradicted_results(request.experiment, request.operands.input, results);
   for (const Array& array : {request.operands.input, request.operands.kernel})

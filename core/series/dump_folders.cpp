@@ -92,6 +92,11 @@ Request dump_request(const DumpFolders& folders, const Series::Step& step) {
     const GivenReference reference = has_reference ? load_reference(sources.back()) : GivenReference();
     if (has_reference) sources.pop_back();
     Request request = compare_request(sources, folders.experiment);
+    for (Side& side : request.sides) {
+      if (Run& run = std::get<Run>(side); run.origin == Run::Origin::file)
+        run.label =
+            std::filesystem::path(Source::parse(run.engine).path).parent_path().filename() / step.name;
+    }
     request.accepted = folders.accepted;
     request.reference = reference;
     if (!step.absent.empty())

@@ -58,7 +58,8 @@ std::string timeline_html(const Timeline& timeline) {
         at, height, 2 * at < width ? "start" : "end", html_escaped(chart.mark->second));
   }
   return fmt::format(
-      "<h2>Timeline</h2>\n<p>The {} at each of {}.</p>\n{}</svg>\n<p>{}<b style=\"color:#cf222e\">╌</b> What "
+      "<h2>Timeline</h2>\n<p>The relative L2 {} at each of {}.</p>\n{}</svg>\n<p>{}<b "
+      "style=\"color:#cf222e\">╌</b> What "
       "rounding explains{}</p>\n",
       chart.value_title, counted(std::ssize(timeline.steps), timeline.noun), svg, legend,
       chart.gaps.empty() ? "" : " &ensp;<b style=\"color:#bf8700\">░</b> Missing or unreadable");

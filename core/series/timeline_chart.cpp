@@ -33,7 +33,7 @@ TimelineChart::TimelineChart(const Timeline& timeline) {
     return curve;
   };
   const std::size_t sides = timeline.deciding_step().measure.errors.size();
-  value_title = sides > 0 ? "relative L2 error" : "relative L2 difference";
+  value_title = sides > 0 ? "error" : "difference";
   const auto quantities = drawn_quantities(timeline);
   for (const std::vector<std::size_t>& places : quantities) {
     const std::string quantity = quantities.size() > 1 ? timeline.steps[places.front()].quantity : "";

@@ -15,6 +15,7 @@ struct TimelineChart {
     Curve curve;
   };
 
+  /// What the lines show, in the relative L2 norm: "difference", or against a reference "error".
   std::string value_title;
   /// One for each quantity, or with a reference for each side of each.
   std::vector<Line> lines;

@@ -219,6 +219,30 @@ TEST_F(CommandLine, AReportIsUtf8WhateverAFileIsCalled) {
   EXPECT_EQ(shell("iconv -f UTF-8 -t UTF-8 r.html").status, 0);
 }
 
+TEST_F(CommandLine, RawDumpsAndRoundsAreSeriesWithARowForEachStep) {
+  for (const std::string name : {"a/1.bin", "a/2.bin", "b/1.bin"}) {
+    std::filesystem::create_directory(folder.path(name.substr(0, 1)));
+    const Array values = noise({4, 6}, float32);
+    folder.write(name, {reinterpret_cast<const char*>(values.bytes().data()), values.bytes().size()});
+  }
+  const Result crashed = cli("compare a::dtype=float32 b/::dtype=float32 --json --csv steps.csv");
+  EXPECT_EQ(crashed.status, 3);
+  EXPECT_EQ(crashed.json()["files"],
+            R"([{"name": "1.bin", "verdict": "identical", "relative_l2": 0.0}])"_json);
+  EXPECT_EQ(crashed.json()["unmatched"], R"(["2.bin"])"_json);
+  EXPECT_THAT(folder.read("steps.csv"), HasSubstr("2,2.bin,#.bin,inconclusive,,,not in B\n"));
+  EXPECT_THAT(cli("compare a b").err, HasSubstr("dtype="));
+  const Result rounds = cli(
+      "run pattern:noise::shape=16x16 --op roundtrip --iterations 50 --json --csv steps.csv --report r.html");
+  EXPECT_EQ(rounds.json()["steps"].size(), 50);
+  EXPECT_EQ(rounds.json()["growth"], "steady");
+  EXPECT_EQ(split(folder.read("steps.csv"), '\n').size(), 52);
+  EXPECT_THAT(folder.read("r.html"), HasSubstr("Timeline"));
+  EXPECT_THAT(cli("run pattern:ones --csv steps.csv").err, HasSubstr("--iterations"));
+  EXPECT_THAT(cli("compare pattern:ones --input pattern:ones --reference pattern:ones").err,
+              HasSubstr("leave out one of the two"));
+}
+
 TEST_F(CommandLine, FoldersAreDumpsUnlessTheyAreCalledStacks) {
   for (const std::string side : {"a", "b"}) {
     std::filesystem::create_directory(folder.path(side));

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times fftscope beside the scripts that it replaces, in one run, and prints the ratios.
 
-usage: peers.py BIN_FOLDER cpu|inference|readers|gpu|window|viewer [SIDE...]
+usage: peers.py BIN_FOLDER cpu|inference|series|readers|gpu|window|viewer [SIDE...]
 
 cpu needs NumPy, SciPy and OpenCV; inference needs SciPy;
 readers needs pydicom, nibabel, astropy and mrcfile; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`;
@@ -37,6 +37,11 @@ with scipy.fft.set_workers(-1):
     double = scipy.signal.fftconvolve(x.astype(float), k.astype(float), 'same')
 d = single - double
 print(np.linalg.norm(d) / np.linalg.norm(double), np.abs(d).max())"""
+
+LOOP = """import numpy as np, os
+for step in range(len(os.listdir('cpu'))):
+    a, b = np.load(f'cpu/{step}.npy'), np.load(f'port/{step}.npy')
+    print(np.linalg.norm(b - a) / np.linalg.norm(a))"""
 
 
 def median_ms(work: Callable[[], object], runs: int = 5) -> float:
@@ -129,6 +134,27 @@ def inference(side: int) -> None:
         stating = (*inferring, *options.split(), "--keep", "complex")
         report(side, options, median_ms(partial(call, *inferring)), stated=median_ms(partial(call, *stating)))
         print(f"{side}  memory: {peak_bytes(*inferring) / peak_bytes(*stating):.3f}x that when stated", flush=True)
+
+
+def series(side: int) -> None:
+    """The port's rounding grows steadily. The bug is one that no cause explains, which takes longest to diagnose."""
+    random = np.random.default_rng(1)
+    steps = 200 if side > 64 else 20000
+    values, error, bug = random.standard_normal((3, side, 2 * side), np.float32).view(np.complex64)
+    for folder in "cpu", "port", "bug":
+        Path(folder).mkdir(exist_ok=True)
+    for step in range(steps):
+        port = values + np.float32(1e-7 * (step + 1)) * error
+        for folder, dump in ("cpu", values), ("port", port), ("bug", port + bug * (step >= steps // 2)):
+            np.save(f"{folder}/{step}.npy", dump)
+    passing = (BIN / "fftscope-cli", "compare", "cpu", "port")
+
+    def failing() -> None:
+        assert subprocess.run([*passing[:-1], "bug"], capture_output=True, check=False).returncode == 1
+
+    report(side, f"{steps} pairs", median_ms(lambda: call(*passing)), NumPy=median_ms(lambda: call(sys.executable, "-c", LOOP)),
+           failing=median_ms(failing))
+    print(f"{side}  memory: {peak_bytes(*passing) / 2**20:.0f} MiB, for pairs of {2 * values.nbytes / 2**20:.2g} MiB", flush=True)
 
 
 def write_dicom_series(volume: np.ndarray) -> None:
@@ -264,7 +290,7 @@ def main() -> None:
         os.chdir(folder)
         os.environ["XDG_CONFIG_HOME"] = folder
         for side in map(int, sys.argv[3:] or (1024, 4096, 8192)):
-            {suite.__name__: suite for suite in (cpu, inference, readers, gpu, window, viewer)}[sys.argv[2]](side)
+            {suite.__name__: suite for suite in (cpu, inference, series, readers, gpu, window, viewer)}[sys.argv[2]](side)
 
 
 if __name__ == "__main__":

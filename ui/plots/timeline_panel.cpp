@@ -30,7 +30,7 @@ TimelinePanel::TimelinePanel(Workspace& workspace)
       follow_(toolButton("followSeries", {}, tr("The first step that goes wrong, or else the newest"))),
       plot_(new Plot("timeline", {}, {})) {
   step_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  plot_->setFixedHeight(7 * fontMetrics().lineSpacing());
+  plot_->setFixedHeight(8 * fontMetrics().lineSpacing());
   plot_->setCursor(Qt::PointingHandCursor);
   auto* row = new QHBoxLayout;
   row->addWidget(step_, 1);

@@ -1,0 +1,101 @@
+#include "tests/support/dumps.hpp"
+#include "tests/ui/driver.hpp"
+#include "ui/model/bookmark.hpp"
+#include "ui/plots/plot.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+class TimelineInWindow : public Driver {
+ protected:
+  static Array ported(int step) { return disturbed(state_at(step), step < 23 ? 5e-7 * step : 2e-3); }
+
+  void dropFolders(int portedSteps) {
+    write_dumps(folder.path("cpu"), 30, state_at);
+    write_dumps(folder.path("gpu"), portedSteps, ported);
+    drop({folder.path("cpu"), folder.path("gpu")});
+  }
+
+  void clickStep(int step) {
+    auto& plot = find<Plot>("timeline");
+    plot.replot();
+    QTest::mouseClick(&plot, Qt::LeftButton, {},
+                      {qRound(plot.xAxis->coordToPixel(step)), plot.axisRect()->center().y()});
+    settle();
+  }
+
+  bool comesToSay(const std::string& words) {
+    const bool says =
+        QTest::qWaitFor([&] { return text("verdict").find(words) != std::string::npos; }, 60'000);
+    settle();
+    return says;
+  }
+
+  Array shownA() { return scene().columns.front().subject.a; }
+};
+
+TEST_F(TimelineInWindow, OpensAtTheFirstJumpAndShowsAnyStep) {
+  dropFolders(30);
+  EXPECT_THAT(text("verdict"), HasSubstr("The first dump that goes wrong is 23.npy."));
+  EXPECT_EQ(relative_error(state_at(23), shownA()), 0);
+  look("timeline");
+  clickStep(7);
+  press(Qt::Key_Right);
+  EXPECT_THAT(text("shownStep"), HasSubstr("8.npy: rounding"));
+  EXPECT_THAT(text("verdict"), HasSubstr("Mismatch"));
+  EXPECT_EQ(relative_error(state_at(8), shownA()), 0);
+  EXPECT_EQ(Bookmark::of(window.workspace().opening()).restore().step, 7);
+  click("followSeries");
+  EXPECT_THAT(text("shownStep"), HasSubstr("23.npy: mismatch"));
+  chooseFromMenu("Export", "Timeline");
+  answerFileDialog(folder.path("steps.csv"));
+  EXPECT_THAT(folder.read("steps.csv"), HasSubstr("23,23.npy,#.npy,mismatch"));
+}
+
+TEST_F(TimelineInWindow, GrowsWhileTheProgramRunsAndStartsAgainWithIt) {
+  dropFolders(0);
+  EXPECT_THAT(text("verdict"), HasSubstr("B has no dump at all"));
+  write_dumps(folder.path("gpu"), 10, ported);
+  ASSERT_TRUE(comesToSay("B stops after 10.npy"));
+  EXPECT_EQ(relative_error(state_at(10), shownA()), 0);
+  clickStep(4);
+  write_dumps(folder.path("gpu"), 30, ported);
+  ASSERT_TRUE(comesToSay("goes wrong is 23.npy"));
+  EXPECT_EQ(relative_error(state_at(4), shownA()), 0);
+  std::filesystem::remove_all(folder.path("gpu"));
+  ASSERT_TRUE(comesToSay("Stale"));
+  write_dumps(folder.path("gpu"), 30, state_at);
+  EXPECT_TRUE(comesToSay("Identical"));
+}
+
+TEST_F(TimelineInWindow, TakesAReferenceForFoldersAndForFiles) {
+  write_dumps(folder.path("exact"), 30,
+              [](int step) { return disturbed(widened_state_at(step), 5e-7 * step, 7); });
+  dropFolders(30);
+  drop({folder.path("exact"), folder.path("cpu"), folder.path("gpu")});
+  click("offer");
+  EXPECT_THAT(text("verdict"), HasSubstr("B is wrong"));
+  click("dropReference");
+  EXPECT_THAT(text("verdict"), Not(HasSubstr("is wrong")));
+  drop({folder.path("gpu/30.npy"), folder.path("cpu/30.npy")});
+  EXPECT_EQ(text("shownStep"), "");
+  EXPECT_THAT(text("verdict"), HasSubstr("Inconclusive"));
+  click("chooseReference");
+  answerFileDialog(folder.path("exact/30.npy"));
+  EXPECT_THAT(text("verdict"), HasSubstr("A is wrong"));
+}
+
+TEST_F(TimelineInWindow, ShowsAnyRoundOfAnExperiment) {
+  Experiment experiment{.kernel = "gaussian:1", .iterations = 6};
+  const Array image = photograph({32, 32});
+  window.opener().open({{saved("image.npy", image)}, experiment, true, {"fftw"}});
+  settle();
+  EXPECT_THAT(text("shownStep"), HasSubstr("round 6 of 6"));
+  clickStep(2);
+  experiment.iterations = 2;
+  EXPECT_THAT(text("shownStep"), HasSubstr("round 2 of 6"));
+  EXPECT_LT(relative_error(computed(experiment, {image}), shownA()), 1e-6);
+}
+
+}  // namespace
+}  // namespace fftscope::ui
