@@ -43,6 +43,7 @@ std::optional<Diagnosis> best_single(const Candidates& candidates) {
 
 /// `hypothesis` with a fitted scale, if that is proved and the scale alone would not do.
 std::optional<Diagnosis> with_scale(Trial& trial, const Hypothesis& hypothesis, std::vector<Cause> causes) {
+  if (!trial.may_need_only_a_scale(hypothesis)) return std::nullopt;
   for (const Hypothesis& scaled : trial.with_fitted_scales(hypothesis)) {
     auto proof = trial.prove(scaled);
     if (!proof || !trial.improves_on(scaled, {.scale = scaled.scale})) continue;

@@ -54,8 +54,9 @@ bool lies_in_few_weak_values(const Array& a, const Array& b) {
   if (are_weak(places, a, b, std::pow(magnitude_of(a).l2, 2)) &&
       (std::ssize(places) <= few_values || form_a_patch(places, a.shape())))
     return true;
-  const Array left = fourier_transformed(a);
-  const Array right = fourier_transformed(b);
+  const Fourier fourier(1, a.shape(), Direction::forward, common_type(a.type(), b.type()).precision);
+  const Array left = fourier(a);
+  const Array right = fourier(b);
   // Beside a picture's mean, every other frequency would be weak.
   return are_weak(half_of_the_difference(left, right, handful), left, right,
                   std::pow(magnitude_of(left).l2, 2) - std::norm(left[0]));

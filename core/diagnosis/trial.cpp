@@ -159,6 +159,14 @@ std::optional<Complex> Trial::common_ratio(const Hypothesis& hypothesis) const {
   return ratio;
 }
 
+bool Trial::may_need_only_a_scale(const Hypothesis& hypothesis) const {
+  const bool has_own_limits = !hypothesis.remade.empty() || hypothesis.limits ||
+                              evidence_.format.has_fixed_step() || evidence_.keep == Keep::phase ||
+                              evidence_.keep == Keep::power || evidence_.expected.meaning().printed ||
+                              evidence_.actual.meaning().printed;
+  return has_own_limits || common_ratio(hypothesis);
+}
+
 std::optional<double> Trial::excess_at(const Hypothesis& hypothesis, Index i) const {
   const Recovered value = is_finite(evidence_.expected[i]) ? recovered(hypothesis, i) : std::nullopt;
   if (!value) return std::nullopt;

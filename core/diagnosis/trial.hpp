@@ -27,6 +27,8 @@ class Trial {
   [[nodiscard]] Hypothesis with_scale(Hypothesis hypothesis, Complex scale) const;
   /// The factor that the hypothesis leaves at a few large elements, if it is roughly the same at each.
   [[nodiscard]] std::optional<Complex> common_ratio(const Hypothesis& hypothesis) const;
+  /// False if a few elements already show that no scale completes it, which spares fitting one.
+  [[nodiscard]] bool may_need_only_a_scale(const Hypothesis& hypothesis) const;
   /// Whether the hypothesis puts right elements that a simpler one leaves wrong, and does not owe its fit to
   /// giving such elements up.
   [[nodiscard]] bool improves_on(const Hypothesis& hypothesis, const Hypothesis& simpler) const;
