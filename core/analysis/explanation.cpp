@@ -195,7 +195,7 @@ std::string doubt_text(const Study& study, Doubt doubt) {
 /// The figures behind a doubt, where it is about a difference that has a size.
 std::string doubtful_difference(const Study& study, const StageResult& result) {
   const auto& assessment = result.pair.assessment;
-  if (const std::string errors = errors_text(study, result); !errors.empty() && study.accepted.empty())
+  if (std::string errors = errors_text(study, result); !errors.empty() && study.accepted.empty())
     return errors;
   if (result.doubt == Doubt::input_fits_nothing) {
     if (has_one_file(study)) return {};

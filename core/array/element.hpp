@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <complex>
+#include <numbers>
 #include <type_traits>
 
 #include "core/array/words.hpp"
@@ -86,6 +87,9 @@ decltype(auto) with_element_type(ElementType type, Function&& function) {
   if (type == complex64) return function(std::complex<float>{});
   return function(Complex{});
 }
+
+/// In radians.
+inline constexpr double full_turn = 2 * std::numbers::pi;
 
 inline bool is_finite(Complex value) { return std::isfinite(value.real()) && std::isfinite(value.imag()); }
 

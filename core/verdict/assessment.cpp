@@ -1,11 +1,7 @@
 #include "core/verdict/assessment.hpp"
 
-#include <numbers>
-
 namespace fftscope {
 namespace {
-
-constexpr double full_turn = 2 * std::numbers::pi;
 
 double nearest_turn(double phase, double target) {
   return target + std::remainder(phase - target, full_turn);

@@ -6,7 +6,6 @@
 namespace fftscope {
 namespace {
 
-constexpr double full_turn = 2 * std::numbers::pi;
 /// The object moves to and fro this often during a scan, which puts its ghosts as many samples apart.
 double breaths_in(Index rows) { return std::max(2.0, std::round(rows / 8.0)); }
 

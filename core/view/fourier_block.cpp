@@ -177,7 +177,7 @@ Array FourierBlock::laid_out(const Array& values, Part part, bool centres_kspace
     const bool is_backwards = is_transformed && spec_.domain_of(axis) != spec_.domain;
     return wrapped(is_backwards ? -bin : bin, shape[axis]) * strides[axis];
   });
-  const Array placed = map.gather(values);
+  Array placed = map.gather(values);
   if (divisor == 1) return placed;
   return placed.visit([&]<class T>(std::span<const T> in) {
     return Array::generate(shape, placed.type(),

@@ -221,7 +221,7 @@ TEST_F(Viewer, BuildsATalkAndGivesItAgainFromItsFile) {
         QTest::qWaitFor([this] { return opening().viewing.spec.acquisition.progress > 0.03; }, 60'000));
     click("playScan");
     EXPECT_FALSE(scene().tiles[0].path.empty());
-    EXPECT_EQ(shown(0)[127 * 128], 0.0);
+    EXPECT_EQ(shown(0)[Index{127} * 128], 0.0);
     look(QString("view-") + order);
     addToTalk(order);
     slide("progress", 1);

@@ -125,10 +125,9 @@ std::vector<Cell> gallery(const Scene& scene, const std::vector<std::size_t>& ti
   std::vector<double> heights(rows);
   for (std::size_t i = 0; i < tiles.size(); ++i) {
     const QSizeF own = extentOf(scene, scene.tiles[tiles[i]]);
-    extents.push_back(
-        own.isValid()
-            ? own
-            : QSizeF(free.width() / columns, free.height() / rows).scaled(1, 1, Qt::KeepAspectRatio));
+    extents.push_back(own.isValid() ? own
+                                    : QSizeF(1.0 * free.width() / columns, 1.0 * free.height() / rows)
+                                          .scaled(1, 1, Qt::KeepAspectRatio));
     widths[places[i].x()] = std::max(widths[places[i].x()], extents.back().width());
     heights[places[i].y()] = std::max(heights[places[i].y()], extents.back().height());
   }

@@ -104,7 +104,7 @@ struct JsonWriter {
     return *this;
   }
 
-  Json json;
+  Json json = Json::object();
 };
 
 struct JsonReader {

@@ -69,8 +69,8 @@ void Workspace::switchMode(WindowMode mode) {
         },
         Gesture::browse);
   }
-  Q_EMIT contentChanged();
   document_.amend([mode](Opening& opening) { ui::switchMode(opening, mode); });
+  Q_EMIT contentChanged();
 }
 
 void Workspace::changeContent(const std::function<void(Content&)>& edit) {

@@ -3,6 +3,8 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
+#include <QLabel>
+#include <QToolButton>
 
 #include "ui/model/finder.hpp"
 

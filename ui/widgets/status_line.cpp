@@ -9,7 +9,7 @@ namespace {
 
 /// "x 12 (4.8 mm)".
 QString coordinateOf(const PictureAxis& axis, Index sample) {
-  const QString text = QString("%1 %2").arg(qs(axis.label.name)).arg(axis.number(sample));
+  QString text = QString("%1 %2").arg(qs(axis.label.name)).arg(axis.number(sample));
   if (!axis.label.spacing || axis.label.unit.empty()) return text;
   return QString("%1 (%2 %3)")
       .arg(text, qs(format_number(*axis.label.spacing * axis.number(sample), 4)), unitText(axis.label));

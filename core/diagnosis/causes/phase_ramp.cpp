@@ -1,15 +1,11 @@
 #include <fmt/format.h>
 
-#include <numbers>
-
 #include "core/array/spectrum.hpp"
 #include "core/diagnosis/causes/proposers.hpp"
 #include "core/diagnosis/recompute.hpp"
 
 namespace fftscope::causes {
 namespace {
-
-constexpr double full_turn = 2 * std::numbers::pi;
 
 /// The phase, in turns, that the ratio of the two sides gains with each step along an axis. Longer and
 /// longer steps refine it. None crosses the middle, where a spectrum's frequency jumps.
