@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
 
 #include "core/experiment/single_transform.hpp"
 #include "core/io/format_table.hpp"
@@ -21,8 +22,13 @@ class Parser {
   }
 
   std::optional<Arguments> parse(int argc, const char* const* argv) {
+    // A program's arguments are its own, whatever they look like.
+    const bool runs_program = argc > 1 && app_.get_name() != "fftscope" &&
+                              std::ranges::count(name_list("record", "spread"), argv[1]) > 0;
+    const auto own_count =
+        static_cast<int>(runs_program ? std::find(argv, argv + argc, std::string_view("--")) - argv : argc);
     try {
-      app_.parse(argc, argv);
+      app_.parse(own_count, argv);
     } catch (const CLI::Success& request) {
       app_.exit(request);
       return std::nullopt;
@@ -31,6 +37,10 @@ class Parser {
     }
     if (app_.get_name() == "fftscope" && (arguments_.sources.size() > 1 || !arguments_.reference.empty()))
       arguments_.command = Command::compare;
+    if (own_count < argc)
+      arguments_.program.insert(arguments_.program.end(), argv + own_count + 1, argv + argc);
+    if (runs_program && arguments_.program.empty())
+      throw InputError(fmt::format("{0} needs a program: fftscope-cli {0} -- ./my_program ARGS.", argv[1]));
     complete_experiment();
     refuse_lost_files();
     return arguments_;
@@ -79,7 +89,15 @@ class Parser {
       live->add_option("--capture", arguments_.capture, "Save everything; - for standard output")
           ->type_name("FILE.h5");
     }
-    for (CLI::App* judging : {&run, &compare, &replay}) {
+    compare.add_option("--spread", arguments_.spread, "Limits that the spread command measured")
+        ->type_name("FILE.h5");
+    replay.add_option("--call", arguments_.call, "Of a recording; default its first wrong call")
+        ->type_name("N");
+    replay
+        .add_option("--source", arguments_.source_file,
+                    "Save a small program that makes that call, for a bug report")
+        ->type_name("FILE.c|FILE.cu");
+    for (CLI::App* judging : {&run, &compare, &replay, &define_program_commands()}) {
       judging->add_option("--report", arguments_.report, "Save one self-contained page")
           ->type_name("FILE.html");
       judging
@@ -113,6 +131,37 @@ class Parser {
         ->required()
         ->expected(2);
     command(Command::devices, "devices", "The GPUs and cuFFT builds on this machine");
+  }
+
+  /// Returns that of `record`.
+  CLI::App& define_program_commands() {
+    CLI::App& record = command(Command::record, "record",
+                               "Run a program unchanged, and judge each of its cuFFT and FFTW calls");
+    record.add_option("--capture", arguments_.capture, "Save the recording")->type_name("FILE.h5");
+    record.add_option("--sample", arguments_.sample, "After each plan's first three calls, judge one in N")
+        ->type_name("N");
+    record
+        .add_option("--budget", arguments_.budget_mib,
+                    "How much of the arrays of right calls to save; default 256")
+        ->type_name("MiB");
+    record
+        .add_option("--keep-from", arguments_.keep_from,
+                    "The call from which that budget is spent; default 1")
+        ->type_name("N");
+    CLI::App& spread = command(Command::spread, "spread",
+                               "Measure how far another library's rounding could move a program's result");
+    spread
+        .add_option("--result", arguments_.result,
+                    "The file, or the folder of dumps, that the program writes")
+        ->type_name("SOURCE")
+        ->required();
+    spread.add_option("--capture", arguments_.capture, "Save the spread, for compare --spread")
+        ->type_name("FILE.h5")
+        ->required();
+    spread.add_option("--runs", arguments_.spread_runs, "How many disturbed runs; default 6")->type_name("N");
+    for (CLI::App* running : {&record, &spread})
+      running->add_option("PROGRAM", arguments_.program, "After --, the program and its arguments");
+    return record;
   }
 
   CLI::App& command(Command which, const std::string& name, const std::string& description) {
@@ -283,13 +332,18 @@ class Parser {
 
   void refuse_lost_files() const {
     std::vector<std::string> inputs = arguments_.sources;
-    std::vector<std::string> outputs{arguments_.output, arguments_.capture, arguments_.report, arguments_.csv,
-                                     arguments_.screenshot};
+    std::vector<std::string> outputs{arguments_.output, arguments_.capture,    arguments_.report,
+                                     arguments_.csv,    arguments_.screenshot, arguments_.source_file};
     if (arguments_.command == Command::convert) {
       outputs.push_back(inputs.back());
       inputs.pop_back();
     }
-    inputs.insert(inputs.end(), {arguments_.experiment.input, arguments_.reference});
+    inputs.insert(inputs.end(),
+                  {arguments_.experiment.input, arguments_.reference, arguments_.spread, arguments_.result});
+    std::ranges::copy_if(arguments_.program, std::back_inserter(inputs), [](const std::string& word) {
+      std::error_code ignored;
+      return std::filesystem::is_regular_file(word, ignored);
+    });
     if (arguments_.experiment.operation == Operation::convolve)
       inputs.push_back(arguments_.experiment.kernel);
     if (!experiment_file_.starts_with('{')) inputs.push_back(experiment_file_);

@@ -8,7 +8,7 @@
 namespace fftscope {
 
 enum class Program { window, command_line };
-enum class Command { run, compare, replay, sweep, bench, info, convert, devices };
+enum class Command { run, compare, replay, sweep, bench, info, convert, devices, record, spread };
 
 /// What was typed. docs/command-line.md describes each option.
 struct Arguments {
@@ -39,6 +39,17 @@ struct Arguments {
   FitChoice fit;
   std::string note;
   std::string reference;
+  std::string spread;
+  /// The program to record, with its arguments.
+  std::vector<std::string> program;
+  Index sample = 1;
+  double budget_mib = 256;
+  Index keep_from = 1;
+  /// Of a recording. Zero is its deciding one.
+  Index call = 0;
+  std::string source_file;
+  std::string result;
+  int spread_runs = 6;
 };
 
 /// Nothing if the help or the version was asked for, and printed. Throws InputError.

@@ -41,6 +41,16 @@ void saveFrames(Page page, SceneSource source, const FrameSeries& series, const 
   }
 }
 
+/// Empty unless the scene is one of measures.
+std::string measuresHtml(const Scene& scene) {
+  std::vector<MeasuredResult> results;
+  for (const MeasuredPair& pair : scene.pairs) {
+    if (pair.obstacle.isEmpty()) results.push_back({pair.name.toStdString(), pair.fit});
+  }
+  return results.empty() ? ""
+                         : measures_html(short_name(scene.viewing->source), scene.viewing->data, results);
+}
+
 }  // namespace
 
 Exporter::Exporter(QWidget& window, Workspace& workspace) : window_(window), workspace_(workspace) {
@@ -115,13 +125,16 @@ void Exporter::exportReport() {
   dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
   dialog->setWindowTitle(tr("Report"));
   dialog->setLabelText(tr("A note for the report, if you like:"));
-  connect(dialog, &QInputDialog::textValueSelected, this,
-          [this, study, slice, series = workspace_.opening().series, line = command()](const QString& note) {
-            askAndSave(tr("Report"), {"HTML (*.html)"}, [=](const std::string& path) {
-              write_file(path, series ? html_report(series->study, line, {note.toStdString()})
-                                      : html_report_with_rounds(*study, line, {note.toStdString(), slice}));
-            });
-          });
+  const auto page = [study, slice, series = workspace_.opening().series, shown = workspace_.scene(),
+                     line = command()](const std::string& note) {
+    if (series) return html_report(series->study, line, {note});
+    return html_report_with_rounds(*study, line,
+                                   {.note = note, .slice = slice, .opening_html = measuresHtml(*shown)});
+  };
+  connect(dialog, &QInputDialog::textValueSelected, this, [this, page](const QString& note) {
+    askAndSave(tr("Report"), {"HTML (*.html)"},
+               [=](const std::string& path) { write_file(path, page(note.toStdString())); });
+  });
   dialog->open();
 }
 

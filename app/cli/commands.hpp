@@ -23,6 +23,9 @@ struct Outcome {
 Outcome run(const Arguments& arguments);
 Outcome compare(const Arguments& arguments);
 Outcome replay(const Arguments& arguments);
+Outcome record(const Arguments& arguments);
+Outcome compare_recordings(const Arguments& arguments);
+Outcome spread(const Arguments& arguments);
 Outcome sweep(const Arguments& arguments);
 Outcome bench(const Arguments& arguments);
 /// Adds how near each later result is to the first. If they cannot be measured, the verdict still stands.
@@ -31,6 +34,14 @@ void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome);
 Outcome info(const Arguments& arguments);
 Outcome convert(const Arguments& arguments);
 Outcome devices(const Arguments& arguments);
+
+/// Never destroyed: the process ends sooner than its engines could be torn down.
+Lab& shared_lab();
+/// Writes a file if `path` is not empty. One that cannot be written does not cost the verdict, nor the other
+/// files.
+void save_into(Outcome& outcome, const std::string& path, const std::function<void()>& write);
+/// While a program runs, the signals that would end this process go to it. Zero when it has ended.
+void pass_signals_to(pid_t process);
 
 int status_of(Verdict verdict);
 Json study_json(const Study& study);

@@ -8,17 +8,14 @@
 #include "core/analysis/run_study.hpp"
 #include "core/analysis/wording.hpp"
 #include "core/io/load.hpp"
+#include "core/record/recording_file.hpp"
+#include "core/record/reproducer.hpp"
+#include "core/record/spread.hpp"
 #include "core/series/series_report.hpp"
 #include "core/series/series_wording.hpp"
 
 namespace fftscope::cli {
 namespace {
-
-/// Never destroyed: the process ends sooner than its engines could be torn down.
-Lab& shared_lab() {
-  static Lab& lab = *new Lab;
-  return lab;
-}
 
 void refuse_csv_without_steps(const Request& request, const Arguments& arguments) {
   if (!arguments.csv.empty() && (request.experiment.iterations < 2 || request.operands.input.empty()))
@@ -44,15 +41,6 @@ void save_output(const Study& study, const Arguments& arguments) {
         fmt::format("{} has no such stage, so {} was not written.", first.engine, arguments.output));
   save_array(arguments.output,
              stage->second.permuted.empty() ? stage->second.values : stage->second.permuted);
-}
-
-/// A file that cannot be written does not cost the verdict, nor the other files.
-void save_into(Outcome& outcome, const std::string& path, const std::function<void()>& write) {
-  try {
-    if (!path.empty()) write();
-  } catch (const Error& error) {
-    outcome.error = sentences({outcome.error, error.what()});
-  }
 }
 
 Outcome presented(const Study& study, const Arguments& arguments, const std::vector<std::string>& captures) {
@@ -90,12 +78,34 @@ Outcome run_live(Request request, const Arguments& arguments, const std::vector<
   return presented(diagnosed(request), arguments, captures);
 }
 
+Outcome replay_call(const Arguments& arguments) {
+  const Recording recording = read_recording(arguments.sources.front());
+  const Index number =
+      arguments.call == 0 && recording.deciding ? recording.deciding->number : arguments.call;
+  if (!arguments.source_file.empty()) {
+    write_file(arguments.source_file, reproducer(recording, number));
+    const std::string message = fmt::format("Saved call {} as {}.", number, arguments.source_file);
+    return {message + "\n", {{"message", message}, {"call", number}}};
+  }
+  Request request = call_request(recording, number);
+  if (request.operands.input.empty())
+    throw InputError(
+        fmt::format("Call {} made no output that could be read, so there is nothing to replay.", number));
+  // The question is now whether an engine gives the same for this input, however the program came by it.
+  request.faults.clear();
+  add_engines(request, arguments.engines);
+  Outcome outcome = run_live(std::move(request), arguments, arguments.sources);
+  outcome.json["call"] = number;
+  return outcome;
+}
+
 Outcome compare_folders(const Arguments& arguments) {
   if (arguments.metrics)
     throw InputError("--metrics measures files: name two, or add ::stack to folders of slices.");
   const DumpFolders folders{arguments.sources, arguments.reference, arguments.experiment, arguments.accepted};
-  const SeriesStudy series =
-      study_series(shared_lab(), series_of_dumps(folders), {}, {.status = show_progress});
+  Series dumps = series_of_dumps(folders);
+  if (!arguments.spread.empty()) apply_spread(dumps, read_spread(arguments.spread));
+  const SeriesStudy series = study_series(shared_lab(), dumps, {}, {.status = show_progress});
   refuse_changed_files();
   Outcome outcome{series_text(series), series_json(series), status_of(series.timeline.verdict)};
   save_into(outcome, arguments.csv, [&] { write_file(arguments.csv, timeline_csv(series.timeline)); });
@@ -107,6 +117,19 @@ Outcome compare_folders(const Arguments& arguments) {
 
 }  // namespace
 
+Lab& shared_lab() {
+  static Lab& lab = *new Lab;
+  return lab;
+}
+
+void save_into(Outcome& outcome, const std::string& path, const std::function<void()>& write) {
+  try {
+    if (!path.empty()) write();
+  } catch (const Error& error) {
+    outcome.error = sentences({outcome.error, error.what()});
+  }
+}
+
 Outcome run(const Arguments& arguments) {
   const std::string& input = arguments.experiment.input;
   if (input.empty()) throw InputError("run needs an input: name a file, or try pattern:phantom.");
@@ -117,6 +140,10 @@ Outcome run(const Arguments& arguments) {
 }
 
 Outcome replay(const Arguments& arguments) {
+  if (is_recording(arguments.sources.front())) return replay_call(arguments);
+  if (arguments.call != 0 || !arguments.source_file.empty())
+    throw InputError(arguments.sources.front() +
+                     " is no recording, so it has no calls: leave out --call and --source.");
   const Capture capture = read_capture(arguments.sources.front());
   if (capture.operands.input.empty())
     throw InputError(arguments.sources.front() + " holds results but no input, so it can only be compared.");
@@ -126,6 +153,7 @@ Outcome replay(const Arguments& arguments) {
 }
 
 Outcome compare(const Arguments& arguments) {
+  if (std::ranges::any_of(arguments.sources, is_recording)) return compare_recordings(arguments);
   if (are_dump_folders(arguments.sources, arguments.reference)) return compare_folders(arguments);
   Request request = compare_request(arguments.sources, arguments.experiment, Access::map);
   request.accepted = arguments.accepted;
@@ -133,6 +161,9 @@ Outcome compare(const Arguments& arguments) {
   if (request.sides.size() < 2 && request.operands.input.empty() && arguments.reference.empty())
     throw InputError("compare needs two results, or one and its --input or --reference.");
   refuse_csv_without_steps(request, arguments);
+  if (!arguments.spread.empty())
+    apply_spread(shared_lab(), request, read_spread(arguments.spread),
+                 short_name(Source::parse(arguments.sources.front()).path));
   std::vector<std::string> captures = arguments.sources;
   std::erase_if(captures,
                 [&](const std::string& source) { return arguments.report.empty() || !is_capture(source); });

@@ -14,7 +14,17 @@
 namespace fftscope::cli {
 namespace {
 
-constexpr std::array commands{run, compare, replay, sweep, bench, info, convert, devices};
+constexpr std::array commands{run, compare, replay, sweep, bench, info, convert, devices, record, spread};
+
+/// The user's program, while it runs.
+std::atomic<pid_t> running_program = 0;
+
+/// The terminal sends its signals to the program itself.
+bool passed_on(const siginfo_t& received) {
+  const pid_t program = running_program;
+  if (program != 0 && received.si_code != SI_KERNEL) kill(program, received.si_signo);
+  return program != 0;
+}
 
 /// On Ctrl+C or a kill, removes the files that are half written, and then dies of that signal.
 void clean_up_on_signals() {
@@ -26,8 +36,9 @@ void clean_up_on_signals() {
   }
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::thread([signals] {
-    int number = 0;
-    sigwait(&signals, &number);
+    siginfo_t received{};
+    while (sigwaitinfo(&signals, &received) < 0 || passed_on(received)) continue;
+    const int number = received.si_signo;
     TemporaryFile::remove_all();
     show_progress("");
     pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
@@ -83,6 +94,7 @@ int execute(int argc, const char* const* argv) {
   try {
     const auto arguments = parse_arguments(Program::command_line, argc, argv);
     if (!arguments) return 0;
+    printing.json = arguments->json;
     if (arguments->capture == "-" || arguments->report == "-" || arguments->csv == "-")
       printing.out = &std::cerr;
     explain_bus_errors();
@@ -97,6 +109,8 @@ int execute(int argc, const char* const* argv) {
 }
 
 }  // namespace
+
+void pass_signals_to(pid_t process) { running_program = process; }
 
 void refuse_changed_files() {
   if (const std::string complaint = changed_file_complaint(); !complaint.empty()) throw InputError(complaint);

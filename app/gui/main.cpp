@@ -95,6 +95,12 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
   } catch (const Error& error) {
     leave(errorStatus, error.what());
   }
+  if (Talk::hasLastTime()) {
+    QTimer::singleShot(1000, &window, [&window] {
+      Q_EMIT window.workspace().told(
+          QObject::tr("Ctrl+Shift+O brings back what was open last time, with its edits."));
+    });
+  }
   QApplication::exec();
   while (window.saving()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
   QSettings().sync();

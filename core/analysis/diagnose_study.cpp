@@ -217,12 +217,13 @@ void diagnose_study(Lab& /*lab*/, Study& study, const std::stop_token& stop) {
   if (study.progress != Study::Progress::judged) return;
   // Accepted conventions can clear one stage, and leave the verdict to a later one.
   std::set<Stage> diagnosed;
-  while (!passes(study.verdict) && study.deciding() != nullptr &&
+  study.causes = study.faults;
+  while (study.faults.empty() && !passes(study.verdict) && study.deciding() != nullptr &&
          diagnosed.insert(study.deciding()->stage).second) {
     StageDiagnosis(study, study.stages[study.deciding() - study.stages.data()], stop).run();
     settle_verdict(study);
   }
-  if (is_undefined_behaviour(study)) study.blame = Study::Blame::undefined_input;
+  if (study.faults.empty() && is_undefined_behaviour(study)) study.blame = Study::Blame::undefined_input;
   study.progress = Study::Progress::diagnosed;
 }
 

@@ -268,7 +268,7 @@ std::string headline(const Study& study) {
 
 std::string explanation(const Study& study) {
   const StageResult* result = study.deciding();
-  if (!study.obstacle.empty() || result == nullptr) return study.obstacle;
+  if (!study.obstacle.empty() || !study.faults.empty() || result == nullptr) return study.obstacle;
   const std::string set_aside =
       study.input_was_set_aside() || result->doubt == Doubt::input_fits_nothing ? set_aside_text(study) : "";
   if (study.verdict == Verdict::mismatch)

@@ -118,7 +118,8 @@ Study prepared_study(const Request& request) {
               .operands = request.operands,
               .acceptable = request.accepted,
               .reference = request.reference,
-              .precedent = request.precedent};
+              .precedent = request.precedent,
+              .faults = request.faults};
   const std::vector<Array> results = given_results(request);
   refuse_contradicted_results(request.experiment, request.operands.input, results);
   for (const Array& array : {request.operands.input, request.operands.kernel})

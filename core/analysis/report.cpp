@@ -8,6 +8,7 @@
 #include "core/analysis/subjects.hpp"
 #include "core/analysis/wording.hpp"
 #include "core/io/image.hpp"
+#include "core/measure/similarity.hpp"
 
 namespace fftscope {
 namespace {
@@ -181,13 +182,31 @@ std::string environments_section(const Study& study) {
 
 }  // namespace
 
+std::string measures_html(const std::string& truth_name, const Array& truth,
+                          const std::vector<MeasuredResult>& results) {
+  std::string html = fmt::format(
+      "<h2>Measures</h2>\n<p>Of each whole array against {}, with complex values by their magnitude. The "
+      "verdict and the pictures "
+      "are of the results as they are, with no fit "
+      "undone.</p>\n<table><tr><th>Result</th><th>NRMSE</th><th>SSIM</th><th>PSNR, dB</th><th>Fitted and "
+      "undone</th></tr>\n",
+      html_escaped(truth_name));
+  for (const auto& [name, fit] : results) {
+    const Similarity similarity = similarity_of(truth, fit.aligned);
+    html +=
+        fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n", html_escaped(name),
+                    format_number(similarity.nrmse, 4), format_number(similarity.ssim, 4),
+                    format_number(similarity.psnr, 4), html_escaped(fit.description()));
+  }
+  return html + "</table>\n";
+}
+
 std::string html_report(const Study& study, const std::string& command) {
   return html_report(study, command, {});
 }
 
 std::string html_report(const Study& study, const std::string& command, const ReportOptions& options) {
-  const auto summary =
-      options.summary.value_or(ReportOptions::Summary{study.verdict, headline(study), explanation(study)});
+  const auto summary = options.summary.value_or(Summary{study.verdict, headline(study), explanation(study)});
   std::string html = fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>fftscope: "
       "{0}</title><style>{1}</style></head><body>\n"

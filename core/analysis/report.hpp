@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/study.hpp"
+#include "core/measure/fit.hpp"
 
 namespace fftscope {
 
@@ -9,17 +10,20 @@ struct ReportOptions {
   std::string note;
   /// As Frame::slice takes it. Empty for the slice with the worst element.
   Shape slice;
-
-  struct Summary {
-    Verdict verdict = Verdict::inconclusive;
-    std::string headline;
-    std::string explanation;
-  };
   /// What heads the page in place of the study's own verdict, where the study is one step of a series.
   std::optional<Summary> summary;
   /// What comes before the study's causes and pictures.
   std::string opening_html;
 };
+
+/// A result with any fit undone, to be measured against a truth.
+struct MeasuredResult {
+  std::string name;
+  Fit fit;
+};
+/// A table of each one's NRMSE, SSIM and PSNR, for `opening_html`.
+std::string measures_html(const std::string& truth_name, const Array& truth,
+                          const std::vector<MeasuredResult>& results);
 
 /// One self-contained HTML page about a diagnosed study. `command` is what reproduces it.
 std::string html_report(const Study& study, const std::string& command, const ReportOptions& options);

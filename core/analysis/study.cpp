@@ -16,12 +16,13 @@ const StageResult* Study::deciding() const {
 }
 
 std::optional<Stage> Study::first_mismatch() const {
-  return verdict == Verdict::mismatch ? std::optional(deciding()->stage) : std::nullopt;
+  return verdict == Verdict::mismatch && deciding() != nullptr ? std::optional(deciding()->stage)
+                                                               : std::nullopt;
 }
 
 std::vector<std::size_t> Study::at_fault() const {
   std::vector<std::size_t> wrong;
-  if (verdict != Verdict::mismatch || blame == Blame::either_may_be_intended ||
+  if (verdict != Verdict::mismatch || !faults.empty() || blame == Blame::either_may_be_intended ||
       blame == Blame::undefined_input)
     return wrong;
   for (std::size_t run = 0; run < runs.size(); ++run) {

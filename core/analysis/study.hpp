@@ -52,6 +52,8 @@ struct Request {
   /// It takes the place of the reference that would be computed from an input.
   GivenReference reference;
   Precedent precedent;
+  /// What was seen to go wrong while the results were made. Any makes a mismatch, whatever their values.
+  std::vector<Cause> faults;
 };
 
 /// Two sides' values of one stage, against each other.
@@ -215,6 +217,14 @@ struct Study {
   Blame blame = Blame::by_measurement;
   GivenReference reference;
   Precedent precedent;
+  std::vector<Cause> faults;
+};
+
+/// A verdict in words.
+struct Summary {
+  Verdict verdict = Verdict::inconclusive;
+  std::string headline;
+  std::string explanation;
 };
 
 /// A loaded array as a side.

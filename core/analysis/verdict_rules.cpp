@@ -68,6 +68,7 @@ void settle_verdict(Study& study) {
     study.verdict = std::max(study.verdict, result.verdict);
   }
   if (!study.obstacle.empty()) study.verdict = Verdict::inconclusive;
+  if (!study.faults.empty()) study.verdict = Verdict::mismatch;
 }
 
 }  // namespace fftscope

@@ -100,7 +100,17 @@ constexpr std::array all_traits{
                 "--precision."},
     CauseTraits{not_repeatable, "not-repeatable", defect,
                 "Synchronise every stream and GPU before reading the result, and never run one plan from two "
-                "threads. If you do both already, suspect the card."}};
+                "threads. If you do both already, suspect the card."},
+    CauseTraits{
+        failed_call, "failed-call", defect,
+        "Check the status of every cuFFT call, that of making the plan too, and run compute-sanitizer."},
+    CauseTraits{short_buffer, "short-buffer", defect,
+                "Allocate for the plan: a half spectrum has n/2+1 complex values in each row, and a real "
+                "transform in place needs rows of that size too."},
+    CauseTraits{misaligned, "misaligned", defect,
+                "Take every array from fftw_malloc, or make the plan with FFTW_UNALIGNED."},
+    CauseTraits{shared_plan, "shared-plan", defect,
+                "Give each thread a plan and buffers of its own, or hold a lock round the call."}};
 
 }  // namespace
 
@@ -112,6 +122,12 @@ std::vector<std::string> names_of(const std::vector<CauseKind>& kinds) {
   std::vector<std::string> names(kinds.size());
   std::ranges::transform(kinds, names.begin(), [](CauseKind kind) { return name_of(kind); });
   return names;
+}
+
+CauseKind cause_named(std::string_view name) {
+  std::vector<std::string_view> names(all_traits.size());
+  std::ranges::transform(all_traits, names.begin(), &CauseTraits::name);
+  return all_traits.at(choose_name(name, names, "cause")).kind;
 }
 
 std::vector<CauseKind> conventions() {

@@ -34,7 +34,11 @@ enum class CauseKind {
   isolated,
   non_finite,
   reduced_precision,
-  not_repeatable
+  not_repeatable,
+  failed_call,
+  short_buffer,
+  misaligned,
+  shared_plan
 };
 
 struct CauseTraits {
@@ -58,6 +62,9 @@ struct CauseTraits {
 const CauseTraits& traits_of(CauseKind kind);
 inline std::string name_of(CauseKind kind) { return std::string(traits_of(kind).name); }
 std::vector<std::string> names_of(const std::vector<CauseKind>& kinds);
+
+/// Throws InputError for a name that no cause has.
+CauseKind cause_named(std::string_view name);
 
 /// The causes that `--accept` can take.
 std::vector<CauseKind> conventions();

@@ -59,8 +59,8 @@ bool describe_wrong_part(const Evidence& evidence, Cause& cause) {
   } else {
     return false;
   }
-  cause.detail = fmt::format("{{B}} differs from {{A}} only in {}, by {} the values there.", place,
-                             format_share(relative_error_of(evidence, *wrong)));
+  cause.detail = fmt::format("{{B}} differs from {{A}} only in {}, by {} the size of the values there.",
+                             place, format_share(relative_error_of(evidence, *wrong)));
   cause.region = region;
   return true;
 }
@@ -131,8 +131,7 @@ void describe_whole_difference(const Evidence& evidence, Cause& cause) {
         "Suspect inexact twiddle factors, as from fast-math, a short table or a recurrence, or an input that "
         "differs in its last digits.";
   } else {
-    cause.detail =
-        fmt::format("{{B}} differs from {{A}} all over the array, by {} the values in the L2 norm.", size);
+    cause.detail = fmt::format("{{B}} differs from {{A}} all over the array, by {} its L2 norm.", size);
   }
 }
 

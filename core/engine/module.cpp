@@ -9,7 +9,7 @@
 
 namespace fftscope {
 
-void* module_symbol(std::string_view module, const char* symbol, std::string_view description) {
+std::string module_path(std::string_view module, std::string_view description) {
   static const char anchor = 0;
   Dl_info core{};
   dladdr(&anchor, &core);
@@ -19,7 +19,11 @@ void* module_symbol(std::string_view module, const char* symbol, std::string_vie
     throw EngineError(
         fmt::format("{} is not part of this build ({} is missing).", description, path.filename().string()));
   }
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  return std::filesystem::absolute(path);
+}
+
+void* module_symbol(std::string_view module, const char* symbol, std::string_view description) {
+  void* library = dlopen(module_path(module, description).c_str(), RTLD_NOW | RTLD_LOCAL);
   void* address = library != nullptr ? dlsym(library, symbol) : nullptr;
   if (address == nullptr) throw EngineError(fmt::format("{} cannot be loaded: {}.", description, dlerror()));
   return address;

@@ -11,8 +11,6 @@
 namespace fftscope {
 namespace {
 
-constexpr const char* format_attribute = "fftscope_capture";
-
 std::string dumped(const nlohmann::json& json) {
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
@@ -60,13 +58,13 @@ class CaptureReader {
   }
 
   [[nodiscard]] Capture capture() const {
-    const auto format = reader_.text("/", format_attribute);
+    const auto format = reader_.text("/", capture_attribute);
     if (!format) file_.refuse("is not a capture: make one with fftscope-cli run --capture");
-    if (const auto number = to_integer(*format); !number || *number < 1 || *number > capture_format) {
-      file_.refuse(
-          fmt::format("is a capture of format {}, and this version reads formats 1 to {}: update fftscope",
-                      *format, capture_format));
-    }
+    refuse_later_format(file_, *format);
+    if (reader_.has_attribute("/", recording_attribute))
+      file_.refuse("is a recording: open it alone, or beside one other recording");
+    if (reader_.has_attribute("/", spread_attribute))
+      file_.refuse("is a spread: give it to compare with --spread");
     Capture result{experiment_from_json(text("/", "experiment")),
                    {array("inputs/input"), array("inputs/kernel")}};
     for (int i = 0; reader_.text(fmt::format("runs/{}", i), "engine"); ++i)
@@ -128,13 +126,21 @@ bool starts_as_hdf5(const InputFile& file) { return file.head().starts_with("\x8
 
 }  // namespace
 
+void refuse_later_format(const InputFile& file, const std::string& format) {
+  if (const auto number = to_integer(format); !number || *number < 1 || *number > capture_format) {
+    file.refuse(
+        fmt::format("is a capture of format {}, and this version reads formats 1 to {}: update fftscope",
+                    format, capture_format));
+  }
+}
+
 bool is_capture(std::string_view source) {
   std::error_code ignored;
   if (source == "-") return true;
   if (!std::filesystem::is_regular_file(source, ignored)) return false;
   if (lower_case(source).ends_with(".gz")) return false;
   const InputFile file{std::string(source)};
-  return starts_as_hdf5(file) && Hdf5Reader(file).text("/", format_attribute).has_value();
+  return starts_as_hdf5(file) && Hdf5Reader(file).text("/", capture_attribute).has_value();
 }
 
 Capture read_capture(const std::string& path) {
@@ -151,7 +157,7 @@ Capture read_capture(const std::string& path) {
 
 void write_capture(const std::string& path, const Capture& capture) {
   Hdf5Writer writer;
-  writer.add_text("/", format_attribute, fits_first_release(capture.experiment) ? "1" : "2");
+  writer.add_text("/", capture_attribute, fits_first_release(capture.experiment) ? "1" : "2");
   writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
   writer.add_text("/", "experiment", experiment_to_json(capture.experiment));
   if (!capture.operands.input.empty()) writer.add_array("inputs/input", capture.operands.input);

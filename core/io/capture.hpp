@@ -2,11 +2,20 @@
 
 #include "core/experiment/experiment.hpp"
 #include "core/experiment/run.hpp"
+#include "core/io/input_file.hpp"
 
 namespace fftscope {
 
 /// The newest. A capture is written in the oldest format that can hold it.
 inline constexpr int capture_format = 2;
+
+/// The attribute of the root that gives the format, and those that make a capture a recording or a spread.
+inline constexpr const char* capture_attribute = "fftscope_capture";
+inline constexpr const char* recording_attribute = "recording";
+inline constexpr const char* spread_attribute = "spread";
+
+/// Throws InputError unless this version reads that format.
+void refuse_later_format(const InputFile& file, const std::string& format);
 
 /// An experiment with its operands and runs. docs/capture-format.md describes the file.
 struct Capture {

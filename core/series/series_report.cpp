@@ -47,9 +47,11 @@ std::string timeline_html(const Timeline& timeline) {
   std::string legend;
   for (std::size_t i = 0; i < chart.lines.size(); ++i) {
     const std::string_view colour = colours.at(i % colours.size());
-    svg += line(chart.lines[i].curve, colour, R"(stroke-width="2")");
-    legend +=
-        fmt::format(R"(<b style="color:{}">━</b> {} &ensp;)", colour, html_escaped(chart.lines[i].title));
+    const auto& [title, curve, is_dotted] = chart.lines[i];
+    for (std::size_t dot = 0; is_dotted && dot < curve.x.size(); ++dot)
+      svg += line({{curve.x[dot]}, {curve.y[dot]}}, colour, R"(stroke-width="3")");
+    if (!is_dotted) svg += line(curve, colour, R"(stroke-width="2")");
+    legend += fmt::format(R"(<b style="color:{}">━</b> {} &ensp;)", colour, html_escaped(title));
   }
   if (chart.mark) {
     const double at = x(chart.mark->first);
@@ -69,17 +71,18 @@ std::string timeline_html(const Timeline& timeline) {
 
 std::string html_report(const SeriesStudy& series, const std::string& command, ReportOptions options) {
   const Timeline& timeline = series.timeline;
-  std::string html = timeline_html(timeline);
+  std::string html = timeline.steps.empty() ? "" : timeline_html(timeline);
   for (const std::string& note : timeline.notes) html += "<p>" + html_escaped(note) + "</p>\n";
-  html +=
-      fmt::format("<p>The rest of this page is about {}.</p>\n", html_escaped(timeline.deciding_step().name));
+  if (!timeline.steps.empty())
+    html += fmt::format("<p>The rest of this page is about the {} {}.</p>\n", timeline.noun,
+                        html_escaped(timeline.deciding_step().name));
   options.summary = {timeline.verdict, headline(series), explanation(series)};
   options.opening_html = html;
   return html_report(series.study, command, options);
 }
 
 std::string html_report_with_rounds(const Study& study, const std::string& command, ReportOptions options) {
-  if (!study.drift.limits.empty()) options.opening_html = timeline_html(timeline_of_rounds(study));
+  if (!study.drift.limits.empty()) options.opening_html += timeline_html(timeline_of_rounds(study));
   return html_report(study, command, options);
 }
 

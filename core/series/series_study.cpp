@@ -6,6 +6,7 @@
 
 #include "core/array/error.hpp"
 #include "core/series/precedents.hpp"
+#include "core/series/spread_limits.hpp"
 
 namespace fftscope {
 namespace {
@@ -52,7 +53,7 @@ StepMeasure measure_of(const Study& study) {
 StepMeasure measured(Lab& lab, const Series& series, const Series::Step& step, const std::stop_token& stop) {
   Request request;
   try {
-    request = series.load(step);
+    request = series.estimate ? series.estimate(step) : series.load(step);
   } catch (const InputError& error) {
     return {.complaint = error.what()};
   }
@@ -167,6 +168,8 @@ SeriesStudy study_series(Lab& lab, const Series& series, const std::stop_token& 
     StepResult& step = timeline.steps[place];
     if (!step.is_whole()) continue;
     step.precedent = precedents.of(place);
+    if (step.spread)
+      step.precedent = under_spread(step.precedent, step.measure.separation.excess, *step.spread);
     Doubt doubt = Doubt::none;
     if (const auto verdict = verdict_from_figures(step)) {
       step.verdict = *verdict;

@@ -10,6 +10,8 @@ struct SeriesStudy {
   Timeline timeline;
   /// Of the deciding step, diagnosed.
   Study study;
+  /// For a series that has words of its own.
+  std::optional<Summary> summary;
 };
 
 /// Measures every step, follows how the difference grows, and diagnoses where it first goes wrong. Only a few

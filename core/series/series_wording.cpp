@@ -119,6 +119,7 @@ std::string csv_text(const std::string& text) {
 }  // namespace
 
 std::string headline(const SeriesStudy& series) {
+  if (series.summary) return series.summary->headline;
   return series.timeline.verdict == series.study.verdict
              ? headline(series.study)
              : headline(Study{.verdict = series.timeline.verdict});
@@ -147,6 +148,7 @@ std::string growth_text(const Timeline& timeline) {
 }
 
 std::string explanation(const SeriesStudy& series) {
+  if (series.summary) return series.summary->explanation;
   const Timeline& timeline = series.timeline;
   const StepResult& step = timeline.deciding_step();
   if (step.is_whole() && !passes(step.verdict))
@@ -162,16 +164,20 @@ std::string step_outcome(const Timeline& timeline, const StepResult& step) {
   return step.measure.complaint.empty() ? name_of(step.verdict) : "unreadable";
 }
 
-std::string series_text(const SeriesStudy& series) {
-  std::vector<std::string> lines{headline(series) + " " + explanation(series)};
+std::string findings_text(const SeriesStudy& series) {
+  std::vector<std::string> lines{sentences({headline(series), explanation(series)})};
   std::ranges::copy(finding_lines(series.study), std::back_inserter(lines));
   for (const std::string& note : series.timeline.notes) lines.push_back("\n" + note);
-  return fmt::format("{}\n\n{}", fmt::join(lines, "\n"), steps_table(series.timeline));
+  return fmt::format("{}\n", fmt::join(lines, "\n"));
+}
+
+std::string series_text(const SeriesStudy& series) {
+  return findings_text(series) + "\n" + steps_table(series.timeline);
 }
 
 std::string timeline_csv(const Timeline& timeline) {
   const auto number = [](double value) { return std::isnan(value) ? "" : fmt::format("{:.4g}", value); };
-  const std::size_t sides = timeline.deciding_step().measure.errors.size();
+  const std::size_t sides = timeline.steps.empty() ? 0 : timeline.deciding_step().measure.errors.size();
   std::string text = "step,name,quantity,verdict,relative_l2,limit";
   for (std::size_t side = 0; side < sides; ++side) text += "," + csv_text("error of " + timeline.sides[side]);
   text += ",remark\n";

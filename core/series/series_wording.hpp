@@ -16,7 +16,9 @@ std::string growth_text(const Timeline& timeline);
 /// "rounding", or why the step has no verdict of its own.
 std::string step_outcome(const Timeline& timeline, const StepResult& step);
 
-/// Everything above, with the causes and a table of the steps.
+/// The headline and its explanation, with the causes and the notes.
+std::string findings_text(const SeriesStudy& series);
+/// The same with a table of the steps.
 std::string series_text(const SeriesStudy& series);
 
 /// A row for each step.

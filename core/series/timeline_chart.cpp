@@ -50,6 +50,15 @@ TimelineChart::TimelineChart(const Timeline& timeline) {
   }
   std::erase_if(lines, [](const Line& line) { return line.curve.x.empty(); });
   if (most == 0) std::tie(least, most) = std::pair(1e-8, 1e-5);
+  // Zero has no place on a logarithmic axis, and such steps must not look missing.
+  Curve equal;
+  for (std::size_t place = 0; place < timeline.steps.size(); ++place) {
+    if (timeline.steps[place].measure.size() == 0) equal.x.push_back(static_cast<double>(place + 1));
+  }
+  if (!equal.x.empty()) {
+    equal.y.assign(equal.x.size(), least /= 2);
+    lines.push_back({"Exactly zero", equal, true});
+  }
   for (std::size_t place = 0; place < timeline.steps.size(); ++place) {
     if (timeline.steps[place].is_whole()) continue;
     const auto number = static_cast<double>(place + 1);

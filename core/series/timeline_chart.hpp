@@ -13,6 +13,8 @@ struct TimelineChart {
   struct Line {
     std::string title;
     Curve curve;
+    /// Its points are not to be joined.
+    bool is_dotted = false;
   };
 
   /// What the lines show, in the relative L2 norm: "difference", or against a reference "error".

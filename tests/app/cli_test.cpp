@@ -1,40 +1,10 @@
-#include <fmt/format.h>
-#include <sys/wait.h>
-
 #include <complex>
-#include <nlohmann/json.hpp>
 
-#include "core/analysis/command_line.hpp"
-#include "core/io/load.hpp"
 #include "resources/fftscope_dump.h"
-#include "tests/support/studies.hpp"
+#include "tests/app/command_line.hpp"
 
 namespace fftscope::test {
 namespace {
-
-class CommandLine : public testing::Test {
- protected:
-  struct Result {
-    int status;
-    std::string out;
-    std::string err;
-    [[nodiscard]] nlohmann::json json() const { return nlohmann::json::parse(out); }
-  };
-
-  /// Runs a shell command in the test's folder, with the programs that lie beside this one on the path.
-  Result shell(const std::string& command) {
-    const std::string programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-    const int status = std::system(fmt::format("cd {} && PATH={}:$PATH && ({}) >out 2>err",
-                                               shell_quoted(folder.path()), shell_quoted(programs), command)
-                                       .c_str());
-    return {WEXITSTATUS(status), folder.read("out"), folder.read("err")};
-  }
-
-  Result cli(const std::string& arguments) { return shell("fftscope-cli " + arguments); }
-  void save(const std::string& name, const Array& array) { save_array(folder.path(name), array); }
-
-  TempFolder folder;
-};
 
 TEST_F(CommandLine, MeasuresAfterAFitAndLeavesTheVerdict) {
   const Array truth = photograph({32, 40});

@@ -9,6 +9,7 @@ endfunction()
 
 run(${CMAKE_COMMAND} --install "${BUILD}" --prefix "${prefix}")
 run("${prefix}/bin/fftscope-cli" replay "${prefix}/share/fftscope/examples/gpu.h5" --engines fftw,opencv)
+run("${prefix}/bin/fftscope-cli" record -- "${BUILD}/bin/fftw-client" many 3)
 if(EXISTS "${prefix}/bin/fftscope")
   run(${CMAKE_COMMAND} -E env QT_QPA_PLATFORM=offscreen "XDG_CONFIG_HOME=${prefix}"
       "${prefix}/bin/fftscope" --screenshot "${prefix}/window.png")

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times fftscope beside the scripts that it replaces, in one run, and prints the ratios.
 
-usage: peers.py BIN_FOLDER cpu|inference|series|readers|gpu|window|viewer [SIDE...]
+usage: peers.py BIN_FOLDER cpu|inference|series|record|readers|gpu|window|viewer [SIDE...]
 
 cpu needs NumPy, SciPy and OpenCV; inference needs SciPy;
 readers needs pydicom, nibabel, astropy and mrcfile; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`;
@@ -157,6 +157,20 @@ def series(side: int) -> None:
     print(f"{side}  memory: {peak_bytes(*passing) / 2**20:.0f} MiB, for pairs of {2 * values.nbytes / 2**20:.2g} MiB", flush=True)
 
 
+def record(side: int) -> None:
+    """The programs do nothing but complex float32 transforms of 1024x1024. The peer is the same program, unrecorded."""
+    recorder = (BIN / "fftscope-cli", "record")
+    works = [("fftw-client", 100, 1)]
+    if json.loads(call(BIN / "fftscope-cli", "devices", "--json"))["gpus"]:
+        works += [("cufft-client", 300, 1), ("cufft-client", 200000, 1000)]
+    for client, calls, sample in works:
+        program = (BIN / client, "squares", calls)
+        report(side, f"{client}, {calls} calls, --sample {sample}",
+               median_ms(partial(call, *recorder, "--sample", sample, "--", *program), 3), alone=median_ms(partial(call, *program), 3))
+    for calls, options in (10**4, ()), (10**6, ()), (10**6, ("--capture", "r.h5")):
+        print(f"{calls} calls {' '.join(options)}: {peak_bytes(*recorder, *options, '--', BIN / 'fftw-client', 'many', calls) / 2**20:.0f} MiB")
+
+
 def write_dicom_series(volume: np.ndarray) -> None:
     import pydicom
 
@@ -290,7 +304,7 @@ def main() -> None:
         os.chdir(folder)
         os.environ["XDG_CONFIG_HOME"] = folder
         for side in map(int, sys.argv[3:] or (1024, 4096, 8192)):
-            {suite.__name__: suite for suite in (cpu, inference, series, readers, gpu, window, viewer)}[sys.argv[2]](side)
+            {suite.__name__: suite for suite in (cpu, inference, series, record, readers, gpu, window, viewer)}[sys.argv[2]](side)
 
 
 if __name__ == "__main__":

@@ -52,6 +52,27 @@ TEST_F(TimelineInWindow, OpensAtTheFirstJumpAndShowsAnyStep) {
   EXPECT_THAT(folder.read("steps.csv"), HasSubstr("23,23.npy,#.npy,mismatch"));
 }
 
+TEST_F(TimelineInWindow, OpensRecordings) {
+  for (const QString& name : QStringList{"solve", "solve bug", "inverse-twice"}) {
+    const QString programs = QCoreApplication::applicationDirPath();
+    QProcess recorder;
+    recorder.setWorkingDirectory(QString::fromStdString(folder.path()));
+    recorder.start(
+        programs + "/fftscope-cli",
+        QStringList{"record", "--capture", name + ".h5", "--", programs + "/fftw-client"} + name.split(' '));
+    ASSERT_TRUE(recorder.waitForFinished(-1));
+  }
+  drop({folder.path("solve.h5"), folder.path("solve bug.h5")});
+  EXPECT_THAT(text("verdict"), HasSubstr("between call 79"));
+  EXPECT_EQ(shownA().shape(), Shape({32, 17}));
+  look("two-recordings");
+  drop({folder.path("inverse-twice.h5")});
+  EXPECT_THAT(text("verdict"), HasSubstr("Mismatch at call 3 of 3"));
+  look("recording");
+  clickStep(1);
+  EXPECT_THAT(text("shownStep"), HasSubstr("1: rounding"));
+}
+
 TEST_F(TimelineInWindow, GrowsWhileTheProgramRunsAndStartsAgainWithIt) {
   dropFolders(0);
   EXPECT_THAT(text("verdict"), HasSubstr("B has no dump at all"));

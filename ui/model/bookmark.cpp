@@ -63,7 +63,8 @@ Bookmark Bookmark::of(const Opening& opening) {
     bookmark.step = series->series.steps[opening.step].name;
     bookmark.engines.clear();
   }
-  const bool lacksInput = opening.operandsAreStored && opening.captures.empty() && opening.example.empty();
+  const bool lacksInput = opening.operandsAreStored && opening.captures.empty() && opening.example.empty() &&
+                          bookmark.step.empty();
   if (opening.viewing.source.empty() || opening.viewing.source == "-" || lacksInput)
     throw InputError("This data is in no file of its own: export it, and open that.");
   return bookmark;

@@ -1,9 +1,34 @@
 #include "ui/model/dump_series.hpp"
 
 #include "core/io/source.hpp"
+#include "core/record/recording_file.hpp"
+#include "core/record/recording_series.hpp"
 #include "ui/model/opening.hpp"
 
 namespace fftscope::ui {
+namespace {
+
+DumpSeriesPtr judgedRecordings(const DumpFolders& sources) {
+  if (sources.sides.size() > 2 || !sources.reference.empty() ||
+      !std::ranges::all_of(sources.sides, is_recording))
+    throw InputError("A recording is opened alone, or beside one other recording.");
+  Lab lab;
+  const auto first = std::make_shared<const Recording>(read_recording(sources.sides.front()));
+  DumpSeries result{.folders = sources, .isRecorded = true};
+  if (sources.sides.size() == 1) {
+    result.series = series_of_calls(first);
+    result.study = study_recording(lab, *first);
+  } else {
+    const auto second = std::make_shared<const Recording>(read_recording(sources.sides.back()));
+    result.series = series_of_pair(first, second, sources.accepted);
+    result.study = study_pair(lab, first, second, sources.accepted).series;
+  }
+  if (result.series.steps.empty())
+    throw InputError(result.study.summary->explanation + " So there is nothing to show.");
+  return std::make_shared<const DumpSeries>(std::move(result));
+}
+
+}  // namespace
 
 DumpSeriesPtr DumpSeries::judged(DumpFolders folders, Series listed, const DumpSeries* earlier,
                                  const std::stop_token& stop) {
@@ -24,7 +49,9 @@ std::size_t DumpSeries::placeOf(const std::string& name) const {
 }
 
 void openFolders(Opening& opening, const DumpFolders& folders, const std::string& step) {
-  opening.series = DumpSeries::judged(folders, series_of_dumps(folders), opening.series.get());
+  opening.series = is_recording(folders.sides.front())
+                       ? judgedRecordings(folders)
+                       : DumpSeries::judged(folders, series_of_dumps(folders), opening.series.get());
   std::vector<std::string> names;
   std::ranges::transform(folders.sides, std::back_inserter(names), short_name);
   opening.title = listed(names);
@@ -37,10 +64,13 @@ void loadStep(Opening& opening, std::size_t step) {
   opening.step = step;
   opening.files.clear();
   opening.stamps.clear();
-  for (const Side& side : opening.request.sides) {
-    if (const Run& run = std::get<Run>(side); run.origin == Run::Origin::file)
+  std::vector<Side>& sides = opening.request.sides;
+  for (const Side& side : sides) {
+    if (const Run& run = std::get<Run>(side); run.origin == Run::Origin::file && !opening.series->isRecorded)
       opening.files.insert(run.engine);
   }
+  opening.operandsAreStored = !opening.request.operands.input.empty();
+  if (sides.size() == 1 && opening.operandsAreStored) sides.insert(sides.begin(), "reference");
 }
 
 void leaveSeriesIfChanged(Opening& next, const Request& before) {
@@ -53,6 +83,7 @@ void leaveSeriesIfChanged(Opening& next, const Request& before) {
     return;
   next.series = nullptr;
   request.precedent = {};
+  request.faults.clear();
 }
 
 }  // namespace fftscope::ui

@@ -7,7 +7,7 @@ namespace fftscope::ui {
 
 struct Opening;
 
-/// Folders of dumps, as they were when they were last listed and judged.
+/// Folders of dumps, as they were when they were last listed and judged, or one or two recordings.
 struct DumpSeries {
   /// What `earlier` has measured is not measured again. Throws InputError and Cancelled.
   static std::shared_ptr<const DumpSeries> judged(DumpFolders folders, Series listed,
@@ -18,14 +18,16 @@ struct DumpSeries {
   /// The place of the step with this name, or else of the deciding one.
   [[nodiscard]] std::size_t placeOf(const std::string& name) const;
 
+  /// Recordings are its `sides` too.
   DumpFolders folders;
   Series series;
   SeriesStudy study;
+  bool isRecorded = false;
 };
 
 using DumpSeriesPtr = std::shared_ptr<const DumpSeries>;
 
-/// Judges the folders, and loads their deciding step, or the one with the name `step`.
+/// Judges the folders or the recordings, and loads their deciding step, or the one with the name `step`.
 void openFolders(Opening& opening, const DumpFolders& folders, const std::string& step = {});
 
 /// Makes a step of the opening's series its request. Throws InputError if that step cannot be read.

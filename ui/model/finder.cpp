@@ -109,8 +109,8 @@ void Finder::eraseFinding() {
                   .points = {frequencyAt(grid, {}, finding->position)},
                   .within = membersAt(grid, finding->position)};
   workspace_.changeEdits([&](std::vector<Edit>& edits) { edits.push_back(edit); }, Gesture::click);
-  workspace_.changeLook([](Look& look) { look.finding.reset(); });
-  Q_EMIT workspace_.told(tr("Erased that one sample. Export saves the edited data."));
+  Q_EMIT workspace_.told(tr("Erased the one sample at %1. Export saves the edited data.")
+                             .arg(qs(format_position(finding->position))));
 }
 
 }  // namespace fftscope::ui

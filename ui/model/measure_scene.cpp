@@ -58,7 +58,8 @@ void addErrorTile(Scene& scene, const Tile& result, const Content& content, cons
   } else {
     tile.title = qs(scene.columns[result.column].difference_title);
     if (const double nrmse = nrmse_of(subject.a, subject.b); std::isfinite(nrmse))
-      tile.remark = "NRMSE " + qs(format_number(nrmse, 2));
+      tile.remark =
+          (subject.a.is_complex() ? QObject::tr("magnitude NRMSE ") : "NRMSE ") + qs(format_number(nrmse, 2));
   }
   scene.tiles.push_back(tile);
 }

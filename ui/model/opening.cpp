@@ -6,6 +6,7 @@
 #include "core/experiment/kernels.hpp"
 #include "core/io/load.hpp"
 #include "core/io/overwriting.hpp"
+#include "core/record/recording_file.hpp"
 #include "ui/model/modes.hpp"
 #include "ui/text.hpp"
 
@@ -118,7 +119,7 @@ Opening load(const Wish& wish, const Glimpse& glimpse) {
   Opening opening;
   Experiment experiment = wish.experiment;
   if (!wish.literal) experiment.operation = Operation::unknown;
-  if (are_dump_folders(sources, wish.reference)) {
+  if (are_dump_folders(sources, wish.reference) || (!sources.empty() && is_recording(sources.front()))) {
     opening.mode = WindowMode::compare;
     openFolders(opening, {sources, wish.reference, experiment, wish.accepted});
   } else if (sources.size() == 1 && wish.reference.empty() && !is_capture(sources.front())) {

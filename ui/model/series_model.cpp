@@ -90,7 +90,7 @@ void SeriesModel::follow() {
 
 void SeriesModel::poll() {
   const DumpSeriesPtr known = document_.opening().series;
-  if (!known) return;
+  if (!known || known->isRecorded) return;
   polling_.start();
   watching_.start([this, known, isStale = stale_](const LatestJob::Context& context) {
     Series listed = series_of_dumps(known->folders);

@@ -106,6 +106,7 @@ void Workspace::showKspaceAndImage() {
 
 void Workspace::changeEdits(const std::function<void(std::vector<Edit>&)>& edit, Gesture gesture) {
   if (edits().empty()) showKspaceAndImage();
+  if (look().finding) changeLook([](Look& look) { look.finding.reset(); });
   if (views()) return changeView([&](ViewSpec& spec) { edit(spec.edits); }, gesture);
   document_.change(
       [&](Request& request) {

@@ -118,9 +118,10 @@ void drawTimeline(Plot& plot, const Timeline& timeline) {
   Plot::makeLinear(plot.xAxis, Plot::Ticks::whole);
   plot.yAxis->setLabel(qs(chart.value_title));
   for (std::size_t i = 0; i < chart.lines.size(); ++i) {
-    const auto& [title, curve] = chart.lines[i];
+    const auto& [title, curve, isDotted] = chart.lines[i];
     QCPGraph* graph = plot.addCurve(curve, rowColour(static_cast<int>(i)), qs(title));
-    if (curve.x.size() <= 40) graph->setScatterStyle({QCPScatterStyle::ssDisc, 4});
+    if (isDotted) graph->setLineStyle(QCPGraph::lsNone);
+    if (curve.x.size() <= 40 || isDotted) graph->setScatterStyle({QCPScatterStyle::ssDisc, 4});
   }
   for (const Curve& limit : chart.limits)
     addLimit(plot, limit, &limit == chart.limits.data() ? QObject::tr("What rounding explains") : "");

@@ -120,6 +120,9 @@ void MeasurePanel::refreshChoices() {
     for (const Result& result : results) reference_->addItem(qs(result.name));
     reference_->setCurrentIndex(static_cast<int>(viewing.result));
   }
+  const bool isComplex =
+      std::ranges::any_of(results, [](const Result& result) { return result.values.is_complex(); });
+  table_->horizontalHeaderItem(0)->setText(isComplex ? tr("Magnitude of") : tr("Result"));
   fits_[0]->setChecked(content.fit.scale);
   fits_[1]->setChecked(content.fit.phase);
   fits_[2]->setChecked(content.fit.shift);

@@ -71,6 +71,7 @@ StatusLine::StatusLine(Workspace& workspace)
   addPermanentWidget(timings_);
   addPermanentWidget(progress_);
   addPermanentWidget(cancel_);
+  connect(&workspace.document(), &Document::opened, this, &QStatusBar::clearMessage);
   connect(cancel_, &QToolButton::clicked, &workspace.document(), &Document::cancel);
   connect(&workspace, &Workspace::lookChanged, this, &StatusLine::refreshReadout);
   connect(&workspace, &Workspace::sceneChanged, this, &StatusLine::refreshReadout);

@@ -109,7 +109,7 @@ TEST(Verdicts, ALossOfAFewDigitsIsAMismatchThatSaysSo) {
   EXPECT_EQ(slight.verdict, Verdict::mismatch);
   EXPECT_EQ(cause_names(slight), "unknown");
   EXPECT_THAT(slight.causes.at(0).detail, HasSubstr("B is nearly right"));
-  EXPECT_THAT(judged(0.05).causes.at(0).detail, HasSubstr("all over the array, by 5% of the values"));
+  EXPECT_THAT(judged(0.05).causes.at(0).detail, HasSubstr("all over the array, by 5% of its L2 norm"));
 }
 
 TEST(Verdicts, CancellationIsSettledOnlyByTheInput) {

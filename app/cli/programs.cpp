@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include "app/cli/commands.hpp"
+#include "core/array/error.hpp"
+#include "core/io/output_file.hpp"
+#include "core/record/record_program.hpp"
+#include "core/record/recording_file.hpp"
+#include "core/record/recording_series.hpp"
+#include "core/record/spread.hpp"
+#include "core/series/series_report.hpp"
+#include "core/series/series_wording.hpp"
+
+namespace fftscope::cli {
+namespace {
+
+Launch launch_of(const Arguments& arguments) {
+  return {arguments.program,
+          arguments.json || arguments.capture == "-" || arguments.report == "-" || arguments.csv == "-",
+          pass_signals_to};
+}
+
+/// The verdict of a series whose steps are calls.
+Outcome presented_calls(const SeriesStudy& series, const Arguments& arguments, const std::string& command) {
+  const Summary& summary = *series.summary;
+  Outcome outcome{findings_text(series), study_json(series.study), status_of(summary.verdict)};
+  outcome.json["verdict"] = name_of(summary.verdict);
+  outcome.json["message"] = summary.headline + " " + summary.explanation;
+  outcome.json["at_fault"] = outcome.json["first_mismatch"] = Json();
+  for (const std::string& note : series.timeline.notes) outcome.json["notes"].push_back(note);
+  save_into(outcome, arguments.csv, [&] { write_file(arguments.csv, timeline_csv(series.timeline)); });
+  save_into(outcome, arguments.report,
+            [&] { write_file(arguments.report, html_report(series, command, {.note = arguments.note})); });
+  return outcome;
+}
+
+Outcome presented_recording(const Recording& recording, const Arguments& arguments) {
+  Outcome outcome = presented_calls(
+      study_recording(shared_lab(), recording, !arguments.csv.empty() || !arguments.report.empty()),
+      arguments, "fftscope-cli record -- " + recording.command);
+  const bool is_wrong = recording.verdict == Verdict::mismatch;
+  outcome.json["calls"] = recording.call_count;
+  outcome.json["call"] = is_wrong ? Json(recording.deciding->number) : Json();
+  outcome.json["caller"] = is_wrong ? Json(recording.sites[recording.deciding->site].place) : Json();
+  outcome.json["unjudged"] = recording.unjudged();
+  outcome.json["program_status"] = recording.program_status;
+  const std::string failure = failure_text(recording.program_status);
+  if (is_wrong && !failure.empty()) outcome.text += "\n" + failure + "\n";
+  if (!is_wrong) outcome.error = sentences({failure, outcome.error});
+  return outcome;
+}
+
+}  // namespace
+
+Outcome record(const Arguments& arguments) {
+  if (arguments.sample < 1 || arguments.keep_from < 1 || arguments.budget_mib < 0)
+    throw InputError(
+        "--sample and --keep-from need a number above zero, and --budget one that is not negative.");
+  // A long run must not be lost to a misspelt folder.
+  for (const std::string& path : {arguments.report, arguments.csv}) {
+    if (!path.empty()) OutputFile{path};
+  }
+  std::optional<RecordingFile> file;
+  if (!arguments.capture.empty()) file.emplace(arguments.capture);
+  const bool keeps_calls = !arguments.capture.empty() || !arguments.report.empty() || !arguments.csv.empty();
+  Recording recording =
+      record_program(shared_lab(), launch_of(arguments),
+                     {arguments.sample, keeps_calls,
+                      arguments.capture.empty() ? 0 : arguments.budget_mib * 0x1p20, arguments.keep_from});
+  Outcome outcome = presented_recording(recording, arguments);
+  save_into(outcome, arguments.capture, [&] {
+    if (const std::string loss = file->save(std::move(recording)); !loss.empty()) throw InputError(loss);
+  });
+  return outcome;
+}
+
+Outcome compare_recordings(const Arguments& arguments) {
+  const std::vector<std::string>& sources = arguments.sources;
+  if (sources.size() > 2 || !std::ranges::all_of(sources, is_recording) || !arguments.reference.empty() ||
+      !arguments.spread.empty() || !arguments.experiment.input.empty() || arguments.metrics)
+    throw InputError(
+        "A recording is compared with one other recording, and with nothing else. To take one of its calls, "
+        "name its arrays, as in FILE.h5::kept/13/output.");
+  const auto first = std::make_shared<const Recording>(read_recording(sources.front()));
+  if (sources.size() == 1) return presented_recording(*first, arguments);
+  const Parting parting =
+      study_pair(shared_lab(), first, std::make_shared<const Recording>(read_recording(sources.back())),
+                 arguments.accepted, {.status = show_progress});
+  Outcome outcome = presented_calls(
+      parting.series, arguments, command_line(DumpFolders{.sides = sources, .accepted = arguments.accepted}));
+  outcome.json["calls"] = parting.series.timeline.steps.size() / 2;
+  outcome.json["call"] = parting.call ? Json(*parting.call) : Json();
+  outcome.json["where"] = parting.call ? Json(parting.is_in_transform ? "transform" : "program") : Json();
+  outcome.json["growth"] = name_of(parting.series.timeline.growth);
+  return outcome;
+}
+
+Outcome spread(const Arguments& arguments) {
+  OutputFile{arguments.capture};
+  const MeasuredSpread measured = measure_spread(shared_lab(), launch_of(arguments), arguments.result,
+                                                 arguments.spread_runs, show_progress);
+  const std::string message = spread_text(measured);
+  Outcome outcome{message + "\n",
+                  {{"message", message},
+                   {"runs", measured.runs},
+                   {"reproducible", measured.is_reproducible},
+                   {"usable", is_usable(measured)}},
+                  status_of(is_usable(measured) ? Verdict::rounding : Verdict::inconclusive)};
+  for (const auto& [name, step] : measured.steps)
+    outcome.json["results"].push_back(
+        {{"name", name.empty() ? arguments.result : name}, {"relative_l2", step.relative_l2}});
+  save_into(outcome, arguments.capture, [&] { write_spread(arguments.capture, measured); });
+  return outcome;
+}
+
+}  // namespace fftscope::cli

@@ -1,0 +1,165 @@
+#include "core/record/listener.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <random>
+
+#include "core/array/error.hpp"
+#include "core/io/samples.hpp"
+#include "core/record/recording.hpp"
+
+namespace fftscope {
+namespace {
+
+constexpr std::size_t most_waiting_bytes = std::size_t{32} << 20U;
+
+bool receive(int socket, void* target, std::size_t bytes) {
+  for (auto* next = static_cast<std::byte*>(target); bytes > 0;) {
+    const ssize_t got = recv(socket, next, bytes, MSG_WAITALL);
+    if (got == 0 || (got < 0 && errno != EINTR)) return false;
+    next += std::max<ssize_t>(got, 0);
+    bytes -= std::max<ssize_t>(got, 0);
+  }
+  return true;
+}
+
+/// Empty if the program ends first.
+Array receive_array(int socket, const Shape& shape, record::Number number, bool is_complex) {
+  using enum record::Number;
+  const SampleType type{number == bf16 ? SampleType::Kind::bfloat16 : SampleType::Kind::floating,
+                        number == f64 ? 8 : (number == f32 ? 4 : 2),
+                        is_complex ? Field::complex : Field::real};
+  const Storage bytes = allocate_host(element_count(shape) * type.bytes());
+  return receive(socket, bytes.get(), element_count(shape) * type.bytes())
+             ? decode_samples(bytes, 0, shape, type)
+             : Array();
+}
+
+/// A program with a stray pointer can send anything.
+bool is_sound(const record::CallStart& start) {
+  const record::Signature& signature = start.signature;
+  if (signature.rank < (start.has_arrays ? 1 : 0) || signature.rank > record::most_axes ||
+      signature.kind > record::Kind::dst4 || signature.number > record::Number::bf16 || signature.batch < 1)
+    return false;
+  auto points = static_cast<double>(signature.batch);
+  for (int axis = 0; axis < signature.rank; ++axis)
+    points *= signature.lengths.at(axis) > 0 ? static_cast<double>(signature.lengths.at(axis)) : HUGE_VAL;
+  return points < 0x1p40;
+}
+
+std::optional<ReportedCall> receive_call(int socket) {
+  using record::Kind;
+  ReportedCall call;
+  if (!receive(socket, &call.start, sizeof(call.start)) || !is_sound(call.start)) return std::nullopt;
+  const record::Signature& signature = call.start.signature;
+  const auto array = [&](const Shape& shape, Kind other_complex_kind) {
+    return receive_array(socket, shape, signature.number,
+                         signature.kind == Kind::c2c || signature.kind == other_complex_kind);
+  };
+  if (call.start.has_arrays) call.input = array(input_shape(signature), Kind::c2r);
+  if (record::CallEnd end; receive(socket, &end, sizeof(end))) call.end = end;
+  if (call.start.has_arrays && call.end && call.end->status == 0)
+    call.output = array(output_shape(signature), Kind::r2c);
+  return call;
+}
+
+std::size_t bytes_of(const ReportedCall& call) {
+  return sizeof(call) + call.input.bytes().size() + call.output.bytes().size();
+}
+
+}  // namespace
+
+Listener::Listener(record::Board& board)
+    : socket_(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0)),
+      finishing_(eventfd(0, EFD_CLOEXEC)) {
+  fmt::format("fftscope-{}-{:x}", getpid(), std::random_device()())
+      .copy(board.socket_name.data(), board.socket_name.size());
+  sockaddr_un address{.sun_family = AF_UNIX};
+  std::memcpy(address.sun_path + 1, board.socket_name.data(), board.socket_name.size());
+  if (bind(socket_, reinterpret_cast<sockaddr*>(&address), sizeof(address)) != 0 ||
+      listen(socket_, SOMAXCONN) != 0 || finishing_ < 0)
+    throw Error(fmt::format("The recorder's socket cannot be made: {}.", std::strerror(errno)));
+  acceptor_ = std::jthread(&Listener::accept_clients, this);
+}
+
+Listener::~Listener() {
+  {
+    const std::scoped_lock lock(mutex_);
+    is_abandoned_ = true;
+  }
+  changed_.notify_all();
+  finish();
+  acceptor_.join();
+  close(finishing_);
+}
+
+void Listener::finish() const { eventfd_write(finishing_, 1); }
+
+void Listener::admit(int socket) {
+  // Any user of this machine can reach a socket in the abstract namespace.
+  ucred peer{};
+  socklen_t size = sizeof(peer);
+  if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.uid != geteuid())
+    return void(close(socket));
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(clients_, [](const Client& client) { return client.has_left; });
+  Client& client = clients_.emplace_back();
+  client.socket = socket;
+  client.reader = std::jthread(&Listener::read_calls, this, std::ref(client));
+}
+
+void Listener::accept_clients() {
+  for (bool is_finishing = false; !is_finishing;) {
+    std::array watched{pollfd{socket_, POLLIN}, pollfd{finishing_, POLLIN}};
+    poll(watched.data(), watched.size(), -1);
+    is_finishing = watched[1].revents != 0;
+    for (int socket = 0; (socket = accept4(socket_, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) admit(socket);
+  }
+  close(socket_);
+  std::unique_lock lock(mutex_);
+  // A process that the program left running is recorded no further.
+  for (const Client& client : clients_) {
+    if (!client.has_left) shutdown(client.socket, SHUT_RD);
+  }
+  changed_.wait(lock, [this] { return std::ranges::all_of(clients_, &Client::has_left); });
+  is_done_ = true;
+  changed_.notify_all();
+}
+
+void Listener::read_calls(Client& client) {
+  try {
+    while (std::optional<ReportedCall> call = receive_call(client.socket)) {
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, [this] { return waiting_bytes_ < most_waiting_bytes || is_abandoned_; });
+      if (is_abandoned_) break;
+      waiting_bytes_ += bytes_of(*call);
+      waiting_.push_back(std::move(*call));
+      changed_.notify_all();
+    }
+  } catch (const OutOfMemory&) {
+    // The process goes on alone, and the board's count shows that calls are missing.
+  }
+  const std::scoped_lock lock(mutex_);
+  close(client.socket);
+  client.has_left = true;
+  changed_.notify_all();
+}
+
+std::optional<ReportedCall> Listener::next() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return !waiting_.empty() || is_done_; });
+  if (waiting_.empty()) return std::nullopt;
+  ReportedCall call = std::move(waiting_.front());
+  waiting_.pop_front();
+  waiting_bytes_ -= bytes_of(call);
+  changed_.notify_all();
+  return call;
+}
+
+}  // namespace fftscope

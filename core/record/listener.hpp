@@ -1,0 +1,61 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <list>
+#include <thread>
+
+#include "core/array/array.hpp"
+#include "core/record/protocol.hpp"
+
+namespace fftscope {
+
+/// One call, as the recorder reported it.
+struct ReportedCall {
+  record::CallStart start;
+  /// Nothing if the program ended inside the call.
+  std::optional<record::CallEnd> end;
+  Array input;
+  Array output;
+};
+
+/// Takes the calls of every thread and process of a program. While too many wait to be judged it takes no
+/// more, which makes the program wait.
+class Listener {
+ public:
+  /// Fills in the board's socket. Throws Error.
+  explicit Listener(record::Board& board);
+  Listener(const Listener&) = delete;
+  Listener& operator=(const Listener&) = delete;
+  ~Listener();
+
+  /// Waits for a call. Nothing once `finish` was called, and all have been taken.
+  std::optional<ReportedCall> next();
+  /// For when the program has ended. What was sent until now is still taken. Any thread may call it.
+  void finish() const;
+
+ private:
+  struct Client {
+    int socket = -1;
+    bool has_left = false;
+    std::jthread reader;
+  };
+
+  void accept_clients();
+  void admit(int socket);
+  void read_calls(Client& client);
+
+  int socket_;
+  /// Becomes readable on `finish`.
+  int finishing_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<ReportedCall> waiting_;
+  std::size_t waiting_bytes_ = 0;
+  bool is_abandoned_ = false;
+  bool is_done_ = false;
+  std::list<Client> clients_;
+  std::jthread acceptor_;
+};
+
+}  // namespace fftscope

@@ -1,0 +1,142 @@
+#include "core/record/program.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <filesystem>
+
+#include "core/analysis/command_line.hpp"
+#include "core/array/error.hpp"
+#include "core/engine/module.hpp"
+
+namespace fftscope {
+namespace {
+
+constexpr int signalled = 128;
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+std::string path_of_descriptor(int descriptor) { return fmt::format("/proc/{}/fd/{}", getpid(), descriptor); }
+
+std::vector<std::string> environment_with(const std::string& library, const std::string& board) {
+  const char* preloaded = std::getenv("LD_PRELOAD");
+  // The user's own libraries stay first, where a sanitizer's must be.
+  std::vector<std::string> variables{
+      "LD_PRELOAD=" + sentences({preloaded != nullptr ? preloaded : "", library}),
+      fmt::format("{}={}", record::board_variable, board)};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view name = std::string_view(*variable).substr(0, std::strcspn(*variable, "="));
+    if (name != "LD_PRELOAD" && name != record::board_variable) variables.emplace_back(*variable);
+  }
+  return variables;
+}
+
+/// With the signals that this process blocks or ignores for its own ends as usual again.
+pid_t spawn(const Launch& launch, std::vector<std::string> environment) {
+  sigset_t none;
+  sigset_t ignored;
+  sigemptyset(&none);
+  sigemptyset(&ignored);
+  for (const int number : {SIGPIPE, SIGXFSZ}) sigaddset(&ignored, number);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setsigdefault(&attributes, &ignored);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (launch.frees_output) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  std::vector<std::string> words = launch.words;
+  pid_t process = 0;
+  const int failure = posix_spawnp(&process, words.front().c_str(), &actions, &attributes,
+                                   pointers_to(words).data(), pointers_to(environment).data());
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (failure != 0)
+    throw InputError(fmt::format("{} cannot be run: {}.", words.front(), std::strerror(failure)));
+  return process;
+}
+
+/// A demangled function without its parameters. A lambda counts as the function that it is written in.
+std::string plain_name(std::string name) {
+  constexpr std::string_view anonymous = "(anonymous namespace)::";
+  for (std::size_t at = 0; (at = name.find(anonymous)) != std::string::npos;)
+    name.erase(at, anonymous.size());
+  return name.substr(0, std::min(name.find('('), name.find("::{")));
+}
+
+}  // namespace
+
+std::string Launch::text() const {
+  std::vector<std::string> quoted;
+  std::ranges::transform(words, std::back_inserter(quoted), shell_quoted);
+  return sentences(quoted);
+}
+
+RecorderBoard::RecorderBoard()
+    : library_(module_path("recorder", "The recorder")),
+      library_file_(open(library_.c_str(), O_RDONLY | O_CLOEXEC)),
+      board_file_(memfd_create("fftscope-board", MFD_CLOEXEC)) {
+  void* memory =
+      ftruncate(board_file_, sizeof(record::Board)) == 0
+          ? mmap(nullptr, sizeof(record::Board), PROT_READ | PROT_WRITE, MAP_SHARED, board_file_, 0)
+          : MAP_FAILED;
+  if (memory == MAP_FAILED)
+    throw Error(fmt::format("The recorder's shared memory cannot be made: {}.", std::strerror(errno)));
+  board_ = new (memory) record::Board;
+  // LD_PRELOAD has no way to quote these.
+  if (library_.find_first_of(" :$") != std::string::npos) library_ = path_of_descriptor(library_file_);
+}
+
+RecorderBoard::~RecorderBoard() {
+  munmap(board_, sizeof(record::Board));
+  close(board_file_);
+  close(library_file_);
+}
+
+int RecorderBoard::run(const Launch& launch) const {
+  const pid_t process = spawn(launch, environment_with(library_, path_of_descriptor(board_file_)));
+  launch.announce(process);
+  // Its number stays its own until it has been waited for a second time.
+  siginfo_t ending{};
+  while (waitid(P_PID, process, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR) continue;
+  launch.announce(0);
+  waitpid(process, nullptr, 0);
+  return ending.si_status + (ending.si_code == CLD_EXITED ? 0 : signalled);
+}
+
+std::string source_place(const std::string& module, std::uint64_t offset) {
+  if (module.empty()) return {};
+  // The call itself lies just before the address that it returns to.
+  const std::string command =
+      fmt::format("addr2line -C -f -s -e {} {:#x} 2>/dev/null", shell_quoted(module), offset - 1);
+  std::string answer(4096, '\0');
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "re"), pclose);
+  answer.resize(pipe ? std::fread(answer.data(), 1, answer.size(), pipe.get()) : 0);
+  const std::vector<std::string> lines = split(answer, '\n');
+  const std::string file = std::filesystem::path(module).filename();
+  // Without a line, the function is only the nearest one that has a name.
+  if (lines.size() < 2 || lines[1].starts_with('?') || lines[1].ends_with('?'))
+    return fmt::format("{}+{:#x}", file, offset);
+  return fmt::format("{}, in {}", lines[1].substr(0, lines[1].find(" (discriminator")), plain_name(lines[0]));
+}
+
+std::string failure_text(int program_status) {
+  if (program_status == 0) return {};
+  const int number = program_status - signalled;
+  return number > 0 && number < NSIG
+             ? fmt::format("The program was ended by signal {} ({}).", number, strsignal(number))
+             : fmt::format("The program ended with status {}.", program_status);
+}
+
+}  // namespace fftscope

@@ -1,0 +1,130 @@
+#include "core/record/recording.hpp"
+
+#include <fmt/format.h>
+
+#include "core/array/error.hpp"
+#include "core/array/random.hpp"
+
+namespace fftscope {
+namespace {
+
+using record::Kind;
+using record::kind_names;
+using record::Signature;
+
+Shape lengths_of(const Signature& signature) {
+  return {signature.lengths.begin(), signature.lengths.begin() + signature.rank};
+}
+
+Shape batched(const Signature& signature, bool is_halved) {
+  Shape shape = is_halved ? half_sizes(lengths_of(signature)) : lengths_of(signature);
+  if (signature.batch > 1) shape.insert(shape.begin(), signature.batch);
+  return shape;
+}
+
+std::string sizes_text(const Signature& signature) {
+  return fmt::format("{}{}", fmt::join(lengths_of(signature), "×"),
+                     signature.batch > 1 ? fmt::format(" in a batch of {}", signature.batch) : "");
+}
+
+/// FFTW's half-complex order has the real parts first, and then the imaginary ones backwards.
+Array from_halfcomplex(const Array& packed) {
+  const Index length = packed.shape().back();
+  const Index bins = half_length(length);
+  return Array::generate(half_sizes(packed.shape()), {packed.type().precision, Field::complex}, [&](Index i) {
+    const Index row = i / bins * length;
+    const Index bin = i % bins;
+    return Complex(packed[row + bin].real(),
+                   bin > 0 && 2 * bin < length ? packed[row + length - bin].real() : 0);
+  });
+}
+
+Experiment experiment_of(const Signature& signature) {
+  Experiment experiment{.input = "the call's input",
+                        .operation = signature.is_inverse ? Operation::ifft : Operation::fft,
+                        .axes = last_axes(signature.rank + (signature.batch > 1 ? 1 : 0), signature.rank),
+                        .norm = Norm::none};
+  experiment.set_format(format_of(signature.number));
+  if (signature.kind >= Kind::dct1) {
+    experiment.operation = from_name<Operation>(kind_names.at(static_cast<int>(signature.kind)));
+    return experiment;
+  }
+  if (signature.is_in_place && signature.kind <= Kind::c2r) experiment.placement = Placement::in_place;
+  experiment.transform =
+      signature.kind == Kind::c2c ? Transform::c2c : (signature.is_inverse ? Transform::c2r : Transform::r2c);
+  if (experiment.transform == Transform::c2r) experiment.length = lengths_of(signature).back();
+  if (signature.kind == Kind::r2hc) experiment.packing = Packing::halfcomplex;
+  return experiment;
+}
+
+}  // namespace
+
+Fingerprint fingerprint_of(const Array& array) {
+  Fingerprint sums{};
+  as_components(array).visit([&](auto parts) {
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const std::uint64_t bits = mixed_bits(i + 1);
+      const double sign = 1 - 2 * static_cast<double>(bits & 1U);
+      sums[(bits >> 32U) * sums.size() >> 32U] += sign * std::real(parts[i]);
+    }
+  });
+  return sums;
+}
+
+std::string CallSite::text() const {
+  return sentences(
+      {function, signature.rank > 0 ? sizes_text(signature) : "", place.empty() ? "" : "at " + place});
+}
+
+Index Recording::unjudged() const {
+  Index count = 0;
+  for (const auto& [reason, calls_of_reason] : unjudged_counts) count += calls_of_reason;
+  return count;
+}
+
+NumberFormat format_of(record::Number number) {
+  return std::array{float32_format, float64_format, float16_format, bfloat16_format}.at(
+      static_cast<int>(number));
+}
+
+Shape input_shape(const Signature& signature) { return batched(signature, signature.kind == Kind::c2r); }
+Shape output_shape(const Signature& signature) { return batched(signature, signature.kind == Kind::r2c); }
+
+std::string describe(const Signature& signature) {
+  const std::string_view direction =
+      signature.kind != Kind::c2c ? "" : (signature.is_inverse ? "inverse " : "forward ");
+  return fmt::format("{}{} {}", direction, kind_names.at(static_cast<int>(signature.kind)),
+                     sizes_text(signature));
+}
+
+Request call_request(const CallSite& site, const CallData& data) {
+  Run run{.engine = site.function,
+          .label = site.provenance.contains("library") ? site.provenance.at("library") : site.function,
+          .origin = Run::Origin::recorded,
+          .provenance = site.provenance};
+  if (data.input.empty() || data.output.empty())
+    return {.experiment = {.operation = Operation::unknown},
+            .sides = {run},
+            .obstacle = data.faults.empty() ? "The arrays of this call were not kept." : "",
+            .faults = data.faults};
+  run.stages[Stage::output] = {data.output};
+  return {.experiment = experiment_of(site.signature),
+          .operands = {site.signature.kind == Kind::hc2r ? from_halfcomplex(data.input) : data.input},
+          .sides = {run},
+          .faults = data.faults};
+}
+
+Request call_request(const Recording& recording, Index number) {
+  const auto call = std::ranges::lower_bound(recording.calls, number, {}, &Call::number);
+  const bool is_deciding = recording.deciding && recording.deciding->number == number;
+  if (!is_deciding && (call == recording.calls.end() || call->number != number))
+    throw InputError(fmt::format("The recording has no judged call {}: its program made {}.", number,
+                                 counted(recording.call_count, "call")));
+  if (!recording.kept.contains(number))
+    throw InputError(fmt::format(
+        "The recording does not keep the arrays of call {0}: record again with --keep-from {0}.", number));
+  return call_request(recording.sites.at(is_deciding ? recording.deciding->site : call->site),
+                      recording.kept.at(number));
+}
+
+}  // namespace fftscope

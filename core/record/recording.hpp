@@ -1,0 +1,91 @@
+#pragma once
+
+#include <deque>
+
+#include "core/analysis/study.hpp"
+#include "core/record/protocol.hpp"
+
+namespace fftscope {
+
+/// A few sums of an array's parts with random signs. The distance between two fingerprints estimates that
+/// between their arrays, to within a factor of two, on whichever machines they were taken.
+using Fingerprint = std::array<double, 12>;
+Fingerprint fingerprint_of(const Array& array);
+
+/// One transform, as one line of a program asks for it.
+struct CallSite {
+  record::Signature signature;
+  /// "cufftExecR2C".
+  std::string function;
+  /// The library, and the GPU if there is one.
+  Provenance provenance;
+  /// "solver.cu:88, in step", or as near to that as the program's symbols allow.
+  std::string place;
+
+  /// "cufftExecR2C 96×70 at solver.cu:88, in step".
+  [[nodiscard]] std::string text() const;
+};
+
+struct Call {
+  /// Counted from 1.
+  Index number = 0;
+  /// Its place in the recording's `sites`.
+  std::size_t site = 0;
+  Verdict verdict = Verdict::inconclusive;
+  /// Its relative L2 error against the reference, and that at which it would reach its limits.
+  double error = NAN;
+  double limit = NAN;
+  Fingerprint input{};
+  Fingerprint output{};
+};
+
+/// All that is known of one call. The arrays are empty where they could not be read, or the call made none.
+struct CallData {
+  Array input;
+  Array output;
+  /// What the program, or its library, was seen to do wrong.
+  std::vector<Cause> faults;
+};
+
+/// The FFT calls of one run of a program.
+struct Recording {
+  [[nodiscard]] Index unjudged() const;
+
+  std::string command;
+  /// As a shell gives it: the exit status, or 128 and the signal that ended the program.
+  int program_status = 0;
+  /// Whether the recorder got into the program at all.
+  bool was_loaded = false;
+  Index call_count = 0;
+  Index wrong_count = 0;
+  /// By the reason, as the end of a sentence.
+  std::map<std::string, Index> unjudged_counts;
+  Verdict verdict = Verdict::inconclusive;
+  /// The first call that has the worst verdict, or else the one that comes nearest to its limits.
+  std::optional<Call> deciding;
+  std::vector<CallSite> sites;
+  /// The judged calls in order. Empty unless the recording is to be saved.
+  std::deque<Call> calls;
+  /// By the call's number. The deciding one is always among them.
+  std::map<Index, CallData> kept;
+  std::vector<std::string> notes;
+};
+
+namespace record {
+inline constexpr auto kind_names = name_list("c2c", "r2c", "c2r", "r2hc", "hc2r", "dht", "dct1", "dct3",
+                                             "dct2", "dct4", "dst1", "dst3", "dst2", "dst4");
+}
+
+NumberFormat format_of(record::Number number);
+/// The shape of a transform's dense input or output, with its batch first if it has one.
+Shape input_shape(const record::Signature& signature);
+Shape output_shape(const record::Signature& signature);
+/// "r2c 96×70 in a batch of 4".
+std::string describe(const record::Signature& signature);
+
+/// The question whether a call's output is the transform of its input.
+Request call_request(const CallSite& site, const CallData& data);
+/// The same for a kept call. Throws InputError if there is none of that number.
+Request call_request(const Recording& recording, Index number);
+
+}  // namespace fftscope

@@ -1,0 +1,131 @@
+#include "core/record/spread.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "core/analysis/run_study.hpp"
+#include "core/io/capture.hpp"
+#include "core/io/folder.hpp"
+#include "core/io/hdf5_file.hpp"
+#include "core/io/load.hpp"
+#include "core/io/overwriting.hpp"
+#include "core/series/dump_folders.hpp"
+
+namespace fftscope {
+namespace {
+
+/// The source of each array that the program wrote, by its name. A lone result has an empty name.
+std::map<std::string, std::string> sources_in(const std::string& result) {
+  if (!is_folder_of_dumps(result)) return {{"", result}};
+  const std::string folder = Source::parse(result).path;
+  std::map<std::string, std::string> sources;
+  const Series series = series_of_dumps({{result}});
+  for (const Series::Step& step : series.steps)
+    sources[step.name] = (std::filesystem::path(folder) / step.name).string() + result.substr(folder.size());
+  return sources;
+}
+
+std::map<std::string, FileStamp> stamps_of(const std::string& result) {
+  std::map<std::string, FileStamp> stamps;
+  for (const std::string& file : files_behind(result)) stamps[file] = FileStamp::of(file);
+  return stamps;
+}
+
+/// Returns how many of its transforms were disturbed.
+Index run_once(const Launch& launch, const std::string& result, std::uint64_t disturbance) {
+  const auto before = stamps_of(result);
+  const RecorderBoard board;
+  board->disturbance = disturbance;
+  // With no socket to reach, the recorder of an undisturbed run stands down at its first call.
+  if (const int status = board.run(launch); status != 0)
+    throw InputError(failure_text(status) + " Its spread cannot be measured.");
+  if (stamps_of(result) == before)
+    throw InputError(fmt::format("The program did not write {}: name its result with --result.", result));
+  Index disturbed = board->calls;
+  for (const auto& count : board->unjudged) disturbed -= count;
+  return disturbed;
+}
+
+}  // namespace
+
+MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string& result, int runs,
+                              const std::function<void(const std::string&)>& status) {
+  if (runs < 2) throw InputError("A spread needs --runs 2 or more.");
+  status("The first undisturbed run");
+  run_once(launch, result, 0);
+  std::map<std::string, Array> first;
+  for (const auto& [name, source] : sources_in(result)) first[name] = load_array(source);
+  MeasuredSpread spread{.command = launch.text(), .runs = runs};
+  const auto measure = [&](bool is_disturbed) {
+    const auto sources = sources_in(result);
+    for (const auto& [name, values] : first) {
+      const Array other = sources.contains(name) ? load_array(sources.at(name)) : Array();
+      spread.is_reproducible = spread.is_reproducible && (is_disturbed || same_bits(values, other));
+      const Study study = run_study(lab, {.experiment = {.operation = Operation::unknown},
+                                          .sides = {file_run("a", values), file_run("b", other)},
+                                          .precedent = {Course::gradual}});
+      const auto& assessment = study.deciding()->pair.assessment;
+      StepSpread& own = spread.steps[name];
+      own.shape = values.shape();
+      own.excess =
+          std::max(own.excess, assessment && std::isfinite(assessment->excess) ? assessment->excess : 0);
+      own.relative_l2 = std::max(own.relative_l2, assessment && assessment->difference.one_sided == 0
+                                                      ? assessment->difference.relative_l2()
+                                                      : 1);
+    }
+  };
+  std::exception_ptr failure;
+  try {
+    for (int run = 1; run <= runs; ++run) {
+      status(fmt::format("Disturbed run {} of {}", run, runs));
+      if (run_once(launch, result, run) == 0)
+        throw InputError(
+            "The program made no call of cuFFT or FFTW that could be disturbed, so its spread cannot be "
+            "measured. `record` says why.");
+      measure(true);
+    }
+  } catch (const Error&) {
+    failure = std::current_exception();
+  }
+  // Whatever happened, the user's result must not stay disturbed.
+  status("The last undisturbed run");
+  run_once(launch, result, 0);
+  if (failure) std::rethrow_exception(failure);
+  measure(false);
+  return spread;
+}
+
+void write_spread(const std::string& path, const MeasuredSpread& spread) {
+  nlohmann::json json{{"command", spread.command},
+                      {"runs", spread.runs},
+                      {"reproducible", spread.is_reproducible},
+                      {"results", nlohmann::json::array()}};
+  for (const auto& [name, step] : spread.steps)
+    json["results"].push_back(
+        {{"name", name}, {"shape", step.shape}, {"excess", step.excess}, {"relative_l2", step.relative_l2}});
+  Hdf5Writer writer;
+  writer.add_text("/", capture_attribute, std::to_string(capture_format));
+  writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
+  writer.add_text("/", spread_attribute, json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  writer.save(path);
+}
+
+MeasuredSpread read_spread(const std::string& path) {
+  const InputFile file(path);
+  const auto text = is_capture(path) ? Hdf5Reader(file).text("/", spread_attribute) : std::nullopt;
+  if (!text) file.refuse("is no spread: make one with fftscope-cli spread --capture");
+  refuse_later_format(file, Hdf5Reader(file).text("/", capture_attribute).value_or(""));
+  try {
+    const auto json = nlohmann::json::parse(*text);
+    MeasuredSpread spread{json.at("command"), json.at("runs"), json.at("reproducible")};
+    for (const auto& step : json.at("results"))
+      spread.steps[step.at("name")] = {step.at("shape"), step.at("excess"), step.at("relative_l2")};
+    return spread;
+  } catch (const nlohmann::json::exception&) {
+    file.refuse_damaged("its figures cannot be read");
+  }
+}
+
+}  // namespace fftscope

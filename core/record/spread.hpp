@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/analysis/lab.hpp"
+#include "core/record/program.hpp"
+#include "core/series/spread_limits.hpp"
+
+namespace fftscope {
+
+/// Runs a program `runs` times with every transform's output disturbed by as much as another correct library
+/// would, and twice as it is, the last time last. `result` is the file or the folder of dumps that each run
+/// writes. Throws InputError if a run fails, makes no transform that can be disturbed, or leaves the result
+/// as it was.
+MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string& result, int runs,
+                              const std::function<void(const std::string&)>& status);
+
+void write_spread(const std::string& path, const MeasuredSpread& spread);
+/// Throws InputError.
+MeasuredSpread read_spread(const std::string& path);
+
+}  // namespace fftscope
