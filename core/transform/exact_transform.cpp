@@ -4,7 +4,7 @@
 
 #include "core/array/error.hpp"
 #include "core/array/memory_layout.hpp"
-#include "core/engine/fftw_api.hpp"
+#include "core/engine/column_transform.hpp"
 
 namespace fftscope {
 namespace {
@@ -64,6 +64,11 @@ struct Copy {
       if (source < 0) return std::fill(to + begin, to + end, To());
       from += source * stride;
       weight *= axes[axis].weights.at(row % axes[axis].to, axes[axis].to);
+    }
+    if (along.from == along.to && along.roll == 0 && along.weights == EdgeWeights() && weight == 1 &&
+        !conjugates) {
+      std::transform(from + begin, from + end, to + begin, element_cast<To, From>);
+      return;
     }
     for (Index x = begin; x < end; ++x) {
       const Index source = along.source(x);
@@ -136,6 +141,24 @@ void run_fftw(const TransformSpec& spec, const WideArray<Real>& input, const Wid
   Api::execute(owned_fftw_plan<Real>(plan).get());
 }
 
+/// FFTW is given only the last axis, which is the halved one of a real transform.
+template <class Real>
+void run_axis_by_axis(const TransformSpec& spec, const WideArray<Real>& input,
+                      const WideArray<Real>& output) {
+  TransformSpec last = spec;
+  last.axes = {spec.axes.back()};
+  last.lengths = {spec.lengths.back()};
+  const bool ends_real = spec.kind == TransformKind::c2r;
+  const bool is_forward = spec.kind == TransformKind::c2c ? spec.direction == Direction::forward : !ends_real;
+  const WideArray<Real>& spectrum = ends_real ? input : output;
+  if (!ends_real) run_fftw(last, input, output);
+  for (const int axis : std::span(spec.axes).first(spec.axes.size() - 1)) {
+    transform_columns(reinterpret_cast<std::complex<Real>*>(spectrum.reals()), spectrum.shape, axis,
+                      is_forward ? FFTW_FORWARD : FFTW_BACKWARD);
+  }
+  if (ends_real) run_fftw(last, input, output);
+}
+
 template <class Real>
 WideArray<Real> unscaled_transform(const Array& input, const TransformSpec& spec) {
   Field field = spec.kind == TransformKind::r2c ? Field::real : Field::complex;
@@ -152,7 +175,7 @@ WideArray<Real> unscaled_transform(const Array& input, const TransformSpec& spec
   const Field output_field = spec.transformed_field(field);
   WideArray<Real> output =
       output_field == field ? resized : WideArray<Real>(spec.transformed_shape(input.shape()), output_field);
-  run_fftw(spec, resized, output);
+  spec.is_fourier() ? run_axis_by_axis(spec, resized, output) : run_fftw(spec, resized, output);
   return output;
 }
 

@@ -160,12 +160,12 @@ def series(side: int) -> None:
 def record(side: int) -> None:
     """The programs do nothing but complex float32 transforms of 1024x1024. The peer is the same program, unrecorded."""
     recorder = (BIN / "fftscope-cli", "record")
-    works = [("fftw-client", 100, 1)]
+    works = [("fftw-client", "squares", 100, 1), ("fftw-client", "measured-squares", 500, 1)]
     if json.loads(call(BIN / "fftscope-cli", "devices", "--json"))["gpus"]:
-        works += [("cufft-client", 300, 1), ("cufft-client", 200000, 1000)]
-    for client, calls, sample in works:
-        program = (BIN / client, "squares", calls)
-        report(side, f"{client}, {calls} calls, --sample {sample}",
+        works += [("cufft-client", "squares", 300, 1), ("cufft-client", "squares", 200000, 1000)]
+    for client, work, calls, sample in works:
+        program = (BIN / client, work, calls)
+        report(side, f"{client} {work}, {calls} calls, --sample {sample}",
                median_ms(partial(call, *recorder, "--sample", sample, "--", *program), 3), alone=median_ms(partial(call, *program), 3))
     for calls, options in (10**4, ()), (10**6, ()), (10**6, ("--capture", "r.h5")):
         print(f"{calls} calls {' '.join(options)}: {peak_bytes(*recorder, *options, '--', BIN / 'fftw-client', 'many', calls) / 2**20:.0f} MiB")

@@ -19,14 +19,15 @@ BART = """bart phantom -k -s 4 -x 96 k && bart fft -i 3 k coils && bart fft -u 1
 bart pics -S -l1 -r 0.01 -i 10 k maps image && bart traj -r -x 48 -y 31 spokes && bart phantom -k -t spokes radial &&
 bart nufft -i spokes radial gridded && bart nlinv -i 4 k joint"""
 
-OCTAVE = """for planner = {'estimate', 'measure'}
-  fftw('planner', planner{1});
-  for n = [1 2 17 96 131], for cast = {@double, @single}
-    x = cast{1}(randn(n, 12, 3)); z = x + 1i * flip(x);
-    for v = {x, z}, ifft(fft(v{1})); fft(v{1}, 20, 2); fft(v{1}, [], 3); ifft2(fft2(v{1})); ifftn(fftn(v{1})); end
-    fftconv(x(:), x(1:5)(:)); fftfilt([1 2 3], x(:, 1, 1)(:, [1 1]));
-  end, end
-end"""
+# Octave 7 corrupts its own heap if it measures a plan along one axis of an array.
+OCTAVE = """for n = [1 2 17 96 131], for cast = {@double, @single}
+  x = cast{1}(randn(n, 12, 3)); z = x + 1i * flip(x);
+  fftw('planner', 'estimate');
+  for v = {x, z}, ifft(fft(v{1})); fft(v{1}, 20, 2); fft(v{1}, [], 3); ifft2(fft2(v{1})); end
+  fftconv(x(:), x(1:5)(:)); fftfilt([1 2 3], x(:, 1, 1)(:, [1 1]));
+  fftw('planner', 'measure');
+  for v = {x, z}, ifft2(fft2(v{1})); ifftn(fftn(v{1})); end
+end, end"""
 
 SHAPES = [(8,), (131,), (4099,), (5, 1000), (64, 64), (96, 70), (33, 17), (3, 20, 1), (6, 9, 15), (2, 3, 16, 10)]
 

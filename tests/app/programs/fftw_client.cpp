@@ -91,12 +91,12 @@ void many_calls(int count) {
   for (int call = 0; call < count; ++call) fftw_execute(plan);
 }
 
-void squares(int count) {
+void squares(int count, unsigned effort) {
   constexpr int side = 1024;
-  float* x = filled(fftwf_alloc_real(std::size_t{2} * side * side), 2 * side * side);
-  fftwf_plan plan =
-      fftwf_plan_dft_2d(side, side, reinterpret_cast<fftwf_complex*>(x),
-                        fftwf_alloc_complex(std::size_t{side} * side), FFTW_FORWARD, FFTW_ESTIMATE);
+  float* x = fftwf_alloc_real(std::size_t{2} * side * side);
+  fftwf_plan plan = fftwf_plan_dft_2d(side, side, reinterpret_cast<fftwf_complex*>(x),
+                                      fftwf_alloc_complex(std::size_t{side} * side), FFTW_FORWARD, effort);
+  filled(x, 2 * side * side);
   for (int call = 0; call < count; ++call) fftwf_execute(plan);
 }
 
@@ -180,7 +180,8 @@ int main(int argc, char** argv) {
   const std::map<std::string, std::function<void()>> works{
       {"families", families},
       {"many", [] { many_calls(std::stoi(option)); }},
-      {"squares", [] { squares(std::stoi(option)); }},
+      {"squares", [] { squares(std::stoi(option), FFTW_ESTIMATE); }},
+      {"measured-squares", [] { squares(std::stoi(option), FFTW_MEASURE); }},
       {"threads", [] { threads_and_children(false); }},
       {"shared-output", [] { threads_and_children(true); }},
       {"solve", solve},
