@@ -8,6 +8,7 @@
 #include "core/experiment/single_transform.hpp"
 #include "core/io/format_table.hpp"
 #include "core/io/overwriting.hpp"
+#include "core/remote/name_ranges.hpp"
 
 namespace fftscope {
 namespace {
@@ -107,7 +108,8 @@ class Parser {
       judging->add_option("--note", arguments_.note, "Your own words, for the report")->type_name("TEXT");
     }
 
-    CLI::App& sweep = command(Command::sweep, "sweep", "Many sizes on one engine: which ones fail?");
+    CLI::App& sweep =
+        command(Command::sweep, "sweep", "Many sizes on one engine or a fleet: which ones fail?");
     add_engine_options(sweep);
     sweep.add_option("--sizes", arguments_.sizes,
                      "As in 1000,48x64,100..200:10,32..4096:*2; the default takes about a minute");
@@ -130,7 +132,13 @@ class Parser {
         .add_option("SOURCE_AND_FILE", arguments_.sources)
         ->required()
         ->expected(2);
-    command(Command::devices, "devices", "The GPUs and cuFFT builds on this machine");
+    CLI::App& devices =
+        command(Command::devices, "devices", "The GPUs and cuFFT builds on this machine or another");
+    devices.add_option("MACHINE", arguments_.sources, "An ssh host, or a name from --machine")
+        ->expected(0, 1);
+    add_machine_options(devices);
+    command(Command::serve, "serve",
+            "Run this machine's engines for an fftscope at the other end of ssh or srun");
   }
 
   /// Returns that of `record`.
@@ -312,9 +320,23 @@ class Parser {
 
   void add_engines(CLI::App& app) {
     app.add_option_function<std::string>(
-           "--engines,--engine", [this](const std::string& text) { arguments_.engines = split(text, ','); },
-           "fftw, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11, opencv, reference")
+           "--engines,--engine", [this](const std::string& text) { arguments_.engines = expand_list(text); },
+           "fftw, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11, opencv, reference; "
+           "on other machines gpu1/cuda:0 or node[01-64]/cuda:0")
         ->type_name("A,B,...");
+    add_machine_options(app);
+  }
+
+  void add_machine_options(CLI::App& app) {
+    app.add_option_function<std::string>(
+           "--machine",
+           [this](const std::string& text) { arguments_.machines.push_back(Machine::parse(text)); },
+           "A command that ends up running fftscope-cli serve; any other NAME is an ssh host")
+        ->type_name("NAME=COMMAND")
+        ->trigger_on_parse();
+    app.add_option("--timeout", arguments_.timeout_seconds,
+                   "How long a machine that is not queued may be silent; default 20")
+        ->type_name("SECONDS");
   }
 
   void add_engine_options(CLI::App& app) {
@@ -390,6 +412,12 @@ class Parser {
 
 std::optional<Arguments> parse_arguments(Program program, int argc, const char* const* argv) {
   return Parser(program).parse(argc, argv);
+}
+
+void introduce_machines(const Arguments& arguments, Machines& machines) {
+  machines.set_timeout(std::chrono::duration<double>(arguments.timeout_seconds));
+  for (const Machine& machine : arguments.machines) machines.define(machine);
+  machines.connect_for(arguments.engines);
 }
 
 }  // namespace fftscope

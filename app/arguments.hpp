@@ -4,11 +4,12 @@
 #include "core/experiment/experiment.hpp"
 #include "core/experiment/run.hpp"
 #include "core/measure/fit.hpp"
+#include "core/remote/machines.hpp"
 
 namespace fftscope {
 
 enum class Program { window, command_line };
-enum class Command { run, compare, replay, sweep, bench, info, convert, devices, record, spread };
+enum class Command { run, compare, replay, sweep, bench, info, convert, devices, record, spread, serve };
 
 /// What was typed. docs/command-line.md describes each option.
 struct Arguments {
@@ -19,6 +20,8 @@ struct Arguments {
   /// Whether anything was said about the operation.
   bool has_operation = false;
   std::vector<std::string> engines;
+  std::vector<Machine> machines;
+  double timeout_seconds = Machines::default_timeout.count();
   int executions = 2;
   bool json = false;
   bool raw_order = false;
@@ -54,5 +57,8 @@ struct Arguments {
 
 /// Nothing if the help or the version was asked for, and printed. Throws InputError.
 std::optional<Arguments> parse_arguments(Program program, int argc, const char* const* argv);
+
+/// Defines the machines that were typed, and connects to those whose engines were. Throws InputError.
+void introduce_machines(const Arguments& arguments, Machines& machines);
 
 }  // namespace fftscope

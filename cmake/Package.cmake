@@ -7,7 +7,8 @@ write_basic_package_version_file(fftscope-config-version.cmake COMPATIBILITY Sam
 install(FILES ${PROJECT_BINARY_DIR}/fftscope-config-version.cmake DESTINATION ${package_dir})
 install(DIRECTORY core DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/fftscope FILES_MATCHING PATTERN "*.hpp"
         PATTERN cuda EXCLUDE PATTERN causes EXCLUDE PATTERN modules EXCLUDE PATTERN preload EXCLUDE PATTERN tiff_file.hpp EXCLUDE
-        PATTERN fftw_api.hpp EXCLUDE PATTERN column_transform.hpp EXCLUDE)
+        PATTERN fftw_api.hpp EXCLUDE PATTERN column_transform.hpp EXCLUDE PATTERN remote EXCLUDE
+        PATTERN answers_json.hpp EXCLUDE PATTERN remote_engines.hpp EXCLUDE)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

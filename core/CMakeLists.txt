@@ -12,7 +12,7 @@ pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 fftscope_sources(sources array engine transform experiment verdict diagnosis diagnosis/causes io render view
-                 measure analysis series record)
+                 measure remote analysis series record)
 set(opencv_sources ${sources})
 list(FILTER opencv_sources INCLUDE REGEX "/opencv_[a-z]+\\.cpp$")
 list(REMOVE_ITEM sources ${opencv_sources})

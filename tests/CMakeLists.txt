@@ -63,6 +63,6 @@ if(NOT FFTSCOPE_SANITIZERS)
   add_library(fftscope-linted OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp released/client.cpp
               ../resources/examples/own_test/own_test.cpp)
   set_target_properties(fftscope-linted PROPERTIES UNITY_BUILD_BATCH_SIZE 1)
-  target_link_libraries(fftscope-linted PRIVATE fftscope::core)
+  target_link_libraries(fftscope-linted PRIVATE fftscope::core nlohmann_json::nlohmann_json)
   target_compile_definitions(fftscope-linted PRIVATE FFTSCOPE_FUZZ_TARGET="npy")
 endif()

@@ -3,7 +3,9 @@
 #include <QtWidgets>
 #include <clocale>
 
+#include "core/engine/engine_name.hpp"
 #include "ui/dialogs/checks.hpp"
+#include "ui/dialogs/machines_dialog.hpp"
 #include "ui/plots/inspector.hpp"
 #include "ui/plots/measure_panel.hpp"
 #include "ui/plots/timeline_panel.hpp"
@@ -41,7 +43,9 @@ MainWindow::MainWindow()
   bar_->setObjectName("toolBar");
   bar_->setMovable(false);
   setContextMenuPolicy(Qt::NoContextMenu);
-  setStatusBar(new StatusLine(workspace_));
+  auto* status = new StatusLine(workspace_, engines_.machines());
+  connect(status, &StatusLine::machinesWanted, this, [this] { showMachines({}); });
+  setStatusBar(status);
   addCentre();
   docks_.add(controls_, inspector_);
   addSources();
@@ -63,6 +67,12 @@ MainWindow::MainWindow()
           [this, &document] { setWindowTitle(qs(document.opening().title) + " — fftscope"); });
   connect(&workspace_, &Workspace::busyChanged, this, [this] {
     if (!workspace_.busy() && workspace_.judges()) engines_.discover();
+  });
+  connect(&engines_.machines(), &MachineList::becameReady, this, [&document](const std::string& name) {
+    const auto wasLost = [&](const Run& run) {
+      return !run.error.empty() && EngineName::machine_of(run.engine) == name;
+    };
+    if (document.judged() && std::ranges::any_of(document.judged()->runs, wasLost)) document.rerun();
   });
   // The window manager's frame is not known until the window shows.
   constexpr QSize roomForFrame(8, 44);
@@ -178,6 +188,7 @@ void MainWindow::addSides() {
     auto* chooser = new SideChooser(document, engines_, which);
     connect(chooser, &SideChooser::fileWanted, &opener_, &Opener::chooseSide);
     connect(chooser, &SideChooser::libraryWanted, &opener_, &Opener::chooseLibrary);
+    connect(chooser, &SideChooser::machineWanted, this, &MainWindow::showMachines);
     if (which == 1) row->addAction("⇄", &document, &Document::swapSides)->setToolTip(tr("Swap A and B"));
     row->addWidget(heading(which == 0 ? "&nbsp; A&nbsp;" : "&nbsp;B&nbsp;"));
     row->addWidget(chooser);
@@ -224,6 +235,7 @@ void MainWindow::addChecks() {
       checks.addAction(tr("Drift over iterations…"), this, [this, &document] { showDrift(this, document); });
   QAction* bench = checks.addAction(tr("Benchmark…"), this, [this, &document] { showBench(this, document); });
   checks.addAction(tr("GPUs and cuFFT builds…"), this, [this] { showDevices(this, engines_); });
+  checks.addAction(tr("Add machine…"), this, [this] { showMachines({}); });
   connect(&checks, &QMenu::aboutToShow, this, [=, this] {
     engines_.discover();
     for (QAction* action : {repeats, drift, bench}) {
@@ -231,6 +243,14 @@ void MainWindow::addChecks() {
       action->setToolTip(workspace_.views() ? tr("This checks an experiment: go to Experiment.") : "");
     }
   });
+}
+
+void MainWindow::showMachines(const std::string& toConnect) {
+  auto* dialog = findChild<MachinesDialog*>();
+  if (dialog == nullptr) dialog = new MachinesDialog(this, engines_.machines());
+  if (!toConnect.empty()) dialog->connectTo(toConnect);
+  dialog->show();
+  dialog->raise();
 }
 
 /// A key never leaves the user's own data.

@@ -40,12 +40,13 @@ class MainWindow : public QMainWindow {
   void addModes();
   void addDisplay();
   void addChecks();
+  void showMachines(const std::string& toConnect);
   void step(int steps);
   void nudge(int direction);
   void escape();
 
   Workspace workspace_;
-  EngineList engines_;
+  EngineList engines_{workspace_.document().machines()};
   Finder finder_{workspace_};
   Talk talk_{workspace_.document()};
   Opener opener_{*this, workspace_.document(), talk_};

@@ -227,7 +227,9 @@ void Opener::chooseLibrary(std::size_t side) {
   askForFiles(&window_, tr("Choose a libcufft.so"), false, [this, side](const QStringList& paths) {
     document_.change([&](Request& request) {
       const auto* current = std::get_if<std::string>(&request.sides.at(side));
-      const std::string device = current != nullptr && EngineName::kind_of(*current) == EngineName::Kind::cuda
+      const std::string device = current != nullptr &&
+                                         EngineName::kind_of(*current) == EngineName::Kind::cuda &&
+                                         EngineName::machine_of(*current).empty()
                                      ? current->substr(0, current->find('@'))
                                      : "cuda:0";
       request.sides.at(side) = device + "@" + paths.front().toStdString();

@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "core/analysis/bench.hpp"
 #include "core/analysis/devices.hpp"
+#include "core/analysis/remote_engines.hpp"
 #include "core/analysis/sweep.hpp"
 #include "core/analysis/wording.hpp"
 #include "core/engine/engine_name.hpp"
@@ -36,57 +37,99 @@ std::string sweep_plot(const Sweep& sweep) {
                             width - 1 - std::to_string(most).size(), most);
 }
 
-}  // namespace
+Json points_json(const Sweep& sweep) {
+  Json points = Json::array();
+  for (const SweepPoint& point : sweep.points) {
+    points.push_back({{"size", point.sizes},
+                      {"transform", name_of(*point.experiment.transform)},
+                      {"precision", name_of(*point.experiment.precision)},
+                      {"verdict", point.verdict ? name_of(*point.verdict) : "refused"},
+                      {"relative_l2", point.error},
+                      {"limit", point.limit},
+                      {"remark", point.remark}});
+  }
+  return points;
+}
 
-Outcome sweep(const Arguments& arguments) {
-  if (arguments.engines.size() > 1)
-    throw InputError("A sweep tries one engine against the reference: name one.");
-  SweepRequest request{.placement = arguments.experiment.placement, .executions = arguments.executions};
-  if (!arguments.sizes.empty()) request.sizes = parse_sizes(arguments.sizes);
-  if (!arguments.transforms.empty()) request.transforms = arguments.transforms;
-  if (!arguments.precisions.empty()) request.precisions = arguments.precisions;
-  const DefaultEngines engines =
-      arguments.engines.empty() ? default_engines() : DefaultEngines{arguments.engines};
-  request.engine = engines.note.empty() ? engines.names.back() : engines.names.front();
-
-  Lab lab;
-  Sweep result = run_sweep(lab, request, {}, [](const Sweep& so_far) {
-    show_progress(fmt::format("{} of {}", so_far.points.size(), so_far.planned));
-  });
-  if (!engines.note.empty()) result.notes.push_back(engines.note);
+Outcome one_sweep(const Sweep& result) {
+  if (result.points.empty() && !result.error.empty()) throw EngineError(result.error);
   std::string text = result.summary() + "\n";
   for (const std::string& note : result.notes) text += note + "\n";
   Outcome outcome{text + "\n" + sweep_plot(result),
                   {{"verdict", name_of(result.verdict())},
                    {"message", result.summary()},
                    {"notes", result.notes},
-                   {"engine", request.engine},
-                   {"points", Json::array()}},
-                  status_of(result.verdict())};
+                   {"engine", result.engine},
+                   {"points", points_json(result)}},
+                  status_of(result.verdict()),
+                  result.error};
   constexpr int most_listed = 30;
   int failures = 0;
   for (const SweepPoint& point : result.points) {
-    const std::string transform = name_of(*point.experiment.transform);
-    const std::string precision = name_of(*point.experiment.precision);
-    outcome.json["points"].push_back({{"size", point.sizes},
-                                      {"transform", transform},
-                                      {"precision", precision},
-                                      {"verdict", point.verdict ? name_of(*point.verdict) : "refused"},
-                                      {"relative_l2", point.error},
-                                      {"limit", point.limit},
-                                      {"remark", point.remark}});
     if (point.verdict && !passes(*point.verdict) && ++failures <= most_listed) {
       outcome.text += fmt::format("{}  {:<14} {} {}  {}\n", failures == 1 ? "\n" : "",
-                                  format_shape(point.sizes), transform, precision, point.remark);
+                                  format_shape(point.sizes), name_of(*point.experiment.transform),
+                                  name_of(*point.experiment.precision), point.remark);
     }
   }
   if (failures > most_listed)
     outcome.text += fmt::format("  and {} more; --csv lists them all.\n", failures - most_listed);
-  try {
-    if (!arguments.csv.empty()) write_file(arguments.csv, result.csv());
-  } catch (const InputError& error) {
-    outcome.error = error.what();
+  return outcome;
+}
+
+Outcome fleet_sweep(const std::vector<Sweep>& sweeps) {
+  Verdict verdict = Verdict::rounding;
+  Index passed = 0;
+  std::vector<std::string> notes;
+  Outcome outcome;
+  Json each = Json::array();
+  for (const Sweep& sweep : sweeps) {
+    const Verdict own =
+        sweep.error.empty() ? sweep.verdict() : std::max(sweep.verdict(), Verdict::inconclusive);
+    verdict = std::max(verdict, own);
+    passed += passes(own) ? 1 : 0;
+    if (outcome.error.empty() && !sweep.error.empty()) outcome.error = sweep.engine + ": " + sweep.error;
+    std::ranges::copy_if(sweep.notes, std::back_inserter(notes),
+                         [&](const std::string& note) { return std::ranges::count(notes, note) == 0; });
+    each.push_back({{"engine", sweep.engine},
+                    {"verdict", name_of(own)},
+                    {"error", sweep.error.empty() ? Json() : Json(sweep.error)},
+                    {"points", points_json(sweep)}});
   }
+  const std::string message =
+      fmt::format("{} {} of {} engines passed a sweep of {}.", opening_of(verdict), passed, sweeps.size(),
+                  counted(static_cast<Index>(sweeps.front().planned), "transform"));
+  const Fleet fleet = fleet_of(sweeps);
+  outcome.text = message + "\n";
+  for (const std::string& note : notes) outcome.text += note + "\n";
+  outcome.text += "\n" + fleet.text();
+  outcome.json = {{"verdict", name_of(verdict)}, {"message", message}, {"notes", notes}, {"sweeps", each}};
+  add_fleet(outcome.json, fleet);
+  outcome.status = status_of(verdict);
+  return outcome;
+}
+
+}  // namespace
+
+Outcome sweep(const Arguments& arguments) {
+  SweepRequest request{.placement = arguments.experiment.placement, .executions = arguments.executions};
+  if (!arguments.sizes.empty()) request.sizes = parse_sizes(arguments.sizes);
+  if (!arguments.transforms.empty()) request.transforms = arguments.transforms;
+  if (!arguments.precisions.empty()) request.precisions = arguments.precisions;
+  DefaultEngines engines{arguments.engines};
+  if (engines.names.empty()) {
+    engines = default_engines();
+    engines.names = {engines.note.empty() ? engines.names.back() : engines.names.front()};
+  }
+  std::vector<Sweep> sweeps = run_sweeps(
+      shared_lab(), request, engines.names, {}, [done = 0](const std::vector<Sweep>& so_far) mutable {
+        show_progress(fmt::format("{} of {}", ++done, so_far.front().planned));
+      });
+  if (!engines.note.empty()) sweeps.front().notes.push_back(engines.note);
+  Outcome outcome = sweeps.size() == 1 ? one_sweep(sweeps.front()) : fleet_sweep(sweeps);
+  save_into(outcome, arguments.csv, [&] {
+    write_file(arguments.csv, sweeps.size() == 1 ? sweeps.front().csv() : sweeps_csv(sweeps));
+  });
   return outcome;
 }
 
@@ -103,10 +146,15 @@ Outcome bench(const Arguments& arguments) {
                               counted(arguments.runs, "run")) +
                       fmt::format(row, "", "plan", "upload", "execute", "download", "host to host"),
                   {{"engines", Json::array()}}};
-  Lab lab;
   for (const std::string& engine : engines.names) {
     show_progress("Planning and timing " + engine);
-    const BenchResult result = run_bench(lab, engine, problem, arguments.runs);
+    BenchResult result;
+    try {
+      result = run_bench(shared_lab(), engine, problem, arguments.runs);
+    } catch (const EngineError& error) {
+      outcome.error = sentences({outcome.error, engine + ":", error.what()});
+      continue;
+    }
     const Timings& time = result.timings;
     outcome.text += fmt::format(row, result.label, format_seconds(time.plan), format_seconds(time.upload),
                                 format_seconds(time.execute), format_seconds(time.download),
@@ -120,8 +168,10 @@ Outcome bench(const Arguments& arguments) {
   return outcome;
 }
 
-Outcome devices(const Arguments& /*arguments*/) {
-  const Devices found = Devices::find();
+Outcome devices(const Arguments& arguments) {
+  const Devices found = arguments.sources.empty()
+                            ? Devices::find()
+                            : remote_devices(*shared_lab().machines(), arguments.sources.front());
   Json json{{"cpu", found.cpu},
             {"gpus", Json::array()},
             {"no_gpu", found.gpus.empty() ? Json(found.no_gpu) : Json()},

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/arguments.hpp"
+#include "core/analysis/fleet.hpp"
 #include "core/series/series_study.hpp"
 
 namespace fftscope::cli {
@@ -34,6 +35,10 @@ void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome);
 Outcome info(const Arguments& arguments);
 Outcome convert(const Arguments& arguments);
 Outcome devices(const Arguments& arguments);
+Outcome serve(const Arguments& arguments);
+
+/// Starts the links to the machines that the command needs, and returns at once.
+void connect_machines(const Arguments& arguments);
 
 /// Never destroyed: the process ends sooner than its engines could be torn down.
 Lab& shared_lab();
@@ -48,6 +53,7 @@ Json study_json(const Study& study);
 /// That of the deciding step, under the verdict of the whole series.
 Json series_json(const SeriesStudy& series);
 void add_timeline(Json& json, const Timeline& timeline);
+void add_fleet(Json& json, const Fleet& fleet);
 Json timings_json(const Timings& timings);
 
 /// Inputs are mapped, so a result may be printed or saved only if none of them has changed. Throws

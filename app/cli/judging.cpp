@@ -7,6 +7,7 @@
 #include "core/analysis/requests.hpp"
 #include "core/analysis/run_study.hpp"
 #include "core/analysis/wording.hpp"
+#include "core/engine/engine_name.hpp"
 #include "core/io/load.hpp"
 #include "core/record/recording_file.hpp"
 #include "core/record/reproducer.hpp"
@@ -25,7 +26,9 @@ void refuse_csv_without_steps(const Request& request, const Arguments& arguments
 Study diagnosed(const Request& request) {
   Lab& lab = shared_lab();
   for (const Side& side : request.sides) {
-    if (const auto* engine = std::get_if<std::string>(&side)) engine_label(lab, *engine);
+    // A machine that cannot be reached does not cost the other sides' results.
+    const auto* engine = std::get_if<std::string>(&side);
+    if (engine != nullptr && EngineName::machine_of(*engine).empty()) engine_label(lab, *engine);
   }
   Study study = run_study(lab, request, {}, {.status = show_progress});
   show_progress(headline(study) + " Looking for the cause");
@@ -46,6 +49,7 @@ void save_output(const Study& study, const Arguments& arguments) {
 Outcome presented(const Study& study, const Arguments& arguments, const std::vector<std::string>& captures) {
   refuse_changed_files();
   Outcome outcome{study_text(study), study_json(study), status_of(study.verdict), study.error()};
+  if (is_fleet_check(study)) add_fleet(outcome.json, fleet_of(study));
   const auto save = std::bind_front(save_into, std::ref(outcome));
   if (!study.drift.limits.empty()) {
     const Timeline timeline = timeline_of_rounds(study);
@@ -78,6 +82,28 @@ Outcome run_live(Request request, const Arguments& arguments, const std::vector<
   return presented(diagnosed(request), arguments, captures);
 }
 
+/// Where a GPU's result was replayed for want of one on the CPU alone, a pass says nothing of any GPU here.
+Outcome replayed(Request request, const Arguments& arguments) {
+  const auto is_gpu = [](const Side& side) {
+    const Run* run = std::get_if<Run>(&side);
+    return EngineName::kind_of(run != nullptr ? run->engine : std::get<std::string>(side)) ==
+           EngineName::Kind::cuda;
+  };
+  const bool came_from_gpu = std::ranges::any_of(request.sides, is_gpu);
+  const std::size_t recorded = request.sides.size();
+  add_engines(request, arguments.engines);
+  const bool gpu_ran = std::ranges::any_of(std::span(request.sides).subspan(recorded), is_gpu);
+  Outcome outcome = run_live(std::move(request), arguments, arguments.sources);
+  outcome.json["gpu_ran"] = gpu_ran;
+  if (came_from_gpu && !gpu_ran && arguments.engines.empty()) {
+    const std::string warning =
+        "No GPU ran here, so the capture's GPU result was only checked against the CPU. ";
+    outcome.text.insert(0, warning);
+    outcome.json["message"] = warning + outcome.json["message"].get<std::string>();
+  }
+  return outcome;
+}
+
 Outcome replay_call(const Arguments& arguments) {
   const Recording recording = read_recording(arguments.sources.front());
   const Index number =
@@ -93,8 +119,7 @@ Outcome replay_call(const Arguments& arguments) {
         fmt::format("Call {} made no output that could be read, so there is nothing to replay.", number));
   // The question is now whether an engine gives the same for this input, however the program came by it.
   request.faults.clear();
-  add_engines(request, arguments.engines);
-  Outcome outcome = run_live(std::move(request), arguments, arguments.sources);
+  Outcome outcome = replayed(std::move(request), arguments);
   outcome.json["call"] = number;
   return outcome;
 }
@@ -147,9 +172,7 @@ Outcome replay(const Arguments& arguments) {
   const Capture capture = read_capture(arguments.sources.front());
   if (capture.operands.input.empty())
     throw InputError(arguments.sources.front() + " holds results but no input, so it can only be compared.");
-  Request request = capture_request(capture);
-  add_engines(request, arguments.engines);
-  return run_live(std::move(request), arguments, arguments.sources);
+  return replayed(capture_request(capture), arguments);
 }
 
 Outcome compare(const Arguments& arguments) {

@@ -14,7 +14,8 @@
 namespace fftscope::cli {
 namespace {
 
-constexpr std::array commands{run, compare, replay, sweep, bench, info, convert, devices, record, spread};
+constexpr std::array commands{run,     compare, replay, sweep,  bench, info,
+                              convert, devices, record, spread, serve};
 
 /// The user's program, while it runs.
 std::atomic<pid_t> running_program = 0;
@@ -98,6 +99,7 @@ int execute(int argc, const char* const* argv) {
     if (arguments->capture == "-" || arguments->report == "-" || arguments->csv == "-")
       printing.out = &std::cerr;
     explain_bus_errors();
+    connect_machines(*arguments);
     const Outcome outcome = commands.at(static_cast<std::size_t>(arguments->command))(*arguments);
     refuse_changed_files();
     return print(outcome, printing.json, *printing.out);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "core/analysis/remote_engines.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/engine/fftw_plan.hpp"
@@ -40,6 +41,8 @@ BenchResult measure_engine(Engine& engine, Pipeline& pipeline, Problem problem, 
 BenchResult run_bench(Lab& lab, const std::string& engine, const Problem& problem, int runs,
                       const std::stop_token& stop) {
   if (runs < 1) throw InputError("A benchmark needs at least one run.");
+  if (!EngineName::machine_of(engine).empty())
+    return remote_bench(*lab.machines(), engine, problem, runs, stop);
   const auto result = std::make_shared<BenchResult>();
   const bool is_fftw = EngineName::parse(engine).kind == EngineName::Kind::fftw;
   lab.worker(engine)->call(

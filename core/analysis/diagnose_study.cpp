@@ -51,6 +51,7 @@ class StageDiagnosis {
     if (!study_.has_reference()) distrust_a_faulty_majority();
     for (std::size_t run = 0; run < result_.sides.size(); ++run) {
       SideResult& side = result_.sides[run];
+      const std::size_t earlier_causes = study_.causes.size();
       if (!side.lapses.empty()) {
         const Limits& limits = study_.has_reference() ? result_.reference_limits : result_.pair.limits;
         take_causes({lapse_causes(study_.names[run], side.lapses, stage_of(run), limits)});
@@ -61,6 +62,7 @@ class StageDiagnosis {
         else
           std::tie(side.doubt, side.explanation) = std::tie(twin.doubt, twin.explanation);
       }
+      for (Cause& cause : std::span(study_.causes).subspan(earlier_causes)) cause.run = run;
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/analysis/remote_engines.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/engine_name.hpp"
 
@@ -47,6 +48,8 @@ void EngineWorker::call(std::function<void(Engine&, Pipeline&)> task, const std:
   if (*outcome->error) std::rethrow_exception(std::exchange(*outcome->error, nullptr));
 }
 
+Lab::Lab() : Lab(std::make_shared<Machines>()) {}
+
 std::shared_ptr<EngineWorker> Lab::worker(const std::string& engine, int occurrence) {
   constexpr std::size_t most_kept = 6;
   std::list<Entry> dropped;  // Outlives the lock, so that no worker ends under it.
@@ -62,6 +65,7 @@ std::shared_ptr<EngineWorker> Lab::worker(const std::string& engine, int occurre
 }
 
 std::string engine_label(Lab& lab, const std::string& engine, const std::stop_token& stop) {
+  if (!EngineName::machine_of(engine).empty()) return remote_label(*lab.machines(), engine, stop);
   const auto label = std::make_shared<std::string>();
   lab.worker(engine)->call([label](Engine& started, Pipeline& /*pipeline*/) { *label = started.label(); },
                            stop);

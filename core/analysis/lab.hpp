@@ -7,6 +7,8 @@
 
 namespace fftscope {
 
+class Machines;
+
 /// One engine on a thread of its own, with the plans and spectra that it keeps between runs.
 class EngineWorker {
  public:
@@ -35,6 +37,11 @@ class EngineWorker {
 /// The engines in use, kept warm from one study to the next. Thread-safe.
 class Lab {
  public:
+  Lab();
+  /// With engines of its own here, and the links to other machines shared.
+  explicit Lab(std::shared_ptr<Machines> machines) : machines_(std::move(machines)) {}
+
+  [[nodiscard]] const std::shared_ptr<Machines>& machines() const { return machines_; }
   /// An engine that a study names twice needs two workers, which `occurrence` tells apart.
   std::shared_ptr<EngineWorker> worker(const std::string& engine, int occurrence = 0);
 
@@ -44,11 +51,12 @@ class Lab {
     std::shared_ptr<EngineWorker> worker;
   };
 
+  std::shared_ptr<Machines> machines_;
   std::mutex mutex_;
   std::list<Entry> recent_;
 };
 
-/// Starts an engine and gives its label. Throws EngineError if it cannot run here.
+/// Starts an engine and gives its label. Throws EngineError if it cannot run.
 std::string engine_label(Lab& lab, const std::string& engine, const std::stop_token& stop = {});
 
 }  // namespace fftscope

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
+#include "core/analysis/fleet.hpp"
 #include "core/analysis/stated_options.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/cufft_builds.hpp"
@@ -84,9 +87,16 @@ void require_room(const Problem& problem, const Request& request) {
   constexpr double working_arrays = 3;
   const double kept = request.keeps_stages ? static_cast<double>(problem.stages().size()) : 1;
   double arrays = 2 * working_arrays;  // The reference is twice as wide.
+  // Other machines with the same engine nearly always share their stages.
+  std::set<std::string> elsewhere;
   for (const Side& side : request.sides) {
-    if (const auto* engine = std::get_if<std::string>(&side))
+    const auto* engine = std::get_if<std::string>(&side);
+    if (engine == nullptr) continue;
+    if (EngineName::machine_of(*engine).empty()) {
       arrays += *engine == reference_engine ? 2 * (kept - 1) : working_arrays + kept;
+    } else if (elsewhere.insert(EngineName::on_its_machine(*engine)).second) {
+      arrays += kept;
+    }
   }
   const SpectrumGrid grid = problem.grid();
   require_memory(arrays * grid.batch * element_count(grid.bins) * grid.type.bytes(),
@@ -169,6 +179,8 @@ void note_environments(Study& study) {
   const auto add = [&](const std::string& note) {
     if (std::ranges::count(study.notes, note) == 0) study.notes.push_back(note);
   };
+  // Its table tells the devices apart.
+  const bool is_fleet = is_fleet_check(study);
   for (std::size_t b = 0; b < study.runs.size(); ++b) {
     const Run& run = study.runs[b];
     if (!run.error.empty() && run.origin != Run::Origin::live)
@@ -178,7 +190,9 @@ void note_environments(Study& study) {
       add(warning);
     const auto a =
         static_cast<std::size_t>(std::ranges::find(study.runs, kind_of(run), kind_of) - study.runs.begin());
-    if (a == b || !kind_of(run) || kind_of(run) == EngineName::Kind::reference) continue;
+    if (a == b || !kind_of(run) || kind_of(run) == EngineName::Kind::reference || is_fleet ||
+        run.provenance.empty() || study.runs[a].provenance.empty())
+      continue;
     std::vector<std::string> differences;
     for (const auto& [key, value] : study.runs[a].provenance) {
       const auto other = run.provenance.find(key);

@@ -51,6 +51,31 @@ std::string Study::error() const {
   return {};
 }
 
+std::optional<Verdict> verdict_of(const Study& study, std::size_t run) {
+  std::optional<Verdict> worst;
+  for (const StageResult& stage : study.stages) worst = std::max(worst, stage.sides[run].verdict);
+  return worst;
+}
+
+std::vector<std::string> causes_of(const Study& study, std::size_t run) {
+  std::vector<std::string> names;
+  for (const Cause& cause : study.causes) {
+    const std::vector<SideResult>& sides = study.deciding()->sides;
+    // A lapse is in a later execution, which a run with the same first one need not share.
+    const bool is_shared = sides[run].group == sides[cause.run].group && sides[cause.run].lapses.empty();
+    if ((cause.run == run || is_shared) && std::ranges::count(names, cause.name) == 0)
+      names.push_back(cause.name);
+  }
+  return names;
+}
+
+std::vector<std::size_t> twins_of(const Study& study, std::size_t run) {
+  std::vector<std::size_t> twins(study.stages.size());
+  std::ranges::transform(study.stages, twins.begin(),
+                         [run](const StageResult& stage) { return stage.sides[run].group; });
+  return twins;
+}
+
 Run file_run(const std::string& source, const Array& values) {
   return {.engine = source,
           .label = short_name(source),

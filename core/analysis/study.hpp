@@ -227,6 +227,13 @@ struct Summary {
   std::string explanation;
 };
 
+/// The worst verdict of one run's stages; nothing if it has none.
+std::optional<Verdict> verdict_of(const Study& study, std::size_t run);
+/// The names of the causes that were found in one run, or in one with the same bits.
+std::vector<std::string> causes_of(const Study& study, std::size_t run);
+/// For each stage, the first run that has the same bits as this one.
+std::vector<std::size_t> twins_of(const Study& study, std::size_t run);
+
 /// A loaded array as a side.
 Run file_run(const std::string& source, const Array& values);
 

@@ -5,13 +5,25 @@
 #include "core/analysis/given_reference.hpp"
 #include "core/analysis/judge.hpp"
 #include "core/analysis/preparation.hpp"
-#include "core/analysis/supply.hpp"
+#include "core/analysis/remote_engines.hpp"
 #include "core/analysis/verdict_rules.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/engine_name.hpp"
 
 namespace fftscope {
 namespace {
+
+/// Where a side is computed, in the order in which the sides are awaited. Host engines take turns while GPUs
+/// run ahead, and another machine need not send what is here by then.
+enum class Place { finished, host, gpu, other_machine };
+
+Place place_of(const Side& side) {
+  const auto* engine = std::get_if<std::string>(&side);
+  if (engine == nullptr) return Place::finished;
+  const EngineName name = EngineName::parse(*engine);
+  if (!name.machine.empty()) return Place::other_machine;
+  return name.kind == EngineName::Kind::cuda ? Place::gpu : Place::host;
+}
 
 class StudyRunner {
  public:
@@ -59,8 +71,7 @@ class StudyRunner {
   }
 
   [[nodiscard]] Order order_for(const std::string& engine) const {
-    const EngineName name = EngineName::parse(engine);
-    const bool is_reference = name.kind == EngineName::Kind::reference;
+    const bool is_reference = EngineName::parse(engine).kind == EngineName::Kind::reference;
     const bool previews = !request_.preview.empty();
     Order order{engine,
                 study_.problem,
@@ -68,7 +79,7 @@ class StudyRunner {
                  .with_permuted = request_.with_permuted},
                 stages_};
     if (previews) order.options.reuse = Reuse::kernel_and_input;
-    if (name.kind == EngineName::Kind::cuda)
+    if (place_of(engine) != Place::host)
       order.lead = collects_first() ? static_cast<int>(Names<Stage>::values.size()) + 1 : 1;
     if (is_reference && !previews) order.limits_for = study_.format;
     return order;
@@ -77,12 +88,16 @@ class StudyRunner {
   void start() {
     std::map<std::string, int> occurrences;
     for (const Side& side : request_.sides) {
+      turns_.emplace(place_of(side), supplies_.size());
       if (const Run* run = std::get_if<Run>(&side)) {
         supplies_.emplace_back(*run);
         continue;
       }
       const Order order = order_for(std::get<std::string>(side));
-      supplies_.emplace_back(lab_.worker(order.engine, occurrences[order.engine]++), order);
+      const int occurrence = occurrences[order.engine]++;
+      supplies_.emplace_back(place_of(side) == Place::other_machine
+                                 ? remote_feed(*lab_.machines(), order, occurrence)
+                                 : local_feed(lab_.worker(order.engine, occurrence), order));
       if (order.limits_for) oracle_ = &supplies_.back();
     }
     if (!study_.problem || oracle_ != nullptr || !request_.preview.empty()) return;
@@ -90,20 +105,31 @@ class StudyRunner {
     oracle_ = &own_oracle_.emplace(lab_.worker(name), order_for(name));
   }
 
-  /// Host engines first, since they take turns and a GPU runs meanwhile.
   void collect() {
-    for (const bool on_gpu : {false, true}) {
-      for (Supply& supply : supplies_) {
-        if (supply.run().origin != Run::Origin::live ||
-            (EngineName::kind_of(supply.run().engine) == EngineName::Kind::cuda) != on_gpu)
-          continue;
-        observer_.status("Running " + supply.run().engine);
-        supply.finish(stop_);
+    for (const auto& [place, side] : turns_) {
+      if (place != Place::finished) {
+        observer_.status("Running " + supplies_[side].run().engine);
+        supplies_[side].finish(stop_);
         update_runs();
         if (request_.preview.empty()) observer_.partial(study_);
       }
+      for (const auto& [stage, values] : supplies_[side].run().stages) offer(&values);
     }
     update_runs();
+  }
+
+  /// A finished run has only the last of several rounds.
+  StageSides await_sides(Stage stage, bool is_last_round) {
+    StageSides sides(supplies_.size());
+    for (const auto& [place, side] : turns_) {
+      if (place != Place::finished || is_last_round) offer(sides[side] = supplies_[side].await(stage, stop_));
+    }
+    return sides;
+  }
+
+  void offer(const StageValues* stage) const {
+    if (stage != nullptr && turns_.contains(Place::other_machine))
+      offer_to_machines(*lab_.machines(), stage->values);
   }
 
   void update_runs() {
@@ -134,8 +160,7 @@ class StudyRunner {
 
   void judge(Stage stage) {
     observer_.status("Judging the " + name_of(stage));
-    StageSides sides;
-    for (Supply& supply : supplies_) sides.push_back(supply.await(stage, stop_));
+    const StageSides sides = await_sides(stage, true);
     const bool is_first_failure = std::ranges::all_of(study_.stages, passes, &StageResult::verdict);
     StageResult result = judged(stage, sides);
     if (rounds() > 1) note_round(result);
@@ -154,13 +179,9 @@ class StudyRunner {
   void judge_earlier_rounds() {
     for (int round = 1; round < rounds(); ++round) {
       observer_.status(fmt::format("Round {} of {}", round, rounds()));
-      StageSides sides;
-      for (Supply& supply : supplies_)
-        sides.push_back(supply.run().origin == Run::Origin::live ? supply.await(Stage::output, stop_)
-                                                                 : nullptr);
-      note_round(judged(Stage::output, sides));
-      for (Supply& supply : supplies_) {
-        if (supply.run().origin == Run::Origin::live) supply.drop(Stage::output);
+      note_round(judged(Stage::output, await_sides(Stage::output, false)));
+      for (const auto& [place, side] : turns_) {
+        if (place != Place::finished) supplies_[side].drop(Stage::output);
       }
       oracle_->drop(Stage::output);
     }
@@ -223,6 +244,7 @@ class StudyRunner {
   Study study_;
   std::set<Stage> stages_;
   std::deque<Supply> supplies_;
+  std::multimap<Place, std::size_t> turns_;
   std::optional<Supply> own_oracle_;
   /// The reference: one of the sides, or our own.
   Supply* oracle_ = nullptr;

@@ -1,139 +1,25 @@
 #include "core/analysis/supply.hpp"
 
-#include <fmt/chrono.h>
-#include <unistd.h>
-
-#include "core/analysis/limit_tracker.hpp"
-#include "core/array/error.hpp"
-#include "core/engine/engine_name.hpp"
-#include "core/experiment/reference.hpp"
-#include "core/experiment/single_transform.hpp"
+#include "core/analysis/stage_feed.hpp"
 
 namespace fftscope {
-namespace {
 
-Provenance with_host(Provenance provenance) {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  provenance["host"] = host.data();
-  provenance["date"] = fmt::format("{:%Y-%m-%d %H:%M:%S} UTC", fmt::gmtime(std::time(nullptr)));
-  return provenance;
-}
-
-/// The reference computes a single transform straight from its description, and keeps it complex.
-Timings run_directly(const Problem& problem, const StageObserver& observer) {
-  if (observer.wants(Stage::input))
-    observer.receive(Stage::input, {problem.presented(Stage::input, problem.input)});
-  const auto start = std::chrono::steady_clock::now();
-  StageValues output{exact_single_transform(problem)};
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  observer.receive(Stage::output, std::move(output));
-  return {.execute = elapsed.count()};
-}
-
-}  // namespace
-
-struct Supply::Channel {
-  struct Delivery {
-    Stage stage;
-    StageValues values;
-    std::optional<Limits> limits;
-  };
-
-  template <class Change>
-  void update(const Change& change) {
-    const std::scoped_lock lock(mutex);
-    change();
-    changed.notify_all();
-  }
-
-  void wait_for_demand(int lead) {
-    std::unique_lock lock(mutex);
-    changed.wait(lock, stop.get_token(), [&] { return std::ssize(deliveries) < lead + (wanted ? 1 : 0); });
-    throw_if_stopped(stop.get_token());
-  }
-
-  void produce(const Order& order, Engine& engine, Pipeline& pipeline) {
-    update([&] { summary.label = engine.label(); });
-    const bool is_direct = EngineName::kind_of(order.engine) == EngineName::Kind::reference &&
-                           is_single_transform(order.problem->experiment);
-    std::optional<LimitTracker> tracker;
-    StageObserver observer{[&](Stage stage) { return tracker || order.stages.contains(stage); }};
-    observer.receive = [&](Stage stage, StageValues values) {
-      auto limits = tracker ? std::optional(tracker->next(stage, values.values)) : std::nullopt;
-      if (!order.stages.contains(stage) && values.lapses.empty()) return;
-      if (is_direct) values.values = order.problem->kept(stage, values.values);
-      update([&] { deliveries.push_back({stage, std::move(values), std::move(limits)}); });
-      wait_for_demand(order.lead);
-    };
-    if (order.limits_for) {
-      tracker.emplace(*order.problem, *order.limits_for);
-      observer.receive_uncropped = [&](const Array& whole) { tracker->note_uncropped(whole); };
-    }
-    PipelineOptions options = order.options;
-    options.stop = stop.get_token();
-    wait_for_demand(order.lead);
-    Timings timings;
-    try {
-      timings = is_direct ? run_directly(*order.problem, observer)
-                          : pipeline.run(*order.problem, options, observer);
-    } catch (const Unsupported&) {
-      update([&] { summary.refused = true; });
-      throw;
-    }
-    update([&] {
-      summary.timings = timings;
-      summary.provenance = with_host(engine.provenance());
-    });
-  }
-
-  std::mutex mutex;
-  std::condition_variable_any changed;
-  std::stop_source stop;
-  std::deque<Delivery> deliveries;
-  bool wanted = false;
-  bool ended = false;
-  /// Everything but the stages.
-  Run summary;
-};
+Supply::Supply(std::shared_ptr<StageFeed> feed) : run_(feed->summary()), feed_(std::move(feed)) {}
 
 Supply::Supply(std::shared_ptr<EngineWorker> worker, Order order)
-    : run_{.engine = order.engine, .label = order.engine, .precision = order.problem->precision()},
-      worker_(std::move(worker)),
-      channel_(std::make_shared<Channel>()) {
-  channel_->summary = run_;
-  worker_->post([channel = channel_, order = std::move(order)](
-                    Engine& engine, Pipeline& pipeline) { channel->produce(order, engine, pipeline); },
-                [channel = channel_](const std::exception_ptr& error) {
-                  channel->update([&] {
-                    channel->summary.error = error ? message_of(error) : "";
-                    channel->ended = true;
-                  });
-                });
-}
+    : Supply(local_feed(std::move(worker), std::move(order))) {}
 
-Supply::~Supply() {
-  if (channel_) channel_->stop.request_stop();
-}
+Supply::~Supply() = default;
 
 bool Supply::receive(const std::stop_token& stop) {
-  if (!channel_) return false;
-  Channel& channel = *channel_;
-  std::unique_lock lock(channel.mutex);
-  channel.wanted = true;
-  channel.changed.notify_all();
-  channel.changed.wait(lock, stop, [&] { return channel.ended || !channel.deliveries.empty(); });
-  channel.wanted = false;
-  throw_if_stopped(stop);
+  if (!feed_) return false;
+  std::optional<StageFeed::Delivery> delivery = feed_->next(stop);
   auto stages = std::move(run_.stages);
-  run_ = channel.summary;
+  run_ = feed_->summary();
   run_.stages = std::move(stages);
-  if (channel.deliveries.empty()) return false;
-  Channel::Delivery& delivery = channel.deliveries.front();
-  run_.stages[delivery.stage] = std::move(delivery.values);
-  if (delivery.limits) limits_[delivery.stage] = std::move(*delivery.limits);
-  channel.deliveries.pop_front();
-  channel.changed.notify_all();
+  if (!delivery) return false;
+  run_.stages[delivery->stage] = std::move(delivery->values);
+  if (delivery->limits) limits_[delivery->stage] = std::move(*delivery->limits);
   return true;
 }
 

@@ -20,10 +20,13 @@ struct Order {
   std::optional<NumberFormat> limits_for;
 };
 
+class StageFeed;
+
 /// The stages of one run, in order: from an engine as it computes them, or from a finished run.
 class Supply {
  public:
   explicit Supply(Run finished) : run_(std::move(finished)) {}
+  explicit Supply(std::shared_ptr<StageFeed> feed);
   Supply(std::shared_ptr<EngineWorker> worker, Order order);
   Supply(const Supply&) = delete;
   Supply& operator=(const Supply&) = delete;
@@ -38,15 +41,12 @@ class Supply {
   void drop(Stage stage) { run_.stages.erase(stage); }
 
  private:
-  struct Channel;
-
   /// False once the run has ended.
   bool receive(const std::stop_token& stop);
 
   Run run_;
   std::map<Stage, Limits> limits_;
-  std::shared_ptr<EngineWorker> worker_;
-  std::shared_ptr<Channel> channel_;
+  std::shared_ptr<StageFeed> feed_;
 };
 
 }  // namespace fftscope

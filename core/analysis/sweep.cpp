@@ -4,6 +4,8 @@
 
 #include "core/analysis/requests.hpp"
 #include "core/engine/cufft_builds.hpp"
+#include "core/engine/engine_name.hpp"
+#include "core/io/csv_text.hpp"
 
 namespace fftscope {
 namespace {
@@ -23,25 +25,45 @@ Experiment sweep_experiment(const Shape& sizes, Transform transform, Precision p
           .placement = placement};
 }
 
-/// Fills in `point`, and returns the study behind it.
-Study measure(Lab& lab, const SweepRequest& sweep, SweepPoint& point, const std::stop_token& stop) {
-  Request request = run_request(point.experiment, {sweep.engine});
-  request.executions = sweep.executions;
+void add_point(Sweep& sweep, SweepPoint point, const Study& study, std::size_t side) {
+  const Run& run = study.runs[side];
+  sweep.label = run.label;
+  if (!run.error.empty() && !run.refused) {
+    sweep.error =
+        sweep.points.empty() ? run.error : fmt::format("At {}: {}", format_shape(point.sizes), run.error);
+    return;
+  }
+  point.remark = run.error;
+  if (!run.refused) {
+    sweep.provenance = run.provenance;
+    point.verdict = verdict_of(study, side);
+    point.twins = twins_of(study, side);
+    point.remark = fmt::format("{}", fmt::join(causes_of(study, side), "+"));
+    const StageResult& output = study.stages.back();
+    if (const auto& assessment = output.sides[side].assessment) {
+      point.error = assessment->difference.relative_l2();
+      point.limit = output.reference_limits.each.front().l2 / assessment->difference.a.l2;
+    }
+  }
+  sweep.points.push_back(std::move(point));
+}
+
+/// Adds a point to each sweep that goes on. Returns the plans that it took.
+std::vector<PlanKey> measure(Lab& lab, const SweepPoint& point, int executions, std::vector<Sweep>& sweeps,
+                             const std::stop_token& stop) {
+  std::vector<Sweep*> going;
+  std::vector<std::string> engines;
+  for (Sweep& sweep : sweeps) {
+    if (sweep.error.empty()) engines.push_back(going.emplace_back(&sweep)->engine);
+  }
+  if (going.empty()) return {};
+  Request request = run_request(point.experiment, engines);
+  request.executions = executions;
   Study study = run_study(lab, request, stop);
-  if (const Run& run = study.runs.front(); !run.error.empty()) {
-    if (!run.refused) throw EngineError(fmt::format("At {}: {}", format_shape(point.sizes), run.error));
-    point.remark = run.error;
-    return study;
-  }
   diagnose_study(lab, study, stop);
-  point.verdict = study.verdict;
-  const StageResult& output = study.stages.back();
-  if (const auto& assessment = output.sides.front().assessment) {
-    point.error = assessment->difference.relative_l2();
-    point.limit = output.reference_limits.each.front().l2 / assessment->difference.a.l2;
-  }
-  for (const Cause& cause : study.causes) point.remark += (point.remark.empty() ? "" : "+") + cause.name;
-  return study;
+  for (std::size_t side = 0; side < going.size(); ++side) add_point(*going[side], point, study, side);
+  const auto ran = [](const Run& run) { return run.error.empty() && run.engine != reference_engine; };
+  return std::ranges::any_of(study.runs, ran) ? study.problem->plans() : std::vector<PlanKey>();
 }
 
 /// The last of the primes at which libraries change their algorithm that lies below `prime`, or 0.
@@ -98,13 +120,20 @@ std::vector<std::string> shared_traits(const Points& failing, Points passing) {
 
 }  // namespace
 
+std::string opening_of(Verdict verdict) {
+  if (passes(verdict)) return "Rounding only.";
+  return verdict == Verdict::mismatch ? "Mismatch." : "Inconclusive.";
+}
+
 Verdict Sweep::verdict() const {
   std::optional<Verdict> worst;
   for (const SweepPoint& point : points) worst = std::max(worst, point.verdict);
   return worst.value_or(Verdict::inconclusive);
 }
 
-std::string Sweep::summary() const {
+std::string Sweep::summary() const { return sentences({opening_of(verdict()), label, outcome()}); }
+
+std::string Sweep::outcome() const {
   Points failing;
   Points passing;
   double nearest = 0;
@@ -116,16 +145,15 @@ std::string Sweep::summary() const {
   const std::string refused =
       ran < points.size() ? fmt::format(" It refused {} more.", points.size() - ran) : "";
   if (ran == 0)
-    return fmt::format("Inconclusive. {} ran none of these sizes.{}", label,
-                       points.empty() ? "" : " " + points.front().remark);
+    return fmt::format("ran none of these sizes.{}", points.empty() ? "" : " " + points.front().remark);
   if (failing.empty()) {
-    return fmt::format("Rounding only. {} passed all {}; the largest error is {} of its limit.{}", label,
+    return fmt::format("passed all {}; the largest error is {} of its limit.{}",
                        counted(std::ssize(passing), "transform"), format_number(nearest, 2), refused);
   }
   const auto traits = shared_traits(failing, passing);
   const std::string shared = traits.empty() ? "" : fmt::format(": all {}", listed(traits));
-  return fmt::format("Mismatch. {} failed {} of {}{}.{}", label, failing.size(),
-                     counted(static_cast<Index>(ran), "transform"), shared, refused);
+  return fmt::format("failed {} of {}{}.{}", failing.size(), counted(static_cast<Index>(ran), "transform"),
+                     shared, refused);
 }
 
 std::string Sweep::csv() const {
@@ -141,27 +169,47 @@ std::string Sweep::csv() const {
   return text;
 }
 
-Sweep run_sweep(Lab& lab, const SweepRequest& request, const std::stop_token& stop,
-                const std::function<void(const Sweep&)>& progress) {
-  Sweep sweep{engine_label(lab, request.engine, stop),
-              request.sizes.size() * request.transforms.size() * request.precisions.size()};
-  Provenance provenance;
+std::string sweeps_csv(const std::vector<Sweep>& sweeps) {
+  std::string text = "engine," + Sweep().csv();
+  for (const Sweep& sweep : sweeps) {
+    const std::vector<std::string> rows = split(trimmed(sweep.csv()), '\n');
+    for (const std::string& row : std::span(rows).subspan(1))
+      text += fmt::format("{},{}\n", csv_text(sweep.engine), row);
+  }
+  return text;
+}
+
+std::vector<Sweep> run_sweeps(Lab& lab, const SweepRequest& request, const std::vector<std::string>& engines,
+                              const std::stop_token& stop,
+                              const std::function<void(const std::vector<Sweep>&)>& progress) {
+  const std::size_t planned = request.sizes.size() * request.transforms.size() * request.precisions.size();
+  std::vector<Sweep> sweeps(engines.size());
+  std::ranges::transform(engines, sweeps.begin(), [&](const std::string& engine) {
+    return Sweep{.label = engine, .planned = planned, .engine = engine};
+  });
   std::vector<PlanKey> plans;
   for (const Shape& sizes : request.sizes) {
     for (const Precision precision : request.precisions) {
       for (const Transform transform : request.transforms) {
-        SweepPoint point{sizes, sweep_experiment(sizes, transform, precision, request.placement)};
-        if (const Study study = measure(lab, request, point, stop); point.verdict) {
-          provenance = study.runs.front().provenance;
-          std::ranges::copy(study.problem->plans(), std::back_inserter(plans));
+        const SweepPoint point{sizes, sweep_experiment(sizes, transform, precision, request.placement)};
+        std::ranges::copy(measure(lab, point, request.executions, sweeps, stop), std::back_inserter(plans));
+        for (Sweep& sweep : sweeps) {
+          if (sweep.points.size() == planned) sweep.notes = defect_warnings(sweep.provenance, plans);
         }
-        sweep.points.push_back(std::move(point));
-        if (sweep.points.size() == sweep.planned) sweep.notes = defect_warnings(provenance, plans);
-        if (progress) progress(sweep);
+        if (progress) progress(sweeps);
       }
     }
   }
-  return sweep;
+  return sweeps;
+}
+
+Sweep run_sweep(Lab& lab, const SweepRequest& request, const std::stop_token& stop,
+                const std::function<void(const Sweep&)>& progress) {
+  const auto check = [&](const std::vector<Sweep>& sweeps) {
+    if (!sweeps.front().error.empty()) throw EngineError(sweeps.front().error);
+    if (progress) progress(sweeps.front());
+  };
+  return run_sweeps(lab, request, {request.engine}, stop, check).front();
 }
 
 }  // namespace fftscope

@@ -29,13 +29,20 @@ struct SweepPoint {
   double limit = 0;
   /// The names of the causes, or why the size was refused.
   std::string remark;
+  /// Where several engines are swept: for each stage, the first that gave the same bits.
+  std::vector<std::size_t> twins;
 };
+
+/// The first sentence of a summary.
+std::string opening_of(Verdict verdict);
 
 struct Sweep {
   /// Mismatch if any point is, and inconclusive if none could run.
   [[nodiscard]] Verdict verdict() const;
   /// How many failed, and what they share.
   [[nodiscard]] std::string summary() const;
+  /// The same without the verdict and the label: "passed all 12 transforms."
+  [[nodiscard]] std::string outcome() const;
   [[nodiscard]] std::string csv() const;
 
   std::string label;
@@ -43,11 +50,24 @@ struct Sweep {
   std::vector<SweepPoint> points;
   /// The known defects of the engine's library, once the sweep is finished.
   std::vector<std::string> notes;
+  std::string engine;
+  Provenance provenance;
+  /// Why it stopped early, if it did.
+  std::string error;
 };
 
 /// One transform of noise for each size, kind and precision, against the reference. `progress` is called
 /// after each.
 Sweep run_sweep(Lab& lab, const SweepRequest& request, const std::stop_token& stop = {},
                 const std::function<void(const Sweep&)>& progress = {});
+
+/// The same on several engines at once, in place of the request's own. One that fails gets an `error`, and
+/// the others go on.
+std::vector<Sweep> run_sweeps(Lab& lab, const SweepRequest& request, const std::vector<std::string>& engines,
+                              const std::stop_token& stop = {},
+                              const std::function<void(const std::vector<Sweep>&)>& progress = {});
+
+/// Their tables as one, with a column for the engine.
+std::string sweeps_csv(const std::vector<Sweep>& sweeps);
 
 }  // namespace fftscope

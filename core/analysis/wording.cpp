@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/fleet.hpp"
+
 namespace fftscope {
 namespace {
 
@@ -115,15 +117,19 @@ std::vector<std::string> finding_lines(const Study& study) {
   }
   if (const auto more = remarks(study); !more.empty())
     lines.push_back(fmt::format("\n{}", fmt::join(more, "\n")));
-  if (const auto groups = group_lines(study); !groups.empty())
+  if (is_fleet_check(study)) {
+    lines.push_back("\n" + fleet_of(study).text());
+  } else if (const auto groups = group_lines(study); !groups.empty()) {
     lines.push_back(
         fmt::format("\nAt the {}:\n  {}", name_of(study.deciding()->stage), fmt::join(groups, "\n  ")));
+  }
   return lines;
 }
 
 std::string study_text(const Study& study) {
   std::vector<std::string> lines{headline(study) + " " + explanation(study)};
   std::ranges::copy(finding_lines(study), std::back_inserter(lines));
+  if (is_fleet_check(study)) return fmt::format("{}", fmt::join(lines, "\n"));
   if (study.stages.size() > 1 && study.obstacle.empty()) {
     lines.emplace_back(study.has_reference() ? "\nStages, with each relative L2 error against the reference:"
                                              : "\nStages:");

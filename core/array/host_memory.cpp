@@ -6,11 +6,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 #include <limits>
 #include <new>
 
 #include "core/array/error.hpp"
+#include "core/array/kernel_files.hpp"
 #include "core/array/parallel.hpp"
 #include "core/array/words.hpp"
 
@@ -19,28 +19,11 @@ namespace {
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
-/// The number after `key` in one of the kernel's status files; the first number if `key` is empty.
-std::optional<double> kernel_figure(const std::string& path, std::string_view key = {}) {
-  std::ifstream file(path);
-  std::string word;
-  while (!key.empty() && file >> word && word != key) continue;
-  return file >> word ? to_number(word) : std::nullopt;
-}
-
 double available_bytes() {
   double available = std::numeric_limits<double>::infinity();
   if (const auto free = kernel_figure("/proc/meminfo", "MemAvailable:")) available = *free * 1024;
 
-  // Batch systems put their limit on a control group above the process's own.
-  std::string group;
-  std::getline(std::ifstream("/proc/self/cgroup"), group);
-  for (group = group.starts_with("0::") ? group.substr(3) : ""; !group.empty();
-       group.erase(group.rfind('/'))) {
-    const std::string folder = "/sys/fs/cgroup" + group;
-    if (const auto limit = kernel_figure(folder + "/memory.max")) {
-      available = std::min(available, *limit - kernel_figure(folder + "/memory.stat", "anon").value_or(0));
-    }
-  }
+  available = std::min(available, room_in_control_groups());
 
   rlimit address_space{};
   if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY) {

@@ -26,6 +26,13 @@ bool loses_context(cudaError_t status) {
     case cudaErrorInvalidAddressSpace:
     case cudaErrorInvalidPc:
     case cudaErrorECCUncorrectable:
+    case cudaErrorNvlinkUncorrectable:
+    case cudaErrorMpsClientTerminated:
+    case cudaErrorExternalDevice:
+#if CUDART_VERSION >= 12080
+    case cudaErrorContained:
+    case cudaErrorTensorMemoryLeak:
+#endif
     case cudaErrorContextIsDestroyed: return true;
     default: return false;
   }
@@ -58,7 +65,8 @@ GpuInfo describe_gpu(int ordinal) {
           .compute_capability = 10 * properties.major + properties.minor,
           .memory_bytes = properties.totalGlobalMem,
           .driver = std::string(trimmed(fmt::format("{} for CUDA {}", release, cuda_version(driver)))),
-          .runtime = "CUDA " + cuda_version(CUDART_VERSION)};
+          .runtime = "CUDA " + cuda_version(CUDART_VERSION),
+          .driver_cuda = driver};
 }
 
 int gpu_count() {

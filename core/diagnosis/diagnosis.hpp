@@ -37,6 +37,8 @@ struct Cause {
   bool is_in_expected = false;
   /// It is a convention, and for a scale a conventional factor, so `--accept` would clear it.
   bool could_be_accepted = false;
+  /// In a study, the first run that it was found in.
+  std::size_t run = 0;
 };
 
 /// With the name and the usual advice of its kind.

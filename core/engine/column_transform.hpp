@@ -26,6 +26,7 @@ void transform_columns(std::complex<Real>* values, const Shape& shape, int axis,
 
   const fftw_iodim64 along{length, 1, 1};
   const fftw_iodim64 batch{width, pitch, pitch};
+  require_fftw_memory<Real>({length});
   auto lock = lock_fftw_planner<Real>(1);
   const auto made =
       Api::plan_c2c(1, &along, 1, &batch, pairs(new_buffer()), pairs(new_buffer()), sign, FFTW_ESTIMATE);

@@ -12,6 +12,8 @@ struct GpuInfo {
   std::size_t memory_bytes = 0;
   std::string driver;
   std::string runtime;
+  /// The newest CUDA that the driver supports: 12040 for 12.4.
+  int driver_cuda = 0;
 };
 
 /// What the CUDA core's shared library offers.

@@ -98,10 +98,20 @@ CufftBuild load_cufft(const std::string& path) {
   return build;
 }
 
-std::vector<CufftBuild> load_builds(std::size_t most) {
+/// The default comes first. With `only_default` the search ends there.
+std::vector<CufftBuild> load_builds(bool only_default) {
+  std::vector<GpuInfo> gpus;
+  try {
+    gpus = cuda_core().gpus();
+  } catch (const EngineError&) {
+    gpus.clear();  // Then any build will do.
+  }
+  const auto suits = [&](const CufftBuild& build) {
+    return std::ranges::all_of(gpus, std::bind_front(can_run_on, build.version));
+  };
   std::vector<CufftBuild> builds;
   for (const std::string& candidate : cufft_candidates()) {
-    if (builds.size() == most) break;
+    if (only_default && std::ranges::any_of(builds, suits)) break;
     try {
       CufftBuild build = load_cufft(candidate);
       if (std::ranges::count(builds, build.handle, &CufftBuild::handle) == 0)
@@ -110,6 +120,7 @@ std::vector<CufftBuild> load_builds(std::size_t most) {
       continue;  // Most candidates are not there.
     }
   }
+  std::ranges::stable_partition(builds, suits);
   return builds;
 }
 
@@ -117,9 +128,16 @@ std::vector<CufftBuild> load_builds(std::size_t most) {
 
 std::string CufftVersion::text() const { return fmt::format("{}.{}.{}", major, minor, patch); }
 
+bool can_run_on(CufftVersion version, const GpuInfo& gpu) {
+  // cuFFT 11 belongs to CUDA 12, which starts at Maxwell, and cuFFT 12 to CUDA 13, which starts at Turing.
+  if (version.major < 11) return true;
+  return gpu.driver_cuda >= 1000 * (version.major + 1) &&
+         gpu.compute_capability >= (version.major == 11 ? 50 : 75);
+}
+
 CufftBuild open_cufft(const std::string& path) {
   if (!path.empty()) return load_cufft(path);
-  const auto builds = load_builds(1);
+  const auto builds = load_builds(true);
   if (builds.empty()) {
     throw EngineError(
         "No cuFFT was found: put its folder on LD_LIBRARY_PATH, or name it as in "
@@ -128,7 +146,7 @@ CufftBuild open_cufft(const std::string& path) {
   return builds.front();
 }
 
-std::vector<CufftBuild> find_cufft_builds() { return load_builds(std::numeric_limits<std::size_t>::max()); }
+std::vector<CufftBuild> find_cufft_builds() { return load_builds(false); }
 
 std::vector<KnownDefect> known_defects(CufftVersion version) {
   std::vector<KnownDefect> known;

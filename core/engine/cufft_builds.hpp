@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/engine/engine.hpp"
+#include "core/engine/cuda_core.hpp"
 
 namespace fftscope {
 
@@ -23,7 +23,11 @@ struct CufftBuild {
   void* handle = nullptr;
 };
 
-/// With no path, the first on LD_LIBRARY_PATH, then the loader's own, then an installed toolkit's.
+/// Whether the driver is new enough for that release's CUDA, and the release still has code for the card.
+bool can_run_on(CufftVersion version, const GpuInfo& gpu);
+
+/// With no path, the first that can run on every GPU here: on LD_LIBRARY_PATH, then the loader's own, then an
+/// installed toolkit's.
 CufftBuild open_cufft(const std::string& path);
 /// Every build in those places, the default first. Loading them takes a moment.
 std::vector<CufftBuild> find_cufft_builds();

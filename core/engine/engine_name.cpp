@@ -9,11 +9,44 @@
 
 namespace fftscope {
 
+bool is_machine_name(std::string_view name) {
+  constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789_-.:@";
+  return !name.empty() && !name.starts_with('-') && !name.starts_with('.') &&
+         lower_case(name).find_first_not_of(letters) == std::string::npos;
+}
+
+std::string label_at(const std::string& label, const std::string& machine) {
+  return label + " on " + machine;
+}
+
+std::string EngineName::machine_of(std::string_view text) {
+  const std::string_view head = trimmed(text.substr(0, text.find('/')));
+  // In cuda:0@/opt/libcufft.so the slash belongs to the path, and in user@host/cuda:0 it does not.
+  const std::string before_at = lower_case(trimmed(head.substr(0, head.find('@'))));
+  const bool names_library =
+      head.find('@') != std::string_view::npos && (before_at == "cuda" || before_at.starts_with("cuda:"));
+  return text.find('/') == std::string_view::npos || names_library ? "" : std::string(head);
+}
+
+std::string EngineName::on_its_machine(std::string_view text) {
+  return std::string(machine_of(text).empty() ? text : text.substr(text.find('/') + 1));
+}
+
 EngineName EngineName::parse(std::string_view text) {
+  if (const std::string machine = machine_of(text); !machine.empty()) {
+    if (!is_machine_name(machine) || !machine_of(on_its_machine(text)).empty())
+      throw InputError(fmt::format("'{}' is not an engine on another machine, such as gpu1/cuda:0.", text));
+    EngineName engine = parse(on_its_machine(text));
+    if (engine.kind == Kind::reference)
+      throw InputError(fmt::format("The reference is always computed here: use reference, not {}.", text));
+    engine.machine = machine;
+    return engine;
+  }
   const auto at = text.find('@');
   const std::string name = lower_case(trimmed(text.substr(0, at)));
   const std::string unknown = fmt::format(
-      "'{}' is not an engine: use fftw, reference, opencv, cuda:0, cuda:0+1 or cuda:0@/path/libcufft.so.11.",
+      "'{}' is not an engine: use fftw, reference, opencv, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11 or "
+      "HOST/cuda:0.",
       text);
   if (name == "cuda" || name.starts_with("cuda:")) {
     EngineName engine{.kind = Kind::cuda};
@@ -50,6 +83,8 @@ const CudaCore& cuda_core() {
 
 std::unique_ptr<Engine> make_engine(std::string_view name) {
   const EngineName engine = EngineName::parse(name);
+  if (!engine.machine.empty())
+    throw EngineError(fmt::format("{} is on another machine, where only a whole study can run.", name));
   switch (engine.kind) {
     case EngineName::Kind::fftw: return std::make_unique<FftwEngine>();
     case EngineName::Kind::reference: return std::make_unique<FftwEngine>(HostEngine::Arithmetic::wider);

@@ -7,6 +7,7 @@ namespace fftscope {
 inline constexpr std::string_view reference_engine = "reference";
 
 /// An engine as users name it: fftw, reference, opencv, cuda:0, cuda:0+1, cuda:0@PATH, injected:FAULT.
+/// Any but the reference can be on another machine, as in gpu1/cuda:0.
 struct EngineName {
   enum class Kind { fftw, reference, opencv, cuda, injected };
 
@@ -16,11 +17,22 @@ struct EngineName {
   /// Nothing if `text` names no engine, as a file's source or a label in a capture need not.
   static std::optional<Kind> kind_of(std::string_view text);
 
+  /// The part before the slash; empty for an engine of this machine.
+  static std::string machine_of(std::string_view text);
+  /// The part after it.
+  static std::string on_its_machine(std::string_view text);
+
   Kind kind = Kind::fftw;
   std::vector<int> gpus;
   std::string cufft_path;
   Fault fault = Fault::bad_bin;
+  std::string machine;
 };
+
+/// Whether it can be an ssh host, and can be taken for no option, path or piece of a shell's syntax.
+bool is_machine_name(std::string_view name);
+/// An engine's label, with the machine that it is on.
+std::string label_at(const std::string& label, const std::string& machine);
 
 /// Throws EngineError if the engine cannot run here. Nothing stands in for it.
 std::unique_ptr<Engine> make_engine(std::string_view name);

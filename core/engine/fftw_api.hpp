@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 
+#include "core/array/host_memory.hpp"
 #include "core/array/parallel.hpp"
 
 /// FFTW's functions by the type of number, and the rules for calling its planner.
@@ -39,6 +40,16 @@ FFTSCOPE_BIND_FFTW(float, fftwf);
 FFTSCOPE_BIND_FFTW(double, fftw);
 FFTSCOPE_BIND_FFTW(long double, fftwl);
 #undef FFTSCOPE_BIND_FFTW
+
+/// FFTW aborts the process if it cannot allocate its tables and buffers, so this comes before planning and
+/// before executing. A large prime factor is done as a convolution of over twice its length, which has
+/// tables and buffers of its own.
+template <class Real>
+void require_fftw_memory(const Shape& lengths) {
+  double values = 0;
+  for (const Index length : lengths) values += 2.0 * length + 10.0 * largest_prime_factor({length});
+  require_memory(values * 2 * sizeof(Real), "FFTW's plan");
+}
 
 /// Only executing a plan is thread-safe in FFTW.
 inline std::mutex fftw_planner_mutex;

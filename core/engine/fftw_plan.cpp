@@ -50,6 +50,7 @@ typename Fftw<Real>::Plan make_plan(const PlanKey& key, unsigned flags) {
   const Storage output = key.in_place() ? input : allocate_host(bytes_as<Real>(key.output()));
   auto* in = reinterpret_cast<typename Api::Pair*>(input.get());
   auto* out = reinterpret_cast<typename Api::Pair*>(output.get());
+  require_fftw_memory<Real>(key.sizes);
   if (key.transform == Transform::r2c) return Api::plan_r2c(rank, axes.data(), 1, &batch, *in, out, flags);
   if (key.transform == Transform::c2r) return Api::plan_c2r(rank, axes.data(), 1, &batch, in, *out, flags);
   const int sign = key.direction == Direction::forward ? FFTW_FORWARD : FFTW_BACKWARD;
@@ -73,7 +74,8 @@ FftwPlan::FftwPlan(const PlanKey& key, Width width) {
       const std::unique_ptr<char, decltype(&std::free)> text(Api::describe(plan.get()), std::free);
       return std::string(text.get());
     };
-    execute_ = [plan, transform = key.transform](std::byte* input, std::byte* output) {
+    execute_ = [plan, transform = key.transform, sizes = key.sizes](std::byte* input, std::byte* output) {
+      require_fftw_memory<Real>(sizes);
       auto* in = reinterpret_cast<typename Api::Pair*>(input);
       auto* out = reinterpret_cast<typename Api::Pair*>(output);
       switch (transform) {

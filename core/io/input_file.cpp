@@ -16,6 +16,8 @@
 namespace fftscope {
 namespace {
 
+constexpr Index head_bytes = 4096;
+
 using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 Stream open_to_read(const InputFile& file, const std::string& path) {
@@ -23,6 +25,14 @@ Stream open_to_read(const InputFile& file, const std::string& path) {
   if (!stream)
     file.refuse(fmt::format("cannot be opened ({}): check its name and permissions", std::strerror(errno)));
   return stream;
+}
+
+/// How many bytes of text a shell printed before an HDF5 file that came through ssh.
+Index banner_length(const InputFile& file) {
+  if (file.head().substr(0, 16).find('\0') != std::string_view::npos) return 0;
+  const std::string start = file.text_at(0, std::min<Index>(file.size(), 1 << 16));
+  const std::size_t signature = start.find("\x89HDF\r\n\x1a\n");
+  return signature < start.find('\0') ? static_cast<Index>(signature) : 0;
 }
 
 }  // namespace
@@ -48,7 +58,20 @@ InputFile::InputFile(std::string name, Access access) : name_(std::move(name)), 
   size_ = lseek(fileno(stream_.get()), 0, SEEK_END);
   if (name_ == "-") name_ = "Standard input";
   if (size_ <= 0) refuse("is empty: check that the program that wrote it finished");
-  head_ = text_at(0, std::min<Index>(size_, 4096));
+  head_ = text_at(0, std::min<Index>(size_, head_bytes));
+  if (const Index banner = banner_length(*this); banner > 0) skip(banner);
+}
+
+void InputFile::skip(Index count) {
+  // The stream keeps an earlier copy open.
+  spool_.emplace(std::filesystem::temp_directory_path() / "fftscope", "A copy of " + name_);
+  for (constexpr Index block = 1 << 20; count < size_; count += block) {
+    const std::string bytes = text_at(count, std::min(block, size_ - count));
+    spool_->append(std::as_bytes(std::span(bytes)));
+  }
+  stream_ = open_to_read(*this, path());
+  size_ = lseek(fileno(stream_.get()), 0, SEEK_END);
+  head_ = text_at(0, std::min<Index>(size_, head_bytes));
 }
 
 void InputFile::read_at(Index offset, std::span<std::byte> target) const {

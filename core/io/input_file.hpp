@@ -18,7 +18,7 @@ enum class Access {
 };
 
 /// A file that is about to be read. A pipe, or `-` for standard input, is first copied to a temporary file,
-/// and so is what a .gz file holds.
+/// and so is what a .gz file holds, and an HDF5 file that follows a shell's banner.
 class InputFile {
  public:
   /// Throws InputError if the file is missing, unreadable or empty.
@@ -50,6 +50,7 @@ class InputFile {
   static constexpr Index max_text_bytes = Index{8} << 30;
 
  private:
+  void skip(Index count);
   void read_into(void* target, Index count) const;
 
   std::string name_;

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,58 +13,14 @@
 #include "core/analysis/command_line.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/module.hpp"
+#include "core/io/process.hpp"
 
 namespace fftscope {
 namespace {
 
 constexpr int signalled = 128;
 
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
-}
-
 std::string path_of_descriptor(int descriptor) { return fmt::format("/proc/{}/fd/{}", getpid(), descriptor); }
-
-std::vector<std::string> environment_with(const std::string& library, const std::string& board) {
-  const char* preloaded = std::getenv("LD_PRELOAD");
-  // The user's own libraries stay first, where a sanitizer's must be.
-  std::vector<std::string> variables{
-      "LD_PRELOAD=" + sentences({preloaded != nullptr ? preloaded : "", library}),
-      fmt::format("{}={}", record::board_variable, board)};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    const std::string_view name = std::string_view(*variable).substr(0, std::strcspn(*variable, "="));
-    if (name != "LD_PRELOAD" && name != record::board_variable) variables.emplace_back(*variable);
-  }
-  return variables;
-}
-
-/// With the signals that this process blocks or ignores for its own ends as usual again.
-pid_t spawn(const Launch& launch, std::vector<std::string> environment) {
-  sigset_t none;
-  sigset_t ignored;
-  sigemptyset(&none);
-  sigemptyset(&ignored);
-  for (const int number : {SIGPIPE, SIGXFSZ}) sigaddset(&ignored, number);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setsigdefault(&attributes, &ignored);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (launch.frees_output) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-  std::vector<std::string> words = launch.words;
-  pid_t process = 0;
-  const int failure = posix_spawnp(&process, words.front().c_str(), &actions, &attributes,
-                                   pointers_to(words).data(), pointers_to(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (failure != 0)
-    throw InputError(fmt::format("{} cannot be run: {}.", words.front(), std::strerror(failure)));
-  return process;
-}
 
 /// A demangled function without its parameters. A lambda counts as the function that it is written in.
 std::string plain_name(std::string name) {
@@ -105,7 +60,13 @@ RecorderBoard::~RecorderBoard() {
 }
 
 int RecorderBoard::run(const Launch& launch) const {
-  const pid_t process = spawn(launch, environment_with(library_, path_of_descriptor(board_file_)));
+  const char* preloaded = std::getenv("LD_PRELOAD");
+  // The user's own libraries stay first, where a sanitizer's must be.
+  ProcessOptions options{launch.words,
+                         {{"LD_PRELOAD", sentences({preloaded != nullptr ? preloaded : "", library_})},
+                          {record::board_variable, path_of_descriptor(board_file_)}}};
+  if (launch.frees_output) options.descriptors = {{STDERR_FILENO, STDOUT_FILENO}};
+  const pid_t process = start_process(std::move(options));
   launch.announce(process);
   // Its number stays its own until it has been waited for a second time.
   siginfo_t ending{};

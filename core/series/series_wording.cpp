@@ -1,4 +1,5 @@
 #include "core/series/series_wording.hpp"
+#include "core/io/csv_text.hpp"
 
 #include <fmt/format.h>
 
@@ -107,13 +108,6 @@ std::string steps_table(const Timeline& timeline) {
     table += row(step.name, step_outcome(timeline, step), figures);
   }
   return table;
-}
-
-/// A spreadsheet would take a name such as =1+1 for a formula.
-std::string csv_text(const std::string& text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-  for (const char c : text) cell += c == '"' ? std::string(2, c) : std::string(1, c);
-  return cell.find_first_of(",;\"\n\r") == std::string::npos ? cell : '"' + cell + '"';
 }
 
 }  // namespace

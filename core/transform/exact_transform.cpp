@@ -125,6 +125,7 @@ void run_fftw(const TransformSpec& spec, const WideArray<Real>& input, const Wid
     return planner(static_cast<int>(axes.size()), axes.data(), static_cast<int>(batch.size()), batch.data(),
                    arguments..., FFTW_ESTIMATE);
   };
+  require_fftw_memory<Real>(spec.lengths);
   typename Api::Plan plan = nullptr;
   if (spec.kind == TransformKind::c2c) {
     const int sign = spec.direction == Direction::forward ? FFTW_FORWARD : FFTW_BACKWARD;

@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Times fftscope beside the scripts that it replaces, in one run, and prints the ratios.
 
-usage: peers.py BIN_FOLDER cpu|inference|series|record|readers|gpu|window|viewer [SIDE...]
+usage: peers.py BIN_FOLDER cpu|inference|series|record|remote|readers|gpu|window|viewer [SIDE...]
 
 cpu needs NumPy, SciPy and OpenCV; inference needs SciPy;
 readers needs pydicom, nibabel, astropy and mrcfile; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`;
-viewer needs Xvfb.
+viewer needs Xvfb; remote needs Xvfb, and `ssh localhost` to log in with a key.
 """
 import json
 import os
+import shlex
 import statistics
 import subprocess
 import sys
@@ -22,6 +23,7 @@ from pathlib import Path
 import numpy as np
 
 BIN = Path(sys.argv[1]).resolve()
+HERE = Path(__file__).resolve().parent
 KERNEL = 63
 CORES = len(os.sched_getaffinity(0))
 
@@ -171,6 +173,30 @@ def record(side: int) -> None:
         print(f"{calls} calls {' '.join(options)}: {peak_bytes(*recorder, *options, '--', BIN / 'fftw-client', 'many', calls) / 2**20:.0f} MiB")
 
 
+def remote(side: int) -> None:
+    """The peer is the same run here, plus ssh alone carrying the bytes that the remote run sent and received.
+
+    FFTW beside FFTW has the same bits, so only hashes come back. Beside the reference, every stage does.
+    """
+    make_operands(side)
+    serve = f"ssh localhost {shlex.quote(str(BIN / 'fftscope-cli'))} serve"
+    run = (BIN / "fftscope-cli", "run", "x.npy", "--kernel", "k.npy", "--mode", "same", "--engines")
+    for other in "fftw", "reference":
+        far = (*run, f"{other},far/fftw", "--machine")
+        call(*far, f"far=tee sent | {serve} | tee received")
+        carry = f"ssh localhost 'cat >/dev/null; cat {Path.cwd()}/received' <sent >/dev/null"
+        megabytes = (Path("sent").stat().st_size + Path("received").stat().st_size) / 1e6
+        here, ssh = median_ms(partial(call, *run, f"{other},fftw"), 3), median_ms(partial(call, "sh", "-c", carry), 3)
+        report(side, f"beside {other}, {megabytes:.0f} MB", median_ms(partial(call, *far, f"far={serve}"), 3),
+               local=here, local_and_ssh=here + ssh)
+    Path("fftscope").mkdir(exist_ok=True)
+    with x_server():
+        for round_trip_ms in 50, 100:
+            delay = shlex.join([sys.executable, str(HERE / "delay.py"), str(round_trip_ms / 2)])
+            Path("fftscope/machines").write_text(f"far={delay} | {serve} | {delay}\n")
+            print(f"512  slider, {round_trip_ms} ms there and back:", call(BIN / "ui-bench", "slider", 512, "reference", "far/fftw"))
+
+
 def write_dicom_series(volume: np.ndarray) -> None:
     import pydicom
 
@@ -304,7 +330,7 @@ def main() -> None:
         os.chdir(folder)
         os.environ["XDG_CONFIG_HOME"] = folder
         for side in map(int, sys.argv[3:] or (1024, 4096, 8192)):
-            {suite.__name__: suite for suite in (cpu, inference, series, record, readers, gpu, window, viewer)}[sys.argv[2]](side)
+            {suite.__name__: suite for suite in (cpu, inference, series, record, remote, readers, gpu, window, viewer)}[sys.argv[2]](side)
 
 
 if __name__ == "__main__":

@@ -51,6 +51,7 @@ void timeFrames(MainWindow& window, const std::string& shape) {
 
 void timeSlider(MainWindow& window, const std::string& shape, const std::vector<std::string>& engines) {
   constexpr int seconds = 3;
+  window.workspace().document().machines()->connect_for(engines);
   window.opener().open({{"pattern:phantom::shape=" + shape}, {}, true, engines});
   spinUntil([&] { return !window.busy(); });
   auto& slider = *window.findChild<QSlider*>("kernelSize");

@@ -18,6 +18,7 @@
 #include "core/io/meaning_json.hpp"
 #include "core/io/modules/dicom/dicom_layout.hpp"
 #include "core/io/tiff_series.hpp"
+#include "core/remote/wire.hpp"
 
 namespace fftscope {
 namespace {
@@ -107,23 +108,72 @@ void fuzz_kernel(std::string_view text) {
     compute_stage({experiment, {make_pattern(Pattern::noise, {2, 4, 5})}}, *make_engine("fftw"));
 }
 
-/// HDF5 parses the container. What we parse is its attributes, so the input changes those of a sound
-/// capture: each line is a character's position and what replaces it.
+/// Each line of `changes` is a character's position and what replaces it.
+std::string changed(std::string text, std::string_view changes) {
+  for (const std::string& change : split(changes, '\n')) {
+    if (change.size() > 2)
+      text.replace((static_cast<unsigned char>(change[0]) * 256U + static_cast<unsigned char>(change[1])) %
+                       text.size(),
+                   change[2] & 7, change.substr(3));
+  }
+  return text;
+}
+
+/// The input is tried as a stream of its own. Since it would never pass the checksums, it also changes the
+/// body of a sound message, which `take` then reads.
+void fuzz_message(std::string_view input, const remote::Json& sound,
+                  const std::function<void(const remote::Json&)>& take) {
+  const auto read = [](std::string_view stream) {
+    return remote::read_message([&](std::span<std::byte> target) {
+      if (target.size() > stream.size()) throw Cancelled();
+      stream.remove_prefix(stream.copy(reinterpret_cast<char*>(target.data()), target.size()));
+    });
+  };
+  try {
+    take(read(remote::message_head({.body = remote::Json::parse(changed(sound.dump(), input))})).body);
+  } catch (const remote::Json::exception&) {
+    // Both ends turn it into an Error.
+  }
+  read(input);
+}
+
+/// What a server is asked.
+void fuzz_server(std::string_view input) {
+  remote::ArrayStore store;
+  remote::ArrayBytes bytes;
+  const Problem sound({.kernel = "k.npy"},
+                      {make_pattern(Pattern::noise, {4, 5}), make_pattern(Pattern::noise, {2, 2})});
+  fuzz_message(input, remote::problem_to_json(sound, store, bytes), [&](const remote::Json& body) {
+    if (is_small(experiment_from_json(body.at("experiment").get<std::string>())))
+      compute_stage(remote::problem_from_json(body, bytes), *make_engine("fftw"));
+  });
+}
+
+/// What a client is answered.
+void fuzz_client(std::string_view input) {
+  remote::ArrayBytes bytes;
+  const Array half = make_pattern(Pattern::half_spectrum, {3, 4});
+  const StageValues values{half, half, 2, {{Lapse::Kind::differs, 2, 1, half}}};
+  const remote::Json sound{{"stage", remote::stage_to_json(Stage::spectrum, values, bytes)},
+                           {"run", remote::summary_to_json({.provenance = {{"library", "cuFFT 10.3.0"}}})}};
+  fuzz_message(input, sound, [&](const remote::Json& body) {
+    Run run;
+    remote::read_summary(body.at("run"), run);
+    remote::keys_of_stage(body.at("stage"));
+    magnitude_of(remote::stage_from_json(body.at("stage"), bytes).second.values);
+  });
+}
+
+/// HDF5 parses the container. What we parse is its attributes, so the input changes those of a sound capture.
 void fuzz_capture(std::string_view changes) {
   static Lab& lab = *new Lab;
   const Array values = make_pattern(Pattern::noise, {3, 4});
   const Array half = make_pattern(Pattern::half_spectrum, {3, 4});
-  std::string all = experiment_to_json({.kernel = "box:2"}) + '\f' + R"({"library":"cuFFT 10.3.0"})" + '\f' +
-                    R"({"plan":0,"upload":0,"execute":0,"download":0})" + '\f' +
-                    R"({"executions":2,"lapses":[{"kind":"differs","execution":2,"count":1}]})" + '\f' +
-                    "f32" + '\f' + "engine" + '\f' + meaning_to_json(half.meaning());
-  for (const std::string& change : split(changes, '\n')) {
-    if (change.size() > 2)
-      all.replace(
-          (static_cast<unsigned char>(change[0]) * 256U + static_cast<unsigned char>(change[1])) % all.size(),
-          change[2] & 7, change.substr(3));
-  }
-  const std::vector<std::string> texts = split(all, '\f');
+  const std::string all = experiment_to_json({.kernel = "box:2"}) + '\f' + R"({"library":"cuFFT 10.3.0"})" +
+                          '\f' + R"({"plan":0,"upload":0,"execute":0,"download":0})" + '\f' +
+                          R"({"executions":2,"lapses":[{"kind":"differs","execution":2,"count":1}]})" + '\f' +
+                          "f32" + '\f' + "engine" + '\f' + meaning_to_json(half.meaning());
+  const std::vector<std::string> texts = split(changed(all, changes), '\f');
   if (texts.size() != 7) return;
   const std::string path = scratch(".h5");
   {
@@ -161,6 +211,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"source", fuzz_source},
       {"kernel", fuzz_kernel},
       {"capture", fuzz_capture},
+      {"server", fuzz_server},
+      {"client", fuzz_client},
       {"mrc", fuzz_mrc},
       {"netpbm", fuzz_netpbm},
       {"safetensors", fuzz_safetensors},

@@ -6,11 +6,12 @@
 
 namespace fftscope::ui {
 
-CheckDialog::CheckDialog(QWidget* parent, const QString& title, const QString& purpose, const QString& xLabel,
-                         const QString& yLabel)
+CheckDialog::CheckDialog(QWidget* parent, std::shared_ptr<Machines> machines, const QString& title,
+                         const QString& purpose, const QString& xLabel, const QString& yLabel)
     : QDialog(parent),
       plot_(new Plot("checkPlot", xLabel, yLabel)),
-      summary_(plainLabel("summary", purpose)) {
+      summary_(plainLabel("summary", purpose)),
+      lab_(std::make_shared<Lab>(std::move(machines))) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(title);
   summary_->setWordWrap(true);

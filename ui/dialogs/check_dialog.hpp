@@ -18,8 +18,8 @@ class CheckDialog : public QDialog {
   Q_OBJECT
 
  public:
-  CheckDialog(QWidget* parent, const QString& title, const QString& purpose, const QString& xLabel,
-              const QString& yLabel);
+  CheckDialog(QWidget* parent, std::shared_ptr<Machines> machines, const QString& title,
+              const QString& purpose, const QString& xLabel, const QString& yLabel);
 
   void addOption(const QString& label, QWidget* widget, int stretch = 0);
   /// For what can be done with a result. It is enabled once there is one.
@@ -46,7 +46,7 @@ class CheckDialog : public QDialog {
   std::vector<QPushButton*> actions_;
   std::function<LatestJob::Work(const std::shared_ptr<Lab>&)> prepare_;
   /// Its own engines, so that the window's stay free.
-  std::shared_ptr<Lab> lab_ = std::make_shared<Lab>();
+  std::shared_ptr<Lab> lab_;
   LatestJob job_;
 };
 

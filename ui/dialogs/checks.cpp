@@ -74,7 +74,7 @@ void openNearest(const Plot& plot, const Sweep& sweep, const std::string& engine
 }  // namespace
 
 void showRepeats(QWidget* parent, Document& document) {
-  auto* dialog = new CheckDialog(parent, QObject::tr("Repeats"),
+  auto* dialog = new CheckDialog(parent, document.machines(), QObject::tr("Repeats"),
                                  QObject::tr("Executes each fresh plan many times into a poisoned buffer. "
                                              "Every result must equal the first, bit for bit."),
                                  QObject::tr("execution"), QObject::tr("elements wrong"));
@@ -85,7 +85,7 @@ void showRepeats(QWidget* parent, Document& document) {
 
 void showDrift(QWidget* parent, Document& document) {
   auto* dialog = new CheckDialog(
-      parent, QObject::tr("Drift"),
+      parent, document.machines(), QObject::tr("Drift"),
       QObject::tr(
           "Feeds the output back in, and holds each round's error against what rounding can accumulate."),
       QObject::tr("round"), QObject::tr("relative L2 error"));
@@ -99,7 +99,7 @@ void showDrift(QWidget* parent, Document& document) {
 }
 
 void showSweep(QWidget* parent, Document& document, const EngineList& engines) {
-  auto* dialog = new CheckDialog(parent, QObject::tr("Sweep"),
+  auto* dialog = new CheckDialog(parent, document.machines(), QObject::tr("Sweep"),
                                  QObject::tr("Tries many sizes on one engine, as r2c, c2r and c2c in both "
                                              "precisions. Click a point to open it in the window."),
                                  QObject::tr("points in the transform"), QObject::tr("relative L2 error"));
@@ -134,6 +134,7 @@ void showSweep(QWidget* parent, Document& document, const EngineList& engines) {
           dialog->setResult(lines.join('\n'));
         });
       };
+      lab->machines()->connect_for({name});
       run_sweep(*lab, {name, text.empty() ? default_sweep_sizes() : parse_sizes(text)}, context.stop,
                 publish);
     };
@@ -155,7 +156,7 @@ void showSweep(QWidget* parent, Document& document, const EngineList& engines) {
 }
 
 void showBench(QWidget* parent, Document& document) {
-  auto* dialog = new CheckDialog(parent, QObject::tr("Benchmark"),
+  auto* dialog = new CheckDialog(parent, document.machines(), QObject::tr("Benchmark"),
                                  QObject::tr("Times the window's experiment on its engines, with warm plans. "
                                              "FFTW first spends some seconds learning its fastest plan."),
                                  "", QObject::tr("milliseconds"));

@@ -50,6 +50,7 @@ class Document : public QObject {
   /// The stages that previews must compute.
   void setPreviewStages(std::vector<Stage> stages) { previewStages_ = std::move(stages); }
 
+  [[nodiscard]] const std::shared_ptr<Machines>& machines() const { return lab_->machines(); }
   [[nodiscard]] const Opening& opening() const { return current_; }
   [[nodiscard]] const Request& request() const { return current_.request; }
   /// The newest pictures, which may not be judged yet. Null at first.

@@ -2,12 +2,12 @@
 
 #include <QString>
 
-#include "core/analysis/devices.hpp"
-#include "ui/model/latest_job.hpp"
+#include "ui/model/machine_list.hpp"
 
 namespace fftscope::ui {
 
-/// The engines that can be chosen on this machine. The GPUs join once they have been looked for.
+/// The engines that can be chosen here and on connected machines. The GPUs join once they have been looked
+/// for.
 class EngineList : public QObject {
   Q_OBJECT
 
@@ -17,20 +17,21 @@ class EngineList : public QObject {
     QString label;
   };
 
+  explicit EngineList(std::shared_ptr<Machines> machines);
+
   /// Does nothing after the first call.
   void discover();
-  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
-  [[nodiscard]] const QString& description() const { return description_; }
+  [[nodiscard]] std::vector<Entry> entries() const;
+  [[nodiscard]] MachineList& machines() { return machines_; }
+  [[nodiscard]] const MachineList& machines() const { return machines_; }
+  [[nodiscard]] QString description() const;
 
  Q_SIGNALS:
   void changed();
 
  private:
-  void add(const Devices& devices);
-
-  std::vector<Entry> entries_{
-      {"fftw", "FFTW"}, {"reference", tr("Reference (FFTW, one precision higher)")}, {"opencv", "OpenCV"}};
-  QString description_ = tr("Looking for GPUs…");
+  MachineList machines_;
+  std::optional<Devices> here_;
   bool started_ = false;
   LatestJob job_;
 };

@@ -4,6 +4,7 @@
 #include <QInputDialog>
 
 #include "core/analysis/subjects.hpp"
+#include "core/array/error.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -54,9 +55,16 @@ void SideChooser::askForName() {
   auto* dialog = new QInputDialog(window());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(tr("Engine"));
-  dialog->setLabelText(tr("As on the command line: cuda:1, cuda:0+1+2+3, injected:bad-bin"));
-  connect(dialog, &QInputDialog::textValueSelected, this,
-          [this](const QString& name) { setSide(name.trimmed().toStdString()); });
+  dialog->setLabelText(tr("As on the command line: cuda:1, cuda:0+1+2+3, gpu1/cuda:0, injected:bad-bin"));
+  connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& typed) {
+    const std::string name = typed.trimmed().toStdString();
+    try {
+      document_.machines()->connect_for({name});
+      setSide(name);
+    } catch (const InputError& error) {
+      document_.report(qs(error.what()));
+    }
+  });
   dialog->open();
 }
 
@@ -82,6 +90,11 @@ void SideChooser::refresh() {
   if (!request.operands.input.empty()) {
     for (const EngineList::Entry& entry : engines_.entries())
       add(entry.label, [this, engine = entry.engine] { setSide(engine); });
+    for (const auto& [name, machine] : engines_.machines().entries()) {
+      if (!machine.devices)
+        add(tr("Connect to %1…").arg(qs(name)), [this, wanted = name] { Q_EMIT machineWanted(wanted); });
+    }
+    add(tr("Add machine…"), [this] { Q_EMIT machineWanted({}); });
     add(tr("Another cuFFT library…"), [this] { Q_EMIT libraryWanted(side()); });
     add(tr("An engine by name…"), [this] { askForName(); });
   }

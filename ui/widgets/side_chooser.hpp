@@ -18,6 +18,8 @@ class SideChooser : public QComboBox {
  Q_SIGNALS:
   void fileWanted(std::size_t side);
   void libraryWanted(std::size_t side);
+  /// The name is empty for a new machine.
+  void machineWanted(const std::string& name);
 
  private:
   [[nodiscard]] std::size_t side() const;

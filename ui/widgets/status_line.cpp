@@ -54,9 +54,22 @@ QString readoutOf(const Scene& scene, const Look& look) {
   return parts.join("     ");
 }
 
+/// "gpu1: queued, 3 machines: ready".
+QString linksText(const MachineList& machines) {
+  std::map<LinkState, std::vector<std::string>> names;
+  for (const auto& [name, entry] : machines.entries()) {
+    if (entry.status) names[entry.status->state].push_back(name);
+  }
+  QStringList parts;
+  for (const auto& [state, group] : names)
+    parts << qs((group.size() > 2 ? counted(std::ssize(group), "machine") : listed(group)) + ": " +
+                name_of(state));
+  return parts.join(", ");
+}
+
 }  // namespace
 
-StatusLine::StatusLine(Workspace& workspace)
+StatusLine::StatusLine(Workspace& workspace, const MachineList& machines)
     : workspace_(workspace), readout_(plainLabel("readout")), timings_(plainLabel("timings")) {
   setSizeGripEnabled(false);
   setContentsMargins(6, 0, 8, 0);
@@ -68,6 +81,16 @@ StatusLine::StatusLine(Workspace& workspace)
   cancel_->setFocusPolicy(Qt::NoFocus);
   readout_->setMinimumHeight(cancel_->sizeHint().height());
   addWidget(readout_, 1);
+  auto* links = new QToolButton;
+  links->setObjectName("links");
+  links->setFocusPolicy(Qt::NoFocus);
+  addPermanentWidget(links);
+  links->hide();
+  connect(links, &QToolButton::clicked, this, &StatusLine::machinesWanted);
+  connect(&machines, &MachineList::changed, links, [links, &machines] {
+    links->setText(linksText(machines));
+    links->setVisible(!links->text().isEmpty());
+  });
   addPermanentWidget(timings_);
   addPermanentWidget(progress_);
   addPermanentWidget(cancel_);

@@ -5,16 +5,21 @@
 #include <QStatusBar>
 #include <QToolButton>
 
+#include "ui/model/machine_list.hpp"
 #include "ui/model/workspace.hpp"
 
 namespace fftscope::ui {
 
-/// The values under the cursor, the timings, and while work goes on, its progress and Cancel.
+/// The values under the cursor, the timings, the links to other machines, and while work goes on, its
+/// progress and Cancel.
 class StatusLine : public QStatusBar {
   Q_OBJECT
 
  public:
-  explicit StatusLine(Workspace& workspace);
+  StatusLine(Workspace& workspace, const MachineList& machines);
+
+ Q_SIGNALS:
+  void machinesWanted();
 
  private:
   void refreshReadout();

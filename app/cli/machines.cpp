@@ -1,0 +1,65 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+#include <set>
+
+#include <iostream>
+#include <thread>
+
+#include "app/cli/commands.hpp"
+#include "core/analysis/fleet.hpp"
+#include "core/analysis/server.hpp"
+#include "core/array/error.hpp"
+#include "core/remote/machines.hpp"
+
+namespace fftscope::cli {
+namespace {
+
+/// A job can wait for hours, so the user is told once, in the scheduler's words.
+void tell_of_queues(const std::shared_ptr<Machines>& machines) {
+  for (std::set<std::string> told;; std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
+    for (const auto& [name, status] : machines->statuses()) {
+      if (status.state != LinkState::queued || !told.insert(name).second) continue;
+      show_progress("");
+      std::cerr << fmt::format("{} is queued ({}). Ctrl+C cancels.\n", name, status.detail);
+    }
+  }
+}
+
+}  // namespace
+
+void connect_machines(const Arguments& arguments) {
+  const std::shared_ptr<Machines>& machines = shared_lab().machines();
+  introduce_machines(arguments, *machines);
+  if (arguments.command == Command::devices && !arguments.sources.empty())
+    machines->connect(arguments.sources.front());
+  if (!machines->statuses().empty()) std::thread(tell_of_queues, machines).detach();
+}
+
+void add_fleet(Json& json, const Fleet& fleet) {
+  Json& groups = json["fleet"] = Json::array();
+  for (const Fleet::Group& group : fleet.groups) {
+    groups.push_back({{"engines", group.engines},
+                      {"verdict", group.verdict ? Json(name_of(*group.verdict)) : Json()},
+                      {"bits", group.result == 0 ? Json() : Json(group.result)},
+                      {"device", group.device},
+                      {"remark", group.remark}});
+  }
+  json["odd_ones_out"] = fleet.odd_ones_out();
+}
+
+Outcome serve(const Arguments& /*arguments*/) {
+  if (isatty(STDIN_FILENO) != 0 || isatty(STDOUT_FILENO) != 0) {
+    throw InputError(
+        "serve talks to another fftscope, and not through a terminal: name this machine there, as in "
+        "--engines "
+        "HOST/cuda:0, and leave out ssh -t and srun --pty.");
+  }
+  // Whatever a library prints then goes to standard error, and not into the stream.
+  Descriptor stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3));
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  serve_engines(Descriptor(STDIN_FILENO), std::move(stream));
+  return {};
+}
+
+}  // namespace fftscope::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace fftscope {
+
+/// A spreadsheet would take a name such as =1+1 for a formula.
+inline std::string csv_text(const std::string& text) {
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+  for (const char c : text) cell += c == '"' ? std::string(2, c) : std::string(1, c);
+  return cell.find_first_of(",;\"\n\r") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+}  // namespace fftscope

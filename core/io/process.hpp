@@ -1,0 +1,52 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace fftscope {
+
+/// An open file descriptor, which is closed with its owner.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+struct Pipe {
+  /// Throws Error.
+  Pipe();
+
+  Descriptor reading;
+  Descriptor writing;
+};
+
+struct ProcessOptions {
+  /// The program, found on the path, and its arguments. No shell reads them.
+  std::vector<std::string> words;
+  /// These replace or join the variables of this process.
+  std::map<std::string, std::string> environment;
+  /// Each is a descriptor of this process, and its number in the new one.
+  std::vector<std::pair<int, int>> descriptors;
+  /// Then it has no terminal to prompt on, and a process group of its own.
+  bool has_own_session = false;
+};
+
+/// The signals that this process blocks or ignores for its own ends are as usual in the new one. Throws
+/// InputError.
+pid_t start_process(ProcessOptions options);
+
+}  // namespace fftscope

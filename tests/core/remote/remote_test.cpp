@@ -1,0 +1,74 @@
+#include "core/array/kernel_files.hpp"
+#include "core/engine/cufft_builds.hpp"
+#include "core/remote/message.hpp"
+#include "core/remote/name_ranges.hpp"
+#include "tests/support/helpers.hpp"
+
+namespace fftscope::test {
+namespace {
+
+remote::Message message_in(std::string_view stream) {
+  return remote::read_message([&](std::span<std::byte> target) {
+    if (target.size() > stream.size()) throw Error("The stream has ended.");
+    stream.remove_prefix(stream.copy(reinterpret_cast<char*>(target.data()), target.size()));
+  });
+}
+
+TEST(Messages, AnyChangedByteIsNoticed) {
+  const Array array = noise({3});
+  const std::string stream =
+      remote::message_head({remote::Topic::array, 7, {{"a", 1}}, remote::ArrayKey::of(array)}) +
+      std::string(reinterpret_cast<const char*>(array.bytes().data()), array.bytes().size());
+  EXPECT_TRUE(same_bits(array, Array(array.shape(), array.type(), message_in(stream).bytes)));
+  for (std::size_t at = 0; at < stream.size(); ++at) {
+    std::string changed = stream;
+    changed[at] ^= 0x40;
+    EXPECT_THROW(message_in(changed), remote::ProtocolError) << at;
+  }
+}
+
+TEST(Messages, ALengthIsCheckedBeforeItIsAllocated) {
+  EXPECT_THAT(error_of([] { message_in(remote::message_head({.key = {.bytes = std::uint64_t{1} << 60}})); }),
+              HasSubstr("impossibly long"));
+}
+
+TEST(NameRanges, ExpandAndJoinAsSlurmWritesThem) {
+  const std::vector<std::string> names = expand_list("fftw,n[08-10,12]/cuda:0");
+  EXPECT_THAT(names, ElementsAre("fftw", "n08/cuda:0", "n09/cuda:0", "n10/cuda:0", "n12/cuda:0"));
+  EXPECT_EQ(with_ranges(names), "fftw,n[08-10,12]/cuda:0");
+  EXPECT_THAT(expand_ranges("cuda:0@/opt/[1]/libcufft.so"), ElementsAre("cuda:0@/opt/[1]/libcufft.so"));
+  for (const char* text : {"n[5-1]", "n[1-99999]", "n[a-b]", "n[]"})
+    EXPECT_THROW(expand_ranges(text), InputError) << text;
+}
+
+TEST(ControlGroups, TheTightestLimitOfEitherVersionCounts) {
+  const TempFolder root;
+  const auto write = [&](const std::filesystem::path& name, const std::string& text) {
+    std::filesystem::create_directories(root.path(name.parent_path().string()));
+    root.write(name.string(), text);
+  };
+  write("proc/self/cgroup", "5:cpu:/other\n4:memory:/slurm/job_7/step_0\n0::/user\n");
+  write("sys/fs/cgroup/user/memory.max", "max\n");
+  EXPECT_EQ(room_in_control_groups(root.path()), INFINITY);
+  write("sys/fs/cgroup/memory/slurm/job_7/memory.limit_in_bytes", "5000\n");
+  write("sys/fs/cgroup/memory/slurm/job_7/memory.stat", "rss 10\ntotal_rss 1000\n");
+  EXPECT_EQ(room_in_control_groups(root.path()), 4000);
+  write("sys/fs/cgroup/user/memory.max", "3000\n");
+  EXPECT_EQ(room_in_control_groups(root.path()), 3000);
+}
+
+TEST(CufftBuilds, NeedADriverAndACardThatSuitThem) {
+  GpuInfo volta;
+  volta.compute_capability = 70;
+  volta.driver_cuda = 13000;
+  EXPECT_TRUE(can_run_on({11, 2, 0}, volta));
+  EXPECT_FALSE(can_run_on({12, 0, 0}, volta));
+  GpuInfo old_driver = volta;
+  old_driver.compute_capability = 90;
+  old_driver.driver_cuda = 12040;
+  EXPECT_TRUE(can_run_on({11, 2, 0}, old_driver));
+  EXPECT_FALSE(can_run_on({12, 0, 0}, old_driver));
+}
+
+}  // namespace
+}  // namespace fftscope::test
