@@ -40,7 +40,7 @@ TEST_F(MachinesInWindow, AMachineIsAddedUsedLostAndConnectedAgain) {
   find<QPushButton>("cancelLink").click();
   ASSERT_TRUE(comesToShow("gpu1: lost"));
   slide("kernelSize", 0.3);
-  EXPECT_THAT(text("verdict"), HasSubstr("gpu1 was disconnected"));
+  EXPECT_THAT(text("notice"), HasSubstr("gpu1 was disconnected"));
 
   find<QPushButton>("connect").click();
   ASSERT_TRUE(comesToShow("gpu1: ready"));
