@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <filesystem>
 
+#include "core/analysis/experiment_options.hpp"
 #include "core/experiment/single_transform.hpp"
 #include "core/io/format_table.hpp"
 #include "core/io/overwriting.hpp"
@@ -115,7 +116,7 @@ class Parser {
                      "As in 1000,48x64,100..200:10,32..4096:*2; the default takes about a minute");
     add_list(sweep, "--transform", arguments_.transforms, "r2c,c2r,c2c");
     add_list(sweep, "--precision", arguments_.precisions, "f32,f64");
-    add_in_place(sweep);
+    add_experiment_option(sweep, *experiment_option("in-place"));
     sweep.add_option("--csv", arguments_.csv, "Save every point")->type_name("FILE");
 
     CLI::App& bench = command(Command::bench, "bench", "Engines' timings side by side");
@@ -179,19 +180,6 @@ class Parser {
     return *sub;
   }
 
-  /// The option's text changes the experiment once the experiment file, if any, has been read.
-  void add_change(CLI::App& app, const std::string& name, const std::string& type,
-                  const std::string& description,
-                  const std::function<void(Experiment&, const std::string&)>& change) {
-    app.add_option_function<std::string>(
-           name,
-           [this, change](const std::string& text) {
-             changes_.emplace_back([change, text](Experiment& experiment) { change(experiment, text); });
-           },
-           description)
-        ->type_name(type);
-  }
-
   template <class Enum>
   void add_list(CLI::App& app, const std::string& name, std::vector<Enum>& values, const std::string& all) {
     app.add_option_function<std::string>(
@@ -203,99 +191,27 @@ class Parser {
         ->type_name(all);
   }
 
-  static int whole_number(const std::string& option, const std::string& text) {
-    const auto number = to_integer(text);
-    if (!number || *number != static_cast<int>(*number))
-      throw InputError(option + " needs a whole number, not '" + text + "'.");
-    return static_cast<int>(*number);
-  }
-
-  void add_in_place(CLI::App& app) {
-    app.add_flag_callback(
-        "--in-place",
-        [this] { changes_.emplace_back([](Experiment& e) { e.placement = Placement::in_place; }); },
-        "Transform in place");
-  }
-
-  template <class Enum>
-  void add_choice(CLI::App& app, const std::string& name, std::optional<Enum> Experiment::*part,
-                  const std::string& description) {
-    add_change(app, name, fmt::format("{}", fmt::join(Names<Enum>::values, "|")), description,
-               [part](Experiment& e, const std::string& text) { e.*part = from_name<Enum>(text); });
-  }
-
-  void add_convention_options(CLI::App& app) {
-    add_choice(app, "--norm", &Experiment::norm,
-               "Which direction is divided by N: NumPy's three choices, or none as in cuFFT and FFTW");
-    add_change(app, "--size", "N,M", "The transform's lengths, where the input is padded with zeros or cut",
-               [](Experiment& e, std::string text) {
-                 std::ranges::replace(text = lower_case(text), 'x', ',');
-                 e.lengths.clear();
-                 for (const std::string& length : split(text, ','))
-                   e.lengths.push_back(whole_number("--size", length));
-               });
-    add_choice(app, "--keep", &Experiment::keep, "What the results hold of each value");
-    add_choice(app, "--shift-input", &Experiment::input_shift, "A shift before the transform");
-    add_choice(app, "--shift-output", &Experiment::output_shift, "A shift after the transform");
-    add_choice(app, "--packing", &Experiment::packing, "How a real transform's half spectrum is stored");
-    add_choice(app, "--orthogonalize", &Experiment::orthogonalize,
-               "Whether a DCT or DST weights its first or last term; default yes with --norm ortho");
+  void add_experiment_option(CLI::App& app, const ExperimentOption& option) {
+    const auto state = [this, &option](const std::string& value) { stated_.state(option, value); };
+    if (option.value_name.empty()) {
+      app.add_flag_callback(
+          "--" + option.name, [state] { state("yes"); }, option.description);
+    } else {
+      app.add_option_function<std::string>("--" + option.name, state, option.description)
+          ->type_name(option.value_name);
+    }
   }
 
   void add_experiment_options(CLI::App& app) {
-    using Text = const std::string&;
-    add_change(
-        app, "--op", "NAME",
-        "convolve, fft, ifft or roundtrip; compare also knows hfft, ihfft, dct1 to dst4 and idct1 to idst4",
-        [this](Experiment& e, Text text) {
-          e.operation = from_name<Operation>(text);
-          arguments_.has_operation = true;
-        });
-    add_change(app, "--kernel", "SOURCE|NAME:ARGS",
-               "A file, or gaussian:2 box:5 disk:8 sobel-x laplacian sharpen:1 motion:15,30 delta "
-               "lowpass:0.2 highpass:0.1 bandpass:0.1,0.3 poisson",
-               [this](Experiment& e, Text text) {
-                 e.kernel = text;
-                 has_kernel_ = true;
-               });
-    add_change(app, "--kernel-domain", "space|frequency", "Of a kernel file",
-               [](Experiment& e, Text text) { e.kernel_domain = from_name<Domain>(text); });
-    add_change(app, "--mode", "circular|same|full|valid", "The boundary; default circular",
-               [this](Experiment& e, Text text) {
-                 e.mode = from_name<Mode>(text);
-                 has_mode_ = true;
-               });
-    add_choice(app, "--kernel-origin", &Experiment::kernel_origin,
-               "Of a circular convolution; corner is ifft(fft(x) * fft(kernel))");
-    add_change(app, "--axes", "0,1", "The transformed axes; the others are a batch",
-               [](Experiment& e, Text text) {
-                 e.axes.clear();
-                 for (Text axis : split(text, ',')) e.axes.push_back(whole_number("--axes", axis));
-               });
-    app.add_flag_callback(
-        "--centered", [this] { changes_.emplace_back([](Experiment& e) { e.centered = true; }); },
-        "ifftshift, then the transform, then fftshift, as in MRI");
-    add_convention_options(app);
-    add_change(app, "--precision", "f32|f64|f16|bf16|q15|q31",
-               "What the work is done in, whatever it is saved as; default f64 for float64 data",
-               [](Experiment& e, Text text) { e.set_format(format_named(text)); });
-    add_change(app, "--transform", "r2c|c2r|c2c", "Default: r2c for real data",
-               [](Experiment& e, Text text) { e.transform = from_name<Transform>(text); });
-    add_in_place(app);
-    add_change(app, "--length", "N", "The real length of a C2R transform", [](Experiment& e, Text text) {
-      e.length = whole_number("--length", text);
-      if (e.length < 1) throw InputError("--length needs a number above zero.");
-    });
-    add_change(app, "--iterations", "N", "Feed the output back in, and follow the error",
-               [](Experiment& e, Text text) { e.iterations = whole_number("--iterations", text); });
+    for (const ExperimentOption& option : experiment_options()) add_experiment_option(app, option);
     app.add_option("--experiment", experiment_file_,
                    "All of the above and k-space edits, as the window saves them")
         ->type_name("FILE.json");
   }
 
   void add_comparison_options(CLI::App& app) {
-    add_change(app, "--input", "SOURCE", "What the results were made from, which tells the side at fault",
-               [](Experiment& e, const std::string& text) { e.input = text; });
+    app.add_option("--input", input_, "What the results were made from, which tells the side at fault")
+        ->type_name("SOURCE");
     app.add_option("--reference", arguments_.reference,
                    "Your own result in a higher precision, or a folder for folders: it tells the side at "
                    "fault in any computation")
@@ -373,39 +289,26 @@ class Parser {
   }
 
   void complete_experiment() {
-    Experiment& experiment = arguments_.experiment;
     if (!experiment_file_.empty())
-      experiment = experiment_from_json(
-          experiment_file_.starts_with('{') ? experiment_file_ : InputFile(experiment_file_).text());
-    for (const auto& change : changes_) change(experiment);
-    if (arguments_.has_operation && has_kernel_ && experiment.operation != Operation::convolve) {
-      throw InputError("--op " + name_of(experiment.operation) +
-                       " uses no kernel: leave out one of the two.");
-    }
-    if (has_kernel_) experiment.operation = Operation::convolve;
-    arguments_.has_operation |= has_kernel_ || !experiment_file_.empty();
+      stated_.start_from(experiment_from_json(
+          experiment_file_.starts_with('{') ? experiment_file_ : InputFile(experiment_file_).text()));
+    Experiment& experiment = arguments_.experiment;
+    arguments_.has_operation = stated_.has_operation();
     if (arguments_.command == Command::compare) {
-      if (!arguments_.has_operation) experiment.operation = Operation::unknown;
-      if (!has_mode_ && experiment_file_.empty() && experiment.operation == Operation::convolve &&
-          experiment.kernel_domain == Domain::space)
-        experiment.mode = Mode::unknown;
-      if (has_kernel_ && experiment.input.empty())
-        throw InputError("A kernel helps only together with the input: add --input.");
+      experiment = stated_.of_results(input_);
       return;
     }
+    experiment = stated_.to_run();
+    arguments_.has_operation |= describes_one_transform(experiment);
+    if (!input_.empty()) experiment.input = input_;
     if (!arguments_.sources.empty()) experiment.input = arguments_.sources.front();
-    if (!arguments_.has_operation && describes_one_transform(experiment)) {
-      experiment.operation = Operation::fft;
-      arguments_.has_operation = true;
-    }
   }
 
   CLI::App app_;
   Arguments arguments_;
   std::string experiment_file_;
-  std::vector<std::function<void(Experiment&)>> changes_;
-  bool has_kernel_ = false;
-  bool has_mode_ = false;
+  std::string input_;
+  StatedExperiment stated_;
 };
 
 }  // namespace

@@ -8,7 +8,12 @@ install(FILES ${PROJECT_BINARY_DIR}/fftscope-config-version.cmake DESTINATION ${
 install(DIRECTORY core DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/fftscope FILES_MATCHING PATTERN "*.hpp"
         PATTERN cuda EXCLUDE PATTERN causes EXCLUDE PATTERN modules EXCLUDE PATTERN preload EXCLUDE PATTERN tiff_file.hpp EXCLUDE
         PATTERN fftw_api.hpp EXCLUDE PATTERN column_transform.hpp EXCLUDE PATTERN remote EXCLUDE
-        PATTERN answers_json.hpp EXCLUDE PATTERN remote_engines.hpp EXCLUDE)
+        PATTERN answers_json.hpp EXCLUDE PATTERN remote_engines.hpp EXCLUDE PATTERN c_api EXCLUDE PATTERN outcome EXCLUDE)
+install(FILES core/c_api/fftscope.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+# Its paths start from its own folder, so that the installation can be moved.
+file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/fftscope.pc.in fftscope.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/fftscope.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 

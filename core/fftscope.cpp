@@ -44,19 +44,11 @@ Answer answer_of(const Study& study) {
           study.accepted, study.nearly, study.at_fault()};
 }
 
-/// Engines end on threads of their own, which must not outlive the call that started them.
-struct WaitForEngines {
-  WaitForEngines() = default;
-  WaitForEngines(const WaitForEngines&) = delete;
-  WaitForEngines& operator=(const WaitForEngines&) = delete;
-  ~WaitForEngines() { TaskThread::wait_for_abandoned(); }
-};
-
 }  // namespace
 
 Answer compare(const Array& a, const Array& b, const Experiment& experiment, const Operands& operands,
                const std::vector<CauseKind>& accepted) {
-  const WaitForEngines wait;
+  const WaitForAbandonedTasks wait;
   Lab lab;
   const Request request{.experiment = experiment,
                         .operands = operands,

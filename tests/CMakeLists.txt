@@ -58,6 +58,18 @@ if(NOT FFTSCOPE_SANITIZERS)
            -P ${CMAKE_CURRENT_SOURCE_DIR}/app/installed.cmake)
   add_test(NAME porting COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/run_page.py ${PROJECT_SOURCE_DIR}/docs/porting.md
            ${PROJECT_SOURCE_DIR}/resources/examples/porting $<TARGET_FILE_DIR:fftscope-cli>)
+  # The package as it lies in a wheel, with this build in the place of the wheel's own.
+  set(package ${PROJECT_BINARY_DIR}/python/fftscope)
+  file(MAKE_DIRECTORY ${package}/_native)
+  file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/python/fftscope ${PROJECT_SOURCE_DIR}/python/fftscope/*)
+  foreach(name ${package_files})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python/fftscope/${name} ${package}/${name} SYMBOLIC)
+  endforeach()
+  foreach(name bin lib)
+    file(CREATE_LINK ${PROJECT_BINARY_DIR}/${name} ${package}/_native/${name} SYMBOLIC)
+  endforeach()
+  add_test(NAME python COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
   add_subdirectory(bench)
   # Built only by their own presets and tests, but linted with the rest.
   add_library(fftscope-linted OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp released/client.cpp

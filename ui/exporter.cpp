@@ -100,8 +100,8 @@ QAction* Exporter::addExport(QMenu& menu, const QString& title, const QStringLis
 }
 
 void Exporter::exportFigure() {
-  const Page page{workspace_.scene(), workspace_.look(), qs(workspace_.opening().title), window_.palette(),
-                  window_.font()};
+  const Page page{workspace_.scene(), workspace_.viewSettings(), qs(workspace_.opening().title),
+                  window_.palette(), window_.font()};
   if (page.scene->tiles.empty()) throw InputError("There is no picture to export yet.");
   const SceneSource source = workspace_.sceneSource();
   auto* dialog = new FigureDialog(&window_, page, frameSeriesOf(source, *page.scene));
@@ -158,7 +158,7 @@ void Exporter::addDataExports(QMenu& menu) {
   addExport(menu, tr("Values last pointed at…"), writableFilters(), [this]() -> Writer {
     const Scene& scene = *workspace_.scene();
     if (scene.tiles.empty()) throw InputError("There are no values to export yet.");
-    const Tile& tile = workspace_.look().activeTile(scene);
+    const Tile& tile = workspace_.viewSettings().activeTile(scene);
     return [subject = scene.columns[tile.column].subject, row = tile.row](const std::string& path) {
       if (row != Row::difference) return save_array(path, row == Row::a ? subject.a : subject.b);
       save_array(path, Array::generate(subject.a.shape(), common_type(subject.a.type(), subject.b.type()),

@@ -100,7 +100,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::addCentre() {
   auto* banner = new Banner(workspace_);
-  connect(banner, &Banner::offerTaken, &opener_, [this](const Wish& wish) { opener_.open(wish); });
+  connect(banner, &Banner::offerTaken, &opener_, [this](const OpenRequest& toOpen) { opener_.open(toOpen); });
   connect(banner, &Banner::optionWanted, this, [this](const QString& option) {
     docks_.showControls();
     controls_->offer(option);

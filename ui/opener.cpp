@@ -89,16 +89,16 @@ void Opener::ask(const std::exception_ptr& error) {
   }
 }
 
-void Opener::open(const Wish& wish, const Preparation& prepare) {
-  if (wish.sources.size() == 1 && lower_case(wish.sources.front()).ends_with(Talk::extension)) {
-    remember(wish.sources);
-    return talk_.open(wish.sources.front());
+void Opener::open(const OpenRequest& toOpen, const Preparation& prepare) {
+  if (toOpen.sources.size() == 1 && lower_case(toOpen.sources.front()).ends_with(Talk::extension)) {
+    remember(toOpen.sources);
+    return talk_.open(toOpen.sources.front());
   }
-  attempt(wish.sources, [this, wish, prepare](const std::vector<std::string>& sources) {
-    Wish answered = wish;
+  attempt(toOpen.sources, [this, toOpen, prepare](const std::vector<std::string>& sources) {
+    OpenRequest answered = toOpen;
     answered.sources = sources;
-    document_.open([answered, prepare](const Glimpse& glimpse) {
-      Opening opening = load(answered, glimpse);
+    document_.open([answered, prepare](const ShowEarly& showEarly) {
+      Opening opening = load(answered, showEarly);
       if (prepare) prepare(opening.display->content);
       remember(answered.sources);
       return opening;
@@ -107,21 +107,21 @@ void Opener::open(const Wish& wish, const Preparation& prepare) {
 }
 
 void Opener::openFiles(const QStringList& paths) {
-  Wish wish;
-  for (const QString& path : paths) wish.sources.push_back(path.toStdString());
+  OpenRequest toOpen;
+  for (const QString& path : paths) toOpen.sources.push_back(path.toStdString());
   for (const Side& side : document_.request().sides) {
     const auto* engine = std::get_if<std::string>(&side);
     if (engine != nullptr && EngineName::kind_of(*engine) != EngineName::Kind::injected &&
         *engine != reference_engine)
-      wish.engines.push_back(*engine);
+      toOpen.engines.push_back(*engine);
   }
-  if (wish.engines.size() < 2) wish.engines = document_.opening().engines;
-  open(wish);
+  if (toOpen.engines.size() < 2) toOpen.engines = document_.opening().engines;
+  open(toOpen);
 }
 
 void Opener::openExample(const std::string& name, const Preparation& prepare) {
   const DifferenceMode difference = document_.opening().display->content.options.difference;
-  document_.open([&example = exampleNamed(name), difference, prepare](const Glimpse& /*glimpse*/) {
+  document_.open([&example = exampleNamed(name), difference, prepare](const ShowEarly& /*showEarly*/) {
     Opening opening = loadExample(example);
     opening.display->content.options.difference = difference;
     if (prepare) prepare(opening.display->content);

@@ -16,7 +16,7 @@ class Opener : public QObject {
   /// `prepare` sets how it is first shown.
   using Preparation = std::function<void(Content&)>;
 
-  void open(const Wish& wish, const Preparation& prepare = {});
+  void open(const OpenRequest& toOpen, const Preparation& prepare = {});
   /// With the engines that are in use.
   void openFiles(const QStringList& paths);
   void openExample(const std::string& name, const Preparation& prepare = {});

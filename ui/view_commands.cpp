@@ -31,7 +31,8 @@ class KeyFilter : public QObject {
         qobject_cast<const QAbstractButton*>(widget) != nullptr)
       return false;
     if (!key->isAutoRepeat())
-      workspace_.changeLook([&](Look& look) { look.flipped = event->type() == QEvent::KeyPress; });
+      workspace_.changeViewSettings(
+          [&](ViewSettings& viewSettings) { viewSettings.flipped = event->type() == QEvent::KeyPress; });
     return true;
   }
 
@@ -153,7 +154,11 @@ void addArrangements(Commands& commands, Workspace& workspace) {
       "This needs two results of one shape on the screen.");
   commands.add(
       "Wipe between A and B", {Qt::Key_W},
-      [&] { workspace.changeLook([](Look& look) { look.wiping = !look.wiping; }); }, hasPairs);
+      [&] {
+        workspace.changeViewSettings(
+            [](ViewSettings& viewSettings) { viewSettings.wiping = !viewSettings.wiping; });
+      },
+      hasPairs);
   commands.add(
       "Next kind of difference", {Qt::Key_D},
       [&] {
@@ -196,14 +201,16 @@ void addViewCommands(QMenu& menu, QWidget& window, Workspace& workspace, FigureV
   Commands commands(menu, window, workspace);
   commands.add("Zoom in", {Qt::Key_Plus, Qt::Key_Equal}, [&] { figure.zoomBy(1.5); });
   commands.add("Zoom out", {Qt::Key_Minus}, [&] { figure.zoomBy(1 / 1.5); });
-  commands.add("Fit", {Qt::Key_F}, [&] { workspace.changeLook([](Look& look) { look.viewport = {}; }); });
+  commands.add("Fit", {Qt::Key_F}, [&] {
+    workspace.changeViewSettings([](ViewSettings& viewSettings) { viewSettings.viewport = {}; });
+  });
   commands.add("One pixel per sample", {Qt::Key_1},
                [&] { figure.zoomToSamples(1 / figure.devicePixelRatioF()); });
   addSearches(commands, workspace, finder);
   menu.addSeparator();
   commands.add("Log or linear scale", {Qt::Key_L}, [&] { toggleLogScale(workspace); });
   commands.add("Automatic contrast", {Qt::Key_0}, [&] {
-    workspace.changeLook(&Look::resetContrast);
+    workspace.changeViewSettings(&ViewSettings::resetContrast);
     workspace.holdScales(false);
   });
   addArrangements(commands, workspace);

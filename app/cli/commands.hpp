@@ -1,25 +1,11 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include "app/arguments.hpp"
-#include "core/analysis/fleet.hpp"
-#include "core/series/series_study.hpp"
+#include "core/outcome/outcome.hpp"
 
 namespace fftscope::cli {
 
-using Json = nlohmann::ordered_json;
-
-inline constexpr int error_status = 2;
-
-/// A command's result, in both forms.
-struct Outcome {
-  std::string text;
-  Json json;
-  int status = 0;
-  /// Set if something failed but the rest is still worth printing.
-  std::string error;
-};
+using Json = OrderedJson;
 
 Outcome run(const Arguments& arguments);
 Outcome compare(const Arguments& arguments);
@@ -29,9 +15,6 @@ Outcome compare_recordings(const Arguments& arguments);
 Outcome spread(const Arguments& arguments);
 Outcome sweep(const Arguments& arguments);
 Outcome bench(const Arguments& arguments);
-/// Adds how near each later result is to the first. If they cannot be measured, the verdict still stands.
-void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome);
-
 Outcome info(const Arguments& arguments);
 Outcome convert(const Arguments& arguments);
 Outcome devices(const Arguments& arguments);
@@ -47,14 +30,6 @@ Lab& shared_lab();
 void save_into(Outcome& outcome, const std::string& path, const std::function<void()>& write);
 /// While a program runs, the signals that would end this process go to it. Zero when it has ended.
 void pass_signals_to(pid_t process);
-
-int status_of(Verdict verdict);
-Json study_json(const Study& study);
-/// That of the deciding step, under the verdict of the whole series.
-Json series_json(const SeriesStudy& series);
-void add_timeline(Json& json, const Timeline& timeline);
-void add_fleet(Json& json, const Fleet& fleet);
-Json timings_json(const Timings& timings);
 
 /// Inputs are mapped, so a result may be printed or saved only if none of them has changed. Throws
 /// InputError.

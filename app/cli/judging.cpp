@@ -48,16 +48,10 @@ void save_output(const Study& study, const Arguments& arguments) {
 
 Outcome presented(const Study& study, const Arguments& arguments, const std::vector<std::string>& captures) {
   refuse_changed_files();
-  Outcome outcome{study_text(study), study_json(study), status_of(study.verdict), study.error()};
-  if (is_fleet_check(study)) add_fleet(outcome.json, fleet_of(study));
+  Outcome outcome = outcome_of(study);
   const auto save = std::bind_front(save_into, std::ref(outcome));
-  if (!study.drift.limits.empty()) {
-    const Timeline timeline = timeline_of_rounds(study);
-    if (const std::string growth = growth_text(timeline); !growth.empty())
-      outcome.text.insert(outcome.text.find('\n'), " " + growth);
-    add_timeline(outcome.json, timeline);
-    save(arguments.csv, [&] { write_file(arguments.csv, timeline_csv(timeline)); });
-  }
+  if (!study.drift.limits.empty())
+    save(arguments.csv, [&] { write_file(arguments.csv, timeline_csv(timeline_of_rounds(study))); });
   save(arguments.output, [&] { save_output(study, arguments); });
   save(arguments.capture, [&] {
     Capture capture = capture_of(study);
@@ -132,7 +126,7 @@ Outcome compare_folders(const Arguments& arguments) {
   if (!arguments.spread.empty()) apply_spread(dumps, read_spread(arguments.spread));
   const SeriesStudy series = study_series(shared_lab(), dumps, {}, {.status = show_progress});
   refuse_changed_files();
-  Outcome outcome{series_text(series), series_json(series), status_of(series.timeline.verdict)};
+  Outcome outcome = outcome_of(series);
   save_into(outcome, arguments.csv, [&] { write_file(arguments.csv, timeline_csv(series.timeline)); });
   save_into(outcome, arguments.report, [&] {
     write_file(arguments.report, html_report(series, command_line(folders), {.note = arguments.note}));
@@ -179,9 +173,9 @@ Outcome compare(const Arguments& arguments) {
   if (std::ranges::any_of(arguments.sources, is_recording)) return compare_recordings(arguments);
   if (are_dump_folders(arguments.sources, arguments.reference)) return compare_folders(arguments);
   Request request = compare_request(arguments.sources, arguments.experiment, Access::map);
-  request.accepted = arguments.accepted;
-  request.reference = load_reference(arguments.reference, Access::map);
-  if (request.sides.size() < 2 && request.operands.input.empty() && arguments.reference.empty())
+  if (!arguments.accepted.empty()) request.accepted = arguments.accepted;
+  if (!arguments.reference.empty()) request.reference = load_reference(arguments.reference, Access::map);
+  if (request.sides.size() < 2 && request.operands.input.empty() && request.reference.values.empty())
     throw InputError("compare needs two results, or one and its --input or --reference.");
   refuse_csv_without_steps(request, arguments);
   if (!arguments.spread.empty())

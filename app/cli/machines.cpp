@@ -36,18 +36,6 @@ void connect_machines(const Arguments& arguments) {
   if (!machines->statuses().empty()) std::thread(tell_of_queues, machines).detach();
 }
 
-void add_fleet(Json& json, const Fleet& fleet) {
-  Json& groups = json["fleet"] = Json::array();
-  for (const Fleet::Group& group : fleet.groups) {
-    groups.push_back({{"engines", group.engines},
-                      {"verdict", group.verdict ? Json(name_of(*group.verdict)) : Json()},
-                      {"bits", group.result == 0 ? Json() : Json(group.result)},
-                      {"device", group.device},
-                      {"remark", group.remark}});
-  }
-  json["odd_ones_out"] = fleet.odd_ones_out();
-}
-
 Outcome serve(const Arguments& /*arguments*/) {
   if (isatty(STDIN_FILENO) != 0 || isatty(STDOUT_FILENO) != 0) {
     throw InputError(

@@ -19,14 +19,8 @@ Launch launch_of(const Arguments& arguments) {
           pass_signals_to};
 }
 
-/// The verdict of a series whose steps are calls.
-Outcome presented_calls(const SeriesStudy& series, const Arguments& arguments, const std::string& command) {
-  const Summary& summary = *series.summary;
-  Outcome outcome{findings_text(series), study_json(series.study), status_of(summary.verdict)};
-  outcome.json["verdict"] = name_of(summary.verdict);
-  outcome.json["message"] = summary.headline + " " + summary.explanation;
-  outcome.json["at_fault"] = outcome.json["first_mismatch"] = Json();
-  for (const std::string& note : series.timeline.notes) outcome.json["notes"].push_back(note);
+Outcome with_saved_calls(Outcome outcome, const SeriesStudy& series, const Arguments& arguments,
+                         const std::string& command) {
   save_into(outcome, arguments.csv, [&] { write_file(arguments.csv, timeline_csv(series.timeline)); });
   save_into(outcome, arguments.report,
             [&] { write_file(arguments.report, html_report(series, command, {.note = arguments.note})); });
@@ -34,19 +28,10 @@ Outcome presented_calls(const SeriesStudy& series, const Arguments& arguments, c
 }
 
 Outcome presented_recording(const Recording& recording, const Arguments& arguments) {
-  Outcome outcome = presented_calls(
-      study_recording(shared_lab(), recording, !arguments.csv.empty() || !arguments.report.empty()),
-      arguments, "fftscope-cli record -- " + recording.command);
-  const bool is_wrong = recording.verdict == Verdict::mismatch;
-  outcome.json["calls"] = recording.call_count;
-  outcome.json["call"] = is_wrong ? Json(recording.deciding->number) : Json();
-  outcome.json["caller"] = is_wrong ? Json(recording.sites[recording.deciding->site].place) : Json();
-  outcome.json["unjudged"] = recording.unjudged();
-  outcome.json["program_status"] = recording.program_status;
-  const std::string failure = failure_text(recording.program_status);
-  if (is_wrong && !failure.empty()) outcome.text += "\n" + failure + "\n";
-  if (!is_wrong) outcome.error = sentences({failure, outcome.error});
-  return outcome;
+  const SeriesStudy calls =
+      study_recording(shared_lab(), recording, !arguments.csv.empty() || !arguments.report.empty());
+  return with_saved_calls(outcome_of(recording, calls), calls, arguments,
+                          "fftscope-cli record -- " + recording.command);
 }
 
 }  // namespace
@@ -85,29 +70,15 @@ Outcome compare_recordings(const Arguments& arguments) {
   const Parting parting =
       study_pair(shared_lab(), first, std::make_shared<const Recording>(read_recording(sources.back())),
                  arguments.accepted, {.status = show_progress});
-  Outcome outcome = presented_calls(
-      parting.series, arguments, command_line(DumpFolders{.sides = sources, .accepted = arguments.accepted}));
-  outcome.json["calls"] = parting.series.timeline.steps.size() / 2;
-  outcome.json["call"] = parting.call ? Json(*parting.call) : Json();
-  outcome.json["where"] = parting.call ? Json(parting.is_in_transform ? "transform" : "program") : Json();
-  outcome.json["growth"] = name_of(parting.series.timeline.growth);
-  return outcome;
+  return with_saved_calls(outcome_of(parting), parting.series, arguments,
+                          command_line(DumpFolders{.sides = sources, .accepted = arguments.accepted}));
 }
 
 Outcome spread(const Arguments& arguments) {
   OutputFile{arguments.capture};
   const MeasuredSpread measured = measure_spread(shared_lab(), launch_of(arguments), arguments.result,
                                                  arguments.spread_runs, show_progress);
-  const std::string message = spread_text(measured);
-  Outcome outcome{message + "\n",
-                  {{"message", message},
-                   {"runs", measured.runs},
-                   {"reproducible", measured.is_reproducible},
-                   {"usable", is_usable(measured)}},
-                  status_of(is_usable(measured) ? Verdict::rounding : Verdict::inconclusive)};
-  for (const auto& [name, step] : measured.steps)
-    outcome.json["results"].push_back(
-        {{"name", name.empty() ? arguments.result : name}, {"relative_l2", step.relative_l2}});
+  Outcome outcome = outcome_of(measured, arguments.result);
   save_into(outcome, arguments.capture, [&] { write_spread(arguments.capture, measured); });
   return outcome;
 }

@@ -38,22 +38,24 @@ void requireDisplay(const Arguments& arguments) {
 }
 
 void openFirst(MainWindow& window, const Arguments& arguments) {
-  Wish wish{arguments.sources, arguments.experiment, arguments.has_operation || arguments.experiment.centered,
-            arguments.engines, arguments.executions, arguments.accepted};
-  wish.reference = arguments.reference;
+  OpenRequest toOpen{
+      arguments.sources, arguments.experiment, arguments.has_operation || arguments.experiment.centered,
+      arguments.engines, arguments.executions, arguments.accepted};
+  toOpen.reference = arguments.reference;
   Experiment plain;
-  plain.input = wish.experiment.input;
-  wish.runs = wish.literal || !wish.engines.empty() || wish.experiment != plain || arguments.stage ||
-              arguments.raw_order || wish.executions != Wish().executions;
-  if (wish.sources.empty() && (wish.literal || !wish.engines.empty() || !wish.experiment.input.empty()))
-    wish.sources = {wish.experiment.input.empty() ? "pattern:phantom" : wish.experiment.input};
+  plain.input = toOpen.experiment.input;
+  toOpen.runs = toOpen.literal || !toOpen.engines.empty() || toOpen.experiment != plain || arguments.stage ||
+                arguments.raw_order || toOpen.executions != OpenRequest().executions;
+  if (toOpen.sources.empty() &&
+      (toOpen.literal || !toOpen.engines.empty() || !toOpen.experiment.input.empty()))
+    toOpen.sources = {toOpen.experiment.input.empty() ? "pattern:phantom" : toOpen.experiment.input};
   const auto prepare = [arguments](Content& content) {
     if (arguments.stage) content.stage = arguments.stage;
     content.permuted = arguments.raw_order;
     content.fit = arguments.fit;
     if (arguments.metrics) content.arrangement = Arrangement::measure;
   };
-  if (!wish.sources.empty()) return window.opener().open(wish, prepare);
+  if (!toOpen.sources.empty()) return window.opener().open(toOpen, prepare);
   window.opener().openExample(arguments.example.empty() ? examples().front().name : arguments.example,
                               prepare);
 }

@@ -39,22 +39,22 @@ Answer ask_machine(const Machines& machines, const std::string& machine, Topic t
 /// needed, unless another side has brought the same ones by then.
 class RemoteFeed : public StageFeed {
  public:
-  RemoteFeed(const Machines& machines, const Order& order, int occurrence)
-      : machine_(EngineName::parse(order.engine).machine),
-        lead_(std::max(order.lead, 1)),
+  RemoteFeed(const Machines& machines, const EngineJob& job, int occurrence)
+      : machine_(EngineName::parse(job.engine).machine),
+        lead_(std::max(job.lead, 1)),
         store_(machines.arrays()),
-        run_(ordered_run(order)) {
+        run_(run_before_start(job)) {
     remote::ArrayBytes operands;
-    remote::Json request{{"engine", EngineName::on_its_machine(order.engine)},
+    remote::Json request{{"engine", EngineName::on_its_machine(job.engine)},
                          {"occurrence", occurrence},
-                         {"problem", remote::problem_to_json(*order.problem, *store_, operands)},
-                         {"executions", order.options.executions},
-                         {"reuse", static_cast<int>(order.options.reuse)},
-                         {"with_permuted", order.options.with_permuted},
+                         {"problem", remote::problem_to_json(*job.problem, *store_, operands)},
+                         {"executions", job.options.executions},
+                         {"reuse", static_cast<int>(job.options.reuse)},
+                         {"with_permuted", job.options.with_permuted},
                          {"stages", remote::Json::array()}};
-    for (const Stage stage : order.stages) request["stages"].push_back(name_of(stage));
+    for (const Stage stage : job.stages) request["stages"].push_back(name_of(stage));
     // A preview cannot wait for a second round trip, so the server sends at once what is not held here.
-    if (order.options.reuse == Reuse::kernel_and_input) {
+    if (job.options.reuse == Reuse::kernel_and_input) {
       bytes_ = store_->newest(32);
       request["held"] = remote::Json::array();
       for (const auto& [key, bytes] : bytes_) request["held"].push_back(key);
@@ -131,8 +131,8 @@ class RemoteFeed : public StageFeed {
 
 }  // namespace
 
-std::unique_ptr<StageFeed> remote_feed(const Machines& machines, const Order& order, int occurrence) {
-  return std::make_unique<RemoteFeed>(machines, order, occurrence);
+std::unique_ptr<StageFeed> remote_feed(const Machines& machines, const EngineJob& job, int occurrence) {
+  return std::make_unique<RemoteFeed>(machines, job, occurrence);
 }
 
 void offer_to_machines(const Machines& machines, const Array& stage) { machines.arrays()->add(stage); }

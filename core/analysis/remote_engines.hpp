@@ -10,7 +10,7 @@
 namespace fftscope {
 
 /// `occurrence` is as in Lab::worker.
-std::unique_ptr<StageFeed> remote_feed(const Machines& machines, const Order& order, int occurrence);
+std::unique_ptr<StageFeed> remote_feed(const Machines& machines, const EngineJob& job, int occurrence);
 /// Lets another machine send only a checksum for a stage that has the same bits.
 void offer_to_machines(const Machines& machines, const Array& stage);
 

@@ -13,13 +13,18 @@
 namespace fftscope {
 namespace {
 
+/// Every rule names the report's own element, so that it changes nothing else in a notebook.
 constexpr std::string_view report_style = R"(
-body{font:15px/1.5 system-ui,sans-serif;color:#1c2128;background:#fff;max-width:72em;margin:2em auto;padding:0 1em}
-header{border-left:.4em solid;padding:.1em 1em;background:#f4f6f8}h1{font-size:1.4em}h2{font-size:1.1em;margin-top:1.8em}
-header.identical,header.rounding{border-color:#1a7f37}header.inconclusive{border-color:#bf8700}header.mismatch{border-color:#cf222e}
-table{border-collapse:collapse}th,td{padding:.2em .6em;text-align:left;vertical-align:top}.panels td{vertical-align:middle}
-.panels img{display:block;max-width:100%}.bar{display:flex;justify-content:space-between;font-size:.8em}
-pre{background:#f4f6f8;padding:1em;white-space:pre-wrap;overflow-wrap:anywhere}footer{margin-top:2em;color:#59636e})";
+.fftscope{font:15px/1.5 system-ui,sans-serif;color:#1c2128;background:#fff;max-width:72em;margin:auto;padding:1em}
+.fftscope header{border-left:.4em solid;padding:.1em 1em;background:#f4f6f8}
+.fftscope h1{font-size:1.4em}.fftscope h2{font-size:1.1em;margin-top:1.8em}
+.fftscope .identical,.fftscope .rounding{border-color:#1a7f37}
+.fftscope .inconclusive{border-color:#bf8700}.fftscope .mismatch{border-color:#cf222e}
+.fftscope table{border-collapse:collapse}.fftscope th,.fftscope td{padding:.2em .6em;text-align:left;vertical-align:top}
+.fftscope .panels td{vertical-align:middle}.fftscope .panels img{display:block;max-width:100%}
+.fftscope .bar{display:flex;justify-content:space-between;font-size:.8em}
+.fftscope pre{background:#f4f6f8;padding:1em;white-space:pre-wrap;overflow-wrap:anywhere}
+.fftscope footer{margin-top:2em;color:#59636e})";
 
 std::string base64(std::string_view bytes) {
   constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -208,10 +213,8 @@ std::string html_report(const Study& study, const std::string& command) {
 std::string html_report(const Study& study, const std::string& command, const ReportOptions& options) {
   const auto summary = options.summary.value_or(Summary{study.verdict, headline(study), explanation(study)});
   std::string html = fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>fftscope: "
-      "{0}</title><style>{1}</style></head><body>\n"
-      "<header class=\"{2}\"><h1>{0}</h1><p>{3}</p></header>\n",
-      html_escaped(summary.headline), report_style, name_of(summary.verdict),
+      "<style>{}</style><div class=\"fftscope\">\n<header class=\"{}\"><h1>{}</h1><p>{}</p></header>\n",
+      report_style, name_of(summary.verdict), html_escaped(summary.headline),
       html_escaped(summary.explanation));
   if (!options.note.empty()) html += "<h2>Note</h2><pre>" + html_escaped(options.note) + "</pre>\n";
   html += options.opening_html;
@@ -233,8 +236,14 @@ std::string html_report(const Study& study, const std::string& command, const Re
     html += pictures_section(study, *result, options.slice);
     if (result->pair.assessment) html += histogram_section(*result->pair.assessment);
   }
-  return html + environments_section(study) + checksums_section(study) + "<h2>To reproduce</h2>\n<pre>" +
-         html_escaped(command) + "</pre>\n<footer>fftscope " FFTSCOPE_VERSION "</footer></body></html>\n";
+  if (options.is_excerpt) return html + "</div>\n";
+  return fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>fftscope: "
+      "{}</title></head><body>\n"
+      "{}{}{}<h2>To reproduce</h2>\n<pre>{}</pre>\n<footer>fftscope " FFTSCOPE_VERSION
+      "</footer></div></body></html>\n",
+      html_escaped(summary.headline), html, environments_section(study), checksums_section(study),
+      html_escaped(command));
 }
 
 }  // namespace fftscope

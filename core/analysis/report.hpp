@@ -14,6 +14,8 @@ struct ReportOptions {
   std::optional<Summary> summary;
   /// What comes before the study's causes and pictures.
   std::string opening_html;
+  /// Only the verdict, the causes and the pictures, as an element of another page.
+  bool is_excerpt = false;
 };
 
 /// A result with any fit undone, to be measured against a truth.

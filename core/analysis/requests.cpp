@@ -105,7 +105,11 @@ Request run_request(const Experiment& experiment, const std::vector<std::string>
 }
 
 Request capture_request(const Capture& capture) {
-  return {capture.experiment, capture.operands, {capture.runs.begin(), capture.runs.end()}};
+  Request request{capture.experiment, capture.operands, {capture.runs.begin(), capture.runs.end()}};
+  request.reference = {capture.reference_source, capture.reference};
+  for (const std::string& name : capture.accepted)
+    std::ranges::copy(conventions_named(name), std::back_inserter(request.accepted));
+  return request;
 }
 
 Request compare_request(const std::vector<std::string>& sources, const Experiment& experiment,
@@ -122,8 +126,9 @@ Request compare_request(const std::vector<std::string>& sources, const Experimen
     const std::string name = is_ambiguous ? source : short_name(source);
     if (first_capture.empty()) {
       first_capture = name;
-      request.experiment = capture.experiment;
-      request.operands = capture.operands;
+      std::vector<Side> earlier = std::move(request.sides);
+      request = capture_request(capture);
+      request.sides = std::move(earlier);
     } else if (request.obstacle.empty()) {
       merge_capture(request, capture, first_capture, name);
     }
@@ -146,16 +151,21 @@ Request compare_request(const std::vector<std::string>& sources, const Experimen
 }
 
 Capture capture_of(const Study& study) {
+  Capture capture{
+      study.stated, study.operands, study.runs, study.reference.values, {}, names_of(study.acceptable)};
   // What was inferred stays open, or a guess would come back as a statement.
-  if (study.problem && study.assumed.empty())
-    return {study.problem->experiment, study.problem->operands, study.runs};
-  if (!study.operands.input.empty()) return {study.stated, study.operands, study.runs};
-  Experiment experiment{.operation = Operation::fft,
-                        .axes = study.stages.empty() ? Axes() : study.stages.back().pair.axes,
-                        .iterations = study.stated.iterations,
-                        .keep = study.stated.keep};
-  experiment.set_format(study.stated.format());
-  return {experiment, {}, study.runs};
+  if (study.problem && study.assumed.empty()) {
+    capture.experiment = study.problem->experiment;
+    capture.operands = study.problem->operands;
+  } else if (study.operands.input.empty()) {
+    capture.experiment = {.operation = study.reference.values.empty() ? Operation::fft : Operation::unknown,
+                          .axes = study.stages.empty() ? Axes() : study.stages.back().pair.axes,
+                          .iterations = study.stated.iterations,
+                          .keep = study.stated.keep};
+    capture.experiment.set_format(study.stated.format());
+    capture.operands = {};
+  }
+  return capture;
 }
 
 GivenReference load_reference(const std::string& source, Access access) {

@@ -81,16 +81,16 @@ class ServedExchange {
 
   remote::Json run() {
     const remote::Json& body = request_.body;
-    Order order{engine(),
-                std::make_shared<const Problem>(problem()),
-                {.executions = count("executions", 1),
-                 .reuse = static_cast<Reuse>(count("reuse", 0, static_cast<int>(Reuse::kernel_and_input))),
-                 .with_permuted = body.at("with_permuted").get<bool>()}};
-    order.lead = 1;
+    EngineJob job{engine(),
+                  std::make_shared<const Problem>(problem()),
+                  {.executions = count("executions", 1),
+                   .reuse = static_cast<Reuse>(count("reuse", 0, static_cast<int>(Reuse::kernel_and_input))),
+                   .with_permuted = body.at("with_permuted").get<bool>()}};
+    job.lead = 1;
     for (const remote::Json& stage : body.at("stages"))
-      order.stages.insert(from_name<Stage>(stage.get<std::string>()));
+      job.stages.insert(from_name<Stage>(stage.get<std::string>()));
     auto held = body.value("held", std::set<remote::ArrayKey>());
-    const auto feed = local_feed(lab_->worker(order.engine, count("occurrence", 0)), order);
+    const auto feed = local_feed(lab_->worker(job.engine, count("occurrence", 0)), job);
     while (const auto delivery = feed->next(stop_.get_token())) {
       remote::ArrayBytes arrays;
       remote::Json stage = remote::stage_to_json(delivery->stage, delivery->values, arrays);

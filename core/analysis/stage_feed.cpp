@@ -46,30 +46,30 @@ struct StageChannel {
     throw_if_stopped(stop.get_token());
   }
 
-  void produce(const Order& order, Engine& engine, Pipeline& pipeline) {
+  void produce(const EngineJob& job, Engine& engine, Pipeline& pipeline) {
     update([&] { summary.label = engine.label(); });
-    const bool is_direct = EngineName::kind_of(order.engine) == EngineName::Kind::reference &&
-                           is_single_transform(order.problem->experiment);
+    const bool is_direct = EngineName::kind_of(job.engine) == EngineName::Kind::reference &&
+                           is_single_transform(job.problem->experiment);
     std::optional<LimitTracker> tracker;
-    StageObserver observer{[&](Stage stage) { return tracker || order.stages.contains(stage); }};
+    StageObserver observer{[&](Stage stage) { return tracker || job.stages.contains(stage); }};
     observer.receive = [&](Stage stage, StageValues values) {
       auto limits = tracker ? std::optional(tracker->next(stage, values.values)) : std::nullopt;
-      if (!order.stages.contains(stage) && values.lapses.empty()) return;
-      if (is_direct) values.values = order.problem->kept(stage, values.values);
+      if (!job.stages.contains(stage) && values.lapses.empty()) return;
+      if (is_direct) values.values = job.problem->kept(stage, values.values);
       update([&] { deliveries.push_back({stage, std::move(values), std::move(limits)}); });
-      wait_for_demand(order.lead);
+      wait_for_demand(job.lead);
     };
-    if (order.limits_for) {
-      tracker.emplace(*order.problem, *order.limits_for);
+    if (job.limits_for) {
+      tracker.emplace(*job.problem, *job.limits_for);
       observer.receive_uncropped = [&](const Array& whole) { tracker->note_uncropped(whole); };
     }
-    PipelineOptions options = order.options;
+    PipelineOptions options = job.options;
     options.stop = stop.get_token();
-    wait_for_demand(order.lead);
+    wait_for_demand(job.lead);
     Timings timings;
     try {
-      timings = is_direct ? run_directly(*order.problem, observer)
-                          : pipeline.run(*order.problem, options, observer);
+      timings =
+          is_direct ? run_directly(*job.problem, observer) : pipeline.run(*job.problem, options, observer);
     } catch (const Unsupported&) {
       update([&] { summary.refused = true; });
       throw;
@@ -92,10 +92,10 @@ struct StageChannel {
 
 class LocalFeed : public StageFeed {
  public:
-  LocalFeed(std::shared_ptr<EngineWorker> worker, Order order) : worker_(std::move(worker)) {
-    channel_->summary = ordered_run(order);
-    worker_->post([channel = channel_, order = std::move(order)](
-                      Engine& engine, Pipeline& pipeline) { channel->produce(order, engine, pipeline); },
+  LocalFeed(std::shared_ptr<EngineWorker> worker, EngineJob job) : worker_(std::move(worker)) {
+    channel_->summary = run_before_start(job);
+    worker_->post([channel = channel_, job = std::move(job)](
+                      Engine& engine, Pipeline& pipeline) { channel->produce(job, engine, pipeline); },
                   [channel = channel_](const std::exception_ptr& error) {
                     channel->update([&] {
                       channel->summary.error = error ? message_of(error) : "";
@@ -132,12 +132,12 @@ class LocalFeed : public StageFeed {
 
 }  // namespace
 
-Run ordered_run(const Order& order) {
-  return {.engine = order.engine, .label = order.engine, .precision = order.problem->precision()};
+Run run_before_start(const EngineJob& job) {
+  return {.engine = job.engine, .label = job.engine, .precision = job.problem->precision()};
 }
 
-std::unique_ptr<StageFeed> local_feed(std::shared_ptr<EngineWorker> worker, Order order) {
-  return std::make_unique<LocalFeed>(std::move(worker), std::move(order));
+std::unique_ptr<StageFeed> local_feed(std::shared_ptr<EngineWorker> worker, EngineJob job) {
+  return std::make_unique<LocalFeed>(std::move(worker), std::move(job));
 }
 
 }  // namespace fftscope

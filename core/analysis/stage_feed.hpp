@@ -26,8 +26,8 @@ class StageFeed {
 };
 
 /// A run that has not started.
-Run ordered_run(const Order& order);
+Run run_before_start(const EngineJob& job);
 
-std::unique_ptr<StageFeed> local_feed(std::shared_ptr<EngineWorker> worker, Order order);
+std::unique_ptr<StageFeed> local_feed(std::shared_ptr<EngineWorker> worker, EngineJob job);
 
 }  // namespace fftscope

@@ -70,19 +70,19 @@ class StudyRunner {
     return stages;
   }
 
-  [[nodiscard]] Order order_for(const std::string& engine) const {
+  [[nodiscard]] EngineJob job_for(const std::string& engine) const {
     const bool is_reference = EngineName::parse(engine).kind == EngineName::Kind::reference;
     const bool previews = !request_.preview.empty();
-    Order order{engine,
-                study_.problem,
-                {.executions = previews || is_reference ? 1 : request_.executions,
-                 .with_permuted = request_.with_permuted},
-                stages_};
-    if (previews) order.options.reuse = Reuse::kernel_and_input;
+    EngineJob job{engine,
+                  study_.problem,
+                  {.executions = previews || is_reference ? 1 : request_.executions,
+                   .with_permuted = request_.with_permuted},
+                  stages_};
+    if (previews) job.options.reuse = Reuse::kernel_and_input;
     if (place_of(engine) != Place::host)
-      order.lead = collects_first() ? static_cast<int>(Names<Stage>::values.size()) + 1 : 1;
-    if (is_reference && !previews) order.limits_for = study_.format;
-    return order;
+      job.lead = collects_first() ? static_cast<int>(Names<Stage>::values.size()) + 1 : 1;
+    if (is_reference && !previews) job.limits_for = study_.format;
+    return job;
   }
 
   void start() {
@@ -93,16 +93,16 @@ class StudyRunner {
         supplies_.emplace_back(*run);
         continue;
       }
-      const Order order = order_for(std::get<std::string>(side));
-      const int occurrence = occurrences[order.engine]++;
+      const EngineJob job = job_for(std::get<std::string>(side));
+      const int occurrence = occurrences[job.engine]++;
       supplies_.emplace_back(place_of(side) == Place::other_machine
-                                 ? remote_feed(*lab_.machines(), order, occurrence)
-                                 : local_feed(lab_.worker(order.engine, occurrence), order));
-      if (order.limits_for) oracle_ = &supplies_.back();
+                                 ? remote_feed(*lab_.machines(), job, occurrence)
+                                 : local_feed(lab_.worker(job.engine, occurrence), job));
+      if (job.limits_for) oracle_ = &supplies_.back();
     }
     if (!study_.problem || oracle_ != nullptr || !request_.preview.empty()) return;
     const std::string name(reference_engine);
-    oracle_ = &own_oracle_.emplace(lab_.worker(name), order_for(name));
+    oracle_ = &own_oracle_.emplace(lab_.worker(name), job_for(name));
   }
 
   void collect() {

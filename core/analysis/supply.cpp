@@ -6,8 +6,8 @@ namespace fftscope {
 
 Supply::Supply(std::shared_ptr<StageFeed> feed) : run_(feed->summary()), feed_(std::move(feed)) {}
 
-Supply::Supply(std::shared_ptr<EngineWorker> worker, Order order)
-    : Supply(local_feed(std::move(worker), std::move(order))) {}
+Supply::Supply(std::shared_ptr<EngineWorker> worker, EngineJob job)
+    : Supply(local_feed(std::move(worker), std::move(job))) {}
 
 Supply::~Supply() = default;
 

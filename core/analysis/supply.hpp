@@ -3,13 +3,14 @@
 #include <set>
 
 #include "core/analysis/lab.hpp"
+#include "core/array/former_names.hpp"
 #include "core/array/precision.hpp"
 #include "core/verdict/rounding.hpp"
 
 namespace fftscope {
 
 /// What a live engine is to compute for a Supply.
-struct Order {
+struct EngineJob {
   std::string engine;
   std::shared_ptr<const Problem> problem;
   PipelineOptions options;
@@ -27,7 +28,7 @@ class Supply {
  public:
   explicit Supply(Run finished) : run_(std::move(finished)) {}
   explicit Supply(std::shared_ptr<StageFeed> feed);
-  Supply(std::shared_ptr<EngineWorker> worker, Order order);
+  Supply(std::shared_ptr<EngineWorker> worker, EngineJob job);
   Supply(const Supply&) = delete;
   Supply& operator=(const Supply&) = delete;
   /// Stops the engine without waiting for it.

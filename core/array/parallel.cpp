@@ -1,5 +1,7 @@
 #include "core/array/parallel.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <exception>
 #include <mutex>
@@ -12,7 +14,9 @@ namespace fftscope {
 
 int thread_count() {
 #ifdef _OPENMP
-  return omp_get_max_threads();
+  // In a forked child, OpenMP and FFTW would wait for ever for the threads that they started in the parent.
+  static const pid_t owner_of_threads = getpid();
+  return getpid() == owner_of_threads ? omp_get_max_threads() : 1;
 #else
   return 1;
 #endif
@@ -26,7 +30,7 @@ void parallel_for(Index count, Index grain, const std::function<void(Index, Inde
   }
   std::exception_ptr failure;
   std::mutex failure_mutex;
-#pragma omp parallel for schedule(guided)
+#pragma omp parallel for schedule(guided) if (thread_count() > 1)
   for (Index piece = 0; piece < pieces; ++piece) {
     try {
       body(piece * grain, std::min(count, (piece + 1) * grain));

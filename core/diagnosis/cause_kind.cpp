@@ -5,7 +5,9 @@
 #include "core/array/words.hpp"
 
 namespace fftscope {
+// A namespace of its own keeps these short names from the files that a unity build joins to this one.
 namespace {
+namespace cause_table {
 
 using enum CauseKind;
 using enum CauseTraits::Nature;
@@ -112,6 +114,10 @@ constexpr std::array all_traits{
     CauseTraits{shared_plan, "shared-plan", defect,
                 "Give each thread a plan and buffers of its own, or hold a lock round the call."}};
 
+}  // namespace cause_table
+
+using cause_table::all_traits;
+
 }  // namespace
 
 const CauseTraits& traits_of(CauseKind kind) {
@@ -133,7 +139,7 @@ CauseKind cause_named(std::string_view name) {
 std::vector<CauseKind> conventions() {
   std::vector<CauseKind> kinds;
   for (const CauseTraits& traits : all_traits) {
-    if (traits.nature == convention) kinds.push_back(traits.kind);
+    if (traits.nature == CauseTraits::Nature::convention) kinds.push_back(traits.kind);
   }
   return kinds;
 }

@@ -39,4 +39,13 @@ class TaskThread {
   std::shared_ptr<Queue> queue_;
 };
 
+/// For a library call: engines end on threads of their own, which must not outlive the call that started
+/// them. Declare it before the engines.
+struct WaitForAbandonedTasks {
+  WaitForAbandonedTasks() = default;
+  WaitForAbandonedTasks(const WaitForAbandonedTasks&) = delete;
+  WaitForAbandonedTasks& operator=(const WaitForAbandonedTasks&) = delete;
+  ~WaitForAbandonedTasks() { TaskThread::wait_for_abandoned(); }
+};
+
 }  // namespace fftscope

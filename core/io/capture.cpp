@@ -69,6 +69,9 @@ class CaptureReader {
                    {array("inputs/input"), array("inputs/kernel")}};
     for (int i = 0; reader_.text(fmt::format("runs/{}", i), "engine"); ++i)
       result.runs.push_back(run(fmt::format("runs/{}", i)));
+    result.reference = array("inputs/reference");
+    if (!result.reference.empty()) result.reference_source = file_.name() + "::inputs/reference";
+    if (const auto accepted = reader_.text("/", "accepted")) result.accepted = split(*accepted, ',');
     if (result.runs.empty()) file_.refuse_damaged("it has no run");
     return result;
   }
@@ -157,11 +160,16 @@ Capture read_capture(const std::string& path) {
 
 void write_capture(const std::string& path, const Capture& capture) {
   Hdf5Writer writer;
-  writer.add_text("/", capture_attribute, fits_first_release(capture.experiment) ? "1" : "2");
+  const bool fits_format_1 =
+      fits_first_release(capture.experiment) && capture.reference.empty() && capture.accepted.empty();
+  writer.add_text("/", capture_attribute, fits_format_1 ? "1" : "2");
   writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
   writer.add_text("/", "experiment", experiment_to_json(capture.experiment));
   if (!capture.operands.input.empty()) writer.add_array("inputs/input", capture.operands.input);
   if (!capture.operands.kernel.empty()) writer.add_array("inputs/kernel", capture.operands.kernel);
+  if (!capture.reference.empty()) writer.add_array("inputs/reference", capture.reference);
+  if (!capture.accepted.empty())
+    writer.add_text("/", "accepted", fmt::format("{}", fmt::join(capture.accepted, ",")));
   for (std::size_t i = 0; i < capture.runs.size(); ++i)
     write_run(writer, fmt::format("runs/{}", i), capture.runs[i]);
   writer.save(path);

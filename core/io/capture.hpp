@@ -24,6 +24,12 @@ struct Capture {
   /// Empty if the runs are files whose input is unknown.
   Operands operands;
   std::vector<Run> runs;
+  /// The user's own result in a higher precision, if one was given.
+  Array reference;
+  /// Once the capture has been read, the source of that array in its file.
+  std::string reference_source;
+  /// The names of the conventions that are meant to differ.
+  std::vector<std::string> accepted;
 };
 
 /// Whether a source is a whole capture, and not one array in it. Standard input is taken to be one.

@@ -63,8 +63,6 @@ Array read_image(const InputFile& file, const Source& /*source*/) {
   return png.stored_values(image);
 }
 
-std::string encode_png(const Raster& raster) { return image_codecs().encode_png(raster); }
-
 void write_png(const std::string& path, const Array& array) {
   if (array.empty()) throw InputError(path + " cannot show an array with no elements: write .npy.");
   write_file(path, encode_png(picture_of(array)));

@@ -45,21 +45,7 @@ Array decode_image(std::span<const std::byte> bytes) {
   }
 }
 
-std::string encode_raster(const Raster& raster) {
-  cv::Mat image(raster.height, raster.width, CV_8UC3);
-  std::ranges::transform(raster.pixels, image.begin<cv::Vec3b>(), [](Rgb colour) {
-    return cv::Vec3b(colour & 255U, colour >> 8U & 255U, colour >> 16U & 255U);
-  });
-  std::vector<uchar> bytes;
-  try {
-    cv::imencode(".png", image, bytes);
-  } catch (const cv::Exception&) {
-    throw InputError("A PNG cannot be that large: write .npy or .tif.");
-  }
-  return {bytes.begin(), bytes.end()};
-}
-
 }  // namespace
 }  // namespace fftscope
 
-extern "C" const fftscope::ImageCodecs fftscope_image_codecs{fftscope::decode_image, fftscope::encode_raster};
+extern "C" const fftscope::ImageCodecs fftscope_image_codecs{fftscope::decode_image, fftscope::encode_png};

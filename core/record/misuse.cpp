@@ -24,39 +24,6 @@ std::string status_name(int status) {
                                                   : fmt::format("status {}", status);
 }
 
-/// The parts of a C2R input that break X[-k] = conj(X[k]), as shares of its L2 norm.
-struct Asymmetry {
-  explicit Asymmetry(const ReportedCall& call) {
-    const record::Signature& signature = call.start.signature;
-    if (signature.kind != record::Kind::c2r || call.input.empty()) return;
-    const Index length = signature.lengths.at(signature.rank - 1);
-    const Index bins = half_length(length);
-    for (Index row = 0; row < call.input.size() / bins; ++row) {
-      Index mirror = row;
-      bool is_at_nyquist = false;
-      for (Index axis = signature.rank - 2, stride = 1; axis >= 0; stride *= signature.lengths.at(axis--)) {
-        const Index points = signature.lengths.at(axis);
-        const Index bin = row / stride % points;
-        mirror += (wrapped(-bin, points) - bin) * stride;
-        is_at_nyquist = is_at_nyquist || 2 * bin == points;
-      }
-      const auto at = [&](Index bin) {
-        return std::norm(call.input[row * bins + bin] - std::conj(call.input[mirror * bins + bin])) / 4;
-      };
-      (is_at_nyquist ? at_nyquist : elsewhere) += at(0);
-      if (length % 2 == 0) at_nyquist += at(bins - 1);
-    }
-    const double norm = magnitude_of(call.input).l2;
-    const double least = signature.number > record::Number::f64 ? 50 * gross_asymmetry : gross_asymmetry;
-    for (double* share : {&at_nyquist, &elsewhere})
-      *share = std::sqrt(*share) > least * norm ? std::sqrt(*share) / norm : 0;
-  }
-
-  /// Zero unless they are gross.
-  double at_nyquist = 0;
-  double elsewhere = 0;
-};
-
 void add_misused_input(const ReportedCall& call, std::vector<Cause>& causes) {
   const record::CallStart& start = call.start;
   if (start.destroyed_by > 0) {
@@ -71,12 +38,9 @@ void add_misused_input(const ReportedCall& call, std::vector<Cause>& causes) {
         CauseKind::input_overwritten,
         "Its input was filled before the plan was made, and the planner overwrote it while measuring.",
         "Make the plan first and fill the input afterwards, or plan with FFTW_ESTIMATE."));
-  } else if (const Index count = magnitude_of(call.input).non_finite; count > 0) {
-    causes.push_back(
-        cause_of(CauseKind::non_finite,
-                 fmt::format("Its input has NaN or Inf in {} of {}, which the program's own code put there.",
-                             count, counted(call.input.size(), "element"))));
-  } else if (const double share = Asymmetry(call).elsewhere; share > 0) {
+  } else if (const auto fault = non_finite_input(call.input)) {
+    causes.push_back(*fault);
+  } else if (const double share = asymmetry_of(start.signature, call.input).elsewhere; share > 0) {
     causes.push_back(cause_of(CauseKind::non_hermitian,
                               fmt::format("Its input is not Hermitian, by {} its norm, so no real signal has "
                                           "that spectrum and C2R is not defined for it.",
@@ -122,6 +86,39 @@ Cause idle_call_cause() {
                      "Use another version of the library, or until then a new plan for each execution.");
 }
 
-bool has_asymmetric_nyquist(const ReportedCall& call) { return Asymmetry(call).at_nyquist > 0; }
+std::optional<Cause> non_finite_input(const Array& input) {
+  const Index count = magnitude_of(input).non_finite;
+  if (count == 0) return std::nullopt;
+  return cause_of(CauseKind::non_finite,
+                  fmt::format("Its input has NaN or Inf in {} of {}, which the program's own code put there.",
+                              count, counted(input.size(), "element")));
+}
+
+Asymmetry asymmetry_of(const record::Signature& signature, const Array& input) {
+  Asymmetry asymmetry;
+  if (signature.kind != record::Kind::c2r || input.empty()) return asymmetry;
+  const Index length = signature.lengths.at(signature.rank - 1);
+  const Index bins = half_length(length);
+  for (Index row = 0; row < input.size() / bins; ++row) {
+    Index mirror = row;
+    bool is_at_nyquist = false;
+    for (Index axis = signature.rank - 2, stride = 1; axis >= 0; stride *= signature.lengths.at(axis--)) {
+      const Index points = signature.lengths.at(axis);
+      const Index bin = row / stride % points;
+      mirror += (wrapped(-bin, points) - bin) * stride;
+      is_at_nyquist = is_at_nyquist || 2 * bin == points;
+    }
+    const auto at = [&](Index bin) {
+      return std::norm(input[row * bins + bin] - std::conj(input[mirror * bins + bin])) / 4;
+    };
+    (is_at_nyquist ? asymmetry.at_nyquist : asymmetry.elsewhere) += at(0);
+    if (length % 2 == 0) asymmetry.at_nyquist += at(bins - 1);
+  }
+  const double norm = magnitude_of(input).l2;
+  const double least = signature.number > record::Number::f64 ? 50 * gross_asymmetry : gross_asymmetry;
+  for (double* share : {&asymmetry.at_nyquist, &asymmetry.elsewhere})
+    *share = std::sqrt(*share) > least * norm ? std::sqrt(*share) / norm : 0;
+  return asymmetry;
+}
 
 }  // namespace fftscope

@@ -4,6 +4,7 @@
 
 #include "core/array/error.hpp"
 #include "core/array/random.hpp"
+#include "core/experiment/single_transform.hpp"
 
 namespace fftscope {
 namespace {
@@ -39,19 +40,24 @@ Array from_halfcomplex(const Array& packed) {
   });
 }
 
-Experiment experiment_of(const Signature& signature) {
+Experiment experiment_of(const CallSite& site) {
+  const Signature& signature = site.signature;
   Experiment experiment{.input = "the call's input",
                         .operation = signature.is_inverse ? Operation::ifft : Operation::fft,
                         .axes = last_axes(signature.rank + (signature.batch > 1 ? 1 : 0), signature.rank),
-                        .norm = Norm::none};
+                        .norm = site.norm};
+  if (signature.kind == Kind::c2r && !signature.is_inverse) experiment.operation = Operation::hfft;
+  if (signature.kind == Kind::r2c && signature.is_inverse) experiment.operation = Operation::ihfft;
   experiment.set_format(format_of(signature.number));
   if (signature.kind >= Kind::dct1) {
     experiment.operation = from_name<Operation>(kind_names.at(static_cast<int>(signature.kind)));
+    if (site.norm != Norm::none) experiment.orthogonalize = site.orthogonalize;
     return experiment;
   }
   if (signature.is_in_place && signature.kind <= Kind::c2r) experiment.placement = Placement::in_place;
+  const bool ends_real = signature.kind == Kind::c2r || signature.kind == Kind::hc2r;
   experiment.transform =
-      signature.kind == Kind::c2c ? Transform::c2c : (signature.is_inverse ? Transform::c2r : Transform::r2c);
+      signature.kind == Kind::c2c ? Transform::c2c : (ends_real ? Transform::c2r : Transform::r2c);
   if (experiment.transform == Transform::c2r) experiment.length = lengths_of(signature).back();
   if (signature.kind == Kind::r2hc) experiment.packing = Packing::halfcomplex;
   return experiment;
@@ -69,6 +75,13 @@ Fingerprint fingerprint_of(const Array& array) {
     }
   });
   return sums;
+}
+
+double CallSite::scale() const {
+  if (norm == Norm::none) return 1;
+  Experiment experiment = experiment_of(*this);
+  experiment.lengths = lengths_of(signature);
+  return transform_of(experiment, {}).scale();
 }
 
 std::string CallSite::text() const {
@@ -108,7 +121,7 @@ Request call_request(const CallSite& site, const CallData& data) {
             .obstacle = data.faults.empty() ? "The arrays of this call were not kept." : "",
             .faults = data.faults};
   run.stages[Stage::output] = {data.output};
-  return {.experiment = experiment_of(site.signature),
+  return {.experiment = experiment_of(site),
           .operands = {site.signature.kind == Kind::hc2r ? from_halfcomplex(data.input) : data.input},
           .sides = {run},
           .faults = data.faults};

@@ -21,7 +21,12 @@ struct CallSite {
   Provenance provenance;
   /// "solver.cu:88, in step", or as near to that as the program's symbols allow.
   std::string place;
+  /// cuFFT and FFTW scale nothing, and Python's libraries do.
+  Norm norm = Norm::none;
+  Orthogonalize orthogonalize = Orthogonalize::no;
 
+  /// What the unscaled transform is multiplied by.
+  [[nodiscard]] double scale() const;
   /// "cufftExecR2C 96×70 at solver.cu:88, in step".
   [[nodiscard]] std::string text() const;
 };

@@ -30,14 +30,19 @@ Json site_json(const CallSite& site) {
           {"inverse", signature.is_inverse},
           {"in_place", signature.is_in_place},
           {"lengths", Shape(signature.lengths.begin(), signature.lengths.begin() + signature.rank)},
-          {"batch", signature.batch}};
+          {"batch", signature.batch},
+          {"norm", name_of(site.norm)},
+          {"orthogonalize", name_of(site.orthogonalize)}};
 }
 
 CallSite site_from(const Json& json) {
   CallSite site{
       .function = json.at("function"), .provenance = json.at("provenance"), .place = json.at("place")};
+  site.norm = from_name<Norm>(json.at("norm").get<std::string>());
+  site.orthogonalize = from_name<Orthogonalize>(json.at("orthogonalize").get<std::string>());
   const auto lengths = json.at("lengths").get<Shape>();
-  if (lengths.size() > record::most_axes) throw InputError("A call of the recording has too many axes.");
+  if (lengths.size() > record::most_axes || (lengths.empty() && site.norm != Norm::none))
+    throw InputError("A call of the recording has an impossible number of axes.");
   site.signature = {site.function.starts_with("cufft") ? record::Library::cufft : record::Library::fftw,
                     static_cast<record::Number>(
                         choose_name(json.at("precision").get<std::string>(), number_names, "precision")),

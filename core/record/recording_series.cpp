@@ -28,11 +28,12 @@ std::string why_no_calls(const Recording& recording) {
   if (recording.call_count > 0)
     return fmt::format("The program made {}, and none could be judged.",
                        counted(recording.call_count, "FFT call"));
-  return recording.was_loaded ? "The program made no call of cuFFT or FFTW that could be seen. It may have "
-                                "its FFT library linked in statically, as NumPy, SciPy and PyTorch on the "
-                                "CPU do: compare folders of its dumps instead."
-                              : "The recorder was not loaded into the program, which may be linked "
-                                "statically, be setuid, or run in a container: record from inside that.";
+  return recording.was_loaded
+             ? "No FFT call of the program could be seen. fftscope-cli record sees cuFFT and "
+               "FFTW as shared libraries, and Python's fftscope.record() sees NumPy, SciPy and "
+               "PyTorch. For any other, compare folders of the program's dumps."
+             : "The recorder was not loaded into the program, which may be linked "
+               "statically, be setuid, or run in a container: record from inside that.";
 }
 
 Summary summary_of(const Recording& recording, const Study& study) {
@@ -59,16 +60,33 @@ Summary summary_of(const Recording& recording, const Study& study) {
           sentences({explanation(study), later, unjudged_text(recording)})};
 }
 
-/// A port may work in place, or in another precision.
-bool is_same_transform(record::Signature a, const record::Signature& b) {
-  std::tie(a.library, a.number, a.is_in_place) = std::tie(b.library, b.number, b.is_in_place);
-  return a == b;
+/// A port may work in place, in another precision, or with another scaling. An orthogonal DCT or DST differs
+/// from the others by more than a factor.
+bool is_same_transform(const CallSite& a, const CallSite& b) {
+  record::Signature signature = a.signature;
+  std::tie(signature.library, signature.number, signature.is_in_place) =
+      std::tie(b.signature.library, b.signature.number, b.signature.is_in_place);
+  return signature == b.signature && a.orthogonalize == b.orthogonalize;
+}
+
+/// What A's input or output is multiplied by, to be like B's. Where one library scales and the other does
+/// not, the other program applies the factor itself, either before its call or after it.
+double factor_between(const Recording& a, const Recording& b, std::size_t place, bool is_output) {
+  const double ratio = a.sites[a.calls[place].site].scale() / b.sites[b.calls[place].site].scale();
+  const auto distance = [&](double factor) {
+    double squares = 0;
+    for (std::size_t i = 0; i < Fingerprint().size(); ++i)
+      squares += std::pow(factor * a.calls[place].input.at(i) - b.calls[place].input.at(i), 2);
+    return squares;
+  };
+  if (distance(ratio) < distance(1)) return is_output ? 1 : ratio;
+  return is_output ? 1 / ratio : 1;
 }
 
 /// How many calls from the start on are the same transforms.
 std::size_t lined_up(const Recording& a, const Recording& b) {
   const auto same = [&](const Call& left, const Call& right) {
-    return is_same_transform(a.sites[left.site].signature, b.sites[right.site].signature);
+    return is_same_transform(a.sites[left.site], b.sites[right.site]);
   };
   return std::ranges::mismatch(a.calls, b.calls, same).in1 - a.calls.begin();
 }
@@ -102,6 +120,9 @@ Request pair_request(const Recording& a, const Recording& b, const Series::Step&
           a.calls[step.version / 2].number);
     }
   }
+  if (const double factor = factor_between(a, b, step.version / 2, is_output); factor != 1)
+    arrays[0] =
+        Array::generate(arrays[0].shape(), arrays[0].type(), [&](Index i) { return factor * arrays[0][i]; });
   request.sides = {file_run("A", arrays[0]), file_run("B", arrays[1])};
   return request;
 }

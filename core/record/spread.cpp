@@ -50,6 +50,21 @@ Index run_once(const Launch& launch, const std::string& result, std::uint64_t di
 
 }  // namespace
 
+void widen_spread(Lab& lab, MeasuredSpread& spread, const std::string& name, const Array& first,
+                  const Array& later, bool was_disturbed) {
+  spread.is_reproducible = spread.is_reproducible && (was_disturbed || same_bits(first, later));
+  const Study study = run_study(lab, {.experiment = {.operation = Operation::unknown},
+                                      .sides = {file_run("a", first), file_run("b", later)},
+                                      .precedent = {Course::gradual}});
+  const auto& assessment = study.deciding()->pair.assessment;
+  StepSpread& own = spread.steps[name];
+  own.shape = first.shape();
+  own.excess = std::max(own.excess, assessment && std::isfinite(assessment->excess) ? assessment->excess : 0);
+  own.relative_l2 = std::max(own.relative_l2, assessment && assessment->difference.one_sided == 0
+                                                  ? assessment->difference.relative_l2()
+                                                  : 1);
+}
+
 MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string& result, int runs,
                               const std::function<void(const std::string&)>& status) {
   if (runs < 2) throw InputError("A spread needs --runs 2 or more.");
@@ -62,18 +77,7 @@ MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string&
     const auto sources = sources_in(result);
     for (const auto& [name, values] : first) {
       const Array other = sources.contains(name) ? load_array(sources.at(name)) : Array();
-      spread.is_reproducible = spread.is_reproducible && (is_disturbed || same_bits(values, other));
-      const Study study = run_study(lab, {.experiment = {.operation = Operation::unknown},
-                                          .sides = {file_run("a", values), file_run("b", other)},
-                                          .precedent = {Course::gradual}});
-      const auto& assessment = study.deciding()->pair.assessment;
-      StepSpread& own = spread.steps[name];
-      own.shape = values.shape();
-      own.excess =
-          std::max(own.excess, assessment && std::isfinite(assessment->excess) ? assessment->excess : 0);
-      own.relative_l2 = std::max(own.relative_l2, assessment && assessment->difference.one_sided == 0
-                                                      ? assessment->difference.relative_l2()
-                                                      : 1);
+      widen_spread(lab, spread, name, values, other, is_disturbed);
     }
   };
   std::exception_ptr failure;

@@ -13,6 +13,10 @@ namespace fftscope {
 MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string& result, int runs,
                               const std::function<void(const std::string&)>& status);
 
+/// Takes in one result of a later run, beside that of the first undisturbed run.
+void widen_spread(Lab& lab, MeasuredSpread& spread, const std::string& name, const Array& first,
+                  const Array& later, bool was_disturbed);
+
 void write_spread(const std::string& path, const MeasuredSpread& spread);
 /// Throws InputError.
 MeasuredSpread read_spread(const std::string& path);

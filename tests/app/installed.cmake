@@ -28,3 +28,20 @@ run("${C_COMPILER}" -std=c99 -Wall -Wextra -Wpedantic -Werror "-I${prefix}/inclu
 run("${prefix}/dump" "${prefix}/ramp.npy")
 file(WRITE "${prefix}/ramp.txt" "0+1j 2+3j 4+5j\n6+7j 8+9j 10+11j\n")
 run("${prefix}/bin/fftscope-cli" compare "${prefix}/ramp.npy" "${prefix}/ramp.txt")
+
+# The examples in C and Fortran are built as their first lines say.
+file(GLOB_RECURSE package_file "${prefix}/*/fftscope.pc")
+cmake_path(GET package_file PARENT_PATH package_folder)
+set(ENV{PKG_CONFIG_PATH} "${package_folder}")
+set(ENV{LD_LIBRARY_PATH} "${package_folder}/..")
+execute_process(COMMAND pkg-config --cflags --libs fftscope fftw3f fftw3 OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
+separate_arguments(flags UNIX_COMMAND "${flags}")
+set(examples "${prefix}/share/fftscope/examples")
+run("${C_COMPILER}" -std=c99 -Wall -Wextra -Wpedantic -Werror "${examples}/c/example.c" ${flags} -o "${prefix}/c-example")
+run("${prefix}/c-example")
+find_program(gfortran gfortran)
+if(gfortran)
+  run("${gfortran}" -std=f2018 -I/usr/include "-J${prefix}" "${examples}/fortran/fftscope.f90" "${examples}/fortran/example.f90"
+      ${flags} -o "${prefix}/fortran-example")
+  run("${prefix}/fortran-example")
+endif()

@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """Times fftscope beside the scripts that it replaces, in one run, and prints the ratios.
 
-usage: peers.py BIN_FOLDER cpu|inference|series|record|remote|readers|gpu|window|viewer [SIDE...]
+usage: peers.py BIN_FOLDER cpu|inference|series|python|record|remote|readers|gpu|window|viewer [SIDE...]
 
 cpu needs NumPy, SciPy and OpenCV; inference needs SciPy;
 readers needs pydicom, nibabel, astropy and mrcfile; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`;
-viewer needs Xvfb; remote needs Xvfb, and `ssh localhost` to log in with a key.
+python needs the package and PyTorch; viewer needs Xvfb; remote needs Xvfb, and `ssh localhost` to log in with a key.
 """
 import json
 import os
@@ -157,6 +157,24 @@ def series(side: int) -> None:
     report(side, f"{steps} pairs", median_ms(lambda: call(*passing)), NumPy=median_ms(lambda: call(sys.executable, "-c", LOOP)),
            failing=median_ms(failing))
     print(f"{side}  memory: {peak_bytes(*passing) / 2**20:.0f} MiB, for pairs of {2 * values.nbytes / 2**20:.2g} MiB", flush=True)
+
+
+def python(side: int) -> None:
+    import torch
+
+    import fftscope
+
+    x, _ = make_operands(side)
+    a = (x + 1j * x[::-1]).astype(np.complex64)
+    b = a + np.float32(1e-7) * a[::-1, ::-1]
+    report(side, "assert_rounding", median_ms(lambda: fftscope.assert_rounding(a, b)),
+           NumPy=median_ms(lambda: np.testing.assert_allclose(a, b, atol=1e-5)),
+           PyTorch=median_ms(lambda: torch.testing.assert_close(torch.from_numpy(a), torch.from_numpy(b))))
+    few = a[0, :64]
+    print(f"64 values: {median_ms(lambda: fftscope.assert_rounding(few, b[0, :64]), 501):.2f} ms;"
+          f" with the input {median_ms(partial(fftscope.assert_rounding, np.fft.fft(few), input=few), 501):.2f} ms")
+    timed = "import numpy, time; start = time.perf_counter(); import fftscope; print(time.perf_counter() - start)"
+    print(f"import: {1e3 * statistics.median(float(call(sys.executable, '-c', timed)) for _ in range(5)):.0f} ms beyond NumPy")
 
 
 def record(side: int) -> None:
@@ -330,7 +348,7 @@ def main() -> None:
         os.chdir(folder)
         os.environ["XDG_CONFIG_HOME"] = folder
         for side in map(int, sys.argv[3:] or (1024, 4096, 8192)):
-            {suite.__name__: suite for suite in (cpu, inference, series, record, remote, readers, gpu, window, viewer)}[sys.argv[2]](side)
+            {suite.__name__: suite for suite in (cpu, inference, series, python, record, remote, readers, gpu, window, viewer)}[sys.argv[2]](side)
 
 
 if __name__ == "__main__":

@@ -37,9 +37,9 @@ void timeFrames(MainWindow& window, const std::string& shape) {
   for (int frame = 0; frame < 300; ++frame) {
     QElapsedTimer timer;
     timer.start();
-    window.workspace().changeLook([&](Look& look) {
-      look.viewport = {0.5 + 0.2 * std::sin(frame / 20.0), 0.5, std::exp2(frame % 150 / 18.0)};
-      look.contrasts["k-space magnitude"].high = 1 - frame / 900.0;
+    window.workspace().changeViewSettings([&](ViewSettings& viewSettings) {
+      viewSettings.viewport = {0.5 + 0.2 * std::sin(frame / 20.0), 0.5, std::exp2(frame % 150 / 18.0)};
+      viewSettings.contrasts["k-space magnitude"].high = 1 - frame / 900.0;
     });
     figure.repaint();
     times.push_back(timer.nsecsElapsed() / 1e6);
@@ -105,7 +105,8 @@ void timeViewing(MainWindow& window, const std::string& file) {
   };
   const double step = stepping(AxisUse::slider, false);
   const double zoom = frameTime(window, [&](int frame) {
-    workspace.changeLook([&](Look& look) { look.viewport.zoom = std::exp2((frame + 1) % 60 / 15.0); });
+    workspace.changeViewSettings(
+        [&](ViewSettings& viewSettings) { viewSettings.viewport.zoom = std::exp2((frame + 1) % 60 / 15.0); });
   });
   const double transform = stepping(AxisUse::slider, true);
   const double sum = stepping(AxisUse::root_sum_of_squares, false);

@@ -38,7 +38,7 @@ TEST_F(TimelineInWindow, OpensAtTheFirstJumpAndShowsAnyStep) {
   dropFolders(30);
   EXPECT_THAT(text("verdict"), HasSubstr("The first dump that goes wrong is 23.npy."));
   EXPECT_EQ(relative_error(state_at(23), shownA()), 0);
-  look("timeline");
+  screenshot("timeline");
   clickStep(7);
   press(Qt::Key_Right);
   EXPECT_THAT(text("shownStep"), HasSubstr("8.npy: rounding"));
@@ -65,10 +65,10 @@ TEST_F(TimelineInWindow, OpensRecordings) {
   drop({folder.path("solve.h5"), folder.path("solve bug.h5")});
   EXPECT_THAT(text("verdict"), HasSubstr("between call 79"));
   EXPECT_EQ(shownA().shape(), Shape({32, 17}));
-  look("two-recordings");
+  screenshot("two-recordings");
   drop({folder.path("inverse-twice.h5")});
   EXPECT_THAT(text("verdict"), HasSubstr("Mismatch at call 3 of 3"));
-  look("recording");
+  screenshot("recording");
   clickStep(1);
   EXPECT_THAT(text("shownStep"), HasSubstr("1: rounding"));
 }

@@ -58,7 +58,7 @@ TEST_F(Viewer, ShowsCoilsLastKspaceBesideItsCombinedImage) {
   EXPECT_EQ(text("verdict"), "");
   EXPECT_EQ(text("hint"), "Guessed from the values: this is k-space, and axis 2 counts coils.");
   EXPECT_GT(figure().width() * figure().height(), 0.6 * 1366 * 768);
-  look("view-coils");
+  screenshot("view-coils");
   click("notRole");
   EXPECT_TRUE(find<QSlider>("position2").isVisible());
   click("showPhase");
@@ -76,10 +76,10 @@ TEST_F(Viewer, FindsErasesAndSavesOneSpike) {
   EXPECT_THAT(text("hint"), HasSubstr("axis 0 = 3, coil = 2, ky = 16, kx = -24 is 900"));
   const auto stripes = [this] { return std::abs(shown(1)[0]); };
   EXPECT_GT(stripes(), 0.05);
-  look("view-spike");
+  screenshot("view-spike");
   click("eraseFinding");
   EXPECT_LT(stripes(), 0.002);
-  look("view-mended");
+  screenshot("view-mended");
   chooseFromMenu("Export", "Edited data");
   answerFileDialog(folder.path("mended.npy"));
   EXPECT_TRUE(same_bits(load_array(folder.path("mended.npy")), with_element(clean, flat, 0)));
@@ -116,20 +116,20 @@ TEST_F(Viewer, ShowsAVolumeInThreePlanesAMontageAProjectionAndItsSpectrum) {
     QTest::mouseClick(&figure(), Qt::LeftButton, {}, panel(0).center() + QPoint(panel(0).width() / 4 + 2, 0));
     settle();
     EXPECT_EQ(scene().tiles[2].remark, "x = 60");
-    look("view-planes");
+    screenshot("view-planes");
     for (const char* button : {"fourier0", "fourier1", "fourier2"}) click(button);
     window.statusBar()->clearMessage();
     hover(panel(0).center());
     EXPECT_THAT(text("readout"), HasSubstr(std::string("cycles/") + unit));
     EXPECT_NEAR(scene().tiles[1].map.rows.label.spacing.value(), 1 / 30.0, 1e-6);
     EXPECT_NEAR(magnitude_of(shown(0)).peak / sum_of(volume).real(), 1, 1e-5);
-    look("view-spectrum");
+    screenshot("view-spectrum");
 
     press(Qt::Key_K);
     choose("use0", "Montage");
     EXPECT_EQ(shown(0).size(), volume.size());
     EXPECT_NEAR(sum_of(shown(0)).real(), sum_of(volume).real(), 1e-3);
-    look("view-montage");
+    screenshot("view-montage");
     choose("use0", "Maximum");
     for (Index i = 0; i < volume.size(); ++i)
       ASSERT_GE(shown(0)[scene().tiles[0].map.rows.position(i / 80) * 80 + i % 80].real(), volume[i].real());
@@ -147,7 +147,7 @@ TEST_F(Viewer, FitsAndMeasuresFourReconstructions) {
                                                                   format_number(noisy.ssim, 4) + " " +
                                                                   format_number(noisy.psnr, 4));
   EXPECT_GT(std::stod(cell(3, 1)), 0.3);
-  look("measures");
+  screenshot("measures");
   click("fitScale");
   click("fitShift");
   EXPECT_EQ(cell(3, 4), "scale 1.3, shift [0, 0.5]");
@@ -183,7 +183,7 @@ TEST_F(Viewer, ExportsAColumnWideFigureWithRealTextAndExactPixels) {
   const QImage image =
       QImage::fromData(QByteArray::fromBase64(svg.section("base64,", 1, 1).section('"', 0, 0).toLatin1()));
   ASSERT_EQ(image.size(), QSize(128, 128));
-  const Ramp ramp = window.workspace().look().rampOf(scene(), scene().tiles[0]);
+  const Ramp ramp = window.workspace().viewSettings().rampOf(scene(), scene().tiles[0]);
   const Array greys = greysOf(image);
   for (Index i = 0; i < truth.size(); ++i)
     ASSERT_NEAR(greys[i].real(), std::clamp(256 * ramp.position(truth[i].real()) - 0.5, 0.0, 255.0), 0.501)
@@ -222,7 +222,7 @@ TEST_F(Viewer, BuildsATalkAndGivesItAgainFromItsFile) {
     click("playScan");
     EXPECT_FALSE(scene().tiles[0].path.empty());
     EXPECT_EQ(shown(0)[Index{127} * 128], 0.0);
-    look(QString("view-") + order);
+    screenshot(QString("view-") + order);
     addToTalk(order);
     slide("progress", 1);
   }
@@ -324,8 +324,8 @@ TEST_F(Viewer, RunsTheConvolutionInOneClickAndKeepsTheDataAndTheZoom) {
   EXPECT_THAT(text("verdict"), testing::StartsWith("Rounding only"));
   EXPECT_EQ(find<QComboBox>("sideB").currentText().contains("cuFFT"), unavailable("cuda:0").empty());
   EXPECT_LT(relative_error(computed({}, {head()}), shown(1)), 1e-5);
-  EXPECT_EQ(window.workspace().look().viewport.zoom, 1.5);
-  look("view-experiment");
+  EXPECT_EQ(window.workspace().viewSettings().viewport.zoom, 1.5);
+  screenshot("view-experiment");
   click("compareMode");
   answerFileDialog(saved("other.npy", jittered(head())));
   EXPECT_EQ(find<QComboBox>("sideB").currentText(), "other.npy");

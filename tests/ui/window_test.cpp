@@ -39,7 +39,7 @@ TEST_F(Window, ZoomPanAndContrastAreShared) {
   const QImage zoomed = picture(1);
   EXPECT_NE(zoomed, before);
   drag(figure(), panel(0).center(), panel(0).center() + QPoint(40, 0));
-  EXPECT_LT(window.workspace().look().viewport.x, 0.47);
+  EXPECT_LT(window.workspace().viewSettings().viewport.x, 0.47);
   press(Qt::Key_F);
   press(Qt::Key_Escape);
   EXPECT_EQ(picture(1), before);

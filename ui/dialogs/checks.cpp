@@ -67,8 +67,8 @@ void openNearest(const Plot& plot, const Sweep& sweep, const std::string& engine
     if (distance < std::exchange(least, std::min(least, distance))) nearest = &point;
   }
   if (nearest == nullptr) return;
-  const Wish wish{{nearest->experiment.input}, nearest->experiment, true, {"reference", engine}};
-  document.open([wish](const Glimpse& glimpse) { return load(wish, glimpse); });
+  const OpenRequest toOpen{{nearest->experiment.input}, nearest->experiment, true, {"reference", engine}};
+  document.open([toOpen](const ShowEarly& showEarly) { return load(toOpen, showEarly); });
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ FigureDialog::FigureDialog(QWidget* parent, Page page, std::vector<FrameSeries> 
   grid->addWidget(preview_, 0, 1, 1, 2);
   grid->addWidget(size_, 1, 1);
   grid->addWidget(buttons_, 1, 2);
-  page_.look.enlarged.reset();
+  page_.viewSettings.enlarged.reset();
 
   connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -104,7 +104,7 @@ QLayout* FigureDialog::choices() {
     const QString component =
         scene.layout == Scene::Layout::table ? ", " + qs(scene.columns[tile.column].title).toLower() : "";
     auto* item = new QListWidgetItem(tile.title + component, panels_);
-    item->setCheckState(page_.look.enlarged.value_or(i) == i ? Qt::Checked : Qt::Unchecked);
+    item->setCheckState(page_.viewSettings.enlarged.value_or(i) == i ? Qt::Checked : Qt::Unchecked);
   }
   form->addRow(panels_);
   frames_->setObjectName("frames");
@@ -136,8 +136,8 @@ void FigureDialog::refresh() {
   page_.setup = {width_->value(), static_cast<PageSetup::Unit>(unit_->currentIndex()), text_->value(),
                  page_.setup.isSlide};
   page_.palette = white_->isChecked() ? paperPalette() : windowPalette_;
-  Trimmings& trimmings = page_.look.trimmings = {titles_->isChecked(), axes_->isChecked(), bars_->isChecked(),
-                                                 scaleBar_->isChecked()};
+  Trimmings& trimmings = page_.viewSettings.trimmings = {titles_->isChecked(), axes_->isChecked(),
+                                                         bars_->isChecked(), scaleBar_->isChecked()};
   trimmings.across = across_->value();
   for (int i = 0; i < panels_->count(); ++i) {
     if (panels_->item(i)->checkState() == Qt::Unchecked) trimmings.hiddenTiles.insert(i);

@@ -177,10 +177,10 @@ std::vector<Cell> gallery(const Scene& scene, const std::vector<std::size_t>& ti
 
 }  // namespace
 
-Mapping Cell::mapping(const Scene& scene, const Look& look, double density) const {
+Mapping Cell::mapping(const Scene& scene, const ViewSettings& viewSettings, double density) const {
   const Tile& shown = scene.tiles[tile];
   const Plane& plane = scene.panel(shown).front();
-  return {look.viewportOf(shown),
+  return {viewSettings.viewportOf(shown),
           plane.height(),
           plane.width(),
           std::max(1.0, std::round(picture.width() * density)),
@@ -188,17 +188,17 @@ Mapping Cell::mapping(const Scene& scene, const Look& look, double density) cons
           shown.map.aspect()};
 }
 
-std::vector<Cell> layOutFigure(const Scene& scene, const Look& look, const QRect& area,
+std::vector<Cell> layOutFigure(const Scene& scene, const ViewSettings& viewSettings, const QRect& area,
                                const QFontMetrics& font) {
   std::vector<std::size_t> all(scene.tiles.size());
   std::iota(all.begin(), all.end(), 0);
-  std::erase_if(all, [&](std::size_t tile) { return look.trimmings.hiddenTiles.contains(tile); });
-  if (look.enlarged && *look.enlarged < scene.tiles.size()) all = {*look.enlarged};
+  std::erase_if(all, [&](std::size_t tile) { return viewSettings.trimmings.hiddenTiles.contains(tile); });
+  if (viewSettings.enlarged && *viewSettings.enlarged < scene.tiles.size()) all = {*viewSettings.enlarged};
   if (all.empty()) return {};
-  const Gutters room(scene, look.trimmings, font);
+  const Gutters room(scene, viewSettings.trimmings, font);
   if (scene.layout == Scene::Layout::table && all.size() == scene.tiles.size())
     return table(scene, area, room);
-  if (const int across = look.trimmings.across; across > 0 || scene.columns.front().frame.is_vector())
+  if (const int across = viewSettings.trimmings.across; across > 0 || scene.columns.front().frame.is_vector())
     return gallery(scene, all, std::max(1, across), Qt::Vertical, area, room);
 
   std::vector<std::size_t> needed = all;

@@ -10,7 +10,8 @@ namespace fftscope::ui {
 /// Where one tile and what belongs to it go.
 struct Cell {
   /// Pixels to samples, at `density` device pixels to a point.
-  [[nodiscard]] Mapping mapping(const Scene& scene, const Look& look, double density = 1) const;
+  [[nodiscard]] Mapping mapping(const Scene& scene, const ViewSettings& viewSettings,
+                                double density = 1) const;
 
   std::size_t tile = 0;
   QRect picture;
@@ -29,7 +30,7 @@ struct Cell {
 };
 
 /// The arrangement that makes the pictures largest.
-std::vector<Cell> layOutFigure(const Scene& scene, const Look& look, const QRect& area,
+std::vector<Cell> layOutFigure(const Scene& scene, const ViewSettings& viewSettings, const QRect& area,
                                const QFontMetrics& font);
 
 /// How many lie side by side.

@@ -18,8 +18,8 @@ Mapping snapped(Mapping mapping) {
   return mapping;
 }
 
-Mapping mappingOf(const Scene& scene, const Look& look, const Cell& cell, double density) {
-  return density > 0 ? cell.mapping(scene, look) : snapped(cell.mapping(scene, look));
+Mapping mappingOf(const Scene& scene, const ViewSettings& viewSettings, const Cell& cell, double density) {
+  return density > 0 ? cell.mapping(scene, viewSettings) : snapped(cell.mapping(scene, viewSettings));
 }
 
 /// In a smaller font, if it must be.
@@ -56,22 +56,22 @@ const Tile& FigurePainter::counterpart(const Tile& tile) const {
   return other != scene_->tiles.end() ? *other : scene_->tiles.front();
 }
 
-void FigurePainter::paint(QPainter& painter, const ScenePtr& scene, const Look& look,
+void FigurePainter::paint(QPainter& painter, const ScenePtr& scene, const ViewSettings& viewSettings,
                           const std::vector<Cell>& cells, const QPalette& palette, double density) {
   if (std::exchange(scene_, scene) != scene) rasters_.clear();
   for (const Cell& cell : cells) {
     const Tile& own = scene->tiles[cell.tile];
-    const Tile& tile = look.flipped ? counterpart(own) : own;
-    const Mapping mapping = mappingOf(*scene, look, cell, density);
+    const Tile& tile = viewSettings.flipped ? counterpart(own) : own;
+    const Mapping mapping = mappingOf(*scene, viewSettings, cell, density);
     const QRectF whole(QPointF(), cell.picture.size());
     painter.save();
     painter.translate(cell.picture.topLeft());
     painter.setClipRect(whole);
-    paintPicture(painter, look, cell, tile, palette, density);
-    if (look.wiping && &counterpart(tile) != &tile) {
-      const double edge = whole.width() * (look.cursor ? look.cursor->across : 0.5);
+    paintPicture(painter, viewSettings, cell, tile, palette, density);
+    if (viewSettings.wiping && &counterpart(tile) != &tile) {
+      const double edge = whole.width() * (viewSettings.cursor ? viewSettings.cursor->across : 0.5);
       painter.setClipRect(whole.adjusted(edge, 0, 0, 0));
-      paintPicture(painter, look, cell, counterpart(tile), palette, density);
+      paintPicture(painter, viewSettings, cell, counterpart(tile), palette, density);
       painter.setClipRect(whole);
       painter.fillRect(QRectF(edge - 1, 0, 2, whole.height()), Qt::white);
       const double line = painter.fontMetrics().height();
@@ -80,29 +80,29 @@ void FigurePainter::paint(QPainter& painter, const ScenePtr& scene, const Look& 
     }
     if (tile.row == Row::difference) paintMarks(painter, *scene, mapping);
     if (!tile.notice.isEmpty()) paintNotice(painter, whole, tile.notice);
-    if (!tile.remark.isEmpty() && look.trimmings.titles && cell.footnote.isEmpty())
+    if (!tile.remark.isEmpty() && viewSettings.trimmings.titles && cell.footnote.isEmpty())
       paintNotice(painter, whole, tile.remark, Qt::AlignLeft | Qt::AlignTop);
-    if (look.trimmings.scaleBar && tile.row == Row::a && !scene->isInput(tile))
+    if (viewSettings.trimmings.scaleBar && tile.row == Row::a && !scene->isInput(tile))
       paintScaleBar(painter, tile.map.columns, mapping);
-    paintGuides(painter, tile, look, mapping);
-    if (tile.plane == look.activeTile(*scene).plane) paintCursor(painter, look, mapping);
+    paintGuides(painter, tile, viewSettings, mapping);
+    if (tile.plane == viewSettings.activeTile(*scene).plane) paintCursor(painter, viewSettings, mapping);
     painter.restore();
-    paintLabels(painter, look, cell, tile, palette, mapping);
+    paintLabels(painter, viewSettings, cell, tile, palette, mapping);
   }
 }
 
-void FigurePainter::paintPicture(QPainter& painter, const Look& look, const Cell& cell, const Tile& tile,
-                                 const QPalette& palette, double density) {
+void FigurePainter::paintPicture(QPainter& painter, const ViewSettings& viewSettings, const Cell& cell,
+                                 const Tile& tile, const QPalette& palette, double density) {
   const Panel& panel = scene_->panel(tile);
-  const Ramp ramp = look.rampOf(*scene_, tile);
+  const Ramp ramp = viewSettings.rampOf(*scene_, tile);
   const QRectF whole(QPointF(), cell.picture.size());
   if (scene_->columns[tile.column].frame.is_vector() && panel.size() == 2) {
     painter.fillRect(whole, palette.base());
-    return paintLine(painter, panel, ramp, cell.mapping(*scene_, look),
+    return paintLine(painter, panel, ramp, cell.mapping(*scene_, viewSettings),
                      rowColour(static_cast<int>(tile.row)));
   }
-  const Mapping fine =
-      density > 0 ? cell.mapping(*scene_, look, density) : sampleForSample(mappingOf(*scene_, look, cell, 0));
+  const Mapping fine = density > 0 ? cell.mapping(*scene_, viewSettings, density)
+                                   : sampleForSample(mappingOf(*scene_, viewSettings, cell, 0));
   const std::array key{
       fine.x.start,  fine.y.start, fine.x.scale, fine.y.scale, fine.x.pixels,
       fine.y.pixels, ramp.knee,    ramp.low,     ramp.high,    static_cast<double>(ramp.map)};
@@ -114,14 +114,14 @@ void FigurePainter::paintPicture(QPainter& painter, const Look& look, const Cell
                                   raster.height, QImage::Format_ARGB32_Premultiplied));
   if (panel.size() == 1)
     paintNumbers(painter, panel.front(), ramp, scene_->scale(tile).unit,
-                 mappingOf(*scene_, look, cell, density));
+                 mappingOf(*scene_, viewSettings, cell, density));
 }
 
-void FigurePainter::paintLabels(QPainter& painter, const Look& look, const Cell& cell, const Tile& tile,
-                                const QPalette& palette, const Mapping& mapping) const {
+void FigurePainter::paintLabels(QPainter& painter, const ViewSettings& viewSettings, const Cell& cell,
+                                const Tile& tile, const QPalette& palette, const Mapping& mapping) const {
   const Column& column = scene_->columns[tile.column];
   const bool isLine = mapping.y.samples == 1;
-  const Ramp ramp = look.rampOf(*scene_, tile);
+  const Ramp ramp = viewSettings.rampOf(*scene_, tile);
   const double unit = scene_->scale(tile).unit;
   painter.save();
   painter.setPen(palette.color(QPalette::Mid));

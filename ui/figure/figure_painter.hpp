@@ -13,8 +13,8 @@ class FigurePainter {
  public:
   /// `density` is device pixels to a point, or 0 for one pixel to a sample. The painter's font is that of the
   /// labels.
-  void paint(QPainter& painter, const ScenePtr& scene, const Look& look, const std::vector<Cell>& cells,
-             const QPalette& palette, double density);
+  void paint(QPainter& painter, const ScenePtr& scene, const ViewSettings& viewSettings,
+             const std::vector<Cell>& cells, const QPalette& palette, double density);
 
  private:
   struct Kept {
@@ -22,9 +22,9 @@ class FigurePainter {
     Raster raster;
   };
 
-  void paintPicture(QPainter& painter, const Look& look, const Cell& cell, const Tile& tile,
+  void paintPicture(QPainter& painter, const ViewSettings& viewSettings, const Cell& cell, const Tile& tile,
                     const QPalette& palette, double density);
-  void paintLabels(QPainter& painter, const Look& look, const Cell& cell, const Tile& tile,
+  void paintLabels(QPainter& painter, const ViewSettings& viewSettings, const Cell& cell, const Tile& tile,
                    const QPalette& palette, const Mapping& mapping) const;
   /// For A, the tile of B, and the other way round; any other tile is its own.
   [[nodiscard]] const Tile& counterpart(const Tile& tile) const;

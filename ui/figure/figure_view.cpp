@@ -19,7 +19,7 @@ FigureView::FigureView(Workspace& workspace) : workspace_(workspace) {
   setMinimumSize(320, 240);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   connect(&workspace, &Workspace::sceneChanged, this, qOverload<>(&QWidget::update));
-  connect(&workspace, &Workspace::lookChanged, this, qOverload<>(&QWidget::update));
+  connect(&workspace, &Workspace::viewSettingsChanged, this, qOverload<>(&QWidget::update));
   connect(&workspace, &Workspace::focusRequested, this, [this] {
     const bool isVector = workspace_.scene()->columns.front().frame.is_vector();
     // Large enough for a number on each sample, with its neighbours in view.
@@ -36,7 +36,7 @@ QFont FigureView::labelFont() const {
 }
 
 std::vector<Cell> FigureView::cells() const {
-  return layOutFigure(*workspace_.scene(), workspace_.look(), rect().adjusted(2, 2, -2, 0),
+  return layOutFigure(*workspace_.scene(), workspace_.viewSettings(), rect().adjusted(2, 2, -2, 0),
                       QFontMetrics(labelFont()));
 }
 
@@ -55,7 +55,7 @@ std::optional<Cell> FigureView::cellAt(QPointF point) const {
 }
 
 Cursor FigureView::cursorAt(const Cell& cell, QPointF point) const {
-  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.look());
+  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.viewSettings());
   const QPointF local = point - cell.picture.topLeft();
   const auto sample = [](const AxisMapping& axis, double pixel) {
     return std::clamp<Index>(static_cast<Index>(axis.sample(pixel)), 0, axis.samples - 1);
@@ -75,8 +75,9 @@ std::optional<Edit> FigureView::editAt(const Cell& cell, QPointF point) const {
   const Cursor cursor = cursorAt(cell, point);
   const auto position = tile.map.position_at(cursor.row, cursor.column);
   if (!position) return std::nullopt;
-  return Edit{.points = {frequencyAt(*tile.kspace, tile.map, *position)},
-              .within = workspace_.look().editsEverywhere ? Shape() : membersAt(*tile.kspace, *position)};
+  return Edit{
+      .points = {frequencyAt(*tile.kspace, tile.map, *position)},
+      .within = workspace_.viewSettings().editsEverywhere ? Shape() : membersAt(*tile.kspace, *position)};
 }
 
 void FigureView::locate(const Cell& cell, QPointF point) {
@@ -100,29 +101,30 @@ void FigureView::followWithWave(const Cell& cell, const Cursor& cursor) {
 }
 
 void FigureView::zoomBy(double factor) {
-  const auto cell = cellOf(workspace_.look().active);
+  const auto cell = cellOf(workspace_.viewSettings().active);
   if (!cell) return;
-  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look());
-  workspace_.changeLook([&](Look& look) {
-    look.setViewport(workspace_.scene()->tiles[cell->tile],
-                     mapping.zoomed(factor, mapping.x.pixels / 2, mapping.y.pixels / 2));
+  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.viewSettings());
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
+    viewSettings.setViewport(workspace_.scene()->tiles[cell->tile],
+                             mapping.zoomed(factor, mapping.x.pixels / 2, mapping.y.pixels / 2));
   });
 }
 
 void FigureView::zoomToSamples(double pixelsPerSample) {
   const auto cell = cellOf(0);
   if (!cell) return;
-  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look());
-  workspace_.changeLook([&](Look& look) {
-    const Cursor centre = look.cursor.value_or(cursorAt(*cell, cell->picture.center()));
-    look.viewport = mapping.centred_on(centre.row, centre.column, pixelsPerSample);
+  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.viewSettings());
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
+    const Cursor centre = viewSettings.cursor.value_or(cursorAt(*cell, cell->picture.center()));
+    viewSettings.viewport = mapping.centred_on(centre.row, centre.column, pixelsPerSample);
   });
 }
 
 void FigureView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setFont(labelFont());
-  painter_.paint(painter, workspace_.scene(), workspace_.look(), cells(), palette(), devicePixelRatioF());
+  painter_.paint(painter, workspace_.scene(), workspace_.viewSettings(), cells(), palette(),
+                 devicePixelRatioF());
   if (!workspace_.scene()->tiles.empty() || workspace_.busy()) return;
   painter.setFont(font());
   painter.setPen(palette().color(QPalette::PlaceholderText));
@@ -136,28 +138,29 @@ void FigureView::wheelEvent(QWheelEvent* event) {
   const auto cell = cellAt(event->position());
   if (!cell) return;
   const QPointF local = event->position() - cell->picture.topLeft();
-  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.look());
-  workspace_.changeLook([&](Look& look) {
-    look.setViewport(workspace_.scene()->tiles[cell->tile],
-                     mapping.zoomed(std::pow(1.3, event->angleDelta().y() / 120.0), local.x(), local.y()));
+  const Mapping mapping = cell->mapping(*workspace_.scene(), workspace_.viewSettings());
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
+    viewSettings.setViewport(
+        workspace_.scene()->tiles[cell->tile],
+        mapping.zoomed(std::pow(1.3, event->angleDelta().y() / 120.0), local.x(), local.y()));
   });
 }
 
 void FigureView::mousePressEvent(QMouseEvent* event) {
   const auto cell = cellAt(event->position());
   if (!cell) return;
-  const Tool tool = canEdit(*cell) ? workspace_.look().tool : Tool::pan;
+  const Tool tool = canEdit(*cell) ? workspace_.viewSettings().tool : Tool::pan;
   dragTile_ = cell->tile;
   pressed_ = last_ = event->position();
   anchor_ = cursorAt(*cell, last_);
-  drag_ = workspace_.scene()->tiles[cell->tile].crossing && workspace_.look().viewport.zoom == 1
+  drag_ = workspace_.scene()->tiles[cell->tile].crossing && workspace_.viewSettings().viewport.zoom == 1
               ? Drag::locate
               : Drag::pan;
   if (event->button() == Qt::RightButton) {
     drag_ = Drag::contrast;
   } else if (event->modifiers().testFlag(Qt::ShiftModifier)) {
     drag_ = Drag::select;
-    workspace_.changeLook([](Look& look) { look.selection.reset(); });
+    workspace_.changeViewSettings([](ViewSettings& viewSettings) { viewSettings.selection.reset(); });
   } else if (tool == Tool::spike) {
     drag_ = Drag::none;
     std::optional<Edit> spike = editAt(*cell, last_);
@@ -172,7 +175,7 @@ void FigureView::mousePressEvent(QMouseEvent* event) {
 }
 
 void FigureView::erase(const Cell& cell, QPointF from, QPointF to) {
-  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.look());
+  const Mapping mapping = cell.mapping(*workspace_.scene(), workspace_.viewSettings());
   const auto steps = static_cast<int>(QLineF(from, to).length() / (brushPixels / 2)) + 1;
   const Tile& tile = workspace_.scene()->tiles[cell.tile];
   const double radius =
@@ -199,28 +202,31 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
   const Scene& scene = *workspace_.scene();
   const Tile& tile = scene.tiles[cell->tile];
   const bool isSpectrum = canEdit(*cell);
-  setCursor(drag_ == Drag::pan ? Qt::ClosedHandCursor
-                               : (isSpectrum && workspace_.look().tool != Tool::pan ? Qt::PointingHandCursor
-                                                                                    : Qt::CrossCursor));
+  setCursor(drag_ == Drag::pan
+                ? Qt::ClosedHandCursor
+                : (isSpectrum && workspace_.viewSettings().tool != Tool::pan ? Qt::PointingHandCursor
+                                                                             : Qt::CrossCursor));
   if (drag_ == Drag::erase && isSpectrum) erase(*cell, from, point);
   if (drag_ == Drag::locate) locate(*cell, point);
   followWithWave(*cell, cursorAt(*cell, point));
-  workspace_.changeLook([&](Look& look) {
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
     const QPointF move = point - from;
-    if (drag_ == Drag::pan) look.setViewport(tile, cell->mapping(scene, look).panned(move.x(), move.y()));
+    if (drag_ == Drag::pan)
+      viewSettings.setViewport(tile, cell->mapping(scene, viewSettings).panned(move.x(), move.y()));
     if (drag_ == Drag::contrast) {
       // Across narrows the range and up brightens, as in medical viewers.
-      Contrast& contrast = look.contrasts[scene.scaleKey(tile)];
+      Contrast& contrast = viewSettings.contrasts[scene.scaleKey(tile)];
       const double width = std::clamp((contrast.high - contrast.low) * std::exp(-move.x() / 150), 1e-3, 10.0);
       const double middle = (contrast.high + contrast.low) / 2 + move.y() / 300 * width;
       contrast = {middle - width / 2, middle + width / 2, contrast.logarithmic};
     }
-    look.active = cell->tile;
+    viewSettings.active = cell->tile;
     const Cursor here = cursorAt(*cell, point);
-    look.cursor = here;
+    viewSettings.cursor = here;
     if (drag_ == Drag::select) {
-      look.selection = {std::min(anchor_.row, here.row), std::min(anchor_.column, here.column),
-                        std::max(anchor_.row, here.row) + 1, std::max(anchor_.column, here.column) + 1};
+      viewSettings.selection = {std::min(anchor_.row, here.row), std::min(anchor_.column, here.column),
+                                std::max(anchor_.row, here.row) + 1,
+                                std::max(anchor_.column, here.column) + 1};
     }
   });
 }
@@ -234,11 +240,11 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event) {
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
   const auto cell = cellAt(event->position());
-  if (cell && event->button() == Qt::LeftButton && workspace_.look().tool != Tool::pan)
+  if (cell && event->button() == Qt::LeftButton && workspace_.viewSettings().tool != Tool::pan)
     return mousePressEvent(event);
-  workspace_.changeLook([&](Look& look) {
-    if (event->button() == Qt::RightButton) return look.resetContrast();
-    look.enlarged = look.enlarged || !cell ? std::nullopt : std::optional(cell->tile);
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
+    if (event->button() == Qt::RightButton) return viewSettings.resetContrast();
+    viewSettings.enlarged = viewSettings.enlarged || !cell ? std::nullopt : std::optional(cell->tile);
   });
 }
 

@@ -97,7 +97,8 @@ void paintNumbers(QPainter& painter, const Plane& plane, const Ramp& ramp, doubl
   }
 }
 
-void paintGuides(QPainter& painter, const Tile& tile, const Look& look, const Mapping& mapping) {
+void paintGuides(QPainter& painter, const Tile& tile, const ViewSettings& viewSettings,
+                 const Mapping& mapping) {
   const PictureMap& map = tile.map;
   const QRectF whole(0, 0, mapping.x.pixels, mapping.y.pixels);
   const auto centreOf = [&](double row, double column) {
@@ -134,8 +135,9 @@ void paintGuides(QPainter& painter, const Tile& tile, const Look& look, const Ma
       painter.drawEllipse(path.back(), 3, 3);
     });
   }
-  if (const auto place =
-          look.finding && tile.showsStored ? map.place_of(look.finding->position) : std::nullopt) {
+  if (const auto place = viewSettings.finding && tile.showsStored
+                             ? map.place_of(viewSettings.finding->position)
+                             : std::nullopt) {
     const double radius = std::max(10.0, 0.9 * mapping.finest_scale());
     outline(painter, QColor(0xff4060),
             [&] { painter.drawEllipse(centreOf(place->first, place->second), radius, radius); });
@@ -160,12 +162,13 @@ void paintScaleBar(QPainter& painter, const PictureAxis& axis, const Mapping& ma
   painter.drawText(plate, Qt::AlignHCenter | Qt::AlignTop, text);
 }
 
-void paintCursor(QPainter& painter, const Look& look, const Mapping& mapping) {
-  if (look.selection)
-    outline(painter, Qt::yellow, [&] { painter.drawRect(pixelsOf(*look.selection, mapping)); });
-  if (!look.cursor) return;
-  const QRectF sample = pixelsOf(
-      {look.cursor->row, look.cursor->column, look.cursor->row + 1, look.cursor->column + 1}, mapping);
+void paintCursor(QPainter& painter, const ViewSettings& viewSettings, const Mapping& mapping) {
+  if (viewSettings.selection)
+    outline(painter, Qt::yellow, [&] { painter.drawRect(pixelsOf(*viewSettings.selection, mapping)); });
+  if (!viewSettings.cursor) return;
+  const QRectF sample = pixelsOf({viewSettings.cursor->row, viewSettings.cursor->column,
+                                  viewSettings.cursor->row + 1, viewSettings.cursor->column + 1},
+                                 mapping);
   const QRectF hole = sample.adjusted(-4, -4, 4, 4);
   const QPointF centre = sample.center();
   painter.setRenderHint(QPainter::Antialiasing, false);

@@ -16,12 +16,13 @@ void paintNumbers(QPainter& painter, const Plane& plane, const Ramp& ramp, doubl
 
 /// The numbers of a montage's pictures, where three planes cross, the path of a scan, and what a search
 /// found.
-void paintGuides(QPainter& painter, const Tile& tile, const Look& look, const Mapping& mapping);
+void paintGuides(QPainter& painter, const Tile& tile, const ViewSettings& viewSettings,
+                 const Mapping& mapping);
 
 /// If the picture is in space, and its spacing is known.
 void paintScaleBar(QPainter& painter, const PictureAxis& axis, const Mapping& mapping);
 
-void paintCursor(QPainter& painter, const Look& look, const Mapping& mapping);
+void paintCursor(QPainter& painter, const ViewSettings& viewSettings, const Mapping& mapping);
 
 /// A vector as a line through the least and the greatest value under each pixel.
 void paintLine(QPainter& painter, const Panel& panel, const Ramp& ramp, const Mapping& mapping,

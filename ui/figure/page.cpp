@@ -49,31 +49,31 @@ QFont pageFont(QFont font, int size = textUnits) {
 }
 
 struct Sheet {
-  explicit Sheet(const Page& page) : look(page.look) {
-    look.cursor.reset();
-    look.finding.reset();
+  explicit Sheet(const Page& page) : viewSettings(page.viewSettings) {
+    viewSettings.cursor.reset();
+    viewSettings.finding.reset();
     const auto width = static_cast<int>(
         std::lround(widthInMm(page.setup) / mmPerInch * 72 * textUnits / page.setup.textPoints));
     const QFontMetrics font(pageFont(page.font));
     area = {0, 0, width, width * 9 / 16};
     if (page.setup.isSlide) {
-      cells = layOutFigure(*page.scene, look, area.adjusted(12, 68, -12, -6), font);
+      cells = layOutFigure(*page.scene, viewSettings, area.adjusted(12, 68, -12, -6), font);
       return;
     }
     // The page is as high as the panels that fill its width.
-    cells = layOutFigure(*page.scene, look, area, font);
+    cells = layOutFigure(*page.scene, viewSettings, area, font);
     if (cells.empty()) return;
-    if (const Mapping mapping = cells.front().mapping(*page.scene, look);
+    if (const Mapping mapping = cells.front().mapping(*page.scene, viewSettings);
         !fills_panel(mapping.y.samples, mapping.x.samples, mapping.aspect)) {
-      if (look.trimmings.across == 0) look.trimmings.across = panelsAcross(cells);
-      cells = layOutFigure(*page.scene, look, {0, 0, width, 8 * width}, font);
+      if (viewSettings.trimmings.across == 0) viewSettings.trimmings.across = panelsAcross(cells);
+      cells = layOutFigure(*page.scene, viewSettings, {0, 0, width, 8 * width}, font);
     }
     QRect used;
     for (const Cell& cell : cells) used |= cell.bounds;
     area = {0, used.top(), width, used.height()};
   }
 
-  Look look;
+  ViewSettings viewSettings;
   QRect area;
   std::vector<Cell> cells;
 };
@@ -95,7 +95,7 @@ void paintPage(const Page& page, const Sheet& sheet, QPainter& painter, double d
     write(subtitleOf(*page.scene), 40, 14, false);
   }
   painter.setFont(pageFont(page.font));
-  FigurePainter().paint(painter, page.scene, sheet.look, sheet.cells, page.palette, density);
+  FigurePainter().paint(painter, page.scene, sheet.viewSettings, sheet.cells, page.palette, density);
 }
 
 }  // namespace

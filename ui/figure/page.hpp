@@ -31,7 +31,7 @@ struct Page {
   void save(const std::string& path) const;
 
   ScenePtr scene;
-  Look look;
+  ViewSettings viewSettings;
   QString title;
   QPalette palette;
   QFont font;

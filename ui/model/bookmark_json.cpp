@@ -59,9 +59,11 @@ void fields(auto& visit, Display& display) {
                                                                                             content.playing);
   visit("fit_scale", content.fit.scale)("fit_phase", content.fit.phase)("fit_shift", content.fit.shift);
   visit("error", content.errorPicture)("held_scales", content.heldScales);
-  Look& look = display.look;
-  visit("x", look.viewport.x)("y", look.viewport.y)("depth", look.depth)("zoom", look.viewport.zoom);
-  visit("contrasts", look.contrasts)("colour_map", look.colourMap)("enlarged", look.enlarged);
+  ViewSettings& viewSettings = display.viewSettings;
+  visit("x", viewSettings.viewport.x)("y", viewSettings.viewport.y)("depth", viewSettings.depth)(
+      "zoom", viewSettings.viewport.zoom);
+  visit("contrasts", viewSettings.contrasts)("colour_map", viewSettings.colourMap)("enlarged",
+                                                                                   viewSettings.enlarged);
 }
 
 void fields(auto& visit, Bookmark& bookmark) {
@@ -181,7 +183,7 @@ std::vector<Bookmark> bookmarksFromJson(std::string_view text, const QDir& folde
     movePaths(bookmark, [&](const QString& path) { return QDir::cleanPath(folder.absoluteFilePath(path)); });
     // A library is code, and no file may make us load one.
     for (std::string& engine : bookmark.engines) engine = engine.substr(0, engine.find('@'));
-    double& zoom = bookmark.display.look.viewport.zoom;
+    double& zoom = bookmark.display.viewSettings.viewport.zoom;
     zoom = std::clamp(zoom, 1.0, 1e9);
   }
   return bookmarks;

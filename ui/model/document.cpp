@@ -37,7 +37,7 @@ Document::Document() {
   connect(&studying_, &LatestJob::busyChanged, this, &Document::stateChanged);
   connect(&studying_, &LatestJob::failed, this, &Document::restoreLastGood);
   connect(&loading_, &LatestJob::failed, this, [this](const std::exception_ptr& error) {
-    endGlimpse();
+    endEarlyView();
     report(qs(message_of(error)));
     Q_EMIT requestChanged();
     Q_EMIT loadFailed(error);
@@ -54,7 +54,7 @@ void Document::open(Loader loader) {
       Viewing viewing;
       view(viewing, "Loading", array);
       context.deliver([this, viewing] {
-        glimpse_ = viewing;
+        earlyView_ = viewing;
         Q_EMIT shownChanged();
         Q_EMIT stateChanged();
       });
@@ -174,15 +174,15 @@ void Document::become(Opening next, Gesture gesture) {
   // If a study fails, the window goes back to what it last showed.
   if (current_.mode == WindowMode::view) lastGood_ = {current_, nullptr};
   if (next.mode == WindowMode::view) lastGood_.reset();
-  glimpse_ = {};
+  earlyView_ = {};
   viewDragged_.invalidate();
   current_ = std::move(next);
   if (isOther) Q_EMIT opened();
   announce(gesture);
 }
 
-void Document::endGlimpse() {
-  if (!std::exchange(glimpse_, {}).data.empty()) Q_EMIT shownChanged();
+void Document::endEarlyView() {
+  if (!std::exchange(earlyView_, {}).data.empty()) Q_EMIT shownChanged();
 }
 
 void Document::announce(Gesture gesture) {
@@ -253,7 +253,7 @@ void Document::cancel() {
   rest_.stop();
   loading_.cancel();
   studying_.cancel();
-  endGlimpse();
+  endEarlyView();
   Q_EMIT stateChanged();
 }
 

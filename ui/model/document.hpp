@@ -26,7 +26,7 @@ class Document : public QObject {
  public:
   Document();
 
-  using Loader = std::function<Opening(const Glimpse&)>;
+  using Loader = std::function<Opening(const ShowEarly&)>;
   /// The loader runs off the GUI thread.
   void open(Loader loader);
   /// Changes the request in a way that needs loading, off the GUI thread.
@@ -56,7 +56,7 @@ class Document : public QObject {
   /// The newest pictures, which may not be judged yet. Null at first.
   [[nodiscard]] const StudyPtr& shown() const { return shown_; }
   /// What there is to see of a file that is still being read; empty if nothing is.
-  [[nodiscard]] const Viewing& glimpse() const { return glimpse_; }
+  [[nodiscard]] const Viewing& earlyView() const { return earlyView_; }
   /// The newest verdict. Null if there is none for what was opened.
   [[nodiscard]] const StudyPtr& judged() const { return judged_; }
   /// The verdict belongs to older settings, or to files that have changed since.
@@ -84,7 +84,7 @@ class Document : public QObject {
   void adopt(Opening next, Gesture gesture);
   void goTo(std::optional<Opening> next);
   void become(Opening next, Gesture gesture);
-  void endGlimpse();
+  void endEarlyView();
   void announce(Gesture gesture);
   void preview();
   void show(const StudyPtr& study);
@@ -97,7 +97,7 @@ class Document : public QObject {
   /// The request that `judged_` is about, and that study, to go back to after an error.
   std::optional<std::pair<Opening, StudyPtr>> lastGood_;
   History history_;
-  Viewing glimpse_;
+  Viewing earlyView_;
   StudyPtr shown_;
   StudyPtr judged_;
   bool stale_ = false;

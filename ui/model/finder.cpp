@@ -55,19 +55,19 @@ Finder::Finder(Workspace& workspace) : workspace_(workspace) {
           [this](const std::exception_ptr& error) { workspace_.document().report(qs(message_of(error))); });
   connect(&workspace.document(), &Document::requestChanged, this, [this] {
     job_.cancel();
-    workspace_.changeLook([](Look& look) { look.finding.reset(); });
+    workspace_.changeViewSettings([](ViewSettings& viewSettings) { viewSettings.finding.reset(); });
   });
 }
 
 void Finder::goTo(Target target) {
-  const auto& last = workspace_.look().finding;
+  const auto& last = workspace_.viewSettings().finding;
   job_.start([this, target, viewing = workspace_.opening().viewing,
               after = last ? last->flat : -1](const LatestJob::Context& context) {
     context.deliver([this, target, finding = search(viewing, target, after, context.stop)] {
       if (finding) return show(*finding);
       const std::array nothing{tr("No value is finite."), tr("No sample towers over those near it."),
                                tr("No value is NaN or Inf.")};
-      workspace_.changeLook([](Look& look) { look.finding.reset(); });
+      workspace_.changeViewSettings([](ViewSettings& viewSettings) { viewSettings.finding.reset(); });
       Q_EMIT workspace_.told(nothing.at(static_cast<std::size_t>(target)));
     });
   });
@@ -87,11 +87,11 @@ void Finder::show(const Finding& finding) {
         }
       },
       Gesture::click);
-  workspace_.changeLook([&](Look& look) {
-    look.finding = finding;
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
+    viewSettings.finding = finding;
     const ViewSpec& spec = workspace_.view();
-    for (const auto& [use, middle] :
-         {std::pair(AxisUse::horizontal, &look.viewport.x), {AxisUse::vertical, &look.viewport.y}}) {
+    for (const auto& [use, middle] : {std::pair(AxisUse::horizontal, &viewSettings.viewport.x),
+                                      {AxisUse::vertical, &viewSettings.viewport.y}}) {
       const auto axis = spec.axis_used(use);
       if (!axis) continue;
       const double share = (finding.position[*axis] + 0.5) / workspace_.opening().viewing.data.shape()[*axis];
@@ -101,7 +101,7 @@ void Finder::show(const Finding& finding) {
 }
 
 void Finder::eraseFinding() {
-  const std::optional<Finding> finding = workspace_.look().finding;
+  const std::optional<Finding> finding = workspace_.viewSettings().finding;
   if (!finding || !finding->canBeErased) return;
   const KspaceGrid grid{workspace_.opening().viewing.data.shape(), workspace_.view().fourier_axes()};
   const Edit edit{.kind = Edit::Kind::erase,

@@ -31,47 +31,47 @@ bool isRecorded(const Side& side) {
   return run != nullptr && run->origin != Run::Origin::file;
 }
 
-Opening loadInput(const Wish& wish, const std::string& source, const Glimpse& glimpse) {
+Opening loadInput(const OpenRequest& toOpen, const std::string& source, const ShowEarly& showEarly) {
   const bool isExperiment = lower_case(source).ends_with(".json");
-  Experiment experiment = isExperiment ? experiment_from_json(InputFile(source).text()) : wish.experiment;
+  Experiment experiment = isExperiment ? experiment_from_json(InputFile(source).text()) : toOpen.experiment;
   if (!isExperiment) experiment.input = source;
-  if (const Array part = glimpse ? load_first_slab(experiment.input) : Array(); !part.empty())
-    glimpse(part, true);
+  if (const Array part = showEarly ? load_first_slab(experiment.input) : Array(); !part.empty())
+    showEarly(part, true);
   const Array input = load_array(experiment.input);
   Opening opening{.mode = WindowMode::view};
   view(opening.viewing, experiment.input, input);
   for (const std::string& warning : input.meaning().warnings)
     opening.caption += (opening.caption.empty() ? "" : " ") + warning;
-  if (input.empty() && !wish.literal)
+  if (input.empty() && !toOpen.literal)
     throw InputError(source + " has no elements, so there is nothing to see.");
-  if (!isExperiment && !wish.literal && !wish.runs) return opening;
+  if (!isExperiment && !toOpen.literal && !toOpen.runs) return opening;
 
-  if (glimpse) glimpse(input, false);
-  if (!isExperiment && !wish.literal && opening.viewing.spec.domain == Domain::frequency) {
+  if (showEarly) showEarly(input, false);
+  if (!isExperiment && !toOpen.literal && opening.viewing.spec.domain == Domain::frequency) {
     experiment = experimentFor(opening.viewing, experiment);
     opening.display->content.arrangement = Arrangement::explore;
     opening.caption = "This data is taken for k-space, and shown beside its image. " + opening.caption;
-    opening.offer = {"Treat it as an image", {{source}, wish.experiment, true, wish.engines}};
+    opening.offer = {"Treat it as an image", {{source}, toOpen.experiment, true, toOpen.engines}};
   }
   opening.mode = WindowMode::experiment;
   opening.request = {experiment, {input, load_kernel(experiment)}};
-  add_engines(opening.request, wish.engines);
+  add_engines(opening.request, toOpen.engines);
   return opening;
 }
 
 /// Among three or more results, the only one in float64 may well be meant as the reference.
-void offerReference(Opening& opening, Wish wish) {
+void offerReference(Opening& opening, OpenRequest toOpen) {
   const std::vector<Result> results = resultsOf(opening.request);
   const auto isPrecise = [](const Result& result) { return stored_format(result.values) == float64_format; };
-  if (results.size() < 3 || results.size() != wish.sources.size() || !opening.captures.empty() ||
+  if (results.size() < 3 || results.size() != toOpen.sources.size() || !opening.captures.empty() ||
       !opening.request.operands.input.empty() || std::ranges::count_if(results, isPrecise) != 1)
     return;
-  const auto precise = wish.sources.begin() + (std::ranges::find_if(results, isPrecise) - results.begin());
-  wish.reference = *precise;
-  wish.sources.erase(precise);
-  opening.caption = short_name(wish.reference) +
+  const auto precise = toOpen.sources.begin() + (std::ranges::find_if(results, isPrecise) - results.begin());
+  toOpen.reference = *precise;
+  toOpen.sources.erase(precise);
+  opening.caption = short_name(toOpen.reference) +
                     " is the only one in float64, so it can tell which of the others is wrong.";
-  opening.offer = {"Use it as the reference", wish};
+  opening.offer = {"Use it as the reference", toOpen};
 }
 
 }  // namespace
@@ -95,7 +95,7 @@ Opening loadSides(const std::vector<std::string>& sources, const Experiment& exp
                   const std::string& reference) {
   Opening opening{.request = compare_request(sources, experiment)};
   Request& request = opening.request;
-  request.reference = load_reference(reference);
+  if (!reference.empty()) request.reference = load_reference(reference);
   std::vector<std::string> names;
   for (const std::string& source : sources) {
     if (is_capture(source)) {
@@ -114,31 +114,31 @@ Opening loadSides(const std::vector<std::string>& sources, const Experiment& exp
   return opening;
 }
 
-Opening load(const Wish& wish, const Glimpse& glimpse) {
-  const std::vector<std::string> sources = wish.literal ? wish.sources : withPartsJoined(wish.sources);
+Opening load(const OpenRequest& toOpen, const ShowEarly& showEarly) {
+  const std::vector<std::string> sources = toOpen.literal ? toOpen.sources : withPartsJoined(toOpen.sources);
   Opening opening;
-  Experiment experiment = wish.experiment;
-  if (!wish.literal) experiment.operation = Operation::unknown;
-  if (are_dump_folders(sources, wish.reference) || (!sources.empty() && is_recording(sources.front()))) {
+  Experiment experiment = toOpen.experiment;
+  if (!toOpen.literal) experiment.operation = Operation::unknown;
+  if (are_dump_folders(sources, toOpen.reference) || (!sources.empty() && is_recording(sources.front()))) {
     opening.mode = WindowMode::compare;
-    openFolders(opening, {sources, wish.reference, experiment, wish.accepted});
-  } else if (sources.size() == 1 && wish.reference.empty() && !is_capture(sources.front())) {
-    opening = loadInput(wish, sources.front(), glimpse);
+    openFolders(opening, {sources, toOpen.reference, experiment, toOpen.accepted});
+  } else if (sources.size() == 1 && toOpen.reference.empty() && !is_capture(sources.front())) {
+    opening = loadInput(toOpen, sources.front(), showEarly);
     opening.title = short_name(sources.front());
   } else {
-    opening = loadSides(sources, experiment, wish.reference);
+    opening = loadSides(sources, experiment, toOpen.reference);
     if (opening.files.size() > 2 && opening.files.size() <= mostMeasured &&
-        opening.request.operands.input.empty() && wish.reference.empty())
+        opening.request.operands.input.empty() && toOpen.reference.empty())
       opening.display->content.arrangement = Arrangement::measure;
   }
-  if (wish.reference.empty() && sources == wish.sources) offerReference(opening, wish);
-  if (sources.size() == 1 && wish.sources.size() == 2) {
+  if (toOpen.reference.empty() && sources == toOpen.sources) offerReference(opening, toOpen);
+  if (sources.size() == 1 && toOpen.sources.size() == 2) {
     opening.caption = "By their names, these two files are the real and imaginary parts of one array.";
-    opening.offer = {"Compare them instead", {wish.sources, {.operation = Operation::unknown}, true}};
+    opening.offer = {"Compare them instead", {toOpen.sources, {.operation = Operation::unknown}, true}};
   }
-  opening.request.executions = wish.executions;
-  opening.request.accepted = wish.accepted;
-  opening.engines = wish.engines;
+  opening.request.executions = toOpen.executions;
+  if (!toOpen.accepted.empty()) opening.request.accepted = toOpen.accepted;
+  opening.engines = toOpen.engines;
   return opening;
 }
 

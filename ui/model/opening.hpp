@@ -6,7 +6,7 @@
 #include "core/view/first_view.hpp"
 #include "ui/model/content.hpp"
 #include "ui/model/dump_series.hpp"
-#include "ui/model/look.hpp"
+#include "ui/model/view_settings.hpp"
 
 namespace fftscope {
 namespace ui {
@@ -14,7 +14,7 @@ namespace ui {
 enum class WindowMode { view, compare, experiment };
 
 /// What the user asks to open.
-struct Wish {
+struct OpenRequest {
   /// One is viewed or run, and more are compared.
   std::vector<std::string> sources;
   Experiment experiment;
@@ -23,7 +23,7 @@ struct Wish {
   std::vector<std::string> engines;
   int executions = 2;
   std::vector<CauseKind> accepted;
-  /// One source is run, and not viewed. A literal wish always is.
+  /// One source is run, and not viewed. A literal request always is.
   bool runs = false;
   /// The user's own result in a higher precision, or a folder of them. Empty if there is none.
   std::string reference;
@@ -32,7 +32,7 @@ struct Wish {
 /// Another reading of what was opened, which the banner offers.
 struct Offer {
   std::string label;
-  Wish wish;
+  OpenRequest toOpen;
 };
 
 /// An array, and how it becomes pictures.
@@ -46,7 +46,7 @@ struct Viewing : FirstView {
 /// How an opening is being seen. Undo leaves it alone.
 struct Display {
   Content content;
-  Look look;
+  ViewSettings viewSettings;
 };
 
 /// Something loaded and ready to be viewed or studied.
@@ -83,10 +83,10 @@ struct Opening {
 };
 
 /// Is given an array to look at while the rest is loading, and whether that is only a part of a large file.
-using Glimpse = std::function<void(const Array&, bool isPart)>;
+using ShowEarly = std::function<void(const Array&, bool isPart)>;
 
 /// Throws InputError, or one of its kinds that ask for more.
-Opening load(const Wish& wish, const Glimpse& glimpse = {});
+Opening load(const OpenRequest& toOpen, const ShowEarly& showEarly = {});
 
 /// Results and captures as sides, however few they are.
 Opening loadSides(const std::vector<std::string>& sources, const Experiment& experiment,

@@ -48,7 +48,7 @@ void Talk::removeCurrent() {
 void Talk::restore(const Bookmark& bookmark) {
   const auto display = std::make_shared<Display>(bookmark.display);
   shown_ = display;
-  document_.open([bookmark, display](const Glimpse& /*glimpse*/) {
+  document_.open([bookmark, display](const ShowEarly& /*showEarly*/) {
     Opening opening = bookmark.restore();
     opening.display = display;
     return opening;

@@ -18,7 +18,7 @@ Workspace::Workspace() {
   connect(&document_, &Document::opened, this, [this] {
     lastMoved_.reset();
     Q_EMIT contentChanged();
-    Q_EMIT lookChanged();
+    Q_EMIT viewSettingsChanged();
   });
   connect(&document_, &Document::requestChanged, this, [this] {
     cache_ = std::make_shared<ViewCache>();
@@ -82,9 +82,9 @@ void Workspace::changeContent(const std::function<void(Content&)>& edit) {
   rebuild();
 }
 
-void Workspace::changeLook(const std::function<void(Look&)>& edit) {
-  edit(opening().display->look);
-  Q_EMIT lookChanged();
+void Workspace::changeViewSettings(const std::function<void(ViewSettings&)>& edit) {
+  edit(opening().display->viewSettings);
+  Q_EMIT viewSettingsChanged();
 }
 
 void Workspace::changeView(const std::function<void(ViewSpec&)>& edit, Gesture gesture) {
@@ -106,7 +106,8 @@ void Workspace::showKspaceAndImage() {
 
 void Workspace::changeEdits(const std::function<void(std::vector<Edit>&)>& edit, Gesture gesture) {
   if (edits().empty()) showKspaceAndImage();
-  if (look().finding) changeLook([](Look& look) { look.finding.reset(); });
+  if (viewSettings().finding)
+    changeViewSettings([](ViewSettings& viewSettings) { viewSettings.finding.reset(); });
   if (views()) return changeView([&](ViewSpec& spec) { edit(spec.edits); }, gesture);
   document_.change(
       [&](Request& request) {
@@ -137,7 +138,7 @@ void Workspace::updatePreviewStages() {
 }
 
 SceneSource Workspace::sceneSource() const {
-  if (!document_.glimpse().data.empty()) return {.viewing = document_.glimpse()};
+  if (!document_.earlyView().data.empty()) return {.viewing = document_.earlyView()};
   if (judges()) return {content(), document_.shown()};
   return {content(), nullptr, opening().viewing,
           measures() ? resultsOf(opening().request) : std::vector<Result>(), cache_};
@@ -195,16 +196,16 @@ void Workspace::holdScales(bool hold) {
 
 void Workspace::adopt(const ScenePtr& scene, bool soughtWorst) {
   Content& content = opening().display->content;
-  if (look().enlarged >= scene->tiles.size()) opening().display->look.enlarged.reset();
+  if (viewSettings().enlarged >= scene->tiles.size()) opening().display->viewSettings.enlarged.reset();
   scene_ = scene;
   updatePreviewStages();
   Q_EMIT sceneChanged();
   if (!soughtWorst || !std::exchange(content.seeksWorst, false) || !scene->worst) return;
   const Frame& frame = scene->columns.front().frame;
   const Shape& worst = content.options.slice = *scene->worst;
-  changeLook([&](Look& look) {
-    look.active = 0;
-    look.cursor = {frame.is_vector() ? 0 : worst[frame.row_axis()], worst[frame.column_axis()]};
+  changeViewSettings([&](ViewSettings& viewSettings) {
+    viewSettings.active = 0;
+    viewSettings.cursor = {frame.is_vector() ? 0 : worst[frame.row_axis()], worst[frame.column_axis()]};
   });
   Q_EMIT focusRequested();
 }
@@ -299,17 +300,17 @@ void Workspace::toggleUndone() {
 }
 
 bool Workspace::dismiss() {
-  const Look& old = look();
+  const ViewSettings& old = viewSettings();
   const bool any = !document_.error().isEmpty() || old.tool != Tool::pan || old.enlarged || old.selection ||
                    old.wiping || old.finding || content().playing;
   document_.report({});
   if (content().playing) changeContent([](Content& content) { content.playing.reset(); });
-  changeLook([](Look& look) {
-    look = {.viewport = look.viewport,
-            .depth = look.depth,
-            .contrasts = look.contrasts,
-            .colourMap = look.colourMap,
-            .editsEverywhere = look.editsEverywhere};
+  changeViewSettings([](ViewSettings& viewSettings) {
+    viewSettings = {.viewport = viewSettings.viewport,
+                    .depth = viewSettings.depth,
+                    .contrasts = viewSettings.contrasts,
+                    .colourMap = viewSettings.colourMap,
+                    .editsEverywhere = viewSettings.editsEverywhere};
   });
   return any;
 }

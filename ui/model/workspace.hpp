@@ -17,7 +17,7 @@ class Workspace : public QObject {
   [[nodiscard]] const Opening& opening() const { return document_.opening(); }
   [[nodiscard]] const ViewSpec& view() const { return opening().viewing.spec; }
   [[nodiscard]] const Content& content() const { return opening().display->content; }
-  [[nodiscard]] const Look& look() const { return opening().display->look; }
+  [[nodiscard]] const ViewSettings& viewSettings() const { return opening().display->viewSettings; }
   /// Never null. The old one stays until a new one is ready.
   [[nodiscard]] const ScenePtr& scene() const { return scene_; }
   [[nodiscard]] SceneSource sceneSource() const;
@@ -30,7 +30,7 @@ class Workspace : public QObject {
 
   void switchMode(WindowMode mode);
   void changeContent(const std::function<void(Content&)>& edit);
-  void changeLook(const std::function<void(Look&)>& edit);
+  void changeViewSettings(const std::function<void(ViewSettings&)>& edit);
   void changeView(const std::function<void(ViewSpec&)>& edit, Gesture gesture = Gesture::click);
   /// Of the view in View, and else of the experiment.
   [[nodiscard]] const std::vector<Edit>& edits() const;
@@ -56,7 +56,7 @@ class Workspace : public QObject {
  Q_SIGNALS:
   void contentChanged();
   void sceneChanged();
-  void lookChanged();
+  void viewSettingsChanged();
   void busyChanged();
   /// The mode, the arrangement or the request has changed, and with it which controls apply.
   void situationChanged();

@@ -12,14 +12,15 @@ ContrastPlot::ContrastPlot(Workspace& workspace)
   axisRect()->setMinimumMargins({0, 6, 20, 0});
   setCursor(Qt::SizeHorCursor);
   for (QCPItemStraightLine* handle : handles_) handle->setPen(QPen(palette().color(QPalette::Highlight), 4));
-  connect(&workspace, &Workspace::lookChanged, this, &ContrastPlot::placeHandles);
+  connect(&workspace, &Workspace::viewSettingsChanged, this, &ContrastPlot::placeHandles);
   placeHandles();
 }
 
 Contrast ContrastPlot::contrast() const {
   const Scene& scene = *workspace_.scene();
-  return scene.tiles.empty() ? Contrast()
-                             : workspace_.look().contrastOf(scene, workspace_.look().activeTile(scene));
+  return scene.tiles.empty()
+             ? Contrast()
+             : workspace_.viewSettings().contrastOf(scene, workspace_.viewSettings().activeTile(scene));
 }
 
 void ContrastPlot::setHistograms(const std::vector<Curve>& histograms, const Ramp& automatic, double unit) {
@@ -64,9 +65,9 @@ void ContrastPlot::mouseMoveEvent(QMouseEvent* event) {
   const Scene& scene = *workspace_.scene();
   if (!event->buttons().testFlag(Qt::LeftButton) || scene.tiles.empty()) return;
   const double position = std::clamp(xAxis->pixelToCoord(event->position().x()), 0.0, 1.0);
-  workspace_.changeLook([&](Look& look) {
-    const Tile& tile = look.activeTile(scene);
-    Contrast& range = look.contrasts[scene.scaleKey(tile)];
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
+    const Tile& tile = viewSettings.activeTile(scene);
+    Contrast& range = viewSettings.contrasts[scene.scaleKey(tile)];
     if (scene.scale(tile).map == ColourMap::diverging) {
       const double reach = std::max(0.005, std::abs(position - 0.5));
       range = {0.5 - reach, 0.5 + reach, range.logarithmic};

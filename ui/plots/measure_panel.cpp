@@ -58,8 +58,9 @@ MeasurePanel::MeasurePanel(Workspace& workspace)
   connect(&pause_, &QTimer::timeout, this, &MeasurePanel::measure);
   connect(extent_, &QComboBox::activated, this, schedule);
   connect(&workspace, &Workspace::sceneChanged, this, schedule);
-  connect(&workspace, &Workspace::lookChanged, this, [this, schedule] {
-    if (std::exchange(region_, workspace_.look().selection) == workspace_.look().selection) return;
+  connect(&workspace, &Workspace::viewSettingsChanged, this, [this, schedule] {
+    if (std::exchange(region_, workspace_.viewSettings().selection) == workspace_.viewSettings().selection)
+      return;
     extent_->setCurrentIndex(static_cast<int>(region_ ? Extent::region : Extent::array));
     schedule();
   });

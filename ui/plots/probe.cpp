@@ -33,13 +33,13 @@ Curve profileOf(const Plane& plane, const PictureMap& map, ProfileKind kind, con
   return curve;
 }
 
-Measurements measured(const Scene& scene, const Look& look, ProfileKind kind) {
-  const Tile& tile = look.activeTile(scene);
+Measurements measured(const Scene& scene, const ViewSettings& viewSettings, ProfileKind kind) {
+  const Tile& tile = viewSettings.activeTile(scene);
   const Column& column = scene.columns[tile.column];
   const Frame& frame = column.frame;
   if (frame.is_vector() && kind == ProfileKind::column) kind = ProfileKind::row;
   Measurements result{
-      .automatic = scene.scale(tile).ramp({.logarithmic = look.contrastOf(scene, tile).logarithmic}),
+      .automatic = scene.scale(tile).ramp({.logarithmic = viewSettings.contrastOf(scene, tile).logarithmic}),
       .unit = scene.scale(tile).unit};
   result.xLabel = kind == ProfileKind::radial
                       ? QObject::tr("distance from the middle")
@@ -53,12 +53,12 @@ Measurements measured(const Scene& scene, const Look& look, ProfileKind kind) {
     if (panel.empty() || (row == Row::difference) != (tile.row == Row::difference)) continue;
     const Plane& plane = panel.front();
     const QString name = column.b.empty() || row == Row::difference ? "" : (row == Row::a ? "A" : "B");
-    result.profiles.push_back(profileOf(plane, tile.map, kind,
-                                        look.cursor.value_or(Cursor{frame.height() / 2, frame.width() / 2}),
-                                        result.unit));
+    result.profiles.push_back(
+        profileOf(plane, tile.map, kind,
+                  viewSettings.cursor.value_or(Cursor{frame.height() / 2, frame.width() / 2}), result.unit));
     result.histograms.push_back(value_histogram(plane, result.automatic));
-    if (!look.selection) continue;
-    const RegionStatistics region = region_statistics(plane, *look.selection);
+    if (!viewSettings.selection) continue;
+    const RegionStatistics region = region_statistics(plane, *viewSettings.selection);
     const auto number = [&](double value) { return qs(format_number(value * result.unit)); };
     if (result.region.empty()) result.region << QObject::tr("In %1 samples:").arg(region.count);
     result.region << QObject::tr("%1 mean %2 ± %3, from %4 to %5")
@@ -95,16 +95,16 @@ Probe::Probe(Workspace& workspace)
   connect(&pause_, &QTimer::timeout, this, &Probe::measure);
   connect(kind_, &QComboBox::activated, this, schedule);
   connect(&workspace, &Workspace::sceneChanged, this, schedule);
-  connect(&workspace, &Workspace::lookChanged, this, schedule);
+  connect(&workspace, &Workspace::viewSettingsChanged, this, schedule);
 }
 
 void Probe::showEvent(QShowEvent* /*event*/) { pause_.start(); }
 
 void Probe::measure() {
   if (workspace_.scene()->tiles.empty() || !parentWidget()->isVisible()) return;
-  job_.follow([this, scene = workspace_.scene(), look = workspace_.look(),
+  job_.follow([this, scene = workspace_.scene(), viewSettings = workspace_.viewSettings(),
                kind = kind_->currentIndex()](const LatestJob::Context& context) {
-    context.deliver([this, result = measured(*scene, look, static_cast<ProfileKind>(kind))] {
+    context.deliver([this, result = measured(*scene, viewSettings, static_cast<ProfileKind>(kind))] {
       profile_->clearPlottables();
       for (int side = 0; side < std::ssize(result.profiles); ++side)
         profile_->addCurve(result.profiles[side], rowColour(side), {},

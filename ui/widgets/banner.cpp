@@ -125,7 +125,7 @@ Banner::Banner(Workspace& workspace)
   connect(worst_, &QPushButton::clicked, &workspace, &Workspace::goToWorst);
   connect(rerun_, &QPushButton::clicked, &document, &Document::rerun);
   connect(offer_, &QPushButton::clicked, this, [this, &document] {
-    if (const auto offer = document.opening().offer) Q_EMIT offerTaken(offer->wish);
+    if (const auto offer = document.opening().offer) Q_EMIT offerTaken(offer->toOpen);
   });
   connect(&document, &Document::stateChanged, this, &Banner::refresh);
   connect(&workspace, &Workspace::contentChanged, this, &Banner::refresh);
@@ -155,7 +155,7 @@ void Banner::refreshNotice() {
 void Banner::refresh() {
   refreshNotice();
   const Document& document = workspace_.document();
-  plate_->setVisible(workspace_.judges() && document.glimpse().data.empty() &&
+  plate_->setVisible(workspace_.judges() && document.earlyView().data.empty() &&
                      !document.request().sides.empty());
   setVisible(!plate_->isHidden() || !notice_->isHidden());
   if (plate_->isHidden()) return update();

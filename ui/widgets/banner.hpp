@@ -15,7 +15,7 @@ class Banner : public QWidget {
   explicit Banner(Workspace& workspace);
 
  Q_SIGNALS:
-  void offerTaken(const Wish& wish);
+  void offerTaken(const OpenRequest& toOpen);
   /// The user wants to change an option that was inferred, such as "--norm".
   void optionWanted(const QString& option);
 

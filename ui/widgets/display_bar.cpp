@@ -22,7 +22,7 @@ std::vector<const Tile*> tilesWithLogScale(const Scene& scene) {
 void addRange(QGridLayout& grid, Workspace& workspace, const ScenePtr& scene, const Tile& tile) {
   const std::string key = scene->scaleKey(tile);
   const ColourScale scale = scene->scale(tile);
-  const Ramp ramp = workspace.look().rampOf(*scene, tile);
+  const Ramp ramp = workspace.viewSettings().rampOf(*scene, tile);
   const int row = grid.rowCount();
   grid.addWidget(plainLabel("", qs(key)), row, 0);
   auto* log = new QCheckBox(QObject::tr("log"));
@@ -43,7 +43,8 @@ void addRange(QGridLayout& grid, Workspace& workspace, const ScenePtr& scene, co
     // Typed numbers are meant for every slice.
     ColourScale typed = scale;
     std::tie(typed.least, typed.greatest) = std::pair(*low / scale.unit, *high / scale.unit);
-    workspace.changeLook([&](Look& look) { look.contrasts[key] = {.logarithmic = log->isChecked()}; });
+    workspace.changeViewSettings(
+        [&](ViewSettings& viewSettings) { viewSettings.contrasts[key] = {.logarithmic = log->isChecked()}; });
     workspace.changeContent([&](Content& content) { content.heldScales[key] = typed; });
   };
   for (const QLineEdit* field : ends)
@@ -51,7 +52,8 @@ void addRange(QGridLayout& grid, Workspace& workspace, const ScenePtr& scene, co
       if (field->isModified()) apply();
     });
   QObject::connect(log, &QCheckBox::clicked, &grid, [key, &workspace](bool on) {
-    workspace.changeLook([&](Look& look) { look.contrasts[key].logarithmic = on; });
+    workspace.changeViewSettings(
+        [&](ViewSettings& viewSettings) { viewSettings.contrasts[key].logarithmic = on; });
   });
 }
 
@@ -93,15 +95,15 @@ DisplayBar::DisplayBar(Workspace& workspace)
   }
 
   connect(map_, &QComboBox::activated, this, [this](int index) {
-    workspace_.changeLook([index](Look& look) {
-      look.colourMap = index > 0 ? std::optional(static_cast<ColourMap>(index - 1)) : std::nullopt;
+    workspace_.changeViewSettings([index](ViewSettings& viewSettings) {
+      viewSettings.colourMap = index > 0 ? std::optional(static_cast<ColourMap>(index - 1)) : std::nullopt;
     });
   });
   connect(log_, &QToolButton::clicked, this, [this] { toggleLogScale(workspace_); });
   connect(contrast->menu(), &QMenu::aboutToShow, this,
           [this, contrast] { fillContrastMenu(*contrast->menu()); });
   connect(&workspace, &Workspace::sceneChanged, this, &DisplayBar::refresh);
-  connect(&workspace, &Workspace::lookChanged, this, &DisplayBar::refresh);
+  connect(&workspace, &Workspace::viewSettingsChanged, this, &DisplayBar::refresh);
   refresh();
 }
 
@@ -123,21 +125,21 @@ void DisplayBar::fillContrastMenu(QMenu& menu) {
   hold->setCheckable(true);
   hold->setChecked(!workspace_.content().heldScales.empty());
   menu.addAction(tr("Automatic contrast") + "\t0", this, [this] {
-    workspace_.changeLook(&Look::resetContrast);
+    workspace_.changeViewSettings(&ViewSettings::resetContrast);
     workspace_.holdScales(false);
   });
 }
 
 void DisplayBar::refresh() {
   const Scene& scene = *workspace_.scene();
-  const Look& look = workspace_.look();
+  const ViewSettings& viewSettings = workspace_.viewSettings();
   for (const auto& [component, button] : components_) {
     setObstacle(*button, obstacleToComponent(scene, component));
     button->setChecked(button->isEnabled() && workspace_.shows(component));
   }
-  map_->setCurrentIndex(look.colourMap ? static_cast<int>(*look.colourMap) + 1 : 0);
+  map_->setCurrentIndex(viewSettings.colourMap ? static_cast<int>(*viewSettings.colourMap) + 1 : 0);
   const std::vector<const Tile*> tiles = tilesWithLogScale(scene);
-  log_->setChecked(!tiles.empty() && *look.contrastOf(scene, *tiles.front()).logarithmic);
+  log_->setChecked(!tiles.empty() && *viewSettings.contrastOf(scene, *tiles.front()).logarithmic);
   setObstacle(*log_, tiles.empty() ? tr("No picture has a scale that could be logarithmic.") : "");
 }
 
@@ -161,9 +163,9 @@ void toggleLogScale(Workspace& workspace) {
   const std::vector<const Tile*> tiles = tilesWithLogScale(scene);
   if (tiles.empty())
     return Q_EMIT workspace.told(QObject::tr("No picture has a scale that could be logarithmic."));
-  workspace.changeLook([&](Look& look) {
-    const bool next = !*look.contrastOf(scene, *tiles.front()).logarithmic;
-    for (const Tile* tile : tiles) look.contrasts[scene.scaleKey(*tile)].logarithmic = next;
+  workspace.changeViewSettings([&](ViewSettings& viewSettings) {
+    const bool next = !*viewSettings.contrastOf(scene, *tiles.front()).logarithmic;
+    for (const Tile* tile : tiles) viewSettings.contrasts[scene.scaleKey(*tile)].logarithmic = next;
   });
 }
 

@@ -24,13 +24,13 @@ HintBar::HintBar(Workspace& workspace, Finder& finder)
           [this] { setRole(workspace_, *workspace_.opening().viewing.guessed_axis, AxisRole::none); });
   connect(&workspace.document(), &Document::viewingChanged, this, &HintBar::refresh);
   connect(&workspace, &Workspace::situationChanged, this, &HintBar::refresh);
-  connect(&workspace, &Workspace::lookChanged, this, &HintBar::refresh);
+  connect(&workspace, &Workspace::viewSettingsChanged, this, &HintBar::refresh);
   hide();
 }
 
 void HintBar::refresh() {
   const Viewing& viewing = workspace_.opening().viewing;
-  const auto& finding = workspace_.look().finding;
+  const auto& finding = workspace_.viewSettings().finding;
   // Once the user has edited k-space, they have taken the guess for right.
   const bool tellsGuesses = !finding && !viewing.spec.alters_kspace();
   QStringList guesses;

@@ -50,7 +50,8 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
     });
   });
   connect(scope_, &QComboBox::activated, this, [this](int index) {
-    workspace_.changeLook([index](Look& look) { look.editsEverywhere = index == 1; });
+    workspace_.changeViewSettings(
+        [index](ViewSettings& viewSettings) { viewSettings.editsEverywhere = index == 1; });
   });
   connect(axis_, &QComboBox::activated, this, [this] {
     for (const Edit& edit : std::vector(workspace_.edits())) {
@@ -64,9 +65,9 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
   });
   connect(&document, &Document::viewingChanged, this, &KspaceTools::refresh);
   connect(&document, &Document::shownChanged, this, &KspaceTools::refresh);
-  connect(&workspace, &Workspace::lookChanged, this, [this] {
-    for (const auto& [tool, button] : tools_) button->setChecked(workspace_.look().tool == tool);
-    scope_->setCurrentIndex(workspace_.look().editsEverywhere ? 1 : 0);
+  connect(&workspace, &Workspace::viewSettingsChanged, this, [this] {
+    for (const auto& [tool, button] : tools_) button->setChecked(workspace_.viewSettings().tool == tool);
+    scope_->setCurrentIndex(workspace_.viewSettings().editsEverywhere ? 1 : 0);
   });
   refresh();
 }
@@ -90,7 +91,8 @@ void KspaceTools::addTools() {
     button->setCheckable(true);
     grid->addWidget(button, 0, tool == Tool::erase ? 0 : 1);
     connect(button, &QPushButton::clicked, this, [this, tool](bool on) {
-      workspace_.changeLook([=](Look& look) { look.tool = on ? tool : Tool::pan; });
+      workspace_.changeViewSettings(
+          [=](ViewSettings& viewSettings) { viewSettings.tool = on ? tool : Tool::pan; });
       if (on) workspace_.showKspaceAndImage();
     });
   }

@@ -15,21 +15,21 @@ QString coordinateOf(const PictureAxis& axis, Index sample) {
       .arg(text, qs(format_number(*axis.label.spacing * axis.number(sample), 4)), unitText(axis.label));
 }
 
-QString readoutOf(const Scene& scene, const Look& look) {
+QString readoutOf(const Scene& scene, const ViewSettings& viewSettings) {
   if (scene.tiles.empty()) return {};
-  if (!look.cursor)
+  if (!viewSettings.cursor)
     return QObject::tr(
         "Wheel to zoom, drag to pan, right drag for contrast, double click to enlarge, ? for all keys");
-  const Tile& tile = look.activeTile(scene);
+  const Tile& tile = viewSettings.activeTile(scene);
   const PictureMap& map = tile.map;
   const Column& column = scene.columns[tile.column];
   const Frame& frame = column.frame;
-  if (look.cursor->row >= frame.height() || look.cursor->column >= frame.width()) return {};
-  const auto inData = map.position_at(look.cursor->row, look.cursor->column);
+  if (viewSettings.cursor->row >= frame.height() || viewSettings.cursor->column >= frame.width()) return {};
+  const auto inData = map.position_at(viewSettings.cursor->row, viewSettings.cursor->column);
   if (!inData) return {};
-  const Shape position = frame.position(column.slice, look.cursor->row, look.cursor->column);
-  QStringList parts{coordinateOf(map.columns, look.cursor->column)};
-  if (map.rows.axis >= 0) parts << coordinateOf(map.rows, look.cursor->row);
+  const Shape position = frame.position(column.slice, viewSettings.cursor->row, viewSettings.cursor->column);
+  QStringList parts{coordinateOf(map.columns, viewSettings.cursor->column)};
+  if (map.rows.axis >= 0) parts << coordinateOf(map.rows, viewSettings.cursor->row);
   if (map.montage.axis >= 0)
     parts << coordinateOf(map.montage, map.montage.position((*inData)[map.montage.axis]));
   const Subject& subject = column.subject;
@@ -40,7 +40,8 @@ QString readoutOf(const Scene& scene, const Look& look) {
   const Complex a = frame.value_at(subject.a, position);
   if (column.component == Component::colour && !scene.study) {
     for (const Plane& channel : column.a)
-      parts << qs(format_number(channel.at(look.cursor->row, look.cursor->column) * column.values.unit, 7));
+      parts << qs(format_number(
+          channel.at(viewSettings.cursor->row, viewSettings.cursor->column) * column.values.unit, 7));
   } else {
     parts << (subject.has_difference() ? "A " : "") + qs(format_complex(a, 7));
   }
@@ -96,7 +97,7 @@ StatusLine::StatusLine(Workspace& workspace, const MachineList& machines)
   addPermanentWidget(cancel_);
   connect(&workspace.document(), &Document::opened, this, &QStatusBar::clearMessage);
   connect(cancel_, &QToolButton::clicked, &workspace.document(), &Document::cancel);
-  connect(&workspace, &Workspace::lookChanged, this, &StatusLine::refreshReadout);
+  connect(&workspace, &Workspace::viewSettingsChanged, this, &StatusLine::refreshReadout);
   connect(&workspace, &Workspace::sceneChanged, this, &StatusLine::refreshReadout);
   connect(&workspace, &Workspace::busyChanged, this, &StatusLine::refreshProgress);
   connect(&workspace, &Workspace::told, this,
@@ -104,7 +105,9 @@ StatusLine::StatusLine(Workspace& workspace, const MachineList& machines)
   refreshProgress();
 }
 
-void StatusLine::refreshReadout() { readout_->setText(readoutOf(*workspace_.scene(), workspace_.look())); }
+void StatusLine::refreshReadout() {
+  readout_->setText(readoutOf(*workspace_.scene(), workspace_.viewSettings()));
+}
 
 void StatusLine::refreshProgress() {
   const Document& document = workspace_.document();

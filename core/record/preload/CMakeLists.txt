@@ -1,6 +1,6 @@
 # The library that is loaded into the user's program. It brings its own hidden C++ runtime, and never a sanitizer's.
 fftscope_sources(sources .)
-add_library(fftscope-recorder MODULE ${sources})
+add_library(fftscope-recorder MODULE ${sources} ../disturbance.cpp)
 set_target_properties(fftscope-recorder PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_include_directories(fftscope-recorder PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(fftscope-recorder SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})

@@ -1,6 +1,6 @@
 #include "core/record/preload/execution.hpp"
 
-#include "core/record/preload/disturbance.hpp"
+#include "core/record/disturbance.hpp"
 #include "core/record/preload/per_thread.hpp"
 #include "core/record/preload/symbols.hpp"
 

@@ -43,7 +43,7 @@ struct Trimmings {
 };
 
 /// How a scene is drawn. Changing it computes nothing again.
-struct Look {
+struct ViewSettings {
   [[nodiscard]] Contrast contrastOf(const Scene& scene, const Tile& tile) const;
   [[nodiscard]] Ramp rampOf(const Scene& scene, const Tile& tile) const;
   /// The tile that the plots describe. The scene must have one.

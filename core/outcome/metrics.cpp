@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "app/cli/commands.hpp"
 #include "core/array/error.hpp"
 #include "core/measure/similarity.hpp"
+#include "core/outcome/outcome.hpp"
 
-namespace fftscope::cli {
+namespace fftscope {
 namespace {
 
 Array output_of(const Run& run) {
@@ -12,8 +12,8 @@ Array output_of(const Run& run) {
   return run.stages.at(Stage::output).values;
 }
 
-Json fit_json(const Fit& fit) {
-  Json json = Json::object();
+OrderedJson fit_json(const Fit& fit) {
+  OrderedJson json = OrderedJson::object();
   if (fit.scale) json["scale"] = *fit.scale;
   if (fit.phase) json["phase"] = *fit.phase;
   if (!fit.shift.empty()) json["shift"] = fit.shift;
@@ -26,7 +26,7 @@ void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome) 
   try {
     if (study.runs.size() < 2) throw InputError("--metrics needs two results.");
     const Array truth = output_of(study.runs.front());
-    Json each = Json::array();
+    OrderedJson each = OrderedJson::array();
     std::string text = fmt::format("\nMeasured against {}:\n", study.names.front());
     for (std::size_t run = 1; run < study.runs.size(); ++run) {
       const Fit fit = fit_to(truth, output_of(study.runs[run]), choice);
@@ -48,4 +48,4 @@ void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome) 
   }
 }
 
-}  // namespace fftscope::cli
+}  // namespace fftscope

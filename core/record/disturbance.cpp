@@ -1,4 +1,4 @@
-#include "core/record/preload/disturbance.hpp"
+#include "core/record/disturbance.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -42,7 +42,7 @@ void disturb_as(std::span<Real> parts, const Signature& signature, std::uint64_t
 
 }  // namespace
 
-bool disturb(Bytes& output, const Signature& signature, std::uint64_t seed, std::int64_t call) {
+bool disturb(std::span<std::byte> output, const Signature& signature, std::uint64_t seed, std::int64_t call) {
   const auto as = [&]<class Real>(Real /*type*/) {
     disturb_as(std::span(reinterpret_cast<Real*>(output.data()), output.size() / sizeof(Real)), signature,
                seed, call);

@@ -1,10 +1,10 @@
-#include "ui/model/look.hpp"
+#include "ui/model/view_settings.hpp"
 
 #include "ui/model/scene.hpp"
 
 namespace fftscope::ui {
 
-Contrast Look::contrastOf(const Scene& scene, const Tile& tile) const {
+Contrast ViewSettings::contrastOf(const Scene& scene, const Tile& tile) const {
   const auto found = contrasts.find(scene.scaleKey(tile));
   Contrast contrast = found != contrasts.end() ? found->second : Contrast();
   // Lines read best on a linear scale, but for the magnitude of a spectrum.
@@ -15,28 +15,28 @@ Contrast Look::contrastOf(const Scene& scene, const Tile& tile) const {
   return contrast;
 }
 
-Ramp Look::rampOf(const Scene& scene, const Tile& tile) const {
+Ramp ViewSettings::rampOf(const Scene& scene, const Tile& tile) const {
   Ramp ramp = scene.scale(tile).ramp(contrastOf(scene, tile));
   if (colourMap && tile.row != Row::difference && scene.columns[tile.column].component < Component::phase)
     ramp.map = *colourMap;
   return ramp;
 }
 
-const Tile& Look::activeTile(const Scene& scene) const {
+const Tile& ViewSettings::activeTile(const Scene& scene) const {
   return scene.tiles[active < scene.tiles.size() ? active : 0];
 }
 
-Viewport Look::viewportOf(const Tile& tile) const {
+Viewport ViewSettings::viewportOf(const Tile& tile) const {
   return {tile.plane == 2 ? viewport.y : viewport.x, tile.plane > 0 ? depth : viewport.y, viewport.zoom};
 }
 
-void Look::setViewport(const Tile& tile, const Viewport& next) {
+void ViewSettings::setViewport(const Tile& tile, const Viewport& next) {
   (tile.plane == 2 ? viewport.y : viewport.x) = next.x;
   (tile.plane > 0 ? depth : viewport.y) = next.y;
   viewport.zoom = next.zoom;
 }
 
-void Look::resetContrast() {
+void ViewSettings::resetContrast() {
   for (auto& [key, contrast] : contrasts) contrast = {.logarithmic = contrast.logarithmic};
 }
 

@@ -1,0 +1,90 @@
+#include "core/c_api/answer.hpp"
+
+#include "core/c_api/boundary.hpp"
+#include "core/io/output_file.hpp"
+#include "core/io/overwriting.hpp"
+#include "core/record/recording_file.hpp"
+#include "core/series/series_report.hpp"
+
+namespace fftscope::c_api {
+namespace {
+
+std::string answer_json(const OrderedJson& json) {
+  return json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
+}
+
+std::string report_of(const fftscope_answer& answer, const ReportOptions& options) {
+  if (!answer.make_report) throw InputError("A spread has no report: save it as .h5.");
+  return answer.make_report(options);
+}
+
+}  // namespace
+
+fftscope_answer answer_of_series(Outcome outcome, SeriesStudy series, const std::string& command,
+                                 fftscope_answer::Save capture) {
+  return {std::move(outcome),
+          [command, study = std::move(series)](const ReportOptions& options) {
+            return html_report(study, command, options);
+          },
+          std::move(capture)};
+}
+
+fftscope_answer answer_of_recording(Lab& lab, const RecordingPtr& recording) {
+  const SeriesStudy calls = study_recording(lab, *recording);
+  return answer_of_series(outcome_of(*recording, calls), calls, recording->command,
+                          [recording](const std::string& path) { write_recording(path, *recording); });
+}
+
+}  // namespace fftscope::c_api
+
+fftscope_answer::fftscope_answer(fftscope::Outcome outcome, Report report, Save capture)
+    : status(static_cast<fftscope_status>(outcome.status)),
+      text(std::move(outcome.text)),
+      make_report(std::move(report)),
+      save_capture(std::move(capture)) {
+  if (!outcome.error.empty()) {
+    status = FFTSCOPE_FAILED;
+    text += "\n" + outcome.error + "\n";
+    outcome.json["error"] = outcome.error;
+  }
+  json = fftscope::c_api::answer_json(outcome.json);
+}
+
+void fftscope_answer_free(fftscope_answer* answer) { delete answer; }
+
+fftscope_status fftscope_answer_status(const fftscope_answer* answer) {
+  return answer != nullptr ? answer->status : FFTSCOPE_FAILED;
+}
+
+const char* fftscope_answer_text(const fftscope_answer* answer) {
+  return answer != nullptr ? answer->text.c_str() : fftscope_last_error_text();
+}
+
+const char* fftscope_answer_json(const fftscope_answer* answer) {
+  using namespace fftscope::c_api;
+  if (answer != nullptr) return answer->json.c_str();
+  thread_local std::string failure;
+  guarded([] { failure = answer_json({{"error", fftscope_last_error_text()}}); });
+  return failure.c_str();
+}
+
+const char* fftscope_answer_html(fftscope_answer* answer) {
+  using namespace fftscope::c_api;
+  const auto make = [&] {
+    if (required(answer, "The answer").html.empty()) answer->html = report_of(*answer, {.is_excerpt = true});
+  };
+  return guarded(make) == FFTSCOPE_OK ? answer->html.c_str() : nullptr;
+}
+
+fftscope_error fftscope_answer_save(const fftscope_answer* answer, const char* path) {
+  using namespace fftscope;
+  return c_api::guarded([&] {
+    const std::string file = c_api::required_text(path, "The path");
+    refuse_overwriting(c_api::required(answer, "The answer").sources, {file});
+    if (lower_case(file).ends_with(".html")) return write_file(file, c_api::report_of(*answer, {}));
+    if (!answer->save_capture)
+      throw InputError(
+          "An answer on folders or on two recordings has no capture: save its report, as .html.");
+    answer->save_capture(file);
+  });
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/analysis/report.hpp"
+#include "core/c_api/fftscope.h"
+#include "core/outcome/outcome.hpp"
+
+struct fftscope_answer {
+  using Report = std::function<std::string(const fftscope::ReportOptions&)>;
+  using Save = std::function<void(const std::string& path)>;
+
+  /// `report` and `capture` are empty where the answer has none.
+  fftscope_answer(fftscope::Outcome outcome, Report report, Save capture);
+
+  fftscope_status status;
+  std::string text;
+  std::string json;
+  /// Made when it is first asked for.
+  std::string html;
+  Report make_report;
+  Save save_capture;
+  /// The sources that it was made from, which saving must not overwrite.
+  std::vector<std::string> sources;
+};
+
+namespace fftscope::c_api {
+
+/// `command` is what reproduces it.
+fftscope_answer answer_of_series(Outcome outcome, SeriesStudy series, const std::string& command,
+                                 fftscope_answer::Save capture = {});
+fftscope_answer answer_of_recording(Lab& lab, const RecordingPtr& recording);
+
+}  // namespace fftscope::c_api

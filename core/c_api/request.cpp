@@ -1,0 +1,114 @@
+#include "core/c_api/request.hpp"
+
+#include <fmt/format.h>
+
+#include "core/c_api/boundary.hpp"
+#include "core/c_api/buffers.hpp"
+#include "core/io/load.hpp"
+#include "core/record/spread.hpp"
+
+namespace fftscope::c_api {
+namespace {
+
+fftscope_error change_request(fftscope_request* handle,
+                              const std::function<void(fftscope_request&)>& change) {
+  return guarded([&] {
+    fftscope_request& request = required(handle, "The request");
+    try {
+      change(request);
+    } catch (...) {
+      if (!request.failure) request.failure = std::current_exception();
+      throw;
+    }
+  });
+}
+
+void add_array(fftscope_request& request, int role, GivenArray given) {
+  if (given.name.empty()) throw InputError("The name of a buffer or a source is empty.");
+  if (role != FFTSCOPE_RESULT && given.buffer && given.buffer->empty())
+    throw InputError(given.name + " has no elements, so nothing can be judged by it.");
+  switch (role) {
+    case FFTSCOPE_RESULT: request.results.push_back(std::move(given)); return;
+    case FFTSCOPE_INPUT: request.input = std::move(given); return;
+    case FFTSCOPE_REFERENCE: request.reference = std::move(given); return;
+    case FFTSCOPE_KERNEL:
+      // A buffer's name must not be taken for that of a built-in kernel.
+      request.stated.state(*experiment_option("kernel"),
+                           given.buffer ? "the kernel " + given.name : given.name);
+      request.kernel = std::move(given);
+      return;
+    default: throw InputError(fmt::format("{} is not a role of an array.", role));
+  }
+}
+
+void set_option(fftscope_request& request, const std::string& name, const std::string& value) {
+  using Setter = void (*)(fftscope_request&, const std::string&);
+  static const std::map<std::string, Setter> of_comparison{
+      {"accept",
+       [](fftscope_request& r, const std::string& text) {
+         std::ranges::copy(conventions_named(text), std::back_inserter(r.accepted));
+       }},
+      {"fit", [](fftscope_request& r, const std::string& text) { r.fit = FitChoice::parse(text); }},
+      {"metrics",
+       [](fftscope_request& r, const std::string& text) {
+         if (is_yes(text) && !r.fit) r.fit.emplace();
+       }},
+      {"spread", [](fftscope_request& r, const std::string& text) { r.spread = read_spread(text); }}};
+  if (const ExperimentOption* option = experiment_option(name)) return request.stated.state(*option, value);
+  if (of_comparison.contains(name)) return of_comparison.at(name)(request, value);
+  std::vector<std::string> names;
+  for (const ExperimentOption& option : experiment_options()) names.push_back(option.name);
+  for (const auto& [known, setter] : of_comparison) names.push_back(known);
+  throw UnknownName(fmt::format("'{}' is not an option. The options are {}.", name, listed(names)));
+}
+
+}  // namespace
+
+Array GivenArray::values() const { return is_source() ? load_array(name) : buffer.value_or(Array()); }
+
+const fftscope_request& complete_request(const fftscope_request* request) {
+  if (required(request, "The request").failure) std::rethrow_exception(request->failure);
+  return *request;
+}
+
+DescribedCall described_call(const fftscope_request* request) {
+  const fftscope_request& call = complete_request(request);
+  if (call.results.size() != 1) throw InputError("A call has one result.");
+  return {call.stated.of_results(call.input.name), call.input.values(), call.results.front().values()};
+}
+
+}  // namespace fftscope::c_api
+
+fftscope_request* fftscope_request_new() {
+  return fftscope::c_api::new_handle<fftscope_request>([] { return fftscope_request(); });
+}
+
+void fftscope_request_free(fftscope_request* request) { delete request; }
+
+fftscope_error fftscope_add_buffer(fftscope_request* request, fftscope_role role, const char* name,
+                                   const fftscope_buffer* buffer) {
+  using namespace fftscope::c_api;
+  return change_request(request, [&](fftscope_request& changed) {
+    const std::string label = required_text(name, "The name of a buffer");
+    add_array(changed, role, {label, array_of_buffer(buffer, label)});
+  });
+}
+
+fftscope_error fftscope_add_source(fftscope_request* request, fftscope_role role, const char* source) {
+  using namespace fftscope::c_api;
+  return change_request(request, [&](fftscope_request& changed) {
+    add_array(changed, role, {required_text(source, "The source")});
+  });
+}
+
+fftscope_error fftscope_set_option(fftscope_request* request, const char* name, const char* value) {
+  using namespace fftscope::c_api;
+  return change_request(request, [&](fftscope_request& changed) {
+    set_option(changed, required_text(name, "The name of an option"),
+               required_text(value, "The value of an option"));
+  });
+}
+
+void fftscope_cancel(fftscope_request* request) {
+  if (request != nullptr) request->stop.request_stop();
+}

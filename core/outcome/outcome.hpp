@@ -1,0 +1,46 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "core/analysis/fleet.hpp"
+#include "core/measure/fit.hpp"
+#include "core/record/recording_series.hpp"
+#include "core/series/spread_limits.hpp"
+
+/// Results as the command line prints them and the C interface returns them. docs/command-line.md lists the
+/// keys of the JSON.
+namespace fftscope {
+
+using OrderedJson = nlohmann::ordered_json;
+
+inline constexpr int error_status = 2;
+
+/// A result as text and as JSON.
+struct Outcome {
+  std::string text;
+  OrderedJson json;
+  /// The exit status.
+  int status = 0;
+  /// Set if something failed but the rest is still worth printing.
+  std::string error;
+};
+
+int status_of(Verdict verdict);
+
+Outcome outcome_of(const Study& study);
+/// That of the deciding dump, under the verdict of the whole series.
+Outcome outcome_of(const SeriesStudy& dumps);
+/// `calls` is the study of that recording.
+Outcome outcome_of(const Recording& recording, const SeriesStudy& calls);
+Outcome outcome_of(const Parting& parting);
+/// `result` is what the user calls a lone result.
+Outcome outcome_of(const MeasuredSpread& spread, const std::string& result);
+
+/// Adds how near each later result is to the first. If they cannot be measured, the verdict still stands.
+void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome);
+
+OrderedJson study_json(const Study& study);
+OrderedJson timings_json(const Timings& timings);
+void add_fleet(OrderedJson& json, const Fleet& fleet);
+
+}  // namespace fftscope

@@ -1,0 +1,137 @@
+import itertools
+import threading
+
+import numpy as np
+import pytest
+import scipy.fft
+import scipy.signal
+from numpy.fft import fft2
+
+import fftscope
+
+FOURIER = ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
+
+
+def operand(name, x):
+    return x.real if name.startswith(("rfft", "ihfft")) else x
+
+
+class FaultyBackend:
+    """Loses one bin of each inverse transform."""
+
+    __ua_domain__ = "numpy.scipy.fft"
+
+    def __ua_function__(self, method, args, kwargs):
+        with scipy.fft.skip_backend(self):
+            result = method(*args, **kwargs)
+        if method.__name__ == "ifft2":
+            result[3, 5] = 0
+        return result
+
+
+@pytest.mark.parametrize("module", [np.fft, scipy.fft])
+@pytest.mark.parametrize("norm", [None, "ortho", "forward"])
+def test_every_fourier_transform_is_judged_and_unchanged(module, norm, x):
+    x = x.reshape(6, 8, 64)[:, :7]
+    options = {"": [{}, {"n": 9, "axis": 0}, {"n": 33}], "2": [{}, {"s": (9, 11), "axes": (2, 0)}], "n": [{}, {"s": (5, -1), "axes": (0, 1)}]}
+    works = [
+        (getattr(module, name + suffix), operand(name, x), kwargs)
+        for name, suffix in itertools.product(FOURIER, options)
+        for kwargs in options[suffix]
+        if hasattr(module, name + suffix) and not (module is np.fft and -1 in kwargs.get("s", ()))
+    ]
+    with fftscope.record() as recording:
+        results = [function(values, norm=norm, **kwargs) for function, values, kwargs in works]
+    assert (recording.verdict, recording.calls, recording.to_dict()["unjudged"]) == ("rounding", len(works), 0)
+    for result, (function, values, kwargs) in zip(results, works, strict=True):
+        assert result.tobytes() == function(values, norm=norm, **kwargs).tobytes()
+
+
+def test_every_dct_and_dst_is_judged(x):
+    names = ["dct", "idct", "dst", "idst", "dctn", "idstn"]
+    cases = list(itertools.product(names, range(1, 5), ["backward", "ortho", "forward"], [x[:9, :12].real, x[:4, :5]]))
+    with fftscope.record() as recording:
+        for name, kind, norm, values in cases:
+            getattr(scipy.fft, name)(values.copy(), kind, norm=norm, overwrite_x=True)
+    assert (recording.verdict, recording.calls, recording.to_dict()["unjudged"]) == ("rounding", len(cases), 0)
+
+
+def test_a_wrong_call_is_found_with_its_line(x, tmp_path, python):
+    with scipy.fft.set_backend(FaultyBackend()), fftscope.record() as recording:
+        scipy.fft.ifft2(scipy.fft.fft2(fft2(x)))
+    line = test_a_wrong_call_is_found_with_its_line.__code__.co_firstlineno + 2
+    assert (recording.verdict, recording.calls, recording.call, recording.causes) == ("mismatch", 3, 3, ["isolated"])
+    assert recording.caller.startswith(f"test_record.py:{line},")
+    recording.save(tmp_path / "r.h5")
+    assert python("-m", "fftscope", "compare", "r.h5").stdout.rstrip() == recording.text
+    assert python("-m", "fftscope", "replay", "r.h5", "--call", 2, "--engines", "fftw").returncode == 0
+
+
+def test_what_is_seen_and_what_is_not(x):
+    with fftscope.record() as outer:
+        with fftscope.record() as inner:
+            scipy.signal.fftconvolve(x, x)
+            fft2(x)
+            np.fft.fft([1, 2, 3])
+        thread = threading.Thread(target=fft2, args=(x,))
+        thread.start()
+        thread.join()
+        scipy.fft.fft(x.astype(np.clongdouble))
+        with pytest.raises(ValueError):
+            np.fft.fft(x, n=-3)
+    fft2(x)
+    assert (inner.calls, outer.calls, outer.to_dict()["unjudged"], outer.verdict) == (5, 6, 1, "rounding")
+
+
+def test_no_calls_do_not_pass():
+    with fftscope.record() as recording:
+        pass
+    assert recording.verdict == "inconclusive"
+
+
+def test_a_spectrum_that_is_not_hermitian_gets_a_note_and_nan_a_mismatch(x):
+    with fftscope.record() as recording:
+        np.fft.irfft2(x)
+        assert recording.passed and "is not Hermitian" in recording.text
+        np.fft.fft([1, np.nan])
+    assert (recording.call, recording.causes) == (2, ["non-finite"])
+
+
+def diffuse(x, inverse, steps=8, wrong_step=None):
+    damping = np.linspace(1, 0.9, x.shape[1], dtype=np.float32)
+    for step in range(steps):
+        x = inverse(scipy.fft.fft2(x) * (damping[::-1] if step == wrong_step else damping))
+    return x
+
+
+@pytest.mark.parametrize(
+    "unscaled_inverse",
+    [lambda y: scipy.fft.ifft2(y, norm="forward") / y.size, lambda y: scipy.fft.ifft2(y / y.size, norm="forward")],
+)
+def test_a_prototype_lines_up_with_a_port_that_scales_by_itself(x, unscaled_inverse):
+    with fftscope.record() as prototype:
+        diffuse(x.astype(np.complex128), np.fft.ifft2)
+    with fftscope.record() as port:
+        diffuse(x, unscaled_inverse)
+    with fftscope.record() as faulty:
+        diffuse(x, unscaled_inverse, wrong_step=5)
+    assert fftscope.compare(prototype, port).verdict == "rounding"
+    parting = fftscope.compare(prototype, faulty).to_dict()
+    assert (parting["verdict"], parting["call"], parting["where"]) == ("mismatch", 12, "program")
+
+
+def test_a_spread_passes_another_library_and_catches_a_bug(x, tmp_path):
+    spread = fftscope.spread(diffuse, x, scipy.fft.ifft2, steps=300)
+    ours = diffuse(x, scipy.fft.ifft2, 300)
+    other = diffuse(x, lambda y: np.fft.ifft2(y.astype(np.complex128)).astype(np.complex64), 300)
+    assert spread.usable and "statistical" in fftscope.compare(ours, other, spread=spread).text
+    spread.save(tmp_path / "spread.h5")
+    assert fftscope.compare(ours, other, spread=tmp_path / "spread.h5").verdict == "rounding"
+    assert fftscope.compare(ours, diffuse(x, scipy.fft.ifft2, 300, wrong_step=150), spread=spread).verdict == "mismatch"
+
+
+def test_a_spread_needs_transforms_and_a_function_that_repeats_itself(x):
+    with pytest.raises(ValueError, match="made no float32 or float64 transform"):
+        fftscope.spread(np.abs, x)
+    random = np.random.default_rng(1)
+    assert not fftscope.spread(lambda: np.fft.fft(random.random(64))).usable
