@@ -92,9 +92,12 @@ class Handle:
         self._as_parameter_ = c_void_p(pointer)
         self._free = getattr(library(), f"fftscope_{kind}_free")
         self._borrowed = borrowed
+        self._getpid, self._process = os.getpid, os.getpid()
 
     def __del__(self) -> None:
-        self._free(self._as_parameter_)
+        # In a forked child the object's threads are missing, and could not be ended.
+        if self._getpid() == self._process:
+            self._free(self._as_parameter_)
 
 
 def interruptibly(work: Callable[[], Result], cancel: Callable[[], object] = lambda: None) -> Result:

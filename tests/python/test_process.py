@@ -77,9 +77,10 @@ def test_a_forked_child_can_compare(python):
         def judge(seed):
             x = np.random.default_rng(seed).random((1024, 512))
             return fftscope.compare(np.fft.rfft2(x), input=x).passed
-        judge(0)
-        with multiprocessing.get_context('fork').Pool(2) as pool:
-            print(pool.map(judge, [1, 2]))
+        with fftscope.record():
+            judge(0)
+            with multiprocessing.get_context('fork').Pool(2) as pool:
+                print(pool.map(judge, [1, 2]))
     """)
     assert result.stdout == "[True, True]\n", result.stderr
 

@@ -2,8 +2,12 @@
 
 import contextlib
 import importlib.util
+import os
 import sys
 from collections.abc import Iterator
+from typing import Any
+
+from numpy.typing import NDArray
 
 from .call import Call, Observer
 from .numpy_hook import observing_numpy
@@ -12,7 +16,13 @@ __all__ = ["Call", "intercepting"]
 
 
 @contextlib.contextmanager
-def intercepting(observer: Observer) -> Iterator[None]:
+def intercepting(observe: Observer) -> Iterator[None]:
+    process = os.getpid()
+
+    def observer(call: Call) -> NDArray[Any] | None:
+        # A forked child inherits the hooks, but not the threads that judge.
+        return observe(call) if os.getpid() == process else None
+
     with contextlib.ExitStack() as hooks:
         hooks.enter_context(observing_numpy(observer))
         if importlib.util.find_spec("scipy"):
