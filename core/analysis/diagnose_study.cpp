@@ -5,6 +5,7 @@
 #include "core/analysis/lapse_causes.hpp"
 #include "core/analysis/run_study.hpp"
 #include "core/analysis/verdict_rules.hpp"
+#include "core/array/error.hpp"
 #include "core/array/spectrum.hpp"
 #include "core/experiment/reference.hpp"
 
@@ -213,10 +214,7 @@ bool is_undefined_behaviour(const Study& study) {
           has_undefined_input(*study.problem));
 }
 
-}  // namespace
-
-void diagnose_study(Lab& /*lab*/, Study& study, const std::stop_token& stop) {
-  if (study.progress != Study::Progress::judged) return;
+void find_causes(Study& study, const std::stop_token& stop) {
   // Accepted conventions can clear one stage, and leave the verdict to a later one.
   std::set<Stage> diagnosed;
   study.causes = study.faults;
@@ -226,6 +224,28 @@ void diagnose_study(Lab& /*lab*/, Study& study, const std::stop_token& stop) {
     settle_verdict(study);
   }
   if (study.faults.empty() && is_undefined_behaviour(study)) study.blame = Study::Blame::undefined_input;
+}
+
+/// The measured verdict stands, unless accepted conventions might have cleared it.
+void give_up_on_causes(Study& study) {
+  const std::string reason =
+      sentences({"The search for a cause ran out of memory.", message_of(std::current_exception())});
+  if (study.acceptable.empty()) return study.notes.push_back(reason);
+  study.obstacle = "The accepted conventions could not be undone. " + reason;
+  settle_verdict(study);
+}
+
+}  // namespace
+
+void diagnose_study(Lab& /*lab*/, Study& study, const std::stop_token& stop) {
+  if (study.progress != Study::Progress::judged) return;
+  try {
+    find_causes(study, stop);
+  } catch (const OutOfMemory&) {
+    give_up_on_causes(study);
+  } catch (const std::bad_alloc&) {
+    give_up_on_causes(study);
+  }
   study.progress = Study::Progress::diagnosed;
 }
 

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "core/analysis/fleet.hpp"
+#include "core/analysis/memory_estimate.hpp"
 #include "core/analysis/stated_options.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/cufft_builds.hpp"
@@ -82,27 +81,6 @@ Experiment suited_to_sides(const Request& request, std::vector<std::string>& not
   return experiment;
 }
 
-/// What the host must hold at the peak, in arrays of the spectrum's size.
-void require_room(const Problem& problem, const Request& request) {
-  constexpr double working_arrays = 3;
-  const double kept = request.keeps_stages ? static_cast<double>(problem.stages().size()) : 1;
-  double arrays = 2 * working_arrays;  // The reference is twice as wide.
-  // Other machines with the same engine nearly always share their stages.
-  std::set<std::string> elsewhere;
-  for (const Side& side : request.sides) {
-    const auto* engine = std::get_if<std::string>(&side);
-    if (engine == nullptr) continue;
-    if (EngineName::machine_of(*engine).empty()) {
-      arrays += *engine == reference_engine ? 2 * (kept - 1) : working_arrays + kept;
-    } else if (elsewhere.insert(EngineName::on_its_machine(*engine)).second) {
-      arrays += kept;
-    }
-  }
-  const SpectrumGrid grid = problem.grid();
-  require_memory(arrays * grid.batch * element_count(grid.bins) * grid.type.bytes(),
-                 "Running " + format_shape(problem.operands.input.shape()));
-}
-
 /// Runs of one kind of engine have environments that are worth comparing.
 std::optional<EngineName::Kind> kind_of(const Run& run) {
   return run.origin == Run::Origin::file ? std::nullopt : EngineName::kind_of(run.engine);
@@ -156,7 +134,8 @@ Study prepared_study(const Request& request) {
   study.format = format.value_or(format_of(study.problem->precision()));
   if (const auto given = is_stated && has_live_side(request) ? given_format(request) : std::nullopt)
     study.format = coarser(study.format, *given);
-  require_room(*study.problem, request);
+  require_memory(bytes_needed(*study.problem, request),
+                 "Running " + format_shape(request.operands.input.shape()));
   return study;
 }
 

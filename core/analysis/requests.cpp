@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/memory_estimate.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/experiment/kernels.hpp"
 #include "core/io/load.hpp"
@@ -100,6 +101,11 @@ void add_engines(Request& request, std::vector<std::string> engines) {
 Request run_request(const Experiment& experiment, const std::vector<std::string>& engines, Access access) {
   Request request{experiment};
   add_engines(request, engines);
+  // Making a large pattern takes long, so one that cannot be run even in float32 is refused first.
+  if (const Source source = Source::parse(experiment.input); source.is_pattern() && source.shape) {
+    require_memory((1 + arrays_needed(request)) * element_count(*source.shape) * float32.bytes(),
+                   "Running " + format_shape(*source.shape));
+  }
   request.operands = load_operands(experiment, access);
   return request;
 }

@@ -44,13 +44,22 @@ void transform_columns(std::complex<Real>* values, const Shape& shape, int axis,
       const Index first = block % blocks_across * width;
       const Index count = std::min(width, columns - first);
       Value* corner = values + block / blocks_across * length * columns + first;
+      // The processor does not foresee so long a stride.
+      constexpr Index rows_ahead = 12;
+      const auto prefetch = [&](Index row) {
+        if (row >= length) return;
+        for (const Index column : {Index{0}, count / 2, count - 1})
+          __builtin_prefetch(corner + row * columns + column);
+      };
       std::fill(in + count * pitch, in + width * pitch, Value());
       for (Index row = 0; row < length; ++row) {
+        prefetch(row + rows_ahead);
         for (Index column = 0; column < count; ++column)
           in[column * pitch + row] = corner[row * columns + column];
       }
       Api::execute_c2c(plan.get(), pairs(gathered), pairs(transformed));
       for (Index row = 0; row < length; ++row) {
+        prefetch(row + rows_ahead);
         for (Index column = 0; column < count; ++column)
           corner[row * columns + column] = out[column * pitch + row];
       }

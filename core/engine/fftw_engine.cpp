@@ -1,6 +1,18 @@
 #include "core/engine/fftw_engine.hpp"
 
+#include "core/engine/column_transform.hpp"
+
 namespace fftscope {
+namespace {
+
+/// The same transform along the last axis only.
+PlanKey rows_of(PlanKey key) {
+  key.batch *= element_count(key.sizes) / key.sizes.back();
+  key.sizes = {key.sizes.back()};
+  return key;
+}
+
+}  // namespace
 
 std::string FftwEngine::label() const {
   return arithmetic() == Arithmetic::wider ? "Reference" : "FFTW " + split(fftw_build(), '-').front();
@@ -19,10 +31,24 @@ const FftwPlan& FftwEngine::plan_for(const PlanKey& key) {
   return plans_.get(key, [&] { return FftwPlan(key, width_for(key.precision)); });
 }
 
-void FftwEngine::plan(const PlanKey& key) { used_wisdom_ = plan_for(key).from_wisdom(); }
+void FftwEngine::plan(const PlanKey& key) {
+  used_wisdom_ = plan_for(arithmetic() == Arithmetic::wider ? rows_of(key) : key).from_wisdom();
+}
 
 void FftwEngine::transform_memory(const PlanKey& key, std::byte* input, std::byte* output) {
-  plan_for(key).execute(input, output);
+  if (arithmetic() == Arithmetic::as_asked) return plan_for(key).execute(input, output);
+  // The reference is not under test, so it takes the other axes in blocks that fit the cache.
+  const bool ends_real = key.transform == Transform::c2r;
+  const bool is_forward = key.transform == Transform::c2c ? key.direction == Direction::forward : !ends_real;
+  if (!ends_real) plan_for(rows_of(key)).execute(input, output);
+  with_real_type(width_for(key.precision), [&]<class Real>(Real) {
+    const Shape spectrum = (ends_real ? key.input() : key.output()).shape();
+    for (int axis = 1; axis + 1 < std::ssize(spectrum); ++axis) {
+      transform_columns(reinterpret_cast<std::complex<Real>*>(ends_real ? input : output), spectrum, axis,
+                        is_forward ? FFTW_FORWARD : FFTW_BACKWARD);
+    }
+  });
+  if (ends_real) plan_for(rows_of(key)).execute(input, output);
 }
 
 }  // namespace fftscope

@@ -118,7 +118,7 @@ std::string InputFile::text() const {
     refuse(fmt::format("is {} of text, and the limit is {}: save it as .npy", format_bytes(size_),
                        format_bytes(max_text_bytes)));
   }
-  require_memory(3.0 * size_, "Reading " + name_);
+  require_memory(static_cast<double>(size_), "Reading " + name_);
   std::string content(size_, '\0');
   read_into(content.data(), size_);
   return content;

@@ -14,9 +14,33 @@ struct Line {
   bool is_comment;
 };
 
-std::vector<Line> lines_of(std::string_view text) {
+/// How many lines and cells a text has at most, but for numbers that run on without a gap.
+struct TextSize {
+  explicit TextSize(std::string_view text) {
+    char before = '\n';
+    const auto is_gap = [](char c) {
+      return c == ' ' || c == '\n' || c == '\r' || c == '\t' || c == ',' || c == ';' || c == '|';
+    };
+    for (const char c : text) {
+      lines += (before == '\n' || before == '\r') && c != '\n' ? 1 : 0;
+      cells += is_gap(before) && !is_gap(c) ? 1 : 0;
+      before = c;
+    }
+  }
+
+  /// The lines, the values as they are read and as they are returned, and a few rows.
+  [[nodiscard]] double bytes_to_read() const {
+    return 1.0 * lines * sizeof(Line) + cells * sizeof(Complex) * (2 + 3.0 / std::max<Index>(1, lines));
+  }
+
+  Index lines = 0;
+  Index cells = 0;
+};
+
+std::vector<Line> lines_of(std::string_view text, const TextSize& size) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::vector<Line> lines;
+  lines.reserve(size.lines);
   for (Index number = 1; !text.empty(); ++number) {
     const std::size_t end =
         std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
@@ -122,7 +146,8 @@ bool is_spoilt_row(std::string_view line, std::string_view model, std::string_vi
 }
 
 /// Lines of words are passed over before and after the numbers, unless they look like a spoilt row.
-Table read_table(const InputFile& file, const Source& source, const std::vector<Line>& lines, char mark) {
+Table read_table(const InputFile& file, const Source& source, const std::vector<Line>& lines, char mark,
+                 Index cells) {
   const std::string_view separators = mark == ',' ? ";|\t" : ",;|\t";
   const auto refuse_line = [&](const Line& line) {
     TextRow row;
@@ -131,6 +156,7 @@ Table read_table(const InputFile& file, const Source& source, const std::vector<
                             row.fault, line.number));
   };
   Table table;
+  table.values.reserve(cells);
   TextRow row;
   TextRow first_row;
   const Line* first = nullptr;
@@ -193,10 +219,12 @@ std::optional<std::pair<Index, Index>> part_columns(std::string_view heading, In
 
 Array read_text(const InputFile& file, const Source& source) {
   const std::string text = file.text();
-  const std::vector<Line> lines = lines_of(text);
+  const TextSize size(text);
+  require_memory(size.bytes_to_read(), "Reading " + file.name());
+  const std::vector<Line> lines = lines_of(text, size);
   char mark = source.decimal == DecimalMark::comma ? ',' : '.';
   if (source.decimal == DecimalMark::unknown) mark = decimal_mark(file, lines);
-  const Table table = read_table(file, source, lines, mark);
+  const Table table = read_table(file, source, lines, mark, size.cells);
 
   const Index count = std::ssize(table.values);
   const Index width = count % table.rows == 0 ? count / table.rows : 1;

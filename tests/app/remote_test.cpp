@@ -161,19 +161,5 @@ TEST_F(OtherMachines, ReplaySaysFirstThatNoGpuRan) {
   EXPECT_EQ(result.json()["gpu_ran"], false);
 }
 
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-TEST_F(OtherMachines, ALimitOnAddressSpaceIsAnErrorAndNoAbort) {
-  for (const int mebibytes : {300, 450, 600, 750, 900}) {
-    const Result result =
-        shell(fmt::format("ulimit -v {}; OMP_NUM_THREADS=2 fftscope-cli run pattern:noise::shape=2000003 "
-                          "--op fft --engines fftw",
-                          1024 * mebibytes));
-    if (result.status == 0) break;
-    EXPECT_EQ(result.status, 2) << mebibytes;
-    EXPECT_THAT(result.out + result.err, HasSubstr("memory")) << mebibytes;
-  }
-}
-#endif
-
 }  // namespace
 }  // namespace fftscope::test

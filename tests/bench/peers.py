@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Times fftscope beside the scripts that it replaces, in one run, and prints the ratios.
 
-usage: peers.py BIN_FOLDER cpu|inference|series|python|record|remote|readers|gpu|window|viewer [SIDE...]
+usage: peers.py BIN_FOLDER cpu|verdict|memory|inference|series|python|record|remote|readers|gpu|window|viewer [SIDE...]
 
-cpu needs NumPy, SciPy and OpenCV; inference needs SciPy;
+cpu needs NumPy, SciPy and OpenCV; verdict and inference need SciPy;
 readers needs pydicom, nibabel, astropy and mrcfile; gpu needs CuPy and PyTorch; window needs Xvfb and BART's `bart view`;
 python needs the package and PyTorch; viewer needs Xvfb; remote needs Xvfb, and `ssh localhost` to log in with a key.
 """
 import json
 import os
+import re
 import shlex
 import statistics
 import subprocess
@@ -39,6 +40,22 @@ with scipy.fft.set_workers(-1):
     double = scipy.signal.fftconvolve(x.astype(float), k.astype(float), 'same')
 d = single - double
 print(np.linalg.norm(d) / np.linalg.norm(double), np.abs(d).max())"""
+
+AGAINST_FLOAT64 = """import numpy as np, scipy.fft
+exact = scipy.fft.fft2(np.load('x.npy').astype(complex), workers=-1, overwrite_x=True)
+for name in 'a.npy', 'b.npy':
+    d = np.load(name) - exact
+    print(np.linalg.norm(d) / np.linalg.norm(exact), np.abs(d).max())"""
+
+GPU_AGAINST_CPU = """import numpy as np, scipy.fft, scipy.signal, cupy as cp, cupyx.scipy.signal
+x, k = np.load('x.npy'), np.load('k.npy')
+gpu = cupyx.scipy.signal.fftconvolve(cp.asarray(x), cp.asarray(k), 'same').get()
+with scipy.fft.set_workers(-1):
+    cpu = scipy.signal.fftconvolve(x, k, 'same')
+    exact = scipy.signal.fftconvolve(x.astype(float), k.astype(float), 'same')
+for result in cpu, gpu:
+    d = result - exact
+    print(np.linalg.norm(d) / np.linalg.norm(exact), np.abs(d).max())"""
 
 LOOP = """import numpy as np, os
 for step in range(len(os.listdir('cpu'))):
@@ -114,6 +131,43 @@ def cpu(side: int) -> None:
            SciPy=median_ms(lambda: call(sys.executable, "-c", BOTH_PRECISIONS), 3))
     print(f"{side}  memory: compare {peak_bytes(*compare) / (2 * a.nbytes):.2f}x its files;"
           f" run {peak_bytes(*run) / x.nbytes:.1f}x its input", flush=True)
+
+
+def verdict(side: int) -> None:
+    """A correct pair with its input, and a pair that has nothing in common, for which every cause is tried."""
+    import scipy.fft
+
+    x, _ = make_operands(side)
+    z = (x + 1j * x[::-1]).astype(np.complex64)
+    for name, values in ("x", z), ("a", scipy.fft.fft2(z)), ("b", scipy.fft.fft2(z, axes=(1, 0))), ("other", side * z[::-1].T):
+        np.save(name, np.ascontiguousarray(values))
+    report(side, "compare --input", median_ms(partial(call, BIN / "fftscope-cli", "compare", "a.npy", "b.npy", "--input", "x.npy"), 3),
+           SciPy=median_ms(partial(call, sys.executable, "-c", AGAINST_FLOAT64), 3))
+    unrelated = ("sh", "-c", '"$0" compare a.npy other.npy; test $? = 1', BIN / "fftscope-cli")
+    print(f"{side}  unrelated: {median_ms(partial(call, *unrelated), 3):.0f} ms, {peak_bytes(*unrelated) / (2 * z.nbytes):.2f}x its files")
+
+
+def memory(side: int) -> None:
+    """Under a low limit, each command says what it needs. That, and what it holds by then, is set against its real peak."""
+    x, _ = make_operands(side)
+    np.save("z.npy", x.view(np.complex64))
+    np.save("spectrum.npy", np.fft.fft2(x.view(np.complex64)).astype(np.complex64))
+    np.savetxt("rows.txt", x[: side // 2], "%.8g")
+    np.savetxt("column.txt", x[: side // 4].ravel(), "%.8g")
+    np.save("batch.npy", x.reshape(-1, 16))
+    np.save("prime.npy", x.ravel()[:2000003])
+    idle = peak_bytes(BIN / "fftscope-cli", "run", "pattern:noise::shape=8")
+    for words in ("run x.npy --kernel k.npy --mode same", "run x.npy --op fft", "run z.npy --op fft", "run x.npy --op roundtrip",
+                  "run x.npy --engines fftw,opencv", "run x.npy --stage product", "run batch.npy --axes 1 --kernel box:3",
+                  "run batch.npy --axes 1 --op fft", "run prime.npy --op fft", "compare spectrum.npy --input z.npy --op fft",
+                  "info rows.txt", "info column.txt"):
+        command = (BIN / "fftscope-cli", *words.split())
+        held = idle + sum(Path(word).stat().st_size for word in words.split() if Path(word).exists())
+        room = (600 if "opencv" in words else 140) << 20  # Libraries and stacks take address space too.
+        limited = ["sh", "-c", f'ulimit -v {(held + room) // 1024}; OMP_NUM_THREADS=1 exec "$@"', "sh", *map(str, command)]
+        said = re.search(r"(?:Running|Reading) \S+ needs ([\d.]+) ([MG])iB", subprocess.run(limited, capture_output=True, text=True).stderr)
+        assert said, words
+        print(f"{side}  {words}: {(held + float(said[1]) * 2 ** (20 if said[2] == 'M' else 30)) / peak_bytes(*command):.2f}x its peak")
 
 
 def inference(side: int) -> None:
@@ -287,6 +341,8 @@ def gpu(side: int) -> None:
     convolve = cupyx.scipy.signal.fftconvolve
     report(side, "same, on the device", 1e3 * same["timings"]["execute"], CuPy=synced_ms(lambda: convolve(dx, dk, "same")))
     report(side, "same, host to host", 1e3 * same["total"], CuPy=synced_ms(lambda: convolve(cp.asarray(x), dk, "same").get()))
+    run = (BIN / "fftscope-cli", "run", "x.npy", "--kernel", "k.npy", "--mode", "same")
+    report(side, "run, whole process", median_ms(partial(call, *run), 3), CuPy=median_ms(partial(call, sys.executable, "-c", GPU_AGAINST_CPU), 3))
     if side == 4096:
         print("2048  slider:", call(BIN / "ui-bench", "slider", 2048, "fftw", "cuda:0"), flush=True)
 
@@ -348,7 +404,7 @@ def main() -> None:
         os.chdir(folder)
         os.environ["XDG_CONFIG_HOME"] = folder
         for side in map(int, sys.argv[3:] or (1024, 4096, 8192)):
-            {suite.__name__: suite for suite in (cpu, inference, series, python, record, remote, readers, gpu, window, viewer)}[sys.argv[2]](side)
+            {suite.__name__: suite for suite in (cpu, verdict, memory, inference, series, python, record, remote, readers, gpu, window, viewer)}[sys.argv[2]](side)
 
 
 if __name__ == "__main__":
