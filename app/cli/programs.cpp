@@ -19,6 +19,11 @@ Launch launch_of(const Arguments& arguments) {
           pass_signals_to};
 }
 
+/// A long run must not be lost to a misspelt folder.
+void require_writable(const std::string& path) {
+  if (!path.empty()) const OutputFile trial(path);
+}
+
 Outcome with_saved_calls(Outcome outcome, const SeriesStudy& series, const Arguments& arguments,
                          const std::string& command) {
   save_into(outcome, arguments.csv, [&] { write_file(arguments.csv, timeline_csv(series.timeline)); });
@@ -40,10 +45,8 @@ Outcome record(const Arguments& arguments) {
   if (arguments.sample < 1 || arguments.keep_from < 1 || arguments.budget_mib < 0)
     throw InputError(
         "--sample and --keep-from need a number above zero, and --budget one that is not negative.");
-  // A long run must not be lost to a misspelt folder.
-  for (const std::string& path : {arguments.report, arguments.csv}) {
-    if (!path.empty()) OutputFile{path};
-  }
+  require_writable(arguments.report);
+  require_writable(arguments.csv);
   std::optional<RecordingFile> file;
   if (!arguments.capture.empty()) file.emplace(arguments.capture);
   const bool keeps_calls = !arguments.capture.empty() || !arguments.report.empty() || !arguments.csv.empty();
@@ -75,7 +78,7 @@ Outcome compare_recordings(const Arguments& arguments) {
 }
 
 Outcome spread(const Arguments& arguments) {
-  OutputFile{arguments.capture};
+  require_writable(arguments.capture);
   const MeasuredSpread measured = measure_spread(shared_lab(), launch_of(arguments), arguments.result,
                                                  arguments.spread_runs, show_progress);
   Outcome outcome = outcome_of(measured, arguments.result);

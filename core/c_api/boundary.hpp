@@ -20,7 +20,7 @@ fftscope_error guarded(const std::function<void()>& work) noexcept;
 
 /// A new handle with what `make` returns, or null if that throws.
 template <class Handle, class Make>
-Handle* new_handle(const Make& make) noexcept {
+Handle* new_handle(const Make& make) {
   Handle* handle = nullptr;
   guarded([&] { handle = new Handle(make()); });
   return handle;

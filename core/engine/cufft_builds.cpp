@@ -120,7 +120,7 @@ std::vector<CufftBuild> load_builds(bool only_default) {
       continue;  // Most candidates are not there.
     }
   }
-  std::ranges::stable_partition(builds, suits);
+  std::stable_partition(builds.begin(), builds.end(), suits);
   return builds;
 }
 

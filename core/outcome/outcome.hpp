@@ -16,7 +16,7 @@ using OrderedJson = nlohmann::ordered_json;
 inline constexpr int error_status = 2;
 
 /// A result as text and as JSON.
-struct Outcome {
+struct Outcome {  // NOLINT(bugprone-exception-escape): Clang 14 misreads how JSON is moved.
   std::string text;
   OrderedJson json;
   /// The exit status.

@@ -73,7 +73,8 @@ struct Signature {
   std::array<std::int64_t, most_axes> lengths{};
   std::int64_t batch = 1;
 
-  auto operator<=>(const Signature&) const = default;  // NOLINT(modernize-use-nullptr): Clang 14 misreads it.
+  // NOLINTNEXTLINE(modernize-use-nullptr,readability-implicit-bool-conversion): Clang 14 misreads it.
+  auto operator<=>(const Signature&) const = default;
 };
 
 struct CallStart {

@@ -43,7 +43,7 @@ def on_host(array: Any, name: str) -> HostArray:
         array = array.get(order="A")
     elif hasattr(array, "__dlpack__") and not hasattr(array, "__array__"):
         return HostArray(*from_dlpack(array, name))
-    if "numpy.ma" in sys.modules and np.ma.is_masked(array):
+    if "numpy.ma" in sys.modules and sys.modules["numpy.ma"].is_masked(array):
         raise TypeError(f"{name} has masked elements: fill them first, with its method filled().")
     try:
         values = np.asarray(array)

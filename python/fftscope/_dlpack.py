@@ -34,7 +34,9 @@ class _Tensor(ctypes.Structure):
 class ForeignMemory:
     """Lets numpy.asarray view memory that `owner` keeps alive."""
 
-    def __init__(self, owner: object, address: int | None, dtype: str, shape: list[int], strides: list[int] | None = None) -> None:
+    def __init__(
+        self, owner: object, address: int | None, dtype: str, shape: list[int], strides: list[int] | None = None
+    ) -> None:
         self.owner = owner
         self.__array_interface__ = {
             "version": 3,
@@ -52,7 +54,9 @@ def from_dlpack(array: Any, name: str) -> tuple[NDArray[Any], str]:
     capsule = array.__dlpack__() if array.__dlpack_device__()[0] == _CPU else array.__dlpack__(dl_device=(_CPU, 0))
     tensor = _Tensor.from_address(_capsule_pointer(capsule, b"dltensor"))
     if tensor.code not in _KINDS or tensor.lanes != 1 or tensor.bits % 8 != 0:
-        raise TypeError(f"The elements of {name} cannot be judged: DLPack gives their type as {tensor.code}, of {tensor.bits} bits.")
+        raise TypeError(
+            f"The elements of {name} cannot be judged: DLPack gives their type as {tensor.code}, of {tensor.bits} bits."
+        )
     size = tensor.bits // 8
     strides = [size * stride for stride in tensor.strides[: tensor.ndim]] if tensor.strides else None
     memory = ForeignMemory(capsule, (tensor.data or 0) + tensor.byte_offset, f"V{size}", tensor.shape[: tensor.ndim], strides)

@@ -15,7 +15,13 @@ Result = TypeVar("Result")
 
 
 class Buffer(ctypes.Structure):
-    _fields_ = [("data", c_void_p), ("type", c_char_p), ("rank", c_int32), ("shape", POINTER(c_int64)), ("strides", POINTER(c_int64))]
+    _fields_ = [
+        ("data", c_void_p),
+        ("type", c_char_p),
+        ("rank", c_int32),
+        ("shape", POINTER(c_int64)),
+        ("strides", POINTER(c_int64)),
+    ]
 
 
 class ErrorCode(c_int):

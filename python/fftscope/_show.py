@@ -36,7 +36,9 @@ def _as_source(values: Values, folder: Path, name: str) -> str:
     return f"{folder / name}.bin::dtype={array.type},shape={'x'.join(map(str, array.values.shape or (1,)))}"
 
 
-def show(*results: Values, input: Values = None, kernel: Values = None, reference: Values = None, **options: Unpack[Options]) -> None:
+def show(
+    *results: Values, input: Values = None, kernel: Values = None, reference: Values = None, **options: Unpack[Options]
+) -> None:
     """Opens the window on copies of the arrays, and returns at once.
 
     One array is viewed, and several are compared. An answer or a recording can be shown too.
@@ -49,7 +51,9 @@ def show(*results: Values, input: Values = None, kernel: Values = None, referenc
     if program is None:
         raise RuntimeError("The window is not installed: this package has no Qt in it. Put the program fftscope on the path.")
     if not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise RuntimeError("The window cannot open, for want of a display. Save an answer as .h5 or .html, and open that elsewhere.")
+        raise RuntimeError(
+            "The window cannot open, for want of a display. Save an answer as .h5 or .html, and open that elsewhere."
+        )
     folder = Path(tempfile.mkdtemp(prefix="fftscope-"))
     try:
         given = {"input": input, "kernel": kernel, "reference": reference}

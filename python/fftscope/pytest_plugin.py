@@ -12,7 +12,9 @@ from ._answer import NotRounding
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--fftscope-captures", metavar="FOLDER", type=Path, help="Save a capture of each failed fftscope.assert_rounding.")
+    parser.addoption(
+        "--fftscope-captures", metavar="FOLDER", type=Path, help="Save a capture of each failed fftscope.assert_rounding."
+    )
 
 
 def _save(failure: NotRounding, folder: Path, test: str) -> str:

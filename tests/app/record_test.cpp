@@ -190,7 +190,7 @@ class CudaRecorder : public Recorder {
 
 TEST_F(CudaRecorder, JudgesEveryFamilyOfPlansAndChangesNoBit) {
   expect_right("cufft-client families", 11, 1);
-  expect_right("cufft-client several-gpus", 9, 0);
+  expect_right("cufft-client several-gpus", 13, 0);
 }
 
 TEST_F(CudaRecorder, NamesEachMisuseAtItsCall) {

@@ -3,6 +3,7 @@
 
 usage: delay.py MILLISECONDS
 """
+
 import os
 import queue
 import sys

@@ -2,6 +2,7 @@
 
 usage: PYTHONPATH=tests/field pytest -p record_suite --pyargs scipy.fft
 """
+
 from collections import Counter
 from collections.abc import Generator
 

@@ -50,7 +50,9 @@ def test_a_kernel_is_an_array_or_a_name(x):
 def test_the_json_is_that_of_the_command_line(x, python, tmp_path):
     for name, values in {"a": scipy.fft.fft2(x), "b": scipy.fft.fft2(x).conj(), "x": x}.items():
         np.save(tmp_path / name, values)
-    printed = json.loads(python("-m", "fftscope", "compare", tmp_path / "a.npy", tmp_path / "b.npy", "--input", "x.npy", "--json").stdout)
+    printed = json.loads(
+        python("-m", "fftscope", "compare", tmp_path / "a.npy", tmp_path / "b.npy", "--input", "x.npy", "--json").stdout
+    )
     assert printed["verdict"] == "mismatch"
     assert fftscope.compare(tmp_path / "a.npy", tmp_path / "b.npy", input=x).to_dict() == printed
 

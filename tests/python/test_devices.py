@@ -25,7 +25,12 @@ def test_tensors_are_judged_against_the_cpu(torch, tensor):
 
 
 def test_views_of_tensors_are_their_values(tensor, x):
-    for view, values in (tensor.T[::2], x.T[::2]), (tensor.conj(), x.conj()), (tensor.conj().imag, -x.imag), (tensor[0, 0], x[0, 0]):
+    for view, values in (
+        (tensor.T[::2], x.T[::2]),
+        (tensor.conj(), x.conj()),
+        (tensor.conj().imag, -x.imag),
+        (tensor[0, 0], x[0, 0]),
+    ):
         assert fftscope.compare(view, values).verdict == "identical"
 
 

@@ -35,7 +35,8 @@ def test_importing_loads_no_library(python):
 
 
 def test_contiguous_arrays_are_not_copied(python):
-    result = python(script="""
+    result = python(
+        script="""
         import fftscope, numpy as np
         def peak():
             return next(int(line.split()[1]) for line in open('/proc/self/status') if line.startswith('VmHWM')) * 1024
@@ -45,13 +46,15 @@ def test_contiguous_arrays_are_not_copied(python):
         before = peak()
         assert fftscope.compare(a, b)
         print((peak() - before) / a.nbytes)
-    """)
+    """
+    )
     assert float(result.stdout) < 0.5
 
 
 def test_ctrl_c_interrupts_and_other_threads_run_meanwhile(python, tmp_path):
     # Reading a named pipe waits for a writer, which here is the thread that first sends the signal.
-    result = python(script="""
+    result = python(
+        script="""
         import fftscope, os, signal, threading
         os.mkfifo('pipe')
         interrupted = threading.Event()
@@ -67,12 +70,14 @@ def test_ctrl_c_interrupts_and_other_threads_run_meanwhile(python, tmp_path):
         except KeyboardInterrupt:
             interrupted.set()
         print(fftscope.compare([1, 2], [1, 2]).verdict)
-    """)
+    """
+    )
     assert (result.returncode, result.stdout) == (0, "identical\n"), result.stderr
 
 
 def test_a_forked_child_can_compare(python):
-    result = python(script="""
+    result = python(
+        script="""
         import fftscope, multiprocessing, numpy as np
         def judge(seed):
             x = np.random.default_rng(seed).random((1024, 512))
@@ -81,7 +86,8 @@ def test_a_forked_child_can_compare(python):
             judge(0)
             with multiprocessing.get_context('fork').Pool(2) as pool:
                 print(pool.map(judge, [1, 2]))
-    """)
+    """
+    )
     assert result.stdout == "[True, True]\n", result.stderr
 
 
@@ -92,7 +98,9 @@ def test_port():
     x = np.random.default_rng(1).random(64)
     fftscope.assert_rounding(np.fft.fft(x), np.fft.fft(x) / 64)
 """)
-    result = python("-m", "pytest", "-p", "fftscope.pytest_plugin", "--fftscope-captures=failures", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+    result = python(
+        "-m", "pytest", "-p", "fftscope.pytest_plugin", "--fftscope-captures=failures", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1"
+    )
     [capture] = (tmp_path / "failures").iterdir()
     assert "scale:" in result.stdout and capture.name in result.stdout
     assert fftscope.compare(capture).causes == ["scale"]
@@ -102,7 +110,9 @@ def test_show_returns_while_the_window_is_open(x, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{tmp_path}:/usr/bin:/bin")
     monkeypatch.setenv("DISPLAY", ":0")
     window = tmp_path / "fftscope"
-    window.write_text(f"#!/bin/sh\ncd '{tmp_path}'\nprintf '%s\\n' \"$@\" >part; mv part words\nuntil [ -e close ]; do sleep 0.05; done\n")
+    window.write_text(
+        f"#!/bin/sh\ncd '{tmp_path}'\nprintf '%s\\n' \"$@\" >part; mv part words\nuntil [ -e close ]; do sleep 0.05; done\n"
+    )
     window.chmod(0o755)
     fftscope.show(x.T, x.real.astype(np.float16), centered=True, norm="ortho")
     try:

@@ -33,7 +33,11 @@ class FaultyBackend:
 @pytest.mark.parametrize("norm", [None, "ortho", "forward"])
 def test_every_fourier_transform_is_judged_and_unchanged(module, norm, x):
     x = x.reshape(6, 8, 64)[:, :7]
-    options = {"": [{}, {"n": 9, "axis": 0}, {"n": 33}], "2": [{}, {"s": (9, 11), "axes": (2, 0)}], "n": [{}, {"s": (5, -1), "axes": (0, 1)}]}
+    options = {
+        "": [{}, {"n": 9, "axis": 0}, {"n": 33}],
+        "2": [{}, {"s": (9, 11), "axes": (2, 0)}],
+        "n": [{}, {"s": (5, -1), "axes": (0, 1)}],
+    }
     works = [
         (getattr(module, name + suffix), operand(name, x), kwargs)
         for name, suffix in itertools.product(FOURIER, options)

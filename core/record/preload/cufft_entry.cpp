@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/record/preload/descriptor.hpp"
 #include "core/record/preload/execution.hpp"
 #include "core/record/preload/gpu_memory.hpp"
 #include "core/record/preload/symbols.hpp"
@@ -28,21 +29,6 @@ struct Plan {
   std::optional<Unjudged> obstacle;
   std::atomic<std::int64_t> executions = 0;
   std::atomic<int> running = 0;
-};
-
-/// The start of a cudaLibXtDesc, which holds an array that is spread over several GPUs.
-struct Descriptor {
-  struct Parts {
-    int version;
-    int count;
-    std::array<int, 64> devices;
-  };
-  enum Format { input, output, in_place, in_place_shuffled };
-
-  int version;
-  const Parts* parts;
-  int library;
-  int format;
 };
 
 using Plans = Registry<int, std::shared_ptr<Plan>>;
@@ -236,12 +222,13 @@ struct Entry {
       constexpr int to_host = 1;
       Descriptor* spread = side == Execution::input ? input : output;
       Bytes natural(planned.batch * std::max(layouts[0].axes[0].stride, layouts[1].axes[0].stride));
-      const auto wait = [&] {
-        return std::all_of(spread->parts->devices.begin(),
-                           spread->parts->devices.begin() + spread->parts->count, GpuAccess::wait_for);
+      const auto download = [&] {
+        if (planned.batch == 1 && planned.kind != Kind::c2c)
+          return spread->read_slabs(
+              layouts.at(planned.kind == Kind::r2c ? Execution::output : Execution::input), natural.data());
+        return copy != nullptr && copy(handle, natural.data(), spread, to_host) == 0;
       };
-      if (copy == nullptr || !wait() || copy(handle, natural.data(), spread, to_host) != 0 || !wait())
-        return false;
+      if (!spread->wait() || !download() || !spread->wait()) return false;
       Buffer{&layouts.at(side), natural.data()}.gather(dense);
       return true;
     };

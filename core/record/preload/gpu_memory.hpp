@@ -18,6 +18,7 @@ class GpuAccess {
   [[nodiscard]] bool is_capturing() const;
   /// The bytes from `address` to the end of its allocation. Zero if the driver does not know it.
   [[nodiscard]] static std::int64_t room_at(const void* address);
+  bool copy(void* to, const void* from, std::int64_t bytes) const;
   bool read(const Strided& layout, void* address, Bytes& dense) const;
   void write(const Strided& layout, void* address, const Bytes& dense) const;
   /// Fills in the GPU's name and compute capability.
@@ -26,8 +27,6 @@ class GpuAccess {
   static bool wait_for(int device);
 
  private:
-  bool copy(void* to, const void* from, std::int64_t bytes) const;
-
   void* stream_;
   int capture_mode_;
   bool has_pushed_context_ = false;

@@ -41,7 +41,9 @@ def _options_of(name: str, arguments: dict[str, Any], shape: tuple[int, ...]) ->
     return options
 
 
-def observed_call(observer: Observer, library: str, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+def observed_call(
+    observer: Observer, library: str, function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Any:
     """Calls the function, and tells the observer. `library` is a name and a version."""
     try:
         bound = inspect.signature(function).bind(*args, **kwargs)

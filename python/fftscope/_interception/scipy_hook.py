@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import scipy
 import scipy.fft
-
 from numpy.typing import NDArray
 
 from .call import Call, Observer

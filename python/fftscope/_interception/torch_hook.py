@@ -29,7 +29,9 @@ class TorchObserver(TorchDispatchMode):  # type: ignore[misc]
         super().__init__()
         self._observer = observer
 
-    def __torch_dispatch__(self, operator: Any, _types: object, args: tuple[Any, ...] = (), kwargs: dict[str, Any] | None = None) -> Any:
+    def __torch_dispatch__(
+        self, operator: Any, _types: object, args: tuple[Any, ...] = (), kwargs: dict[str, Any] | None = None
+    ) -> Any:
         kwargs = kwargs or {}
         name = operator.overloadpacket.__name__
         if name.startswith("fft_") or name in ("stft", "istft"):

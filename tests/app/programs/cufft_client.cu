@@ -130,12 +130,14 @@ void several_gpus() {
     if (n.size() > 1) cufftXtExecDescriptor(plan, data, data, CUFFT_INVERSE);
     print(plan, data);
   }
-  const cufftHandle forward = plan_of({40, 66}, CUFFT_R2C, 1);
-  const cufftHandle inverse = plan_of({40, 66}, CUFFT_C2R, 1);
-  cudaLibXtDesc* data = spread(forward, CUFFT_XT_FORMAT_INPLACE);
-  cufftXtExecDescriptorR2C(forward, data, data);
-  cufftXtExecDescriptorC2R(inverse, data, data);
-  print(inverse, data);
+  for (const std::vector<int>& n : {std::vector{40, 66}, {35, 64}, {33, 35, 6}}) {
+    const cufftHandle forward = plan_of(n, CUFFT_R2C, 1);
+    const cufftHandle inverse = plan_of(n, CUFFT_C2R, 1);
+    cudaLibXtDesc* data = spread(forward, CUFFT_XT_FORMAT_INPLACE);
+    cufftXtExecDescriptorR2C(forward, data, data);
+    cufftXtExecDescriptorC2R(inverse, data, data);
+    print(inverse, data);
+  }
   for (const cufftType type : {CUFFT_C2C, CUFFT_R2C}) {
     const cufftHandle batched = plan_of({12, 10}, type, 5);
     cudaLibXtDesc* output = spread(batched, CUFFT_XT_FORMAT_OUTPUT);
