@@ -15,7 +15,8 @@ void transform_columns(std::complex<Real>* values, const Shape& shape, int axis,
   const Index length = shape[axis];
   const Index columns = strides_of(shape)[axis];
   if (length == 1) return;
-  const Index width = std::min<Index>(columns, 8);
+  // Rows that lie whole pages apart share a few sets of the cache, so then a narrow block is faster.
+  const Index width = std::min<Index>(columns, columns * sizeof(Value) % 4096 == 0 ? 4 : 16);
   const Index blocks_across = (columns + width - 1) / width;
   // A pitch that is a power of two would put all of a row into one set of the cache.
   const Index pitch = (length + 7) / 8 * 8 + 4;
@@ -44,22 +45,13 @@ void transform_columns(std::complex<Real>* values, const Shape& shape, int axis,
       const Index first = block % blocks_across * width;
       const Index count = std::min(width, columns - first);
       Value* corner = values + block / blocks_across * length * columns + first;
-      // The processor does not foresee so long a stride.
-      constexpr Index rows_ahead = 12;
-      const auto prefetch = [&](Index row) {
-        if (row >= length) return;
-        for (const Index column : {Index{0}, count / 2, count - 1})
-          __builtin_prefetch(corner + row * columns + column);
-      };
       std::fill(in + count * pitch, in + width * pitch, Value());
       for (Index row = 0; row < length; ++row) {
-        prefetch(row + rows_ahead);
         for (Index column = 0; column < count; ++column)
           in[column * pitch + row] = corner[row * columns + column];
       }
       Api::execute_c2c(plan.get(), pairs(gathered), pairs(transformed));
       for (Index row = 0; row < length; ++row) {
-        prefetch(row + rows_ahead);
         for (Index column = 0; column < count; ++column)
           corner[row * columns + column] = out[column * pitch + row];
       }

@@ -29,9 +29,9 @@ std::string why_no_calls(const Recording& recording) {
     return fmt::format("The program made {}, and none could be judged.",
                        counted(recording.call_count, "FFT call"));
   return recording.was_loaded
-             ? "No FFT call of the program could be seen. fftscope-cli record sees cuFFT and "
-               "FFTW as shared libraries, and Python's fftscope.record() sees NumPy, SciPy and "
-               "PyTorch. For any other, compare folders of the program's dumps."
+             ? "No FFT call of the program could be seen. Its FFT library may be linked in "
+               "statically: record NumPy, SciPy and PyTorch with fftscope.record() in Python, "
+               "and for any other compare folders of its dumps."
              : "The recorder was not loaded into the program, which may be linked "
                "statically, be setuid, or run in a container: record from inside that.";
 }

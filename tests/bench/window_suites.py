@@ -10,11 +10,11 @@ from timing import BIN, call, make_operands, median_ms, peak_bytes, report, x_se
 
 
 def first_picture_ms(*command: object) -> float:
-    """From launch until some row of the screen holds 100 neighbours that nearly all differ, as only noise does."""
+    """From launch until some row of the screen holds 100 pixels that nearly all differ from the next but one, as in noise."""
     screen = np.memmap("Xvfb_screen0", np.uint32, "r")[-1366 * 768 :].reshape(768, 1366)[::16, :1300]
 
     def shows_noise() -> bool:
-        return bool(((screen != np.roll(screen, 1, 1)).reshape(-1, 100).sum(1) > 90).any())
+        return bool(((screen != np.roll(screen, 2, 1)).reshape(-1, 100).sum(1) > 94).any())
 
     while shows_noise():
         time.sleep(0.05)

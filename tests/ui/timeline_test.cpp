@@ -70,7 +70,7 @@ TEST_F(TimelineInWindow, OpensRecordings) {
   EXPECT_THAT(text("verdict"), HasSubstr("Mismatch at call 3 of 3"));
   screenshot("recording");
   clickStep(1);
-  EXPECT_THAT(text("shownStep"), HasSubstr("1: rounding"));
+  EXPECT_THAT(text("shownStep"), HasSubstr("call 1 of 3: rounding"));
 }
 
 TEST_F(TimelineInWindow, GrowsWhileTheProgramRunsAndStartsAgainWithIt) {
