@@ -136,8 +136,6 @@ class Server {
 
   /// Throws Cancelled when the link has closed.
   [[noreturn]] void run() {
-    writer_->send_line(
-        fmt::format("\n{}{}, release {}", remote::greeting, remote::protocol_version, FFTSCOPE_VERSION));
     for (;;) take(remote::read_message([this](std::span<std::byte> target) { read(target); }));
   }
 
@@ -220,6 +218,9 @@ void serve_engines(const Descriptor& input, Descriptor output) {
   const auto garbled = [](std::string_view reason) {
     return Error(fmt::format("The stream to the server is garbled: {}.", reason));
   };
+  // The newline ends whatever a shell has printed. If the link has closed already, reading finds that out.
+  dprintf(output.number(), "\n%s%d, release %s\n", std::string(remote::greeting).c_str(),
+          remote::protocol_version, FFTSCOPE_VERSION);
   try {
     Server(input.number(), std::move(output)).run();
   } catch (const Cancelled&) {

@@ -33,8 +33,7 @@ void add_array(fftscope_request& request, int role, GivenArray given) {
     case FFTSCOPE_REFERENCE: request.reference = std::move(given); return;
     case FFTSCOPE_KERNEL:
       // A buffer's name must not be taken for that of a built-in kernel.
-      request.stated.state(*experiment_option("kernel"),
-                           given.buffer ? "the kernel " + given.name : given.name);
+      request.stated.state(*experiment_option("kernel"), given.buffer ? "<" + given.name + ">" : given.name);
       request.kernel = std::move(given);
       return;
     default: throw InputError(fmt::format("{} is not a role of an array.", role));

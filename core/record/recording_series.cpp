@@ -157,6 +157,17 @@ std::string parting_text(const Recording& b, std::size_t place, bool is_in_trans
                      place > 0 ? "between " + named(place - 1) + " and" : "before", named(place));
 }
 
+/// The usual advice on a doubt names options that recordings do not take.
+std::string explanation_of_parting(const Study& study) {
+  const Doubt doubt = study.deciding() != nullptr ? study.deciding()->doubt : Doubt::none;
+  if (study.verdict != Verdict::inconclusive || !study.obstacle.empty() ||
+      (doubt != Doubt::cancellation && doubt != Doubt::gradual_growth && doubt != Doubt::unclear_jump))
+    return explanation(study);
+  return "That may be a bug, but cancellation or amplified rounding can leave as much in a correct program. "
+         "To settle "
+         "it, save both programs' results, and compare those files with --reference or --spread.";
+}
+
 }  // namespace
 
 Series series_of_calls(const RecordingPtr& recording) {
@@ -229,7 +240,7 @@ Parting study_pair(Lab& lab, const RecordingPtr& a, const RecordingPtr& b,
       parts = {is_sudden ? parting_text(*b, timeline.deciding / 2, parting.is_in_transform)
                          : fmt::format("From call {} on they differ by more than rounding adds up to.",
                                        *parting.call),
-               growth_text(timeline), explanation(parting.series.study)};
+               growth_text(timeline), explanation_of_parting(parting.series.study)};
     }
   }
   const bool is_partial = series.steps.empty() || !remainder.empty() || a->unjudged() + b->unjudged() > 0 ||

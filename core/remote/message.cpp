@@ -35,11 +35,14 @@ void read_checked(const ByteSource& read, void* target, const ArrayKey& key) {
 }
 
 Json parsed_body(const std::string& text) {
-  const auto limit_nesting = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+  const auto check = [](int depth, Json::parse_event_t /*event*/, const Json& value) {
     if (depth > most_nesting) throw ProtocolError("a message is nested too deeply");
+    // The only fractions are seconds. Reading any other as a whole number could overflow.
+    if (value.is_number_float() && !(value.get<double>() >= 0 && value.get<double>() < 1e9))
+      throw ProtocolError("a number is impossible");
     return true;
   };
-  Json body = Json::parse(text, limit_nesting, false);
+  Json body = Json::parse(text, check, false);
   if (body.is_discarded()) throw ProtocolError("a message is not JSON");
   return body;
 }
@@ -107,10 +110,6 @@ void MessageWriter::send(Message message) {
     stream->write(std::as_bytes(std::span(head)));
     stream->write({bytes.get(), size});
   });
-}
-
-void MessageWriter::send_line(const std::string& line) {
-  thread_.post([stream = stream_, text = line + "\n"] { stream->write(std::as_bytes(std::span(text))); });
 }
 
 }  // namespace fftscope::remote

@@ -69,7 +69,6 @@ class MessageWriter {
   MessageWriter(Descriptor stream, std::function<void()> failed);
 
   void send(Message message);
-  void send_line(const std::string& line);
 
  private:
   struct Stream;

@@ -68,7 +68,8 @@ Trend trend_of(const Timeline& timeline, const std::vector<std::size_t>& quantit
   return trend;
 }
 
-/// A step that fails after a jump of its own, and the step of its quantity before it.
+/// A step that fails after a jump of its own, and the step of its quantity before it. The first of a quantity
+/// is set against the step before it, if all was one transform's rounding until then.
 std::optional<Trend> jump_at(const Timeline& timeline, std::size_t place) {
   const StepResult& step = timeline.steps[place];
   if (passes(step.verdict) || step.precedent.course == Course::gradual) return std::nullopt;
@@ -78,10 +79,12 @@ std::optional<Trend> jump_at(const Timeline& timeline, std::size_t place) {
     // A reference that has become useless fails a step whose difference has not moved.
     if (!step.measure.awaits_course && step.verdict != Verdict::mismatch &&
         step.precedent.course != Course::jump)
-      break;
+      return std::nullopt;
     return Trend{Growth::jump, before, place};
   }
-  return std::nullopt;
+  const bool is_first_rise = step.precedent.course == Course::unknown && place > 0 &&
+                             timeline.steps[place - 1].is_whole() && step.measure.difference > step.limit();
+  return is_first_rise ? std::optional(Trend{Growth::jump, place - 1, place}) : std::nullopt;
 }
 
 }  // namespace

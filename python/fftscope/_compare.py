@@ -13,7 +13,7 @@ from ._answer import Answer, NotRounding
 from ._arrays import owning_array
 from ._library import Handle, encoded, interruptibly, library
 from ._record import Recording
-from ._request import Options, Request, Role, Source, Values
+from ._request import NO_TOLERANCE, Options, Request, Role, Source, Values
 from ._spread import Spread
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ def compare(
         TypeError: Something is no array of numbers, or no option.
         ValueError: A value or a file cannot be used, or contradicts another.
     """
+    if len(results) > 2 and type(results[-1]) in (int, float) and type(results[0]) not in (int, float):
+        raise TypeError(f"The last result is the number {results[-1]}. {NO_TOLERANCE}")
     request = Request(options)
     for role, values in (Role.INPUT, input), (Role.KERNEL, kernel), (Role.REFERENCE, reference):
         if values is not None:

@@ -17,6 +17,8 @@ Source = str | os.PathLike[str]
 Values = Any
 """An array of NumPy, PyTorch, CuPy or JAX, anything else with the buffer protocol or DLPack, nested lists, or a Source."""
 
+NO_TOLERANCE = "fftscope takes no tolerance: it works out the limits of rounding from the transform and the type."
+
 
 class Options(TypedDict, total=False):
     """The options of `fftscope-cli compare`, with underscores for dashes. None leaves an option unstated."""
@@ -64,7 +66,8 @@ def option_text(name: str, value: object) -> str:
 def option_texts(options: Mapping[str, object]) -> dict[str, str]:
     """By the names that the command line has for them."""
     for name in options.keys() - Options.__annotations__.keys():
-        raise TypeError(f"{name!r} is not an option. The options are {', '.join(Options.__annotations__)}.")
+        keywords = ", ".join(["input", "kernel", "reference", "spread", *Options.__annotations__])
+        raise TypeError(f"{name!r} is not an option. " + (NO_TOLERANCE if "tol" in name else f"The keywords are {keywords}."))
     texts = {name.replace("_", "-"): option_text(name, value) for name, value in options.items() if value is not None}
     return {name: text for name, text in texts.items() if text or name not in ("accept", "fit")}
 

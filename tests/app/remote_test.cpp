@@ -82,7 +82,8 @@ TEST_F(OtherMachines, EachFailureSaysWhatHappened) {
 TEST_F(OtherMachines, ALinkThatBreaksSaysHow) {
   const std::string greets = "fftscope-cli serve </dev/null; ";
   EXPECT_THAT(complaint(greets + "true"), HasSubstr("The link to far was cut"));
-  EXPECT_THAT(complaint(greets + "sleep 60", "--timeout 1"), HasSubstr("The link has stalled"));
+  EXPECT_THAT(complaint("echo fftscope server, protocol 1, release 0; sleep 60", "--timeout 2"),
+              HasSubstr("The link has stalled"));
   EXPECT_THAT(complaint(greets + "seq 1000; sleep 60"), HasSubstr("The stream from far is garbled"));
   EXPECT_THAT(complaint(greets + "echo 'slurmstepd: *** STEP 7.0 CANCELLED DUE TO PREEMPTION ***' >&2"),
               HasSubstr("The job on far was pre-empted"));

@@ -1,9 +1,12 @@
+add_library(fuzz-targets OBJECT fuzzer.cpp ${PROJECT_SOURCE_DIR}/core/io/modules/dicom/dicom_layout.cpp)
+target_link_libraries(fuzz-targets PUBLIC fftscope::core PkgConfig::Zip nlohmann_json::nlohmann_json)
+
+# Each program chooses its target by its own name.
 add_custom_target(fuzzers)
 foreach(target npy cfl text source kernel capture mrc netpbm safetensors torch tiff-description dicom-layout
         server client)
-  add_executable(fuzz-${target} fuzzer.cpp ${PROJECT_SOURCE_DIR}/core/io/modules/dicom/dicom_layout.cpp)
-  target_compile_definitions(fuzz-${target} PRIVATE FFTSCOPE_FUZZ_TARGET="${target}")
-  target_link_libraries(fuzz-${target} PRIVATE fftscope::core PkgConfig::Zip nlohmann_json::nlohmann_json)
+  add_executable(fuzz-${target})
+  target_link_libraries(fuzz-${target} PRIVATE fuzz-targets)
   target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers fuzz-${target})
 endforeach()

@@ -2,6 +2,8 @@
 #include <unistd.h>
 #include <zip.h>
 
+#include <cerrno>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 
@@ -219,7 +221,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"torch", fuzz_torch},
       {"tiff-description", fuzz_tiff_description},
       {"dicom-layout",
-       fuzz_dicom_layout}}.at(FFTSCOPE_FUZZ_TARGET);
+       fuzz_dicom_layout}}.at(program_invocation_short_name + std::strlen("fuzz-"));
   try {
     target({data, size});
   } catch (const Error&) {

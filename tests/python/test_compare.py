@@ -100,6 +100,8 @@ def test_float16_has_its_own_limits(x):
         (TypeError, "float128", lambda x: fftscope.compare(x, x, reference=x.real.astype(np.longdouble))),
         (TypeError, "masked", lambda x: fftscope.compare(x, np.ma.masked_less(x.real, 0))),
         (TypeError, "'rtol' is not an option", lambda x: fftscope.compare(x, x, rtol=1e-5)),
+        (TypeError, "no tolerance", lambda x: fftscope.assert_rounding(x, x, 1e-5)),
+        (TypeError, "keywords are input, ", lambda x: fftscope.compare(x, x, inputs=x)),
         (TypeError, "axes must be", lambda x: fftscope.compare(x, x, axes=1.5)),
         (TypeError, "spread must be", lambda x: fftscope.compare(x, x, spread=3)),
         (ValueError, "b is not a rectangular", lambda x: fftscope.compare(x, [[1, 2], [3]])),

@@ -139,3 +139,17 @@ def test_a_spread_needs_transforms_and_a_function_that_repeats_itself(x):
         fftscope.spread(np.abs, x)
     random = np.random.default_rng(1)
     assert not fftscope.spread(lambda: np.fft.fft(random.random(64))).usable
+
+
+def test_a_bug_from_the_first_step_on_is_a_jump_and_no_amplified_rounding(x):
+    def iterate(slip):
+        values = x
+        with fftscope.record() as recording:
+            for _ in range(20):
+                spectrum = scipy.fft.fft2(values)
+                values = scipy.fft.ifft2(spectrum + slip * np.roll(spectrum, 1) / (1 + np.abs(spectrum)))
+        return recording
+
+    answer = fftscope.compare(iterate(0), iterate(0.1))
+    assert (answer.passed, answer.to_dict()["growth"], answer.to_dict()["call"]) == (False, "jump", 2)
+    assert "amplifies" not in answer.text and "--input" not in answer.text

@@ -32,6 +32,11 @@ TEST(Messages, ALengthIsCheckedBeforeItIsAllocated) {
               HasSubstr("impossibly long"));
 }
 
+TEST(Messages, NoFractionCanOverflowAWholeNumber) {
+  for (const double bytes : {1e102, -2.5})
+    EXPECT_THROW(message_in(remote::message_head({.body = {{"bytes", bytes}}})), remote::ProtocolError);
+}
+
 TEST(NameRanges, ExpandAndJoinAsSlurmWritesThem) {
   const std::vector<std::string> names = expand_list("fftw,n[08-10,12]/cuda:0");
   EXPECT_THAT(names, ElementsAre("fftw", "n08/cuda:0", "n09/cuda:0", "n10/cuda:0", "n12/cuda:0"));
