@@ -8,6 +8,10 @@ namespace {
 constexpr std::size_t chunk_bytes = std::size_t{8} << 20;
 /// Pinned memory cannot be paged out, so whole results are pinned only up to this size.
 constexpr std::size_t largest_pinned = std::size_t{512} << 20;
+/// Pinning takes over ten times as long as a copy through the chunks, and holds up every page fault of the
+/// process meanwhile. Above this size that pays only in a benchmark, which downloads into the same blocks
+/// many times.
+constexpr std::size_t largest_pinned_for_one_run = std::size_t{40} << 20;
 /// Below this size, pinning costs more than it saves.
 constexpr std::size_t smallest_pinned = std::size_t{256} << 10;
 
@@ -40,8 +44,12 @@ Transfers::Chunk& Transfers::chunk(std::size_t number) {
   return chunk;
 }
 
+bool Transfers::needs_chunks(std::size_t bytes) const {
+  return bytes > (is_benchmarking_ ? largest_pinned : largest_pinned_for_one_run);
+}
+
 Storage Transfers::host_storage(std::size_t bytes) {
-  return bytes >= smallest_pinned && bytes <= largest_pinned ? pinned_->take(bytes) : allocate_host(bytes);
+  return bytes >= smallest_pinned && !needs_chunks(bytes) ? pinned_->take(bytes) : allocate_host(bytes);
 }
 
 void Transfers::upload(const Array& array, std::byte* to) {
@@ -72,7 +80,7 @@ Array Transfers::download(const std::byte* from, const Shape& shape, ElementType
     device_.check(cudaMemcpyAsync(to, from + offset, count, cudaMemcpyDeviceToHost, device_.stream()),
                   "downloading");
   };
-  if (bytes <= largest_pinned) {
+  if (!needs_chunks(bytes)) {
     fetch(storage.get(), 0, bytes);
     device_.synchronize();
     return {shape, type, storage};
@@ -92,6 +100,7 @@ Array Transfers::download(const std::byte* from, const Shape& shape, ElementType
 }
 
 Array Transfers::pinned_copy(const Array& array) {
+  is_benchmarking_ = true;
   const Storage storage = host_storage(array.bytes().size());
   parallel_copy(array.bytes().data(), storage.get(), array.bytes().size());
   return {array.shape(), array.type(), storage, array.meaning()};

@@ -12,7 +12,7 @@ class Transfers {
 
   /// Returns when `array` is no longer needed.
   void upload(const Array& array, std::byte* to);
-  /// The result is pinned unless it is very large.
+  /// The result is pinned unless it is large.
   Array download(const std::byte* from, const Shape& shape, ElementType type);
   Array pinned_copy(const Array& array);
 
@@ -26,11 +26,14 @@ class Transfers {
   };
 
   Chunk& chunk(std::size_t number);
+  [[nodiscard]] bool needs_chunks(std::size_t bytes) const;
   Storage host_storage(std::size_t bytes);
 
   const Device& device_;
   std::shared_ptr<BlockPool> pinned_;
   std::array<Chunk, 2> chunks_;
+  /// Only a benchmark asks for a pinned copy of its input.
+  bool is_benchmarking_ = false;
 };
 
 }  // namespace fftscope::cuda

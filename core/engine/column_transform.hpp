@@ -1,8 +1,39 @@
 #pragma once
 
+#include <cstring>
+
 #include "core/engine/fftw_api.hpp"
+#include "core/engine/plan.hpp"
 
 namespace fftscope {
+
+/// Calls `move(element of the array, its place in the buffer)` for the first `count` columns from `corner`
+/// on. It takes a few rows at a time, so that each line of the buffer's cache is used whole, and asks for
+/// later rows in advance, since the processor does not foresee strides of many pages.
+template <class Value, class Move>
+void for_each_in_columns(Value* corner, Index rows, Index row_length, Index count, Index pitch,
+                         const Move& move) {
+  constexpr Index tile = 4;
+  constexpr Index lead = 16;
+  constexpr Index values_in_line = 64 / sizeof(Value);
+  Index row = 0;
+  for (; row + tile + lead <= rows; row += tile) {
+    for (Index ahead = row + lead; ahead < row + lead + tile; ++ahead) {
+      for (Index column = 0; column < count; column += values_in_line)
+        __builtin_prefetch(corner + ahead * row_length + column);
+      __builtin_prefetch(corner + ahead * row_length + count - 1);
+    }
+    for (Index column = 0; column < count; ++column) {
+#pragma GCC unroll 4
+      for (Index i = 0; i < tile; ++i)
+        move(corner[(row + i) * row_length + column], column * pitch + row + i);
+    }
+  }
+  for (; row < rows; ++row) {
+    for (Index column = 0; column < count; ++column)
+      move(corner[row * row_length + column], column * pitch + row);
+  }
+}
 
 /// A complex transform along one axis of a row-major array, in place and unscaled. It copies a few columns at
 /// a time to where they are contiguous. FFTW's estimated plans work on the strided data, which is several
@@ -15,8 +46,8 @@ void transform_columns(std::complex<Real>* values, const Shape& shape, int axis,
   const Index length = shape[axis];
   const Index columns = strides_of(shape)[axis];
   if (length == 1) return;
-  // Rows that lie whole pages apart share a few sets of the cache, so then a narrow block is faster.
-  const Index width = std::min<Index>(columns, columns * sizeof(Value) % 4096 == 0 ? 4 : 16);
+  // A block and its transform stay in a second-level cache of 1 or 2 MiB, up to lengths of about 8000.
+  const Index width = std::min<Index>(columns, 8);
   const Index blocks_across = (columns + width - 1) / width;
   // A pitch that is a power of two would put all of a row into one set of the cache.
   const Index pitch = (length + 7) / 8 * 8 + 4;
@@ -46,17 +77,31 @@ void transform_columns(std::complex<Real>* values, const Shape& shape, int axis,
       const Index count = std::min(width, columns - first);
       Value* corner = values + block / blocks_across * length * columns + first;
       std::fill(in + count * pitch, in + width * pitch, Value());
-      for (Index row = 0; row < length; ++row) {
-        for (Index column = 0; column < count; ++column)
-          in[column * pitch + row] = corner[row * columns + column];
-      }
+      // GCC copies a std::complex part by part, and these bytes at once.
+      for_each_in_columns(corner, length, columns, count, pitch, [in](const Value& value, Index place) {
+        std::memcpy(in + place, &value, sizeof value);
+      });
       Api::execute_c2c(plan.get(), pairs(gathered), pairs(transformed));
-      for (Index row = 0; row < length; ++row) {
-        for (Index column = 0; column < count; ++column)
-          corner[row * columns + column] = out[column * pitch + row];
-      }
+      for_each_in_columns(corner, length, columns, count, pitch, [out](Value& value, Index place) {
+        std::memcpy(&value, out + place, sizeof value);
+      });
     }
   });
+}
+
+/// A transform over several axes, one axis at a time. `transform_rows` does the last axis, which is the
+/// halved one of a real transform, and so comes last if the result is real. `spectrum` is the complex side of
+/// that step.
+template <class Real>
+void transform_axis_by_axis(const std::function<void()>& transform_rows, std::complex<Real>* spectrum,
+                            const Shape& shape, std::span<const int> other_axes, Transform transform,
+                            Direction direction) {
+  const bool ends_real = transform == Transform::c2r;
+  const bool is_forward = transform == Transform::c2c ? direction == Direction::forward : !ends_real;
+  if (!ends_real) transform_rows();
+  for (const int axis : other_axes)
+    transform_columns(spectrum, shape, axis, is_forward ? FFTW_FORWARD : FFTW_BACKWARD);
+  if (ends_real) transform_rows();
 }
 
 }  // namespace fftscope

@@ -3,11 +3,49 @@
 #include <fmt/format.h>
 
 #include "core/array/error.hpp"
+#include "core/array/table_entry.hpp"
 #include "core/engine/cuda_core.hpp"
 #include "core/engine/cufft_builds.hpp"
 #include "core/engine/module.hpp"
 
 namespace fftscope {
+
+using EngineMaker = std::unique_ptr<Engine>();
+
+/// An engine whose name is one word.
+struct PlainEngine {
+  std::string_view name;
+  EngineName::Kind kind;
+  EngineMaker* make;
+};
+
+static std::unique_ptr<Engine> make_opencv_engine() {
+  void* factory = module_symbol("opencv", "fftscope_new_opencv_engine", "The OpenCV engine");
+  return std::unique_ptr<Engine>(reinterpret_cast<Engine* (*)()>(factory)());
+}
+
+static auto plain_engines() {
+  using Kind = EngineName::Kind;
+  return std::array{
+      PlainEngine{"fftw", Kind::fftw, FFTSCOPE_DEFINED_ELSEWHERE(EngineMaker, make_fftw_engine)},
+      PlainEngine{reference_engine, Kind::reference,
+                  FFTSCOPE_DEFINED_ELSEWHERE(EngineMaker, make_reference_engine)},
+      PlainEngine{"opencv", Kind::opencv, make_opencv_engine}};
+}
+
+static std::optional<PlainEngine> plain_engine_named(std::string_view text) {
+  const auto engines = plain_engines();
+  const auto* found = std::ranges::find(engines, lower_case(trimmed(text)), &PlainEngine::name);
+  return found != engines.end() ? std::optional(*found) : std::nullopt;
+}
+
+static std::string unknown_engine_text(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (const PlainEngine& engine : plain_engines()) names.push_back(engine.name);
+  return fmt::format(
+      "'{}' is not an engine: use {}, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11 or HOST/cuda:0.", text,
+      fmt::join(names, ", "));
+}
 
 bool is_machine_name(std::string_view name) {
   constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz0123456789_-.:@";
@@ -44,28 +82,23 @@ EngineName EngineName::parse(std::string_view text) {
   }
   const auto at = text.find('@');
   const std::string name = lower_case(trimmed(text.substr(0, at)));
-  const std::string unknown = fmt::format(
-      "'{}' is not an engine: use fftw, reference, opencv, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11 or "
-      "HOST/cuda:0.",
-      text);
   if (name == "cuda" || name.starts_with("cuda:")) {
     EngineName engine{.kind = Kind::cuda};
     for (const std::string& part : split(name == "cuda" ? "0" : name.substr(5), '+')) {
       const auto ordinal = to_integer(part);
-      if (!ordinal || *ordinal < 0 || *ordinal > 1023) throw InputError(unknown);
+      if (!ordinal || *ordinal < 0 || *ordinal > 1023) throw InputError(unknown_engine_text(text));
       engine.gpus.push_back(static_cast<int>(*ordinal));
     }
     if (at != std::string_view::npos) engine.cufft_path = trimmed(text.substr(at + 1));
-    if (at != std::string_view::npos && engine.cufft_path.empty()) throw InputError(unknown);
+    if (at != std::string_view::npos && engine.cufft_path.empty())
+      throw InputError(unknown_engine_text(text));
     return engine;
   }
-  if (at != std::string_view::npos) throw InputError(unknown);
-  if (name == "fftw") return {.kind = Kind::fftw};
-  if (name == reference_engine) return {.kind = Kind::reference};
-  if (name == "opencv") return {.kind = Kind::opencv};
+  if (at != std::string_view::npos) throw InputError(unknown_engine_text(text));
+  if (const auto plain = plain_engine_named(name)) return {.kind = plain->kind};
   if (name.starts_with("injected:"))
     return {.kind = Kind::injected, .fault = from_name<Fault>(name.substr(9))};
-  throw InputError(unknown);
+  throw InputError(unknown_engine_text(text));
 }
 
 std::optional<EngineName::Kind> EngineName::kind_of(std::string_view text) {
@@ -85,15 +118,9 @@ std::unique_ptr<Engine> make_engine(std::string_view name) {
   const EngineName engine = EngineName::parse(name);
   if (!engine.machine.empty())
     throw EngineError(fmt::format("{} is on another machine, where only a whole study can run.", name));
-  switch (engine.kind) {
-    case EngineName::Kind::fftw: return std::make_unique<FftwEngine>();
-    case EngineName::Kind::reference: return std::make_unique<FftwEngine>(HostEngine::Arithmetic::wider);
-    case EngineName::Kind::injected: return std::make_unique<FaultyEngine>(engine.fault);
-    case EngineName::Kind::cuda: return cuda_core().make_engine(engine.gpus, engine.cufft_path);
-    case EngineName::Kind::opencv: break;
-  }
-  void* factory = module_symbol("opencv", "fftscope_new_opencv_engine", "The OpenCV engine");
-  return std::unique_ptr<Engine>(reinterpret_cast<Engine* (*)()>(factory)());
+  if (engine.kind == EngineName::Kind::injected) return std::make_unique<FaultyEngine>(engine.fault);
+  if (engine.kind == EngineName::Kind::cuda) return cuda_core().make_engine(engine.gpus, engine.cufft_path);
+  return plain_engine_named(name)->make();
 }
 
 DefaultEngines default_engines() {

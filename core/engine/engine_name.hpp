@@ -9,7 +9,8 @@ inline constexpr std::string_view reference_engine = "reference";
 /// An engine as users name it: fftw, reference, opencv, cuda:0, cuda:0+1, cuda:0@PATH, injected:FAULT.
 /// Any but the reference can be on another machine, as in gpu1/cuda:0.
 struct EngineName {
-  enum class Kind { fftw, reference, opencv, cuda, injected };
+  /// `other` is any further engine in host memory.
+  enum class Kind { fftw, reference, opencv, cuda, injected, other };
 
   /// Throws InputError. Loads nothing.
   static EngineName parse(std::string_view text);

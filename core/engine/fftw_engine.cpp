@@ -14,6 +14,11 @@ PlanKey rows_of(PlanKey key) {
 
 }  // namespace
 
+std::unique_ptr<Engine> make_fftw_engine() { return std::make_unique<FftwEngine>(); }
+std::unique_ptr<Engine> make_reference_engine() {
+  return std::make_unique<FftwEngine>(HostEngine::Arithmetic::wider);
+}
+
 std::string FftwEngine::label() const {
   return arithmetic() == Arithmetic::wider ? "Reference" : "FFTW " + split(fftw_build(), '-').front();
 }
@@ -39,16 +44,13 @@ void FftwEngine::transform_memory(const PlanKey& key, std::byte* input, std::byt
   if (arithmetic() == Arithmetic::as_asked) return plan_for(key).execute(input, output);
   // The reference is not under test, so it takes the other axes in blocks that fit the cache.
   const bool ends_real = key.transform == Transform::c2r;
-  const bool is_forward = key.transform == Transform::c2c ? key.direction == Direction::forward : !ends_real;
-  if (!ends_real) plan_for(rows_of(key)).execute(input, output);
+  const Shape spectrum = (ends_real ? key.input() : key.output()).shape();
+  const Axes axes = last_axes(static_cast<int>(spectrum.size()), static_cast<int>(key.sizes.size()));
   with_real_type(width_for(key.precision), [&]<class Real>(Real) {
-    const Shape spectrum = (ends_real ? key.input() : key.output()).shape();
-    for (int axis = 1; axis + 1 < std::ssize(spectrum); ++axis) {
-      transform_columns(reinterpret_cast<std::complex<Real>*>(ends_real ? input : output), spectrum, axis,
-                        is_forward ? FFTW_FORWARD : FFTW_BACKWARD);
-    }
+    transform_axis_by_axis([&] { plan_for(rows_of(key)).execute(input, output); },
+                           reinterpret_cast<std::complex<Real>*>(ends_real ? input : output), spectrum,
+                           std::span(axes).first(axes.size() - 1), key.transform, key.direction);
   });
-  if (ends_real) plan_for(rows_of(key)).execute(input, output);
 }
 
 }  // namespace fftscope

@@ -149,15 +149,12 @@ void run_axis_by_axis(const TransformSpec& spec, const WideArray<Real>& input,
   TransformSpec last = spec;
   last.axes = {spec.axes.back()};
   last.lengths = {spec.lengths.back()};
-  const bool ends_real = spec.kind == TransformKind::c2r;
-  const bool is_forward = spec.kind == TransformKind::c2c ? spec.direction == Direction::forward : !ends_real;
-  const WideArray<Real>& spectrum = ends_real ? input : output;
-  if (!ends_real) run_fftw(last, input, output);
-  for (const int axis : std::span(spec.axes).first(spec.axes.size() - 1)) {
-    transform_columns(reinterpret_cast<std::complex<Real>*>(spectrum.reals()), spectrum.shape, axis,
-                      is_forward ? FFTW_FORWARD : FFTW_BACKWARD);
-  }
-  if (ends_real) run_fftw(last, input, output);
+  Transform transform = spec.kind == TransformKind::r2c ? Transform::r2c : Transform::c2c;
+  if (spec.kind == TransformKind::c2r) transform = Transform::c2r;
+  const WideArray<Real>& spectrum = transform == Transform::c2r ? input : output;
+  transform_axis_by_axis([&] { run_fftw(last, input, output); },
+                         reinterpret_cast<std::complex<Real>*>(spectrum.reals()), spectrum.shape,
+                         std::span(spec.axes).first(spec.axes.size() - 1), transform, spec.direction);
 }
 
 template <class Real>
