@@ -93,7 +93,9 @@ class Parser {
     }
     compare.add_option("--spread", arguments_.spread, "Limits that the spread command measured")
         ->type_name("FILE.h5");
-    replay.add_option("--call", arguments_.call, "Of a recording; default its first wrong call")
+    replay
+        .add_option("--call", arguments_.call,
+                    "The call of a recording to replay; default its first wrong call")
         ->type_name("N");
     replay
         .add_option("--source", arguments_.source_file,
@@ -142,7 +144,7 @@ class Parser {
             "Run this machine's engines for an fftscope at the other end of ssh or srun");
   }
 
-  /// Returns that of `record`.
+  /// Defines `record` and `spread`, and returns the `record` subcommand.
   CLI::App& define_program_commands() {
     CLI::App& record = command(Command::record, "record",
                                "Run a program unchanged, and judge each of its cuFFT and FFTW calls");
@@ -155,7 +157,7 @@ class Parser {
         ->type_name("MiB");
     record
         .add_option("--keep-from", arguments_.keep_from,
-                    "The call from which that budget is spent; default 1")
+                    "The first call whose arrays are saved within --budget; default 1")
         ->type_name("N");
     CLI::App& spread = command(Command::spread, "spread",
                                "Measure how far another library's rounding could move a program's result");
@@ -265,7 +267,8 @@ class Parser {
            "--stage", [this](const std::string& text) { arguments_.stage = from_name<Stage>(text); },
            description)
         ->type_name("NAME");
-    app.add_flag("--raw-order", arguments_.raw_order, "That stage in the order that several GPUs store it");
+    app.add_flag("--raw-order", arguments_.raw_order,
+                 "Give the --stage in the permuted order in which several GPUs store it");
   }
 
   void refuse_lost_files() const {

@@ -13,6 +13,11 @@ enum class Command { run, compare, replay, sweep, bench, info, convert, devices,
 
 /// What was typed. docs/command-line.md describes each option.
 struct Arguments {
+  /// Whether a file goes there, so that nothing else may.
+  [[nodiscard]] bool writes_to_standard_output() const {
+    return capture == "-" || report == "-" || csv == "-";
+  }
+
   Command command = Command::run;
   std::vector<std::string> sources;
   /// The experiment file with the options laid over it.
@@ -48,7 +53,7 @@ struct Arguments {
   Index sample = 1;
   double budget_mib = 256;
   Index keep_from = 1;
-  /// Of a recording. Zero is its deciding one.
+  /// The call of a recording to replay. Zero means the call that decided its verdict.
   Index call = 0;
   std::string source_file;
   std::string result;

@@ -13,6 +13,7 @@
 #include "core/series/series_wording.hpp"
 #include "ui/dialogs/figure_dialog.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
+#include "ui/model/file_watch.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -20,10 +21,7 @@ namespace {
 
 /// "scan.png" gives scan-000.png and so on. The colour scales stay as the page has them.
 void saveFrames(Page page, SceneSource source, const FrameSeries& series, const std::string& path) {
-  for (const Tile& tile : page.scene->tiles) {
-    if (!page.scene->scale(tile).is_blank)
-      source.content.heldScales[page.scene->scaleKey(tile)] = page.scene->scale(tile);
-  }
+  for (auto& [key, scale] : page.scene->scalesByKey()) source.content.heldScales[key] = scale;
   const std::filesystem::path named = path;
   std::vector<std::string> paths;
   for (Index frame = 0; frame < series.count; ++frame) {
@@ -55,7 +53,7 @@ std::string measuresHtml(const Scene& scene) {
 
 Exporter::Exporter(QWidget& window, Workspace& workspace) : window_(window), workspace_(workspace) {
   connect(&job_, &LatestJob::failed, this,
-          [this](const std::exception_ptr& error) { workspace_.document().report(qs(message_of(error))); });
+          [this](const std::exception_ptr& error) { workspace_.document().reportFailure(error); });
   connect(&job_, &LatestJob::busyChanged, this, &Exporter::writeNext);
 }
 
@@ -67,18 +65,11 @@ void Exporter::writeNext() {
 
 StudyPtr Exporter::finishedStudy() const {
   const Document& document = workspace_.document();
-  if (!document.judged() || document.stale() || document.judged()->progress != Study::Progress::diagnosed) {
+  if (!document.judged() || document.stale() || workspace_.series().stale() ||
+      document.judged()->progress != Study::Progress::diagnosed) {
     throw InputError("There is no finished verdict to export yet: wait for it, or press Run again.");
   }
   return document.judged();
-}
-
-void Exporter::attempt(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    workspace_.document().report(qs(error.what()));
-  }
 }
 
 void Exporter::askAndSave(const QString& title, const QStringList& filters, const Writer& write) {
@@ -95,8 +86,9 @@ void Exporter::askAndSave(const QString& title, const QStringList& filters, cons
 
 QAction* Exporter::addExport(QMenu& menu, const QString& title, const QStringList& filters,
                              const std::function<Writer()>& prepare) {
-  return menu.addAction(title, this,
-                        [=, this] { attempt([&] { askAndSave(title.chopped(1), filters, prepare()); }); });
+  return menu.addAction(title, this, [=, this] {
+    workspace_.document().attempt([&] { askAndSave(title.chopped(1), filters, prepare()); });
+  });
 }
 
 void Exporter::exportFigure() {
@@ -155,7 +147,7 @@ void Exporter::addDataExports(QMenu& menu) {
   connect(&workspace_, &Workspace::situationChanged, this, [this, actions] {
     for (QAction* action : actions) action->setVisible(workspace_.views());
   });
-  addExport(menu, tr("Values last pointed at…"), writableFilters(), [this]() -> Writer {
+  addExport(menu, tr("Values of the active panel…"), writableFilters(), [this]() -> Writer {
     const Scene& scene = *workspace_.scene();
     if (scene.tiles.empty()) throw InputError("There are no values to export yet.");
     const Tile& tile = workspace_.viewSettings().activeTile(scene);
@@ -169,8 +161,9 @@ void Exporter::addDataExports(QMenu& menu) {
 
 void Exporter::fill(QMenu& menu) {
   menu.addAction(tr("Figure or frames…"), QKeySequence(Qt::CTRL | Qt::Key_E), this,
-                 [this] { attempt([this] { exportFigure(); }); });
-  QAction* report = menu.addAction(tr("Report…"), this, [this] { attempt([this] { exportReport(); }); });
+                 [this] { workspace_.document().attempt([this] { exportFigure(); }); });
+  QAction* report = menu.addAction(tr("Report…"), this,
+                                   [this] { workspace_.document().attempt([this] { exportReport(); }); });
   menu.addSeparator();
   addDataExports(menu);
   QAction* capture = addExport(menu, tr("Capture…"), {"HDF5 (*.h5)"}, [this]() -> Writer {
@@ -192,7 +185,7 @@ void Exporter::fill(QMenu& menu) {
   menu.addSeparator();
   QAction* copy = menu.addAction(tr("Copy as command line"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_C),
                                  this, [this] {
-                                   attempt([this] {
+                                   workspace_.document().attempt([this] {
                                      QApplication::clipboard()->setText(qs(command()));
                                      Q_EMIT workspace_.told(tr("Copied the command"));
                                    });

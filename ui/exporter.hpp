@@ -23,8 +23,6 @@ class Exporter : public QObject {
   [[nodiscard]] bool busy() const { return job_.busy(); }
 
  private:
-  /// Reports what `action` throws.
-  void attempt(const std::function<void()>& action);
   void askAndSave(const QString& title, const QStringList& filters, const Writer& write);
   void exportFigure();
   void exportReport();

@@ -6,6 +6,7 @@
 #include "core/engine/engine_name.hpp"
 #include "ui/dialogs/checks.hpp"
 #include "ui/dialogs/machines_dialog.hpp"
+#include "ui/keys.hpp"
 #include "ui/plots/inspector.hpp"
 #include "ui/plots/measure_panel.hpp"
 #include "ui/plots/timeline_panel.hpp"
@@ -151,11 +152,11 @@ void MainWindow::addSources() {
   QMenu& examples = addMenu(tr("&Examples"));
   opener_.fillExamples(examples);
   addAction(tr("Next view of a talk, example, step or slice"), Qt::Key_Right, this, [this] { step(1); });
-  addAction(tr("Previous one"), Qt::Key_Left, this, [this] { step(-1); });
+  addAction(tr("Previous view of a talk, example, step or slice"), Qt::Key_Left, this, [this] { step(-1); });
   addAction(tr("List the examples"), Qt::Key_E, this,
             [this, &examples] { examples.popup(centralWidget()->mapToGlobal(QPoint(20, 20))); });
   addAction(tr("Raise the filter or kernel size"), Qt::Key_Up, this, [this] { nudge(1); });
-  addAction(tr("Lower it"), Qt::Key_Down, this, [this] { nudge(-1); });
+  addAction(tr("Lower the filter or kernel size"), Qt::Key_Down, this, [this] { nudge(-1); });
 }
 
 void MainWindow::addModes() {
@@ -255,6 +256,8 @@ void MainWindow::showMachines(const std::string& toConnect) {
 
 /// A key never leaves the user's own data.
 void MainWindow::step(int steps) {
+  const bool isLeavingForData = workspace_.document().isOpening(Opened::usersData);
+  if (isLeavingForData && (talk_.isBeingGiven() || !workspace_.opening().example.empty())) return;
   if (talk_.isBeingGiven()) return talk_.step(steps);
   if (!workspace_.opening().example.empty()) return opener_.stepExample(steps);
   if (workspace_.series().timeline() != nullptr && !workspace_.views())

@@ -33,7 +33,7 @@ void remember(const std::vector<std::string>& sources) {
 void takeSideFromCapture(Opening& opening, std::size_t side, const std::string& path) {
   const Side other = opening.request.sides[side == 0 ? opening.request.sides.size() - 1 : 0];
   std::vector<std::string> captures{path};
-  const bool isRecorded = other.index() == 1 && std::get<Run>(other).origin == Run::Origin::recorded;
+  const bool isRecorded = !is_live(other) && std::get<Run>(other).origin == Run::Origin::recorded;
   if (isRecorded && !opening.captures.empty())
     captures.insert(side == 0 ? captures.end() : captures.begin(), opening.captures.front());
   const Opening before = std::exchange(opening, load({captures}));
@@ -42,7 +42,7 @@ void takeSideFromCapture(Opening& opening, std::size_t side, const std::string& 
   if (captures.size() > 1 || isRecorded) return;
   std::vector<Side>& sides = opening.request.sides;
   const auto own = std::find_if(sides.rbegin(), sides.rend(), [](const Side& run) {
-    return run.index() == 1 && std::get<Run>(run).engine != reference_engine;
+    return !is_live(run) && source_of(run) != reference_engine;
   });
   sides = {other, own != sides.rend() ? *own : sides.back()};
   if (side == 0) std::swap(sides[0], sides[1]);
@@ -121,17 +121,19 @@ void Opener::openFiles(const QStringList& paths) {
 
 void Opener::openExample(const std::string& name, const Preparation& prepare) {
   const DifferenceMode difference = document_.opening().display->content.options.difference;
-  document_.open([&example = exampleNamed(name), difference, prepare](const ShowEarly& /*showEarly*/) {
-    Opening opening = loadExample(example);
-    opening.display->content.options.difference = difference;
-    if (prepare) prepare(opening.display->content);
-    return opening;
-  });
+  document_.open(
+      [&example = exampleNamed(name), difference, prepare](const ShowEarly& /*showEarly*/) {
+        Opening opening = loadExample(example);
+        opening.display->content.options.difference = difference;
+        if (prepare) prepare(opening.display->content);
+        return opening;
+      },
+      Opened::example);
   example_ = name;
 }
 
 void Opener::stepExample(int steps) {
-  const std::string& from = document_.busy() && !example_.empty() ? example_ : document_.opening().example;
+  const std::string& from = document_.isOpening(Opened::example) ? example_ : document_.opening().example;
   const Index at = std::ranges::find(examples(), from, &Example::name) - examples().begin();
   openExample(examples()[wrapped(at + steps, std::ssize(examples()))].name);
 }
@@ -220,6 +222,7 @@ void Opener::chooseSide(std::size_t side) {
     opening.request.sides.at(side) = file_run(source, load_array(source));
     opening.files.insert(source);
     opening.example.clear();
+    opening.offer.reset();
   });
 }
 
@@ -242,7 +245,8 @@ void Opener::fillRecent(QMenu& menu) {
   for (const QVariant& entry : QSettings().value("recent").toList()) {
     QStringList names;
     for (const QString& source : entry.toStringList()) names << qs(short_name(source.toStdString()));
-    menu.addAction(literal(names.join(", ")), this, [this, entry] { openFiles(entry.toStringList()); });
+    menu.addAction(escapedMnemonics(names.join(", ")), this,
+                   [this, entry] { openFiles(entry.toStringList()); });
   }
   if (menu.isEmpty()) menu.addAction(tr("Nothing yet"))->setEnabled(false);
 }

@@ -53,8 +53,8 @@ void addTalkCommands(QMenu& menu, QWidget& window, Workspace& workspace, Talk& t
     menu.addSeparator();
     for (std::size_t i = 0; i < talk.views().size(); ++i) {
       const QString caption = menu.fontMetrics().elidedText(qs(talk.views()[i].caption), Qt::ElideRight, 360);
-      QAction* view =
-          menu.addAction(QString("%1.  ").arg(i + 1) + literal(caption), &talk, [&talk, i] { talk.show(i); });
+      QAction* view = menu.addAction(QString("%1.  ").arg(i + 1) + escapedMnemonics(caption), &talk,
+                                     [&talk, i] { talk.show(i); });
       view->setCheckable(true);
       view->setChecked(talk.current() == i);
     }

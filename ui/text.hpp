@@ -22,7 +22,7 @@ inline QLabel* plainLabel(const QString& name, const QString& text = {}) {
 inline QLabel* heading(const QString& text) { return new QLabel("<b>" + text + "</b>"); }
 
 /// For a button or a menu, where & would mark a shortcut.
-inline QString literal(QString text) { return text.replace("&", "&&"); }
+inline QString escapedMnemonics(QString text) { return text.replace("&", "&&"); }
 
 inline QString tooltip(const QString& text) { return "<qt>" + text.toHtmlEscaped() + "</qt>"; }
 

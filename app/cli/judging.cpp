@@ -11,7 +11,8 @@
 #include "core/io/load.hpp"
 #include "core/record/recording_file.hpp"
 #include "core/record/reproducer.hpp"
-#include "core/record/spread.hpp"
+#include "core/record/source_kind.hpp"
+#include "core/record/spread_file.hpp"
 #include "core/series/series_report.hpp"
 #include "core/series/series_wording.hpp"
 
@@ -59,8 +60,10 @@ Outcome presented(const Study& study, const Arguments& arguments, const std::vec
     write_capture(arguments.capture, capture);
   });
   save(arguments.report, [&] {
+    const std::string call = arguments.call != 0 ? fmt::format("--call {}", arguments.call) : "";
     write_file(arguments.report,
-               html_report_with_rounds(study, command_line(study, captures), {.note = arguments.note}));
+               html_report_with_rounds(study, sentences({command_line(study, captures), call}),
+                                       {.note = arguments.note}));
   });
   return outcome;
 }
@@ -77,13 +80,11 @@ Outcome run_live(Request request, const Arguments& arguments, const std::vector<
 }
 
 /// Where a GPU's result was replayed for want of one on the CPU alone, a pass says nothing of any GPU here.
-Outcome replayed(Request request, const Arguments& arguments) {
+Outcome replayed(Request request, const Arguments& arguments, bool is_call_of_cufft = false) {
   const auto is_gpu = [](const Side& side) {
-    const Run* run = std::get_if<Run>(&side);
-    return EngineName::kind_of(run != nullptr ? run->engine : std::get<std::string>(side)) ==
-           EngineName::Kind::cuda;
+    return EngineName::kind_of(source_of(side)) == EngineName::Kind::cuda;
   };
-  const bool came_from_gpu = std::ranges::any_of(request.sides, is_gpu);
+  const bool came_from_gpu = is_call_of_cufft || std::ranges::any_of(request.sides, is_gpu);
   const std::size_t recorded = request.sides.size();
   add_engines(request, arguments.engines);
   const bool gpu_ran = std::ranges::any_of(std::span(request.sides).subspan(recorded), is_gpu);
@@ -113,7 +114,10 @@ Outcome replay_call(const Arguments& arguments) {
         fmt::format("Call {} made no output that could be read, so there is nothing to replay.", number));
   // The question is now whether an engine gives the same for this input, however the program came by it.
   request.faults.clear();
-  Outcome outcome = replayed(std::move(request), arguments);
+  Arguments of_this_call = arguments;
+  of_this_call.call = number;
+  const bool is_call_of_cufft = source_of(request.sides.front()).starts_with("cufft");
+  Outcome outcome = replayed(std::move(request), of_this_call, is_call_of_cufft);
   outcome.json["call"] = number;
   return outcome;
 }
@@ -170,8 +174,13 @@ Outcome replay(const Arguments& arguments) {
 }
 
 Outcome compare(const Arguments& arguments) {
-  if (std::ranges::any_of(arguments.sources, is_recording)) return compare_recordings(arguments);
-  if (are_dump_folders(arguments.sources, arguments.reference)) return compare_folders(arguments);
+  const bool needs_arrays =
+      !arguments.spread.empty() || !arguments.experiment.input.empty() || arguments.metrics;
+  switch (kind_of_sources(arguments.sources, arguments.reference, needs_arrays)) {
+    case SourceKind::recordings: return compare_recordings(arguments);
+    case SourceKind::dump_folders: return compare_folders(arguments);
+    case SourceKind::arrays: break;
+  }
   Request request = compare_request(arguments.sources, arguments.experiment, Access::map);
   if (!arguments.accepted.empty()) request.accepted = arguments.accepted;
   if (!arguments.reference.empty()) request.reference = load_reference(arguments.reference, Access::map);

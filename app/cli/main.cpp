@@ -8,14 +8,29 @@
 
 #include "app/cli/commands.hpp"
 #include "core/array/error.hpp"
+#include "core/array/json_text.hpp"
 #include "core/io/file_changes.hpp"
 #include "core/io/output_file.hpp"
 
 namespace fftscope::cli {
 namespace {
 
-constexpr std::array commands{run,     compare, replay, sweep,  bench, info,
-                              convert, devices, record, spread, serve};
+Outcome outcome_of_command(const Arguments& arguments) {
+  switch (arguments.command) {
+    case Command::run: return run(arguments);
+    case Command::compare: return compare(arguments);
+    case Command::replay: return replay(arguments);
+    case Command::sweep: return sweep(arguments);
+    case Command::bench: return bench(arguments);
+    case Command::info: return info(arguments);
+    case Command::convert: return convert(arguments);
+    case Command::devices: return devices(arguments);
+    case Command::record: return record(arguments);
+    case Command::spread: return spread(arguments);
+    case Command::serve: break;
+  }
+  return serve(arguments);
+}
 
 /// The user's program, while it runs.
 std::atomic<pid_t> running_program = 0;
@@ -53,8 +68,7 @@ int print(Outcome outcome, bool json, std::ostream& out) {
     outcome.json["error"] = outcome.error;
     outcome.status = error_status;
   }
-  out << (json ? outcome.json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n" : outcome.text)
-      << std::flush;
+  out << (json ? json_text(outcome.json, 2) + "\n" : outcome.text) << std::flush;
   // A reader that has seen enough, such as head, is no error.
   if (!out && errno != EPIPE) {
     std::cerr << "fftscope-cli: The result cannot be printed: " << std::strerror(errno) << ".\n";
@@ -96,11 +110,10 @@ int execute(int argc, const char* const* argv) {
     const auto arguments = parse_arguments(Program::command_line, argc, argv);
     if (!arguments) return 0;
     printing.json = arguments->json;
-    if (arguments->capture == "-" || arguments->report == "-" || arguments->csv == "-")
-      printing.out = &std::cerr;
+    if (arguments->writes_to_standard_output()) printing.out = &std::cerr;
     explain_bus_errors();
     connect_machines(*arguments);
-    const Outcome outcome = commands.at(static_cast<std::size_t>(arguments->command))(*arguments);
+    const Outcome outcome = outcome_of_command(*arguments);
     refuse_changed_files();
     return print(outcome, printing.json, *printing.out);
   } catch (const std::exception&) {

@@ -5,8 +5,9 @@
 #include "core/io/output_file.hpp"
 #include "core/record/record_program.hpp"
 #include "core/record/recording_file.hpp"
-#include "core/record/recording_series.hpp"
+#include "core/record/recording_pair.hpp"
 #include "core/record/spread.hpp"
+#include "core/record/spread_file.hpp"
 #include "core/series/series_report.hpp"
 #include "core/series/series_wording.hpp"
 
@@ -14,9 +15,7 @@ namespace fftscope::cli {
 namespace {
 
 Launch launch_of(const Arguments& arguments) {
-  return {arguments.program,
-          arguments.json || arguments.capture == "-" || arguments.report == "-" || arguments.csv == "-",
-          pass_signals_to};
+  return {arguments.program, arguments.json || arguments.writes_to_standard_output(), pass_signals_to};
 }
 
 /// A long run must not be lost to a misspelt folder.
@@ -32,11 +31,11 @@ Outcome with_saved_calls(Outcome outcome, const SeriesStudy& series, const Argum
   return outcome;
 }
 
-Outcome presented_recording(const Recording& recording, const Arguments& arguments) {
+Outcome presented_recording(const Recording& recording, const Arguments& arguments,
+                            const std::string& command) {
   const SeriesStudy calls =
       study_recording(shared_lab(), recording, !arguments.csv.empty() || !arguments.report.empty());
-  return with_saved_calls(outcome_of(recording, calls), calls, arguments,
-                          "fftscope-cli record -- " + recording.command);
+  return with_saved_calls(outcome_of(recording, calls), calls, arguments, command);
 }
 
 }  // namespace
@@ -54,7 +53,13 @@ Outcome record(const Arguments& arguments) {
       record_program(shared_lab(), launch_of(arguments),
                      {arguments.sample, keeps_calls,
                       arguments.capture.empty() ? 0 : arguments.budget_mib * 0x1p20, arguments.keep_from});
-  Outcome outcome = presented_recording(recording, arguments);
+  Outcome outcome;
+  try {
+    outcome = presented_recording(recording, arguments, "fftscope-cli record -- " + recording.command);
+  } catch (const Error& error) {
+    // The program may have run for hours, so its recording is saved all the same.
+    outcome.error = error.what();
+  }
   save_into(outcome, arguments.capture, [&] {
     if (const std::string loss = file->save(std::move(recording)); !loss.empty()) throw InputError(loss);
   });
@@ -63,18 +68,13 @@ Outcome record(const Arguments& arguments) {
 
 Outcome compare_recordings(const Arguments& arguments) {
   const std::vector<std::string>& sources = arguments.sources;
-  if (sources.size() > 2 || !std::ranges::all_of(sources, is_recording) || !arguments.reference.empty() ||
-      !arguments.spread.empty() || !arguments.experiment.input.empty() || arguments.metrics)
-    throw InputError(
-        "A recording is compared with one other recording, and with nothing else. To take one of its calls, "
-        "name its arrays, as in FILE.h5::kept/13/output.");
   const auto first = std::make_shared<const Recording>(read_recording(sources.front()));
-  if (sources.size() == 1) return presented_recording(*first, arguments);
-  const Parting parting =
+  const std::string command = command_line(DumpFolders{.sides = sources, .accepted = arguments.accepted});
+  if (sources.size() == 1) return presented_recording(*first, arguments, command);
+  const RecordingComparison comparison =
       study_pair(shared_lab(), first, std::make_shared<const Recording>(read_recording(sources.back())),
-                 arguments.accepted, {.status = show_progress});
-  return with_saved_calls(outcome_of(parting), parting.series, arguments,
-                          command_line(DumpFolders{.sides = sources, .accepted = arguments.accepted}));
+                 arguments.accepted, {}, {.status = show_progress});
+  return with_saved_calls(outcome_of(comparison), comparison.series, arguments, command);
 }
 
 Outcome spread(const Arguments& arguments) {

@@ -44,10 +44,10 @@ void openFirst(MainWindow& window, const Arguments& arguments) {
   toOpen.reference = arguments.reference;
   Experiment plain;
   plain.input = toOpen.experiment.input;
-  toOpen.runs = toOpen.literal || !toOpen.engines.empty() || toOpen.experiment != plain || arguments.stage ||
-                arguments.raw_order || toOpen.executions != OpenRequest().executions;
+  toOpen.runs = toOpen.guessesNothing || !toOpen.engines.empty() || toOpen.experiment != plain ||
+                arguments.stage || arguments.raw_order || toOpen.executions != OpenRequest().executions;
   if (toOpen.sources.empty() &&
-      (toOpen.literal || !toOpen.engines.empty() || !toOpen.experiment.input.empty()))
+      (toOpen.guessesNothing || !toOpen.engines.empty() || !toOpen.experiment.input.empty()))
     toOpen.sources = {toOpen.experiment.input.empty() ? "pattern:phantom" : toOpen.experiment.input};
   const auto prepare = [arguments](Content& content) {
     if (arguments.stage) content.stage = arguments.stage;

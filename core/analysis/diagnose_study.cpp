@@ -156,7 +156,7 @@ class StageDiagnosis {
   /// Sides that share a defect must not outvote the one that is free of it.
   void distrust_a_faulty_majority() {
     const auto is_defect_of_baseline = [](const Cause& cause) {
-      return cause.is_in_expected && traits_of(cause.kind).nature == CauseTraits::Nature::defect;
+      return cause.is_in_expected && cause.kind.nature == CauseKind::Nature::defect;
     };
     const auto dissenter =
         std::ranges::find_if(result_.sides, std::bind_front(&StageDiagnosis::is_open, this));

@@ -245,13 +245,18 @@ std::string blame_text(const Study& study) {
 
 }  // namespace
 
-std::string headline(const Study& study) {
-  switch (study.verdict) {
+std::string headline(Verdict verdict) {
+  switch (verdict) {
     case Verdict::identical: return "Identical.";
     case Verdict::rounding: return "Rounding only.";
     case Verdict::inconclusive: return "Inconclusive.";
     case Verdict::mismatch: break;
   }
+  return "Mismatch.";
+}
+
+std::string headline(const Study& study) {
+  if (study.verdict != Verdict::mismatch) return headline(study.verdict);
   std::vector<std::string> wrong;
   for (const std::size_t run : study.at_fault()) wrong.push_back(study.names[run]);
   const std::string lead =

@@ -1,4 +1,5 @@
 #include "core/analysis/html.hpp"
+#include "core/array/json_text.hpp"
 
 #include <fmt/format.h>
 
@@ -9,8 +10,7 @@ namespace fftscope {
 std::string html_escaped(std::string_view text) {
   // A file's name may be in any encoding. The page is UTF-8, so other bytes are replaced.
   using Json = nlohmann::json;
-  const auto valid =
-      Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace)).get<std::string>();
+  const auto valid = Json::parse(json_text(Json(text))).get<std::string>();
   std::string result;
   for (const char c : valid)
     result += std::string_view("<>&\"'").find(c) != std::string_view::npos ? fmt::format("&#{};", int{c})

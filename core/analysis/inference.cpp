@@ -39,8 +39,7 @@ bool sides_agree(const StageResult& result) {
 /// Unlike a convention, a mask or a removed mean, no program makes this of a transform on purpose.
 bool is_never_intended(const Cause& cause) {
   if (cause.kind == CauseKind::isolated) return cause.region->points != std::vector<Index>{0};
-  return traits_of(cause.kind).nature == CauseTraits::Nature::defect &&
-         cause.kind != CauseKind::partly_written;
+  return cause.kind.nature == CauseKind::Nature::defect && cause.kind != CauseKind::partly_written;
 }
 
 class Inference {

@@ -51,10 +51,7 @@ std::optional<NumberFormat> shared_half_precision(const std::vector<Array>& resu
   return std::nullopt;
 }
 
-bool has_live_side(const Request& request) {
-  return std::ranges::any_of(request.sides,
-                             [](const Side& side) { return std::holds_alternative<std::string>(side); });
-}
+bool has_live_side(const Request& request) { return std::ranges::any_of(request.sides, is_live); }
 
 /// Fills in what the sides settle of an experiment's open choices.
 Experiment suited_to_sides(const Request& request, std::vector<std::string>& notes) {

@@ -118,6 +118,13 @@ Request capture_request(const Capture& capture) {
   return request;
 }
 
+bool has_use_for_input(Request& request, const std::string& input) {
+  if (request.operands.input.empty() && request.obstacle.empty()) return true;
+  if (!input.empty() && input != request.experiment.input)
+    request.notes.push_back(fmt::format("The capture holds its own input, so {} was not used.", input));
+  return false;
+}
+
 Request compare_request(const std::vector<std::string>& sources, const Experiment& experiment,
                         Access access) {
   Request request{experiment};
@@ -148,7 +155,8 @@ Request compare_request(const std::vector<std::string>& sources, const Experimen
   if (!request.obstacle.empty()) {
     request.operands = {};
     request.experiment = {};
-  } else if (first_capture.empty() && !experiment.input.empty()) {
+  } else if (!experiment.input.empty() && has_use_for_input(request, experiment.input)) {
+    request.experiment = experiment;
     request.operands = load_operands(experiment, access);
     if (request.operands.input.empty())
       throw InputError(experiment.input + " has no elements, so it cannot be the input.");

@@ -18,6 +18,9 @@ Request run_request(const Experiment& experiment, const std::vector<std::string>
 Request compare_request(const std::vector<std::string>& sources, const Experiment& experiment,
                         Access access = Access::copy);
 
+/// False if a capture has brought its own input, in which case the request gets a note that says so.
+bool has_use_for_input(Request& request, const std::string& input);
+
 /// Empty for an empty `source`.
 GivenReference load_reference(const std::string& source, Access access = Access::copy);
 
@@ -34,7 +37,7 @@ struct DumpSet {
   /// Those that a folder lacks.
   std::vector<std::string> unmatched;
 };
-/// `series_of_dumps` has taken its place.
+/// Kept for programs written against release 0.1.0. `series_of_dumps` has taken its place.
 DumpSet match_dumps(const std::vector<std::string>& folders);
 
 }  // namespace fftscope

@@ -10,6 +10,13 @@ namespace fftscope {
 /// The name of an engine that is to run, or a run that has been made.
 using Side = std::variant<std::string, Run>;
 
+/// The name of the engine, or the source of the file.
+inline const std::string& source_of(const Side& side) {
+  const Run* run = std::get_if<Run>(&side);
+  return run != nullptr ? run->engine : std::get<std::string>(side);
+}
+inline bool is_live(const Side& side) { return std::holds_alternative<std::string>(side); }
+
 /// The user's own result of the same computation, in a higher precision.
 struct GivenReference {
   std::string source;

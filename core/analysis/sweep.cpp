@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/analysis/requests.hpp"
+#include "core/analysis/wording.hpp"
 #include "core/engine/cufft_builds.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/io/csv_text.hpp"
@@ -120,10 +121,7 @@ std::vector<std::string> shared_traits(const Points& failing, Points passing) {
 
 }  // namespace
 
-std::string opening_of(Verdict verdict) {
-  if (passes(verdict)) return "Rounding only.";
-  return verdict == Verdict::mismatch ? "Mismatch." : "Inconclusive.";
-}
+std::string opening_of(Verdict verdict) { return headline(std::max(verdict, Verdict::rounding)); }
 
 Verdict Sweep::verdict() const {
   std::optional<Verdict> worst;

@@ -5,6 +5,8 @@
 /// A study in plain words, the same for the window, the command line and the report.
 namespace fftscope {
 
+/// "Identical.", "Rounding only.", "Inconclusive." or "Mismatch."
+std::string headline(Verdict verdict);
 /// "Rounding only." or "Mismatch at the product: cuFFT 12.0 is wrong."
 std::string headline(const Study& study);
 

@@ -1,13 +1,9 @@
 #pragma once
 
 #include "core/array/array.hpp"
+#include "core/array/gpu_share.hpp"
 
 namespace fftscope {
-
-/// The part of `length` that cuFFT gives to `gpu`: equal shares, and one more for the first few.
-constexpr Index gpu_share(Index length, int gpus, int gpu) {
-  return length / gpus + (gpu < length % gpus ? 1 : 0);
-}
 
 /// The order in which a multi-GPU cuFFT plan leaves one transform, with the GPUs' memories end to end.
 /// Seen as outer x split x inner, the array is cut along the middle axis into slabs.

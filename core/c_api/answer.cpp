@@ -1,5 +1,6 @@
 #include "core/c_api/answer.hpp"
 
+#include "core/array/json_text.hpp"
 #include "core/c_api/boundary.hpp"
 #include "core/io/output_file.hpp"
 #include "core/io/overwriting.hpp"
@@ -8,10 +9,6 @@
 
 namespace fftscope::c_api {
 namespace {
-
-std::string answer_json(const OrderedJson& json) {
-  return json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
-}
 
 std::string report_of(const fftscope_answer& answer, const ReportOptions& options) {
   if (!answer.make_report) throw InputError("A spread has no report: save it as .h5.");
@@ -29,8 +26,8 @@ fftscope_answer answer_of_series(Outcome outcome, SeriesStudy series, const std:
           std::move(capture)};
 }
 
-fftscope_answer answer_of_recording(Lab& lab, const RecordingPtr& recording) {
-  const SeriesStudy calls = study_recording(lab, *recording);
+fftscope_answer answer_of_recording(Lab& lab, const RecordingPtr& recording, const std::stop_token& stop) {
+  const SeriesStudy calls = study_recording(lab, *recording, true, stop);
   return answer_of_series(outcome_of(*recording, calls), calls, recording->command,
                           [recording](const std::string& path) { write_recording(path, *recording); });
 }
@@ -47,7 +44,7 @@ fftscope_answer::fftscope_answer(fftscope::Outcome outcome, Report report, Save 
     text += "\n" + outcome.error + "\n";
     outcome.json["error"] = outcome.error;
   }
-  json = fftscope::c_api::answer_json(outcome.json);
+  json = fftscope::json_text(outcome.json);
 }
 
 void fftscope_answer_free(fftscope_answer* answer) { delete answer; }
@@ -64,7 +61,9 @@ const char* fftscope_answer_json(const fftscope_answer* answer) {
   using namespace fftscope::c_api;
   if (answer != nullptr) return answer->json.c_str();
   thread_local std::string failure;
-  guarded([] { failure = answer_json({{"error", fftscope_last_error_text()}}); });
+  guarded([] {
+    failure = fftscope::json_text(fftscope::OrderedJson{{"error", fftscope_last_error_text()}});
+  });
   return failure.c_str();
 }
 

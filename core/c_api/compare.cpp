@@ -6,6 +6,7 @@
 #include "core/c_api/request.hpp"
 #include "core/io/load.hpp"
 #include "core/record/recording_file.hpp"
+#include "core/record/source_kind.hpp"
 #include "core/series/series_report.hpp"
 
 namespace fftscope::c_api {
@@ -23,15 +24,13 @@ std::vector<std::string> result_sources(const fftscope_request& given) {
 
 fftscope_answer compare_given_recordings(Lab& lab, const fftscope_request& given) {
   const std::vector<std::string> sources = result_sources(given);
-  if (sources.size() > 2 || !std::ranges::all_of(sources, is_recording) || !given.reference.name.empty() ||
-      !given.input.name.empty() || given.spread || given.fit)
-    throw InputError("A recording is compared with one other recording, and with nothing else.");
   const auto read = [](const std::string& path) {
     return std::make_shared<const Recording>(read_recording(path));
   };
-  if (sources.size() == 1) return answer_of_recording(lab, read(sources.front()));
-  const Parting parting = study_pair(lab, read(sources.front()), read(sources.back()), given.accepted);
-  return answer_of_series(outcome_of(parting), parting.series,
+  if (sources.size() == 1) return answer_of_recording(lab, read(sources.front()), given.stop.get_token());
+  const RecordingComparison comparison =
+      study_pair(lab, read(sources.front()), read(sources.back()), given.accepted, given.stop.get_token());
+  return answer_of_series(outcome_of(comparison), comparison.series,
                           command_line(DumpFolders{.sides = sources, .accepted = given.accepted}));
 }
 
@@ -48,8 +47,8 @@ fftscope_answer compare_given_folders(Lab& lab, const fftscope_request& given) {
 
 Request request_of_arrays(const fftscope_request& given) {
   Request request = compare_request(result_sources(given), Experiment());
-  // A capture brings its own experiment.
-  if (std::ranges::none_of(result_sources(given), is_capture)) {
+  if (has_use_for_input(request, given.input.name) &&
+      (!given.input.name.empty() || std::ranges::none_of(result_sources(given), is_capture))) {
     request.experiment = given.stated.of_results(given.input.name);
     if (!given.input.name.empty())
       request.operands = {given.input.values(),
@@ -69,7 +68,8 @@ Request request_of_arrays(const fftscope_request& given) {
 
 fftscope_answer compare_given_arrays(Lab& lab, const fftscope_request& given) {
   Request request = request_of_arrays(given);
-  if (given.spread) apply_spread(lab, request, *given.spread, short_name(given.results.front().name));
+  if (given.spread)
+    apply_spread(lab, request, *given.spread, short_name(given.results.front().name), given.stop.get_token());
   const auto study = std::make_shared<Study>(run_study(lab, request, given.stop.get_token()));
   diagnose_study(lab, *study, given.stop.get_token());
   Outcome outcome = outcome_of(*study);
@@ -84,10 +84,13 @@ fftscope_answer compare_given_arrays(Lab& lab, const fftscope_request& given) {
 fftscope_answer compare_given(const fftscope_request& given) {
   const WaitForAbandonedTasks wait;
   Lab lab;
-  const std::vector<std::string> sources = result_sources(given);
-  if (std::ranges::any_of(sources, is_recording)) return compare_given_recordings(lab, given);
-  if (!sources.empty() && are_dump_folders(sources, given.reference.is_source() ? given.reference.name : ""))
-    return compare_given_folders(lab, given);
+  const bool needs_arrays = !given.input.name.empty() || given.reference.buffer || given.spread || given.fit;
+  switch (kind_of_sources(result_sources(given), given.reference.is_source() ? given.reference.name : "",
+                          needs_arrays)) {
+    case SourceKind::recordings: return compare_given_recordings(lab, given);
+    case SourceKind::dump_folders: return compare_given_folders(lab, given);
+    case SourceKind::arrays: break;
+  }
   return compare_given_arrays(lab, given);
 }
 
@@ -104,6 +107,7 @@ fftscope_answer* fftscope_compare(const fftscope_request* request) {
     for (const GivenArray& array : arrays) {
       if (array.is_source()) answer.sources.push_back(array.name);
     }
+    answer.sources.push_back(given.spread_file);
     return answer;
   });
 }

@@ -18,7 +18,7 @@ struct fftscope_recorder {
     using namespace fftscope;
     CallSite site = call.site();
     const auto [entry, is_new] =
-        sites.try_emplace({caller, function, site.signature, site.norm, site.orthogonalize});
+        sites.try_emplace({caller, library, function, site.signature, site.norm, site.orthogonalize});
     std::tie(site.function, site.provenance["library"], site.place) = std::tie(function, library, caller);
     if (is_new) entry->second = judge.add_site(site);
     CallData data = call.data();
@@ -38,7 +38,7 @@ struct fftscope_recorder {
   std::string program;
   fftscope::Lab lab;
   fftscope::CallJudge judge;
-  std::map<std::tuple<std::string, std::string, fftscope::record::Signature, fftscope::Norm,
+  std::map<std::tuple<std::string, std::string, std::string, fftscope::record::Signature, fftscope::Norm,
                       fftscope::Orthogonalize>,
            std::size_t>
       sites;
@@ -90,7 +90,7 @@ fftscope_answer* fftscope_recorder_answer(fftscope_recorder* recorder) {
     const std::scoped_lock lock(c_api::required(recorder, "The recorder").mutex);
     const auto recording = std::make_shared<Recording>(CallJudge(recorder->judge).finish(recorder->calls));
     recording->command = recorder->program;
-    recording->was_loaded = true;
+    recording->was_loaded = recording->is_from_python = true;
     return c_api::answer_of_recording(recorder->lab, recording);
   });
 }

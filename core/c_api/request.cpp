@@ -5,7 +5,7 @@
 #include "core/c_api/boundary.hpp"
 #include "core/c_api/buffers.hpp"
 #include "core/io/load.hpp"
-#include "core/record/spread.hpp"
+#include "core/record/spread_file.hpp"
 
 namespace fftscope::c_api {
 namespace {
@@ -52,7 +52,10 @@ void set_option(fftscope_request& request, const std::string& name, const std::s
        [](fftscope_request& r, const std::string& text) {
          if (is_yes(text) && !r.fit) r.fit.emplace();
        }},
-      {"spread", [](fftscope_request& r, const std::string& text) { r.spread = read_spread(text); }}};
+      {"spread", [](fftscope_request& r, const std::string& text) {
+         r.spread = read_spread(text);
+         r.spread_file = text;
+       }}};
   if (const ExperimentOption* option = experiment_option(name)) return request.stated.state(*option, value);
   if (of_comparison.contains(name)) return of_comparison.at(name)(request, value);
   std::vector<std::string> names;

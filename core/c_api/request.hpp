@@ -29,6 +29,8 @@ struct fftscope_request {
   fftscope::StatedExperiment stated;
   std::vector<fftscope::CauseKind> accepted;
   std::optional<fftscope::MeasuredSpread> spread;
+  /// Where the spread was read from; empty if it was not.
+  std::string spread_file;
   /// Set if the results are to be measured.
   std::optional<fftscope::FitChoice> fit;
   std::stop_source stop;

@@ -5,6 +5,7 @@
 #include "core/c_api/buffers.hpp"
 #include "core/c_api/interception.h"
 #include "core/c_api/request.hpp"
+#include "core/record/spread_file.hpp"
 
 /// The first and the last run are undisturbed. The number of each one between is its seed.
 struct fftscope_spread {
@@ -14,6 +15,7 @@ struct fftscope_spread {
   fftscope::Array first;
   int run = 0;
   /// In this run.
+  fftscope::Index calls = 0;
   fftscope::Index disturbed_calls = 0;
 };
 
@@ -35,6 +37,7 @@ fftscope_array* fftscope_disturb_call(fftscope_spread* spread, const fftscope_re
   using namespace fftscope;
   return c_api::new_handle<fftscope_array>([&] {
     if (!c_api::required(spread, "The spread").disturbs()) return Array();
+    ++spread->calls;
     Array disturbed = c_api::described_call(call).disturbed_output(spread->run, spread->disturbed_calls + 1);
     spread->disturbed_calls += disturbed.empty() ? 0 : 1;
     return disturbed;
@@ -58,7 +61,9 @@ fftscope_error fftscope_spread_end_run(fftscope_spread* spread, const fftscope_b
       Lab lab;
       widen_spread(lab, spread->measured, "", spread->first, values, spread->disturbs());
     }
-    spread->disturbed_calls = 0;
+    Index& undisturbed = spread->measured.undisturbed_calls;
+    undisturbed =
+        std::max(undisturbed, std::exchange(spread->calls, 0) - std::exchange(spread->disturbed_calls, 0));
     ++spread->run;
   });
 }

@@ -17,6 +17,8 @@ constexpr double gross = 0.05;
 /// Wrong elements stand apart if their errors are this many times those of the rest. The tail of amplified
 /// rounding has no such gap.
 constexpr double gap = 16;
+/// The float32 rounding of values of ordinary size, up to a few thousand, stays below this.
+constexpr double tiny = 1e-3;
 
 struct Element {
   Complex a;
@@ -76,7 +78,7 @@ class Profile {
     if (sample_.empty()) return Amplifier::none;
     if (difference_.one_sided > 0) return amplifier_of_non_finite();
     if (holds_phases() || has_flat_spectrum()) return Amplifier::phase;
-    if (is_left_by_cancellation()) return Amplifier::many_steps;
+    if (is_left_by_cancellation() || may_be_nothing_but_rounding()) return Amplifier::many_steps;
     if (find_wrong_elements()) {
       // Among a handful of values, any one is likely to be among the lowest or the largest.
       const bool has_ranks = a_.size() >= 16;
@@ -149,7 +151,21 @@ class Profile {
     const auto is_short = [&](Complex value) { return value == few_bits.rounded(value); };
     const auto is_zero = [](const Element& e) { return e.a == 0.0 && e.b == 0.0; };
     const auto are_short = [&](const Element& e) { return !is_zero(e) && is_short(e.a) && is_short(e.b); };
-    return difference_.peak() < 1e-3 && share_of(sample_, are_short) > 0.7 * (1 - share_of(sample_, is_zero));
+    return difference_.peak() < tiny && share_of(sample_, are_short) > 0.7 * (1 - share_of(sample_, is_zero));
+  }
+
+  /// Where the exact result is zero, as in the imaginary part of a real signal, each side holds its own
+  /// rounding: tiny values about zero, of like size on both sides, and far from equal.
+  [[nodiscard]] bool may_be_nothing_but_rounding() const {
+    const auto [smaller, larger] = std::minmax(difference_.a.l2, difference_.b.l2);
+    const double share_of_positive = share_of(sample_, [](const Element& e) { return e.a.real() > 0; });
+    const double share_of_negative = share_of(sample_, [](const Element& e) { return e.a.real() < 0; });
+    return difference_.peak() < tiny && larger < 4 * smaller && difference_.error.l2 > 0.5 * smaller &&
+           std::max(share_of_positive, share_of_negative) < 0.8 && !differ_only_in_part();
+  }
+
+  [[nodiscard]] bool differ_only_in_part() const {
+    return share_of(sample_, [](const Element& e) { return e.a != 0.0 && e.relative_error() < 1e-3; }) > 0.5;
   }
 
   /// Phase correlation is the inverse transform of phasors, so its norm is 1, √N or N.

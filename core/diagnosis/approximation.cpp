@@ -155,11 +155,10 @@ std::optional<Approximation> nearest(const Candidates& candidates, Trial& trial,
 }  // namespace
 
 std::optional<Approximation> nearest_causes(const Candidates& candidates, Trial& trial) {
-  using enum CauseKind;
   // Offsets that are fitted to each row remove some of any difference.
-  const auto may_be_first = [](CauseKind kind) { return kind != non_hermitian; };
+  const auto may_be_first = [](CauseKind kind) { return kind != CauseKind::non_hermitian; };
   const auto may_follow = [](CauseKind kind) {
-    return kind == conjugate || kind == shift || kind == transposed;
+    return kind == CauseKind::conjugate || kind == CauseKind::shift || kind == CauseKind::transposed;
   };
   return nearest(candidates, trial, may_be_first, may_follow, 2, Search::Scales::any);
 }

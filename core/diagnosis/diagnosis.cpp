@@ -63,9 +63,9 @@ Diagnosis after_accepting(const Approximation& conventions) {
 Cause cause_of(CauseKind kind, std::string detail) {
   return {.name = name_of(kind),
           .detail = std::move(detail),
-          .advice = std::string(traits_of(kind).advice),
+          .advice = std::string(kind.advice),
           .kind = kind,
-          .could_be_accepted = traits_of(kind).nature == CauseTraits::Nature::convention};
+          .could_be_accepted = kind.nature == CauseKind::Nature::convention};
 }
 
 Diagnosis diagnose(const Mismatch& mismatch, const std::stop_token& stop) {

@@ -1,10 +1,15 @@
-#include "core/diagnosis/causes/proposers.hpp"
+#include "core/array/table_entry.hpp"
+#include "core/diagnosis/hypothesis.hpp"
 
 namespace fftscope {
+namespace causes {
+
+using Proposer = Hypotheses(const Evidence&);
+
 namespace {
 
-Family family(CauseKind kind, Family::Method method, causes::Proposer* propose) {
-  return {traits_of(kind).name, method, propose, traits_of(kind).advice, kind};
+Family family(const CauseKind& kind, Family::Method method, Proposer* propose) {
+  return {kind.name, method, propose, kind.advice, kind};
 }
 
 Family in_memory(Family family) {
@@ -14,43 +19,49 @@ Family in_memory(Family family) {
 
 }  // namespace
 
-std::span<const Family> families() {
-  using namespace causes;
-  using enum CauseKind;
+#define PROPOSER(name) FFTSCOPE_DEFINED_ELSEWHERE(Proposer, name)
+static auto all_families() {
   using enum Family::Method;
-  static const std::array list{family(not_written, local, never_written),
-                               family(correlation, fitted, kernel_flipped),
-                               family(scale, fitted, fitted_scale),
-                               family(conjugate, enumerated, conjugated),
-                               family(real_imag_swapped, enumerated, parts_swapped),
-                               family(shift, enumerated, usual_shifts),
-                               family(reversed, enumerated, mirrored),
-                               family(CauseKind::transposed, enumerated, transposed_axes),
-                               family(shift, fitted, fitted_shift),
-                               in_memory(family(planar, enumerated, parts_split)),
-                               family(packed_real, enumerated, other_packing),
-                               in_memory(family(multi_gpu_order, enumerated, gpu_order)),
-                               in_memory(family(row_pitch, enumerated, usual_pitches)),
-                               in_memory(family(row_pitch, fitted, fitted_pitch)),
-                               family(phase_ramp, fitted, fitted_phase_ramp),
-                               family(permutation, enumerated, bit_reversal),
-                               family(partly_written, local, written_in_part),
-                               family(wrap_around, local, border_only),
-                               family(non_hermitian, fitted, row_offsets),
-                               family(isolated, local, few_wrong_elements),
-                               family(reduced_precision, fitted, coarser_values),
-                               in_memory(family(input_overwritten, costly, inverse_run_twice)),
-                               family(input_overwritten, costly, spectrum_after_inverse),
-                               in_memory(family(swapped_sizes, costly, sizes_swapped)),
-                               in_memory(family(row_pitch, costly, input_read_with_padding)),
-                               in_memory(family(multi_gpu_order, costly, computed_in_gpu_order)),
-                               family(wrap_around, costly, other_boundary),
-                               family(dct_scaling, costly, other_dct_weights),
-                               family(axes, costly, other_axes_transformed),
-                               family(length, costly, other_length),
-                               family(reduced_precision, costly, coarser_input),
-                               family(length, last_resort, cut_or_padded),
-                               family(permutation, last_resort, any_permutation)};
+  return std::array{family(CauseKind::not_written, local, PROPOSER(never_written)),
+                    family(CauseKind::correlation, fitted, PROPOSER(kernel_flipped)),
+                    family(CauseKind::scale, fitted, PROPOSER(fitted_scale)),
+                    family(CauseKind::conjugate, enumerated, PROPOSER(conjugated)),
+                    family(CauseKind::real_imag_swapped, enumerated, PROPOSER(parts_swapped)),
+                    family(CauseKind::shift, enumerated, PROPOSER(usual_shifts)),
+                    family(CauseKind::reversed, enumerated, PROPOSER(mirrored)),
+                    family(CauseKind::transposed, enumerated, PROPOSER(transposed_axes)),
+                    family(CauseKind::shift, fitted, PROPOSER(fitted_shift)),
+                    in_memory(family(CauseKind::planar, enumerated, PROPOSER(parts_split))),
+                    family(CauseKind::packed_real, enumerated, PROPOSER(other_packing)),
+                    in_memory(family(CauseKind::multi_gpu_order, enumerated, PROPOSER(gpu_order))),
+                    in_memory(family(CauseKind::row_pitch, enumerated, PROPOSER(usual_pitches))),
+                    in_memory(family(CauseKind::row_pitch, fitted, PROPOSER(fitted_pitch))),
+                    family(CauseKind::phase_ramp, fitted, PROPOSER(fitted_phase_ramp)),
+                    family(CauseKind::permutation, enumerated, PROPOSER(bit_reversal)),
+                    family(CauseKind::partly_written, local, PROPOSER(written_in_part)),
+                    family(CauseKind::wrap_around, local, PROPOSER(border_only)),
+                    family(CauseKind::non_hermitian, fitted, PROPOSER(row_offsets)),
+                    family(CauseKind::isolated, local, PROPOSER(few_wrong_elements)),
+                    family(CauseKind::reduced_precision, fitted, PROPOSER(coarser_values)),
+                    in_memory(family(CauseKind::input_overwritten, costly, PROPOSER(inverse_run_twice))),
+                    family(CauseKind::input_overwritten, costly, PROPOSER(spectrum_after_inverse)),
+                    in_memory(family(CauseKind::swapped_sizes, costly, PROPOSER(sizes_swapped))),
+                    in_memory(family(CauseKind::row_pitch, costly, PROPOSER(input_read_with_padding))),
+                    in_memory(family(CauseKind::multi_gpu_order, costly, PROPOSER(computed_in_gpu_order))),
+                    family(CauseKind::wrap_around, costly, PROPOSER(other_boundary)),
+                    family(CauseKind::dct_scaling, costly, PROPOSER(other_dct_weights)),
+                    family(CauseKind::axes, costly, PROPOSER(other_axes_transformed)),
+                    family(CauseKind::length, costly, PROPOSER(other_length)),
+                    family(CauseKind::reduced_precision, costly, PROPOSER(coarser_input)),
+                    family(CauseKind::length, last_resort, PROPOSER(cut_or_padded)),
+                    family(CauseKind::permutation, last_resort, PROPOSER(any_permutation))};
+}
+#undef PROPOSER
+
+}  // namespace causes
+
+std::span<const Family> families() {
+  static const auto list = causes::all_families();
   return list;
 }
 

@@ -144,16 +144,16 @@ std::optional<Diagnosis> enumerated_pair(const Candidates& candidates, Trial& tr
 
 /// Any shift or phase ramp, behind one of the faults that commute with them.
 std::optional<Diagnosis> fitted_pair(const Candidates& candidates, Trial& trial) {
-  using enum CauseKind;
   if (!trial.evidence().same_sizes()) return std::nullopt;
-  std::vector untried{conjugate, real_imag_swapped, reversed, transposed};
+  std::vector untried{CauseKind::conjugate, CauseKind::real_imag_swapped, CauseKind::reversed,
+                      CauseKind::transposed};
   for (const Candidate& first : candidates) {
     const bool is_small = trial.evidence().expected.size() <= Index{1} << 20;
     if (first.trial != &trial || std::ranges::count(untried, first.kind()) == 0) continue;
     if (!is_small) std::erase(untried, first.kind());
     Trial rest(after_undoing(first));
     for (const Candidate& second : proposed(rest, {Method::fitted})) {
-      if (second.kind() == first.kind() || second.kind() == scale) continue;
+      if (second.kind() == first.kind() || second.kind() == CauseKind::scale) continue;
       // The two are proved together, since in symmetric data the second may only cancel the first.
       Hypothesis both = second.hypothesis;
       both.undo = both.undo ? in_turn(first.hypothesis.undo, both.undo, trial.evidence().expected.size())

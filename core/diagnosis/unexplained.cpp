@@ -172,7 +172,7 @@ Cause unknown_cause(const Evidence& evidence) {
     cause.advice = "Check the sizes, the padding and the boundary mode in both programs.";
   } else {
     if (!describe_wrong_part(evidence, cause)) describe_whole_difference(evidence, cause);
-    const bool has_no_lead = cause.advice == traits_of(CauseKind::unknown).advice;
+    const bool has_no_lead = cause.advice == CauseKind::unknown.advice;
     if (has_no_lead && !evidence.has_reference() && !evidence.input_was_tried && !evidence.is_whole_program)
       cause.advice =
           "Give the input with --input, and any kernel with --kernel, to learn which side is wrong.";

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/array/error.hpp"
+#include "core/array/json_text.hpp"
 
 namespace fftscope {
 namespace {
@@ -154,7 +155,7 @@ std::string experiment_to_json(const Experiment& experiment) {
   for (const auto& [key, value] : conventions.items()) {
     if (!value.is_null()) json[key] = value;
   }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+  return json_text(json, 2);
 }
 
 Experiment experiment_from_json(std::string_view text) {

@@ -6,14 +6,13 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "core/array/json_text.hpp"
 #include "core/io/hdf5_file.hpp"
 
 namespace fftscope {
 namespace {
 
-std::string dumped(const nlohmann::json& json) {
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
+std::string dumped(const nlohmann::json& json) { return json_text(json); }
 
 std::string lapse_path(const std::string& group, Stage stage, std::size_t lapse) {
   return fmt::format("{}/lapses/{}/{}", group, name_of(stage), lapse);

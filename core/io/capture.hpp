@@ -6,7 +6,8 @@
 
 namespace fftscope {
 
-/// The newest. A capture is written in the oldest format that can hold it.
+/// The newest capture format that this version reads. A capture is written in the oldest format that can hold
+/// it.
 inline constexpr int capture_format = 2;
 
 /// The attribute of the root that gives the format, and those that make a capture a recording or a spread.

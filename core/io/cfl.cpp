@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "core/array/precision.hpp"
 #include "core/array/rearrange.hpp"
+#include "core/io/file_pairs.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/sample_decoder.hpp"
 
@@ -12,12 +11,6 @@ namespace {
 
 constexpr std::size_t bart_coil_dimension = 3;
 constexpr std::size_t bart_time_dimension = 10;
-
-/// The file of the pair that has this extension, in the letter case of the one that was named.
-std::string with_extension(const std::string& path, std::string_view lower, std::string_view upper) {
-  const std::string given = std::filesystem::path(path).extension();
-  return std::filesystem::path(path).replace_extension(given == ".CFL" || given == ".HDR" ? upper : lower);
-}
 
 }  // namespace
 
@@ -49,17 +42,17 @@ bool is_half_of_bart_pair(const InputFile& file) {
 }
 
 Array read_first_slab_of_cfl(const InputFile& file) {
-  const InputFile header(with_extension(file.name(), ".hdr", ".HDR"));
+  const InputFile header(sibling_file(file.name(), ".hdr"));
   auto [shape, roles] = parse_cfl_header(header, header.text());
+  if (shape.empty()) return {};
   shape.front() = 1;
-  return read_samples(InputFile(with_extension(file.name(), ".cfl", ".CFL")), 0, shape,
-                      SampleType::named("complex64"))
+  return read_samples(InputFile(sibling_file(file.name(), ".cfl")), 0, shape, SampleType::named("complex64"))
       .with_meaning({.roles = roles});
 }
 
 Array read_cfl(const InputFile& file, const Source& /*source*/) {
-  const InputFile header(with_extension(file.name(), ".hdr", ".HDR"));
-  const InputFile data(with_extension(file.name(), ".cfl", ".CFL"));
+  const InputFile header(sibling_file(file.name(), ".hdr"));
+  const InputFile data(sibling_file(file.name(), ".cfl"));
   const auto [shape, roles] = parse_cfl_header(header, header.text());
   if (const Index needed = element_count(shape) * complex64.bytes(); needed != data.size()) {
     data.refuse_damaged(fmt::format("the {} in its header needs {} bytes, and it has {}", format_shape(shape),
@@ -80,8 +73,8 @@ void write_cfl(const std::string& path, const Array& array) {
     if (role == AxisRole::time) dimensions.resize(std::max(dimensions.size(), bart_time_dimension), 1);
     dimensions.push_back(array.shape()[axis]);
   }
-  OutputFile data(with_extension(path, ".cfl", ".CFL"));
-  OutputFile header(with_extension(path, ".hdr", ".HDR"));
+  OutputFile data(sibling_file(path, ".cfl"));
+  OutputFile header(sibling_file(path, ".hdr"));
   data.append(converted(array, complex64).bytes());
   header.append(fmt::format("# Dimensions\n{}\n", fmt::join(dimensions, " ")));
   header.flush();

@@ -90,8 +90,10 @@ Array stacked(const NumberedFiles& files, const Source& source,
   shape.insert(shape.begin(), count);
   require_memory(static_cast<double>(element_count(shape) * first.type().bytes()), "Reading " + source.path);
   ArrayBuilder stack(shape, first.type());
+  std::vector<std::vector<std::string>> warnings(count);
   parallel_for(count, 1, [&](Index i, Index /*end*/) {
     const Array slice = i == 0 ? first : slice_at(i);
+    warnings[i] = slice.meaning().warnings;
     if (slice.shape() != first.shape() || slice.type() != first.type()) {
       throw InputError(fmt::format("{} is {} of {}, and {} is {} of {}: move the odd one out of the folder.",
                                    files.paths[i], format_shape(slice.shape()), slice.type().name(),
@@ -106,10 +108,14 @@ Array stacked(const NumberedFiles& files, const Source& source,
     axes.push_back(
         {first.shape()[axis], label.name, first.meaning().role(axis), label.spacing.value_or(0), label.unit});
   }
-  return described(std::move(stack).finish({.stored_as = first.meaning().stored_as,
-                                            .printed = first.meaning().printed,
-                                            .stored_step = first.meaning().stored_step}),
-                   axes);
+  Meaning meaning = first.meaning();
+  for (Axes* numbers : {&meaning.transformed, &meaning.upward}) {
+    for (int& axis : *numbers) ++axis;
+  }
+  // Slices are usually odd in the same way, so the first that has a warning speaks for all.
+  const auto odd = std::ranges::find_if(warnings, [](const auto& own) { return !own.empty(); });
+  if (odd != warnings.end()) meaning.warnings = *odd;
+  return described(std::move(stack).finish(meaning), axes);
 }
 
 }  // namespace

@@ -49,15 +49,11 @@ const Format& format_to_read(const InputFile& file, const Source& source);
 /// By the path's extension. Throws InputError.
 const Format& format_to_write(const std::string& path);
 bool is_known_extension(std::string_view extension);
+bool is_text_extension(std::string_view extension);
 
 /// "NumPy (.npy), TIFF (.tif), ...".
 std::string readable_formats();
 /// ".npy, .tif, ... or .png".
 std::string writable_extensions();
-
-/// BART names a pair of files without their extension.
-std::string existing_path(const std::string& path);
-/// The path, and if it names a header or the data beside one, the other of the two.
-std::vector<std::string> files_of_pair(const std::string& path);
 
 }  // namespace fftscope

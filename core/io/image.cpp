@@ -1,6 +1,7 @@
 #include "core/io/image.hpp"
 
 #include "core/engine/module.hpp"
+#include "core/io/byte_order.hpp"
 #include "core/io/formats.hpp"
 #include "core/render/scene.hpp"
 
@@ -20,7 +21,7 @@ bool is_unfinished_jpeg(std::string_view content) {
   std::size_t segment = 2;
   while (segment + 4 <= content.size() && byte(segment) == 0xFF && byte(segment + 1) != 0xDA) {
     const bool is_fill = byte(segment + 1) == 0xFF;
-    segment += is_fill ? 1 : 2 + 256 * byte(segment + 2) + byte(segment + 3);
+    segment += is_fill ? 1 : 2 + big_endian_from(content.substr(segment + 2, 2));
   }
   return content.find("\xFF\xD9", segment) == std::string_view::npos;
 }
@@ -29,12 +30,8 @@ bool is_unfinished_jpeg(std::string_view content) {
 struct PngHeader {
   explicit PngHeader(std::string_view content) {
     if (content.size() < 26 || !content.starts_with("\x89PNG")) return;
-    for (std::size_t side : {16, 20}) {
-      Index length = 0;
-      for (const char byte : content.substr(side, 4))
-        length = 256 * length + static_cast<unsigned char>(byte);
-      longest_side = std::max(longest_side, length);
-    }
+    longest_side = static_cast<Index>(
+        std::max(big_endian_from(content.substr(16, 4)), big_endian_from(content.substr(20, 4))));
     if (content[25] == 0 && content[24] > 0 && content[24] < 8) grey_levels = 1 << content[24];
   }
 

@@ -8,6 +8,7 @@
 #include "core/array/rearrange.hpp"
 #include "core/experiment/kernels.hpp"
 #include "core/experiment/patterns.hpp"
+#include "core/io/file_pairs.hpp"
 #include "core/io/folder.hpp"
 #include "core/io/format_table.hpp"
 #include "core/io/samples.hpp"
@@ -38,7 +39,7 @@ Array load_file(Source source, Access access) {
   const Format& format = format_to_read(file, source);
   if (format.is(Format::Trait::rescaled)) source.keeps_stored_values = source.take_flag("raw");
   if (!format.is(Format::Trait::container) && !source.variable.empty())
-    file.refuse(fmt::format("holds one array without a name, and '{}' is no item of a source: leave it out",
+    file.refuse(fmt::format("holds a single unnamed array, so '::{}' selects nothing: leave it out",
                             source.variable));
   if (source.dtype.empty() && (source.offset != 0 || source.big_endian))
     file.refuse("has offset= or endian= without dtype=: add that, or leave them out");

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "core/array/rearrange.hpp"
+#include "core/io/byte_order.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/hdf5_file.hpp"
 #include "core/io/samples.hpp"
@@ -128,10 +129,7 @@ class MatFile {
     const bool big_endian = file_.head().size() > 126 && file_.head()[126] == 'M';
     Index end = 128;
     for (std::array<char, 4> field{}; stream.seekg(end + 4).read(field.data(), 4);) {
-      if (!big_endian) std::ranges::reverse(field);
-      Index bytes = 0;
-      for (const char byte : field) bytes = 256 * bytes + static_cast<unsigned char>(byte);
-      end += 8 + bytes;
+      end += 8 + static_cast<Index>(unsigned_from({field.data(), field.size()}, big_endian));
     }
     if (end > file_.size())
       file_.refuse_damaged(fmt::format("its variables need {} bytes, and it has {}", end, file_.size()));

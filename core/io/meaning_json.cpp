@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/array/error.hpp"
+#include "core/array/json_text.hpp"
 #include "core/array/spectrum.hpp"
 
 namespace fftscope {
@@ -17,8 +18,9 @@ std::string meaning_to_json(const Meaning& meaning) {
     json["labels"].push_back({{"name", label.name},
                               {"spacing", label.spacing ? nlohmann::json(*label.spacing) : nlohmann::json()},
                               {"unit", label.unit}});
+  if (!meaning.upward.empty()) json["upward"] = meaning.upward;
   if (meaning.stored_step != 1) json["stored_step"] = meaning.stored_step;
-  return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return json_text(json);
 }
 
 Meaning meaning_from_json(std::string_view text, const Array& array) {
@@ -36,6 +38,8 @@ Meaning meaning_from_json(std::string_view text, const Array& array) {
     meaning.stored_as = json.at("stored_as").get<std::string>();
     for (const auto& axis : json.at("transformed"))
       meaning.transformed.push_back(static_cast<int>(whole(axis, max_rank)));
+    for (const auto& axis : json.value("upward", nlohmann::json::array()))
+      meaning.upward.push_back(static_cast<int>(whole(axis, max_rank)));
     for (const auto& role : json.at("roles"))
       meaning.roles.push_back(from_name<AxisRole>(role.get<std::string>()));
     for (const auto& label : json.value("labels", nlohmann::json::array())) {
@@ -53,6 +57,7 @@ Meaning meaning_from_json(std::string_view text, const Array& array) {
     throw InputError(misfit);
   }
   meaning.transformed = checked_axes(meaning.transformed, array.rank());
+  meaning.upward = checked_axes(meaning.upward, array.rank());
   const bool halves = meaning.full_length > 0 && !meaning.transformed.empty() &&
                       array.shape()[meaning.transformed.back()] == half_length(meaning.full_length);
   if ((meaning.full_length != 0 && !halves) ||

@@ -6,6 +6,7 @@
 #include "core/array/precision.hpp"
 #include "core/array/rearrange.hpp"
 #include "core/array/statistics.hpp"
+#include "core/io/byte_order.hpp"
 #include "core/io/file_axes.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/sample_decoder.hpp"
@@ -117,10 +118,8 @@ class MrcHeader {
 
  private:
   [[nodiscard]] std::uint32_t bits(int word) const {
-    std::uint32_t value = 0;
-    for (int i = 0; i < 4; ++i)
-      value = value << 8U | static_cast<unsigned char>(bytes_[4 * word + (is_big_endian_ ? i : 3 - i)]);
-    return value;
+    return static_cast<std::uint32_t>(
+        unsigned_from(std::string_view(bytes_).substr(std::size_t{4} * word, 4), is_big_endian_));
   }
 
   std::string_view bytes_;

@@ -34,6 +34,11 @@ class Words {
     return *number;
   }
 
+  [[nodiscard]] bool is_at_end() const {
+    const std::size_t next = text_.find_first_not_of(blanks, position_);
+    return next == std::string_view::npos || text_[next] == '#';
+  }
+
   /// Binary values start one blank after the last word.
   [[nodiscard]] Index data_offset() const { return static_cast<Index>(position_ + 1); }
 
@@ -77,7 +82,21 @@ Array plain_values(const InputFile& file, const NetpbmHeader& header, bool is_bi
   std::generate_n(values.data<float>(), element_count(header.shape), [&] {
     return static_cast<float>(is_bitmap ? words.whole_number(0, 1, 1) : words.whole_number(0, 65535));
   });
+  if (!words.is_at_end()) file.refuse("has more values than its header says: save one image in each file");
   return std::move(values).finish({.stored_as = header.type.name()});
+}
+
+/// Where the binary values start. One line break after them is harmless, but before them it would shift them
+/// all.
+Index checked_offset(const InputFile& file, const NetpbmHeader& header, bool is_bitmap, Index offset) {
+  const Index needed = is_bitmap ? header.shape[0] * divide_up(header.shape[1], 8)
+                                 : element_count(header.shape) * header.type.bytes();
+  const Index spare = file.size() - offset - needed;
+  if (spare == 1 && file.head().substr(offset - 1).starts_with("\r\n")) return offset + 1;
+  if (spare > 1)
+    file.refuse(
+        fmt::format("has {} after its first image: save one image in each file", counted(spare, "byte")));
+  return offset;
 }
 
 Array bitmap_values(const InputFile& file, const NetpbmHeader& header, Index offset) {
@@ -95,8 +114,13 @@ Array bitmap_values(const InputFile& file, const NetpbmHeader& header, Index off
 
 bool has_netpbm_header(const InputFile& file) {
   const std::string_view head = file.head();
-  return head.size() > 2 && std::string_view("1234567fF").find(head[1]) != std::string_view::npos &&
-         blanks.find(head[2]) != std::string_view::npos;
+  if (head.size() < 3 || std::string_view("1234567fF").find(head[1]) == std::string_view::npos ||
+      blanks.find(head[2]) == std::string_view::npos)
+    return false;
+  // A table's headings can be P1, P2 and so on, and a width cannot.
+  const std::size_t next = head.find_first_not_of(blanks, 2);
+  return next == std::string_view::npos || head[1] == '7' || head[next] == '#' ||
+         std::isdigit(static_cast<unsigned char>(head[next])) != 0;
 }
 
 Array read_netpbm(const InputFile& file, const Source& /*source*/) {
@@ -109,8 +133,9 @@ Array read_netpbm(const InputFile& file, const Source& /*source*/) {
   if (is_plain) {
     values = plain_values(file, header, kind == '1', words);
   } else {
-    values = kind == '4' ? bitmap_values(file, header, words.data_offset())
-                         : read_samples(file, words.data_offset(), header.shape, header.type);
+    const Index offset = checked_offset(file, header, kind == '4', words.data_offset());
+    values = kind == '4' ? bitmap_values(file, header, offset)
+                         : read_samples(file, offset, header.shape, header.type);
   }
   const auto [height, width, channels] = std::tuple(header.shape[0], header.shape[1], header.shape[2]);
   if (kind == 'f' || kind == 'F') {

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "core/io/byte_order.hpp"
+#include "core/io/file_axes.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/sample_decoder.hpp"
 #include "core/io/samples.hpp"
@@ -42,8 +44,7 @@ NpyHeader parse_npy_header(const InputFile& file, std::string_view start) {
   if (start[6] < 1 || start[6] > 3)
     file.refuse(fmt::format("is .npy version {}, which is unknown: save it with numpy.save", int{start[6]}));
   const std::size_t prefix = start[6] == 1 ? 10 : 12;
-  std::size_t length = 0;
-  for (std::size_t i = prefix; i-- > 8;) length = 256 * length + static_cast<unsigned char>(start[i]);
+  const std::size_t length = little_endian_from(start.substr(8, prefix - 8));
   if (prefix + length > start.size()) file.refuse_damaged("its header is incomplete");
   const std::string_view dictionary = start.substr(prefix, length);
 
@@ -97,9 +98,18 @@ Array decode_npy(const InputFile& file, const Storage& bytes, Index size) {
     file.refuse_damaged(fmt::format("{} of {} needs {} bytes, and it has {}", format_shape(header.shape),
                                     header.type->name(), needed, size - header.data_offset));
   }
-  if (!header.column_major) return decode_samples(bytes, header.data_offset, header.shape, *header.type);
-  return from_column_major(
-      decode_samples(bytes, header.data_offset, {header.shape.rbegin(), header.shape.rend()}, *header.type));
+  const std::string_view rest(reinterpret_cast<const char*>(bytes.get()) + header.data_offset + needed,
+                              size - header.data_offset - needed);
+  if (rest.starts_with(npy_magic))
+    file.refuse(
+        "holds several arrays one after another: save each in a file of its own, or all with numpy.savez");
+  if (header.column_major) std::ranges::reverse(header.shape);
+  const Array stored = decode_samples(bytes, header.data_offset, header.shape, *header.type);
+  const Array values = header.column_major ? from_column_major(stored) : stored;
+  if (rest.empty()) return values;
+  return with_warning(
+      values, fmt::format("{} has {} beyond the array that its header describes, which were not read.",
+                          file.name(), counted(std::ssize(rest), "byte")));
 }
 
 Array read_first_slab_of_npy(const InputFile& file) {

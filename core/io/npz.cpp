@@ -10,7 +10,7 @@ Array read_npz(const InputFile& file, const Source& source) {
   for (const std::string& name : archive.names()) {
     if (name.ends_with('/')) continue;
     if (!name.ends_with(".npy")) {
-      variables.push_back({.name = name, .obstacle = "it is no .npy file, so unpack it first"});
+      variables.push_back({.name = name, .obstacle = "it is not a .npy file, so unpack it first"});
     } else if (auto variable = npy_variable(file, archive.text(name, longest_header))) {
       variable->name = name.substr(0, name.size() - 4);
       variables.push_back(*variable);

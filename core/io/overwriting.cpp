@@ -4,8 +4,9 @@
 
 #include <filesystem>
 
+#include "core/io/file_pairs.hpp"
 #include "core/io/folder.hpp"
-#include "core/io/format_table.hpp"
+#include "core/io/source.hpp"
 
 namespace fftscope {
 namespace {
@@ -30,7 +31,7 @@ std::vector<std::string> files_behind(const std::string& source) {
   if (std::filesystem::is_directory(parsed.path, ignored)) {
     files = files_under(parsed.path);
   } else if (!parsed.is_pattern() && parsed.path != "-") {
-    files = files_of_pair(existing_path(parsed.path));
+    files = files_read_as(existing_path(parsed.path));
   }
   std::ranges::copy(files_behind(parsed.imaginary), std::back_inserter(files));
   std::erase_if(files,
@@ -41,7 +42,7 @@ std::vector<std::string> files_behind(const std::string& source) {
 void refuse_overwriting(const std::vector<std::string>& sources, const std::vector<std::string>& outputs) {
   std::vector<std::string> written;
   for (const std::string& output : outputs) {
-    for (const std::string& path : output.empty() ? std::vector<std::string>() : files_of_pair(output)) {
+    for (const std::string& path : output.empty() ? std::vector<std::string>() : files_written_as(output)) {
       const auto is_this_file = [&](const std::string& other) { return is_same_file(path, other); };
       if (const auto earlier = std::ranges::find_if(written, is_this_file); earlier != written.end())
         throw InputError(

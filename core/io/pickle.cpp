@@ -1,4 +1,5 @@
 #include "core/io/pickle.hpp"
+#include "core/io/byte_order.hpp"
 
 #include <fmt/format.h>
 
@@ -33,14 +34,7 @@ class Pickle::Parser {
     return taken;
   }
 
-  /// Little-endian. Of more than eight bytes only the lowest count.
-  std::uint64_t number(std::uint64_t bytes) {
-    const std::string_view digits = take(bytes);
-    std::uint64_t value = 0;
-    for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit)
-      value = value << 8U | static_cast<unsigned char>(*digit);
-    return value;
-  }
+  std::uint64_t number(std::uint64_t bytes) { return little_endian_from(take(bytes)); }
 
   std::string line() {
     const std::string_view whole = take(std::min(rest_.find('\n'), rest_.size()) + 1);

@@ -41,7 +41,7 @@ struct ProcessOptions {
   std::map<std::string, std::string> environment;
   /// Each is a descriptor of this process, and its number in the new one.
   std::vector<std::pair<int, int>> descriptors;
-  /// Then it has no terminal to prompt on, and a process group of its own.
+  /// If set, the child calls setsid: it has no terminal to prompt on, and a process group of its own.
   bool has_own_session = false;
 };
 

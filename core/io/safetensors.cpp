@@ -3,6 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/io/byte_order.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/sample_decoder.hpp"
 
@@ -10,11 +11,7 @@
 namespace fftscope {
 namespace {
 
-std::uint64_t header_length(const InputFile& file) {
-  std::uint64_t length = 0;
-  for (int i = 7; i >= 0; --i) length = length << 8U | static_cast<unsigned char>(file.head()[i]);
-  return length;
-}
+std::uint64_t header_length(const InputFile& file) { return little_endian_from(file.head().substr(0, 8)); }
 
 std::optional<SampleType> tensor_type(const std::string& name) {
   static const std::map<std::string_view, std::string_view> names{

@@ -129,19 +129,30 @@ struct Table {
   std::vector<std::string_view> headings;
 };
 
+/// What spreadsheets, R and Fortran write in place of a value that is missing or too wide.
+bool marks_missing_value(std::string_view word) {
+  return word == "na" || word == "n/a" || word.starts_with('#') || word.starts_with('*');
+}
+
 /// Whether a line of words is more likely a row with a bad value than a title. `model` is a sound row, if
 /// there is one.
 bool is_spoilt_row(std::string_view line, std::string_view model, std::string_view separators) {
   const auto words = words_of(line, separators);
   const auto numbers = static_cast<std::size_t>(std::ranges::count_if(words, starts_like_number));
-  if (numbers == 0 || numbers == words.size()) return numbers > 0;
+  if (numbers == words.size()) return numbers > 0;
+  if (numbers == 0) {
+    // Stars that are wider than a row of values are a banner.
+    constexpr std::size_t slack = 12;
+    return !model.empty() && std::ranges::all_of(words, marks_missing_value) &&
+           (!line.starts_with('*') ||
+            (words.size() == words_of(model, separators).size() && line.size() <= model.size() + slack));
+  }
   const auto cells = [&](std::string_view text) {
     return std::ranges::count_if(text, [&](char c) { return separators.find(c) != std::string_view::npos; });
   };
   if (cells(model) > 0 && cells(line) == cells(model)) return 3 * numbers >= words.size();
   const bool as_wide = model.empty() || words.size() == words_of(model, separators).size();
-  const bool opens_with_value = starts_like_number(words[0]) || words[0] == "na" || words[0] == "n/a" ||
-                                words[0].starts_with('#') || words[0].starts_with('*');
+  const bool opens_with_value = starts_like_number(words[0]) || marks_missing_value(words[0]);
   return as_wide && (2 * numbers > words.size() || (2 * numbers == words.size() && opens_with_value));
 }
 

@@ -66,23 +66,43 @@ class TensorSearch {
     const auto below = [&](const std::string& key) {
       return (path.empty() ? "" : path + ".") + key.substr(0, longest_key);
     };
-    const auto is_number = [](const PickleValue* item) {
-      return item->kind == PickleKind::integer || item->kind == PickleKind::real;
-    };
     if (value.kind == PickleKind::call) return add_object(value, path.empty() ? "tensor" : path);
     if (value.items.empty() || !seen_.insert(&value).second) return;
     if (depth == deepest) return add_unreadable(path, "it is nested too deeply");
-    if (value.kind == PickleKind::sequence && value.items.size() > most_lengths &&
-        std::ranges::all_of(value.items, is_number))
+    if (value.kind == PickleKind::sequence && is_list_of_values(value))
       return add_unreadable(path, "it is a Python list, so save it as a tensor");
     const bool has_keys = value.kind == PickleKind::dictionary;
     for (std::size_t i = has_keys ? 1 : 0; i < value.items.size(); i += has_keys ? 2 : 1) {
       const PickleValue* key = has_keys ? value.items[i - 1] : nullptr;
-      const std::string name =
-          key == nullptr ? std::to_string(i)
-                         : (key->kind == PickleKind::text ? key->text : std::to_string(key->integer));
+      // A key such as a tuple has no text, so its place names it.
+      std::string name = has_keys ? fmt::format("item{}", i / 2) : std::to_string(i);
+      if (key != nullptr && key->kind == PickleKind::text) name = key->text;
+      if (key != nullptr && key->kind == PickleKind::integer) name = std::to_string(key->integer);
       visit(*value.items[i], below(name), depth + 1);
     }
+  }
+
+  /// Whether it starts with more numbers than a shape has, be they in lists of their own.
+  static bool is_list_of_values(const PickleValue& list) {
+    constexpr int most_steps = 1000;  // Lists can hold themselves.
+    std::vector<std::pair<const PickleValue*, std::size_t>> open{{&list, 0}};
+    std::size_t numbers = 0;
+    for (int step = 0; !open.empty() && numbers <= most_lengths && step < most_steps; ++step) {
+      auto& [sequence, next] = open.back();
+      if (next == sequence->items.size()) {
+        open.pop_back();
+        continue;
+      }
+      const PickleValue* item = sequence->items[next++];
+      if (item->kind == PickleKind::sequence) {
+        open.emplace_back(item, 0);
+      } else if (item->kind == PickleKind::integer || item->kind == PickleKind::real) {
+        ++numbers;
+      } else {
+        return false;
+      }
+    }
+    return numbers > most_lengths;
   }
 
   void add_unreadable(const std::string& name, std::string obstacle) {
@@ -108,7 +128,7 @@ class TensorSearch {
     Tensor tensor{item(storage, 2).text.substr(0, 200), *type, count(item(call, 1)), counts(item(call, 2)),
                   counts(item(call, 3))};
     if (tensor.strides.size() != tensor.shape.size())
-      file_.refuse_damaged(name + " has not one stride for each axis");
+      file_.refuse_damaged(name + " does not have one stride per axis");
     const PickleValue& flags = *call.items.back();
     for (std::size_t i = 0; i + 1 < std::min(flags.items.size(), most_lengths); i += 2) {
       tensor.is_conjugated |= flags.items[i]->text == "conj" && flags.items[i + 1]->integer != 0;

@@ -145,17 +145,16 @@ Fit fit_to(const Array& truth, const Array& test, const FitChoice& choice) {
       const AxisRole role = truth.meaning().role(axis);
       return truth.shape()[axis] < 8 || (role != AxisRole::none && role != AxisRole::slice);
     });
-    fit.shift = are_complex
-                    ? shift_between(truth, fit.aligned, axes)
-                    : shift_between(magnitudes_if_complex(truth), magnitudes_if_complex(fit.aligned), axes);
+    const auto [fixed, moved] =
+        are_complex ? std::pair(truth, fit.aligned) : measured_values(truth, fit.aligned);
+    fit.shift = shift_between(fixed, moved, axes);
     if (std::ranges::any_of(fit.shift, [](double step) { return step != 0; }))
       fit.aligned = unshifted(fit.aligned, fit.shift);
   }
   if (choice.phase && are_complex) fit.phase = std::arg(inner_product_of(truth, fit.aligned));
   if (choice.scale) {
-    const Array sizes = magnitudes_if_complex(fit.aligned);
-    const double scale =
-        inner_product_of(sizes, sizes).real() / inner_product_of(magnitudes_if_complex(truth), sizes).real();
+    const auto [true_sizes, sizes] = measured_values(truth, fit.aligned);
+    const double scale = inner_product_of(sizes, sizes).real() / inner_product_of(true_sizes, sizes).real();
     if (std::isnormal(scale)) fit.scale = scale;
   }
   const Complex undoing = std::polar(1.0, -fit.phase.value_or(0)) / fit.scale.value_or(1);

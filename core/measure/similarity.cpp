@@ -26,8 +26,8 @@ struct ErrorSums {
   double greatest = -HUGE_VAL;
 };
 
-double measured_value(const Array& array, Index i) {
-  return array.is_complex() ? modulus(array[i]) : array[i].real();
+double measured_value(const Array& array, const Array& other, Index i) {
+  return array.is_complex() || other.is_complex() ? modulus(array[i]) : array[i].real();
 }
 
 ErrorSums error_sums(const Array& truth, const Array& test) {
@@ -35,8 +35,8 @@ ErrorSums error_sums(const Array& truth, const Array& test) {
   const auto sums_of = [&](Index begin, Index end) {
     ErrorSums sums;
     for (Index i = begin; i < end; ++i) {
-      const double x = measured_value(truth, i);
-      const long double error = measured_value(test, i) - x;
+      const double x = measured_value(truth, test, i);
+      const long double error = measured_value(test, truth, i) - x;
       sums.add({static_cast<long double>(x) * x, error * error, x, x});
     }
     return sums;
@@ -87,8 +87,8 @@ double mean_ssim(const Array& truth, const Array& test, double range) {
       moments.assign(slab, {});
       for (Index step = 0; step < ssim_window; ++step) {
         for (Index i = 0; i < slab; ++i) {
-          const double x = measured_value(truth, first + step * slab + i) / range;
-          const double y = measured_value(test, first + step * slab + i) / range;
+          const double x = measured_value(truth, test, first + step * slab + i) / range;
+          const double y = measured_value(test, truth, first + step * slab + i) / range;
           add_to(moments[i], {x, y, x * x, y * y, x * y});
         }
       }
@@ -117,11 +117,14 @@ void require_equal_shapes(const Array& truth, const Array& test) {
                    " and " + format_shape(test.shape()) + ".");
 }
 
-Array magnitudes_if_complex(const Array& array) {
-  if (!array.is_complex()) return array;
-  return Array::generate(array.shape(), {array.type().precision, Field::real},
-                         [&](Index i) { return modulus(array[i]); })
-      .with_meaning(array.meaning());
+std::pair<Array, Array> measured_values(const Array& truth, const Array& test) {
+  if (!truth.is_complex() && !test.is_complex()) return {truth, test};
+  const auto magnitudes = [](const Array& array) {
+    return Array::generate(array.shape(), {array.type().precision, Field::real},
+                           [&](Index i) { return modulus(array[i]); })
+        .with_meaning(array.meaning());
+  };
+  return {magnitudes(truth), magnitudes(test)};
 }
 
 double nrmse_of(const Array& truth, const Array& test) { return error_sums(truth, test).nrmse(); }

@@ -23,7 +23,7 @@ double nrmse_of(const Array& truth, const Array& test);
 
 void require_equal_shapes(const Array& truth, const Array& test);
 
-/// The modulus of each value of a complex array; a real one as it is.
-Array magnitudes_if_complex(const Array& array);
+/// What is measured: the values of two real arrays, or the magnitudes of both if either is complex.
+std::pair<Array, Array> measured_values(const Array& truth, const Array& test);
 
 }  // namespace fftscope

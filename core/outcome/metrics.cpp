@@ -44,7 +44,7 @@ void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome) 
     outcome.json["metrics"] = each.front();
     outcome.json["metrics"]["each"] = each;
   } catch (const Error& error) {
-    outcome.error += (outcome.error.empty() ? "" : " ") + std::string(error.what());
+    outcome.error = sentences({outcome.error, error.what()});
   }
 }
 

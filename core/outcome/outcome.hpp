@@ -4,7 +4,7 @@
 
 #include "core/analysis/fleet.hpp"
 #include "core/measure/fit.hpp"
-#include "core/record/recording_series.hpp"
+#include "core/record/recording_pair.hpp"
 #include "core/series/spread_limits.hpp"
 
 /// Results as the command line prints them and the C interface returns them. docs/command-line.md lists the
@@ -32,7 +32,7 @@ Outcome outcome_of(const Study& study);
 Outcome outcome_of(const SeriesStudy& dumps);
 /// `calls` is the study of that recording.
 Outcome outcome_of(const Recording& recording, const SeriesStudy& calls);
-Outcome outcome_of(const Parting& parting);
+Outcome outcome_of(const RecordingComparison& comparison);
 /// `result` is what the user calls a lone result.
 Outcome outcome_of(const MeasuredSpread& spread, const std::string& result);
 

@@ -33,13 +33,13 @@ Outcome outcome_of(const Recording& recording, const SeriesStudy& calls) {
   return outcome;
 }
 
-Outcome outcome_of(const Parting& parting) {
-  Outcome outcome = outcome_of_calls(parting.series);
-  outcome.json["calls"] = parting.series.timeline.steps.size() / 2;
-  outcome.json["call"] = parting.call ? OrderedJson(*parting.call) : OrderedJson();
+Outcome outcome_of(const RecordingComparison& comparison) {
+  Outcome outcome = outcome_of_calls(comparison.series);
+  outcome.json["calls"] = comparison.series.timeline.steps.size() / 2;
+  outcome.json["call"] = comparison.call ? OrderedJson(*comparison.call) : OrderedJson();
   outcome.json["where"] =
-      parting.call ? OrderedJson(parting.is_in_transform ? "transform" : "program") : OrderedJson();
-  outcome.json["growth"] = name_of(parting.series.timeline.growth);
+      comparison.call ? OrderedJson(comparison.is_in_transform ? "transform" : "program") : OrderedJson();
+  outcome.json["growth"] = name_of(comparison.series.timeline.growth);
   return outcome;
 }
 

@@ -41,7 +41,7 @@ OrderedJson side_at_fault(const Study& study) {
 void add_timeline(OrderedJson& json, const Timeline& timeline) {
   json["growth"] = name_of(timeline.growth);
   json["first_jump"] =
-      timeline.growth == Growth::jump ? OrderedJson(timeline.steps[timeline.grown].name) : OrderedJson();
+      timeline.growth == Growth::jump ? OrderedJson(timeline.steps[timeline.growth_end].name) : OrderedJson();
   OrderedJson& steps = json["steps"] = OrderedJson::array();
   for (const StepResult& step : timeline.steps) {
     steps.push_back({{"name", step.name},

@@ -23,7 +23,7 @@ void disturb_as(std::span<Real> parts, const Signature& signature, std::uint64_t
   for (int axis = 0; axis < signature.rank; ++axis) points *= static_cast<double>(signature.lengths.at(axis));
   const double unit = std::numeric_limits<Real>::epsilon() / 2 * std::sqrt(std::max(1.0, std::log2(points)));
   const double bias = seed % 2 == 0 ? 1 : -1;
-  const std::size_t parts_per_bin = signature.kind == Kind::c2c || signature.kind == Kind::r2c ? 2 : 1;
+  const std::size_t parts_per_bin = has_complex_output(signature.kind) ? 2 : 1;
   const std::uint64_t gains =
       random_bits(seed, 2 * static_cast<int>(signature.kind) + (signature.is_inverse ? 1 : 0));
   const std::uint64_t noises = random_bits(~seed, call);

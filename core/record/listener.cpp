@@ -29,16 +29,29 @@ bool receive(int socket, void* target, std::size_t bytes) {
   return true;
 }
 
-/// Empty if the program ends first.
-Array receive_array(int socket, const Shape& shape, record::Number number, bool is_complex) {
-  using enum record::Number;
-  const SampleType type{number == bf16 ? SampleType::Kind::bfloat16 : SampleType::Kind::floating,
-                        number == f64 ? 8 : (number == f32 ? 4 : 2),
-                        is_complex ? Field::complex : Field::real};
-  const Storage bytes = allocate_host(element_count(shape) * type.bytes());
-  return receive(socket, bytes.get(), element_count(shape) * type.bytes())
-             ? decode_samples(bytes, 0, shape, type)
-             : Array();
+/// Passes over bytes for which there is no memory, so that the calls after them can still be read.
+void discard(int socket, std::size_t bytes) {
+  std::array<std::byte, 1U << 14U> piece{};
+  while (bytes > 0 && receive(socket, piece.data(), std::min(bytes, piece.size())))
+    bytes -= std::min(bytes, piece.size());
+}
+
+/// Empty if the program ends first, or if the array does not fit into memory, which `call` is told.
+Array receive_array(int socket, const Shape& shape, bool is_complex, ReportedCall& call) {
+  const record::Number number = call.start.signature.number;
+  const SampleType type{
+      number == record::Number::bf16 ? SampleType::Kind::bfloat16 : SampleType::Kind::floating,
+      record::bytes_of(number), is_complex ? Field::complex : Field::real};
+  std::size_t unread = element_count(shape) * type.bytes();
+  try {
+    const Storage bytes = allocate_host(unread);
+    return receive(socket, bytes.get(), std::exchange(unread, 0)) ? decode_samples(bytes, 0, shape, type)
+                                                                  : Array();
+  } catch (const OutOfMemory&) {
+    discard(socket, unread);
+    call.was_too_large = true;
+    return {};
+  }
 }
 
 /// A program with a stray pointer can send anything.
@@ -54,18 +67,15 @@ bool is_sound(const record::CallStart& start) {
 }
 
 std::optional<ReportedCall> receive_call(int socket) {
-  using record::Kind;
   ReportedCall call;
   if (!receive(socket, &call.start, sizeof(call.start)) || !is_sound(call.start)) return std::nullopt;
   const record::Signature& signature = call.start.signature;
-  const auto array = [&](const Shape& shape, Kind other_complex_kind) {
-    return receive_array(socket, shape, signature.number,
-                         signature.kind == Kind::c2c || signature.kind == other_complex_kind);
-  };
-  if (call.start.has_arrays) call.input = array(input_shape(signature), Kind::c2r);
+  if (call.start.has_arrays)
+    call.input = receive_array(socket, input_shape(signature), has_complex_input(signature.kind), call);
   if (record::CallEnd end; receive(socket, &end, sizeof(end))) call.end = end;
   if (call.start.has_arrays && call.end && call.end->status == 0)
-    call.output = array(output_shape(signature), Kind::r2c);
+    call.output = receive_array(socket, output_shape(signature), has_complex_output(signature.kind), call);
+  if (call.was_too_large) call.input = call.output = {};
   return call;
 }
 
@@ -82,8 +92,8 @@ Listener::Listener(record::Board& board)
       .copy(board.socket_name.data(), board.socket_name.size());
   sockaddr_un address{.sun_family = AF_UNIX};
   std::memcpy(address.sun_path + 1, board.socket_name.data(), board.socket_name.size());
-  if (bind(socket_, reinterpret_cast<sockaddr*>(&address), sizeof(address)) != 0 ||
-      listen(socket_, SOMAXCONN) != 0 || finishing_ < 0)
+  if (bind(socket_.number(), reinterpret_cast<sockaddr*>(&address), sizeof(address)) != 0 ||
+      listen(socket_.number(), SOMAXCONN) != 0 || finishing_.number() < 0)
     throw Error(fmt::format("The recorder's socket cannot be made: {}.", std::strerror(errno)));
   acceptor_ = std::jthread(&Listener::accept_clients, this);
 }
@@ -96,36 +106,37 @@ Listener::~Listener() {
   changed_.notify_all();
   finish();
   acceptor_.join();
-  close(finishing_);
 }
 
-void Listener::finish() const { eventfd_write(finishing_, 1); }
+void Listener::finish() const { eventfd_write(finishing_.number(), 1); }
 
-void Listener::admit(int socket) {
+void Listener::admit(Descriptor socket) {
   // Any user of this machine can reach a socket in the abstract namespace.
   ucred peer{};
   socklen_t size = sizeof(peer);
-  if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.uid != geteuid())
-    return void(close(socket));
+  if (getsockopt(socket.number(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.uid != geteuid())
+    return;
   const std::scoped_lock lock(mutex_);
   std::erase_if(clients_, [](const Client& client) { return client.has_left; });
   Client& client = clients_.emplace_back();
-  client.socket = socket;
+  client.socket = std::move(socket);
+  ++clients_seen_;
   client.reader = std::jthread(&Listener::read_calls, this, std::ref(client));
 }
 
 void Listener::accept_clients() {
   for (bool is_finishing = false; !is_finishing;) {
-    std::array watched{pollfd{socket_, POLLIN}, pollfd{finishing_, POLLIN}};
+    std::array watched{pollfd{socket_.number(), POLLIN}, pollfd{finishing_.number(), POLLIN}};
     poll(watched.data(), watched.size(), -1);
     is_finishing = watched[1].revents != 0;
-    for (int socket = 0; (socket = accept4(socket_, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) admit(socket);
+    for (int socket = 0; (socket = accept4(socket_.number(), nullptr, nullptr, SOCK_CLOEXEC)) >= 0;)
+      admit(Descriptor(socket));
   }
-  close(socket_);
+  socket_ = Descriptor();
   std::unique_lock lock(mutex_);
   // A process that the program left running is recorded no further.
   for (const Client& client : clients_) {
-    if (!client.has_left) shutdown(client.socket, SHUT_RD);
+    if (!client.has_left) shutdown(client.socket.number(), SHUT_RD);
   }
   changed_.wait(lock, [this] { return std::ranges::all_of(clients_, &Client::has_left); });
   is_done_ = true;
@@ -133,20 +144,16 @@ void Listener::accept_clients() {
 }
 
 void Listener::read_calls(Client& client) {
-  try {
-    while (std::optional<ReportedCall> call = receive_call(client.socket)) {
-      std::unique_lock lock(mutex_);
-      changed_.wait(lock, [this] { return waiting_bytes_ < most_waiting_bytes || is_abandoned_; });
-      if (is_abandoned_) break;
-      waiting_bytes_ += bytes_of(*call);
-      waiting_.push_back(std::move(*call));
-      changed_.notify_all();
-    }
-  } catch (const OutOfMemory&) {
-    // The process goes on alone, and the board's count shows that calls are missing.
+  while (std::optional<ReportedCall> call = receive_call(client.socket.number())) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return waiting_bytes_ < most_waiting_bytes || is_abandoned_; });
+    if (is_abandoned_) break;
+    waiting_bytes_ += bytes_of(*call);
+    waiting_.push_back(std::move(*call));
+    changed_.notify_all();
   }
   const std::scoped_lock lock(mutex_);
-  close(client.socket);
+  client.socket = Descriptor();
   client.has_left = true;
   changed_.notify_all();
 }

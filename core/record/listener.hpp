@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "core/array/array.hpp"
+#include "core/io/process.hpp"
 #include "core/record/protocol.hpp"
 
 namespace fftscope {
@@ -17,6 +18,8 @@ struct ReportedCall {
   std::optional<record::CallEnd> end;
   Array input;
   Array output;
+  /// There was no memory for its arrays.
+  bool was_too_large = false;
 };
 
 /// Takes the calls of every thread and process of a program. While too many wait to be judged it takes no
@@ -33,21 +36,23 @@ class Listener {
   std::optional<ReportedCall> next();
   /// For when the program has ended. What was sent until now is still taken. Any thread may call it.
   void finish() const;
+  /// How many threads have sent calls, in all processes.
+  [[nodiscard]] Index threads() const { return clients_seen_; }
 
  private:
   struct Client {
-    int socket = -1;
+    Descriptor socket;
     bool has_left = false;
     std::jthread reader;
   };
 
   void accept_clients();
-  void admit(int socket);
+  void admit(Descriptor socket);
   void read_calls(Client& client);
 
-  int socket_;
+  Descriptor socket_;
   /// Becomes readable on `finish`.
-  int finishing_;
+  Descriptor finishing_;
   std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<ReportedCall> waiting_;
@@ -55,6 +60,7 @@ class Listener {
   bool is_abandoned_ = false;
   bool is_done_ = false;
   std::list<Client> clients_;
+  std::atomic<Index> clients_seen_ = 0;
   std::jthread acceptor_;
 };
 

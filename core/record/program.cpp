@@ -20,7 +20,9 @@ namespace {
 
 constexpr int signalled = 128;
 
-std::string path_of_descriptor(int descriptor) { return fmt::format("/proc/{}/fd/{}", getpid(), descriptor); }
+std::string path_of_descriptor(const Descriptor& descriptor) {
+  return fmt::format("/proc/{}/fd/{}", getpid(), descriptor.number());
+}
 
 /// A demangled function without its parameters. A lambda counts as the function that it is written in.
 std::string plain_name(std::string name) {
@@ -43,8 +45,8 @@ RecorderBoard::RecorderBoard()
       library_file_(open(library_.c_str(), O_RDONLY | O_CLOEXEC)),
       board_file_(memfd_create("fftscope-board", MFD_CLOEXEC)) {
   void* memory =
-      ftruncate(board_file_, sizeof(record::Board)) == 0
-          ? mmap(nullptr, sizeof(record::Board), PROT_READ | PROT_WRITE, MAP_SHARED, board_file_, 0)
+      ftruncate(board_file_.number(), sizeof(record::Board)) == 0
+          ? mmap(nullptr, sizeof(record::Board), PROT_READ | PROT_WRITE, MAP_SHARED, board_file_.number(), 0)
           : MAP_FAILED;
   if (memory == MAP_FAILED)
     throw Error(fmt::format("The recorder's shared memory cannot be made: {}.", std::strerror(errno)));
@@ -53,11 +55,7 @@ RecorderBoard::RecorderBoard()
   if (library_.find_first_of(" :$") != std::string::npos) library_ = path_of_descriptor(library_file_);
 }
 
-RecorderBoard::~RecorderBoard() {
-  munmap(board_, sizeof(record::Board));
-  close(board_file_);
-  close(library_file_);
-}
+RecorderBoard::~RecorderBoard() { munmap(board_, sizeof(record::Board)); }
 
 int RecorderBoard::run(const Launch& launch) const {
   const char* preloaded = std::getenv("LD_PRELOAD");
@@ -65,10 +63,10 @@ int RecorderBoard::run(const Launch& launch) const {
   ProcessOptions options{launch.words,
                          {{"LD_PRELOAD", sentences({preloaded != nullptr ? preloaded : "", library_})},
                           {record::board_variable, path_of_descriptor(board_file_)}}};
-  if (launch.frees_output) options.descriptors = {{STDERR_FILENO, STDOUT_FILENO}};
+  if (launch.redirects_stdout_to_stderr) options.descriptors = {{STDERR_FILENO, STDOUT_FILENO}};
   const pid_t process = start_process(std::move(options));
   launch.announce(process);
-  // Its number stays its own until it has been waited for a second time.
+  // WNOWAIT leaves a zombie, so the process ID cannot be reused while signals are still passed to it.
   siginfo_t ending{};
   while (waitid(P_PID, process, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR) continue;
   launch.announce(0);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/process.hpp"
 #include "core/record/protocol.hpp"
 
 namespace fftscope {
@@ -14,8 +15,7 @@ namespace fftscope {
 struct Launch {
   /// The program, found on the path, and its arguments. No shell reads them.
   std::vector<std::string> words;
-  /// Sends its standard output to standard error.
-  bool frees_output = false;
+  bool redirects_stdout_to_stderr = false;
   /// Is told the process while it runs, and zero afterwards, so that signals can be passed on.
   std::function<void(pid_t)> announce = [](pid_t /*process*/) {};
 
@@ -40,8 +40,8 @@ class RecorderBoard {
 
  private:
   std::string library_;
-  int library_file_;
-  int board_file_;
+  Descriptor library_file_;
+  Descriptor board_file_;
   record::Board* board_ = nullptr;
 };
 

@@ -59,6 +59,10 @@ enum class Kind : std::uint8_t {
   dst4
 };
 
+constexpr int bytes_of(Number number) { return number == Number::f64 ? 8 : (number == Number::f32 ? 4 : 2); }
+constexpr bool has_complex_input(Kind kind) { return kind == Kind::c2c || kind == Kind::c2r; }
+constexpr bool has_complex_output(Kind kind) { return kind == Kind::c2c || kind == Kind::r2c; }
+
 inline constexpr int most_axes = 12;
 
 /// One transform, apart from where its values lie.

@@ -26,6 +26,12 @@ std::string text_of(const std::array<char, Size>& field) {
   return {field.data(), strnlen(field.data(), Size)};
 }
 
+std::string_view why_no_output(const ReportedCall& call) {
+  if (call.was_too_large) return "their arrays did not fit into memory";
+  return call.start.has_arrays ? "the program ended inside them"
+                               : unjudged_reasons.at(static_cast<std::size_t>(record::Unjudged::unreadable));
+}
+
 /// Hands what the recorder reports to a judge, with the misuse that it shows.
 class ReportedCalls {
  public:
@@ -38,8 +44,7 @@ class ReportedCalls {
     const std::size_t site = site_of(reported.start);
     CallData data{reported.input, reported.output, misuse_in(reported)};
     if (data.faults.empty() && data.output.empty()) {
-      judge_.count_unjudged(reported.start.has_arrays ? "the program ended inside them"
-                                                      : unjudged_reasons.back());
+      judge_.count_unjudged(why_no_output(reported));
       if (!reported.end)
         judge_.note(fmt::format("The program ended inside call {}, {}.", number, judge_.site(site).text()));
       return;
@@ -122,6 +127,7 @@ Recording record_program(Lab& lab, const Launch& launch, const RecordOptions& op
   Recording recording = std::move(calls).finish(*board);
   recording.command = launch.text();
   recording.program_status = status;
+  recording.threads = listener->threads();
   return recording;
 }
 

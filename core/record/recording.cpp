@@ -77,6 +77,11 @@ Fingerprint fingerprint_of(const Array& array) {
   return sums;
 }
 
+bool CallSite::is_native() const {
+  return std::ranges::any_of(name_list("cufft", "fftw", "dfftw", "sfftw"),
+                             [this](std::string_view prefix) { return function.starts_with(prefix); });
+}
+
 double CallSite::scale() const {
   if (norm == Norm::none) return 1;
   Experiment experiment = experiment_of(*this);

@@ -25,6 +25,8 @@ struct CallSite {
   Norm norm = Norm::none;
   Orthogonalize orthogonalize = Orthogonalize::no;
 
+  /// Whether it is a function of cuFFT or FFTW itself, and not one of a Python library.
+  [[nodiscard]] bool is_native() const;
   /// What the unscaled transform is multiplied by.
   [[nodiscard]] double scale() const;
   /// "cufftExecR2C 96×70 at solver.cu:88, in step".
@@ -74,6 +76,10 @@ struct Recording {
   /// By the call's number. The deciding one is always among them.
   std::map<Index, CallData> kept;
   std::vector<std::string> notes;
+  /// How many threads made calls, in all of the program's processes.
+  Index threads = 1;
+  /// It was made by the Python package, and not by running a program under the recorder.
+  bool is_from_python = false;
 };
 
 namespace record {

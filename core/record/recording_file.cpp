@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/array/error.hpp"
+#include "core/array/json_text.hpp"
 #include "core/io/capture.hpp"
 #include "core/io/hdf5_file.hpp"
 
@@ -98,6 +99,8 @@ Recording recording_from(const InputFile& file, const Hdf5Reader& reader, const 
                       json.at("unjudged"),
                       from_name<Verdict>(json.at("verdict").get<std::string>())};
   recording.notes = json.at("notes");
+  recording.threads = json.value("threads", Index{1});
+  recording.is_from_python = json.value("python", false);
   for (const Json& site : json.at("sites")) recording.sites.push_back(site_from(site));
   if (reader.variable("calls")) read_calls(file, reader.array("calls"), recording);
   for (const Json& kept : json.at("kept")) {
@@ -154,6 +157,8 @@ void write_recording(const std::string& path, const Recording& recording) {
             {"verdict", name_of(recording.verdict)},
             {"deciding", recording.deciding ? recording.deciding->number : 0},
             {"notes", recording.notes},
+            {"threads", recording.threads},
+            {"python", recording.is_from_python},
             {"sites", Json::array()},
             {"kept", Json::array()}};
   for (const CallSite& site : recording.sites) json["sites"].push_back(site_json(site));
@@ -168,7 +173,7 @@ void write_recording(const std::string& path, const Recording& recording) {
   if (!recording.calls.empty()) writer.add_array("calls", call_table(recording.calls));
   writer.add_text("/", capture_attribute, std::to_string(capture_format));
   writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
-  writer.add_text("/", recording_attribute, json.dump(-1, ' ', false, Json::error_handler_t::replace));
+  writer.add_text("/", recording_attribute, json_text(json));
   writer.save(path);
 }
 

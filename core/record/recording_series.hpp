@@ -11,20 +11,12 @@ using RecordingPtr = std::shared_ptr<const Recording>;
 Series series_of_calls(const RecordingPtr& recording);
 /// The verdicts that were given while it was recorded, with the deciding call diagnosed. The timeline has
 /// steps only if they are wanted, since there may be millions.
-SeriesStudy study_recording(Lab& lab, const Recording& recording, bool wants_steps = true);
+SeriesStudy study_recording(Lab& lab, const Recording& recording, bool wants_steps = true,
+                            const std::stop_token& stop = {});
 
-/// The input and the output of each call of two recordings, as far as they make the same calls.
-Series series_of_pair(const RecordingPtr& a, const RecordingPtr& b, const std::vector<CauseKind>& accepted);
-
-/// Where two recordings part.
-struct Parting {
-  SeriesStudy series;
-  /// The call of the first recording at which they do, if they do.
-  std::optional<Index> call;
-  /// Its inputs agree and its outputs do not. Otherwise the programs' own code made the inputs differ.
-  bool is_in_transform = false;
-};
-Parting study_pair(Lab& lab, const RecordingPtr& a, const RecordingPtr& b,
-                   const std::vector<CauseKind>& accepted = {}, const StudyObserver& observer = {});
+/// "call 13 of 40, cufftExecR2C 96×70 at solver.cu:88, in step".
+std::string call_text(const Recording& recording, const Call& call);
+/// A sentence on the calls that were not judged; empty if all were.
+std::string unjudged_text(const Recording& recording);
 
 }  // namespace fftscope

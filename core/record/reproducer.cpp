@@ -155,7 +155,7 @@ std::string reproducer(const Recording& recording, Index number) {
         fmt::format("Call {} is no Fourier transform in float32 or float64 with a known plan, and only those "
                     "can be saved as a program.",
                     number));
-  if (site.norm != Norm::none)
+  if (!site.is_native())
     throw InputError(
         fmt::format("Call {} was made by {}, and only calls of cuFFT and FFTW can be saved as a program.",
                     number, site.function));

@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "core/analysis/run_study.hpp"
-#include "core/io/capture.hpp"
+#include "core/io/file_changes.hpp"
 #include "core/io/folder.hpp"
-#include "core/io/hdf5_file.hpp"
 #include "core/io/load.hpp"
 #include "core/io/overwriting.hpp"
 #include "core/series/dump_folders.hpp"
@@ -33,8 +31,12 @@ std::map<std::string, FileStamp> stamps_of(const std::string& result) {
   return stamps;
 }
 
-/// Returns how many of its transforms were disturbed.
-Index run_once(const Launch& launch, const std::string& result, std::uint64_t disturbance) {
+struct CallCounts {
+  Index disturbed = 0;
+  Index undisturbed = 0;
+};
+
+CallCounts run_once(const Launch& launch, const std::string& result, std::uint64_t disturbance) {
   const auto before = stamps_of(result);
   const RecorderBoard board;
   board->disturbance = disturbance;
@@ -43,9 +45,9 @@ Index run_once(const Launch& launch, const std::string& result, std::uint64_t di
     throw InputError(failure_text(status) + " Its spread cannot be measured.");
   if (stamps_of(result) == before)
     throw InputError(fmt::format("The program did not write {}: name its result with --result.", result));
-  Index disturbed = board->calls;
-  for (const auto& count : board->unjudged) disturbed -= count;
-  return disturbed;
+  Index undisturbed = 0;
+  for (const auto& count : board->unjudged) undisturbed += count;
+  return {board->calls - undisturbed, undisturbed};
 }
 
 }  // namespace
@@ -84,7 +86,9 @@ MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string&
   try {
     for (int run = 1; run <= runs; ++run) {
       status(fmt::format("Disturbed run {} of {}", run, runs));
-      if (run_once(launch, result, run) == 0)
+      const CallCounts calls = run_once(launch, result, run);
+      spread.undisturbed_calls = std::max(spread.undisturbed_calls, calls.undisturbed);
+      if (calls.disturbed == 0)
         throw InputError(
             "The program made no call of cuFFT or FFTW that could be disturbed, so its spread cannot be "
             "measured. `record` says why.");
@@ -99,37 +103,6 @@ MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string&
   if (failure) std::rethrow_exception(failure);
   measure(false);
   return spread;
-}
-
-void write_spread(const std::string& path, const MeasuredSpread& spread) {
-  nlohmann::json json{{"command", spread.command},
-                      {"runs", spread.runs},
-                      {"reproducible", spread.is_reproducible},
-                      {"results", nlohmann::json::array()}};
-  for (const auto& [name, step] : spread.steps)
-    json["results"].push_back(
-        {{"name", name}, {"shape", step.shape}, {"excess", step.excess}, {"relative_l2", step.relative_l2}});
-  Hdf5Writer writer;
-  writer.add_text("/", capture_attribute, std::to_string(capture_format));
-  writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
-  writer.add_text("/", spread_attribute, json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-  writer.save(path);
-}
-
-MeasuredSpread read_spread(const std::string& path) {
-  const InputFile file(path);
-  const auto text = is_capture(path) ? Hdf5Reader(file).text("/", spread_attribute) : std::nullopt;
-  if (!text) file.refuse("is no spread: make one with fftscope-cli spread --capture");
-  refuse_later_format(file, Hdf5Reader(file).text("/", capture_attribute).value_or(""));
-  try {
-    const auto json = nlohmann::json::parse(*text);
-    MeasuredSpread spread{json.at("command"), json.at("runs"), json.at("reproducible")};
-    for (const auto& step : json.at("results"))
-      spread.steps[step.at("name")] = {step.at("shape"), step.at("excess"), step.at("relative_l2")};
-    return spread;
-  } catch (const nlohmann::json::exception&) {
-    file.refuse_damaged("its figures cannot be read");
-  }
 }
 
 }  // namespace fftscope

@@ -7,18 +7,14 @@
 namespace fftscope {
 
 /// Runs a program `runs` times with every transform's output disturbed by as much as another correct library
-/// would, and twice as it is, the last time last. `result` is the file or the folder of dumps that each run
-/// writes. Throws InputError if a run fails, makes no transform that can be disturbed, or leaves the result
-/// as it was.
+/// would, and undisturbed once before and once after those runs. `result` is the file or the folder of dumps
+/// that each run writes. Throws InputError if a run fails, makes no transform that can be disturbed, or
+/// leaves the result as it was.
 MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string& result, int runs,
                               const std::function<void(const std::string&)>& status);
 
 /// Takes in one result of a later run, beside that of the first undisturbed run.
 void widen_spread(Lab& lab, MeasuredSpread& spread, const std::string& name, const Array& first,
                   const Array& later, bool was_disturbed);
-
-void write_spread(const std::string& path, const MeasuredSpread& spread);
-/// Throws InputError.
-MeasuredSpread read_spread(const std::string& path);
 
 }  // namespace fftscope

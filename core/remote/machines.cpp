@@ -80,8 +80,10 @@ std::shared_ptr<remote::Link> Machines::link(const std::string& name) const {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(name);
   if (found == entries_.end())
-    throw EngineError(fmt::format(
-        "{} is not connected. No file can start a connection, so add that machine yourself.", name));
+    throw EngineError(
+        fmt::format("{} is not connected. fftscope never connects to a machine that only a file names, so "
+                    "name it in --engines or add it in the window.",
+                    name));
   return found->second.link;
 }
 

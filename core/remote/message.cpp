@@ -1,4 +1,5 @@
 #include "core/remote/message.hpp"
+#include "core/array/json_text.hpp"
 
 #include <unistd.h>
 
@@ -68,7 +69,7 @@ Message read_message(const ByteSource& read) {
 }
 
 std::string message_head(const Message& message) {
-  const std::string text = message.body.dump(-1, ' ', false, Json::error_handler_t::replace);
+  const std::string text = json_text(message.body);
   Frame frame{static_cast<std::uint64_t>(message.topic),
               message.exchange,
               {XXH3_64bits(text.data(), text.size()), text.size()},

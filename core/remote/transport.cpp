@@ -118,11 +118,11 @@ Descriptor Transport::await_greeting(const std::function<void(const std::string&
       continue;
     }
     const std::string latest = last_lines(printed_ + line, 1);
-    if (mentions(printed_, {"queued", "waiting for", "temporarily disabled"})) {
+    if (latest.ends_with(':') && mentions(latest, {"password", "passphrase", "passcode"}))
+      fail(key_advice(machine_));
+    if (is_queued_) {
       silence_ = {};
       queued(latest);
-    } else if (latest.ends_with(':') && mentions(latest, {"password", "passphrase", "passcode"})) {
-      fail(key_advice(machine_));
     }
   }
   const std::vector<std::string> versions = split(line.substr(greeting.size()), ',');
@@ -173,7 +173,13 @@ void Transport::note(std::string_view printed) {
 bool Transport::read_errors() {
   std::array<char, most_printed> text{};
   const ssize_t count = ::read(errors_.number(), text.data(), text.size());
-  if (count > 0) note({text.data(), static_cast<std::size_t>(count)});
+  if (count > 0) {
+    note({text.data(), static_cast<std::size_t>(count)});
+    // Only the latest line counts, since a login banner may speak of queued jobs too.
+    const std::string latest = last_lines(printed_, 1);
+    is_queued_ = mentions(latest, {"queued", "waiting for", "temporarily disabled"}) ||
+                 (is_queued_ && mentions(latest, {"srun:", "salloc:"}));
+  }
   if (count <= 0) errors_ = Descriptor();
   return count > 0;
 }

@@ -44,6 +44,8 @@ class Transport {
   /// The end of what came on standard error, or before the greeting.
   std::string printed_;
   bool greeted_ = false;
+  /// The scheduler has said that the job waits, which may take any time.
+  bool is_queued_ = false;
   /// Counted in ticks, so that the time for which this process was suspended is left out.
   std::chrono::duration<double> silence_{};
   std::chrono::steady_clock::time_point last_ping_;

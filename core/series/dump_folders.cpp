@@ -53,8 +53,11 @@ std::vector<DumpFolder> all_folders(const DumpFolders& folders) {
 /// A log may well be a table of numbers, such as timings, which no two runs share.
 bool is_named_as_a_log(const std::string& name) {
   const std::filesystem::path path = lower_case(name);
-  return path.extension() == ".log" ||
-         std::ranges::count(name_list("log", "stdout", "stderr", "readme"), path.stem().string()) > 0;
+  const std::string extension = path.extension();
+  const bool may_be_text = !is_known_extension(extension) || is_text_extension(extension);
+  return extension == ".log" ||
+         (may_be_text &&
+          std::ranges::count(name_list("log", "stdout", "stderr", "readme"), path.stem().string()) > 0);
 }
 
 /// Whether a file is text that holds no array, as a script or a note is.
@@ -72,6 +75,13 @@ bool is_prose(const DumpFolder& folder, const std::string& name) {
   }
   forget_reading(path);
   return is_text && !is_array;
+}
+
+/// A job's log has the job's number in its name, as in slurm-123.out, and so is in one folder only.
+bool may_be_no_dump(const std::string& name, const std::vector<Stamps>& files) {
+  if (name.find_first_of("0123456789") == std::string::npos) return true;
+  return !is_known_extension(lower_case(std::filesystem::path(name).extension().string())) &&
+         std::ranges::count_if(files, [&](const Stamps& folder) { return folder.contains(name); }) == 1;
 }
 
 std::vector<std::string> side_names(const DumpFolders& folders) {
@@ -137,7 +147,7 @@ Series series_of_dumps(const DumpFolders& folders) {
     const auto holds_no_dump = [&](std::size_t side) {
       return !files[side].contains(dump.name) || is_prose(all[side], dump.name);
     };
-    bool is_no_dump = dump.name.find_first_of("0123456789") == std::string::npos;
+    bool is_no_dump = may_be_no_dump(dump.name, files);
     for (std::size_t side = 0; side < all.size(); ++side) is_no_dump = is_no_dump && holds_no_dump(side);
     if (is_no_dump || is_named_as_a_log(dump.name)) passed_over.push_back(dump.name);
     return !passed_over.empty() && passed_over.back() == dump.name;

@@ -10,9 +10,9 @@ constexpr std::size_t enough_history = 5;
 constexpr double gradual_rise = 8;
 constexpr double clear_rise = 20;
 /// The same in a program that has shown that it amplifies its rounding, or has thresholds.
-constexpr double clear_rise_if_touchy = 400;
+constexpr double clear_rise_if_amplifying = 400;
 /// A relative difference from which the two runs have gone separate ways, and may do anything.
-constexpr double parted = 1e-2;
+constexpr double diverged_difference = 1e-2;
 
 using Separations = std::deque<const Separation*>;
 
@@ -89,7 +89,7 @@ Precedent Precedents::of_first(const Separation& step) const {
 Course Precedents::course_of(std::size_t place, const Quantity& quantity) const {
   const Separation& step = steps_[place].measure.separation;
   const Recent& before = quantity.recent;
-  if (largest(before, relative_size) > parted) return Course::gradual;
+  if (largest(before, relative_size) > diverged_difference) return Course::gradual;
   if (step.difference.one_sided > 0 || std::isnan(step.excess)) return Course::jump;
   const Rise rise(step, before);
   if (rise.anywhere <= gradual_rise) return Course::gradual;
@@ -102,9 +102,9 @@ Course Precedents::course_of(std::size_t place, const Quantity& quantity) const 
       next != nullptr && next->difference.one_sided == 0 && next->excess > stride * step.excess;
   if (grows_on || last_flip_ >= quantity.last) return Course::unclear_jump;
   if (!are_like(before, step)) return level_of(recent_) <= 1 ? Course::unknown : Course::unclear_jump;
-  const bool is_touchy = quantity.has_flipped || level_of(before) > count_;
-  return rise.overall >= (is_touchy ? clear_rise_if_touchy : clear_rise) ? Course::jump
-                                                                         : Course::unclear_jump;
+  const bool amplifies_rounding = quantity.has_flipped || level_of(before) > count_;
+  return rise.overall >= (amplifies_rounding ? clear_rise_if_amplifying : clear_rise) ? Course::jump
+                                                                                      : Course::unclear_jump;
 }
 
 Precedent Precedents::of(std::size_t place) const {

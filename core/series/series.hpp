@@ -10,6 +10,8 @@ struct StepSpread {
   /// In the limits of one transform.
   double excess = 0;
   double relative_l2 = 0;
+  /// Some transforms were not disturbed, so it can pass a difference but not condemn one.
+  bool is_lower_bound = false;
 
   bool operator==(const StepSpread&) const = default;
 };

@@ -128,7 +128,7 @@ void point_to_the_step_before(const Timeline& timeline, Study& study) {
           : "before " + name;
   for (Cause& cause : study.causes) {
     if (cause.kind == CauseKind::unknown)
-      cause.advice = sentences({cause.advice != traits_of(cause.kind).advice ? cause.advice : "",
+      cause.advice = sentences({cause.advice != cause.kind.advice ? cause.advice : "",
                                 fmt::format("Look at what the programs do {}.", stretch)});
   }
 }

@@ -120,8 +120,8 @@ std::string headline(const SeriesStudy& series) {
 }
 
 std::string growth_text(const Timeline& timeline) {
-  const StepResult& from = timeline.steps[timeline.grown_from];
-  const StepResult& to = timeline.steps[timeline.grown];
+  const StepResult& from = timeline.steps[timeline.growth_start];
+  const StepResult& to = timeline.steps[timeline.growth_end];
   const std::string subject =
       to.measure.errors.empty() ? "relative difference" : "relative error against the reference";
   const std::string span = fmt::format("from {} at {} to {} at {}", figure(from.measure.size()), from.name,
@@ -181,7 +181,7 @@ std::string timeline_csv(const Timeline& timeline) {
                         name_of(step.verdict), number(step.measure.difference), number(step.limit()));
     for (std::size_t side = 0; side < sides; ++side)
       text += "," + (side < step.measure.errors.size() ? number(step.measure.errors[side]) : "");
-    const bool jumps = timeline.growth == Growth::jump && place == timeline.grown;
+    const bool jumps = timeline.growth == Growth::jump && place == timeline.growth_end;
     text += "," +
             csv_text(step.absent.empty() ? (jumps ? "first jump" : step.measure.complaint)
                                          : step_outcome(timeline, step)) +

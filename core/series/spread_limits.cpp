@@ -24,6 +24,19 @@ std::string statistical_text(const MeasuredSpread& spread) {
       within_spread, spread.runs);
 }
 
+std::string undisturbed_text(const MeasuredSpread& spread) {
+  if (spread.undisturbed_calls == 0) return {};
+  return fmt::format(
+      "{} could not be disturbed, so the true spread may be wider, and a difference beyond this one proves "
+      "no bug.",
+      counted(spread.undisturbed_calls, "transform"));
+}
+
+StepSpread bounded(StepSpread step, const MeasuredSpread& spread) {
+  step.is_lower_bound = spread.undisturbed_calls > 0;
+  return step;
+}
+
 double widest(const MeasuredSpread& spread) {
   double most = 0;
   for (const auto& [name, step] : spread.steps) most = std::max(most, step.relative_l2);
@@ -36,11 +49,12 @@ bool is_usable(const MeasuredSpread& spread) { return spread.is_reproducible && 
 
 std::string spread_text(const MeasuredSpread& spread) {
   if (!spread.is_reproducible) return std::string(irreproducible_text);
-  return fmt::format(
-      "In {} runs, transforms that round as another library's would moved the result by a relative L2 of up "
-      "to {}.{}",
-      spread.runs, format_number(widest(spread), 2),
-      is_usable(spread) ? "" : " The program is chaotic, so only its early steps can be compared.");
+  return sentences(
+      {fmt::format("In {} runs, transforms that round as another library's would moved the result by a "
+                   "relative L2 of up to {}.",
+                   spread.runs, format_number(widest(spread), 2)),
+       is_usable(spread) ? "" : "The program is chaotic, so only its early steps can be compared.",
+       undisturbed_text(spread)});
 }
 
 Precedent under_spread(Precedent precedent, double excess, const StepSpread& spread) {
@@ -48,13 +62,15 @@ Precedent under_spread(Precedent precedent, double excess, const StepSpread& spr
   if (spread.relative_l2 > chaotic) return {Course::gradual, precedent.allowance};
   precedent.allowance = static_cast<int>(std::clamp(std::ceil(within_spread * spread.excess), 1.0, 1e9));
   // A spread far below the limits of one transform makes nothing within reach of them a bug.
-  const bool is_beyond = !(excess <= beyond_spread * std::max(spread.excess, 1 / within_spread));
+  const bool is_beyond =
+      !spread.is_lower_bound && !(excess <= beyond_spread * std::max(spread.excess, 1 / within_spread));
   if (is_beyond) precedent.course = Course::jump;
   if (!is_beyond && precedent.course != Course::jump) precedent.course = Course::gradual;
   return precedent;
 }
 
-void apply_spread(Lab& lab, Request& request, const MeasuredSpread& spread, const std::string& name) {
+void apply_spread(Lab& lab, Request& request, const MeasuredSpread& spread, const std::string& name,
+                  const std::stop_token& stop) {
   if (!request.operands.input.empty() || !request.reference.values.empty())
     throw InputError("A spread stands in for an input or a reference, which tell more: leave out --spread.");
   auto step = spread.steps.find("");
@@ -62,8 +78,8 @@ void apply_spread(Lab& lab, Request& request, const MeasuredSpread& spread, cons
   if (step == spread.steps.end())
     throw InputError(fmt::format("The spread is of a folder of dumps, and none of them is called {}.", name));
   request.precedent = {Course::gradual};
-  Study study = run_study(lab, request);
-  if (!request.accepted.empty()) diagnose_study(lab, study);
+  Study study = run_study(lab, request, stop);
+  if (!request.accepted.empty()) diagnose_study(lab, study, stop);
   if (study.deciding() == nullptr) return;
   const auto has_its_size = [&](const Run& run) {
     return run.stages.contains(Stage::output) &&
@@ -76,9 +92,10 @@ void apply_spread(Lab& lab, Request& request, const MeasuredSpread& spread, cons
   if (!study.accepted.empty() && study.undone)
     assessment = assess(study.undone->expected, study.undone->actual, study.undone->limits, Standing::peer);
   const double excess = assessment ? assessment->excess : HUGE_VAL;
-  request.precedent = under_spread({}, excess, step->second);
+  request.precedent = under_spread({}, excess, bounded(step->second, spread));
   request.notes.push_back(statistical_text(spread));
-  if (!spread.is_reproducible || step->second.relative_l2 > chaotic) {
+  if (!spread.is_reproducible || step->second.relative_l2 > chaotic ||
+      (spread.undisturbed_calls > 0 && excess > request.precedent.allowance)) {
     request.obstacle = spread_text(spread);
   } else if (request.precedent.course == Course::gradual && excess > request.precedent.allowance) {
     request.obstacle = fmt::format(
@@ -92,11 +109,11 @@ void apply_spread(Series& series, const MeasuredSpread& spread) {
   if (!spread.is_reproducible) throw InputError(std::string(irreproducible_text) + " Or leave out --spread.");
   for (Series::Step& step : series.steps) {
     if (const auto known = spread.steps.find(step.name); known != spread.steps.end())
-      step.spread = known->second;
+      step.spread = bounded(known->second, spread);
   }
   if (std::ranges::none_of(series.steps, [](const Series::Step& step) { return step.spread.has_value(); }))
     throw InputError("The spread has none of these dumps: measure it with a folder of them as --result.");
-  series.notes.push_back(statistical_text(spread));
+  series.notes.push_back(sentences({statistical_text(spread), undisturbed_text(spread)}));
 }
 
 }  // namespace fftscope

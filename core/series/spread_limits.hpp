@@ -15,6 +15,8 @@ struct MeasuredSpread {
   bool is_reproducible = true;
   /// By the name of the dump. A lone result has an empty name.
   std::map<std::string, StepSpread> steps;
+  /// The transforms of a run that could not be disturbed. With any, the true spread may be wider.
+  Index undisturbed_calls = 0;
 };
 
 /// "Disturbing its transforms moves the result by up to ...".
@@ -26,7 +28,8 @@ bool is_usable(const MeasuredSpread& spread);
 Precedent under_spread(Precedent precedent, double excess, const StepSpread& spread);
 
 /// Holds two results, or each step of a series, to the spread. Throws InputError if it is of other results.
-void apply_spread(Lab& lab, Request& request, const MeasuredSpread& spread, const std::string& name);
+void apply_spread(Lab& lab, Request& request, const MeasuredSpread& spread, const std::string& name,
+                  const std::stop_token& stop = {});
 void apply_spread(Series& series, const MeasuredSpread& spread);
 
 }  // namespace fftscope

@@ -130,8 +130,8 @@ void conclude(Timeline& timeline) {
     }
   }
   timeline.growth = trend.growth;
-  timeline.grown_from = trend.first;
-  timeline.grown = trend.last;
+  timeline.growth_start = trend.first;
+  timeline.growth_end = trend.last;
   timeline.tenfold_steps = trend.tenfold_steps;
 }
 

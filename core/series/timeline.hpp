@@ -78,9 +78,9 @@ struct Timeline {
   std::size_t deciding = 0;
   Growth growth = Growth::none;
   /// The step that jumps, or else the last one of the quantity that grows most.
-  std::size_t grown = 0;
+  std::size_t growth_end = 0;
   /// The step of that quantity that it grew from.
-  std::size_t grown_from = 0;
+  std::size_t growth_start = 0;
   /// Of exponential growth: how many of that quantity's steps make the difference ten times as large.
   double tenfold_steps = 0;
   std::vector<std::string> notes;

@@ -42,7 +42,7 @@ class PictureCutter {
     return side;
   }
 
-  /// Channels by pictures of the montage by rows by columns.
+  /// The result has the shape (channels, montage tiles, rows, columns).
   [[nodiscard]] Array section(const PictureMap& map, const std::stop_token& stop) const {
     const auto colour = spec_.axis_used(AxisUse::colour);
     const std::array sides{colour ? PictureAxis{*colour, 3} : PictureAxis(), map.montage, map.rows,

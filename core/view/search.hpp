@@ -17,8 +17,8 @@ struct Outlier {
   double ratio = 0;
 };
 
-/// Up to a hundred samples that tower over their surroundings, the largest first. The peak of k-space is
-/// none.
+/// Up to a hundred samples that tower over their surroundings, the largest first. The peak at zero frequency
+/// is not reported.
 std::vector<Outlier> find_outliers(const Array& array, const ViewSpec& spec);
 
 /// Where a sample is along each axis of the view, which shows transformed k-space centred.

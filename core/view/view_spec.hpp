@@ -19,7 +19,8 @@ constexpr bool reduces(AxisUse use) { return use >= AxisUse::sum; }
 
 struct AxisChoice {
   AxisUse use = AxisUse::slider;
-  /// Of its slider. Along a transformed axis, zero frequency counts as being in the middle.
+  /// The position of the axis's slider. Along a transformed axis, zero frequency counts as being in the
+  /// middle.
   Index position = 0;
   bool flipped = false;
   bool fourier = false;
@@ -51,7 +52,8 @@ struct ViewSpec {
   /// The slider axis that three planes would add to the picture's two.
   [[nodiscard]] std::optional<int> depth_axis(const Shape& shape) const;
 
-  /// Gives an axis a use. One that had a use that only one can have takes this axis's old one, or a slider.
+  /// Gives an axis a use. If another axis holds that use exclusively, horizontal and vertical swap; otherwise
+  /// the other axis becomes a slider.
   void assign(int axis, AxisUse use, const Shape& shape);
   void transpose();
   void rotate_clockwise();

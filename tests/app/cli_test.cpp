@@ -259,5 +259,16 @@ TEST_F(CommandLine, TheWindowNeedsNoDisplayForAScreenshot) {
   EXPECT_EQ(shell(bare + "none.npy --screenshot s.png").status, 2);
 }
 
+TEST_F(CommandLine, AnInputIsUsedBesideACaptureThatHasNone) {
+  const Array input = noise({16, 24});
+  save("x.npy", input);
+  const Array shared_fault = with_element(computed(plain_fft, {input}), 5, 1000);
+  write_capture(folder.path("c.h5"), capture_of(compared(shared_fault, shared_fault, nothing_stated)));
+  EXPECT_EQ(cli("compare c.h5").status, 0);
+  EXPECT_EQ(cli("compare c.h5 --input x.npy --op fft").status, 1);
+  cli("run x.npy --op fft --engines fftw --capture own.h5; cp x.npy y.npy");
+  EXPECT_THAT(cli("compare own.h5 --input y.npy").out, HasSubstr("y.npy was not used"));
+}
+
 }  // namespace
 }  // namespace fftscope::test

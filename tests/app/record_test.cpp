@@ -16,12 +16,19 @@ class Recorder : public CommandLine {
     return cli(fmt::format("record --json {} -- {}", options, program)).json();
   }
 
-  void expect_right(const std::string& program, int calls, int unjudged) {
-    const Result result = cli("record --json -- " + program);
+  Result expect_right(const std::string& program, int calls, int unjudged) {
+    Result result = cli("record --json -- " + program);
     EXPECT_EQ(result.status, 0) << result.out;
     EXPECT_EQ(result.json()["calls"], calls);
     EXPECT_EQ(result.json()["unjudged"], unjudged) << result.json()["message"];
-    EXPECT_EQ(result.err, shell(program).out) << "Recording changed the results.";
+    return result;
+  }
+
+  /// The program prints hashes of its results.
+  void expect_right_and_unchanged(const std::string& program, int calls, int unjudged) {
+    const std::string hashes = expect_right(program, calls, unjudged).err;
+    EXPECT_NE(hashes, "");
+    EXPECT_EQ(hashes, shell(program).out) << "Recording changed the results.";
   }
 
   void expect_found(const std::string& client, std::initializer_list<Misuse> misuses) {
@@ -50,7 +57,7 @@ class Recorder : public CommandLine {
 };
 
 TEST_F(Recorder, JudgesEveryFamilyOfPlansAndChangesNoBit) {
-  expect_right("fftw-client families", 31, 2);
+  expect_right_and_unchanged("fftw-client families", 31, 2);
   expect_right("fftw-client look-up", 1, 0);
   expect_right("fftw-client planned-first", 1, 0);
 }
@@ -181,6 +188,54 @@ TEST_F(Recorder, SpreadOfAChaoticOrIrreproducibleProgramIsInconclusive) {
               HasSubstr("did not write"));
 }
 
+TEST_F(Recorder, PairsCallsByTheirNumberWhenSomeWereSkipped) {
+  recorded("fftw-client solve", "--capture all.h5");
+  recorded("fftw-client solve port", "--capture some.h5 --sample 10");
+  const Result same = cli("compare all.h5 some.h5");
+  EXPECT_EQ(same.status, 3);
+  EXPECT_THAT(same.out, HasSubstr("The inputs and outputs of 16 calls agree."));
+  recorded("fftw-client solve bug", "--capture bug.h5 --sample 10");
+  const Result apart = cli("compare all.h5 bug.h5");
+  EXPECT_EQ(apart.status, 3);
+  EXPECT_THAT(apart.out, HasSubstr("without --sample"));
+}
+
+TEST_F(Recorder, ThreadsThatTakeTheirWorkInAnotherOrderAreNoMismatch) {
+  recorded("fftw-client slices 012", "--capture a.h5");
+  recorded("fftw-client slices 021", "--capture b.h5");
+  const Result result = cli("compare a.h5 b.h5 --json");
+  EXPECT_EQ(result.json()["verdict"], "inconclusive");
+  EXPECT_THAT(result.json()["message"].get<std::string>(), HasSubstr("from 3 threads"));
+  EXPECT_TRUE(result.json()["causes"].empty());
+  EXPECT_EQ(cli("compare a.h5 a.h5").status, 0);
+}
+
+TEST_F(Recorder, GoesOnAfterACallThatDoesNotFitIntoMemory) {
+#ifdef FFTSCOPE_SANITIZED
+  GTEST_SKIP() << "A sanitizer needs all of the address space.";
+#endif
+  const Result result = shell(
+      "ulimit -S -v 250000; MALLOC_ARENA_MAX=1 OMP_NUM_THREADS=1 fftscope-cli record --json -- sh -c 'ulimit "
+      "-S -v $(ulimit -H -v); fftw-client large'");
+  EXPECT_EQ(result.json()["calls"], 4);
+  EXPECT_THAT(result.json()["message"].get<std::string>(),
+              testing::AllOf(HasSubstr("All 3 judged"), HasSubstr("1 because their arrays did not fit")));
+}
+
+TEST_F(Recorder, AReportsCommandNamesTheCallThatWasReplayed) {
+  recorded("fftw-client many 3", "--capture r.h5");
+  cli("replay r.h5 --call 2 --engines fftw --report call.html; fftscope-cli compare r.h5 --report all.html");
+  EXPECT_THAT(folder.read("call.html"), HasSubstr("--call 2"));
+  EXPECT_THAT(folder.read("all.html"), HasSubstr("fftscope-cli compare r.h5"));
+}
+
+TEST_F(Recorder, ASpreadThatLeavesCallsUndisturbedProvesNoBug) {
+  shell("fftw-client solve bug; mv u.txt bug.txt");
+  EXPECT_THAT(cli("spread --result u.txt --capture s.h5 -- fftw-client hartley-and-solve").out,
+              HasSubstr("1 transform could not be disturbed"));
+  EXPECT_EQ(cli("compare u.txt bug.txt --spread s.h5").status, 3);
+}
+
 class CudaRecorder : public Recorder {
  protected:
   void SetUp() override {
@@ -189,8 +244,8 @@ class CudaRecorder : public Recorder {
 };
 
 TEST_F(CudaRecorder, JudgesEveryFamilyOfPlansAndChangesNoBit) {
-  expect_right("cufft-client families", 11, 1);
-  expect_right("cufft-client several-gpus", 13, 0);
+  expect_right_and_unchanged("cufft-client families", 11, 1);
+  expect_right_and_unchanged("cufft-client several-gpus", 13, 0);
 }
 
 TEST_F(CudaRecorder, NamesEachMisuseAtItsCall) {

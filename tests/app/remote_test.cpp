@@ -90,6 +90,13 @@ TEST_F(OtherMachines, ALinkThatBreaksSaysHow) {
   EXPECT_THAT(complaint("fftscope-cli serve | stdbuf -o0 tr k K"), HasSubstr("garbled"));
 }
 
+TEST_F(OtherMachines, ABannerThatSpeaksOfAQueueDoesNotLiftTheTimeout) {
+  const Result result = shell(
+      "timeout 60 fftscope-cli devices far --timeout 1 --machine 'far=echo 0 jobs queued; exec sleep 600'");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.out + result.err, HasSubstr("did not answer"));
+}
+
 TEST_F(OtherMachines, AQueuedJobIsWaitedFor) {
   const Result result = run_on(
       "echo 'srun: job 7 queued and waiting for resources' >&2; sleep 4; fftscope-cli serve", "--timeout 3");

@@ -116,7 +116,9 @@ def test_show_returns_while_the_window_is_open(x, tmp_path, monkeypatch):
     window.chmod(0o755)
     fftscope.show(x.T, x.real.astype(np.float16), centered=True, norm="ortho")
     try:
+        deadline = time.monotonic() + 60
         while not (tmp_path / "words").exists():
+            assert time.monotonic() < deadline, "The window was never started."
             time.sleep(0.01)
         *options, a, b = (tmp_path / "words").read_text().splitlines()
         assert options == ["--centered", "--norm=ortho", "--"]

@@ -156,7 +156,7 @@ std::string Driver::text(const QString& name) {
              : "";
 }
 
-void Driver::screenshot(const QString& name) {
+void Driver::expectPanelsAreDrawn(const QString& name) {
   ASSERT_FALSE(figure().cells().empty());
   for (const Cell& cell : figure().cells()) {
     EXPECT_TRUE(figure().rect().contains(cell.picture | cell.title | cell.bar)) << name.toStdString();

@@ -62,7 +62,7 @@ class Driver : public testing::Test {
   /// The pixels of one panel.
   QImage picture(std::size_t index) { return figure().grab(panel(index)).toImage(); }
   /// Checks that no panel is blank. With FFTSCOPE_SCREENSHOTS set to a folder, also saves the window there.
-  void screenshot(const QString& name);
+  void expectPanelsAreDrawn(const QString& name);
 
   TempFolder folder;
   MainWindow window;

@@ -46,12 +46,12 @@ TEST_F(Journey, StartsOnARealGpusOutput) {
   EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
   EXPECT_THAT(find<QComboBox>("sideB").currentText().toStdString(),
               testing::ContainsRegex("cuFFT.*H100.*recorded"));
-  screenshot("1-start");
+  expectPanelsAreDrawn("1-start");
   click("stage:spectrum");
   EXPECT_EQ(figure().cells().size(), 12);
   hover(panel(0).center() + QPoint(1, 1));
   EXPECT_THAT(text("readout"), testing::ContainsRegex("kx -?[0-2] ky -?[0-2] .*A .*B .*B − A"));
-  screenshot("1-spectrum");
+  expectPanelsAreDrawn("1-spectrum");
 }
 
 TEST_F(Journey, ExploresMriKspace) {
@@ -67,23 +67,23 @@ TEST_F(Journey, ExploresMriKspace) {
   const Array clean = greysOf(picture(1));
   const auto image = [this] { return scene().columns[1].subject.a; };
   EXPECT_LT(relative_error(head, image()), 1e-5);
-  screenshot("2-kspace");
+  expectPanelsAreDrawn("2-kspace");
 
   slide("lowpass", 0.5);
   EXPECT_GT(magnitude_of(image()).peak, 1.05);  // Ringing overshoots the skull's 1.
   EXPECT_LT(correlation(clean, greysOf(picture(1))), 0.97);
-  screenshot("2-ringing");
+  expectPanelsAreDrawn("2-ringing");
   slide("lowpass", 0);
   slide("undersample", 1.0 / 7);
   EXPECT_LT(relative_error(image(), rolled(image(), {128, 0})), 1e-5);
-  screenshot("2-aliasing");
+  expectPanelsAreDrawn("2-aliasing");
   click("clear");
 
   click("spike");
   QTest::mouseClick(&figure(), Qt::LeftButton, {}, panel(0).center() + QPoint(20, 0));
   settle();
   EXPECT_GT(std::abs(image()[0]), 0.02);  // The corner was black.
-  screenshot("2-spike");
+  expectPanelsAreDrawn("2-spike");
   press(Qt::Key_Z, Qt::ControlModifier);
   EXPECT_LT(relative_error(head, image()), 1e-5);
   click("erase");
@@ -100,7 +100,7 @@ TEST_F(Journey, StepsThroughCoilsAndCombinesThem) {
                                {.roles = {AxisRole::coil, AxisRole::none, AxisRole::none}})));
   EXPECT_EQ(text("sliceLabel0"), "coil: all");
   EXPECT_NEAR(scene().columns[1].a[0].at(48, 19), 0.2, 1e-5);
-  screenshot("3-combined");
+  expectPanelsAreDrawn("3-combined");
   const auto leftIsBrighter = [this] {
     return scene().columns[1].a[0].at(48, 16) > scene().columns[1].a[0].at(48, 79);
   };
@@ -109,7 +109,7 @@ TEST_F(Journey, StepsThroughCoilsAndCombinesThem) {
   EXPECT_FALSE(leftIsBrighter());
   press(Qt::Key_PageDown);
   EXPECT_TRUE(leftIsBrighter());
-  screenshot("3-coil");
+  expectPanelsAreDrawn("3-coil");
   const Array before = shown(1);
   click("erase");
   drag(figure(), panel(0).center() - QPoint(30, 0), panel(0).center() + QPoint(30, 0));
@@ -142,7 +142,7 @@ TEST_F(Journey, BlursInColourAndExportsASlide) {
   slide("kernelSize", 0.3);
   EXPECT_GT(colours(), 2 * before);
   EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
-  screenshot("4-colour");
+  expectPanelsAreDrawn("4-colour");
 
   for (const std::string name : {"slide.png", "slide.pdf"}) saveFigure(name, "A 16:9 slide");
   EXPECT_EQ(QImage(qs(folder.path("slide.png"))).size(), QSize(2560, 1440));
@@ -165,7 +165,7 @@ TEST_F(Journey, LearnsThatFourTiffsDifferHarmlessly) {
   EXPECT_THAT(text("verdict"),
               testing::ContainsRegex("Rounding only.*of the peak; float32 rounding explains up to"));
   EXPECT_EQ(figure().cells().size(), 12);
-  screenshot("5-tiffs");
+  expectPanelsAreDrawn("5-tiffs");
 }
 
 TEST_F(Journey, ReadsAndUndoesAMultiGpuOrder) {
@@ -174,11 +174,11 @@ TEST_F(Journey, ReadsAndUndoesAMultiGpuOrder) {
       {saved("a.npy", spectrum), saved("b.npy", GpuOrder::slabs({64, 128}, 2).shuffled(jittered(spectrum)))});
   EXPECT_THAT(text("verdict"), testing::ContainsRegex("Mismatch.*multi-gpu-order.*2 GPUs.*cufftXtMemcpy"));
   EXPECT_LT(correlation(greysOf(picture(6)), greysOf(picture(7))), 0.9);
-  screenshot("6-cause");
+  expectPanelsAreDrawn("6-cause");
   click("undoIt");
   EXPECT_GT(correlation(greysOf(picture(6)), greysOf(picture(7))), 0.999);
   EXPECT_THAT(text("metrics"), testing::ContainsRegex("Relative L2\\s+[0-9.]+e-[78]"));
-  screenshot("6-undone");
+  expectPanelsAreDrawn("6-undone");
 }
 
 TEST_F(Journey, FindsOneBadPixelInSixtySevenMillion) {
@@ -192,13 +192,13 @@ TEST_F(Journey, FindsOneBadPixelInSixtySevenMillion) {
                         static_cast<int>(6001.0 * difference.height() / side));
   const Array near = greysOf(difference.copy(QRect(expected - QPoint(2, 2), QSize(5, 5))));
   EXPECT_LT(std::ranges::min(near.values<float>()), 80);  // The darkest red, on a pale ground.
-  screenshot("7-zoomed-out");
+  expectPanelsAreDrawn("7-zoomed-out");
   press(Qt::Key_G);
   EXPECT_THAT(text("readout"), testing::ContainsRegex("x 1234 y 6001 .*B 2.5"));
   const Mapping mapping = figure().cells()[2].mapping(scene(), window.workspace().viewSettings());
   EXPECT_NEAR(mapping.x.sample(mapping.x.pixels / 2), 1234.5, 0.01);
   EXPECT_GT(mapping.x.scale, 40);
-  screenshot("7-worst");
+  expectPanelsAreDrawn("7-worst");
 }
 
 TEST_F(Journey, StepsThroughAVolumeAndItsSpectrum) {
@@ -216,14 +216,14 @@ TEST_F(Journey, StepsThroughAVolumeAndItsSpectrum) {
   choose("axes", "3-D");
   EXPECT_EQ(text("sliceLabel0"), "kz = 0");
   const Array middle = greysOf(picture(6));
-  screenshot("8-spectrum");
+  expectPanelsAreDrawn("8-spectrum");
   press(Qt::Key_PageDown);
   EXPECT_EQ(text("sliceLabel0"), "kz = 1");
   EXPECT_FALSE(same_bits(middle, greysOf(picture(6))));
   press(Qt::Key_BracketLeft);
   slide("slice0", 0.8);
   EXPECT_EQ(text("sliceLabel0"), "z = 24");
-  screenshot("8-slice");
+  expectPanelsAreDrawn("8-slice");
 }
 
 TEST_F(Journey, GivesADemoByKeyboardAlone) {
@@ -244,7 +244,7 @@ TEST_F(Journey, GivesADemoByKeyboardAlone) {
     EXPECT_THAT(text("verdict"), testing::StartsWith(injected ? "Mismatch" : "Rounding only"))
         << example.name;
     EXPECT_THAT(text("verdict"), Not(HasSubstr("unknown"))) << example.name;
-    screenshot("9-" + qs(example.name));
+    expectPanelsAreDrawn("9-" + qs(example.name));
   }
   press(Qt::Key_Escape);
   EXPECT_TRUE(find<QWidget>("operation").isVisible());
@@ -258,7 +258,7 @@ TEST_F(Journey, SeeWhatWasAssumedAndStateOrAcceptAConvention) {
   answerFileDialog(saved("input.npy", input));
   EXPECT_THAT(text("verdict"), testing::StartsWith("Rounding only."));
   EXPECT_THAT(text("assumed"), HasSubstr("--op fft --axes 0,1 --norm ortho"));
-  screenshot("assumed");
+  expectPanelsAreDrawn("assumed");
 
   Q_EMIT find<QLabel>("assumed").linkActivated("--norm");
   EXPECT_TRUE(find<QComboBox>("norm").view()->isVisible());
@@ -269,7 +269,7 @@ TEST_F(Journey, SeeWhatWasAssumedAndStateOrAcceptAConvention) {
   click("acceptIt");
   EXPECT_THAT(text("verdict"),
               testing::AllOf(testing::StartsWith("Rounding only."), HasSubstr("Accepted scale")));
-  screenshot("accepted");
+  expectPanelsAreDrawn("accepted");
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ TEST_F(MachinesInWindow, AMachineIsAddedUsedLostAndConnectedAgain) {
   choose("sideB", "gpu1: FFTW");
   slide("kernelSize", 0.6);
   EXPECT_THAT(text("verdict"), HasSubstr("Identical"));
-  screenshot("machine");
+  expectPanelsAreDrawn("machine");
 
   find<QPushButton>("cancelLink").click();
   ASSERT_TRUE(comesToShow("gpu1: lost"));

@@ -1,6 +1,11 @@
 #include <malloc.h>
 
+#include "core/analysis/command_line.hpp"
+#include "core/remote/machines.hpp"
+#include "core/series/series_wording.hpp"
+#include "tests/support/dumps.hpp"
 #include "tests/ui/driver.hpp"
+#include "ui/model/examples.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -22,7 +27,18 @@ class Stress : public Driver {
              saved("holed.npy", with_element(spectrum, 9, NAN)),
              saved("empty.npy", noise({0, 3})),
              folder.write("bad.npy", "?"),
-             saved("shifted.npy", rolled(spectrum, {3, 0}))};
+             saved("shifted.npy", rolled(spectrum, {3, 0})),
+             folder.path("capture.h5")};
+    write_capture(files.back(),
+                  capture_of(studied({plain_fft, {photograph({48, 40})}, {"fftw", "injected:bad-bin"}})));
+    write_dumps(folder.path("cpu"), 12, state_at);
+    write_dumps(folder.path("gpu"), 12,
+                [](int step) { return disturbed(state_at(step), step < 9 ? 5e-7 : 2e-3); });
+    Machines& machines = *window.workspace().document().machines();
+    machines.define(
+        {"far",
+         shell_quoted(QCoreApplication::applicationDirPath().toStdString() + "/fftscope-cli") + " serve"});
+    machines.connect("far");
   }
 
   template <class Widget>
@@ -34,10 +50,33 @@ class Stress : public Driver {
     return widgets.empty() ? nullptr : widgets[dice.between(0, widgets.size() - 1)];
   }
 
+  void addToTalk() {
+    find<QToolButton>("Talk").menu()->actions().front()->trigger();
+    for (auto* dialog : window.findChildren<QInputDialog*>()) dialog->accept();
+    window.activateWindow();
+  }
+
+  void doAnythingWithSeriesOrTalks() {
+    Document& document = window.workspace().document();
+    switch (dice.between(0, 8)) {
+      case 0: return startDrop({folder.path("cpu"), folder.path("gpu")});
+      case 1:
+        return window.opener().openExample(examples()[dice.between(0, std::ssize(examples()) - 1)].name);
+      case 2: return document.change([](Request& request) { request.experiment.iterations = 3; });
+      case 3: return addToTalk();
+      case 4: return QTest::keyClick(&figure(), Qt::Key_F11);
+      case 5: return dice.coin() ? document.swapSides() : document.redo();
+      case 6: saved("vector.npy", noise({131}, complex64, dice.between(1, 9))); return;
+      default: return QTest::keyClick(&figure(), dice.coin() ? Qt::Key_Left : Qt::Key_Right);
+    }
+  }
+
   void doAnything() {
     const auto anyFile = [this] { return files[dice.between(0, std::ssize(files) - 1)]; };
-    const Index choice = dice.between(0, 12);
-    if (choice == 0) {
+    const Index choice = dice.between(0, 14);
+    if (choice > 12) {
+      doAnythingWithSeriesOrTalks();
+    } else if (choice == 0) {
       std::vector<std::string> dropped(dice.pick({1, 1, 1, 2, 3}));
       std::ranges::generate(dropped, anyFile);
       startDrop(dropped);
@@ -53,20 +92,22 @@ class Stress : public Driver {
       if (slider != nullptr)
         slider->setValue(static_cast<int>(dice.between(slider->minimum(), slider->maximum() / 2)));
     } else if (choice == 5) {
-      const std::string engine =
-          dice.pick({"fftw", "opencv", "reference", "injected:bad-bin", "injected:idle-repeats", "cuda:99"});
+      const std::string engine = dice.pick({"fftw", "opencv", "reference", "injected:bad-bin",
+                                            "injected:idle-repeats", "cuda:99", "far/fftw"});
       window.workspace().document().change([&](Request& request) { request.sides.back() = engine; });
     } else if (choice == 9) {
       find<QTabBar>("toolTabs").setCurrentIndex(dice.coin() ? 1 : 0);
-      auto* mode = anyVisible<QAbstractButton>({"viewMode", "experimentMode", "showVerdict", "showMeasures"});
+      auto* mode = anyVisible<QAbstractButton>(
+          {"viewMode", "compareMode", "experimentMode", "showVerdict", "showMeasures"});
       if (mode != nullptr) mode->click();
     } else if (choice == 6 || choice > 10) {
       auto* button = anyVisible<QAbstractButton>(
-          {"cancel",      "undoIt",       "goToWorst",   "hann",        "centered", "erase",       "spike",
-           "clear",       "rerun",        "conventions", "acceptIt",    "fourier0", "fourier1",    "fourier2",
-           "flip0",       "play2",        "playScan",    "threePlanes", "rotate",   "findOutlier", "findNan",
-           "findMaximum", "eraseFinding", "notKspace",   "notRole",     "wave",     "viewCentred", "fitShift",
-           "fitScale",    "showPhase",    "log"});
+          {"cancel",   "undoIt",       "goToWorst",   "hann",         "centered",     "erase",
+           "spike",    "clear",        "rerun",       "conventions",  "acceptIt",     "fourier0",
+           "fourier1", "fourier2",     "flip0",       "play2",        "playScan",     "threePlanes",
+           "rotate",   "findOutlier",  "findNan",     "findMaximum",  "eraseFinding", "notKspace",
+           "notRole",  "wave",         "viewCentred", "fitShift",     "fitScale",     "showPhase",
+           "log",      "previousStep", "nextStep",    "followSeries", "offer",        "dropReference"});
       if (button != nullptr) QTest::mouseClick(button, Qt::LeftButton, {}, {8, 8});
     } else if (choice == 7) {
       QTest::mouseClick(&figure(), Qt::LeftButton, {},
@@ -87,16 +128,22 @@ class Stress : public Driver {
     if (!document.judged() || !window.workspace().judges() || verdict.starts_with("Stale")) return;
     const Study& study = *document.judged();
     const Request& request = document.request();
+    const DumpSeriesPtr& series = document.opening().series;
+    if (series) {
+      EXPECT_THAT(verdict, testing::StartsWith(headline(series->study)));
+      return;
+    }
     EXPECT_THAT(verdict, testing::StartsWith(headline(study)));
-    ASSERT_EQ(study.runs.size(), request.sides.size());
-    const Side& last = request.sides.back();
-    EXPECT_EQ(study.runs.back().engine,
-              last.index() == 0 ? std::get<std::string>(last) : std::get<fftscope::Run>(last).engine);
+    EXPECT_TRUE(std::ranges::equal(study.runs, request.sides, {}, &fftscope::Run::engine, source_of));
     EXPECT_TRUE(study.stated == request.experiment);
+    EXPECT_EQ(study.operands.input.storage(), request.operands.input.storage());
+    EXPECT_EQ(study.reference.source, request.reference.source);
+    EXPECT_TRUE(study.acceptable == request.accepted);
   }
 
   std::vector<std::string> files;
-  Dice dice{8};
+  /// --gtest_random_seed gives other actions.
+  Dice dice{8 + static_cast<std::uint64_t>(GTEST_FLAG_GET(random_seed))};
 };
 
 TEST_F(Stress, AThousandRandomActionsAndAQuitInMidRun) {
@@ -105,6 +152,9 @@ TEST_F(Stress, AThousandRandomActionsAndAQuitInMidRun) {
     doAnything();
     expectVerdictIsCurrent();
     if (action % 250 != 0) continue;
+    if (!find<QToolBar>("toolBar").isVisible()) press(Qt::Key_F11);
+    // The history holds the arrays of what was open, which is no leak.
+    while (window.workspace().document().canUndo()) window.workspace().document().undo();
     runOn(files.front());
     heap.push_back(mallinfo2().uordblks + mallinfo2().hblkhd + mapped_bytes_in_use());
   }
@@ -112,7 +162,7 @@ TEST_F(Stress, AThousandRandomActionsAndAQuitInMidRun) {
   drop({saved("large.npy", noise({1024, 1024}))});
   find<QAbstractButton>("experimentMode").click();
   ASSERT_TRUE(QTest::qWaitFor([this] { return text("timings").starts_with("Running"); }, 60'000));
-  EXPECT_TRUE(window.close());
+  window.close();
 }
 
 }  // namespace

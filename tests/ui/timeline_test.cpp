@@ -38,7 +38,7 @@ TEST_F(TimelineInWindow, OpensAtTheFirstJumpAndShowsAnyStep) {
   dropFolders(30);
   EXPECT_THAT(text("verdict"), HasSubstr("The first dump that goes wrong is 23.npy."));
   EXPECT_EQ(relative_error(state_at(23), shownA()), 0);
-  screenshot("timeline");
+  expectPanelsAreDrawn("timeline");
   clickStep(7);
   press(Qt::Key_Right);
   EXPECT_THAT(text("shownStep"), HasSubstr("8.npy: rounding"));
@@ -65,12 +65,14 @@ TEST_F(TimelineInWindow, OpensRecordings) {
   drop({folder.path("solve.h5"), folder.path("solve bug.h5")});
   EXPECT_THAT(text("verdict"), HasSubstr("between call 79"));
   EXPECT_EQ(shownA().shape(), Shape({32, 17}));
-  screenshot("two-recordings");
+  expectPanelsAreDrawn("two-recordings");
   drop({folder.path("inverse-twice.h5")});
   EXPECT_THAT(text("verdict"), HasSubstr("Mismatch at call 3 of 3"));
-  screenshot("recording");
+  expectPanelsAreDrawn("recording");
   clickStep(1);
   EXPECT_THAT(text("shownStep"), HasSubstr("call 1 of 3: rounding"));
+  folder.write("inverse-twice.h5", folder.read("solve.h5"));
+  EXPECT_TRUE(comesToSay("All 120 judged calls are right"));
 }
 
 TEST_F(TimelineInWindow, GrowsWhileTheProgramRunsAndStartsAgainWithIt) {
@@ -97,7 +99,7 @@ TEST_F(TimelineInWindow, TakesAReferenceForFoldersAndForFiles) {
   click("offer");
   EXPECT_THAT(text("verdict"), HasSubstr("B is wrong"));
   click("dropReference");
-  EXPECT_THAT(text("verdict"), Not(HasSubstr("is wrong")));
+  EXPECT_THAT(text("verdict"), AllOf(testing::StartsWith("Mismatch"), Not(HasSubstr("is wrong"))));
   drop({folder.path("gpu/30.npy"), folder.path("cpu/30.npy")});
   EXPECT_EQ(text("shownStep"), "");
   EXPECT_THAT(text("verdict"), HasSubstr("Inconclusive"));
@@ -116,6 +118,15 @@ TEST_F(TimelineInWindow, ShowsAnyRoundOfAnExperiment) {
   experiment.iterations = 2;
   EXPECT_THAT(text("shownStep"), HasSubstr("round 2 of 6"));
   EXPECT_LT(relative_error(computed(experiment, {image}), shownA()), 1e-6);
+}
+
+TEST_F(TimelineInWindow, FilesThatAreTakenOutOfTheSeriesAreStillWatched) {
+  for (const char* side : {"a", "b", "c"}) write_dumps(folder.path(side), 2, state_at);
+  drop({folder.path("a"), folder.path("b"), folder.path("c")});
+  window.workspace().document().change([](Request& request) { request.sides.pop_back(); });
+  ASSERT_TRUE(comesToSay("Identical"));
+  save_array(folder.path("b/2.npy"), noise(state_at(2).shape()));
+  EXPECT_TRUE(comesToSay("Mismatch"));
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ TEST_F(Viewer, ShowsCoilsLastKspaceBesideItsCombinedImage) {
   EXPECT_EQ(text("verdict"), "");
   EXPECT_EQ(text("hint"), "Guessed from the values: this is k-space, and axis 2 counts coils.");
   EXPECT_GT(figure().width() * figure().height(), 0.6 * 1366 * 768);
-  screenshot("view-coils");
+  expectPanelsAreDrawn("view-coils");
   click("notRole");
   EXPECT_TRUE(find<QSlider>("position2").isVisible());
   click("showPhase");
@@ -76,10 +76,10 @@ TEST_F(Viewer, FindsErasesAndSavesOneSpike) {
   EXPECT_THAT(text("hint"), HasSubstr("axis 0 = 3, coil = 2, ky = 16, kx = -24 is 900"));
   const auto stripes = [this] { return std::abs(shown(1)[0]); };
   EXPECT_GT(stripes(), 0.05);
-  screenshot("view-spike");
+  expectPanelsAreDrawn("view-spike");
   click("eraseFinding");
   EXPECT_LT(stripes(), 0.002);
-  screenshot("view-mended");
+  expectPanelsAreDrawn("view-mended");
   chooseFromMenu("Export", "Edited data");
   answerFileDialog(folder.path("mended.npy"));
   EXPECT_TRUE(same_bits(load_array(folder.path("mended.npy")), with_element(clean, flat, 0)));
@@ -116,20 +116,20 @@ TEST_F(Viewer, ShowsAVolumeInThreePlanesAMontageAProjectionAndItsSpectrum) {
     QTest::mouseClick(&figure(), Qt::LeftButton, {}, panel(0).center() + QPoint(panel(0).width() / 4 + 2, 0));
     settle();
     EXPECT_EQ(scene().tiles[2].remark, "x = 60");
-    screenshot("view-planes");
+    expectPanelsAreDrawn("view-planes");
     for (const char* button : {"fourier0", "fourier1", "fourier2"}) click(button);
     window.statusBar()->clearMessage();
     hover(panel(0).center());
     EXPECT_THAT(text("readout"), HasSubstr(std::string("cycles/") + unit));
     EXPECT_NEAR(scene().tiles[1].map.rows.label.spacing.value(), 1 / 30.0, 1e-6);
     EXPECT_NEAR(magnitude_of(shown(0)).peak / sum_of(volume).real(), 1, 1e-5);
-    screenshot("view-spectrum");
+    expectPanelsAreDrawn("view-spectrum");
 
     press(Qt::Key_K);
     choose("use0", "Montage");
     EXPECT_EQ(shown(0).size(), volume.size());
     EXPECT_NEAR(sum_of(shown(0)).real(), sum_of(volume).real(), 1e-3);
-    screenshot("view-montage");
+    expectPanelsAreDrawn("view-montage");
     choose("use0", "Maximum");
     for (Index i = 0; i < volume.size(); ++i)
       ASSERT_GE(shown(0)[scene().tiles[0].map.rows.position(i / 80) * 80 + i % 80].real(), volume[i].real());
@@ -147,7 +147,7 @@ TEST_F(Viewer, FitsAndMeasuresFourReconstructions) {
                                                                   format_number(noisy.ssim, 4) + " " +
                                                                   format_number(noisy.psnr, 4));
   EXPECT_GT(std::stod(cell(3, 1)), 0.3);
-  screenshot("measures");
+  expectPanelsAreDrawn("measures");
   click("fitScale");
   click("fitShift");
   EXPECT_EQ(cell(3, 4), "scale 1.3, shift [0, 0.5]");
@@ -222,7 +222,7 @@ TEST_F(Viewer, BuildsATalkAndGivesItAgainFromItsFile) {
     click("playScan");
     EXPECT_FALSE(scene().tiles[0].path.empty());
     EXPECT_EQ(shown(0)[Index{127} * 128], 0.0);
-    screenshot(QString("view-") + order);
+    expectPanelsAreDrawn(QString("view-") + order);
     addToTalk(order);
     slide("progress", 1);
   }
@@ -325,7 +325,7 @@ TEST_F(Viewer, RunsTheConvolutionInOneClickAndKeepsTheDataAndTheZoom) {
   EXPECT_EQ(find<QComboBox>("sideB").currentText().contains("cuFFT"), unavailable("cuda:0").empty());
   EXPECT_LT(relative_error(computed({}, {head()}), shown(1)), 1e-5);
   EXPECT_EQ(window.workspace().viewSettings().viewport.zoom, 1.5);
-  screenshot("view-experiment");
+  expectPanelsAreDrawn("view-experiment");
   click("compareMode");
   answerFileDialog(saved("other.npy", jittered(head())));
   EXPECT_EQ(find<QComboBox>("sideB").currentText(), "other.npy");

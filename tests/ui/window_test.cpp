@@ -3,6 +3,7 @@
 #include "core/io/capture.hpp"
 #include "core/io/hdf5_file.hpp"
 #include "tests/ui/driver.hpp"
+#include "ui/model/bookmark.hpp"
 #include "ui/plots/charts.hpp"
 #include "ui/text.hpp"
 
@@ -114,7 +115,7 @@ TEST_F(Window, EitherSideCanBeAnEngineAFileOrACapture) {
   choose("sideB", "A file");
   answerFileDialog(folder.path("run.h5"));
   EXPECT_THAT(find<QComboBox>("sideB").currentText().toStdString(), HasSubstr("(recorded)"));
-  EXPECT_THAT(text("verdict"), Not(HasSubstr("Mismatch")));
+  EXPECT_THAT(text("verdict"), testing::ContainsRegex("^(Identical|Rounding only)"));
   drop({folder.path("run.h5")});
   chooseFromMenu("Export", "Report");
   type("Seen on <node 7>");
@@ -282,6 +283,52 @@ TEST_F(Window, EndsATimingsBarAtItsTime) {
   plot.replot();
   const double top = plot.plottable()->interface1D()->dataPixelPosition(0).y();
   EXPECT_NEAR(plot.yAxis->pixelToCoord(top), 2e-3, 1e-6);
+}
+
+TEST_F(Window, NeverOffersToCompareAFileWithItself) {
+  const Array values = noise({16, 24});
+  drop({saved("a.npy", values), saved("b.npy", jittered(values)), saved("c.npy", rolled(values, {1, 0}))});
+  click("showVerdict");
+  const auto& first = find<QComboBox>("sideA");
+  EXPECT_EQ(first.findText(find<QComboBox>("sideB").currentText()), -1);
+  choose("sideA", "b.npy");
+  EXPECT_THAT(text("verdict"), testing::StartsWith("Mismatch"));
+  EXPECT_THAT(window.windowTitle().toStdString(), testing::StartsWith("b.npy and c.npy"));
+}
+
+TEST_F(Window, AnArrowNeverCancelsAFileThatIsLoading) {
+  openExample("blur");
+  startDrop({saved("mine.npy", noise({16, 24}))});
+  QTest::keyClick(&figure(), Qt::Key_Right);
+  settle();
+  press(Qt::Key_Right);
+  EXPECT_EQ(window.workspace().opening().title, "mine.npy");
+}
+
+TEST_F(Window, ReadsAFileThatChangesAgainWhileItIsBeingRead) {
+  const Array values = noise({16, 24});
+  drop({saved("a.npy", values), saved("b.npy", values)});
+  const Document& document = window.workspace().document();
+  bool hasChangedAgain = false;
+  const auto link = QObject::connect(&document, &Document::requestChanged, [&] {
+    if (!std::exchange(hasChangedAgain, true)) saved("b.npy", rolled(values, {1, 0}));
+  });
+  saved("b.npy", jittered(values));
+  EXPECT_TRUE(QTest::qWaitFor([&] { return text("verdict").starts_with("Mismatch"); }, 60'000));
+  QObject::disconnect(link);
+}
+
+TEST_F(Window, ABookmarkKeepsTheOrderOfSidesAndSaysWhichLibraryItDropped) {
+  const Array input = noise({16, 24});
+  write_capture(folder.path("c.h5"), capture_of(studied({plain_fft, {input}, {"fftw"}})));
+  drop({saved("mine.npy", computed(plain_fft, {input})), folder.path("c.h5")});
+  Bookmark bookmark = Bookmark::of(window.workspace().opening());
+  EXPECT_EQ(source_of(bookmark.restore().request.sides.front()), folder.path("mine.npy"));
+  bookmark.engines = {"me@far/cuda:0", "cuda:0@/opt/libcufft.so"};
+  const Bookmark read =
+      bookmarksFromJson(bookmarksToJson({bookmark}, QDir::root()), QDir::root(), "talk").front();
+  EXPECT_THAT(read.engines, ElementsAre("me@far/cuda:0", "cuda:0"));
+  EXPECT_THAT(read.caption, HasSubstr("/opt/libcufft.so"));
 }
 
 }  // namespace

@@ -110,7 +110,7 @@ void showSweep(QWidget* parent, Document& document, const EngineList& engines) {
   engine->setCurrentIndex(std::max(0, engine->findText("cuda:0")));
   auto* sizes = new QLineEdit;
   sizes->setObjectName("sizes");
-  sizes->setPlaceholderText(QObject::tr("The usual ones, or as in 1000, 48x64, 100..200:10"));
+  sizes->setPlaceholderText(QObject::tr("Empty for the default sizes, or as in 1000, 48x64, 100..200:10"));
   dialog->addOption(QObject::tr("Engine"), engine, 1);
   dialog->addOption(QObject::tr("Sizes"), sizes, 2);
 

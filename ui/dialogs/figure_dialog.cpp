@@ -79,7 +79,7 @@ QLayout* FigureDialog::choices() {
   text_->setSuffix(tr(" pt"));
   text_->setKeyboardTracking(false);
   across_->setObjectName("across");
-  across_->setSpecialValueText(tr("as fit best"));
+  across_->setSpecialValueText(tr("Automatic"));
   auto* size = new QHBoxLayout;
   size->addWidget(width_, 1);
   size->addWidget(unit_);
@@ -136,13 +136,13 @@ void FigureDialog::refresh() {
   page_.setup = {width_->value(), static_cast<PageSetup::Unit>(unit_->currentIndex()), text_->value(),
                  page_.setup.isSlide};
   page_.palette = white_->isChecked() ? paperPalette() : windowPalette_;
-  Trimmings& trimmings = page_.viewSettings.trimmings = {titles_->isChecked(), axes_->isChecked(),
-                                                         bars_->isChecked(), scaleBar_->isChecked()};
-  trimmings.across = across_->value();
+  Decorations& decorations = page_.viewSettings.decorations = {titles_->isChecked(), axes_->isChecked(),
+                                                               bars_->isChecked(), scaleBar_->isChecked()};
+  decorations.across = across_->value();
   for (int i = 0; i < panels_->count(); ++i) {
-    if (panels_->item(i)->checkState() == Qt::Unchecked) trimmings.hiddenTiles.insert(i);
+    if (panels_->item(i)->checkState() == Qt::Unchecked) decorations.hiddenTiles.insert(i);
   }
-  const bool isEmpty = std::ssize(trimmings.hiddenTiles) == panels_->count();
+  const bool isEmpty = std::ssize(decorations.hiddenTiles) == panels_->count();
   setObstacle(*buttons_->button(QDialogButtonBox::Save), isEmpty ? tr("Choose at least one panel.") : "");
   const QSizeF size = page_.size();
   size_->setText(tr("%1 × %2 mm").arg(size.width(), 0, 'f', 0).arg(size.height(), 0, 'f', 0));

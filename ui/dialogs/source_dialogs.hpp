@@ -15,11 +15,11 @@ void askForLayout(QWidget* parent, const WhichLayout& question,
 
 void askForFiles(QWidget* parent, const QString& title, bool several,
                  const std::function<void(const QStringList&)>& answer);
-/// A name without an extension gets that of the chosen filter.
 void askForFolder(QWidget* parent, const QString& title,
                   const std::function<void(const QStringList&)>& answer);
 /// One filter for each format that can hold an array's values.
 QStringList writableFilters();
+/// A name without an extension gets that of the chosen filter.
 void askWhereToSave(QWidget* parent, const QString& title, const QStringList& filters,
                     const std::function<void(const QString&)>& answer);
 

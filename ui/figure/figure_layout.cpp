@@ -7,14 +7,14 @@ namespace {
 
 /// The room that labels take, from the font.
 struct Gutters {
-  Gutters(const Scene& scene, const Trimmings& trimmings, const QFontMetrics& font)
+  Gutters(const Scene& scene, const Decorations& decorations, const QFontMetrics& font)
       : line(font.height()), gap(line / 2), number(font.horizontalAdvance("-8.8e-88") + gap / 2) {
     const bool isVector = scene.columns.front().frame.is_vector();
     hasAxes =
-        trimmings.axes &&
+        decorations.axes &&
         (isVector || (scene.layout != Scene::Layout::sheet && scene.tiles.front().map.montage.axis < 0));
-    hasBars = trimmings.colourBars && !isVector;
-    hasTitles = trimmings.titles;
+    hasBars = decorations.colourBars && !isVector;
+    hasTitles = decorations.titles;
     for (const Tile& tile : scene.tiles)
       axis = std::max(axis, widestTick(font, tile.map.rows, ticksOf(scene)) + line + gap / 2);
     if (isVector) axis = number + gap / 2;
@@ -192,13 +192,14 @@ std::vector<Cell> layOutFigure(const Scene& scene, const ViewSettings& viewSetti
                                const QFontMetrics& font) {
   std::vector<std::size_t> all(scene.tiles.size());
   std::iota(all.begin(), all.end(), 0);
-  std::erase_if(all, [&](std::size_t tile) { return viewSettings.trimmings.hiddenTiles.contains(tile); });
+  std::erase_if(all, [&](std::size_t tile) { return viewSettings.decorations.hiddenTiles.contains(tile); });
   if (viewSettings.enlarged && *viewSettings.enlarged < scene.tiles.size()) all = {*viewSettings.enlarged};
   if (all.empty()) return {};
-  const Gutters room(scene, viewSettings.trimmings, font);
+  const Gutters room(scene, viewSettings.decorations, font);
   if (scene.layout == Scene::Layout::table && all.size() == scene.tiles.size())
     return table(scene, area, room);
-  if (const int across = viewSettings.trimmings.across; across > 0 || scene.columns.front().frame.is_vector())
+  if (const int across = viewSettings.decorations.across;
+      across > 0 || scene.columns.front().frame.is_vector())
     return gallery(scene, all, std::max(1, across), Qt::Vertical, area, room);
 
   std::vector<std::size_t> needed = all;

@@ -80,9 +80,9 @@ void FigurePainter::paint(QPainter& painter, const ScenePtr& scene, const ViewSe
     }
     if (tile.row == Row::difference) paintMarks(painter, *scene, mapping);
     if (!tile.notice.isEmpty()) paintNotice(painter, whole, tile.notice);
-    if (!tile.remark.isEmpty() && viewSettings.trimmings.titles && cell.footnote.isEmpty())
+    if (!tile.remark.isEmpty() && viewSettings.decorations.titles && cell.footnote.isEmpty())
       paintNotice(painter, whole, tile.remark, Qt::AlignLeft | Qt::AlignTop);
-    if (viewSettings.trimmings.scaleBar && tile.row == Row::a && !scene->isInput(tile))
+    if (viewSettings.decorations.scaleBar && tile.row == Row::a && !scene->isInput(tile))
       paintScaleBar(painter, tile.map.columns, mapping);
     paintGuides(painter, tile, viewSettings, mapping);
     if (tile.plane == viewSettings.activeTile(*scene).plane) paintCursor(painter, viewSettings, mapping);

@@ -65,7 +65,7 @@ struct Sheet {
     if (cells.empty()) return;
     if (const Mapping mapping = cells.front().mapping(*page.scene, viewSettings);
         !fills_panel(mapping.y.samples, mapping.x.samples, mapping.aspect)) {
-      if (viewSettings.trimmings.across == 0) viewSettings.trimmings.across = panelsAcross(cells);
+      if (viewSettings.decorations.across == 0) viewSettings.decorations.across = panelsAcross(cells);
       cells = layOutFigure(*page.scene, viewSettings, {0, 0, width, 8 * width}, font);
     }
     QRect used;

@@ -8,13 +8,17 @@ namespace fftscope::ui {
 namespace {
 
 /// The runs that were loaded, in the places that the engines leave for them.
-std::vector<Side> sidesOf(const std::vector<std::string>& engines, std::vector<Side> loaded) {
-  std::erase_if(loaded, [](const Side& side) { return std::holds_alternative<std::string>(side); });
+std::vector<Side> sidesOf(const Bookmark& bookmark, std::vector<Side> loaded) {
+  std::erase_if(loaded, is_live);
   std::vector<Side> sides;
-  auto run = loaded.begin();
-  for (const std::string& engine : engines) {
+  for (const std::string& engine : bookmark.engines) {
     if (!engine.empty()) sides.emplace_back(engine);
-    if (engine.empty() && run != loaded.end()) sides.push_back(*run++);
+    if (!engine.empty() || loaded.empty()) continue;
+    const std::string title = sides.size() < bookmark.titles.size() ? bookmark.titles[sides.size()] : "";
+    auto run = std::ranges::find(loaded, title, [](const Side& side) { return std::get<Run>(side).title(); });
+    if (run == loaded.end()) run = loaded.begin();
+    sides.push_back(*run);
+    loaded.erase(run);
   }
   return sides;
 }
@@ -43,6 +47,7 @@ Bookmark Bookmark::of(const Opening& opening) {
                     .sources = opening.captures,
                     .experiment = request.experiment,
                     .operandsAreStored = opening.operandsAreStored,
+                    .executions = request.executions,
                     .accepted = request.accepted,
                     .givenReference = request.reference.source,
                     .view = opening.viewing.spec,
@@ -51,6 +56,7 @@ Bookmark Bookmark::of(const Opening& opening) {
   for (const Side& side : request.sides) {
     const Run* run = std::get_if<Run>(&side);
     bookmark.engines.push_back(run == nullptr ? std::get<std::string>(side) : "");
+    bookmark.titles.push_back(run == nullptr ? "" : run->title());
     if (run != nullptr && opening.files.contains(run->engine)) bookmark.sources.push_back(run->engine);
   }
   if (opening.mode == WindowMode::view && opening.example.empty() && opening.captures.empty()) {
@@ -76,7 +82,8 @@ Opening Bookmark::restore() const {
     if (opening.request.sides.empty()) switchMode(opening, WindowMode::experiment);
     const Request before = opening.request;
     Request& request = opening.request;
-    request.sides = sidesOf(engines, request.sides);
+    request.sides = sidesOf(*this, request.sides);
+    request.executions = executions;
     request.accepted = accepted;
     request.experiment = experiment;
     if (!opening.operandsAreStored && experiment.kernel != before.experiment.kernel)

@@ -25,6 +25,9 @@ struct Bookmark {
   bool operandsAreStored = false;
   /// For each side, its engine, or an empty name for one of the captures' runs or of the files.
   std::vector<std::string> engines;
+  /// For each side that is no engine, its title, by which it finds its place again.
+  std::vector<std::string> titles;
+  int executions = Request().executions;
   std::vector<CauseKind> accepted;
   /// The user's own result in a higher precision, or a folder of them.
   std::string givenReference;

@@ -1,5 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include "core/array/json_text.hpp"
+#include "core/engine/engine_name.hpp"
 #include "core/experiment/kernels.hpp"
 #include "core/io/source.hpp"
 #include "ui/model/bookmark.hpp"
@@ -58,6 +60,7 @@ void fields(auto& visit, Display& display) {
   visit("components", content.components)("domains", content.domains)("wave", content.wave)("playing",
                                                                                             content.playing);
   visit("fit_scale", content.fit.scale)("fit_phase", content.fit.phase)("fit_shift", content.fit.shift);
+  visit("execution", content.execution)("permuted", content.permuted);
   visit("error", content.errorPicture)("held_scales", content.heldScales);
   ViewSettings& viewSettings = display.viewSettings;
   visit("x", viewSettings.viewport.x)("y", viewSettings.viewport.y)("depth", viewSettings.depth)(
@@ -70,6 +73,7 @@ void fields(auto& visit, Bookmark& bookmark) {
   visit("caption", bookmark.caption)("mode", bookmark.mode)("example", bookmark.example)("sources",
                                                                                          bookmark.sources);
   visit("experiment", bookmark.experiment)("engines", bookmark.engines)("accepted", bookmark.accepted);
+  visit("titles", bookmark.titles)("executions", bookmark.executions);
   visit("view", bookmark.view)("reference", bookmark.reference)("display", bookmark.display);
   visit("stored_operands", bookmark.operandsAreStored)("given_reference", bookmark.givenReference)(
       "step", bookmark.step);
@@ -78,7 +82,7 @@ void fields(auto& visit, Bookmark& bookmark) {
 struct JsonWriter {
   template <class T>
   static Json written(T& value) {
-    if constexpr (std::is_enum_v<std::remove_const_t<T>>) {
+    if constexpr (std::is_enum_v<std::remove_const_t<T>> || std::is_same_v<T, CauseKind>) {
       return name_of(value);
     } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<std::remove_const_t<T>, std::string>) {
       return value;
@@ -156,6 +160,18 @@ void movePaths(Bookmark& bookmark, const std::function<QString(const QString&)>&
   if (!NamedKernel::parse(bookmark.experiment.kernel)) move(bookmark.experiment.kernel);
 }
 
+/// A library is code, and no file may make us load one.
+void dropLibraries(Bookmark& bookmark) {
+  for (std::string& engine : bookmark.engines) {
+    const std::size_t at = engine.find('@', EngineName::machine_of(engine).size());
+    if (at == std::string::npos) continue;
+    bookmark.caption = sentences(
+        {bookmark.caption, "This view was saved with " + engine +
+                               ", and runs the default cuFFT until you choose that library again."});
+    engine.erase(at);
+  }
+}
+
 }  // namespace
 
 std::string bookmarksToJson(const std::vector<Bookmark>& bookmarks, const QDir& folder) {
@@ -165,7 +181,7 @@ std::string bookmarksToJson(const std::vector<Bookmark>& bookmarks, const QDir& 
       return folder.relativeFilePath(QFileInfo(path).absoluteFilePath());
     });
   const Json talk{{"fftscope_talk", talkVersion}, {"views", JsonWriter::written(portable)}};
-  return talk.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return json_text(talk, 1) + "\n";
 }
 
 std::vector<Bookmark> bookmarksFromJson(std::string_view text, const QDir& folder, const std::string& name) {
@@ -181,8 +197,7 @@ std::vector<Bookmark> bookmarksFromJson(std::string_view text, const QDir& folde
   if (bookmarks.empty()) throw InputError(name + " is a talk without a view.");
   for (Bookmark& bookmark : bookmarks) {
     movePaths(bookmark, [&](const QString& path) { return QDir::cleanPath(folder.absoluteFilePath(path)); });
-    // A library is code, and no file may make us load one.
-    for (std::string& engine : bookmark.engines) engine = engine.substr(0, engine.find('@'));
+    dropLibraries(bookmark);
     double& zoom = bookmark.display.viewSettings.viewport.zoom;
     zoom = std::clamp(zoom, 1.0, 1e9);
   }

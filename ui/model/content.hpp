@@ -33,7 +33,7 @@ struct Content {
   Arrangement arrangement = Arrangement::compare;
   /// Empty for the first that goes wrong, or else the output.
   std::optional<Stage> stage;
-  /// Empty for the first that lapsed.
+  /// The execution to show. Empty means the first whose result differed from execution 1.
   std::optional<int> execution;
   bool permuted = false;
   bool undone = false;

@@ -4,6 +4,7 @@
 
 #include "core/analysis/requests.hpp"
 #include "core/analysis/run_study.hpp"
+#include "ui/model/file_watch.hpp"
 #include "ui/model/modes.hpp"
 #include "ui/text.hpp"
 
@@ -13,15 +14,12 @@ namespace {
 /// Whether a caption that was written for one request still fits the other: only amounts may differ.
 bool showsTheSameThing(const Request& a, const Request& b) {
   const auto kernel = [](const Request& request) { return split(request.experiment.kernel, ':').front(); };
-  const auto engine = [](const Side& side) {
-    return side.index() == 0 ? std::get<std::string>(side) : std::get<Run>(side).engine;
-  };
   const Experiment& first = a.experiment;
   const Experiment& second = b.experiment;
   return first.input == second.input && first.operation == second.operation && first.axes == second.axes &&
          kernel(a) == kernel(b) &&
          std::ranges::equal(first.edits, second.edits, {}, &Edit::kind, &Edit::kind) &&
-         std::ranges::is_permutation(a.sides, b.sides, {}, engine, engine);
+         std::ranges::is_permutation(a.sides, b.sides, {}, source_of, source_of);
 }
 
 }  // namespace
@@ -38,13 +36,14 @@ Document::Document() {
   connect(&studying_, &LatestJob::failed, this, &Document::restoreLastGood);
   connect(&loading_, &LatestJob::failed, this, [this](const std::exception_ptr& error) {
     endEarlyView();
-    report(qs(message_of(error)));
+    reportFailure(error);
     Q_EMIT requestChanged();
     Q_EMIT loadFailed(error);
   });
 }
 
-void Document::open(Loader loader) {
+void Document::open(Loader loader, Opened what) {
+  opening_ = what;
   setStatus(tr("Loading"));
   const bool isFirst = current_.viewing.source.empty();
   loading_.start([this, isFirst, loader = std::move(loader)](const LatestJob::Context& context) {
@@ -69,6 +68,7 @@ void Document::open(Loader loader) {
 }
 
 void Document::amend(std::function<void(Opening&)> amendment) {
+  opening_ = Opened::usersData;
   setStatus(tr("Loading"));
   loading_.start([this, opening = current_,
                   amendment = std::move(amendment)](const LatestJob::Context& context) mutable {
@@ -81,6 +81,7 @@ void Document::amend(std::function<void(Opening&)> amendment) {
 }
 
 void Document::browse(std::function<void(Opening&)> move) {
+  opening_.reset();
   setStatus(tr("Loading"));
   loading_.start(
       [this, opening = current_, move = std::move(move)](const LatestJob::Context& context) mutable {
@@ -100,9 +101,7 @@ void Document::updateSeries(DumpSeriesPtr series, std::size_t step) {
   Q_EMIT stateChanged();
 }
 
-bool Document::canShowRounds() const {
-  return !stale() && std::ranges::all_of(request().sides, [](const Side& side) { return side.index() == 0; });
-}
+bool Document::canShowRounds() const { return !stale() && std::ranges::all_of(request().sides, is_live); }
 
 void Document::showRound(Request shorter) {
   shorter.keeps_stages = shorter.with_permuted = true;
@@ -121,8 +120,11 @@ void Document::change(const std::function<void(Request&)>& edit, Gesture gesture
   edit(next.request);
   dropOutdatedRuns(next, current_.request);
   leaveSeriesIfChanged(next, current_.request);
-  if (!next.series) return adopt(std::move(next), gesture);
-  // What is said of one dump is said of them all.
+  if (!next.series) {
+    if (current_.series) stampFiles(next);
+    return adopt(std::move(next), gesture);
+  }
+  // A setting applies to every dump, so the whole series is judged again.
   DumpFolders folders = next.series->folders;
   std::tie(folders.experiment, folders.accepted) = std::tie(next.request.experiment, next.request.accepted);
   amend([folders](Opening& opening) { openFolders(opening, folders); });
@@ -152,9 +154,12 @@ void Document::changeViewing(const std::function<void(Viewing&)>& edit, Gesture 
 void Document::adopt(Opening next, Gesture gesture) {
   followRequest(next);
   next.display->content.undone = false;
-  if (!next.example.empty() && next.caption == current_.caption &&
+  if (!current_.example.empty() && next.caption == current_.caption &&
       !showsTheSameThing(next.request, current_.request))
     next.caption.clear();
+  if (next.compares && next.title == current_.title && next.example.empty() && !next.series &&
+      !std::ranges::is_permutation(next.request.sides, current_.request.sides, {}, source_of, source_of))
+    next.title = titleOfSides(next.request);
   if (gesture == Gesture::click || !rest_.isActive()) history_.remember(current_, next);
   become(std::move(next), gesture);
 }
@@ -230,7 +235,7 @@ void Document::rerun() {
     const auto tell = [&](const std::string& status) {
       context.deliver([this, status] { setStatus(qs(status)); });
     };
-    // Half a pair would only flicker, unless the other half is slow to come.
+    // One side is shown alone only if the other takes over 250 ms, or the pictures would flicker.
     const auto partial = [&](const Study& study) {
       if (std::ranges::none_of(study.runs, [](const Run& run) { return run.stages.empty(); }))
         return publish(study);
@@ -250,10 +255,13 @@ void Document::rerun() {
 }
 
 void Document::cancel() {
+  const bool wasLoading = loading_.busy();
   rest_.stop();
   loading_.cancel();
   studying_.cancel();
   endEarlyView();
+  // The controls go back to the request that is still in force.
+  if (wasLoading) Q_EMIT requestChanged();
   Q_EMIT stateChanged();
 }
 
@@ -281,12 +289,28 @@ void Document::restoreLastGood(const std::exception_ptr& error) {
     Q_EMIT viewingChanged();
     show(judged_);
   }
-  report(qs(message_of(error)));
+  reportFailure(error);
 }
 
 void Document::report(const QString& error) {
   error_ = error;
   Q_EMIT stateChanged();
+}
+
+void Document::reportFailure(const std::exception_ptr& error) { report(qs(message_of(error))); }
+
+void Document::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    report(qs(error.what()));
+  }
+}
+
+void Document::runAgain() {
+  if (!filesChanged_) return rerun();
+  attempted_.clear();
+  checkFiles();
 }
 
 void Document::checkFiles() {
@@ -298,6 +322,7 @@ void Document::checkFiles() {
     Q_EMIT stateChanged();
   if (!filesChanged_ || !haveSettled || loading_.busy() || attempted_ == now) return;
   attempted_ = now;
+  opening_.reset();
   setStatus(tr("Loading"));
   loading_.start([this, before = current_](const LatestJob::Context& context) {
     Opening opening = reloaded(before);

@@ -19,6 +19,9 @@ enum class Gesture {
   browse
 };
 
+/// Whose data a load is for.
+enum class Opened { usersData, example, viewOfTalk };
+
 /// What is being viewed or studied, its history, and the studies of it.
 class Document : public QObject {
   Q_OBJECT
@@ -28,7 +31,7 @@ class Document : public QObject {
 
   using Loader = std::function<Opening(const ShowEarly&)>;
   /// The loader runs off the GUI thread.
-  void open(Loader loader);
+  void open(Loader loader, Opened what = Opened::usersData);
   /// Changes the request in a way that needs loading, off the GUI thread.
   void amend(std::function<void(Opening&)> amendment);
   /// The same for moving about in a series, which is no step of undo.
@@ -46,7 +49,12 @@ class Document : public QObject {
   void cancel();
   /// Studies the request again as it is.
   void rerun();
+  /// The same, but files that have changed are read again first, even if that was cancelled before.
+  void runAgain();
   void report(const QString& error);
+  void reportFailure(const std::exception_ptr& error);
+  /// Reports what `action` throws.
+  void attempt(const std::function<void()>& action);
   /// The stages that previews must compute.
   void setPreviewStages(std::vector<Stage> stages) { previewStages_ = std::move(stages); }
 
@@ -63,6 +71,7 @@ class Document : public QObject {
   [[nodiscard]] bool stale() const { return stale_ || filesChanged_; }
   [[nodiscard]] bool busy() const { return loading_.busy() || studying_.busy() || rest_.isActive(); }
   [[nodiscard]] bool loading() const { return loading_.busy(); }
+  [[nodiscard]] bool isOpening(Opened what) const { return loading() && opening_ == what; }
   /// Only live engines can give an earlier round again.
   [[nodiscard]] bool canShowRounds() const;
   [[nodiscard]] bool canUndo() const { return history_.canUndo(); }
@@ -102,6 +111,8 @@ class Document : public QObject {
   StudyPtr judged_;
   bool stale_ = false;
   bool previewing_ = false;
+  /// What the latest load is for, unless that only moves through a series or reads files again.
+  std::optional<Opened> opening_;
   std::vector<Stage> previewStages_{Stage::output};
   QString status_;
   QString error_;

@@ -2,16 +2,14 @@
 
 #include "core/io/source.hpp"
 #include "core/record/recording_file.hpp"
-#include "core/record/recording_series.hpp"
+#include "core/record/recording_pair.hpp"
+#include "core/record/source_kind.hpp"
 #include "ui/model/opening.hpp"
 
 namespace fftscope::ui {
 namespace {
 
 DumpSeriesPtr judgedRecordings(const DumpFolders& sources) {
-  if (sources.sides.size() > 2 || !sources.reference.empty() ||
-      !std::ranges::all_of(sources.sides, is_recording))
-    throw InputError("A recording is opened alone, or beside one other recording.");
   Lab lab;
   const auto first = std::make_shared<const Recording>(read_recording(sources.sides.front()));
   DumpSeries result{.folders = sources, .isRecorded = true};
@@ -49,13 +47,14 @@ std::size_t DumpSeries::placeOf(const std::string& name) const {
 }
 
 void openFolders(Opening& opening, const DumpFolders& folders, const std::string& step) {
-  opening.series = is_recording(folders.sides.front())
+  opening.series = kind_of_sources(folders.sides, folders.reference, false) == SourceKind::recordings
                        ? judgedRecordings(folders)
                        : DumpSeries::judged(folders, series_of_dumps(folders), opening.series.get());
   std::vector<std::string> names;
   std::ranges::transform(folders.sides, std::back_inserter(names), short_name);
   opening.title = listed(names);
   opening.compares = true;
+  opening.stamps.clear();
   loadStep(opening, opening.series->placeOf(step));
 }
 
@@ -63,7 +62,7 @@ void loadStep(Opening& opening, std::size_t step) {
   opening.request = step_request(opening.series->series, opening.series->timeline().steps.at(step));
   opening.step = step;
   opening.files.clear();
-  opening.stamps.clear();
+  if (!opening.series->isRecorded) opening.stamps.clear();
   std::vector<Side>& sides = opening.request.sides;
   for (const Side& side : sides) {
     if (const Run& run = std::get<Run>(side); run.origin == Run::Origin::file && !opening.series->isRecorded)
@@ -74,11 +73,8 @@ void loadStep(Opening& opening, std::size_t step) {
 }
 
 void leaveSeriesIfChanged(Opening& next, const Request& before) {
-  const auto source = [](const Side& side) {
-    return side.index() == 0 ? std::get<std::string>(side) : std::get<Run>(side).engine;
-  };
   Request& request = next.request;
-  if (std::ranges::equal(request.sides, before.sides, {}, source, source) &&
+  if (std::ranges::equal(request.sides, before.sides, {}, source_of, source_of) &&
       request.experiment.input == before.experiment.input)
     return;
   next.series = nullptr;

@@ -7,6 +7,10 @@
 namespace fftscope::ui {
 namespace {
 
+bool isEditableKspace(const ViewSpec& spec) {
+  return spec.domain == Domain::frequency && spec.obstacle_to_editing().empty();
+}
+
 QString placeOf(const Viewing& viewing, const Shape& position) {
   QStringList parts;
   for (const int axis : all_axes(viewing.data.rank())) {
@@ -44,15 +48,14 @@ std::optional<Finding> search(const Viewing& viewing, Finder::Target target, Ind
   const QString value =
       qs(data.is_complex() ? format_complex(data[*flat], 4) : format_number(data[*flat].real(), 6));
   return Finding{*flat, position, sentence.arg(placeOf(viewing, position), value),
-                 target != Finder::Target::maximum && spec.domain == Domain::frequency &&
-                     spec.obstacle_to_editing().empty()};
+                 target != Finder::Target::maximum && isEditableKspace(spec)};
 }
 
 }  // namespace
 
 Finder::Finder(Workspace& workspace) : workspace_(workspace) {
   connect(&job_, &LatestJob::failed, this,
-          [this](const std::exception_ptr& error) { workspace_.document().report(qs(message_of(error))); });
+          [this](const std::exception_ptr& error) { workspace_.document().reportFailure(error); });
   connect(&workspace.document(), &Document::requestChanged, this, [this] {
     job_.cancel();
     workspace_.changeViewSettings([](ViewSettings& viewSettings) { viewSettings.finding.reset(); });
@@ -102,15 +105,17 @@ void Finder::show(const Finding& finding) {
 
 void Finder::eraseFinding() {
   const std::optional<Finding> finding = workspace_.viewSettings().finding;
-  if (!finding || !finding->canBeErased) return;
+  if (!finding || !finding->canBeErased || !isEditableKspace(workspace_.view())) return;
   const KspaceGrid grid{workspace_.opening().viewing.data.shape(), workspace_.view().fourier_axes()};
+  // The view may have been centred otherwise since the sample was found.
+  const Shape position = shown_position(finding->flat, grid.shape, workspace_.view());
   const Edit edit{.kind = Edit::Kind::erase,
                   .amount = 0.25 / std::ranges::max(grid.shape),
-                  .points = {frequencyAt(grid, {}, finding->position)},
-                  .within = membersAt(grid, finding->position)};
+                  .points = {frequencyAt(grid, {}, position)},
+                  .within = membersAt(grid, position)};
   workspace_.changeEdits([&](std::vector<Edit>& edits) { edits.push_back(edit); }, Gesture::click);
-  Q_EMIT workspace_.told(tr("Erased the one sample at %1. Export saves the edited data.")
-                             .arg(qs(format_position(finding->position))));
+  Q_EMIT workspace_.told(
+      tr("Erased the one sample at %1. Export saves the edited data.").arg(qs(format_position(position))));
 }
 
 }  // namespace fftscope::ui

@@ -55,6 +55,13 @@ std::vector<Result> resultsOf(const Request& request) {
   return results;
 }
 
+std::string titleOfSides(const Request& request) {
+  std::vector<std::string> names;
+  for (const Side& side : request.sides)
+    names.push_back(is_live(side) ? source_of(side) : std::get<Run>(side).title());
+  return listed(names);
+}
+
 void view(Viewing& viewing, const std::string& source, const Array& data) {
   if (data.shape() != viewing.data.shape() || viewing.spec.axes.empty()) {
     static_cast<FirstView&>(viewing) = data.empty() ? FirstView() : first_view(data);
@@ -107,9 +114,7 @@ void addResults(Opening& opening, const std::vector<std::string>& sources) {
     opening.request.sides.emplace_back(file_run(source, load_array(source)));
     opening.files.insert(source);
   }
-  std::vector<std::string> names;
-  for (const Result& result : resultsOf(opening.request)) names.push_back(result.name);
-  opening.title = listed(names);
+  opening.title = titleOfSides(opening.request);
 }
 
 Experiment experimentFor(const Viewing& viewing, Experiment experiment) {

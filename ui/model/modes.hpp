@@ -16,6 +16,8 @@ inline constexpr std::size_t mostMeasured = 8;
 
 /// The outputs of the first few sides that are files or recorded runs.
 std::vector<Result> resultsOf(const Request& request);
+/// "cpu.npy and gpu.npy".
+std::string titleOfSides(const Request& request);
 
 /// Makes this the viewed array. The view stays as it is if it suits the new shape.
 void view(Viewing& viewing, const std::string& source, const Array& data);

@@ -5,8 +5,7 @@
 #include "core/analysis/requests.hpp"
 #include "core/experiment/kernels.hpp"
 #include "core/io/load.hpp"
-#include "core/io/overwriting.hpp"
-#include "core/record/recording_file.hpp"
+#include "core/record/source_kind.hpp"
 #include "ui/model/modes.hpp"
 #include "ui/text.hpp"
 
@@ -42,12 +41,12 @@ Opening loadInput(const OpenRequest& toOpen, const std::string& source, const Sh
   view(opening.viewing, experiment.input, input);
   for (const std::string& warning : input.meaning().warnings)
     opening.caption += (opening.caption.empty() ? "" : " ") + warning;
-  if (input.empty() && !toOpen.literal)
+  if (input.empty() && !toOpen.guessesNothing)
     throw InputError(source + " has no elements, so there is nothing to see.");
-  if (!isExperiment && !toOpen.literal && !toOpen.runs) return opening;
+  if (!isExperiment && !toOpen.guessesNothing && !toOpen.runs) return opening;
 
   if (showEarly) showEarly(input, false);
-  if (!isExperiment && !toOpen.literal && opening.viewing.spec.domain == Domain::frequency) {
+  if (!isExperiment && !toOpen.guessesNothing && opening.viewing.spec.domain == Domain::frequency) {
     experiment = experimentFor(opening.viewing, experiment);
     opening.display->content.arrangement = Arrangement::explore;
     opening.caption = "This data is taken for k-space, and shown beside its image. " + opening.caption;
@@ -115,11 +114,12 @@ Opening loadSides(const std::vector<std::string>& sources, const Experiment& exp
 }
 
 Opening load(const OpenRequest& toOpen, const ShowEarly& showEarly) {
-  const std::vector<std::string> sources = toOpen.literal ? toOpen.sources : withPartsJoined(toOpen.sources);
+  const std::vector<std::string> sources =
+      toOpen.guessesNothing ? toOpen.sources : withPartsJoined(toOpen.sources);
   Opening opening;
   Experiment experiment = toOpen.experiment;
-  if (!toOpen.literal) experiment.operation = Operation::unknown;
-  if (are_dump_folders(sources, toOpen.reference) || (!sources.empty() && is_recording(sources.front()))) {
+  if (!toOpen.guessesNothing) experiment.operation = Operation::unknown;
+  if (kind_of_sources(sources, toOpen.reference, false) != SourceKind::arrays) {
     opening.mode = WindowMode::compare;
     openFolders(opening, {sources, toOpen.reference, experiment, toOpen.accepted});
   } else if (sources.size() == 1 && toOpen.reference.empty() && !is_capture(sources.front())) {
@@ -153,44 +153,9 @@ void setReference(Opening& opening, const std::string& source) {
   Request& request = opening.request;
   request.reference = load_reference(source);
   if (source.empty()) return;
-  std::erase_if(request.sides, [](const Side& side) { return std::holds_alternative<std::string>(side); });
+  std::erase_if(request.sides, is_live);
   request.operands = {};
   request.experiment.input.clear();
-}
-
-Opening reloaded(Opening opening) {
-  opening.stamps.clear();
-  Request& request = opening.request;
-  if (request.sides.empty())
-    view(opening.viewing, opening.viewing.source, load_array(opening.viewing.source));
-  if (!opening.captures.empty()) {
-    Request stored = compare_request(opening.captures, {});
-    // Engines and files that the user has set against the captures stay. Runs that they put aside stay away.
-    std::vector<Side> sides;
-    for (const Side& side : request.sides) {
-      const Run* run = std::get_if<Run>(&side);
-      const auto same = std::ranges::find_if(stored.sides, [&](const Side& other) {
-        return run != nullptr && std::get<Run>(other).engine == run->engine;
-      });
-      if (run == nullptr || opening.files.contains(run->engine)) {
-        sides.push_back(side);
-      } else if (!stored.sides.empty()) {
-        const auto taken = same != stored.sides.end() ? same : stored.sides.begin();
-        sides.push_back(*taken);
-        stored.sides.erase(taken);
-      }
-    }
-    std::tie(request.experiment, request.operands, request.obstacle, request.sides) =
-        std::tie(stored.experiment, stored.operands, stored.obstacle, sides);
-  }
-  if (!opening.operandsAreStored && !request.operands.input.empty())
-    request.operands = load_operands(request.experiment);
-  request.reference = load_reference(request.reference.source);
-  for (Side& side : request.sides) {
-    if (Run* run = std::get_if<Run>(&side); run != nullptr && opening.files.contains(run->engine))
-      *run = file_run(run->engine, load_array(run->engine));
-  }
-  return opening;
 }
 
 void dropOutdatedRuns(Opening& next, const Request& before) {
@@ -216,36 +181,6 @@ bool judgesFiles(const Request& request) {
 
 QString openChoiceLabel(const Request& request) {
   return judgesFiles(request) ? QObject::tr("Inferred") : QObject::tr("Automatic");
-}
-
-std::vector<std::string> sourcesOf(const Opening& opening) {
-  const Request& request = opening.request;
-  std::vector<std::string> sources = opening.captures;
-  if (!opening.operandsAreStored && !request.operands.input.empty()) {
-    sources.push_back(request.experiment.input);
-    if (!request.operands.kernel.empty()) sources.push_back(request.experiment.kernel);
-  }
-  if (opening.series)
-    sources.insert(sources.end(), opening.series->folders.sides.begin(), opening.series->folders.sides.end());
-  if (opening.series) sources.push_back(opening.series->folders.reference);
-  if (!request.reference.source.empty()) sources.push_back(request.reference.source);
-  if (request.sides.empty() && !opening.viewing.source.empty()) sources.push_back(opening.viewing.source);
-  for (const Side& side : request.sides) {
-    if (const Run* run = std::get_if<Run>(&side); run != nullptr && opening.files.contains(run->engine))
-      sources.push_back(run->engine);
-  }
-  return sources;
-}
-
-void stampFiles(Opening& opening) {
-  const std::map<std::string, FileStamp> earlier = std::exchange(opening.stamps, {});
-  if (opening.series) return;  // Its folders are watched as a whole.
-  for (const std::string& source : sourcesOf(opening)) {
-    for (const std::string& file : files_behind(source)) {
-      const FileStamp stamp = earlier.contains(file) ? earlier.at(file) : stamp_when_read(file);
-      if (stamp != FileStamp()) opening.stamps[file] = stamp;
-    }
-  }
 }
 
 }  // namespace fftscope::ui

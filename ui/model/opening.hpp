@@ -19,11 +19,11 @@ struct OpenRequest {
   std::vector<std::string> sources;
   Experiment experiment;
   /// The experiment is meant as it is, and nothing is to be guessed from the data or the names.
-  bool literal = false;
+  bool guessesNothing = false;
   std::vector<std::string> engines;
   int executions = 2;
   std::vector<CauseKind> accepted;
-  /// One source is run, and not viewed. A literal request always is.
+  /// One source is run, and not viewed. So it always is if nothing is to be guessed.
   bool runs = false;
   /// The user's own result in a higher precision, or a folder of them. Empty if there is none.
   std::string reference;
@@ -95,9 +95,6 @@ Opening loadSides(const std::vector<std::string>& sources, const Experiment& exp
 /// Judges the results by this file, or the series by this folder, in place of any input. Empty takes it away.
 void setReference(Opening& opening, const std::string& source);
 
-/// `opening` with everything that came from a file read again.
-Opening reloaded(Opening opening);
-
 /// A recorded run says nothing about another experiment, so if that has changed, live engines take its place.
 void dropOutdatedRuns(Opening& next, const Request& before);
 
@@ -105,11 +102,6 @@ void dropOutdatedRuns(Opening& next, const Request& before);
 bool judgesFiles(const Request& request);
 /// What a form calls a choice that is left open.
 QString openChoiceLabel(const Request& request);
-
-/// The sources that an opening was read from.
-std::vector<std::string> sourcesOf(const Opening& opening);
-/// Stamps the files that an opening has just read. Those that it had before keep their stamps.
-void stampFiles(Opening& opening);
 
 /// Sources with each pair such as a_re.tiff and a_im.tiff made into one.
 std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources);

@@ -30,6 +30,14 @@ const Array& Scene::values(const Tile& tile) const {
   return tile.row == Row::b ? columns[tile.column].subject.b : columns[tile.column].subject.a;
 }
 
+std::map<std::string, ColourScale> Scene::scalesByKey() const {
+  std::map<std::string, ColourScale> found;
+  for (const Tile& tile : tiles) {
+    if (!scale(tile).is_blank) found[scaleKey(tile)] = scale(tile);
+  }
+  return found;
+}
+
 std::string Scene::scaleKey(const Tile& tile) const {
   const Column& column = columns[tile.column];
   std::string kind = column.frame.is_spectrum() ? "k-space" : "image";

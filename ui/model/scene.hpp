@@ -70,6 +70,8 @@ struct Scene {
   [[nodiscard]] const Array& values(const Tile& tile) const;
   /// What a tile's contrast is remembered under, and what the user knows it by.
   [[nodiscard]] std::string scaleKey(const Tile& tile) const;
+  /// The colour scale of every panel that is not blank.
+  [[nodiscard]] std::map<std::string, ColourScale> scalesByKey() const;
   [[nodiscard]] bool isInput(const Tile& tile) const { return tile.column == inputColumn; }
 
   /// One of these two is what it shows, unless it is empty.
@@ -84,7 +86,7 @@ struct Scene {
   std::optional<std::size_t> inputColumn;
   /// Of the first column's A against its B.
   std::optional<Assessment> assessment;
-  /// As the first column's frame counts.
+  /// The position of the largest difference, in the first column's displayed coordinates.
   std::optional<Shape> worst;
   std::optional<Region> region;
   std::vector<MeasuredPair> pairs;

@@ -24,7 +24,7 @@ SeriesModel::SeriesModel(Document& document) : document_(document) {
       timer_.start(std::clamp(4 * static_cast<int>(polling_.elapsed()), pollMs, 10 * pollMs));
   });
   connect(&watching_, &LatestJob::failed, this, [this](const std::exception_ptr& error) {
-    if (document_.opening().series && !std::exchange(stale_, true)) document_.report(qs(message_of(error)));
+    if (document_.opening().series && !std::exchange(stale_, true)) document_.reportFailure(error);
   });
   connect(&document, &Document::opened, this, [this] {
     const Opening& opening = document_.opening();

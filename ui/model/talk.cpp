@@ -20,16 +20,8 @@ std::optional<std::size_t> Talk::current() const {
                                                                                    : std::nullopt;
 }
 
-void Talk::attempt(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    document_.report(qs(error.what()));
-  }
-}
-
 void Talk::add(const std::string& caption) {
-  attempt([&] {
+  document_.attempt([&] {
     Bookmark bookmark = Bookmark::of(document_.opening());
     bookmark.caption = caption;
     position_ = std::min(position_ + 1, views_.size());
@@ -48,11 +40,13 @@ void Talk::removeCurrent() {
 void Talk::restore(const Bookmark& bookmark) {
   const auto display = std::make_shared<Display>(bookmark.display);
   shown_ = display;
-  document_.open([bookmark, display](const ShowEarly& /*showEarly*/) {
-    Opening opening = bookmark.restore();
-    opening.display = display;
-    return opening;
-  });
+  document_.open(
+      [bookmark, display](const ShowEarly& /*showEarly*/) {
+        Opening opening = bookmark.restore();
+        opening.display = display;
+        return opening;
+      },
+      Opened::viewOfTalk);
 }
 
 void Talk::show(std::size_t index) {
@@ -66,7 +60,7 @@ void Talk::step(int steps) {
 }
 
 void Talk::open(const std::string& path) {
-  attempt([&] {
+  document_.attempt([&] {
     views_ = bookmarksFromJson(InputFile(path).text(), QFileInfo(qs(path)).absoluteDir(), path);
     show(0);
   });
@@ -87,12 +81,12 @@ void Talk::rememberForNextTime() const {
 bool Talk::hasLastTime() { return QSettings().contains(lastTimeKey); }
 
 void Talk::reopenLastTime() {
-  attempt([&] {
+  document_.attempt([&] {
     std::vector<Bookmark> all = bookmarksFromJson(QSettings().value(lastTimeKey).toString().toStdString(),
                                                   QDir::root(), "What was open last time");
     restore(all.back());
     shown_.reset();
-    views_.insert(views_.begin(), all.begin(), all.end() - 1);
+    if (!std::exchange(hasTalkOfLastTime_, true)) views_.insert(views_.begin(), all.begin(), all.end() - 1);
     position_ = views_.size();
   });
 }

@@ -19,7 +19,9 @@ class Talk : public QObject {
   [[nodiscard]] std::optional<std::size_t> current() const;
 
   /// One of its views is on the screen, or on its way there.
-  [[nodiscard]] bool isBeingGiven() const { return current() || (document_.busy() && !shown_.expired()); }
+  [[nodiscard]] bool isBeingGiven() const {
+    return current() || (document_.isOpening(Opened::viewOfTalk) && !shown_.expired());
+  }
 
   /// Adds what is on the screen after the view that was last shown or added.
   void add(const std::string& caption);
@@ -35,13 +37,12 @@ class Talk : public QObject {
   void reopenLastTime();
 
  private:
-  /// Reports what `action` throws.
-  void attempt(const std::function<void()>& action);
   void restore(const Bookmark& bookmark);
 
   Document& document_;
   std::vector<Bookmark> views_;
   std::size_t position_ = 0;
+  bool hasTalkOfLastTime_ = false;
   /// Of the opening that is the view at `position_`.
   std::weak_ptr<Display> shown_;
 };

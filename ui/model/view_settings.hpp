@@ -25,14 +25,14 @@ struct Cursor {
 /// A sample of the viewed array that a search has led to.
 struct Finding {
   Index flat = 0;
-  /// As the view counts.
+  /// The position as displayed, with zero frequency in the middle.
   Shape position;
   QString sentence;
   bool canBeErased = false;
 };
 
 /// What a figure has beside its pictures.
-struct Trimmings {
+struct Decorations {
   bool titles = true;
   bool axes = true;
   bool colourBars = true;
@@ -60,7 +60,7 @@ struct ViewSettings {
   std::map<std::string, Contrast> contrasts;
   /// For values other than phases and colours. Empty for each picture's own.
   std::optional<ColourMap> colourMap;
-  Trimmings trimmings;
+  Decorations decorations;
   /// The tile that was last under the pointer.
   std::size_t active = 0;
   std::optional<std::size_t> enlarged;

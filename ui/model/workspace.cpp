@@ -160,7 +160,7 @@ void Workspace::restoreLastGoodView(const std::exception_ptr& error) {
     changeContent([](Content& content) { content.playing.reset(); });
     changeView([&](ViewSpec& spec) { spec = good->spec; }, Gesture::browse);
   }
-  document_.report(qs(message_of(error)));
+  document_.reportFailure(error);
 }
 
 void Workspace::playOn() {
@@ -186,12 +186,19 @@ void Workspace::playOn() {
 
 void Workspace::holdScales(bool hold) {
   changeContent([&](Content& content) {
-    content.heldScales.clear();
-    for (const Tile& tile : scene_->tiles) {
-      if (hold && !scene_->scale(tile).is_blank)
-        content.heldScales[scene_->scaleKey(tile)] = scene_->scale(tile);
-    }
+    content.heldScales = hold ? scene_->scalesByKey() : std::map<std::string, ColourScale>();
   });
+}
+
+void Workspace::resetContrast() {
+  changeViewSettings(&ViewSettings::resetContrast);
+  holdScales(false);
+}
+
+QString Workspace::obstacleToThreePlanes() const {
+  return views() && view().depth_axis(opening().viewing.data.shape())
+             ? ""
+             : tr("Three planes need View, a third axis with a slider, and no montage.");
 }
 
 void Workspace::adopt(const ScenePtr& scene, bool soughtWorst) {

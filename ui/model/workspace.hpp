@@ -48,6 +48,9 @@ class Workspace : public QObject {
   void toggleComponent(Component component, bool joins = false);
   [[nodiscard]] bool shows(Component component) const;
   void holdScales(bool hold);
+  void resetContrast();
+  /// Empty if three planes can be shown.
+  [[nodiscard]] QString obstacleToThreePlanes() const;
   void toggleUndone();
   void goToWorst();
   /// Puts away the error, the tool, the enlargement, the selection and playing. False if there was none.

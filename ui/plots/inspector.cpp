@@ -99,7 +99,8 @@ Inspector::Inspector(Workspace& workspace)
   column->addWidget(errors_, 2);
   column->addWidget(tabs_, 3);
   connect(&workspace, &Workspace::sceneChanged, this, &Inspector::refresh);
-  connect(&workspace.document(), &Document::requestChanged, this, [this] { metrics_->setEnabled(false); });
+  connect(&workspace.document(), &Document::stateChanged, this,
+          [this] { metrics_->setEnabled(!workspace_.document().stale()); });
   drawErrors(*errors_, {});
 }
 
@@ -122,8 +123,8 @@ void Inspector::refreshStudy(const Scene& scene) {
   const Study& study = *scene.study;
   // While a slider moves, the last figures stay, greyed.
   if (study.progress == Study::Progress::running && workspace_.document().judged()) return;
-  metrics_->setEnabled(!workspace_.document().stale());
-  metrics_->setText(scene.assessment ? metricsHtml(scene) : tr("None for this view."));
+  metrics_->setText(scene.assessment ? metricsHtml(scene)
+                                     : tr("This view has no pair of results to measure."));
   drawErrors(*errors_, scene.assessment);
   runs_->setHtml(runsHtml(study));
 }

@@ -28,7 +28,8 @@ Array regionOf(const Array& picture, const Rectangle& region) {
 MeasurePanel::MeasurePanel(Workspace& workspace)
     : workspace_(workspace), rings_(new Plot("rings", "", tr("ring correlation"))) {
   table_->setObjectName("measures");
-  table_->setHorizontalHeaderLabels({tr("Result"), "NRMSE", "SSIM", tr("PSNR, dB"), tr("Fitted and undone")});
+  table_->setHorizontalHeaderLabels(
+      {tr("Result"), "NRMSE", "SSIM", tr("PSNR, dB"), tr("Fit removed before measuring")});
   table_->setEditTriggers(QAbstractItemView::NoEditTriggers);
   table_->setSelectionMode(QAbstractItemView::NoSelection);
   table_->setFocusPolicy(Qt::NoFocus);
@@ -67,7 +68,7 @@ MeasurePanel::MeasurePanel(Workspace& workspace)
   connect(&workspace, &Workspace::situationChanged, this, &MeasurePanel::refreshChoices);
   connect(&workspace, &Workspace::sceneChanged, this, &MeasurePanel::refreshChoices);
   connect(&job_, &LatestJob::failed, this,
-          [this](const std::exception_ptr& error) { workspace_.document().report(qs(message_of(error))); });
+          [this](const std::exception_ptr& error) { workspace_.document().reportFailure(error); });
   hide();
 }
 
@@ -123,7 +124,11 @@ void MeasurePanel::refreshChoices() {
   }
   const bool isComplex =
       std::ranges::any_of(results, [](const Result& result) { return result.values.is_complex(); });
-  table_->horizontalHeaderItem(0)->setText(isComplex ? tr("Magnitude of") : tr("Result"));
+  QString heading = isComplex ? tr("Result (magnitude)") : tr("Result");
+  if (const std::size_t all = workspace_.opening().request.sides.size();
+      results.size() == mostMeasured && all > mostMeasured)
+    heading += tr(", the first %1 of %2").arg(mostMeasured).arg(all);
+  table_->horizontalHeaderItem(0)->setText(heading);
   fits_[0]->setChecked(content.fit.scale);
   fits_[1]->setChecked(content.fit.phase);
   fits_[2]->setChecked(content.fit.shift);

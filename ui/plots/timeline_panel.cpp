@@ -69,7 +69,7 @@ void TimelinePanel::markStep() {
   step_->setText(stepText(*timeline, place));
   follow_->setText(passes(timeline->deciding_step().verdict)
                        ? (workspace_.opening().series && workspace_.opening().series->isRecorded
-                              ? tr("Go back")
+                              ? tr("Go to the deciding call")
                               : tr("Go to the newest"))
                        : tr("Go to the first that fails"));
   follow_->setVisible(!model_.follows());

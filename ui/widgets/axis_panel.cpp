@@ -111,10 +111,9 @@ void AxisPanel::refresh() {
 void AxisPanel::refreshButtons() {
   const Viewing& viewing = workspace_.opening().viewing;
   const ViewSpec& spec = viewing.spec;
-  const bool hasDepth = workspace_.views() && spec.depth_axis(viewing.data.shape());
-  planes_->setChecked(spec.three_planes && hasDepth);
-  setObstacle(*planes_,
-              hasDepth ? "" : tr("Three planes need View, a third axis with a slider, and no montage."));
+  const QString obstacle = workspace_.obstacleToThreePlanes();
+  planes_->setChecked(spec.three_planes && obstacle.isEmpty());
+  setObstacle(*planes_, obstacle);
   for (QToolButton* button : {rotate_, transpose_})
     setObstacle(*button, spec.axis_used(AxisUse::vertical) ? "" : tr("A line has only one axis."));
   search_->setVisible(workspace_.views());

@@ -89,7 +89,8 @@ void AxisRow::refresh() {
   const QFontMetrics font = name_->fontMetrics();
   const QString name =
       font.elidedText(qs(axis_label(viewing.data, spec, axis_).name), Qt::ElideRight, 4 * font.height());
-  name_->setText(literal(name) + (viewing.guessed_axis == axis_ ? "?" : "") + QString(" (%1)").arg(length));
+  name_->setText(escapedMnemonics(name) + (viewing.guessed_axis == axis_ ? "?" : "") +
+                 QString(" (%1)").arg(length));
   use_->setCurrentIndex(static_cast<int>(choice.use));
   use_->setToolTip(tr("How this axis is shown. RSS is the root sum of squares."));
   for (int index = 0; index < use_->count(); ++index) {

@@ -74,7 +74,7 @@ Banner::Banner(Workspace& workspace)
       offer_(bannerButton("offer", "")),
       symbol_(plainLabel("symbol")),
       assumed_(plainLabel("assumed")),
-      undo_(bannerButton("undoIt", tr("Undo it"))),
+      undo_(bannerButton("undoIt", tr("Undo the cause"))),
       accept_(bannerButton("acceptIt", tr("Accept it"))),
       worst_(bannerButton("goToWorst", tr("Go to worst"))),
       rerun_(bannerButton("rerun", tr("Run again"))) {
@@ -123,7 +123,7 @@ Banner::Banner(Workspace& workspace)
     });
   });
   connect(worst_, &QPushButton::clicked, &workspace, &Workspace::goToWorst);
-  connect(rerun_, &QPushButton::clicked, &document, &Document::rerun);
+  connect(rerun_, &QPushButton::clicked, &document, &Document::runAgain);
   connect(offer_, &QPushButton::clicked, this, [this, &document] {
     if (const auto offer = document.opening().offer) Q_EMIT offerTaken(offer->toOpen);
   });

@@ -131,7 +131,7 @@ void ConventionForm::refresh() {
                        hasInput && experiment.operation == Operation::convolve &&
                            (experiment.mode == Mode::circular || experiment.mode == Mode::unknown));
   form_->setRowVisible(accept_, judgesFiles(request));
-  size_->setPlaceholderText(judgesFiles(request) ? tr("Inferred") : tr("The input's"));
+  size_->setPlaceholderText(judgesFiles(request) ? tr("Inferred") : tr("Same as the input"));
   size_->setText(experiment.lengths.empty() ? "" : qs(format_shape(experiment.lengths)));
   accept_->setText(request.accepted.empty() ? tr("Nothing") : qs(listed(names_of(request.accepted))));
 }

@@ -124,10 +124,7 @@ void DisplayBar::fillContrastMenu(QMenu& menu) {
                                  [this](bool on) { workspace_.holdScales(on); });
   hold->setCheckable(true);
   hold->setChecked(!workspace_.content().heldScales.empty());
-  menu.addAction(tr("Automatic contrast") + "\t0", this, [this] {
-    workspace_.changeViewSettings(&ViewSettings::resetContrast);
-    workspace_.holdScales(false);
-  });
+  menu.addAction(tr("Automatic contrast") + "\t0", &workspace_, &Workspace::resetContrast);
 }
 
 void DisplayBar::refresh() {

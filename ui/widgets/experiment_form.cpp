@@ -175,8 +175,8 @@ void ExperimentForm::refresh() {
   const Experiment& experiment = request.experiment;
   const bool hasInput = !request.operands.input.empty();
   const QString name = qs(short_name(experiment.input)).section("::", 0, 0).remove("pattern:");
-  input_->setText(hasInput ? literal(fontMetrics().elidedText(name, Qt::ElideMiddle,
-                                                              15 * fontMetrics().averageCharWidth()))
+  input_->setText(hasInput ? escapedMnemonics(fontMetrics().elidedText(name, Qt::ElideMiddle,
+                                                                       15 * fontMetrics().averageCharWidth()))
                            : tr("Add…"));
   input_->setToolTip(tooltip(hasInput
                                  ? qs(experiment.input + ", " + format_shape(request.operands.input.shape()))

@@ -9,6 +9,10 @@ using EditKind = Edit::Kind;
 /// The slider moves a band of one octave.
 constexpr double bandRatio = 2;
 
+bool leavesOutLines(const Edit& edit) {
+  return edit.kind == Edit::Kind::undersample || edit.kind == Edit::Kind::partial_fourier;
+}
+
 }  // namespace
 
 KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
@@ -53,11 +57,13 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
     workspace_.changeViewSettings(
         [index](ViewSettings& viewSettings) { viewSettings.editsEverywhere = index == 1; });
   });
-  connect(axis_, &QComboBox::activated, this, [this] {
-    for (const Edit& edit : std::vector(workspace_.edits())) {
-      if (edit.kind == EditKind::undersample || edit.kind == EditKind::partial_fourier)
-        setEdit(edit.kind, edit.amount, Gesture::drag);
-    }
+  connect(axis_, &QComboBox::activated, this, [this](int axis) {
+    if (std::ranges::none_of(workspace_.edits(), leavesOutLines)) return;
+    workspace_.changeEdits(
+        [axis](std::vector<Edit>& edits) {
+          for (Edit& edit : edits) edit.axis = leavesOutLines(edit) ? axis : edit.axis;
+        },
+        Gesture::click);
   });
   connect(undo_, &QPushButton::clicked, &document, &Document::undo);
   connect(clear_, &QPushButton::clicked, this, [this] {
@@ -166,6 +172,9 @@ void KspaceTools::refresh() {
     axis_->clear();
     axis_->addItems(names);
     axis_->setCurrentIndex(std::max(0, static_cast<int>(names.size()) - 2));
+  }
+  for (const Edit& edit : edits) {
+    if (leavesOutLines(edit)) axis_->setCurrentIndex(edit.axis);
   }
   const ViewSpec& view = workspace_.view();
   setObstacle(*this,

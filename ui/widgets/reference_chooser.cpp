@@ -25,7 +25,7 @@ ReferenceChooser::ReferenceChooser(Document& document) {
     const std::string& source =
         opening.series ? opening.series->folders.reference : opening.request.reference.source;
     choose->setText(source.empty() ? tr("Add a reference…")
-                                   : tr("Reference: %1").arg(literal(qs(short_name(source)))));
+                                   : tr("Reference: %1").arg(escapedMnemonics(qs(short_name(source)))));
     drop->setVisible(!source.empty());
   });
 }

@@ -26,10 +26,10 @@ SideChooser::SideChooser(Document& document, const EngineList& engines, int whic
   connect(&engines, &EngineList::changed, this, &SideChooser::refresh);
 }
 
-std::size_t SideChooser::side() const {
+std::size_t SideChooser::side(int which) const {
   const StudyPtr& study = document_.judged();
-  if (!study || study->runs.size() != document_.request().sides.size()) return which_;
-  return which_ == 0 ? shown_runs(*study).first : shown_runs(*study).second;
+  if (!study || study->runs.size() != document_.request().sides.size()) return which;
+  return which == 0 ? shown_runs(*study).first : shown_runs(*study).second;
 }
 
 void SideChooser::add(const QString& label, std::function<void()> choose) {
@@ -39,12 +39,7 @@ void SideChooser::add(const QString& label, std::function<void()> choose) {
 
 void SideChooser::setSide(const Side& chosen) {
   document_.change([&](Request& request) {
-    std::vector<Side> pair{
-        request.sides[std::min<std::size_t>(which_ == 0 ? 1 : 0, request.sides.size() - 1)], chosen};
-    if (const StudyPtr& study = document_.judged();
-        study && study->runs.size() == request.sides.size() && request.sides.size() > 2) {
-      pair[0] = request.sides[which_ == 0 ? shown_runs(*study).second : shown_runs(*study).first];
-    }
+    std::vector<Side> pair{request.sides[std::min(side(1 - which_), request.sides.size() - 1)], chosen};
     if (which_ == 0) std::swap(pair[0], pair[1]);
     request.sides = pair;
     request.notes.clear();
@@ -73,18 +68,19 @@ void SideChooser::refresh() {
   clear();
   choices_.clear();
   const Request& request = document_.request();
-  if (side() >= request.sides.size()) return;
-  const Side& current = request.sides[side()];
-  QString title = qs(current.index() == 0 ? std::get<std::string>(current) : std::get<Run>(current).title());
-  for (const Run& run : document_.shown() && current.index() == 0 ? std::span(document_.shown()->runs)
-                                                                  : std::span<const Run>()) {
+  if (side(which_) >= request.sides.size()) return;
+  const Side& current = request.sides[side(which_)];
+  QString title = qs(is_live(current) ? source_of(current) : std::get<Run>(current).title());
+  for (const Run& run :
+       document_.shown() && is_live(current) ? std::span(document_.shown()->runs) : std::span<const Run>()) {
     if (run.origin == Run::Origin::live && run.engine == std::get<std::string>(current))
       title = qs(run.title());
   }
   add(title, [] {});
   setToolTip(tooltip(title));
-  for (const Side& other : request.sides) {
-    if (request.sides.size() > 2 && other.index() == 1 && &other != &current)
+  for (std::size_t place = 0; place < request.sides.size() && request.sides.size() > 2; ++place) {
+    // The side that is shown opposite is left out, since it would be compared with itself.
+    if (const Side& other = request.sides[place]; !is_live(other) && place != side(0) && place != side(1))
       add(qs(std::get<Run>(other).title()), [this, other] { setSide(other); });
   }
   if (!request.operands.input.empty()) {
@@ -95,10 +91,10 @@ void SideChooser::refresh() {
         add(tr("Connect to %1…").arg(qs(name)), [this, wanted = name] { Q_EMIT machineWanted(wanted); });
     }
     add(tr("Add machine…"), [this] { Q_EMIT machineWanted({}); });
-    add(tr("Another cuFFT library…"), [this] { Q_EMIT libraryWanted(side()); });
+    add(tr("Another cuFFT library…"), [this] { Q_EMIT libraryWanted(side(which_)); });
     add(tr("An engine by name…"), [this] { askForName(); });
   }
-  add(tr("A file or capture…"), [this] { Q_EMIT fileWanted(side()); });
+  add(tr("A file or capture…"), [this] { Q_EMIT fileWanted(side(which_)); });
   view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
 }
 

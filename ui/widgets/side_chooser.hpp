@@ -22,7 +22,8 @@ class SideChooser : public QComboBox {
   void machineWanted(const std::string& name);
 
  private:
-  [[nodiscard]] std::size_t side() const;
+  /// The place among the request's sides of the one that is shown as A (0) or as B (1).
+  [[nodiscard]] std::size_t side(int which) const;
   void add(const QString& label, std::function<void()> choose);
   void setSide(const Side& chosen);
   void askForName();

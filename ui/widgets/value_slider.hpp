@@ -24,7 +24,7 @@ class ValueSlider : public QWidget {
   ValueSlider(const QString& name, const SliderRange& range);
 
   void setRange(const SliderRange& range);
-  /// Nothing is off. Does not emit.
+  /// An empty value moves the slider to "off". This does not emit `moved`.
   void setValue(std::optional<double> value);
   void nudge(int direction);
 

@@ -1,5 +1,5 @@
 #include "core/array/memory_layout.hpp"
-#include "core/diagnosis/causes/proposers.hpp"
+#include "core/diagnosis/hypothesis.hpp"
 
 namespace fftscope::causes {
 namespace {

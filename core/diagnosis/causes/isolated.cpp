@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/diagnosis/causes/proposers.hpp"
+#include "core/diagnosis/hypothesis.hpp"
 
 namespace fftscope::causes {
 

@@ -2,7 +2,7 @@
 
 #include "core/array/error.hpp"
 #include "core/array/gpu_order.hpp"
-#include "core/diagnosis/causes/proposers.hpp"
+#include "core/diagnosis/hypothesis.hpp"
 #include "core/diagnosis/recompute.hpp"
 
 namespace fftscope::causes {

@@ -1,7 +1,7 @@
 #include <bit>
 
 #include "core/array/error.hpp"
-#include "core/diagnosis/causes/proposers.hpp"
+#include "core/diagnosis/hypothesis.hpp"
 #include "core/verdict/difference.hpp"
 
 namespace fftscope::causes {

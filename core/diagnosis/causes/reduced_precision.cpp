@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/diagnosis/causes/proposers.hpp"
+#include "core/diagnosis/hypothesis.hpp"
 #include "core/diagnosis/recompute.hpp"
 #include "core/verdict/assessment.hpp"
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/array/spectrum.hpp"
-#include "core/diagnosis/causes/proposers.hpp"
+#include "core/diagnosis/hypothesis.hpp"
 #include "core/diagnosis/recompute.hpp"
 #include "core/experiment/single_transform.hpp"
 

@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "core/array/spectrum.hpp"
-#include "core/diagnosis/causes/proposers.hpp"
+#include "core/diagnosis/hypothesis.hpp"
 #include "core/diagnosis/trial.hpp"
 
 namespace fftscope {

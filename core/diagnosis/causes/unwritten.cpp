@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/diagnosis/causes/proposers.hpp"
+#include "core/diagnosis/hypothesis.hpp"
 #include "core/verdict/zero_band.hpp"
 
 namespace fftscope::causes {

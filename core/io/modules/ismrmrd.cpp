@@ -164,7 +164,7 @@ struct Grid {
   Shape shift = Shape(coil + 3, 0);
 };
 
-/// Drops the counters that never count, and says that the rest is centred k-space.
+/// Drops the counter axes of length 1, and says that the rest is centred k-space.
 Array as_kspace(const Array& values, FileAxes axes, const std::string& xml) {
   axes.erase(
       std::remove_if(axes.begin(), axes.end() - 3, [](const FileAxis& axis) { return axis.length == 1; }),
@@ -198,7 +198,8 @@ Array read_ismrmrd(const Hdf5Reader& reader, const std::string& group) {
     if (!is_image_data(head)) return;
     const std::size_t length = head.number_of_samples;
     if (samples.size() != length * head.active_channels)
-      file.refuse_damaged(fmt::format("acquisition {} has not the samples that its header gives", number));
+      file.refuse_damaged(
+          fmt::format("acquisition {} does not have the number of samples that its header states", number));
     Shape position = Grid::last_position(head);
     position[Grid::coil] = position.back() = 0;
     std::ranges::transform(position, grid.shift, position.begin(), std::plus());

@@ -9,10 +9,6 @@ namespace fftscope::record {
 
 using Bytes = std::vector<std::byte>;
 
-constexpr std::int64_t bytes_of(Number number) {
-  return number == Number::f64 ? 8 : (number == Number::f32 ? 4 : 2);
-}
-
 /// How a plan's input or output lies in memory. The batch's axes come first, and strides are in bytes.
 struct Strided {
   struct Axis {
@@ -20,7 +16,9 @@ struct Strided {
     std::int64_t stride = 0;
   };
 
-  [[nodiscard]] std::int64_t element_bytes() const { return (is_complex ? 2 : 1) * bytes_of(number); }
+  [[nodiscard]] std::int64_t element_bytes() const {
+    return std::int64_t{is_complex ? 2 : 1} * bytes_of(number);
+  }
   [[nodiscard]] std::int64_t elements() const;
   /// From the first element to the end of the last, for interleaved values and strides that are not negative.
   [[nodiscard]] std::int64_t span() const;

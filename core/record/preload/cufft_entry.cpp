@@ -99,7 +99,7 @@ Geometry basic(int type, std::initializer_list<int> lengths, int batch = 1) {
 }
 
 Strided layout_of(const Signature& signature, const Embedding& embedding, Execution::Side side) {
-  Strided layout{signature.number, signature.kind != (side == Execution::input ? Kind::r2c : Kind::c2r)};
+  Strided layout{signature.number, is_complex(signature.kind, side)};
   layout.axes.resize(signature.rank + 1);
   std::int64_t stride = embedding.stride * layout.element_bytes();
   for (int axis = signature.rank; axis-- > 0;) {
@@ -186,13 +186,11 @@ struct Entry {
     }
     const std::array buffers{input, output};
     Execution execution = execution_of(*plan, input, output, (0 + ... + direction) > 0, run);
-    CallStart& start = execution.start;
-    const std::array layouts = layouts_of(start.signature, plan->geometry);
+    const std::array layouts = layouts_of(execution.start.signature, plan->geometry);
     for (const Execution::Side side : {Execution::output, Execution::input}) {
       if (const std::int64_t held = GpuAccess::room_at(buffers.at(side));
           held > 0 && held < layouts.at(side).span())
-        std::tie(start.bytes_needed, start.bytes_held, start.short_buffer_is_input) =
-            std::tuple(layouts.at(side).span(), held, side == Execution::input);
+        execution.note_short_buffer(side, layouts.at(side).span(), held);
     }
     execution.read = [&](Execution::Side side, Bytes& dense) {
       return gpu.read(layouts.at(side), buffers.at(side), dense);
@@ -238,7 +236,7 @@ struct Entry {
   Execution execution_of(Plan& plan, const void* input, const void* output, bool is_inverse,
                          std::function<int()> run) const {
     Execution execution{.start = {.signature = *plan.geometry.signature},
-                        .earlier = plan.executions++,
+                        .earlier_executions = plan.executions++,
                         .input_address = input,
                         .run = std::move(run)};
     Signature& signature = execution.start.signature;
@@ -331,7 +329,7 @@ CUFFT cufftXtSetCallback(int plan, void* routines, int type, void* data) {
 CUFFT cufftXtSetJITCallback(int plan, const char* name, void* code, std::size_t bytes, int type, void* data) {
   return CALL.obstruct(plan, Unjudged::callback, name, code, bytes, type, data);
 }
-// What the headers of CUDA 12.6 to 12.9 turn the last into.
+// The headers of CUDA 12.6 to 12.9 rename cufftXtSetJITCallback to this.
 CUFFT __cufftXtSetJITCallback_12_7(int plan, const char* name, void* code, std::size_t bytes, int type, void* data) {
   return CALL.obstruct(plan, Unjudged::callback, name, code, bytes, type, data);
 }

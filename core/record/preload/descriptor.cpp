@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/array/gpu_share.hpp"
 #include "core/record/preload/gpu_memory.hpp"
 
 namespace fftscope::record::cufft {
@@ -17,7 +18,7 @@ bool Descriptor::read_slabs(const Strided& spectrum, std::byte* target) const {
   const auto& [outer, across] = std::pair(spectrum.axes[split - 1], spectrum.axes[split]);
   Bytes slab;
   for (int gpu = 0; gpu < parts->count; ++gpu) {
-    const std::int64_t share = across.length / parts->count + (gpu < across.length % parts->count ? 1 : 0);
+    const std::int64_t share = gpu_share(across.length, parts->count, gpu);
     const std::int64_t run = share * across.stride;
     slab.resize(outer.length * run);
     void* address = parts->addresses.at(gpu);

@@ -64,8 +64,8 @@ int record(Execution& execution, const char* function, const void* caller) {
   if (shared == nullptr) return execution.run();
   CallStart& start = execution.start;
   const bool is_misused = start.bytes_needed > 0 || start.is_misaligned || start.is_concurrent;
-  const bool is_due =
-      execution.earlier < always_judged || execution.earlier % shared->sample == 0 || is_misused;
+  const bool is_due = execution.earlier_executions < always_judged ||
+                      execution.earlier_executions % shared->sample == 0 || is_misused;
   if (!is_due) {
     count_unjudged(Unjudged::sampled_out);
     return execution.run();

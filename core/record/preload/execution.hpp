@@ -68,9 +68,15 @@ class Registry {
 struct Execution {
   enum Side { input, output };
 
+  void note_short_buffer(Side side, std::int64_t bytes_needed, std::int64_t bytes_held) {
+    start.short_buffer_is_input = side == input;
+    start.bytes_needed = bytes_needed;
+    start.bytes_held = bytes_held;
+  }
+
   CallStart start;
   /// How many times the plan has run before.
-  std::int64_t earlier = 0;
+  std::int64_t earlier_executions = 0;
   const void* input_address = nullptr;
   /// The hash of the input as a measuring planner left it, if that overwrote the program's data.
   std::optional<std::uint64_t> left_by_planner;
@@ -81,6 +87,10 @@ struct Execution {
   /// Calls the library, and returns its status.
   std::function<int()> run;
 };
+
+constexpr bool is_complex(Kind kind, Execution::Side side) {
+  return side == Execution::input ? has_complex_input(kind) : has_complex_output(kind);
+}
 
 /// Runs it, and tells fftscope-cli. `caller` is the address that the intercepted `function` returns to.
 int record(Execution& execution, const char* function, const void* caller);

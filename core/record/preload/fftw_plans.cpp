@@ -31,10 +31,6 @@ struct Plan {
 using Plans = Registry<const void*, std::shared_ptr<Plan>>;
 using Blocks = Registry<const void*, std::size_t>;
 
-bool is_complex(Kind kind, Execution::Side side) {
-  return kind == Kind::c2c || kind == (side == Execution::input ? Kind::c2r : Kind::r2c);
-}
-
 Strided layout_of(const Problem& problem, Execution::Side side) {
   Strided layout{problem.number, is_complex(*problem.kind, side)};
   const bool is_split = (side == Execution::input ? problem.arrays.imaginary_input
@@ -163,8 +159,9 @@ void execute(const void* plan, const std::optional<Arrays>& arrays, const std::f
   const Arrays used = arrays.value_or(known->arrays);
   const std::array buffers{buffer_of(*known, used, Execution::input),
                            buffer_of(*known, used, Execution::output)};
-  Execution execution{
-      .start = {.signature = known->signature}, .earlier = known->executions++, .input_address = used.input};
+  Execution execution{.start = {.signature = known->signature},
+                      .earlier_executions = known->executions++,
+                      .input_address = used.input};
   CallStart& start = execution.start;
   start.signature.is_in_place = used.input == used.output;
   static const auto* const version = static_cast<const char*>(
@@ -173,15 +170,14 @@ void execute(const void* plan, const std::optional<Arrays>& arrays, const std::f
       version != nullptr && std::string_view(version).starts_with("fftw-") ? version + 5 : "";
   set_text(start.library,
            release.empty() ? "FFTW" : "FFTW " + std::string(release.substr(0, release.find('-'))));
-  if (execution.earlier == 0 && used.input == known->arrays.input)
+  if (execution.earlier_executions == 0 && used.input == known->arrays.input)
     execution.left_by_planner = known->left_by_planner;
   start.is_misaligned =
       known->needs_alignment && ((is_aligned(known->arrays.input) && !is_aligned(used.input)) ||
                                  (is_aligned(known->arrays.output) && !is_aligned(used.output)));
   for (const Execution::Side side : {Execution::output, Execution::input}) {
     if (const std::int64_t held = size_if_short(buffers.at(side)); held > 0)
-      std::tie(start.bytes_needed, start.bytes_held, start.short_buffer_is_input) =
-          std::tuple(known->layouts.at(side).span(), held, side == Execution::input);
+      execution.note_short_buffer(side, known->layouts.at(side).span(), held);
   }
   execution.read = [&](Execution::Side side, Bytes& dense) {
     if (buffers.at(side).start != nullptr) buffers.at(side).gather(dense);

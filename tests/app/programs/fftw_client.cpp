@@ -34,9 +34,11 @@ double* reals() { return filled(fftw_alloc_real(room)); }
 fftw_complex* pairs(double* values) { return reinterpret_cast<fftw_complex*>(values); }
 
 /// So that a test sees whether recording changes a bit.
-void print_hash(const double* values) {
+template <class Real>
+void print_hash(const Real* values) {
   std::printf("%zx\n",
-              std::hash<std::string_view>()({reinterpret_cast<const char*>(values), room * sizeof(double)}));
+              std::hash<std::string_view>()({reinterpret_cast<const char*>(values), room * sizeof(Real)}));
+  std::fflush(stdout);
 }
 
 void families() {
@@ -47,7 +49,7 @@ void families() {
   const auto run = [&](fftw_plan plan) {
     fftw_execute(plan);
     fftw_destroy_plan(plan);
-    print_hash(y);
+    for (const double* values : {y, z, w}) print_hash(values);
   };
   constexpr unsigned quick = FFTW_ESTIMATE;
   const std::array n{4, 6, 5, 3};
@@ -78,17 +80,40 @@ void families() {
   run(fftw_plan_guru_split_dft_c2r(1, row.data(), 0, nullptr, y, w, z, quick));
   fftw_execute_dft(fftw_plan_dft_1d(16, pairs(x), pairs(y), FFTW_FORWARD, quick), pairs(z), pairs(w));
   float* single = filled(fftwf_alloc_real(room));
-  fftwf_execute(fftwf_plan_dft_r2c_1d(1000, single, fftwf_alloc_complex(501), quick));
+  float* spectrum = filled(fftwf_alloc_real(room));
+  fftwf_execute(fftwf_plan_dft_r2c_1d(1000, single, reinterpret_cast<fftwf_complex*>(spectrum), quick));
+  print_hash(spectrum);
   fftw_plan fortran = nullptr;
   const std::array arguments{20, FFTW_FORWARD, static_cast<int>(quick)};
   dfftw_plan_dft_1d_(&fortran, arguments.data(), x, y, &arguments[1], &arguments[2]);
   dfftw_execute_(&fortran);
+  for (const double* values : {y, w}) print_hash(values);
 }
 
 void many_calls(int count) {
   double* x = reals();
   fftw_plan plan = fftw_plan_dft_1d(32, pairs(x), pairs(reals()), FFTW_FORWARD, FFTW_ESTIMATE);
   for (int call = 0; call < count; ++call) fftw_execute(plan);
+}
+
+/// Each thread transforms a slice of its own, in an order that the option chooses and a scheduler might.
+void slices() {
+  double* x = reals();
+  fftw_plan plan = fftw_plan_dft_1d(64, pairs(x), pairs(reals()), FFTW_FORWARD, FFTW_ESTIMATE);
+  for (const char slice : option)
+    std::jthread([&] {
+      fftw_execute_dft(plan, pairs(x) + std::ptrdiff_t{64} * (slice - '0'), pairs(reals()));
+    }).join();
+}
+
+/// A transform of 256 MiB that is zero, between two small ones.
+void large_between_small() {
+  constexpr int length = 1 << 24;
+  many_calls(1);
+  auto* values = static_cast<fftw_complex*>(std::calloc(length, sizeof(fftw_complex)));
+  fftw_execute(fftw_plan_many_dft(1, std::array{2}.data(), length / 2, values, nullptr, 1, 2, values, nullptr,
+                                  1, 2, FFTW_FORWARD, FFTW_ESTIMATE));
+  many_calls(2);
 }
 
 void squares(int count, unsigned effort) {
@@ -184,6 +209,13 @@ int main(int argc, char** argv) {
       {"measured-squares", [] { squares(std::stoi(option), FFTW_MEASURE); }},
       {"threads", [] { threads_and_children(false); }},
       {"shared-output", [] { threads_and_children(true); }},
+      {"slices", slices},
+      {"large", large_between_small},
+      {"hartley-and-solve",
+       [] {
+         fftw_execute(fftw_plan_r2r_1d(8, reals(), reals(), FFTW_DHT, FFTW_ESTIMATE));
+         solve();
+       }},
       {"solve", solve},
       {"look-up", look_up},
       {"asymmetric", [] { inverse_of([](fftw_complex* spectrum) { spectrum[6][1] += 30; }); }},

@@ -52,11 +52,11 @@ struct PlantedFault {
 };
 
 PlantedFault planted_in(const Array& right, Dice& dice) {
-  using enum CauseKind;
   const CauseKind kind =
       right.is_complex() && dice.between(0, 2) == 0
-          ? dice.pick({conjugate, real_imag_swapped})
-          : dice.pick({isolated, isolated, scale, shift, partly_written, not_written, non_finite});
+          ? dice.pick({CauseKind::conjugate, CauseKind::real_imag_swapped})
+          : dice.pick({CauseKind::isolated, CauseKind::isolated, CauseKind::scale, CauseKind::shift,
+                       CauseKind::partly_written, CauseKind::not_written, CauseKind::non_finite});
   const Index at = dice.between(0, right.size() - 1);
   const double peak = magnitude_of(right).peak;
   const double size = dice.pick({0.01, 0.3, 2.7});
@@ -64,17 +64,15 @@ PlantedFault planted_in(const Array& right, Dice& dice) {
   const Index written = right.size() * dice.between(25, 45) / 100;
   Shape roll(right.rank(), 0);
   roll[dice.between(0, right.rank() - 1)] = dice.pick({1, -1});
-  if (kind == shift) return {kind, rolled(right, roll)};
+  if (kind == CauseKind::shift) return {kind, rolled(right, roll)};
   return {kind, mapped(right, [&](Complex value, Index i) -> Complex {
-            switch (kind) {
-              case conjugate: return std::conj(value);
-              case real_imag_swapped: return {value.imag(), value.real()};
-              case isolated: return i == at ? value + size * peak : value;
-              case scale: return value * (1 + size);
-              case partly_written: return i < written ? value : 0;
-              case non_finite: return i == at ? NAN : value;
-              default: return 0;
-            }
+            if (kind == CauseKind::conjugate) return std::conj(value);
+            if (kind == CauseKind::real_imag_swapped) return {value.imag(), value.real()};
+            if (kind == CauseKind::isolated) return i == at ? value + size * peak : value;
+            if (kind == CauseKind::scale) return value * (1 + size);
+            if (kind == CauseKind::partly_written) return i < written ? value : 0;
+            if (kind == CauseKind::non_finite) return i == at ? NAN : value;
+            return 0;
           })};
 }
 

@@ -168,5 +168,18 @@ TEST_F(Files, ATorchFileGivesItsTensorsAndRunsNothing) {
   EXPECT_THAT(refusal("a.pt"), HasSubstr("reaches beyond its storage"));
 }
 
+TEST_F(Files, ATorchFileNamesEveryTensorAndListsNestedNumbersAsUnreadable) {
+  std::string pairs = "](";
+  for (int i = 0; i < 12; ++i) pairs += "](K\1K\2e";
+  const auto write = [&](const std::string& items) {
+    write_zip(folder.path("a.pt"),
+              {{"a/data.pkl", "\x80\2}(" + items + "u."}, {"a/data/0", std::string(40, '\0')}});
+  };
+  write(pickled_text("spectrum") + pairs + "e" + pickled_text("n") + pickled_view());
+  EXPECT_THAT(refusal("a.pt"), HasSubstr("spectrum cannot be read: it is a Python list"));
+  write("K\1K\1\x86" + pickled_view() + "K\2K\2\x86" + pickled_view());
+  EXPECT_THAT(refusal("a.pt"), HasSubstr("item0 or item1"));
+}
+
 }  // namespace
 }  // namespace fftscope::test

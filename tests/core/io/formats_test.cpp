@@ -6,6 +6,7 @@
 
 #include <csignal>
 
+#include "core/io/format_module.hpp"
 #include "tests/support/files.hpp"
 
 namespace fftscope::test {
@@ -56,6 +57,7 @@ TEST_F(Files, CflKeepsCoilsAndRefusesToLoseDigits) {
 
 TEST_F(Files, CutShortAnywhereGetASentenceWithTheirName) {
   for (const std::string name : {"a.npy", "a.tif", "a.h5", "a.cfl", "a.png"}) {
+    if (name == "a.png" && !unavailable("opencv").empty()) continue;
     save_array(folder.path(name), noise({30, 40}));
     const std::string whole = folder.read(name);
     for (const std::size_t length : {std::size_t{0}, std::size_t{3}, std::size_t{20}, whole.size() / 2}) {
@@ -80,6 +82,16 @@ TEST_F(Files, NpyHonoursByteOrderAndColumnMajorData) {
   folder.write("lie.npy",
                npy_with("{'descr': '<f8', 'fortran_order': False, 'shape': (100000, 100000), }", "12345678"));
   EXPECT_THAT(refusal("lie.npy"), HasSubstr("needs 80000000000 bytes, and it has 8"));
+}
+
+TEST_F(Files, NothingInAnNpyIsLeftOutOrTakenForValuesUnsaid) {
+  save_array(folder.path("a.npy"), ramp({4}));
+  EXPECT_THAT(refusal("a.npy::dtype=float32"), HasSubstr("leave out dtype="));
+  EXPECT_TRUE(same_bits(loaded("a.npy::dtype=float32,offset=128"), ramp({4})));
+  folder.write("two.npy", folder.read("a.npy") + folder.read("a.npy"));
+  EXPECT_THAT(refusal("two.npy"), HasSubstr("several arrays"));
+  folder.write("more.npy", folder.read("a.npy") + "12345678");
+  EXPECT_THAT(loaded("more.npy").meaning().warnings, ElementsAre(HasSubstr("8 bytes beyond")));
 }
 
 TEST_F(Files, RawDumpsNeedALayoutThatFits) {
@@ -131,6 +143,7 @@ TEST_F(Files, MatFilesKeepMatlabsIndices) {
 }
 
 TEST_F(Files, AJpegIsWholeIfItsOwnScanEnds) {
+  if (const std::string reason = unavailable("opencv"); !reason.empty()) GTEST_SKIP() << reason;
   const std::string photo = grey_jpeg(grey_jpeg(""));
   folder.write("motion.jpg", photo + "a video, in which \xFF\xDA is no marker");
   EXPECT_EQ(values_of(load_array(folder.path("motion.jpg"))), std::vector<Complex>(64, 128));
@@ -194,6 +207,17 @@ TEST_F(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 7);
   EXPECT_THAT(error_of([&] { save_array(folder.path("missing/a.npy"), noise({2})); }),
               HasSubstr("No such file"));
+}
+
+TEST_F(Files, OneOfAnUnknownKindIsNotCalledDamaged) {
+  for (const char* name : {"a.png", "a.h5", "a.xyz"}) {
+    folder.write(name, std::string("\0\1\2\3", 4) + std::string(600, '\7'));
+    EXPECT_THAT(refusal(name), testing::AllOf(HasSubstr(name), Not(HasSubstr("damaged"))));
+  }
+  EXPECT_THAT(error_of([] {
+                static_cast<void>(FormatLibrary{"absent", "libabsent-dev"}.open_for("a.abs"));
+              }),
+              HasSubstr("Install libabsent-dev"));
 }
 
 }  // namespace

@@ -59,6 +59,18 @@ TEST_F(TextFiles, SayWhatIsWrongOrAmbiguous) {
               HasSubstr("UTF-8"));
 }
 
+TEST_F(TextFiles, NeverDropAFirstOrLastValueThatIsMissing) {
+  EXPECT_THAT(refusal("1.5\n2.5\n********"), HasSubstr("line 3"));
+  EXPECT_THAT(refusal("NA\n1.5\n2.5"), HasSubstr("line 1"));
+  EXPECT_THAT(refusal("1,2.5\n3,4.5\n#N/A,#N/A"), HasSubstr("line 3"));
+  EXPECT_EQ(read(std::string(40, '*') + "\n1.5\n2.5").size(), 2);
+}
+
+TEST_F(TextFiles, MayHaveHeadingsThatLookLikeASignature) {
+  for (const char* text : {"CHANNEL,WAVEFORM\n1.5,2\n3,4\n", "P1\tP2\n1.5\t2\n3\t4\n"})
+    EXPECT_THAT(values_of(read(text)), ElementsAre(1.5, 2.0, 3.0, 4.0)) << text;
+}
+
 TEST_F(TextFiles, RememberTheirDigits) {
   EXPECT_DOUBLE_EQ(read("1.250 310.000").meaning().printed->half_unit(1.25), 5e-4);
   EXPECT_DOUBLE_EQ(read("1.25e+06 3.10e-03").meaning().printed->half_unit(1.25e6), 5e3);

@@ -33,6 +33,13 @@ TEST(Similarity, CountsComplexDataByItsMagnitudeAndSaysWhatIsUndefined) {
   EXPECT_THAT(error_of([&] { similarity_of(truth, noise({9, 8})); }), HasSubstr("9x9 and 9x8"));
 }
 
+TEST(Similarity, FindsRealValuesEqualToTheSameAsComplexOnes) {
+  const Array signed_values = noise({9, 9}, float32);
+  const Array as_complex = converted(signed_values, complex64);
+  EXPECT_EQ(similarity_of(signed_values, as_complex).nrmse, 0);
+  EXPECT_NEAR(fit_to(signed_values, as_complex, {.scale = true}).scale.value_or(0), 1, 1e-12);
+}
+
 TEST(Fit, FindsAndUndoesScalePhaseAndShift) {
   Dice dice(5);
   for (int trial = 0; trial < 20; ++trial) {

@@ -1,5 +1,3 @@
-#include "core/array/kernel_files.hpp"
-#include "core/engine/cufft_builds.hpp"
 #include "core/remote/message.hpp"
 #include "core/remote/name_ranges.hpp"
 #include "tests/support/helpers.hpp"
@@ -44,35 +42,6 @@ TEST(NameRanges, ExpandAndJoinAsSlurmWritesThem) {
   EXPECT_THAT(expand_ranges("cuda:0@/opt/[1]/libcufft.so"), ElementsAre("cuda:0@/opt/[1]/libcufft.so"));
   for (const char* text : {"n[5-1]", "n[1-99999]", "n[a-b]", "n[]"})
     EXPECT_THROW(expand_ranges(text), InputError) << text;
-}
-
-TEST(ControlGroups, TheTightestLimitOfEitherVersionCounts) {
-  const TempFolder root;
-  const auto write = [&](const std::filesystem::path& name, const std::string& text) {
-    std::filesystem::create_directories(root.path(name.parent_path().string()));
-    root.write(name.string(), text);
-  };
-  write("proc/self/cgroup", "5:cpu:/other\n4:memory:/slurm/job_7/step_0\n0::/user\n");
-  write("sys/fs/cgroup/user/memory.max", "max\n");
-  EXPECT_EQ(room_in_control_groups(root.path()), INFINITY);
-  write("sys/fs/cgroup/memory/slurm/job_7/memory.limit_in_bytes", "5000\n");
-  write("sys/fs/cgroup/memory/slurm/job_7/memory.stat", "rss 10\ntotal_rss 1000\n");
-  EXPECT_EQ(room_in_control_groups(root.path()), 4000);
-  write("sys/fs/cgroup/user/memory.max", "3000\n");
-  EXPECT_EQ(room_in_control_groups(root.path()), 3000);
-}
-
-TEST(CufftBuilds, NeedADriverAndACardThatSuitThem) {
-  GpuInfo volta;
-  volta.compute_capability = 70;
-  volta.driver_cuda = 13000;
-  EXPECT_TRUE(can_run_on({11, 2, 0}, volta));
-  EXPECT_FALSE(can_run_on({12, 0, 0}, volta));
-  GpuInfo old_driver = volta;
-  old_driver.compute_capability = 90;
-  old_driver.driver_cuda = 12040;
-  EXPECT_TRUE(can_run_on({11, 2, 0}, old_driver));
-  EXPECT_FALSE(can_run_on({12, 0, 0}, old_driver));
 }
 
 }  // namespace

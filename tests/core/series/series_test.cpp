@@ -134,6 +134,16 @@ TEST_F(Dumps, MissingAndUnreadableDumpsNeverPassAndTheRestAreJudged) {
   EXPECT_EQ(judged().timeline.verdict, Verdict::mismatch);
 }
 
+TEST_F(Dumps, AJobsLogIsPassedOverAndAnArrayCalledLogIsNot) {
+  judged_with(steady, 12);
+  folder.write("a/slurm-123.out", "Started on node 7.\n");
+  folder.write("b/slurm-124.out", "Started on node 9.\n");
+  EXPECT_EQ(judged().timeline.verdict, Verdict::rounding);
+  save_array(folder.path("a/log.npy"), state_at(1));
+  save_array(folder.path("b/log.npy"), rolled(state_at(1), Shape(state_at(1).rank(), 1)));
+  EXPECT_EQ(judged().timeline.verdict, Verdict::mismatch);
+}
+
 TEST_F(Dumps, OnlyWhatChangedIsMeasuredAgain) {
   const Timeline earlier = judged_with(steady, 12).timeline;
   save_array(folder.path("b/4.npy"), state_at(4));

@@ -149,19 +149,40 @@ TEST(Programs, WhatNearlyFitsIsAHintAndNoCause) {
   EXPECT_THAT(study.nearly, ElementsAre(CauseKind::transposed, CauseKind::scale));
 }
 
+TEST(Programs, ResultsThatAreNothingButRoundingNeedNoInputToEscapeAMismatch) {
+  for (const Shape& shape : {Shape{1000}, Shape{48, 70}, Shape{64, 64}}) {
+    for (const Array& signal : {noise(shape, float32), photograph(shape)}) {
+      const auto imaginary_part = [&](const Axes& axes, const Shape& roll) {
+        const Array back =
+            computed({.operation = Operation::roundtrip, .axes = axes, .transform = Transform::c2c},
+                     {rolled(signal, roll)});
+        return Array::generate(shape, float32, [&](Index i) { return back[i].imag(); });
+      };
+      const Axes axes = all_axes(signal.rank());
+      const Study study = compared(imaginary_part(axes, Shape(shape.size(), 0)),
+                                   imaginary_part(axes, Shape(shape.size(), 3)), nothing_stated);
+      EXPECT_NE(study.verdict, Verdict::mismatch) << study_text(study);
+    }
+  }
+  const Array small = mapped(noise({48, 70}), [](Complex value, Index /*i*/) { return 1e-6 * value; });
+  EXPECT_EQ(cause_names(compared(small, rolled(small, {24, 35}), nothing_stated)), "shift");
+  EXPECT_EQ(compared(small, with_element(small, 7, 3e-4), nothing_stated).verdict, Verdict::mismatch);
+}
+
 TEST(Accepting, UndoesConventionsAndHidesNothingElse) {
-  using enum CauseKind;
   const Array a = noise({16, 24});
   const auto times = [&](double factor) {
     return mapped(rolled(jittered(a), {8, 12}), [=](Complex value, Index /*i*/) { return value * factor; });
   };
-  const Study both = accepting({scale, shift}, a, times(384));
+  const Study both = accepting({CauseKind::scale, CauseKind::shift}, a, times(384));
   EXPECT_EQ(both.verdict, Verdict::rounding);
   EXPECT_EQ(both.accepted.size(), 2);
-  EXPECT_EQ(cause_names(accepting({shift}, a, times(384))), "scale");
-  EXPECT_EQ(cause_names(accepting({scale, shift}, a, times(1.03))), "scale");
-  EXPECT_EQ(cause_names(accepting({scale, shift}, a, with_element(times(-2), 5, 30))), "isolated");
-  EXPECT_EQ(accepting({scale, shift}, a, with_element(times(2), 5, NAN)).verdict, Verdict::mismatch);
+  EXPECT_EQ(cause_names(accepting({CauseKind::shift}, a, times(384))), "scale");
+  EXPECT_EQ(cause_names(accepting({CauseKind::scale, CauseKind::shift}, a, times(1.03))), "scale");
+  EXPECT_EQ(cause_names(accepting({CauseKind::scale, CauseKind::shift}, a, with_element(times(-2), 5, 30))),
+            "isolated");
+  EXPECT_EQ(accepting({CauseKind::scale, CauseKind::shift}, a, with_element(times(2), 5, NAN)).verdict,
+            Verdict::mismatch);
 }
 
 TEST(NumberFormats, HalfPrecisionPassesItsRoundingAndNoGain) {

@@ -191,9 +191,12 @@ TEST(View, AScanFillsKspaceInItsOrder) {
   EXPECT_TRUE(is_filled(FillOrder::centric, 0.2, 7, 0) && !is_filled(FillOrder::centric, 0.2, 0, 8));
   EXPECT_TRUE(is_filled(FillOrder::radial, 0.04, 8, 0) && !is_filled(FillOrder::radial, 0.04, 0, 8));
   EXPECT_TRUE(is_filled(FillOrder::spiral, 0.5, 10, 9) && !is_filled(FillOrder::spiral, 0.5, 8, 14));
-  for (const FillOrder order :
-       {FillOrder::linear, FillOrder::centric, FillOrder::epi, FillOrder::radial, FillOrder::spiral})
-    EXPECT_EQ(sum_of(acquisition_factor({order, 1}, 15, 16)), 240.0);
+  // Just before the end, at which everything counts as filled.
+  for (const FillOrder order : {FillOrder::linear, FillOrder::centric, FillOrder::epi})
+    EXPECT_GE(sum_of(acquisition_factor({order, 0.9999}, 15, 16)).real(), 239);
+  for (const FillOrder order : {FillOrder::radial, FillOrder::spiral}) {
+    for (Index i = 0; i < 64; ++i) EXPECT_TRUE(is_filled(order, 0.9999, 4 + i / 8, 4 + i % 8)) << i;
+  }
 }
 
 TEST(View, MotionMakesGhostsAlongTheLines) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/array/words.hpp"
+#include "core/io/byte_order.hpp"
 
 namespace fftscope {
 namespace {
@@ -26,7 +27,7 @@ class ElementWalk {
       return {.pixels = DicomLayout::Pixels::integers, .is_deflated = true};
     is_big_endian_ =
         syntax.starts_with("1.2.840.10008.1.2.2") || (syntax.empty() && number_at(position_, 2) == 0x0800);
-    is_explicit_ = names_its_type();
+    is_explicit_ = has_explicit_vr();
     DicomLayout found{.is_big_endian = is_big_endian_};
     while (position_ < file_.size() && found.pixels == DicomLayout::Pixels::none) {
       const Element element = next();
@@ -60,14 +61,10 @@ class ElementWalk {
   }
 
   Index number_at(Index offset, int count) {
-    const std::string_view bytes = bytes_at(offset, count);
-    Index value = 0;
-    for (int i = 0; i < count; ++i)
-      value = 256 * value + static_cast<unsigned char>(bytes[is_big_endian_ ? i : count - 1 - i]);
-    return value;
+    return static_cast<Index>(unsigned_from(bytes_at(offset, count), is_big_endian_));
   }
 
-  bool names_its_type() {
+  bool has_explicit_vr() {
     return std::ranges::all_of(bytes_at(position_ + 4, 2),
                                [](char letter) { return letter >= 'A' && letter <= 'Z'; });
   }
@@ -77,7 +74,7 @@ class ElementWalk {
     constexpr auto long_types =
         name_list("OB", "OD", "OF", "OL", "OV", "OW", "SQ", "SV", "UC", "UN", "UR", "UT", "UV");
     Element element{number_at(position_, 2), number_at(position_ + 2, 2), number_at(position_ + 4, 4)};
-    if (is_explicit_ && element.group != delimiter_group && names_its_type()) {
+    if (is_explicit_ && element.group != delimiter_group && has_explicit_vr()) {
       const bool is_long = std::ranges::count(long_types, bytes_at(position_ + 4, 2)) > 0;
       element.length = is_long ? number_at(position_ + 8, 4) : number_at(position_ + 6, 2);
       position_ += is_long ? 4 : 0;

@@ -46,10 +46,9 @@ void refuse_odd_slices(const Series& series) {
                       file.name, size_of(file), first.name, size_of(first)));
     }
     if (series.size() > 1 && !std::ranges::all_of(file.frames, is_parallel)) {
-      throw InputError(
-          fmt::format("{} is not parallel to {} in the same series, as a localizer is not: move the odd one "
-                      "out of the folder.",
-                      file.name, first.name));
+      throw InputError(fmt::format(
+          "{} is not parallel to {} in the same series, and may be a localizer: move it out of the folder.",
+          file.name, first.name));
     }
   }
 }
