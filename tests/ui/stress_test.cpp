@@ -100,6 +100,9 @@ class Stress : public Driver {
       auto* mode = anyVisible<QAbstractButton>(
           {"viewMode", "compareMode", "experimentMode", "showVerdict", "showMeasures"});
       if (mode != nullptr) mode->click();
+      // With nothing to compare, Compare asks for a file.
+      for (auto* dialog : window.findChildren<QFileDialog*>()) dialog->reject();
+      window.activateWindow();
     } else if (choice == 6 || choice > 10) {
       auto* button = anyVisible<QAbstractButton>(
           {"cancel",   "undoIt",       "goToWorst",   "hann",         "centered",     "erase",
