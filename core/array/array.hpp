@@ -55,7 +55,13 @@ class Array {
 
   Complex operator[](Index flat) const {
     assert(flat >= 0 && flat < size_);
-    return visit([flat](auto elements) { return element_cast<Complex>(elements[flat]); });
+    // Written out, since the compiler does not inline `visit`, and diagnosis reads most elements this way.
+    const auto element = [&]<class T>(T) {
+      return element_cast<Complex>(reinterpret_cast<const T*>(storage_.get())[flat]);
+    };
+    if (type_.precision == Precision::f32)
+      return is_complex() ? element(std::complex<float>()) : element(float());
+    return is_complex() ? element(Complex()) : element(double());
   }
 
   /// The same values under another shape. What was known about the axes is dropped.

@@ -52,6 +52,7 @@ bool is_diffuse(const Difference& difference, Index size) {
 
 double error_beyond_printing(Complex expected, Complex actual, const Meaning& expected_meaning,
                              const Meaning& actual_meaning) {
+  if (!expected_meaning.printed && !actual_meaning.printed) return modulus(actual - expected);
   Complex lost;
   const auto allow = [&](Complex value, const std::optional<PrintedDigits>& printed) {
     if (printed) lost += Complex(printed->half_unit(value.real()), printed->half_unit(value.imag()));
