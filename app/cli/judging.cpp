@@ -74,7 +74,8 @@ Outcome run_live(Request request, const Arguments& arguments, const std::vector<
     throw InputError("A capture is binary: redirect standard output to a file.");
   refuse_csv_without_steps(request, arguments);
   request.executions = arguments.executions;
-  request.keeps_stages = !arguments.capture.empty() || arguments.stage;
+  request.is_captured = !arguments.capture.empty();
+  request.keeps_stages = request.is_captured || arguments.stage;
   request.with_permuted = arguments.raw_order;
   return presented(diagnosed(request), arguments, captures);
 }

@@ -61,6 +61,8 @@ struct Request {
   Precedent precedent;
   /// What was seen to go wrong while the results were made. Any makes a mismatch, whatever their values.
   std::vector<Cause> faults;
+  /// The study is to be saved as a capture, so the memory for that is asked for before the work too.
+  bool is_captured = false;
 };
 
 /// Two sides' values of one stage, against each other.

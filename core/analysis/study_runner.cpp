@@ -122,6 +122,8 @@ class StudyRunner {
   StageSides await_sides(Stage stage, bool is_last_round) {
     StageSides sides(supplies_.size());
     for (const auto& [place, side] : turns_) {
+      // The reference has the processor while a GPU or another machine is still at work.
+      if (place > Place::host && oracle_ != nullptr) oracle_->await(stage, stop_);
       if (place != Place::finished || is_last_round) offer(sides[side] = supplies_[side].await(stage, stop_));
     }
     return sides;

@@ -112,6 +112,8 @@ def memory(side: int) -> None:
         "run x.npy --op roundtrip",
         "run x.npy --engines fftw,opencv",
         "run x.npy --stage product",
+        "run x.npy --capture c.h5",
+        "run x.npy --op fft --engines fftw,fftw --capture c.h5",
         "run batch.npy --axes 1 --kernel box:3",
         "run batch.npy --axes 1 --op fft",
         "run prime.npy --op fft",
@@ -120,7 +122,7 @@ def memory(side: int) -> None:
         "info column.txt",
     ):
         command = (BIN / "fftscope-cli", *words.split())
-        held = idle + sum(Path(word).stat().st_size for word in words.split() if Path(word).exists())
+        held = idle + sum(Path(word).stat().st_size for word in words.split() if Path(word).exists() and word != "c.h5")
         room = (600 if "opencv" in words else 140) << 20  # Libraries and stacks take address space too.
         limited = ["sh", "-c", f'ulimit -v {(held + room) // 1024}; OMP_NUM_THREADS=1 exec "$@"', "sh", *map(str, command)]
         said = re.search(
