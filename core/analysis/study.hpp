@@ -111,7 +111,9 @@ enum class Doubt {
   /// The results are much nearer to each other than to the given reference.
   shared_error,
   /// One result is further from the given reference than another, but not beyond what chance allows.
-  somewhat_further
+  somewhat_further,
+  /// Both results are tiny noise, and no input shows whether they should be more.
+  tiny_noise
 };
 
 /// What is known of one side at one stage. The rules in verdict_rules.cpp turn the rest into `verdict`.

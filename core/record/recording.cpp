@@ -82,6 +82,10 @@ bool CallSite::is_native() const {
                              [this](std::string_view prefix) { return function.starts_with(prefix); });
 }
 
+bool CallSite::is_inverse() const { return experiment_of(*this).operation == Operation::ifft; }
+
+Index CallSite::points() const { return element_count(lengths_of(signature)); }
+
 double CallSite::scale() const {
   if (norm == Norm::none) return 1;
   Experiment experiment = experiment_of(*this);

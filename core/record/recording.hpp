@@ -27,6 +27,9 @@ struct CallSite {
 
   /// Whether it is a function of cuFFT or FFTW itself, and not one of a Python library.
   [[nodiscard]] bool is_native() const;
+  [[nodiscard]] bool is_inverse() const;
+  /// Of one transform.
+  [[nodiscard]] Index points() const;
   /// What the unscaled transform is multiplied by.
   [[nodiscard]] double scale() const;
   /// "cufftExecR2C 96×70 at solver.cu:88, in step".

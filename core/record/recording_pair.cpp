@@ -3,70 +3,20 @@
 #include <fmt/format.h>
 
 #include "core/analysis/wording.hpp"
+#include "core/record/lined_up_calls.hpp"
 #include "core/record/program.hpp"
 #include "core/series/series_wording.hpp"
 
 namespace fftscope {
 namespace {
 
-/// A port may work in place, in another precision, or with another scaling. An orthogonal DCT or DST differs
-/// from the others by more than a factor.
-bool is_same_transform(const CallSite& a, const CallSite& b) {
-  record::Signature signature = a.signature;
-  std::tie(signature.library, signature.number, signature.is_in_place) =
-      std::tie(b.signature.library, b.signature.number, b.signature.is_in_place);
-  return signature == b.signature && a.orthogonalize == b.orthogonalize;
-}
-
-/// The calls that have one number in both recordings, up to the first that are different transforms.
-struct LinedUpCalls {
-  LinedUpCalls(RecordingPtr a, RecordingPtr b) : recordings{std::move(a), std::move(b)} {
-    const auto& [first, second] = recordings;
-    for (const Call& call : first->calls) {
-      const auto other = std::ranges::lower_bound(second->calls, call.number, {}, &Call::number);
-      if (other == second->calls.end() || other->number != call.number) continue;
-      const CallSite& site = first->sites[call.site];
-      const CallSite& other_site = second->sites[other->site];
-      if (!is_same_transform(site, other_site)) {
-        remainder = fmt::format("From call {} on they cannot be lined up: it is {} in A, and {} in B.",
-                                call.number, describe(site.signature), describe(other_site.signature));
-        return;
-      }
-      pairs.push_back({&call, &*other});
-    }
-    const auto [fewer, more] = std::minmax(first->call_count, second->call_count);
-    if (fewer < more)
-      remainder =
-          fmt::format("{} stops after {} of {} calls.", fewer == first->call_count ? "A" : "B", fewer, more);
-  }
-
-  [[nodiscard]] const CallSite& site(std::size_t pair, int side) const {
-    return recordings.at(side)->sites[pairs[pair].at(side)->site];
-  }
-  [[nodiscard]] Index number(std::size_t pair) const { return pairs[pair].front()->number; }
-
-  std::array<RecordingPtr, 2> recordings;
-  std::vector<std::array<const Call*, 2>> pairs;
-  /// Why the later calls cannot be compared; empty if there are none.
-  std::string remainder;
-};
-
-/// What A's input or output is multiplied by, to be like B's. Where one library scales and the other does
-/// not, the other program applies the factor itself, either before its call or after it.
-double factor_between(const LinedUpCalls& calls, std::size_t pair, bool is_output) {
-  const double ratio = calls.site(pair, 0).scale() / calls.site(pair, 1).scale();
-  const auto distance = [&](double factor) {
-    double squares = 0;
-    for (std::size_t i = 0; i < Fingerprint().size(); ++i)
-      squares += std::pow(factor * calls.pairs[pair][0]->input.at(i) - calls.pairs[pair][1]->input.at(i), 2);
-    return squares;
-  };
-  if (distance(ratio) < distance(1)) return is_output ? 1 : ratio;
-  return is_output ? 1 / ratio : 1;
+bool accepts_scale(const std::vector<CauseKind>& accepted) {
+  return std::ranges::count(accepted, CauseKind::scale) > 0;
 }
 
 /// Each pair of calls gives an input step and an output step. `step.version` holds the step's index.
-Request pair_request(const LinedUpCalls& calls, const Series::Step& step, bool wants_arrays) {
+Request pair_request(const LinedUpCalls& calls, const Series::Step& step, bool wants_arrays,
+                     const std::vector<CauseKind>& accepted) {
   const std::size_t pair = step.version / 2;
   const bool is_output = step.version % 2 == 1;
   Request request{.experiment = {.operation = Operation::unknown}};
@@ -93,7 +43,8 @@ Request pair_request(const LinedUpCalls& calls, const Series::Step& step, bool w
           calls.number(pair));
     }
   }
-  if (const double factor = factor_between(calls, pair, is_output); factor != 1)
+  request.accepted = accepted;
+  if (const double factor = factor_between(calls, pair, is_output, accepts_scale(accepted)); factor != 1)
     arrays[0] =
         Array::generate(arrays[0].shape(), arrays[0].type(), [&](Index i) { return factor * arrays[0][i]; });
   request.sides = {file_run("A", arrays[0]), file_run("B", arrays[1])};
@@ -126,9 +77,7 @@ Series series_of_lined_up(const std::shared_ptr<const LinedUpCalls>& calls,
                             .version = place});
   }
   const auto loader = [=](bool wants_arrays, const Series::Step& step) {
-    Request request = pair_request(*calls, step, wants_arrays);
-    request.accepted = accepted;
-    return request;
+    return pair_request(*calls, step, wants_arrays, accepted);
   };
   series.load = std::bind_front(loader, true);
   series.estimate = std::bind_front(loader, false);
@@ -160,11 +109,20 @@ std::string parting_text(const LinedUpCalls& calls, std::size_t pair, bool is_in
                      pair > 0 ? "between " + named(pair - 1) + " and" : "before", named(pair));
 }
 
+std::string normalisation_text(const LinedUpCalls& calls, std::size_t pair) {
+  return fmt::format("The programs normalise at different places: B's input to call {} is A's times {}. {}",
+                     calls.number(pair), format_number(moved_normalisation(calls, pair)),
+                     is_made_up_for(calls, pair) ? "A later call shows that this is made up for."
+                                                 : "No later call shows whether that is made up for: compare "
+                                                   "the final results, or add --accept scale.");
+}
+
 /// The usual advice on a doubt names options that recordings do not take.
 std::string explanation_of_parting(const Study& study) {
   const Doubt doubt = study.deciding() != nullptr ? study.deciding()->doubt : Doubt::none;
   if (study.verdict != Verdict::inconclusive || !study.obstacle.empty() ||
-      (doubt != Doubt::cancellation && doubt != Doubt::gradual_growth && doubt != Doubt::unclear_jump))
+      (doubt != Doubt::cancellation && doubt != Doubt::tiny_noise && doubt != Doubt::gradual_growth &&
+       doubt != Doubt::unclear_jump))
     return explanation(study);
   return "That may be a bug, but cancellation or amplified rounding can leave as much in a correct program. "
          "To settle it, save both programs' results, and compare those files with --reference or --spread.";
@@ -208,6 +166,10 @@ RecordingComparison study_pair(Lab& lab, const RecordingPtr& a, const RecordingP
     if (passes(timeline.verdict)) {
       parts = {fmt::format("The inputs and outputs of {} agree.", counted(std::ssize(calls->pairs), "call")),
                growth_text(timeline)};
+      if (const auto moved = accepts_scale(accepted) ? std::nullopt : first_moved_normalisation(*calls)) {
+        parts.push_back(normalisation_text(*calls, *moved));
+        if (!is_made_up_for(*calls, *moved)) timeline.verdict = Verdict::inconclusive;
+      }
     } else {
       parts = {locate_difference(*calls, comparison)};
     }

@@ -114,9 +114,8 @@ std::string steps_table(const Timeline& timeline) {
 
 std::string headline(const SeriesStudy& series) {
   if (series.summary) return series.summary->headline;
-  return series.timeline.verdict == series.study.verdict
-             ? headline(series.study)
-             : headline(Study{.verdict = series.timeline.verdict});
+  return series.timeline.verdict == series.study.verdict ? headline(series.study)
+                                                         : headline(series.timeline.verdict);
 }
 
 std::string growth_text(const Timeline& timeline) {

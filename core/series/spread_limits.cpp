@@ -27,8 +27,8 @@ std::string statistical_text(const MeasuredSpread& spread) {
 std::string undisturbed_text(const MeasuredSpread& spread) {
   if (spread.undisturbed_calls == 0) return {};
   return fmt::format(
-      "{} could not be disturbed, so the true spread may be wider, and a difference beyond this one proves "
-      "no bug.",
+      "{} could not be disturbed, so the true spread may be wider, and a difference beyond this one is a bug "
+      "only if it has a cause.",
       counted(spread.undisturbed_calls, "transform"));
 }
 
@@ -62,10 +62,11 @@ Precedent under_spread(Precedent precedent, double excess, const StepSpread& spr
   if (spread.relative_l2 > chaotic) return {Course::gradual, precedent.allowance};
   precedent.allowance = static_cast<int>(std::clamp(std::ceil(within_spread * spread.excess), 1.0, 1e9));
   // A spread far below the limits of one transform makes nothing within reach of them a bug.
-  const bool is_beyond =
-      !spread.is_lower_bound && !(excess <= beyond_spread * std::max(spread.excess, 1 / within_spread));
-  if (is_beyond) precedent.course = Course::jump;
-  if (!is_beyond && precedent.course != Course::jump) precedent.course = Course::gradual;
+  if (!(excess <= beyond_spread * std::max(spread.excess, 1 / within_spread))) {
+    precedent.course = spread.is_lower_bound && std::isfinite(excess) ? Course::unclear_jump : Course::jump;
+  } else if (precedent.course != Course::jump) {
+    precedent.course = Course::gradual;
+  }
   return precedent;
 }
 
@@ -91,11 +92,10 @@ void apply_spread(Lab& lab, Request& request, const MeasuredSpread& spread, cons
   std::optional<Assessment> assessment = study.deciding()->pair.assessment;
   if (!study.accepted.empty() && study.undone)
     assessment = assess(study.undone->expected, study.undone->actual, study.undone->limits, Standing::peer);
-  const double excess = assessment ? assessment->excess : HUGE_VAL;
+  const double excess = assessment && assessment->difference.one_sided == 0 ? assessment->excess : HUGE_VAL;
   request.precedent = under_spread({}, excess, bounded(step->second, spread));
-  request.notes.push_back(statistical_text(spread));
-  if (!spread.is_reproducible || step->second.relative_l2 > chaotic ||
-      (spread.undisturbed_calls > 0 && excess > request.precedent.allowance)) {
+  request.notes.push_back(sentences({statistical_text(spread), undisturbed_text(spread)}));
+  if (!spread.is_reproducible || step->second.relative_l2 > chaotic) {
     request.obstacle = spread_text(spread);
   } else if (request.precedent.course == Course::gradual && excess > request.precedent.allowance) {
     request.obstacle = fmt::format(

@@ -200,6 +200,18 @@ TEST_F(Recorder, PairsCallsByTheirNumberWhenSomeWereSkipped) {
   EXPECT_THAT(apart.out, HasSubstr("without --sample"));
 }
 
+TEST_F(Recorder, ANormalisationMayMoveAcrossAnInverseButNotVanish) {
+  recorded("fftw-client solve", "--capture early.h5");
+  recorded("fftw-client solve divides-late", "--capture late.h5");
+  recorded("fftw-client solve never-divides", "--capture never.h5");
+  const Result moved = cli("compare early.h5 late.h5");
+  EXPECT_EQ(moved.status, 0);
+  EXPECT_THAT(moved.out, HasSubstr("normalise at different places"));
+  const Result forgotten = cli("compare early.h5 never.h5 --json");
+  EXPECT_EQ(forgotten.status, 1);
+  EXPECT_EQ(forgotten.json()["call"], 3);
+}
+
 TEST_F(Recorder, ThreadsThatTakeTheirWorkInAnotherOrderAreNoMismatch) {
   recorded("fftw-client slices 012", "--capture a.h5");
   recorded("fftw-client slices 021", "--capture b.h5");
@@ -234,6 +246,8 @@ TEST_F(Recorder, ASpreadThatLeavesCallsUndisturbedProvesNoBug) {
   EXPECT_THAT(cli("spread --result u.txt --capture s.h5 -- fftw-client hartley-and-solve").out,
               HasSubstr("1 transform could not be disturbed"));
   EXPECT_EQ(cli("compare u.txt bug.txt --spread s.h5").status, 3);
+  shell("sed '5s/^[^ ]*/nan/' u.txt >nan.txt");
+  EXPECT_EQ(cli("compare u.txt nan.txt --spread s.h5").status, 1);
 }
 
 class CudaRecorder : public Recorder {

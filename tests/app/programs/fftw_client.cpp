@@ -156,15 +156,17 @@ void solve() {
   fftwf_plan inverse = fftwf_plan_dft_c2r_2d(side, side, spectrum, u, flags);
   filled(u, points);
   if (option == "random") u[0] = static_cast<float>(getpid() % 1000) / 1000;
+  const float divisor = option == "divides-late" || option == "never-divides" ? 1 : points;
   for (int step = 1; step <= 60; ++step) {
     fftwf_execute(forward);
     for (int i = 0; i < bins; ++i) {
       const int row = std::min(i / (side / 2 + 1), side - i / (side / 2 + 1));
       const int column = i % (side / 2 + 1);
       const float damping = std::exp(-1e-4F * static_cast<float>(row * row + column * column));
-      for (float& part : spectrum[i]) part *= (option == "bug" && step == 40 ? 1 : damping) / points;
+      for (float& part : spectrum[i]) part *= (option == "bug" && step == 40 ? 1 : damping) / divisor;
     }
     fftwf_execute(inverse);
+    for (int i = 0; i < points && option == "divides-late"; ++i) u[i] /= points;
     for (int i = 0; i < points; ++i) u[i] += (option == "chaos" ? 1.9F : 0.01F) * std::sin(3 * u[i]);
   }
   std::FILE* file = std::fopen("u.txt", "w");
