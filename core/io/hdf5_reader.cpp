@@ -31,11 +31,14 @@ hid_t refusing_external_links() {
   return access;
 }
 
-/// Cluster file systems often have no locks, and a file that is only read needs none.
+/// Cluster file systems often have no locks, and a file that is only read needs none. But if this
+/// process has the file open already, as with h5py, HDF5 insists on the locking that it was opened with.
 hid_t open_unlocked(const std::string& path) {
   const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(access, false, true);
-  return H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
+  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
+  const bool is_open_here = file < 0 && hdf5_complaint().find("locking") != std::string::npos;
+  return is_open_here ? H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT) : file;
 }
 
 /// HDF5 reports a structure of a later release as if it were a damaged one.
@@ -44,7 +47,8 @@ bool is_too_new(const std::string& complaint) {
 }
 
 constexpr const char* too_new_obstacle =
-    "it needs a later HDF5 than this build's, so save it with libver='v110', and complex values as a pair of "
+    "it needs a later HDF5 than this build's, so save it with libver='v110', and any complex values as a "
+    "pair of "
     "fields";
 
 /// A virtual dataset opens its source files as soon as it is asked for its shape.
@@ -73,6 +77,9 @@ void Hdf5Reader::check(std::int64_t status) const {
   if (status >= 0) return;
   const std::string complaint = hdf5_complaint();
   if (is_too_new(complaint)) file_.refuse(fmt::format("cannot be read: {}", too_new_obstacle));
+  if (complaint.find("already open for write") != std::string::npos)
+    file_.refuse(
+        "is still open for writing: close it in the program that writes it, or run h5clear -s on it");
   file_.refuse_damaged(complaint);
 }
 

@@ -7,10 +7,12 @@ namespace fftscope {
 
 Array read_raw(const InputFile& file, const Source& source) {
   if (source.dtype.empty()) {
+    const bool fits_complex64 = file.size() % 8 == 0;
     throw WhichLayout(fmt::format("{0} is in none of the formats that fftscope reads, which --help lists: if "
                                   "its {1} bytes are a raw dump, give their "
-                                  "layout, as in {0}::shape={2},dtype=complex64.",
-                                  file.name(), file.size(), std::max<Index>(1, file.size() / 8)),
+                                  "layout, as in {0}::shape={2},dtype={3}.",
+                                  file.name(), file.size(), file.size() / (fits_complex64 ? 8 : 1),
+                                  fits_complex64 ? "complex64" : "uint8"),
                       file.name(), file.size());
   }
   SampleType type = SampleType::named(source.dtype);

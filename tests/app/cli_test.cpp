@@ -162,7 +162,7 @@ TEST_F(CommandLine, NoOutputDestroysAnInputOrAnotherOutput) {
                                 "convert k.hdr k.cfl", "run k --output new.h5 --capture ./new.h5"}) {
     const Result result = cli(arguments);
     EXPECT_EQ(result.status, 2) << arguments;
-    EXPECT_THAT(result.err, testing::ContainsRegex("would destroy the input|are one file"));
+    EXPECT_THAT(result.err, testing::ContainsRegex("would destroy the input|share a file"));
   }
   EXPECT_EQ(folder.read("scan.h5"), before);
   EXPECT_FALSE(std::filesystem::exists(folder.path("new.h5")));

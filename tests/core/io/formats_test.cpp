@@ -209,6 +209,16 @@ TEST_F(Files, AFailedWriteLeavesTheOldFileAndNothingElse) {
               HasSubstr("No such file"));
 }
 
+TEST_F(Files, AnAnimationIsNotReadAsItsFirstFrame) {
+  save_array(folder.path("a.png"), noise({6, 8}));
+  constexpr std::size_t header_end = 33;
+  const std::string control = std::string("\0\0\0\10acTL\0\0\0\2", 12) + std::string(8, '\0');
+  folder.write("a.png", folder.read("a.png").insert(header_end, control));
+  folder.write("a.webp", std::string("RIFF\26\0\0\0WEBPVP8X\12\0\0\0\2", 21) + std::string(9, '\0'));
+  for (const char* name : {"a.png", "a.webp"})
+    EXPECT_THAT(refusal(name), HasSubstr("is an animation")) << name;
+}
+
 TEST_F(Files, OneOfAnUnknownKindIsNotCalledDamaged) {
   for (const char* name : {"a.png", "a.h5", "a.xyz"}) {
     folder.write(name, std::string("\0\1\2\3", 4) + std::string(600, '\7'));

@@ -12,6 +12,11 @@ TEST_F(Files, ADraftHasNoNameThatAKillCouldLeave) {
   EXPECT_EQ(folder.read("large.npy"), "half of it");
 }
 
+TEST_F(Files, TwoOutputsCannotMeetThroughALinkToNothing) {
+  std::filesystem::create_symlink("new.h5", folder.path("link.h5"));
+  EXPECT_THROW(refuse_overwriting({}, {folder.path("new.h5"), folder.path("link.h5")}), InputError);
+}
+
 TEST_F(Files, NeitherFileOfAPairCanBeOverwritten) {
   for (const char* name : {"k.cfl", "k.hdr", "scan.hdr", "scan.img"}) folder.write(name, "x");
   for (const auto& [input, output] : {std::pair("k.cfl", "k.Cfl"), {"scan.hdr", "scan.img"}})
