@@ -73,8 +73,8 @@ class Parser {
                    "The input: PATH, PATH::item,item or pattern:NAME::shape=512x512")
         ->expected(0, 1);
     add_experiment_options(run);
-    CLI::App& compare =
-        command(Command::compare, "compare", "Results, captures or folders of dumps made elsewhere");
+    CLI::App& compare = command(Command::compare, "compare",
+                                "Results, captures, recordings or folders of dumps made elsewhere");
     compare.add_option("SOURCE", arguments_.sources, "Two or more results or captures, or folders")
         ->required();
     add_comparison_options(compare);
@@ -106,7 +106,7 @@ class Parser {
           ->type_name("FILE.html");
       judging
           ->add_option("--csv", arguments_.csv,
-                       "Save a row for each dump of folders, or each round of --iterations")
+                       "Save a row for each dump of folders, round of --iterations or recorded call")
           ->type_name("FILE");
       judging->add_option("--note", arguments_.note, "Your own words, for the report")->type_name("TEXT");
     }

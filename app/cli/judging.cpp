@@ -114,7 +114,9 @@ Outcome replay_call(const Arguments& arguments) {
     throw InputError(
         fmt::format("Call {} made no output that could be read, so there is nothing to replay.", number));
   // The question is now whether an engine gives the same for this input, however the program came by it.
-  request.faults.clear();
+  for (const Cause& fault : std::exchange(request.faults, {}))
+    request.notes.push_back(
+        fmt::format("This replay leaves aside what the recording found, {}: {}", fault.name, fault.detail));
   Arguments of_this_call = arguments;
   of_this_call.call = number;
   const bool is_call_of_cufft = source_of(request.sides.front()).starts_with("cufft");

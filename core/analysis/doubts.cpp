@@ -52,13 +52,15 @@ Doubt doubt_from(Amplifier amplifier) {
     case Amplifier::logarithm: return Doubt::logarithm;
     case Amplifier::quotient: return Doubt::quotient;
     case Amplifier::phase: return Doubt::phase;
+    case Amplifier::zero_result: return Doubt::tiny_noise;
     case Amplifier::none: break;
   }
   return Doubt::none;
 }
 
 Doubt doubt_from(Amplifier amplifier, Course course) {
-  const bool leaves_no_mark = amplifier == Amplifier::none || amplifier == Amplifier::many_steps;
+  const bool leaves_no_mark = amplifier == Amplifier::none || amplifier == Amplifier::many_steps ||
+                              amplifier == Amplifier::zero_result;
   switch (course) {
     case Course::gradual: return Doubt::gradual_growth;
     case Course::unclear_jump: return leaves_no_mark ? Doubt::unclear_jump : doubt_from(amplifier);

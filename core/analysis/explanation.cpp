@@ -116,6 +116,10 @@ std::string doubt_text(const Study& study, Doubt doubt) {
       return "That is more than one transform's rounding, but cancellation or many steps leave as much in a "
              "correct program. " +
              small_difference_advice(study);
+    case Doubt::tiny_noise:
+      return "The two are far from equal, but both are so small that they may be nothing but the rounding of "
+             "a result that should be zero. If they should be more than that, this is a bug. " +
+             small_difference_advice(study);
     case Doubt::longer_computation:
       return "One side is within the limits of the assumed operation and the other just beyond them, as "
              "several steps "
@@ -163,9 +167,9 @@ std::string doubt_text(const Study& study, Doubt doubt) {
              std::string(study.reference.values.empty() ? "give the dumps of a float64 run with --reference."
                                                         : "dump more often before this step.");
     case Doubt::threshold:
-      return "The difference lies in a few weak values, as when rounding puts a value on either side of a "
-             "threshold. "
-             "If the program has no threshold, comparison or maximum there, suspect a bug.";
+      return "Most of the difference lies in a small share of the values or of the frequencies, as when "
+             "rounding puts one on either side of a threshold. If this step has no threshold, comparison or "
+             "maximum, it is a bug. If it has one, dump the values that go into it.";
     case Doubt::coarse_reference:
       return fmt::format(
           "The reference is no more precise than the {} results, so it cannot tell which is right. {}",
@@ -225,11 +229,12 @@ std::string measured_failure(const Study& study, const StageResult& result) {
     return "The difference is small beside the peak, but rounding does not turn a weak signal into exact "
            "zeros.";
   const Index members = (by_reference ? result.reference_limits : result.pair.limits).members.count();
+  // Beside a side of zeros, the limits are next to nothing.
+  const bool is_countable = assessment->excess < 1 / float64_format.unit_roundoff();
   return fmt::format(
       "{}, and {} what rounding explains{}.",
       largest_difference(assessment->difference, by_reference ? "error" : "difference"),
-      std::isfinite(assessment->excess) ? format_number(roughly(assessment->excess), 2) + " times"
-                                        : "far more than",
+      is_countable ? format_number(roughly(assessment->excess), 2) + " times" : "far more than",
       members > 1 ? fmt::format(", in {} of {} batch members", assessment->failing_members, members) : "");
 }
 

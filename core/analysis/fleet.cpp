@@ -41,7 +41,8 @@ void remark_on_minorities(std::vector<FleetMember>& members) {
     }
     for (const auto& [twins, count] : counts) {
       if (2 * count > alike && twins != member.twins)
-        member.remark = fmt::format("Right, but with other bits than {} others of its kind.", count);
+        member.remark = fmt::format(
+            "It is within rounding, but its bits differ from those of {} others of its kind.", count);
     }
   }
 }

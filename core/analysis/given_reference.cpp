@@ -27,6 +27,16 @@ struct Nearest {
   Differences errors;
 };
 
+/// A reference that was saved as a flat list takes the shape of the results.
+Array shaped_like_results(const Array& reference, const StageSides& sides) {
+  for (const StageValues* side : sides) {
+    if (side != nullptr && is_flat(reference.shape()) && side->values.size() == reference.size() &&
+        !is_flat(side->values.shape()))
+      return reference.reshaped(side->values.shape());
+  }
+  return reference;
+}
+
 std::optional<Nearest> nearest_side(const StageSides& sides, const Array& reference, const Peers& peers) {
   std::optional<Nearest> nearest;
   for (std::size_t run = 0; run < sides.size(); ++run) {
@@ -82,7 +92,8 @@ bool err_in_one_mode(const Aligned& one, const Aligned& other) {
 Doubt doubt_beside(const Nearest& yardstick, const Aligned& pair, const Limits& limits,
                    const Assessment& assessment, Course course) {
   const Doubt doubt = doubt_of_growth(pair, limits, assessment, course);
-  const bool is_open = doubt == Doubt::none || doubt == Doubt::cancellation || doubt == Doubt::unclear_jump;
+  const bool is_open = doubt == Doubt::none || doubt == Doubt::cancellation || doubt == Doubt::tiny_noise ||
+                       doubt == Doubt::unclear_jump;
   if (!is_open || course == Course::jump || course == Course::carried || assessment.difference.one_sided > 0)
     return doubt;
   // A few values that stand apart are a fault between any two files, unless a mask or a clamp may have set
@@ -118,12 +129,14 @@ Doubt doubt_of_reference(const StageResult& result, const std::optional<Nearest>
 
 }  // namespace
 
-StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const Array& reference,
+StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const Array& given,
                                      const Peers& peers) {
+  const Array reference = shaped_like_results(given, sides);
   Peers known = peers;
   if (std::ranges::any_of(peers.axes,
                           [&](int axis) { return axis >= reference.rank() || axis < -reference.rank(); }))
     known.axes.clear();
+  known.axes = checked_axes(known.axes, reference.rank());
   const std::optional<Nearest> nearest = nearest_side(sides, reference, known);
   const bool has_yardstick = nearest && is_yardstick(*nearest, sides, known);
   if (has_yardstick) known.rounds = 1;

@@ -252,13 +252,19 @@ class Inference {
   /// Whether a diagnosed study under an interpretation that no side proves is still more than a guess.
   [[nodiscard]] bool stands_without_proof(const Study& study) const {
     constexpr double nearly_right = 1e-2;
+    if (passes(study.verdict))
+      return std::ranges::any_of(all_results(), [&](std::size_t result) { return proves(study, result); });
     if (study.verdict != Verdict::mismatch || is_fully_stated(stated_, request_.operands.input)) return true;
     const bool has_operation = stated_.operation != Operation::unknown;
     const bool is_alone = results_.size() == 1;
     if ((has_operation || is_alone) && std::ranges::any_of(study.causes, is_never_intended)) return true;
     if (!has_operation || (!is_alone && sides_agree(study.stages.back()))) return false;
-    return (is_alone && study.causes.front().kind != CauseKind::unknown) ||
-           relative_error(side_of(study, 0)) < nearly_right;
+    const auto is_named = [](const Cause& cause) { return cause.kind != CauseKind::unknown; };
+    const auto is_near = [&](std::size_t result) {
+      return relative_error(side_of(study, result)) < nearly_right;
+    };
+    return (is_alone && std::ranges::any_of(study.causes, is_named)) ||
+           std::ranges::any_of(all_results(), is_near);
   }
 
   [[nodiscard]] Study as_a_guess(Study study) const {

@@ -9,8 +9,8 @@ namespace {
 
 /// `values` with the shape and the meaning of the reference, if they hold the same elements.
 Array shaped_like(const Array& values, const Shape& shape, Meaning meaning) {
-  const bool is_flat = squeezed(values.shape()).size() == 1;
-  if (values.size() != element_count(shape) || (!is_flat && squeezed(values.shape()) != squeezed(shape))) {
+  if (values.size() != element_count(shape) ||
+      (!is_flat(values.shape()) && squeezed(values.shape()) != squeezed(shape))) {
     return values.rank() > std::ssize(shape) ? values.reshaped(squeezed(values.shape())) : values;
   }
   meaning.stored_as = values.meaning().stored_as;
@@ -85,7 +85,7 @@ void measure_pair(StageResult& result, const StageSides& sides) {
     return;
   }
   const Aligned both = aligned_pair(result, sides[pair.a]->values, sides[pair.b]->values);
-  if (!both.matched()) return;
+  if (!both.matched() || both.a.empty()) return;
   const bool same_batch =
       both.a.rank() == exact.rank() && limits_in(both, limits).members.count() == limits.members.count();
   pair.limits = same_batch ? limits_in(both, limits) : Limits{{both.a.shape(), {}}, {limits.each.front()}};

@@ -11,10 +11,4 @@ std::optional<NumberFormat> format_of_results(const Request& request);
 /// Throws InputError, or OutOfMemory if the job cannot fit.
 Study prepared_study(const Request& request);
 
-/// Gives the runs names that tell them apart. Files are A, B and so on.
-void name_runs(Study& study);
-
-/// Notes the known defects of the runs' libraries, and how like engines' environments differ.
-void note_environments(Study& study);
-
 }  // namespace fftscope

@@ -5,6 +5,7 @@
 #include "core/analysis/memory_estimate.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/experiment/kernels.hpp"
+#include "core/experiment/single_transform.hpp"
 #include "core/io/load.hpp"
 
 namespace fftscope {
@@ -80,6 +81,12 @@ void merge_capture(Request& request, const Capture& capture, const std::string& 
   experiment.transform = std::max(experiment.transform, other.transform);
 }
 
+bool states_anything(Experiment experiment) {
+  experiment.input.clear();
+  return experiment != Experiment() &&
+         (experiment != with_nothing_stated(experiment) || experiment.format() || experiment.iterations > 1);
+}
+
 }  // namespace
 
 void add_engines(Request& request, std::vector<std::string> engines) {
@@ -118,11 +125,20 @@ Request capture_request(const Capture& capture) {
   return request;
 }
 
-bool has_use_for_input(Request& request, const std::string& input) {
-  if (request.operands.input.empty() && request.obstacle.empty()) return true;
-  if (!input.empty() && input != request.experiment.input)
-    request.notes.push_back(fmt::format("The capture holds its own input, so {} was not used.", input));
-  return false;
+void set_input(Request& request, const Experiment& stated, const std::function<Operands()>& operands) {
+  if (!request.obstacle.empty()) return;
+  if (!request.operands.input.empty()) {
+    if (stated.input != request.experiment.input)
+      request.notes.push_back(
+          fmt::format("The capture holds its own input, so {} was not used.", stated.input));
+    return;
+  }
+  const Experiment saved = std::exchange(request.experiment, stated);
+  if (!stated.format()) request.experiment.set_format(saved.format());
+  if (!stated.keep) request.experiment.keep = saved.keep;
+  request.operands = operands();
+  if (request.operands.input.empty())
+    throw InputError(stated.input + " has no elements, so it cannot be the input.");
 }
 
 Request compare_request(const std::vector<std::string>& sources, const Experiment& experiment,
@@ -155,12 +171,14 @@ Request compare_request(const std::vector<std::string>& sources, const Experimen
   if (!request.obstacle.empty()) {
     request.operands = {};
     request.experiment = {};
-  } else if (!experiment.input.empty() && has_use_for_input(request, experiment.input)) {
-    request.experiment = experiment;
-    request.operands = load_operands(experiment, access);
-    if (request.operands.input.empty())
-      throw InputError(experiment.input + " has no elements, so it cannot be the input.");
   }
+  const bool keeps_saved_options =
+      !first_capture.empty() && (experiment.input.empty() || !request.operands.input.empty());
+  if (keeps_saved_options && states_anything(experiment))
+    request.notes.push_back(fmt::format(
+        "{} says how its results were made, so the options that say so were not used.", first_capture));
+  if (!experiment.input.empty())
+    set_input(request, experiment, [&] { return load_operands(experiment, access); });
   return request;
 }
 

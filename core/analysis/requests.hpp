@@ -18,8 +18,9 @@ Request run_request(const Experiment& experiment, const std::vector<std::string>
 Request compare_request(const std::vector<std::string>& sources, const Experiment& experiment,
                         Access access = Access::copy);
 
-/// False if a capture has brought its own input, in which case the request gets a note that says so.
-bool has_use_for_input(Request& request, const std::string& input);
+/// Gives the request an input, and what is `stated` of it. If a capture has brought its own, adds a note
+/// instead.
+void set_input(Request& request, const Experiment& stated, const std::function<Operands()>& operands);
 
 /// Empty for an empty `source`.
 GivenReference load_reference(const std::string& source, Access access = Access::copy);

@@ -6,6 +6,7 @@
 #include "core/analysis/judge.hpp"
 #include "core/analysis/preparation.hpp"
 #include "core/analysis/remote_engines.hpp"
+#include "core/analysis/run_notes.hpp"
 #include "core/analysis/verdict_rules.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/engine_name.hpp"
@@ -98,11 +99,11 @@ class StudyRunner {
       supplies_.emplace_back(place_of(side) == Place::other_machine
                                  ? remote_feed(*lab_.machines(), job, occurrence)
                                  : local_feed(lab_.worker(job.engine, occurrence), job));
-      if (job.limits_for) oracle_ = &supplies_.back();
+      if (job.limits_for) reference_ = &supplies_.back();
     }
-    if (!study_.problem || oracle_ != nullptr || !request_.preview.empty()) return;
+    if (!study_.problem || reference_ != nullptr || !request_.preview.empty()) return;
     const std::string name(reference_engine);
-    oracle_ = &own_oracle_.emplace(lab_.worker(name), job_for(name));
+    reference_ = &own_oracle_.emplace(lab_.worker(name), job_for(name));
   }
 
   void collect() {
@@ -123,7 +124,7 @@ class StudyRunner {
     StageSides sides(supplies_.size());
     for (const auto& [place, side] : turns_) {
       // The reference has the processor while a GPU or another machine is still at work.
-      if (place > Place::host && oracle_ != nullptr) oracle_->await(stage, stop_);
+      if (place > Place::host && reference_ != nullptr) reference_->await(stage, stop_);
       if (place != Place::finished || is_last_round) offer(sides[side] = supplies_[side].await(stage, stop_));
     }
     return sides;
@@ -143,11 +144,12 @@ class StudyRunner {
   StageResult judged(Stage stage, const StageSides& sides) {
     if (const Array& given = request_.reference.values; !given.empty())
       return judge_by_given_reference(stage, sides, given, peers_of(study_, axes_of(sides)));
-    if (oracle_ == nullptr)
+    if (reference_ == nullptr)
       return judge_by_agreement(stage, sides, peers_of(study_, axes_of(sides)), study_.notes);
-    const StageValues* exact = oracle_->await(stage, stop_);
-    if (exact == nullptr) throw EngineError("The reference could not be computed. " + oracle_->run().error);
-    return judge_by_reference(stage, sides, exact->values, oracle_->limits(stage));
+    const StageValues* exact = reference_->await(stage, stop_);
+    if (exact == nullptr)
+      throw EngineError("The reference could not be computed. " + reference_->run().error);
+    return judge_by_reference(stage, sides, exact->values, reference_->limits(stage));
   }
 
   [[nodiscard]] Axes axes_of(const StageSides& sides) const {
@@ -185,7 +187,7 @@ class StudyRunner {
       for (const auto& [place, side] : turns_) {
         if (place != Place::finished) supplies_[side].drop(Stage::output);
       }
-      oracle_->drop(Stage::output);
+      reference_->drop(Stage::output);
     }
   }
 
@@ -249,7 +251,7 @@ class StudyRunner {
   std::multimap<Place, std::size_t> turns_;
   std::optional<Supply> own_oracle_;
   /// The reference: one of the sides, or our own.
-  Supply* oracle_ = nullptr;
+  Supply* reference_ = nullptr;
   bool mismatched_ = false;
   std::optional<StageResult> failing_round_;
   std::vector<std::map<Stage, StageValues>> failing_stages_;

@@ -17,6 +17,7 @@ bool yields_to_a_cause(Doubt doubt) {
   switch (doubt) {
     case Doubt::none:
     case Doubt::cancellation:
+    case Doubt::tiny_noise:
     case Doubt::paired_members:
     case Doubt::printed_input:
     case Doubt::logarithm:

@@ -22,6 +22,8 @@ Shape unravel(Index flat, const Shape& shape);
 Index ravel(const Shape& position, const Shape& shape);
 /// Without its axes of length 1. A single element keeps one axis.
 Shape squeezed(const Shape& shape);
+/// Whether exactly one axis is longer than 1.
+inline bool is_flat(const Shape& shape) { return squeezed(shape).size() == 1; }
 Shape lengths_along(const Shape& shape, const Axes& axes);
 
 /// The last `count` of `rank` axes.

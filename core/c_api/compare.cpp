@@ -47,12 +47,13 @@ fftscope_answer compare_given_folders(Lab& lab, const fftscope_request& given) {
 
 Request request_of_arrays(const fftscope_request& given) {
   Request request = compare_request(result_sources(given), Experiment());
-  if (has_use_for_input(request, given.input.name) &&
-      (!given.input.name.empty() || std::ranges::none_of(result_sources(given), is_capture))) {
-    request.experiment = given.stated.of_results(given.input.name);
-    if (!given.input.name.empty())
-      request.operands = {given.input.values(),
-                          given.kernel.buffer ? *given.kernel.buffer : load_kernel(request.experiment)};
+  const Experiment stated = given.stated.of_results(given.input.name);
+  if (!given.input.name.empty()) {
+    set_input(request, stated, [&] {
+      return Operands{given.input.values(), given.kernel.buffer ? *given.kernel.buffer : load_kernel(stated)};
+    });
+  } else if (std::ranges::none_of(result_sources(given), is_capture)) {
+    request.experiment = stated;
   }
   if (request.sides.empty()) {
     for (const GivenArray& result : given.results)

@@ -45,7 +45,7 @@ Transfers::Chunk& Transfers::chunk(std::size_t number) {
 }
 
 bool Transfers::needs_chunks(std::size_t bytes) const {
-  return bytes > (is_benchmarking_ ? largest_pinned : largest_pinned_for_one_run);
+  return bytes > (has_benchmarked_ ? largest_pinned : largest_pinned_for_one_run);
 }
 
 Storage Transfers::host_storage(std::size_t bytes) {
@@ -100,7 +100,7 @@ Array Transfers::download(const std::byte* from, const Shape& shape, ElementType
 }
 
 Array Transfers::pinned_copy(const Array& array) {
-  is_benchmarking_ = true;
+  has_benchmarked_ = true;
   const Storage storage = host_storage(array.bytes().size());
   parallel_copy(array.bytes().data(), storage.get(), array.bytes().size());
   return {array.shape(), array.type(), storage, array.meaning()};

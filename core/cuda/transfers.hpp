@@ -32,8 +32,9 @@ class Transfers {
   const Device& device_;
   std::shared_ptr<BlockPool> pinned_;
   std::array<Chunk, 2> chunks_;
-  /// Only a benchmark asks for a pinned copy of its input.
-  bool is_benchmarking_ = false;
+  /// Only a benchmark asks for a pinned copy of its input. Its large blocks then stay in the pool, ready for
+  /// reuse.
+  bool has_benchmarked_ = false;
 };
 
 }  // namespace fftscope::cuda

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <numbers>
 
+#include "core/array/precision.hpp"
 #include "core/array/random.hpp"
 #include "core/transform/exact_transform.hpp"
 
@@ -78,7 +79,8 @@ class Profile {
     if (sample_.empty()) return Amplifier::none;
     if (difference_.one_sided > 0) return amplifier_of_non_finite();
     if (holds_phases() || has_flat_spectrum()) return Amplifier::phase;
-    if (is_left_by_cancellation() || may_be_nothing_but_rounding()) return Amplifier::many_steps;
+    if (is_left_by_cancellation()) return Amplifier::many_steps;
+    if (may_be_nothing_but_rounding()) return Amplifier::zero_result;
     if (find_wrong_elements()) {
       // Among a handful of values, any one is likely to be among the lowest or the largest.
       const bool has_ranks = a_.size() >= 16;
@@ -160,29 +162,49 @@ class Profile {
     const auto [smaller, larger] = std::minmax(difference_.a.l2, difference_.b.l2);
     const double share_of_positive = share_of(sample_, [](const Element& e) { return e.a.real() > 0; });
     const double share_of_negative = share_of(sample_, [](const Element& e) { return e.a.real() < 0; });
-    return difference_.peak() < tiny && larger < 4 * smaller && difference_.error.l2 > 0.5 * smaller &&
+    return is_as_small_as_rounding() && larger < 4 * smaller && difference_.error.l2 > 0.5 * smaller &&
            std::max(share_of_positive, share_of_negative) < 0.8 && !differ_only_in_part();
+  }
+
+  [[nodiscard]] bool is_as_small_as_rounding() const {
+    if (difference_.peak() >= tiny) return false;
+    const bool is_float64 = coarser(evident_format(a_), evident_format(b_)) == float64_format;
+    return !is_float64 || a_.meaning().printed || b_.meaning().printed ||
+           difference_.peak() < tiny * float64_format.unit_roundoff() / float32_format.unit_roundoff();
   }
 
   [[nodiscard]] bool differ_only_in_part() const {
     return share_of(sample_, [](const Element& e) { return e.a != 0.0 && e.relative_error() < 1e-3; }) > 0.5;
   }
 
-  /// Phase correlation is the inverse transform of phasors, so its norm is 1, √N or N.
-  [[nodiscard]] bool has_flat_spectrum() const {
+  /// Phase correlation is the inverse transform of phasors, so its norm is 1, √N or N. A small constant in
+  /// the divisor fades out the weakest frequencies, and lowers the square of the norm as much as the peak.
+  [[nodiscard]] bool has_size_of_a_phase_correlation() const {
     const Members& members = limits_.members;
     const double norm = difference_.a.l2 / std::sqrt(members.count());
-    const auto has_norm = [&](double power) {
-      return std::abs(norm / std::pow(members.size(), power) - 1) < 0.05;
-    };
-    if (std::abs(difference_.b.l2 / difference_.a.l2 - 1) > 0.01 ||
-        !(has_norm(0) || has_norm(0.5) || has_norm(1)))
-      return false;
+    const double imbalance = std::abs(difference_.b.l2 / difference_.a.l2 - 1);
     // Noise of variance 1 has such a norm too, but no peak.
     if (difference_.a.peak < 8 * norm / std::sqrt(members.size())) return false;
-    const TransformSpec fft{.axes = members.axes(), .lengths = lengths_along(a_.shape(), members.axes())};
+    return std::ranges::any_of(std::array{0.0, 0.5, 1.0}, [&](double power) {
+      const double unit = std::pow(members.size(), power);
+      const bool is_faded = norm < unit &&
+                            std::abs(std::log2(norm * norm / (unit * difference_.a.peak))) < 1 &&
+                            imbalance < 0.2;
+      return is_faded || (std::abs(norm / unit - 1) < 0.05 && imbalance <= 0.01);
+    });
+  }
+
+  [[nodiscard]] bool has_flat_spectrum() const {
+    if (!has_size_of_a_phase_correlation()) return false;
+    const Axes axes = limits_.members.axes();
+    const TransformSpec fft{.axes = axes, .lengths = lengths_along(a_.shape(), axes)};
     const Elements spectra = sample_of(exact_transform(a_, fft), exact_transform(b_, fft));
-    return !spectra.empty() && are_phasors(spectra);
+    if (spectra.empty()) return false;
+    Elements plateau = spectra;
+    std::erase_if(plateau, [top = quantile(spectra, 1, &Element::smaller)](const Element& e) {
+      return e.smaller() < 0.99 * top;
+    });
+    return are_phasors(spectra) || (30 * plateau.size() > spectra.size() && are_phasors(plateau));
   }
 
   /// False if there are none, or if they are more than half of all.

@@ -15,7 +15,9 @@ enum class Amplifier {
   /// Only the largest values differ much, as after a division by nearly zero.
   quotient,
   /// The data are phases, which wrap round, and mean nothing where the magnitude is nearly zero.
-  phase
+  phase,
+  /// Both sides are tiny noise, as where the exact result is zero.
+  zero_result
 };
 
 /// For two results of one shape whose `assessment` against `limits` is a mismatch. It looks for the marks

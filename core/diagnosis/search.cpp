@@ -118,6 +118,8 @@ std::optional<Diagnosis> with_local_fault(const Candidates& candidates) {
 
 /// Two undos in turn, with or without a scale, of which each is needed.
 std::optional<Diagnosis> enumerated_pair(const Candidates& candidates, Trial& trial) {
+  // One value fits countless pairs, and proves none.
+  if (trial.score({}, std::ssize(trial.evidence().sample)).telling < 2) return std::nullopt;
   Trial reshaped(trial.evidence().in_expected_shape());
   const Candidates seconds = proposed(reshaped, {Method::enumerated});
   for (const Candidate& first : candidates) {

@@ -175,7 +175,9 @@ Cause unknown_cause(const Evidence& evidence) {
     const bool has_no_lead = cause.advice == CauseKind::unknown.advice;
     if (has_no_lead && !evidence.has_reference() && !evidence.input_was_tried && !evidence.is_whole_program)
       cause.advice =
-          "Give the input with --input, and any kernel with --kernel, to learn which side is wrong.";
+          "Give the input with --input, and any kernel with --kernel, to learn which side is wrong. If these "
+          "are the ends of long iterations, compare folders of dumps instead: in a chaotic problem two "
+          "correct runs part too.";
   }
   cause.detail = evidence.sentence(cause.detail);
   return cause;

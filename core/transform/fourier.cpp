@@ -12,7 +12,7 @@ Fourier::Fourier(Index batch, const Shape& sizes, Direction direction, Precision
 Array Fourier::operator()(const Array& values) const {
   Array input = converted(values, type_);
   if (reinterpret_cast<std::uintptr_t>(input.storage().get()) % storage_alignment != 0)
-    input = cropped(input, Shape(input.rank()), input.shape());
+    input = Array::generate(input.shape(), type_, [&](Index i) { return values[i]; });
   ArrayBuilder output(values.shape(), type_);
   // FFTW leaves the input of an out-of-place complex transform as it is.
   plan_.execute(input.storage().get(), output.data());

@@ -8,15 +8,13 @@
 namespace fftscope {
 namespace {
 
-bool is_flat(const Array& array) { return squeezed(array.shape()).size() == 1; }
-
 /// `array` with the axes of length 1 that `model` has, if they have equally many other axes.
 Array with_axes_of(const Array& array, const Array& model) {
   const Shape lengths = squeezed(array.shape());
   if (array.shape() == model.shape() || array.size() <= 1 || model.size() <= 1 ||
       lengths.size() != squeezed(model.shape()).size())
     return array;
-  if (array.rank() == model.rank() && !is_flat(array)) return array;
+  if (array.rank() == model.rank() && !is_flat(array.shape())) return array;
   Shape shape = model.shape();
   auto next = lengths.begin();
   for (Index& length : shape) {
@@ -25,9 +23,11 @@ Array with_axes_of(const Array& array, const Array& model) {
   return array.reshaped(shape);
 }
 
-/// The magnitudes of a full spectrum show it by their symmetry, where other real arrays may just be cut
-/// short.
-bool is_even_about_zero(const Array& full, int halved) {
+/// The full spectrum of real data shows it by its symmetry. Without that, a real array may just be cut short,
+/// and a short complex one may have lost a batch member.
+bool may_be_halved(const Array& full, int halved) {
+  constexpr Index longest_by_chance = 8;
+  if (full.is_complex() && full.shape()[halved] > longest_by_chance) return true;
   return std::ranges::any_of(plausible_axes(full.shape()), [&](const Axes& axes) {
     return std::ranges::count(axes, halved) > 0 && is_hermitian(full, axes, 1e-4);
   });
@@ -44,7 +44,7 @@ std::optional<int> halved_axis(const Array& half, const Array& full) {
     const Index stated_length = half.meaning().full_length;
     if (full.meaning().full_length > 0 || (stated_length > 0 && stated_length != full.shape()[axis]))
       continue;
-    if (full.is_complex() || is_even_about_zero(full, axis)) return axis;
+    if (stated_length > 0 || may_be_halved(full, axis)) return axis;
   }
   return std::nullopt;
 }
@@ -57,8 +57,9 @@ Aligned with_shapes_matched(const Array& a, const Array& b, const Axes& axes) {
   follower = with_axes_of(follower, leader);
   if (pair.matched()) return pair;
 
-  if (a.size() == b.size() && (is_flat(a) || is_flat(b))) {
-    const Shape shape = is_flat(leader) && !is_flat(follower) ? follower.shape() : leader.shape();
+  if (a.size() == b.size() && (is_flat(a.shape()) || is_flat(b.shape()))) {
+    const Shape shape =
+        is_flat(leader.shape()) && !is_flat(follower.shape()) ? follower.shape() : leader.shape();
     if (a.size() > 1)
       pair.note = fmt::format("The flat list of {} values was read as {}.", a.size(), format_shape(shape));
     pair.a = a.reshaped(shape);
@@ -95,7 +96,7 @@ Array joined_like(const Array& values, const Shape& model) {
   const bool has_parts_axis = values.shape().back() == 2 && values.rank() > std::ssize(model);
   const bool has_same_elements =
       joined.size() == element_count(model) &&
-      (is_flat(joined) || values.shape().back() == 2 || squeezed(joined.shape()) == squeezed(model));
+      (is_flat(joined.shape()) || values.shape().back() == 2 || squeezed(joined.shape()) == squeezed(model));
   return has_parts_axis || has_same_elements ? joined : values;
 }
 

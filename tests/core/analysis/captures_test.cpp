@@ -1,5 +1,6 @@
 #include "core/analysis/command_line.hpp"
 #include "core/analysis/report.hpp"
+#include "core/experiment/single_transform.hpp"
 #include "core/io/load.hpp"
 #include "tests/support/studies.hpp"
 
@@ -68,6 +69,13 @@ TEST_F(Captures, OfThreeMachinesNameTheOddOneOut) {
   EXPECT_THAT(group_lines(study),
               ElementsAre(HasSubstr("(equal bit for bit): rounding"), HasSubstr("2.h5 (recorded): mismatch"),
                           HasSubstr("odd one out")));
+}
+
+TEST_F(Captures, SayThatTheyOverruleOptions) {
+  const std::string capture = saved("c.h5", "fftw");
+  EXPECT_THAT(compare_request({capture}, {.operation = Operation::unknown, .norm = Norm::ortho}).notes,
+              Contains(HasSubstr("were not used")));
+  EXPECT_THAT(compare_request({capture}, with_nothing_stated(nothing_stated)).notes, IsEmpty());
 }
 
 TEST_F(Captures, NameNothingThatIsOpened) {

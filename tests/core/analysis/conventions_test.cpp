@@ -42,6 +42,7 @@ TEST(Conventions, NoCorrectPairIsAMismatch) {
                                                 << study_text(alone);
     inconclusive_alone += alone.verdict == Verdict::inconclusive ? 1 : 0;
   }
+  EXPECT_LT(inconclusive_alone, drawn_pairs / 50);
   fmt::print("conventions: without the input, {} of {} correct pairs are inconclusive\n", inconclusive_alone,
              drawn_pairs);
 }
@@ -104,6 +105,7 @@ TEST(Conventions, APlantedFaultGetsNoWrongNameAndNoWrongSide) {
     EXPECT_THAT(study.at_fault(), ElementsAre(faulty));
     ++blamed;
   }
+  EXPECT_GT(blamed, 0.9 * drawn_pairs);
   fmt::print(
       "conventions: of {} faults, {} are named, {} blamed on their side, and {} are another convention\n",
       drawn_pairs, named, blamed, other_conventions);

@@ -14,6 +14,19 @@ TEST(GivenReference, SidesThatErrAlikeAreRounding) {
     EXPECT_EQ(answer_for(size, 3 * size).verdict, Verdict::rounding) << size;
 }
 
+TEST(GivenReference, MayBeFlatAndTakesAxesFromTheEnd) {
+  const Array exact = widened_state_at(1);
+  EXPECT_EQ(answer_for(1e-5, 2e-5, exact.reshaped({exact.size()})).verdict, Verdict::rounding);
+  Request request{
+      {.operation = Operation::unknown, .axes = {-1}},
+      {},
+      {file_run("a", disturbed(state_at(1), 1e-5, 2)), file_run("b", disturbed(state_at(1), 1e-5, 3))}};
+  request.reference = {"exact", exact};
+  EXPECT_EQ(studied(request).verdict, Verdict::rounding);
+  request.experiment.axes = {1, -1};
+  EXPECT_THAT(error_of([&] { studied(request); }), HasSubstr("twice"));
+}
+
 TEST(GivenReference, TheSideThatIsFarFurtherIsWrong) {
   EXPECT_THAT(answer_for(1e-5, 5e-3).at_fault, ElementsAre(1));
   EXPECT_THAT(answer_for(5e-3, 1e-5).at_fault, ElementsAre(0));

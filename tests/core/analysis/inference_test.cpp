@@ -34,6 +34,12 @@ TEST_F(Inference, AConventionHidesNoBug) {
   EXPECT_THAT(study.causes.at(0).detail, HasSubstr("only at [2, 7]"));
 }
 
+TEST_F(Inference, ABufferThatStillHoldsTheInputDoesNotPass) {
+  EXPECT_EQ(studied({nothing_stated, {input}, {file_run("a", input)}}).verdict, Verdict::inconclusive);
+  EXPECT_EQ(judged(input, input).verdict, Verdict::inconclusive);
+  EXPECT_TRUE(passes(judged(input, input, {.operation = Operation::roundtrip}).verdict));
+}
+
 TEST_F(Inference, WhatIsStatedIsNeverOverruled) {
   const Study study =
       judged(ortho, jittered(ortho), {.operation = Operation::unknown, .norm = Norm::backward});

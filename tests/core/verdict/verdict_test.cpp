@@ -123,6 +123,35 @@ TEST(Verdicts, CancellationIsSettledOnlyByTheInput) {
   EXPECT_EQ(compared(a, b, edges, operands).verdict, Verdict::rounding);
 }
 
+TEST(Verdicts, ALostBatchMemberIsNoHalfSpectrum) {
+  const Array batch = noise({4, 32}, complex64);
+  EXPECT_EQ(compared(batch, cropped(batch, {0, 0}, {3, 32})).verdict, Verdict::mismatch);
+}
+
+TEST(Verdicts, TinyNoiseIsInDoubtOnlyWhereRoundingCanBeThatLarge) {
+  const auto tiny = [](ElementType type, std::uint64_t seed) {
+    return mapped(noise({32, 32}, type, seed), [](Complex value, Index /*i*/) { return 1e-6 * value; });
+  };
+  EXPECT_EQ(compared(tiny(float32, 1), tiny(float32, 2)).verdict, Verdict::inconclusive);
+  EXPECT_EQ(compared(tiny(float64, 1), tiny(float64, 2)).verdict, Verdict::mismatch);
+}
+
+TEST(Verdicts, APhaseCorrelationWhoseWeakFrequenciesFadeOutIsNoMismatch) {
+  const auto correlation = [](std::uint64_t seed) {
+    const auto bin = [](Complex rounding, Index i) {
+      const double row = std::remainder(i / 64, 64);
+      const double column = std::remainder(i % 64, 64);
+      return std::hypot(row, column) < 20 ? std::polar(1.0, std::numbers::pi * (3 * row + 5 * column) / 32)
+                                          : 0.1 * rounding;
+    };
+    return computed({.operation = Operation::ifft}, {mapped(noise({64, 64}, complex64, seed), bin)})
+        .with_meaning({});
+  };
+  const Study study = compared(correlation(1), correlation(2));
+  EXPECT_EQ(study.verdict, Verdict::inconclusive);
+  EXPECT_EQ(study.deciding()->doubt, Doubt::phase);
+}
+
 TEST(Verdicts, AHalfSpectrumAgainstAFullOneIsNoFault) {
   for (const Index width : {16, 15}) {
     const Array input = noise({6, width}, float32);
