@@ -229,6 +229,8 @@ def judge(folder, cli):
         print(line + " ".join(answer.get("assumed", [])))
     for (label, verdict), count in sorted(counts.items()):
         print(f"{label}: {count} {verdict}")
+    if not counts:
+        sys.exit(f"{folder} holds no cases.")
     sys.exit(any(verdict in ("mismatch", "error") for _, verdict in counts))
 
 

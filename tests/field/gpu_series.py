@@ -159,6 +159,8 @@ def outcome(cli, folder, arguments, bad):
     if "error" in answer:
         return "WRONG: " + answer["error"]
     at_its_step = (answer["first_mismatch"] or answer["first_jump"] or "").startswith(f"it{bad}-")
+    if bad and answer["verdict"] in ("identical", "rounding"):
+        return "WRONG: the bug passes"
     if answer["verdict"] != "mismatch":
         return f"{answer['verdict']}, " + ("jump at the bug" if at_its_step else answer["growth"])
     return "found" if at_its_step and answer["at_fault"] != "a" else "WRONG: " + answer["message"]

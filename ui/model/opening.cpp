@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 
 #include "core/analysis/requests.hpp"
+#include "core/engine/engine_name.hpp"
 #include "core/experiment/kernels.hpp"
 #include "core/io/load.hpp"
 #include "core/record/source_kind.hpp"
@@ -164,8 +165,10 @@ void dropOutdatedRuns(Opening& next, const Request& before) {
                     request.operands.input.storage() == before.operands.input.storage();
   if (same || std::ranges::none_of(request.sides, isRecorded)) return;
   std::erase_if(request.sides, isRecorded);
-  if (request.sides.empty()) request.sides.emplace_back("fftw");
-  if (request.sides.size() == 1) request.sides.emplace_back("reference");
+  if (request.sides.empty() ||
+      (request.sides.size() == 1 && source_of(request.sides.front()) == reference_engine))
+    request.sides = {"fftw"};
+  if (request.sides.size() == 1) request.sides.emplace_back(std::string(reference_engine));
   request.obstacle.clear();
   request.notes.clear();
   next.captures.clear();

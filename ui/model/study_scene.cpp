@@ -9,7 +9,14 @@ namespace {
 
 QString sideTitle(const Study& study, std::size_t run, const QString& letter) {
   if (study.runs.size() == 1) return qs(study.runs.front().title());
-  return run < study.runs.size() ? letter + ": " + qs(study.runs[run].title()) : letter;
+  const QString title = run < study.runs.size() ? qs(study.runs[run].title()) : letter;
+  return title == letter ? letter : letter + ": " + title;
+}
+
+/// Among three or more runs, the one with the cause need not be one of the two that were on show.
+QString undoneTitle(const Study& study) {
+  if (study.runs.size() <= 2 || study.causes.empty()) return QObject::tr("With the cause undone");
+  return QObject::tr("%1, with the cause undone").arg(qs(study.names.at(study.causes.front().run)));
 }
 
 int firstLapse(const Study& study, Stage stage) {
@@ -84,7 +91,7 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
 
   auto [a, b] = shown_runs(study);
   if (!study.runs[a].stages.contains(scene.stage)) std::swap(a, b);
-  QString second = undone ? QObject::tr("With the cause undone") : sideTitle(study, b, "B");
+  QString second = undone ? undoneTitle(study) : sideTitle(study, b, "B");
   const QString execution = scene.execution > 1 ? QObject::tr(", execution %1").arg(scene.execution) : "";
   const QString brief = undone ? QObject::tr("Undone") : "B" + execution;
   second += execution;

@@ -31,7 +31,7 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
   addSlider(EditKind::partial_fourier, tr("Partial Fourier"), {0.98, 0.4, 58, false, true},
             tr("Keeps this fraction of the lines"));
   axis_->setObjectName("editAxis");
-  form_->addRow(tr("Lines along"), axis_);
+  form_->addRow(tr("Skip along"), axis_);
   hann_->setObjectName("hann");
   hermitian_->setObjectName("hermitian");
   hermitian_->setToolTip(tr("Each edit is mirrored, so that a real image stays real"));

@@ -41,8 +41,10 @@ void SideChooser::setSide(const Side& chosen) {
   document_.change([&](Request& request) {
     std::vector<Side> pair{request.sides[std::min(side(1 - which_), request.sides.size() - 1)], chosen};
     if (which_ == 0) std::swap(pair[0], pair[1]);
-    request.sides = pair;
     request.notes.clear();
+    if (request.sides.size() > 2)
+      request.notes.emplace_back("Only these two sides are compared now. Ctrl+Z brings back the others.");
+    request.sides = pair;
   });
 }
 
