@@ -33,7 +33,8 @@ target_compile_definitions(fftscope-core PRIVATE FFTSCOPE_VERSION="${PROJECT_VER
 target_precompile_headers(fftscope-core PRIVATE ${FFTSCOPE_COMMON_HEADERS})
 include(${PROJECT_SOURCE_DIR}/cmake/Fftw.cmake)
 fftscope_link_fftw(fftscope-core)
-target_link_libraries(fftscope-core PRIVATE PkgConfig::Matio PkgConfig::Zip HDF5::HDF5 TIFF::TIFF ZLIB::ZLIB fmt::fmt
+# HDF5 comes first, or the one that matio names would replace the one that was asked for.
+target_link_libraries(fftscope-core PRIVATE HDF5::HDF5 PkgConfig::Matio PkgConfig::Zip TIFF::TIFF ZLIB::ZLIB fmt::fmt
                       nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 # Otherwise a program's unoptimised copy of an inline function would replace the core's own.
 target_link_options(fftscope-core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)

@@ -63,6 +63,17 @@ std::optional<Hdf5Element> complex_element(hid_t type) {
   return std::nullopt;
 }
 
+#if H5_VERSION_GE(2, 0, 0)
+std::optional<Hdf5Element> native_complex_element(hid_t type) {
+  const auto part = float_element(Hdf5Id(H5Tget_super(type)));
+  if (!part) return std::nullopt;
+  SampleType sample = part->sample;
+  sample.field = Field::complex;
+  return Hdf5Element{sample, Hdf5Id(H5Tcomplex_create(part->memory_type)),
+                     part->name == part->sample.name() ? sample.name() : part->name};
+}
+#endif
+
 std::optional<Hdf5Element> array_element(hid_t type) {
   const auto item = Hdf5Element::of(Hdf5Id(H5Tget_super(type)));
   std::array<hsize_t, H5S_MAX_RANK> lengths{};
@@ -83,6 +94,9 @@ std::optional<Hdf5Element> Hdf5Element::of(hid_t stored_type) {
     case H5T_ENUM: return of(Hdf5Id(H5Tget_super(stored_type)));  // h5py's bool
     case H5T_COMPOUND: return complex_element(stored_type);
     case H5T_ARRAY: return array_element(stored_type);
+#if H5_VERSION_GE(2, 0, 0)
+    case H5T_COMPLEX: return native_complex_element(stored_type);
+#endif
     default: return std::nullopt;
   }
 }

@@ -1,6 +1,5 @@
 #include "core/io/image.hpp"
 
-#include "core/array/rearrange.hpp"
 #include "core/engine/module.hpp"
 #include "core/io/byte_order.hpp"
 #include "core/io/formats.hpp"
@@ -44,20 +43,14 @@ struct PngHeader {
     longest_side = static_cast<Index>(
         std::max(big_endian_from(content.substr(16, 4)), big_endian_from(content.substr(20, 4))));
     if (content[25] == 0 && content[24] > 0 && content[24] < 8) grey_levels = 1 << content[24];
-    is_grey_with_alpha = content[25] == 4;
     for (std::size_t at = 8; at + 12 <= content.size() && content.substr(at + 4, 4) != "IDAT";
          at += 12 + big_endian_from(content.substr(at, 4))) {
       if (content.substr(at + 4, 4) == "acTL") is_animated = true;
     }
   }
 
-  /// OpenCV stretches a few grey levels over 0 to 255, and makes three colours of the grey beside an alpha.
+  /// OpenCV stretches a few grey levels over 0 to 255.
   [[nodiscard]] Array stored_values(const Array& decoded) const {
-    if (is_grey_with_alpha && decoded.shape().front() == 4) {
-      Meaning meaning = decoded.meaning();
-      meaning.roles.front() = AxisRole::channel;
-      return cropped(decoded, {2, 0, 0}, {2, decoded.shape()[1], decoded.shape()[2]}).with_meaning(meaning);
-    }
     if (grey_levels == 0) return decoded;
     const auto level_at = [&](Index i) { return decoded[i].real() * (grey_levels - 1) / 255; };
     return Array::generate(decoded.shape(), float32, level_at).with_meaning(decoded.meaning());
@@ -65,7 +58,6 @@ struct PngHeader {
 
   Index longest_side = 0;
   int grey_levels = 0;
-  bool is_grey_with_alpha = false;
   bool is_animated = false;
 };
 

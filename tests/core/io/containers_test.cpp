@@ -28,6 +28,23 @@ void write_zip(const std::string& path, const std::vector<std::pair<std::string,
   zip_close(zip);
 }
 
+#if H5_VERSION_GE(2, 0, 0)
+TEST_F(Files, Hdf5sOwnComplexTypeIsRead) {
+  {
+    const Hdf5Id file(H5Fcreate(folder.path("z.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    const std::array<float, 4> parts{1, 2, 3, -4};
+    const hsize_t length = 2;
+    const Hdf5Id dataset(H5Dcreate2(file, "z", H5T_COMPLEX_IEEE_F64BE,
+                                    Hdf5Id(H5Screate_simple(1, &length, nullptr)), H5P_DEFAULT, H5P_DEFAULT,
+                                    H5P_DEFAULT));
+    ASSERT_GE(H5Dwrite(dataset, Hdf5Id(H5Tcomplex_create(H5T_NATIVE_FLOAT)), H5S_ALL, H5S_ALL, H5P_DEFAULT,
+                       parts.data()),
+              0);
+  }
+  EXPECT_THAT(values_of(load_array(folder.path("z.h5"))), ElementsAre(Complex(1, 2), Complex(3, -4)));
+}
+#endif
+
 TEST_F(Files, Hdf5ConvertsItsOwnTypesAndTakesAnyName) {
   {
     const Hdf5Id creation(H5Pcreate(H5P_FILE_CREATE));
