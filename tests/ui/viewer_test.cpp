@@ -1,6 +1,8 @@
 #include "core/io/file_axes.hpp"
 #include "core/measure/similarity.hpp"
 #include "tests/ui/driver.hpp"
+#include "ui/model/bookmark.hpp"
+#include "ui/model/modes.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/text.hpp"
 
@@ -285,6 +287,15 @@ TEST_F(Viewer, ATalkHoldsEveryModeAndLoadsNoLibrary) {
   EXPECT_EQ(std::get<std::string>(opening().request.sides.back()), "cuda:99");
   drop({folder.write("bad.talk", "{")});
   EXPECT_THAT(text("notice"), HasSubstr("bad.talk is not a talk"));
+}
+
+TEST_F(Viewer, ATalksExperimentKeepsTheRolesOfItsAxes) {
+  drop({saved("coils.npy", noise({4, 16, 16}))});
+  Opening experiment = opening();
+  experiment.viewing.spec.axes.front().role = AxisRole::coil;
+  switchMode(experiment, WindowMode::experiment);
+  EXPECT_THAT(Bookmark::of(experiment).restore().request.operands.input.meaning().roles,
+              ElementsAre(AxisRole::coil, testing::_, testing::_));
 }
 
 TEST_F(Viewer, NoKeyLosesTheUsersData) {

@@ -97,6 +97,8 @@ Opening Bookmark::restore() const {
   if (!opening.viewing.data.empty()) {
     check_view(view, opening.viewing.data.shape());
     static_cast<FirstView&>(opening.viewing) = {view};
+    if (mode == WindowMode::experiment && !opening.compares && !opening.request.operands.input.empty())
+      opening.request.operands.input = dataWithRoles(opening.viewing);
   }
   opening.mode = mode;
   opening.caption = caption;

@@ -31,14 +31,10 @@ bool isFromAFile(const Opening& opening) {
 Opening experimentOn(const Opening& opening) {
   Opening next = siblingOf(opening);
   const Viewing& viewing = opening.viewing;
-  Meaning meaning = viewing.data.meaning();
-  meaning.roles.clear();
-  for (const AxisChoice& axis : viewing.spec.axes) meaning.roles.push_back(axis.role);
-  if (std::ranges::count(meaning.roles, AxisRole::none) == std::ssize(meaning.roles)) meaning.roles.clear();
   next.compares = false;
   next.example = opening.example;
   next.operandsAreStored = !isFromAFile(opening);
-  next.request = {experimentFor(viewing), {viewing.data.with_meaning(meaning)}};
+  next.request = {experimentFor(viewing), {dataWithRoles(viewing)}};
   add_engines(next.request, next.engines);
   return next;
 }
@@ -70,6 +66,14 @@ void view(Viewing& viewing, const std::string& source, const Array& data) {
   }
   viewing.source = source;
   viewing.data = data;
+}
+
+Array dataWithRoles(const Viewing& viewing) {
+  Meaning meaning = viewing.data.meaning();
+  meaning.roles.clear();
+  for (const AxisChoice& axis : viewing.spec.axes) meaning.roles.push_back(axis.role);
+  if (std::ranges::count(meaning.roles, AxisRole::none) == std::ssize(meaning.roles)) meaning.roles.clear();
+  return viewing.data.with_meaning(meaning);
 }
 
 void followRequest(Opening& opening) {

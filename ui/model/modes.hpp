@@ -34,4 +34,7 @@ void addResults(Opening& opening, const std::vector<std::string>& sources);
 /// What Experiment does with a viewed array at first: k-space is transformed back, and an image is convolved.
 Experiment experimentFor(const Viewing& viewing, Experiment experiment = {});
 
+/// The data, with the roles that the user has given to its axes.
+Array dataWithRoles(const Viewing& viewing);
+
 }  // namespace fftscope::ui

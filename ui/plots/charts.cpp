@@ -30,6 +30,8 @@ void addNote(Plot& plot, const QString& text, double x, Qt::Alignment side, cons
   auto* label = new QCPItemText(&plot);
   label->setText(text);
   label->setColor(colour);
+  label->setBrush(plot.palette().base());
+  label->setLayer("legend");
   label->setFont(plot.xAxis->labelFont());
   label->setPositionAlignment(side | Qt::AlignTop);
   label->position->setTypeY(QCPItemPosition::ptAxisRectRatio);
