@@ -105,7 +105,7 @@ Array decode_npy(const InputFile& file, const Storage& bytes, Index size) {
         "holds several arrays one after another: save each in a file of its own, or all with numpy.savez");
   if (header.column_major) std::ranges::reverse(header.shape);
   const Array stored = decode_samples(bytes, header.data_offset, header.shape, *header.type);
-  const Array values = header.column_major ? from_column_major(stored) : stored;
+  Array values = header.column_major ? from_column_major(stored) : stored;
   if (rest.empty()) return values;
   return with_warning(
       values, fmt::format("{} has {} beyond the array that its header describes, which were not read.",

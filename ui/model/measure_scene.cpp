@@ -91,7 +91,7 @@ Scene measureScene(const SceneSource& source, const std::stop_token& stop) {
     Subject subject{truth.values, pictureOf(pair.fit.aligned, source, stop).values};
     // A real result can only be set against the magnitude of a complex one.
     if (subject.a.is_complex() != subject.b.is_complex())
-      subject = std::make_from_tuple<Subject>(measured_values(subject.a, subject.b));
+      std::tie(subject.a, subject.b) = measured_values(subject.a, subject.b);
     const bool ofMagnitudes = content.errorPicture == ErrorPicture::magnitudes;
     const SceneOptions options{.difference =
                                    ofMagnitudes ? DifferenceMode::of_magnitudes : DifferenceMode::absolute};

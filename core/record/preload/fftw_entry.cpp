@@ -161,7 +161,7 @@ std::optional<Kind> kind_of(std::initializer_list<int> kinds) {
   }                                                                                                                   \
   FFTSCOPE_INTERCEPTS void* X##malloc(std::size_t n) { return ENTRY.allocate(n, 1); }                                 \
   FFTSCOPE_INTERCEPTS void* X##alloc_real(std::size_t n) { return ENTRY.allocate(n, bytes_of(NUMBER)); }              \
-  FFTSCOPE_INTERCEPTS void* X##alloc_complex(std::size_t n) { return ENTRY.allocate(n, 2 * bytes_of(NUMBER)); }       \
+  FFTSCOPE_INTERCEPTS void* X##alloc_complex(std::size_t n) { return ENTRY.allocate(n, 2UL * bytes_of(NUMBER)); }     \
   FFTSCOPE_INTERCEPTS void X##free(void* block) {                                                                     \
     forget_block(block);                                                                                              \
     ENTRY.pass_on<void>(block);                                                                                       \
