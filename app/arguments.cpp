@@ -14,6 +14,19 @@
 namespace fftscope {
 namespace {
 
+/// What stands for standard input in a source with items, such as `-::kspace`, while the library parses it.
+constexpr std::string_view hidden_dash = "\x01";
+
+/// Backwards and without the program's name, as the library takes them. It would take `-::` for an option.
+std::vector<std::string> words_to_parse(int argc, const char* const* argv) {
+  std::vector<std::string> words(std::make_reverse_iterator(argv + argc),
+                                 std::make_reverse_iterator(argv + 1));
+  for (std::string& word : words) {
+    if (word.starts_with("-::")) word.replace(0, 1, hidden_dash);
+  }
+  return words;
+}
+
 class Parser {
  public:
   explicit Parser(Program program)
@@ -30,13 +43,18 @@ class Parser {
     const auto own_count =
         static_cast<int>(runs_program ? std::find(argv, argv + argc, std::string_view("--")) - argv : argc);
     try {
-      app_.parse(own_count, argv);
+      app_.parse(words_to_parse(own_count, argv));
     } catch (const CLI::Success& request) {
       app_.exit(request);
       return std::nullopt;
     } catch (const CLI::ParseError& error) {
       throw InputError(std::string(error.what()) + ". See " + app_.get_name() + " --help.");
     }
+    const auto show_dash = [](std::string& source) {
+      if (source.starts_with(hidden_dash)) source.front() = '-';
+    };
+    std::ranges::for_each(arguments_.sources, show_dash);
+    for (std::string* source : {&input_, &arguments_.reference}) show_dash(*source);
     if (app_.get_name() == "fftscope" && (arguments_.sources.size() > 1 || !arguments_.reference.empty()))
       arguments_.command = Command::compare;
     if (own_count < argc)
@@ -293,8 +311,8 @@ class Parser {
 
   void complete_experiment() {
     if (!experiment_file_.empty())
-      stated_.start_from(experiment_from_json(
-          experiment_file_.starts_with('{') ? experiment_file_ : InputFile(experiment_file_).text()));
+      stated_.start_from(experiment_file_.starts_with('{') ? experiment_file_
+                                                           : std::string(InputFile(experiment_file_).text()));
     Experiment& experiment = arguments_.experiment;
     arguments_.has_operation = stated_.has_operation();
     if (arguments_.command == Command::compare) {

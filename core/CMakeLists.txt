@@ -12,12 +12,12 @@ pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 fftscope_sources(sources array engine transform experiment verdict diagnosis diagnosis/causes io render view
-                 measure remote analysis series record outcome c_api)
+                 measure remote analysis series record outcome c_api api)
 set(opencv_sources ${sources})
 list(FILTER opencv_sources INCLUDE REGEX "/opencv_[a-z]+\\.cpp$")
 list(REMOVE_ITEM sources ${opencv_sources})
 
-add_library(fftscope-core SHARED fftscope.cpp ${sources})
+add_library(fftscope-core SHARED ${sources})
 add_library(fftscope::core ALIAS fftscope-core)
 set_target_properties(fftscope-core PROPERTIES EXPORT_NAME core)
 # A wheel cannot hold the links that a versioned library comes with.

@@ -5,6 +5,14 @@ endif()
 
 find_package(GTest REQUIRED)
 
+# Each shard is a process with a share of the program's tests, so that ctest can run them side by side.
+function(add_sharded_test name program)
+  foreach(shard RANGE 3)
+    add_test(NAME ${name}-${shard} COMMAND ${program} --gtest_brief=1)
+    set_tests_properties(${name}-${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=4;GTEST_SHARD_INDEX=${shard}")
+  endforeach()
+endfunction()
+
 fftscope_sources(sources support)
 add_library(fftscope-test-support STATIC ${sources})
 target_link_libraries(fftscope-test-support PUBLIC fftscope::core fmt::fmt GTest::gmock)
@@ -40,7 +48,7 @@ if(TARGET fftscope-cuda)
   target_link_libraries(cufft-client PRIVATE CUDA::cufft Threads::Threads)
   add_dependencies(core-tests cufft-client)
 endif()
-add_test(NAME core COMMAND core-tests --gtest_brief=1)
+add_sharded_test(core core-tests)
 
 if(FFTSCOPE_GUI)
   find_package(Qt6 REQUIRED COMPONENTS Test)
@@ -49,7 +57,7 @@ if(FFTSCOPE_GUI)
   target_link_libraries(ui-tests PRIVATE fftscope-test-support fftscope-ui Qt6::Test PkgConfig::Matio)
   target_precompile_headers(ui-tests PRIVATE ${FFTSCOPE_COMMON_HEADERS} <gmock/gmock.h> <QtWidgets> <QtTest>)
   add_dependencies(ui-tests fftscope-modules fftscope-cli fftw-client)
-  add_test(NAME window COMMAND ui-tests --gtest_brief=1)
+  add_sharded_test(window ui-tests)
 endif()
 
 if(NOT FFTSCOPE_SANITIZERS)
@@ -72,8 +80,7 @@ if(NOT FFTSCOPE_SANITIZERS)
   set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
   add_subdirectory(bench)
   # Built only by their own presets and tests, but linted with the rest.
-  add_library(fftscope-linted OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp released/client.cpp
-              ../resources/examples/own_test/own_test.cpp)
+  add_library(fftscope-linted OBJECT EXCLUDE_FROM_ALL fuzz/fuzzer.cpp ../resources/examples/own_test/own_test.cpp)
   set_target_properties(fftscope-linted PROPERTIES UNITY_BUILD_BATCH_SIZE 1)
   target_link_libraries(fftscope-linted PRIVATE fftscope::core nlohmann_json::nlohmann_json)
 endif()

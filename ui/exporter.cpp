@@ -6,10 +6,10 @@
 #include <filesystem>
 
 #include "core/analysis/command_line.hpp"
+#include "core/analysis/report.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/io/load.hpp"
 #include "core/io/overwriting.hpp"
-#include "core/series/series_report.hpp"
 #include "core/series/series_wording.hpp"
 #include "ui/dialogs/figure_dialog.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
@@ -119,9 +119,8 @@ void Exporter::exportReport() {
   dialog->setLabelText(tr("A note for the report, if you like:"));
   const auto page = [study, slice, series = workspace_.opening().series, shown = workspace_.scene(),
                      line = command()](const std::string& note) {
-    if (series) return html_report(series->study, line, {note});
-    return html_report_with_rounds(*study, line,
-                                   {.note = note, .slice = slice, .opening_html = measuresHtml(*shown)});
+    if (series) return html_report(*series, line, {note});
+    return html_report(*study, line, {.note = note, .slice = slice, .opening_html = measuresHtml(*shown)});
   };
   connect(dialog, &QInputDialog::textValueSelected, this, [this, page](const QString& note) {
     askAndSave(tr("Report"), {"HTML (*.html)"},
@@ -197,8 +196,8 @@ void Exporter::fill(QMenu& menu) {
 }
 
 std::string Exporter::command() const {
-  if (const DumpSeriesPtr& series = workspace_.opening().series; series && !workspace_.measures())
-    return command_line(series->folders);
+  if (const SeriesPtr& series = workspace_.opening().series; series && !workspace_.measures())
+    return command_line(*series);
   std::string line = command_line(*finishedStudy(), workspace_.opening().captures);
   if (!workspace_.measures()) return line;
   if (workspace_.opening().viewing.result > 0)

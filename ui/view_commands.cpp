@@ -98,7 +98,7 @@ void addSearches(Commands& commands, Workspace& workspace, Finder& finder) {
       Commands::unless(
           [&] {
             return workspace.views() || (workspace.judges() && document.judged() &&
-                                         document.judged()->verdict != Verdict::identical);
+                                         document.judged()->verdict() != Verdict::identical);
           },
           "There is no worst element, since no verdict has found a difference."));
   commands.add(

@@ -58,6 +58,7 @@ Outcome one_sweep(const Sweep& result) {
   Outcome outcome{text + "\n" + sweep_plot(result),
                   {{"verdict", name_of(result.verdict())},
                    {"message", result.summary()},
+                   {"left_out", result.left_out()},
                    {"notes", result.notes},
                    {"engine", result.engine},
                    {"points", points_json(result)}},
@@ -84,8 +85,7 @@ Outcome fleet_sweep(const std::vector<Sweep>& sweeps) {
   Outcome outcome;
   Json each = Json::array();
   for (const Sweep& sweep : sweeps) {
-    const Verdict own =
-        sweep.error.empty() ? sweep.verdict() : std::max(sweep.verdict(), Verdict::inconclusive);
+    const Verdict own = sweep.verdict();
     verdict = std::max(verdict, own);
     passed += passes(own) ? 1 : 0;
     if (outcome.error.empty() && !sweep.error.empty()) outcome.error = sweep.engine + ": " + sweep.error;
@@ -97,7 +97,7 @@ Outcome fleet_sweep(const std::vector<Sweep>& sweeps) {
                     {"points", points_json(sweep)}});
   }
   const std::string message =
-      fmt::format("{} {} of {} engines passed a sweep of {}.", opening_of(verdict), passed, sweeps.size(),
+      fmt::format("{} {} of {} engines passed a sweep of {}.", headline(verdict), passed, sweeps.size(),
                   counted(static_cast<Index>(sweeps.front().planned), "transform"));
   const Fleet fleet = fleet_of(sweeps);
   outcome.text = message + "\n";
@@ -125,7 +125,7 @@ Outcome sweep(const Arguments& arguments) {
       shared_lab(), request, engines.names, {}, [done = 0](const std::vector<Sweep>& so_far) mutable {
         show_progress(fmt::format("{} of {}", ++done, so_far.front().planned));
       });
-  if (!engines.note.empty()) sweeps.front().notes.push_back(engines.note);
+  sweeps.front().stand_in_reason = engines.note;
   Outcome outcome = sweeps.size() == 1 ? one_sweep(sweeps.front()) : fleet_sweep(sweeps);
   save_into(outcome, arguments.csv, [&] {
     write_file(arguments.csv, sweeps.size() == 1 ? sweeps.front().csv() : sweeps_csv(sweeps));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/arguments.hpp"
+#include "core/analysis/lab.hpp"
 #include "core/outcome/outcome.hpp"
 
 namespace fftscope::cli {
@@ -11,7 +12,7 @@ Outcome run(const Arguments& arguments);
 Outcome compare(const Arguments& arguments);
 Outcome replay(const Arguments& arguments);
 Outcome record(const Arguments& arguments);
-Outcome compare_recordings(const Arguments& arguments);
+
 Outcome spread(const Arguments& arguments);
 Outcome sweep(const Arguments& arguments);
 Outcome bench(const Arguments& arguments);
@@ -25,6 +26,11 @@ void connect_machines(const Arguments& arguments);
 
 /// Never destroyed: the process ends sooner than its engines could be torn down.
 Lab& shared_lab();
+/// The study's text and JSON, once its CSV and its report are saved. `captures` are as command_line takes
+/// them.
+Outcome presented(const Study& study, const Arguments& arguments,
+                  const std::vector<std::string>& captures = {});
+
 /// Writes a file if `path` is not empty. One that cannot be written does not cost the verdict, nor the other
 /// files.
 void save_into(Outcome& outcome, const std::string& path, const std::function<void()>& write);

@@ -3,6 +3,7 @@
 
 #include "app/cli/commands.hpp"
 #include "core/analysis/command_line.hpp"
+#include "core/analysis/compare.hpp"
 #include "core/analysis/report.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/analysis/run_study.hpp"
@@ -11,31 +12,14 @@
 #include "core/io/load.hpp"
 #include "core/record/recording_file.hpp"
 #include "core/record/reproducer.hpp"
-#include "core/record/source_kind.hpp"
 #include "core/record/spread_file.hpp"
-#include "core/series/series_report.hpp"
 #include "core/series/series_wording.hpp"
 
 namespace fftscope::cli {
 namespace {
 
-void refuse_csv_without_steps(const Request& request, const Arguments& arguments) {
-  if (!arguments.csv.empty() && (request.experiment.iterations < 2 || request.operands.input.empty()))
-    throw InputError("--csv lists the steps of a series: compare folders of dumps, or add --iterations.");
-}
-
-Study diagnosed(const Request& request) {
-  Lab& lab = shared_lab();
-  for (const Side& side : request.sides) {
-    // A machine that cannot be reached does not cost the other sides' results.
-    const auto* engine = std::get_if<std::string>(&side);
-    if (engine != nullptr && EngineName::machine_of(*engine).empty()) engine_label(lab, *engine);
-  }
-  Study study = run_study(lab, request, {}, {.status = show_progress});
-  show_progress(headline(study) + " Looking for the cause");
-  diagnose_study(lab, study);
-  return study;
-}
+constexpr const char* csv_without_steps =
+    "--csv lists the steps of a series: compare folders of dumps, or add --iterations.";
 
 void save_output(const Study& study, const Arguments& arguments) {
   const Run& first = *std::ranges::find(study.runs, Run::Origin::live, &Run::origin);
@@ -47,40 +31,32 @@ void save_output(const Study& study, const Arguments& arguments) {
              stage->second.permuted.empty() ? stage->second.values : stage->second.permuted);
 }
 
-Outcome presented(const Study& study, const Arguments& arguments, const std::vector<std::string>& captures) {
-  refuse_changed_files();
-  Outcome outcome = outcome_of(study);
-  const auto save = std::bind_front(save_into, std::ref(outcome));
-  if (!study.drift.limits.empty())
-    save(arguments.csv, [&] { write_file(arguments.csv, timeline_csv(timeline_of_rounds(study))); });
-  save(arguments.output, [&] { save_output(study, arguments); });
-  save(arguments.capture, [&] {
-    Capture capture = capture_of(study);
-    std::erase_if(capture.runs, [](const Run& run) { return run.origin != Run::Origin::live; });
-    write_capture(arguments.capture, capture);
-  });
-  save(arguments.report, [&] {
-    const std::string call = arguments.call != 0 ? fmt::format("--call {}", arguments.call) : "";
-    write_file(arguments.report,
-               html_report_with_rounds(study, sentences({command_line(study, captures), call}),
-                                       {.note = arguments.note}));
-  });
-  return outcome;
-}
-
 Outcome run_live(Request request, const Arguments& arguments, const std::vector<std::string>& captures) {
   if (!arguments.output.empty()) check_array_path(arguments.output);
   if (arguments.capture == "-" && isatty(STDOUT_FILENO) != 0)
     throw InputError("A capture is binary: redirect standard output to a file.");
-  refuse_csv_without_steps(request, arguments);
+  if (!arguments.csv.empty() && request.experiment.iterations < 2) throw InputError(csv_without_steps);
   request.executions = arguments.executions;
   request.is_captured = !arguments.capture.empty();
   request.keeps_stages = request.is_captured || arguments.stage;
   request.with_permuted = arguments.raw_order;
-  return presented(diagnosed(request), arguments, captures);
+  for (const Side& side : request.sides) {
+    // A machine that cannot be reached does not cost the other sides' results.
+    const auto* engine = std::get_if<std::string>(&side);
+    if (engine != nullptr && EngineName::machine_of(*engine).empty()) engine_label(shared_lab(), *engine);
+  }
+  const Study study = fftscope::compare(shared_lab(), request, {}, {.status = show_progress});
+
+  Outcome outcome = presented(study, arguments, captures);
+  save_into(outcome, arguments.output, [&] { save_output(study, arguments); });
+  save_into(outcome, arguments.capture, [&] {
+    Capture capture = capture_of(study);
+    std::erase_if(capture.runs, [](const Run& run) { return run.origin != Run::Origin::live; });
+    write_capture(arguments.capture, capture);
+  });
+  return outcome;
 }
 
-/// Where a GPU's result was replayed for want of one on the CPU alone, a pass says nothing of any GPU here.
 Outcome replayed(Request request, const Arguments& arguments, bool is_call_of_cufft = false) {
   const auto is_gpu = [](const Side& side) {
     return EngineName::kind_of(source_of(side)) == EngineName::Kind::cuda;
@@ -89,14 +65,13 @@ Outcome replayed(Request request, const Arguments& arguments, bool is_call_of_cu
   const std::size_t recorded = request.sides.size();
   add_engines(request, arguments.engines);
   const bool gpu_ran = std::ranges::any_of(std::span(request.sides).subspan(recorded), is_gpu);
+  // The question was whether a GPU here gives the same, unless the user named other engines.
+  if (came_from_gpu && !gpu_ran && arguments.engines.empty())
+    request.left_out.emplace_back(
+        "No GPU ran here, so the capture's GPU result was only checked against the CPU. Add --engines fftw "
+        "if that is all you want.");
   Outcome outcome = run_live(std::move(request), arguments, arguments.sources);
   outcome.json["gpu_ran"] = gpu_ran;
-  if (came_from_gpu && !gpu_ran && arguments.engines.empty()) {
-    const std::string warning =
-        "No GPU ran here, so the capture's GPU result was only checked against the CPU. ";
-    outcome.text.insert(0, warning);
-    outcome.json["message"] = warning + outcome.json["message"].get<std::string>();
-  }
   return outcome;
 }
 
@@ -125,22 +100,6 @@ Outcome replay_call(const Arguments& arguments) {
   return outcome;
 }
 
-Outcome compare_folders(const Arguments& arguments) {
-  if (arguments.metrics)
-    throw InputError("--metrics measures files: name two, or add ::stack to folders of slices.");
-  const DumpFolders folders{arguments.sources, arguments.reference, arguments.experiment, arguments.accepted};
-  Series dumps = series_of_dumps(folders);
-  if (!arguments.spread.empty()) apply_spread(dumps, read_spread(arguments.spread));
-  const SeriesStudy series = study_series(shared_lab(), dumps, {}, {.status = show_progress});
-  refuse_changed_files();
-  Outcome outcome = outcome_of(series);
-  save_into(outcome, arguments.csv, [&] { write_file(arguments.csv, timeline_csv(series.timeline)); });
-  save_into(outcome, arguments.report, [&] {
-    write_file(arguments.report, html_report(series, command_line(folders), {.note = arguments.note}));
-  });
-  return outcome;
-}
-
 }  // namespace
 
 Lab& shared_lab() {
@@ -154,6 +113,22 @@ void save_into(Outcome& outcome, const std::string& path, const std::function<vo
   } catch (const Error& error) {
     outcome.error = sentences({outcome.error, error.what()});
   }
+}
+
+Outcome presented(const Study& study, const Arguments& arguments, const std::vector<std::string>& captures) {
+  refuse_changed_files();
+  Outcome outcome = outcome_of(study);
+  save_into(outcome, arguments.csv, [&] {
+    if (study.kind == Study::Kind::arrays && study.timeline.steps.empty())
+      throw InputError(csv_without_steps);
+    write_file(arguments.csv, timeline_csv(study.timeline));
+  });
+  save_into(outcome, arguments.report, [&] {
+    const std::string call = arguments.call != 0 ? fmt::format("--call {}", arguments.call) : "";
+    write_file(arguments.report, html_report(study, sentences({command_line(study, captures), call}),
+                                             {.note = arguments.note}));
+  });
+  return outcome;
 }
 
 Outcome run(const Arguments& arguments) {
@@ -177,29 +152,16 @@ Outcome replay(const Arguments& arguments) {
 }
 
 Outcome compare(const Arguments& arguments) {
-  const bool needs_arrays =
-      !arguments.spread.empty() || !arguments.experiment.input.empty() || arguments.metrics;
-  switch (kind_of_sources(arguments.sources, arguments.reference, needs_arrays)) {
-    case SourceKind::recordings: return compare_recordings(arguments);
-    case SourceKind::dump_folders: return compare_folders(arguments);
-    case SourceKind::arrays: break;
-  }
-  Request request = compare_request(arguments.sources, arguments.experiment, Access::map);
-  if (!arguments.accepted.empty()) request.accepted = arguments.accepted;
-  if (!arguments.reference.empty()) request.reference = load_reference(arguments.reference, Access::map);
-  if (request.sides.size() < 2 && request.operands.input.empty() && request.reference.values.empty())
-    throw InputError("compare needs two results, or one and its --input or --reference.");
-  refuse_csv_without_steps(request, arguments);
-  if (!arguments.spread.empty())
-    apply_spread(shared_lab(), request, read_spread(arguments.spread),
-                 short_name(Source::parse(arguments.sources.front()).path));
+  CompareRequest request{
+      given_sources(arguments.sources), arguments.experiment, {arguments.reference}, arguments.accepted};
+  if (!arguments.spread.empty()) request.spread = read_spread(arguments.spread);
+  if (arguments.metrics) request.fit = arguments.fit;
+  request.access = Access::map;
   std::vector<std::string> captures = arguments.sources;
   std::erase_if(captures,
                 [&](const std::string& source) { return arguments.report.empty() || !is_capture(source); });
-  const Study study = diagnosed(request);
-  Outcome outcome = presented(study, arguments, captures);
-  if (arguments.metrics) add_metrics(study, arguments.fit, outcome);
-  return outcome;
+  return presented(fftscope::compare(shared_lab(), request, {}, {.status = show_progress}), arguments,
+                   captures);
 }
 
 }  // namespace fftscope::cli

@@ -5,7 +5,7 @@
 #include "core/analysis/remote_engines.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/engine_name.hpp"
-#include "core/engine/fftw_plan.hpp"
+#include "core/engine/fftw_engine.hpp"
 
 namespace fftscope {
 namespace {
@@ -47,11 +47,11 @@ BenchResult run_bench(Lab& lab, const std::string& engine, const Problem& proble
   const bool is_fftw = EngineName::parse(engine).kind == EngineName::Kind::fftw;
   lab.worker(engine)->call(
       [=](Engine& started, Pipeline& pipeline) {
-        for (const PlanKey& key : is_fftw ? problem.plans() : std::vector<PlanKey>()) {
-          throw_if_stopped(stop);
-          learn_fftw_wisdom(key, key.precision == Precision::f32 ? Width::f32 : Width::f64);
-        }
-        *result = measure_engine(started, pipeline, problem, runs, stop);
+        if (!is_fftw) return void(*result = measure_engine(started, pipeline, problem, runs, stop));
+        // Measured plans are for this benchmark alone, so they get an engine of their own.
+        FftwEngine measuring(HostEngine::Arithmetic::as_asked, Planner::measure);
+        Pipeline own(measuring);
+        *result = measure_engine(measuring, own, problem, runs, stop);
       },
       stop);
   result->engine = engine;

@@ -15,7 +15,7 @@ struct BenchResult {
 };
 
 /// Times warm executions that keep no stage, from the engine's fastest host memory and with the kernel's
-/// spectrum kept. FFTW first learns wisdom for the plans, which takes seconds and stays in the user's cache.
+/// spectrum kept. FFTW measures its plans, which takes seconds and changes no later run.
 BenchResult run_bench(Lab& lab, const std::string& engine, const Problem& problem, int runs,
                       const std::stop_token& stop = {});
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/experiment/options.hpp"
+#include "core/record/recording.hpp"
 
 namespace fftscope {
 namespace {
@@ -38,16 +39,6 @@ std::string joined(Words words) {
   return fmt::format("{}", fmt::join(words, " "));
 }
 
-}  // namespace
-
-std::string shell_quoted(std::string_view word) {
-  constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
-  if (!word.empty() && word.find_first_not_of(safe) == std::string_view::npos) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
-}
-
 std::string compare_command(const std::vector<std::string>& sources, const std::string& reference,
                             Experiment stated, const std::vector<CauseKind>& accepted) {
   Words words{"fftscope-cli", "compare"};
@@ -61,7 +52,22 @@ std::string compare_command(const std::vector<std::string>& sources, const std::
   return joined(words);
 }
 
+}  // namespace
+
+std::string shell_quoted(std::string_view word) {
+  constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
+  if (!word.empty() && word.find_first_not_of(safe) == std::string_view::npos) return std::string(word);
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
 std::string command_line(const Study& study, const std::vector<std::string>& captures) {
+  if (study.kind != Study::Kind::arrays && !study.request)
+    return "fftscope-cli record -- " + study.calls.recordings.front()->command;
+  if (study.kind != Study::Kind::arrays)
+    return compare_command(study.request->sources(), study.request->reference.name, study.request->stated,
+                           study.request->accepted);
   Words engines;
   Words files;
   int executions = 1;

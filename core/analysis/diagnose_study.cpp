@@ -1,12 +1,10 @@
 #include <set>
 
-#include "core/analysis/doubts.hpp"
 #include "core/analysis/judge.hpp"
 #include "core/analysis/lapse_causes.hpp"
 #include "core/analysis/run_study.hpp"
-#include "core/analysis/verdict_rules.hpp"
 #include "core/array/error.hpp"
-#include "core/array/spectrum.hpp"
+#include "core/diagnosis/second_look.hpp"
 #include "core/experiment/reference.hpp"
 
 namespace fftscope {
@@ -23,22 +21,17 @@ std::optional<Aligned> with_parts_joined(const Aligned& pair) {
   return align(as_complex_pairs(pair.a), as_complex_pairs(pair.b), axes);
 }
 
-/// Other ways to set a half spectrum beside a whole one, for the faults that cutting the whole one would
-/// hide.
-std::vector<Aligned> uncut_alignments(const Array& left, const Array& right, const Aligned& pair) {
+/// Other ways to set the sides beside each other, where one has the shape of a half spectrum.
+std::vector<Aligned> other_alignments(const Array& left, const Array& right, const Aligned& pair) {
+  if (left.size() == right.size() || left.rank() != right.rank()) return {};
+  // The longer one may be the half spectrum of a longer transform.
+  if (pair.matched()) return {{left, right}};
+  // A fault such as an fftshift can take the symmetry from the full one.
   std::vector<Aligned> others;
-  const Index length = pair.a.meaning().full_length;
-  if (!pair.matched() || left.size() == right.size() || left.is_complex() != right.is_complex() ||
-      length == 0)
-    return others;
-  // A fault such as an fftshift moves bins across the cut that made a half of a full spectrum.
-  const auto whole = [&](const Array& original, const Array& half) {
-    const Array mirrored = full_spectrum(half, pair.axes, length);
-    return original.size() > half.size() ? original.reshaped(mirrored.shape()) : mirrored;
-  };
-  others.push_back({whole(left, pair.a), whole(right, pair.b), pair.axes});
-  // The longer one may also be the half spectrum of a longer transform.
-  if (left.rank() == right.rank()) others.push_back({left, right});
+  const bool is_left_half = left.size() < right.size();
+  for (const Axes& axes :
+       half_spectrum_axes(is_left_half ? left : right, is_left_half ? right : left, pair.axes))
+    others.push_back(with_half_mirrored(left, right, axes));
   return others;
 }
 
@@ -58,10 +51,13 @@ class StageDiagnosis {
         take_causes({lapse_causes(study_.names[run], side.lapses, stage_of(run), limits)});
       } else if (is_open(side)) {
         const SideResult& twin = result_.sides[shares_one_fault() ? 0 : side.group];
-        if (&twin == &side || !twin.lapses.empty())
-          take(side, diagnosis_of(run));
-        else
-          std::tie(side.doubt, side.explanation) = std::tie(twin.doubt, twin.explanation);
+        if (&twin == &side || !twin.lapses.empty()) {
+          take(run, diagnosis_of(run));
+        } else {
+          const auto own = side.assessment;
+          static_cast<Judgement&>(side) = twin;
+          side.assessment = own;
+        }
       }
       for (Cause& cause : std::span(study_.causes).subspan(earlier_causes)) cause.run = run;
     }
@@ -70,8 +66,7 @@ class StageDiagnosis {
  private:
   [[nodiscard]] bool is_open(const SideResult& side) const {
     // However its difference grew, a step of a series has its accepted conventions undone.
-    const bool awaits_acceptance = side.doubt == Doubt::gradual_growth && !study_.acceptable.empty();
-    return side.measured == Verdict::mismatch && (yields_to_a_cause(side.doubt) || awaits_acceptance);
+    return side.awaits_diagnosis || (side.differs() && !study_.acceptable.empty() && study_.obstacle.empty());
   }
 
   [[nodiscard]] const StageValues& stage_of(std::size_t run) const {
@@ -80,34 +75,51 @@ class StageDiagnosis {
 
   /// Two results that agree with each other, and not with the reference.
   [[nodiscard]] bool shares_one_fault() const {
-    const auto fails = [](const SideResult& side) { return side.measured == Verdict::mismatch; };
-    return study_.has_reference() && result_.sides.size() == 2 && std::ranges::all_of(result_.sides, fails) &&
-           result_.pair.assessment && passes(result_.pair.assessment->verdict);
+    return study_.has_reference() && result_.sides.size() == 2 &&
+           std::ranges::all_of(result_.sides, &SideResult::differs) && result_.pair.assessment &&
+           result_.pair.assessment->agrees();
+  }
+
+  /// How many times the rounding of one transform a cause may leave.
+  [[nodiscard]] double grown_rounding(const SideResult& side) const {
+    if (study_.has_reference()) return 1;
+    // Within a measured spread, only a cause that leaves far less than the spread can show.
+    const double measured = side.findings.excess > side.limits.pass_below ? side.limits.pass_below : 1;
+    return std::max(measured, study_.history ? study_.history->rounding_so_far : 1);
   }
 
   [[nodiscard]] Mismatch mismatch_of(const Aligned& pair, std::size_t run) const {
-    const Peers peers = peers_of(study_, pair.a.rank() >= pair.b.rank() ? pair.axes : Axes());
+    const Peers peers = Terms(study_, pair.a.rank() >= pair.b.rank() ? pair.axes : Axes()).peers;
     const auto steps = whole_number_storage(pair);
-    // Whole turns between two phases need no cause.
-    const bool holds_phases = result_.sides[run].doubt == Doubt::phase && !pair.a.is_complex();
     return {.expected = pair.a,
             .actual = pair.b,
-            .expected_name = study_.names[result_.baseline],
-            .actual_name = study_.names[run],
+            .expected_name =
+                study_.has_reference() ? std::string(reference_name) : study_.names[result_.baseline],
+            .actual_name = shares_one_fault() ? std::string(shared_name) : study_.names[run],
             .axes = peers.axes,
             .format = steps && !peers.format.has_fixed_step() ? coarser(peers.format, *steps) : peers.format,
-            .keep = holds_phases ? Keep::phase : peers.keep,
-            .rounds = peers.rounds,
-            .accepted = study_.acceptable,
-            .input_was_tried = study_.input_was_set_aside(),
-            .is_whole_program = !study_.reference.values.empty() || study_.precedent.is_step};
+            .keep = peers.keep,
+            .rounds = peers.rounds * grown_rounding(result_.sides[run]),
+            .tolerance = peers.tolerance,
+            .accepted = study_.acceptable};
+  }
+
+  /// Describes what the second look found in sides that are within their bounds.
+  [[nodiscard]] Diagnosis weak_fault_in(const Aligned& pair, const Limits& bounds,
+                                        const Assessment& assessment, std::size_t run) const {
+    Mismatch sides = mismatch_of(pair, run);
+    sides.problem = study_.problem;
+    sides.format = study_.format;
+    const std::optional<Cause> cause = fault_in_weak_values(sides, bounds, assessment.difference);
+    return cause ? Diagnosis{{*cause}} : Diagnosis();
   }
 
   [[nodiscard]] Diagnosis against_reference(std::size_t run) const {
     const Aligned pair = aligned_to_reference(result_.reference, stage_of(run).values);
+    const SideResult& side = result_.sides[run];
+    if (!side.differs())
+      return weak_fault_in(pair, limits_in(pair, result_.reference_limits), *side.assessment, run);
     Mismatch mismatch = mismatch_of(pair, run);
-    mismatch.expected_name = reference_name;
-    if (shares_one_fault()) mismatch.actual_name = shared_name;
     mismatch.axes = pair.axes;
     mismatch.limits = limits_in(pair, result_.reference_limits);
     if (mismatch.format != study_.format)
@@ -117,7 +129,7 @@ class StageDiagnosis {
         pair.a.shape() == result_.reference.shape())
       mismatch.problem = study_.problem;
     mismatch.stage = result_.stage;
-    mismatch.may_have_more_steps = !study_.problem || result_.sides[run].doubt != Doubt::none;
+    mismatch.may_have_more_steps = !study_.problem || side.limits.fail_above > 1;
     Diagnosis diagnosis = diagnose(mismatch, stop_);
     for (Cause& cause : diagnosis.causes) {
       if (shares_one_fault() && cause.could_be_accepted)
@@ -131,6 +143,10 @@ class StageDiagnosis {
     const Array& left = stage_of(result_.baseline).values;
     const Array& right = stage_of(run).values;
     const Aligned pair = aligned_pair(result_, left, right);
+    if (!result_.sides[run].differs()) {
+      const auto [bounds, assessment] = assess_peers(pair.a, pair.b, Terms(study_, pair.axes).peers);
+      return weak_fault_in(pair, bounds, assessment, run);
+    }
     // A region is worth reporting only in the arrays as they were aligned.
     const auto is_global = [](const Diagnosis& found) {
       return !found.is_unknown() &&
@@ -141,8 +157,8 @@ class StageDiagnosis {
     }
     Diagnosis diagnosis = diagnose(mismatch_of(pair, run), stop_);
     if (!diagnosis.is_unknown()) return diagnosis;
-    for (const Aligned& uncut : uncut_alignments(left, right, pair)) {
-      if (Diagnosis found = diagnose(mismatch_of(uncut, run), stop_); is_global(found)) return found;
+    for (const Aligned& other : other_alignments(left, right, pair)) {
+      if (Diagnosis found = diagnose(mismatch_of(other, run), stop_); is_global(found)) return found;
     }
     return diagnosis;
   }
@@ -166,8 +182,7 @@ class StageDiagnosis {
     StageSides sides;
     for (const Run& each : study_.runs)
       sides.push_back(each.stages.contains(result_.stage) ? &each.stages.at(result_.stage) : nullptr);
-    result_ =
-        judge_by_agreement(result_.stage, sides, peers_of(study_, result_.pair.axes), study_.notes, run);
+    result_ = judge_by_agreement(result_.stage, sides, Terms(study_, result_.pair.axes), study_.notes, run);
     study_.blame = Study::Blame::by_cause;
     diagnoses_.clear();
   }
@@ -177,23 +192,47 @@ class StageDiagnosis {
     if (!study_.undone) study_.undone = diagnosis.undone;
   }
 
-  void take(SideResult& side, const Diagnosis& diagnosis) {
+  /// Judges what the accepted conventions leave, as if that were what the side had held.
+  void accept(std::size_t run, const Diagnosis& diagnosis) {
+    SideResult& side = result_.sides[run];
     study_.accepted.insert(study_.accepted.end(), diagnosis.accepted.begin(), diagnosis.accepted.end());
-    // What accepted conventions leave has its own reasons for doubt.
-    if (!diagnosis.accepted.empty())
-      side.doubt =
-          diagnosis.causes.empty() ? Doubt::none : doubt_from(diagnosis.amplifier, study_.precedent.course);
-    if (diagnosis.causes.empty()) {
-      side.explanation = SideResult::Explanation::accepted_conventions;
-      if (magnitude_of(diagnosis.undone->expected).non_finite > 0) side.doubt = Doubt::non_finite_in_both;
-    } else if (!diagnosis.is_unknown()) {
-      side.explanation = SideResult::Explanation::proven_cause;
+    study_.undone = diagnosis.undone;
+    const auto& [expected, actual, grown] = *diagnosis.undone;
+    const Limits bounds = grown.scaled(1 / grown_rounding(side));
+    const Aligned pair{expected, actual, bounds.members.count() > 1 ? bounds.members.axes() : Axes()};
+    Terms terms(study_, pair.axes);
+    terms.limits = side.limits;
+    Judgement left = judgement_of(pair, bounds, assess(expected, actual, bounds, Standing::peer), terms);
+    left.findings.are_equal = false;
+    if (left.findings.has_proved_cause) take_causes(weak_fault_in(pair, bounds, *left.assessment, run));
+    for (const Cause& convention : diagnosis.accepted) {
+      if (!convention.unchecked.empty()) left.left_out.push_back(convention.unchecked);
     }
-    if (study_.nearly.empty()) study_.nearly = diagnosis.nearly;
-    if (diagnosis.is_unknown() ? side.doubt == Doubt::none
-                               : yields_to_a_cause(side.doubt) || diagnosis.causes.empty())
+    left.after_accepting = std::exchange(left.assessment, side.assessment);
+    // An undo passes over NaN, which no convention makes.
+    const bool has_lone_nan = std::ranges::count(diagnosis.causes, CauseKind::non_finite, &Cause::kind) > 0;
+    left.awaits_diagnosis = left.awaits_diagnosis || side.awaits_diagnosis || has_lone_nan;
+    static_cast<Judgement&>(side) = std::move(left);
+  }
+
+  void take(std::size_t run, const Diagnosis& diagnosis) {
+    SideResult& side = result_.sides[run];
+    if (!diagnosis.accepted.empty()) accept(run, diagnosis);
+    if (!side.awaits_diagnosis) return;
+    if (!diagnosis.causes.empty() && !diagnosis.is_unknown()) side.findings.has_proved_cause = true;
+    if (side.innocent_explanation.empty() && side.verdict() != Verdict::mismatch)
+      side.innocent_explanation = diagnosis.innocent_explanation;
+    if (study_.nearly.empty() && side.verdict() > Verdict::rounding) study_.nearly = diagnosis.nearly;
+
+    if (side.verdict() == Verdict::mismatch) {
       take_causes(diagnosis);
-    if (!diagnosis.accepted.empty() && !study_.undone) study_.undone = diagnosis.undone;
+      if (study_.causes.empty())
+        study_.causes.push_back(
+            cause_of(CauseKind::unknown, "No cause is known of what the accepted conventions leave."));
+    } else if (side.verdict() == Verdict::inconclusive && diagnosis.is_unknown() &&
+               diagnosis.causes.front().region) {
+      study_.notes.push_back(diagnosis.causes.front().detail);
+    }
   }
 
   Study& study_;
@@ -211,17 +250,16 @@ bool is_undefined_behaviour(const Study& study) {
   if (study.causes.empty()) return false;
   return std::ranges::all_of(study.causes, is_non_hermitian) ||
          (study.problem && std::ranges::all_of(study.causes, may_come_from_it) &&
-          has_undefined_input(*study.problem));
+          non_hermitian_share(*study.problem) > 0);
 }
 
 void find_causes(Study& study, const std::stop_token& stop) {
   // Accepted conventions can clear one stage, and leave the verdict to a later one.
   std::set<Stage> diagnosed;
   study.causes = study.faults;
-  while (study.faults.empty() && !passes(study.verdict) && study.deciding() != nullptr &&
+  while (study.faults.empty() && study.deciding() != nullptr &&
          diagnosed.insert(study.deciding()->stage).second) {
     StageDiagnosis(study, study.stages[study.deciding() - study.stages.data()], stop).run();
-    settle_verdict(study);
   }
   if (study.faults.empty() && is_undefined_behaviour(study)) study.blame = Study::Blame::undefined_input;
 }
@@ -230,14 +268,18 @@ void find_causes(Study& study, const std::stop_token& stop) {
 void give_up_on_causes(Study& study) {
   const std::string reason =
       sentences({"The search for a cause ran out of memory.", message_of(std::current_exception())});
-  if (study.acceptable.empty()) return study.notes.push_back(reason);
-  study.obstacle = "The accepted conventions could not be undone. " + reason;
-  settle_verdict(study);
+  study.left_out.push_back(reason);
+  for (StageResult& result : study.stages) {
+    for (SideResult& side : result.sides) {
+      if (side.differs() && !study.acceptable.empty())
+        side.allow_for("The accepted conventions could not be undone.");
+    }
+  }
 }
 
 }  // namespace
 
-void diagnose_study(Lab& /*lab*/, Study& study, const std::stop_token& stop) {
+void diagnose_study(Study& study, const std::stop_token& stop) {
   if (study.progress != Study::Progress::judged) return;
   try {
     find_causes(study, stop);

@@ -64,6 +64,13 @@ const std::vector<ExperimentOption>& experiment_options() {
       {"precision", "f32|f64|f16|bf16|q15|q31",
        "What the work is done in, whatever it is saved as; default f64 for float64 data",
        [](Experiment& e, Text text) { e.set_format(format_named(text)); }},
+      {"tolerance", "1e-5",
+       "The relative L2 accuracy of an approximate method, such as a NUFFT, which becomes the limit",
+       [](Experiment& e, Text text) {
+         e.tolerance = to_number(text).value_or(0);
+         if (e.tolerance <= 0)
+           throw InputError("--tolerance needs a number above zero, such as 1e-5, not '" + text + "'.");
+       }},
       choice_option("transform", &Experiment::transform, "Default: r2c for real data"),
       {"in-place", "", "Transform in place",
        [](Experiment& e, Text text) {
@@ -98,8 +105,8 @@ bool StatedExperiment::has(std::string_view option) const {
   return std::ranges::any_of(values_, [&](const auto& value) { return value.first->name == option; });
 }
 
-Experiment StatedExperiment::stated() const {
-  Experiment experiment = saved_.value_or(Experiment());
+Experiment StatedExperiment::stated_over(const Experiment& defaults) const {
+  Experiment experiment = saved_ ? experiment_from_json(*saved_, defaults) : defaults;
   for (const auto& [option, value] : values_) option->apply(experiment, value);
   if (has("op") && has("kernel") && experiment.operation != Operation::convolve)
     throw InputError("--op " + name_of(experiment.operation) + " uses no kernel: leave out one of the two.");
@@ -108,18 +115,22 @@ Experiment StatedExperiment::stated() const {
 }
 
 Experiment StatedExperiment::to_run() const {
-  Experiment experiment = stated();
+  Experiment experiment = stated_over({});
   if (!has_operation() && describes_one_transform(experiment)) experiment.operation = Operation::fft;
   return experiment;
 }
 
 Experiment StatedExperiment::of_results(const std::string& input) const {
-  Experiment experiment = stated();
+  Experiment experiment = stated_over({.operation = Operation::unknown, .mode = Mode::unknown});
   if (!input.empty()) experiment.input = input;
-  if (!has_operation()) experiment.operation = Operation::unknown;
-  if (!has("mode") && !saved_ && experiment.operation == Operation::convolve &&
-      experiment.kernel_domain == Domain::space)
-    experiment.mode = Mode::unknown;
+  // A saved experiment that has a kernel and no operation is a convolution too.
+  const bool names_kernel = !stated_over({.kernel = ""}).kernel.empty();
+  if (experiment.operation == Operation::unknown && names_kernel &&
+      stated_over({}).operation == Operation::convolve)
+    experiment.operation = Operation::convolve;
+  const bool has_boundary =
+      experiment.operation == Operation::convolve && experiment.kernel_domain == Domain::space;
+  if (experiment.mode == Mode::unknown && !has_boundary) experiment.mode = Mode::circular;
   if (has("kernel") && experiment.input.empty())
     throw InputError("A kernel helps only together with the input: add --input.");
   return experiment;

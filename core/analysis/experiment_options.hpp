@@ -27,8 +27,8 @@ bool is_yes(const std::string& value);
 class StatedExperiment {
  public:
   void state(const ExperimentOption& option, const std::string& value);
-  /// The experiment that the options override.
-  void start_from(Experiment saved) { saved_ = std::move(saved); }
+  /// The JSON of an experiment that the options override.
+  void start_from(std::string json) { saved_ = std::move(json); }
 
   [[nodiscard]] bool has(std::string_view option) const;
   /// Whether the operation was stated, directly or by a kernel or a saved experiment.
@@ -40,9 +40,9 @@ class StatedExperiment {
   [[nodiscard]] Experiment of_results(const std::string& input) const;
 
  private:
-  [[nodiscard]] Experiment stated() const;
+  [[nodiscard]] Experiment stated_over(const Experiment& defaults) const;
 
-  std::optional<Experiment> saved_;
+  std::optional<std::string> saved_;
   std::vector<std::pair<const ExperimentOption*, std::string>> values_;
 };
 

@@ -124,7 +124,7 @@ Fleet fleet_of(const Study& study) {
                        verdict_of(study, i)};
     for (const StageResult& stage : study.stages) {
       if (!member.remark.empty() || !member.verdict || passes(*member.verdict) ||
-          stage.sides[i].verdict != member.verdict)
+          stage.sides[i].verdict() != member.verdict)
         continue;
       const std::vector<std::string> causes = causes_of(study, i);
       member.remark =

@@ -1,8 +1,6 @@
 #include "core/analysis/given_reference.hpp"
 
-#include "core/analysis/doubts.hpp"
-#include "core/analysis/verdict_rules.hpp"
-#include "core/diagnosis/threshold.hpp"
+#include <fmt/format.h>
 
 namespace fftscope {
 namespace {
@@ -88,73 +86,91 @@ bool err_in_one_mode(const Aligned& one, const Aligned& other) {
   return std::abs(overlap) > 0.9 * std::sqrt(first) * std::sqrt(second);
 }
 
-/// For a side that is beyond the limits that the yardstick sets.
-Doubt doubt_beside(const Nearest& yardstick, const Aligned& pair, const Limits& limits,
-                   const Assessment& assessment, Course course) {
-  const Doubt doubt = doubt_of_growth(pair, limits, assessment, course);
-  const bool is_open = doubt == Doubt::none || doubt == Doubt::cancellation || doubt == Doubt::tiny_noise ||
-                       doubt == Doubt::unclear_jump;
-  if (!is_open || course == Course::jump || course == Course::carried || assessment.difference.one_sided > 0)
-    return doubt;
-  // A few values that stand apart are a fault between any two files, unless a mask or a clamp may have set
-  // them.
-  const bool may_have_flipped =
-      doubt == Doubt::cancellation || holds_a_common_value(pair.a, pair.b, assessment.worst);
-  if (may_have_flipped && lies_in_few_weak_values(pair.a, pair.b)) return Doubt::threshold;
-  const double chance = err_in_one_mode(yardstick.pair, pair) ? beyond_chance_in_one_mode : beyond_chance;
-  return assessment.excess > chance ? Doubt::none : Doubt::somewhat_further;
-}
-
-/// Why the reference can judge none of the sides, if it cannot.
-Doubt doubt_of_reference(const StageResult& result, const std::optional<Nearest>& nearest,
-                         const Peers& peers) {
+/// Why the reference can judge none of the sides; empty if it can.
+std::string why_unusable(const StageResult& result, const std::optional<Nearest>& nearest, bool has_yardstick,
+                         const NumberFormat& format) {
   // A value that every program gets exactly, such as the one they start from, shows no precision at all.
-  const bool is_exact = result.verdict == Verdict::identical && nearest && nearest->errors.total.unequal == 0;
+  const bool is_exact =
+      result.verdict() == Verdict::identical && nearest && nearest->errors.total.unequal == 0;
   const NumberFormat own =
       is_exact ? format_of(result.reference.type().precision) : evident_format(result.reference);
-  if (!peers.format.has_fixed_step() && own.bits <= peers.format.bits) return Doubt::coarse_reference;
-  if (std::ranges::none_of(result.sides, [](const SideResult& side) { return side.assessment.has_value(); }))
-    return Doubt::distant_reference;
-  if (!result.yardstick) return Doubt::none;
-  const Difference& error = nearest->errors.total;
+  if (!format.has_fixed_step() && own.bits <= format.bits)
+    return fmt::format(
+        "The reference is no more precise than the {} results, so it cannot tell which is right. {}",
+        format.name, format == float64_format ? "Leave it out." : "Compute it in float64 from start to end.");
+
   // One transform in half precision leaves more than these thresholds.
-  const double least = 16 * peers.format.unit_roundoff();
-  if (error.relative_l2() > std::max(distant, least)) return Doubt::distant_reference;
+  const double least = 16 * format.unit_roundoff();
+  const bool fits_no_side =
+      std::ranges::none_of(result.sides, [](const SideResult& side) { return side.assessment.has_value(); });
+  if (fits_no_side || (has_yardstick && nearest->errors.total.relative_l2() > std::max(distant, least)))
+    return "The reference is too far from every result to judge them by. Either the results share a bug, or "
+           "it is "
+           "of another computation, or the problem has amplified rounding beyond use: compare an earlier "
+           "step.";
+  if (!has_yardstick) return {};
+
+  const Difference& error = nearest->errors.total;
   const auto& between = result.pair.assessment;
-  const bool is_shared = between && between->difference.one_sided == 0 &&
-                         error.relative_l2() > std::max(least_shared_error, least) &&
-                         error.error.l2 > shared_ratio * between->difference.error.l2;
-  return is_shared ? Doubt::shared_error : Doubt::none;
+  if (between && between->difference.one_sided == 0 &&
+      error.relative_l2() > std::max(least_shared_error, least) &&
+      error.error.l2 > shared_ratio * between->difference.error.l2)
+    return "The results agree with each other far better than with the reference. Either they share a bug, "
+           "or they "
+           "share rounded constants or inputs: start the reference from the same values.";
+  return {};
+}
+
+StageResult judged_beside(const std::optional<Nearest>& yardstick, Stage stage, const StageSides& sides,
+                          const Array& reference, Terms terms) {
+  const bool has_tolerance = terms.peers.tolerance > 0;
+  const bool has_jumped = terms.limits.source == LimitSource::history;
+  if (yardstick) terms.peers.rounds = 1;
+  Limits bounds = limits_among_peers(reference, terms.peers);
+  if (yardstick && !has_tolerance) bounds = widened(std::move(bounds), yardstick->errors);
+  if (has_tolerance || !yardstick) return judge_by_reference(stage, sides, reference, bounds, terms);
+
+  // A jump between the sides has been proved without the reference, which is left to show the side.
+  terms.limits = {1, has_jumped ? 1 : beyond_chance,
+                  has_jumped ? LimitSource::history : LimitSource::reference};
+  // The errors of correct runs that amplify their rounding drift apart by any factor.
+  if (terms.study.history && terms.study.history->grew_gradually) terms.limits.fail_above = no_upper_limit;
+  StageResult result = judge_by_reference(stage, sides, reference, bounds, terms);
+  for (std::size_t run = 0; run < sides.size() && !has_jumped; ++run) {
+    SideResult& side = result.sides[run];
+    if (side.assessment && side.findings.excess > side.limits.fail_above &&
+        err_in_one_mode(yardstick->pair, aligned_to_reference(reference, sides[run]->values)))
+      side.limits.fail_above = beyond_chance_in_one_mode;
+  }
+  return result;
 }
 
 }  // namespace
 
-StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const Array& given,
-                                     const Peers& peers) {
-  const Array reference = shaped_like_results(given, sides);
-  Peers known = peers;
-  if (std::ranges::any_of(peers.axes,
-                          [&](int axis) { return axis >= reference.rank() || axis < -reference.rank(); }))
-    known.axes.clear();
-  known.axes = checked_axes(known.axes, reference.rank());
-  const std::optional<Nearest> nearest = nearest_side(sides, reference, known);
-  const bool has_yardstick = nearest && is_yardstick(*nearest, sides, known);
-  if (has_yardstick) known.rounds = 1;
-  Limits limits = limits_among_peers(reference, known);
-  if (has_yardstick) limits = widened(std::move(limits), nearest->errors);
-  const auto find_doubt = [&](const Aligned& pair, const Limits& own, const Assessment& assessment) {
-    const Doubt doubt = doubt_against_reference(pair, own, assessment);
-    if (doubt == Doubt::non_finite_input) return Doubt::non_finite_reference;
-    if (doubt != Doubt::none || assessment.verdict != Verdict::mismatch) return doubt;
-    return has_yardstick ? doubt_beside(*nearest, pair, own, assessment, known.course)
-                         : doubt_of_growth(pair, own, assessment, known.course);
-  };
-  StageResult result = judge_by_reference(stage, sides, reference, limits, find_doubt);
-  if (has_yardstick) result.yardstick = nearest->run;
-  if (const Doubt doubt = doubt_of_reference(result, nearest, known); doubt != Doubt::none) {
-    for (SideResult& side : result.sides) side.doubt = side.measured ? doubt : Doubt::none;
-    settle_verdict(result);
+StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const Axes& axes, Study& study) {
+  const Array reference = shaped_like_results(study.reference.values, sides);
+  const bool has_the_axes = std::ranges::all_of(
+      axes, [&](int axis) { return axis < reference.rank() && axis >= -reference.rank(); });
+  const Terms terms(study, has_the_axes ? checked_axes(axes, reference.rank()) : Axes());
+  const std::optional<Nearest> nearest = nearest_side(sides, reference, terms.peers);
+  const bool has_yardstick = nearest && is_yardstick(*nearest, sides, terms.peers);
+  StageResult result = judged_beside(has_yardstick ? nearest : std::nullopt, stage, sides, reference, terms);
+
+  std::vector<double> errors;
+  for (const SideResult& side : result.sides)
+    errors.push_back(side.assessment && side.assessment->difference.one_sided == 0
+                         ? side.assessment->difference.relative_l2()
+                         : NAN);
+
+  std::string obstacle = why_unusable(result, nearest, has_yardstick, study.format);
+  if (obstacle.empty() && terms.limits.source == LimitSource::history && passes(result.verdict()))
+    obstacle = "The reference is too far from both sides here to tell which one is wrong.";
+  if (!obstacle.empty()) study.left_out.push_back(obstacle);
+  if (!obstacle.empty() && sides.size() > 1) {
+    study.reference_was_set_aside = true;
+    result = judge_by_agreement(stage, sides, Terms(study, axes), study.notes);
   }
+  result.reference_errors = std::move(errors);
   return result;
 }
 

@@ -4,9 +4,9 @@
 
 namespace fftscope {
 
-/// Each side against the user's own result in a higher precision. Nothing is known of the computation, so the
-/// side that is nearest shows how much rounding it leaves. docs/verdict.md gives the rules and their reasons.
-StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const Array& given,
-                                     const Peers& peers);
+/// Each side against the study's own reference, which is the user's result in a higher precision. Nothing is
+/// known of the computation, so the side that is nearest shows how much rounding it leaves. A reference that
+/// can judge none of the sides is set aside, and they are judged against each other.
+StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const Axes& axes, Study& study);
 
 }  // namespace fftscope

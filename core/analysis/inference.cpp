@@ -9,7 +9,6 @@
 #include "core/analysis/preparation.hpp"
 #include "core/analysis/stated_options.hpp"
 #include "core/analysis/study_runner.hpp"
-#include "core/analysis/verdict_rules.hpp"
 #include "core/array/error.hpp"
 #include "core/experiment/contradictions.hpp"
 #include "core/experiment/single_transform.hpp"
@@ -25,7 +24,7 @@ const Array* file_result(const Side& side) {
 }
 
 bool is_within_rounding(const SideResult& side) {
-  return side.measured && (passes(*side.measured) || side.doubt == Doubt::whole_numbers);
+  return side.is_within_saved_precision || (side.assessment && side.assessment->agrees());
 }
 
 double relative_error(const SideResult& side) {
@@ -33,13 +32,13 @@ double relative_error(const SideResult& side) {
 }
 
 bool sides_agree(const StageResult& result) {
-  return result.pair.a != result.pair.b && result.pair.assessment && passes(result.pair.assessment->verdict);
+  return result.pair.a != result.pair.b && result.pair.assessment && result.pair.assessment->agrees();
 }
 
 /// Unlike a convention, a mask or a removed mean, no program makes this of a transform on purpose.
 bool is_never_intended(const Cause& cause) {
-  if (cause.kind == CauseKind::isolated) return cause.region->points != std::vector<Index>{0};
-  return cause.kind.nature == CauseKind::Nature::defect && cause.kind != CauseKind::partly_written;
+  return cause.kind == CauseKind::isolated ||
+         (cause.kind.nature == CauseKind::Nature::defect && cause.kind != CauseKind::partly_written);
 }
 
 class Inference {
@@ -114,35 +113,27 @@ class Inference {
     study.operands = request_.operands;
     const std::vector<std::string> assumed = assumed_options(stated_, *study.problem);
     study.assumed.insert(study.assumed.begin(), assumed.begin(), assumed.end());
-    doubt_narrow_failures(study);
+    allow_for_more_steps(study);
     return study;
   }
 
-  /// The limits are those of one operation on an exact input, and neither may be certain.
-  void doubt_narrow_failures(Study& study) const {
-    constexpr double alike = 8;
-    StageResult& result = study.stages.back();
-    if (result.reference.empty()) return;
-    double passing_error = -1;
-    for (const std::size_t run : files_) {
-      if (is_within_rounding(result.sides[run]))
-        passing_error = std::max(passing_error, relative_error(result.sides[run]));
-    }
+  /// One side shows that the programs compute this operation, but not that the others do it in as few steps.
+  /// A result that equals its input shows nothing of the steps at all.
+  void allow_for_more_steps(Study& study) const {
+    constexpr double few_more_steps = 8;
+    const Results failing = failing_results(study);
+    if (stated_.operation != Operation::unknown || stated_.tolerance > 0 || failing.size() == results_.size())
+      return;
     const bool is_round_trip = study.problem->experiment.operation == Operation::roundtrip;
-    for (const std::size_t failing : failing_results(study)) {
-      SideResult& side = result.sides[files_[failing]];
-      Doubt doubt = Doubt::none;
-      if (stated_.operation == Operation::unknown && passing_error >= 0 &&
-          (is_round_trip || relative_error(side) <= alike * passing_error))
-        doubt = Doubt::longer_computation;
-      if (request_.operands.input.meaning().printed && sides_agree(result)) doubt = Doubt::printed_input;
-      if (doubt == Doubt::none || side.doubt != Doubt::none || !side.assessment) continue;
-      const Aligned pair = aligned_to_reference(result.reference, results_[failing]);
-      if (likely_amplifier(pair.a, pair.b, limits_in(pair, result.reference_limits), *side.assessment) ==
-          Amplifier::many_steps)
-        side.doubt = doubt;
+    for (const std::size_t result : failing) {
+      SideResult& side = study.stages.back().sides[files_[result]];
+      if (side.findings.has_fault || !side.awaits_diagnosis ||
+          (!is_round_trip && side.findings.excess > few_more_steps))
+        continue;
+      side.allow_for(
+          "One side is within the limits of the assumed operation, and the other may have taken more steps. "
+          "If that operation is all that the programs did, state it with --op.");
     }
-    settle_verdict(study);
   }
 
   /// The scaling of a convolution is seen in a result's norm, where that of a transform is screened.
@@ -241,7 +232,7 @@ class Inference {
     if (!nearest) return std::nullopt;
     try {
       Study study = judged(*nearest);
-      diagnose_study(lab_, study, stop_);
+      diagnose_study(study, stop_);
       return study;
     } catch (const InputError&) {
       if (stated_.operation == Operation::unknown) return std::nullopt;
@@ -251,64 +242,69 @@ class Inference {
 
   /// Whether a diagnosed study under an interpretation that no side proves is still more than a guess.
   [[nodiscard]] bool stands_without_proof(const Study& study) const {
-    constexpr double nearly_right = 1e-2;
-    if (passes(study.verdict))
+    if (passes(study.verdict()))
       return std::ranges::any_of(all_results(), [&](std::size_t result) { return proves(study, result); });
-    if (study.verdict != Verdict::mismatch || is_fully_stated(stated_, request_.operands.input)) return true;
+    if (study.verdict() != Verdict::mismatch || is_fully_stated(stated_, request_.operands.input))
+      return true;
     const bool has_operation = stated_.operation != Operation::unknown;
     const bool is_alone = results_.size() == 1;
     if ((has_operation || is_alone) && std::ranges::any_of(study.causes, is_never_intended)) return true;
     if (!has_operation || (!is_alone && sides_agree(study.stages.back()))) return false;
     const auto is_named = [](const Cause& cause) { return cause.kind != CauseKind::unknown; };
     const auto is_near = [&](std::size_t result) {
-      return relative_error(side_of(study, result)) < nearly_right;
+      return relative_error(side_of(study, result)) < nearly_exact;
     };
     return (is_alone && std::ranges::any_of(study.causes, is_named)) ||
            std::ranges::any_of(all_results(), is_near);
   }
 
   [[nodiscard]] Study as_a_guess(Study study) const {
-    study.stages.back().sides[files_.front()].doubt = Doubt::input_fits_nothing;
+    SideResult& side = study.stages.back().sides[files_.front()];
+    static_cast<Judgement&>(side) = {.left_out = {unfit_input_text({})}, .assessment = side.assessment};
     study.causes.clear();
     study.undone.reset();
     study.assumed.clear();
     study.notes.push_back(
         fmt::format("The engine shows {}, which is a guess.", transform_options(*study.problem)));
-    settle_verdict(study);
     return study;
+  }
+
+  /// `shared` are the conventions that would make the input fit, if they were accepted.
+  [[nodiscard]] std::string unfit_input_text(const std::vector<CauseKind>& shared) const {
+    const bool convolves = stated_.operation == Operation::convolve;
+    const std::string attempt =
+        convolves ? "convolution of the input with this kernel" : "single transform of the input";
+    std::string advice = convolves ? "Give as --input and --kernel exactly what the programs convolved."
+                                   : "Give as --input exactly what went into the last transform, or add "
+                                     "--kernel if this is a convolution.";
+    if (!shared.empty())
+      advice = fmt::format("If the difference from the nearest reference is intended, add --accept {}.",
+                           fmt::join(names_of(shared), ","));
+    if (results_.size() == 1)
+      return fmt::format("No {} gives this result, so it could not be checked. {}", attempt, advice);
+    return fmt::format("No {} gives {} result, so they were judged only against each other. {}", attempt,
+                       results_.size() == 2 ? "either" : "any", advice);
   }
 
   [[nodiscard]] Study with_input_set_aside(const std::optional<Study>& near) const {
     Request request = request_;
-    request.operands = {};
+    request.input_is_set_aside = true;
     std::erase_if(request.sides, [](const Side& side) { return file_result(side) == nullptr; });
-    Study study = run_as_stated(lab_, request, stop_, observer_);
-    study.operands = request_.operands;
-    const Magnitude input_size = magnitude_of(request_.operands.input);
-    const double input_rounding =
-        model_for_dump(request_.operands.input, {}, format_).transform(input_size).element;
-    for (SideResult& side : study.stages.back().sides) {
-      if (!side.assessment || side.measured != Verdict::mismatch) continue;
-      const Difference& difference = side.assessment->difference;
-      // NaN and Inf in an input spread differently in each library.
-      if (input_size.non_finite > 0 && difference.a.non_finite > 0 && difference.b.non_finite > 0)
-        side.doubt = Doubt::non_finite_input;
-      if (difference.one_sided == 0 && difference.peak() <= input_rounding &&
-          format_.bits >= float32_format.bits)
-        side.doubt = Doubt::nothing_but_rounding;
-    }
-    settle_verdict(study);
+
+    std::vector<CauseKind> shared;
     if (near && !near->causes.empty() && near->causes.front().kind != CauseKind::unknown) {
       std::vector<std::string> details;
       for (const Cause& cause : near->causes) {
         details.push_back(cause.detail);
-        if (cause.could_be_accepted) study.shared_conventions.push_back(cause.kind);
+        if (cause.could_be_accepted) shared.push_back(cause.kind);
       }
-      if (study.shared_conventions.size() < details.size()) study.shared_conventions.clear();
-      study.notes.push_back(fmt::format("The nearest reference is that of {}. {}",
-                                        transform_options(*near->problem), fmt::join(details, " ")));
+      if (shared.size() < details.size()) shared.clear();
+      request.notes.push_back(fmt::format("The nearest reference is that of {}. {}",
+                                          transform_options(*near->problem), fmt::join(details, " ")));
     }
-    return study;
+    // Whoever gives an input asks whether the results are right, and not only whether they agree.
+    request.left_out.push_back(unfit_input_text(shared));
+    return run_as_stated(lab_, request, stop_, observer_);
   }
 
   Lab& lab_;

@@ -3,6 +3,7 @@
 #include "core/array/error.hpp"
 #include "core/experiment/single_transform.hpp"
 #include "core/io/source.hpp"
+#include "core/verdict/rounding.hpp"
 
 namespace fftscope {
 namespace {
@@ -30,7 +31,10 @@ bool resembles_round_trip(const Experiment& experiment, const Array& input, cons
 
 InterpretationSearch::InterpretationSearch(Experiment stated, const Operands& operands,
                                            std::vector<Array> results, const NumberFormat& format)
-    : stated_(std::move(stated)), kernel_(operands.kernel), format_(format) {
+    : stated_(std::move(stated)),
+      kernel_(operands.kernel),
+      format_(format),
+      inexactness_(stated_.tolerance + std::min(printing_error(operands.input), coarsest_usable_input)) {
   inputs_.push_back({ElementProbe(operands.input)});
   const auto input_joining = complexity_of_joining(operands.input);
   if (input_joining) inputs_.push_back({ElementProbe(as_complex_pairs(operands.input)), true});
@@ -63,7 +67,7 @@ void InterpretationSearch::add_candidates(Input& input, Result& result, int extr
 }
 
 const ResultScreen& InterpretationSearch::screen_of(Result& result) const {
-  if (!result.screen) result.screen.emplace(result.values, format_);
+  if (!result.screen) result.screen.emplace(result.values, format_, inexactness_);
   return *result.screen;
 }
 

@@ -61,6 +61,7 @@ class InterpretationSearch {
   Experiment stated_;
   Array kernel_;
   NumberFormat format_;
+  double inexactness_;
   std::deque<Input> inputs_;
   std::deque<Result> results_;
   std::vector<Candidate> candidates_;

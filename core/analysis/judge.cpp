@@ -1,8 +1,6 @@
 #include "core/analysis/judge.hpp"
 
-#include "core/analysis/doubts.hpp"
-#include "core/analysis/verdict_rules.hpp"
-#include "core/verdict/zero_band.hpp"
+#include <fmt/format.h>
 
 namespace fftscope {
 namespace {
@@ -21,10 +19,11 @@ Array shaped_like(const Array& values, const Shape& shape, Meaning meaning) {
 
 /// Fills in each side's lapses and its group.
 StageResult grouped(Stage stage, const StageSides& sides) {
-  StageResult result{stage, Verdict::identical, std::vector<SideResult>(sides.size())};
+  StageResult result{stage, std::vector<SideResult>(sides.size())};
   for (std::size_t run = 0; run < sides.size(); ++run) {
     result.sides[run].group = run;
     if (sides[run] == nullptr) continue;
+    result.sides[run].is_present = true;
     result.sides[run].lapses = sides[run]->lapses;
     for (std::size_t other = 0; other < run && result.sides[run].group == run; ++other) {
       if (sides[other] != nullptr && same_bits(sides[other]->values, sides[run]->values))
@@ -34,25 +33,27 @@ StageResult grouped(Stage stage, const StageSides& sides) {
   return result;
 }
 
-/// Zeros in place of a weak signal are a fault even within the limits.
-Verdict measured_verdict(const Aligned& pair, const Assessment& assessment) {
-  const bool hides_band =
-      passes(assessment.verdict) && has_zero_band_on_either_side(pair.a, pair.b, assessment.difference);
-  return hides_band ? Verdict::mismatch : assessment.verdict;
+/// A plan that does not repeat itself is a fault, whatever its first result.
+void give_judgement(SideResult& side, Judgement judgement) {
+  static_cast<Judgement&>(side) = std::move(judgement);
+  if (!side.lapses.empty()) side.findings.has_fault = side.awaits_diagnosis = true;
 }
+
+/// Of the side that the others are measured against.
+Judgement judgement_of_baseline(const Terms& terms) { return {{.are_equal = true}, terms.limits}; }
 
 /// The worst side and a better one.
 void choose_pair(StageResult& result) {
   std::vector<std::size_t> present;
   for (std::size_t run = 0; run < result.sides.size(); ++run) {
-    if (result.sides[run].verdict) present.push_back(run);
+    if (result.sides[run].is_present) present.push_back(run);
   }
   if (present.empty()) return;
-  const auto verdict_of = [&](std::size_t run) { return *result.sides[run].verdict; };
+  const auto verdict_of = [&](std::size_t run) { return *result.sides[run].verdict(); };
   std::size_t worst = present.back();
   std::size_t best = present.front();
-  if (!passes(result.verdict) && present.size() > 2) {
-    worst = *std::ranges::find(present, result.verdict, verdict_of);
+  if (!passes(result.verdict()) && present.size() > 2) {
+    worst = *std::ranges::find(present, result.verdict(), verdict_of);
     best = std::ranges::min(present, {},
                             [&](std::size_t run) { return std::pair(verdict_of(run), run == worst); });
   }
@@ -60,15 +61,25 @@ void choose_pair(StageResult& result) {
   result.pair.b = std::max(best, worst);
 }
 
-void measure_against_reference(SideResult& side, const Array& exact, const Array& values,
-                               const Limits& limits, const DoubtFinder& find_doubt) {
+Judgement against_reference(const Array& exact, const Array& values, const Limits& limits,
+                            const Terms& terms) {
   const Aligned pair = aligned_to_reference(exact, values);
-  side.measured = Verdict::mismatch;
-  if (!pair.matched()) return;
+  if (!pair.matched()) return judgement_of_other_shape(terms);
   const Limits own = limits_in(pair, limits);
-  side.assessment = assess(pair.a, pair.b, own, Standing::reference);
-  side.measured = measured_verdict(pair, *side.assessment);
-  side.doubt = find_doubt(pair, own, *side.assessment);
+  return judgement_of(pair, own, assess(pair.a, pair.b, own, Standing::reference), terms);
+}
+
+/// A library that gets such values right shows that they need not overflow.
+void allow_for_overflow(StageResult& result, const Terms& terms) {
+  const auto is_right = [](const SideResult& side) { return side.assessment && side.assessment->agrees(); };
+  if (!result.reference_limits.may_overflow || std::ranges::any_of(result.sides, is_right)) return;
+  for (SideResult& side : result.sides) {
+    if (!side.assessment || side.assessment->difference.one_sided == 0 || !side.lapses.empty()) continue;
+    side.awaits_diagnosis = false;
+    side.allow_for(fmt::format(
+        "The values overflow {}, as they would in any library, so no side is wrong. Scale the input down.",
+        terms.peers.format.name));
+  }
 }
 
 /// Measures the stage's pair of sides against each other, under the reference's limits.
@@ -89,8 +100,7 @@ void measure_pair(StageResult& result, const StageSides& sides) {
   const bool same_batch =
       both.a.rank() == exact.rank() && limits_in(both, limits).members.count() == limits.members.count();
   pair.limits = same_batch ? limits_in(both, limits) : Limits{{both.a.shape(), {}}, {limits.each.front()}};
-  if (result.sides[pair.a].measured == Verdict::mismatch &&
-      result.sides[pair.b].measured == Verdict::mismatch) {
+  if (result.sides[pair.a].differs() && result.sides[pair.b].differs()) {
     // Two wrong sides may agree on another scale than the reference's, and round on that one.
     const double ratio = std::min(magnitude_of(both.a).l2, magnitude_of(both.b).l2) / magnitude_of(exact).l2;
     if (std::isnormal(ratio))
@@ -98,7 +108,7 @@ void measure_pair(StageResult& result, const StageSides& sides) {
   }
   pair.assessment = assess(both.a, both.b, pair.limits, Standing::peer);
   const auto is_in_pair = [&](const SideResult& side) {
-    return !side.measured || side.group == result.sides[pair.a].group ||
+    return !side.is_present || side.group == result.sides[pair.a].group ||
            side.group == result.sides[pair.b].group;
   };
   result.sides_are_equal =
@@ -106,24 +116,24 @@ void measure_pair(StageResult& result, const StageSides& sides) {
 }
 
 /// One side against another, with no reference.
-struct Comparison {
+struct JudgedPair {
   PairResult pair;
-  Verdict measured = Verdict::mismatch;
-  Doubt doubt = Doubt::none;
+  Judgement judgement;
   std::string note;
 };
 
-Comparison compared(const StageSides& sides, std::size_t a, std::size_t b, Peers peers) {
-  const Aligned pair = align(sides[a]->values, sides[b]->values, peers.axes);
-  Comparison result{.pair = {.a = a, .b = b, .axes = peers.axes}, .note = pair.note};
+JudgedPair judged_pair(const StageSides& sides, std::size_t a, std::size_t b, Terms terms) {
+  const Aligned pair = align(sides[a]->values, sides[b]->values, terms.peers.axes);
+  JudgedPair result{{.a = a, .b = b, .axes = terms.peers.axes}, judgement_of_other_shape(terms), pair.note};
   if (!pair.matched()) return result;
-  if (pair.a.empty()) return {result.pair, Verdict::inconclusive, Doubt::empty};
-  peers.axes = pair.axes;
-  PeerAssessment outcome = assess_peers(pair.a, pair.b, peers);
-  result.measured = measured_verdict(pair, outcome.assessment);
-  result.doubt = doubt_between_peers(pair, peers, outcome);
-  result.pair.limits = std::move(outcome.limits);
-  result.pair.assessment = std::move(outcome.assessment);
+  if (pair.a.empty())
+    return {result.pair, {.left_out = {"Both arrays are empty, so there is nothing to compare."}}};
+
+  terms.peers.axes = pair.axes;
+  auto [limits, assessment] = assess_peers(pair.a, pair.b, terms.peers);
+  result.judgement = judgement_of(pair, limits, assessment, terms);
+  result.pair.limits = std::move(limits);
+  result.pair.assessment = std::move(assessment);
   return result;
 }
 
@@ -140,6 +150,9 @@ Limits limits_in(const Aligned& pair, const Limits& limits) {
   Limits own = limits;
   own.members = {pair.a.shape(), limits.members.axes()};
   if (own.magnitudes.shape() != pair.a.shape()) own.magnitudes = {};
+  // A half spectrum that was completed has each error twice.
+  for (Limit& limit : own.each)
+    limit.l2 *= std::sqrt(std::max(1.0, static_cast<double>(own.members.size()) / limits.members.size()));
   return own;
 }
 
@@ -158,13 +171,8 @@ Aligned aligned_pair(const StageResult& result, const Array& a, const Array& b) 
                                                                         : Axes());
 }
 
-StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact,
-                               const Limits& limits) {
-  return judge_by_reference(stage, sides, exact, limits, doubt_against_reference);
-}
-
 StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact, const Limits& limits,
-                               const DoubtFinder& find_doubt) {
+                               const Terms& terms) {
   StageResult result = grouped(stage, sides);
   result.reference = exact;
   result.reference_limits = limits;
@@ -173,78 +181,58 @@ StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array
   const auto is_result = [&](const StageValues* side) {
     return side != nullptr && side->values.storage() != exact.storage();
   };
-  bool any_result_passes = false;
+  std::map<std::size_t, Judgement> of_groups;
   for (std::size_t run = 0; run < sides.size(); ++run) {
-    SideResult& side = result.sides[run];
     if (sides[run] == nullptr) continue;
+    SideResult& side = result.sides[run];
     if (!is_result(sides[run]) && std::ranges::any_of(sides, is_result)) {
-      side.measured = Verdict::identical;
+      give_judgement(side, judgement_of_baseline(terms));
       continue;
     }
-    if (const SideResult& twin = result.sides[side.group]; twin.assessment) {
-      std::tie(side.assessment, side.measured, side.doubt) =
-          std::tie(twin.assessment, twin.measured, twin.doubt);
-    } else {
-      measure_against_reference(side, exact, sides[run]->values, limits, find_doubt);
-    }
-    any_result_passes = any_result_passes || passes(*side.measured);
+    if (!of_groups.contains(side.group))
+      of_groups[side.group] = against_reference(exact, sides[run]->values, limits, terms);
+    give_judgement(side, of_groups[side.group]);
   }
-  // A library that gets these values right shows that they need not overflow.
-  for (SideResult& side : result.sides) {
-    if (any_result_passes && side.doubt == Doubt::overflow) side.doubt = Doubt::none;
-  }
-  settle_verdict(result);
+  allow_for_overflow(result, terms);
   choose_pair(result);
   measure_pair(result, sides);
-  settle_verdict(result);
   return result;
 }
 
-StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Peers& peers,
+StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Terms& terms,
                                std::vector<std::string>& notes, std::optional<std::size_t> baseline) {
   StageResult result = grouped(stage, sides);
   std::vector<std::size_t> present;
   for (std::size_t run = 0; run < sides.size(); ++run) {
     if (sides[run] != nullptr) present.push_back(run);
   }
-  std::map<std::pair<std::size_t, std::size_t>, Comparison> comparisons;
-  const auto between = [&](std::size_t a, std::size_t b) -> const Comparison& {
+  std::map<std::pair<std::size_t, std::size_t>, JudgedPair> pairs;
+  const auto between = [&](std::size_t a, std::size_t b) -> const JudgedPair& {
     const std::pair<std::size_t, std::size_t> key = std::minmax(result.sides[a].group, result.sides[b].group);
-    if (!comparisons.contains(key)) comparisons[key] = compared(sides, key.first, key.second, peers);
-    return comparisons[key];
+    if (!pairs.contains(key)) pairs[key] = judged_pair(sides, key.first, key.second, terms);
+    return pairs[key];
   };
   const auto support = [&](std::size_t run) {
-    return std::ranges::count_if(present,
-                                 [&](std::size_t other) { return passes(between(run, other).measured); });
+    return std::ranges::count_if(
+        present, [&](std::size_t other) { return passes(between(run, other).judgement.verdict()); });
   };
   if (!baseline) baseline = present.size() > 2 ? std::ranges::max(present, {}, support) : present.front();
   result.baseline = *baseline;
   for (const std::size_t run : present) {
     SideResult& side = result.sides[run];
-    side.measured = Verdict::identical;
+    give_judgement(side, judgement_of_baseline(terms));
     if (run == result.baseline && present.size() > 1) continue;
-    const Comparison& outcome = between(result.baseline, run);
-    std::tie(side.assessment, side.measured, side.doubt) =
-        std::tie(outcome.pair.assessment, outcome.measured, outcome.doubt);
+    const JudgedPair& outcome = between(result.baseline, run);
+    give_judgement(side, outcome.judgement);
     if (!outcome.note.empty() && std::ranges::count(notes, outcome.note) == 0) notes.push_back(outcome.note);
   }
-  settle_verdict(result);
+
   choose_pair(result);
   const auto [a, b] = std::pair(result.pair.a, result.pair.b);
   result.pair = between(a, b).pair;
   result.pair.a = a;
   result.pair.b = b;
   return result;
-}
-
-StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Axes& axes, NumberFormat format,
-                               std::vector<std::string>& notes) {
-  return judge_by_agreement(stage, sides, {axes, format}, notes);
-}
-
-Peers peers_of(const Study& study, const Axes& axes) {
-  return {axes, study.format, study.stated.keep.value_or(Keep::complex),
-          study.stated.iterations * study.precedent.allowance, study.precedent.course};
 }
 
 }  // namespace fftscope

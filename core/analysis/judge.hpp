@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/analysis/study.hpp"
-#include "core/verdict/alignment.hpp"
+#include "core/analysis/judgement.hpp"
 
 namespace fftscope {
 
@@ -9,24 +8,13 @@ namespace fftscope {
 using StageSides = std::vector<const StageValues*>;
 
 /// Each side against the exact values.
-StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact,
-                               const Limits& limits);
-
-/// Says why a side's difference from the reference, which is the pair's `a`, may be no fault.
-using DoubtFinder = std::function<Doubt(const Aligned&, const Limits&, const Assessment&)>;
 StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact, const Limits& limits,
-                               const DoubtFinder& find_doubt);
+                               const Terms& terms);
 
 /// The sides against the `baseline`, or else against the one that most others agree with. Adds to `notes`
 /// what was done to match their shapes.
-StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Peers& peers,
+StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Terms& terms,
                                std::vector<std::string>& notes, std::optional<std::size_t> baseline = {});
-/// The same for results of one transform that are held whole.
-StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Axes& axes, NumberFormat format,
-                               std::vector<std::string>& notes);
-
-/// What a study without a reference knows of its sides.
-Peers peers_of(const Study& study, const Axes& axes);
 
 /// `values` as `b` and `exact` as `a`, in the reference's shape as far as that fits.
 Aligned aligned_to_reference(const Array& exact, const Array& values);

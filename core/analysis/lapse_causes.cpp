@@ -55,7 +55,7 @@ std::vector<Cause> lapse_causes(const std::string& name, const std::vector<Lapse
       if (region && limits.members.shape() == first.values.shape()) {
         const Assessment change = assess(first.values, lapse->values, limits, Standing::peer);
         size = fmt::format(", by up to {}, which is {} rounding", format_number(change.difference.error.peak),
-                           passes(change.verdict) ? "within" : "beyond");
+                           change.agrees() ? "within" : "beyond");
       }
       causes.push_back(cause_of(CauseKind::not_repeatable,
                                 fmt::format("{} gave another result in {} of one plan: {} changed{}.", name,

@@ -88,6 +88,8 @@ Limits LimitTracker::next(Stage stage, const Array& exact) {
   limits.each.reserve(members_.size());
   for (std::size_t i = 0; i < members_.size(); ++i)
     limits.each.push_back(members_[i].previous_stage = advance(members_[i], stage, sizes[i]));
+  for (std::size_t i = 0; i < members_.size() && stage != Stage::input; ++i)
+    limits.each[i] = limits.each[i].at_least(problem_.experiment.tolerance * sizes[i].l2);
   if (stage == Stage::output && problem_.transform) {
     limits.keep = problem_.transform->keep;
     if (limits.keep == Keep::phase) limits.magnitudes = kept_result(exact, {.keep = Keep::magnitude});

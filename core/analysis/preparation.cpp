@@ -49,6 +49,13 @@ std::optional<NumberFormat> shared_half_precision(const std::vector<Array>& resu
   return std::nullopt;
 }
 
+/// Nobody who puts float64 in and takes float64 out expects float32's rounding, unless they say so.
+bool is_float64_throughout(const Array& input, const std::vector<Array>& results) {
+  const auto is_float64 = [](const Array& values) { return stored_format(values) == float64_format; };
+  return !input.empty() && !results.empty() && is_float64(input) &&
+         std::ranges::all_of(results, is_float64) && evident_format(input) == float64_format;
+}
+
 bool has_live_side(const Request& request) { return std::ranges::any_of(request.sides, is_live); }
 
 /// Fills in what the sides settle of an experiment's open choices.
@@ -82,6 +89,10 @@ std::optional<NumberFormat> format_of_results(const Request& request) {
   const std::vector<Array> results = given_results(request);
   const auto stated = request.experiment.format();
   if (stated) return stated->has_fixed_step() ? with_saved_step(*stated, results) : *stated;
+  const bool are_files = std::ranges::all_of(
+      request.sides, [](const Side& side) { return !is_live(side) && !std::get<Run>(side).precision; });
+  if (are_files && !request.input_is_set_aside && is_float64_throughout(request.operands.input, results))
+    return float64_format;
   const auto half = shared_half_precision(results);
   return half ? half : given_format(request);
 }
@@ -90,13 +101,15 @@ Study prepared_study(const Request& request) {
   if (request.sides.empty()) throw InputError("There is nothing to compare: name an engine or a file.");
   if (request.executions < 1)
     throw InputError("A plan must be executed at least once: give --repeat 1 or more.");
-  Study study{.obstacle = request.obstacle,
+  Study study{.left_out = request.left_out,
               .notes = request.notes,
               .stated = request.experiment,
               .operands = request.operands,
               .acceptable = request.accepted,
               .reference = request.reference,
-              .precedent = request.precedent,
+              .obstacle = request.obstacle,
+              .measured_limits = request.limits,
+              .history = request.history,
               .faults = request.faults};
   const std::vector<Array> results = given_results(request);
   refuse_contradicted_results(request.experiment, request.operands.input, results);
@@ -109,7 +122,7 @@ Study prepared_study(const Request& request) {
   if (const auto half = is_stated ? std::nullopt : shared_half_precision(results))
     study.assumed.push_back(Option{"--precision", option_name(*half)}.text());
 
-  if (request.operands.input.empty() && !has_live_side(request)) {
+  if (request.input_is_set_aside || (request.operands.input.empty() && !has_live_side(request))) {
     // Results may come from any number of rounds of any operation.
     Experiment one_round = request.experiment;
     one_round.iterations = std::min(1, one_round.iterations);

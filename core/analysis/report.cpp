@@ -9,6 +9,7 @@
 #include "core/analysis/wording.hpp"
 #include "core/io/image.hpp"
 #include "core/measure/similarity.hpp"
+#include "core/series/timeline_html.hpp"
 
 namespace fftscope {
 namespace {
@@ -206,30 +207,32 @@ std::string measures_html(const std::string& truth_name, const Array& truth,
   return html + "</table>\n";
 }
 
-std::string html_report(const Study& study, const std::string& command) {
-  return html_report(study, command, {});
-}
-
 std::string html_report(const Study& study, const std::string& command, const ReportOptions& options) {
-  const auto summary = options.summary.value_or(Summary{study.verdict, headline(study), explanation(study)});
   std::string html = fmt::format(
       "<style>{}</style><div class=\"fftscope\">\n<header class=\"{}\"><h1>{}</h1><p>{}</p></header>\n",
-      report_style, name_of(summary.verdict), html_escaped(summary.headline),
-      html_escaped(summary.explanation));
+      report_style, name_of(study.verdict()), html_escaped(headline(study)),
+      html_escaped(explanation(study)));
   if (!options.note.empty()) html += "<h2>Note</h2><pre>" + html_escaped(options.note) + "</pre>\n";
   html += options.opening_html;
+  if (const Timeline& timeline = study.timeline; !timeline.steps.empty()) {
+    html += timeline_html(timeline);
+    if (study.kind != Study::Kind::arrays)
+      html += fmt::format("<p>The rest of this page is about the {} {}.</p>\n", timeline.noun,
+                          html_escaped(timeline.deciding_step().name));
+  }
   if (!study.assumed.empty()) html += "<p>" + html_escaped(assumptions(study)) + "</p>\n";
   const std::vector<std::string> found = findings(study.causes);
   for (std::size_t i = 0; i < found.size(); ++i) {
     html += fmt::format("<h2>Cause: {}</h2><p>{}</p><p>{}</p>\n", study.causes[i].name,
                         html_escaped(found[i]), html_escaped(study.causes[i].advice));
+    html += panels_section("The factor", {study.causes[i].multiplier}, {"Factor", ""}, {});
   }
   for (const std::string& remark : remarks(study)) html += "<p>" + html_escaped(remark) + "</p>\n";
   for (const std::string& line : group_lines(study)) html += "<p>" + html_escaped(line) + "</p>\n";
   if (study.stages.size() > 1) {
     std::vector<std::string> stages;
     for (const StageResult& result : study.stages)
-      stages.push_back(fmt::format("{}: <b>{}</b>", name_of(result.stage), name_of(result.verdict)));
+      stages.push_back(fmt::format("{}: <b>{}</b>", name_of(result.stage), name_of(result.verdict())));
     html += fmt::format("<h2>Stages</h2><p>{}</p>\n", fmt::join(stages, " → "));
   }
   if (const StageResult* result = study.deciding()) {
@@ -242,7 +245,7 @@ std::string html_report(const Study& study, const std::string& command, const Re
       "{}</title></head><body>\n"
       "{}{}{}<h2>To reproduce</h2>\n<pre>{}</pre>\n<footer>fftscope " FFTSCOPE_VERSION
       "</footer></div></body></html>\n",
-      html_escaped(summary.headline), html, environments_section(study), checksums_section(study),
+      html_escaped(headline(study)), html, environments_section(study), checksums_section(study),
       html_escaped(command));
 }
 

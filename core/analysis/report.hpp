@@ -10,8 +10,6 @@ struct ReportOptions {
   std::string note;
   /// As Frame::slice takes it. Empty for the slice with the worst element.
   Shape slice;
-  /// What heads the page in place of the study's own verdict, where the study is one step of a series.
-  std::optional<Summary> summary;
   /// What comes before the study's causes and pictures.
   std::string opening_html;
   /// Only the verdict, the causes and the pictures, as an element of another page.
@@ -28,7 +26,6 @@ std::string measures_html(const std::string& truth_name, const Array& truth,
                           const std::vector<MeasuredResult>& results);
 
 /// One self-contained HTML page about a diagnosed study. `command` is what reproduces it.
-std::string html_report(const Study& study, const std::string& command, const ReportOptions& options);
-std::string html_report(const Study& study, const std::string& command);
+std::string html_report(const Study& study, const std::string& command, const ReportOptions& options = {});
 
 }  // namespace fftscope

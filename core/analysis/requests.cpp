@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/experiment_options.hpp"
 #include "core/analysis/memory_estimate.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/experiment/kernels.hpp"
+#include "core/experiment/options.hpp"
 #include "core/experiment/single_transform.hpp"
 #include "core/io/load.hpp"
 
@@ -63,6 +65,7 @@ void merge_capture(Request& request, const Capture& capture, const std::string& 
         "{} and {} are not the same experiment: they differ in {}. Replay one capture on the other machine "
         "instead.",
         first_name, name, difference);
+    request.left_out.push_back(request.obstacle);
     return;
   }
   Experiment& experiment = request.experiment;
@@ -81,10 +84,54 @@ void merge_capture(Request& request, const Capture& capture, const std::string& 
   experiment.transform = std::max(experiment.transform, other.transform);
 }
 
-bool states_anything(Experiment experiment) {
-  experiment.input.clear();
-  return experiment != Experiment() &&
-         (experiment != with_nothing_stated(experiment) || experiment.format() || experiment.iterations > 1);
+/// What the user states of a capture's results is added to what the capture says, and must not contradict it.
+void add_stated(Request& request, const Experiment& stated, const std::string& name) {
+  const bool has_engines = std::ranges::any_of(
+      request.sides, [](const Side& side) { return std::get<Run>(side).origin != Run::Origin::file; });
+  Experiment saved = request.experiment;
+  if (has_engines) saved.norm = saved.norm.value_or(Norm::backward);
+  const std::vector<Option> known = options_of(saved);
+  for (const Option& option : options_of(stated)) {
+    if (std::ranges::count(known, option) > 0) continue;
+    const auto other = std::ranges::find(known, option.flag, &Option::flag);
+    // An engine's run is described in full, and only what it is held to can still be chosen.
+    const bool is_described = has_engines || (other != known.end() && !request.operands.input.empty());
+    if (is_described && option.flag != "--tolerance") {
+      throw InputError(fmt::format(
+          "{} contradicts {}, which was made {}. Leave it out, or name the capture's arrays, as in "
+          "{}::runs/0/output.",
+          option.text(), name, other != known.end() ? "with " + other->text() : "without it", name));
+    }
+    experiment_option(option.flag.substr(2))
+        ->apply(request.experiment, option.value.empty() ? "yes" : option.value);
+  }
+}
+
+Operands operands_of(const CompareRequest& asked) {
+  if (asked.stated.input.empty()) return {};
+  Operands operands{
+      asked.operands.input.empty() ? load_array(asked.stated.input, asked.access) : asked.operands.input,
+      asked.operands.kernel.empty() ? load_kernel(asked.stated, asked.access) : asked.operands.kernel};
+  if (operands.input.empty())
+    throw InputError(asked.stated.input + " has no elements, so it cannot be the input.");
+  return operands;
+}
+
+/// Joins the user's input and options with those of the capture that `request` was begun from.
+void add_to_capture(Request& request, const CompareRequest& asked, const std::string& name) {
+  const Operands operands = operands_of(asked);
+  if (request.operands.input.empty() && !operands.input.empty()) {
+    const Experiment saved = std::exchange(request.experiment, asked.stated);
+    if (!asked.stated.format()) request.experiment.set_format(saved.format());
+    if (!asked.stated.keep) request.experiment.keep = saved.keep;
+    request.operands = operands;
+    return;
+  }
+  const Array& own = request.operands.input;
+  if (!operands.input.empty() && !same_bits(converted(operands.input, own.type()), own))
+    throw InputError(fmt::format("{} holds its own input, and {} is another: leave out --input.", name,
+                                 asked.stated.input));
+  add_stated(request, asked.stated, name);
 }
 
 }  // namespace
@@ -125,29 +172,13 @@ Request capture_request(const Capture& capture) {
   return request;
 }
 
-void set_input(Request& request, const Experiment& stated, const std::function<Operands()>& operands) {
-  if (!request.obstacle.empty()) return;
-  if (!request.operands.input.empty()) {
-    if (stated.input != request.experiment.input)
-      request.notes.push_back(
-          fmt::format("The capture holds its own input, so {} was not used.", stated.input));
-    return;
-  }
-  const Experiment saved = std::exchange(request.experiment, stated);
-  if (!stated.format()) request.experiment.set_format(saved.format());
-  if (!stated.keep) request.experiment.keep = saved.keep;
-  request.operands = operands();
-  if (request.operands.input.empty())
-    throw InputError(stated.input + " has no elements, so it cannot be the input.");
-}
-
-Request compare_request(const std::vector<std::string>& sources, const Experiment& experiment,
-                        Access access) {
-  Request request{experiment};
+Request load_arrays(const CompareRequest& asked) {
+  const std::vector<std::string> sources = asked.sources();
+  Request request{asked.stated};
   std::string first_capture;
-  for (const std::string& source : sources) {
-    if (!is_capture(source)) {
-      request.sides.emplace_back(file_run(source, load_array(source, access)));
+  for (const auto& [source, buffer] : asked.results) {
+    if (buffer || !is_capture(source)) {
+      request.sides.emplace_back(file_run(source, buffer ? *buffer : load_array(source, asked.access)));
       continue;
     }
     const Capture capture = read_capture(source);
@@ -163,22 +194,25 @@ Request compare_request(const std::vector<std::string>& sources, const Experimen
     }
     for (Run run : capture.runs) {
       // The reference is computed afresh, and is the same everywhere.
-      if (run.engine == reference_engine && sources.size() > 1 && capture.runs.size() > 1) continue;
-      if (sources.size() > 1) run.label += " in " + name;
+      if (run.engine == reference_engine && asked.results.size() > 1 && capture.runs.size() > 1) continue;
+      if (asked.results.size() > 1) run.label += " in " + name;
       request.sides.emplace_back(std::move(run));
     }
   }
   if (!request.obstacle.empty()) {
     request.operands = {};
     request.experiment = {};
+  } else if (first_capture.empty()) {
+    request.operands = operands_of(asked);
+  } else {
+    add_to_capture(request, asked, first_capture);
   }
-  const bool keeps_saved_options =
-      !first_capture.empty() && (experiment.input.empty() || !request.operands.input.empty());
-  if (keeps_saved_options && states_anything(experiment))
-    request.notes.push_back(fmt::format(
-        "{} says how its results were made, so the options that say so were not used.", first_capture));
-  if (!experiment.input.empty())
-    set_input(request, experiment, [&] { return load_operands(experiment, access); });
+
+  if (!asked.accepted.empty()) request.accepted = asked.accepted;
+  if (const auto& [name, buffer] = asked.reference; !name.empty())
+    request.reference = buffer ? GivenReference{name, *buffer} : load_reference(name, asked.access);
+  if (asked.spread)
+    apply_spread(request, *asked.spread, short_name(Source::parse(asked.results.front().name).path));
   return request;
 }
 
@@ -190,10 +224,11 @@ Capture capture_of(const Study& study) {
     capture.experiment = study.problem->experiment;
     capture.operands = study.problem->operands;
   } else if (study.operands.input.empty()) {
-    capture.experiment = {.operation = study.reference.values.empty() ? Operation::fft : Operation::unknown,
+    capture.experiment = {.operation = Operation::unknown,
                           .axes = study.stages.empty() ? Axes() : study.stages.back().pair.axes,
                           .iterations = study.stated.iterations,
-                          .keep = study.stated.keep};
+                          .keep = study.stated.keep,
+                          .tolerance = study.stated.tolerance};
     capture.experiment.set_format(study.stated.format());
     capture.operands = {};
   }

@@ -8,7 +8,7 @@ namespace fftscope {
 /// Hears how a study gets on, from the thread that called run_study.
 struct StudyObserver {
   std::function<void(const std::string&)> status = [](const std::string&) {};
-  /// With Request::keeps_stages, each time another engine has finished.
+  /// Before the search for a cause, and with Request::keeps_stages, each time another engine has finished.
   std::function<void(const Study&)> partial = [](const Study&) {};
 };
 
@@ -18,6 +18,6 @@ Study run_study(Lab& lab, const Request& request, const std::stop_token& stop = 
                 const StudyObserver& observer = {});
 
 /// Adds the causes of a mismatch to a judged study, and settles a verdict that waited for them.
-void diagnose_study(Lab& lab, Study& study, const std::stop_token& stop = {});
+void diagnose_study(Study& study, const std::stop_token& stop = {});
 
 }  // namespace fftscope

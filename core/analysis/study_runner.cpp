@@ -5,9 +5,9 @@
 #include "core/analysis/given_reference.hpp"
 #include "core/analysis/judge.hpp"
 #include "core/analysis/preparation.hpp"
+#include "core/analysis/printed_input.hpp"
 #include "core/analysis/remote_engines.hpp"
 #include "core/analysis/run_notes.hpp"
-#include "core/analysis/verdict_rules.hpp"
 #include "core/array/error.hpp"
 #include "core/engine/engine_name.hpp"
 
@@ -103,7 +103,7 @@ class StudyRunner {
     }
     if (!study_.problem || reference_ != nullptr || !request_.preview.empty()) return;
     const std::string name(reference_engine);
-    reference_ = &own_oracle_.emplace(lab_.worker(name), job_for(name));
+    reference_ = &own_reference_.emplace(lab_.worker(name), job_for(name));
   }
 
   void collect() {
@@ -142,14 +142,17 @@ class StudyRunner {
   }
 
   StageResult judged(Stage stage, const StageSides& sides) {
-    if (const Array& given = request_.reference.values; !given.empty())
-      return judge_by_given_reference(stage, sides, given, peers_of(study_, axes_of(sides)));
-    if (reference_ == nullptr)
-      return judge_by_agreement(stage, sides, peers_of(study_, axes_of(sides)), study_.notes);
+    if (!request_.reference.values.empty())
+      return judge_by_given_reference(stage, sides, axes_of(sides), study_);
+    const Terms terms(study_, axes_of(sides));
+    if (reference_ == nullptr) return judge_by_agreement(stage, sides, terms, study_.notes);
     const StageValues* exact = reference_->await(stage, stop_);
     if (exact == nullptr)
       throw EngineError("The reference could not be computed. " + reference_->run().error);
-    return judge_by_reference(stage, sides, exact->values, reference_->limits(stage));
+    StageResult result = judge_by_reference(stage, sides, exact->values, reference_->limits(stage), terms);
+    // An engine computes from the very values that the reference does.
+    const bool has_engine = std::ranges::any_of(request_.sides, is_live);
+    return has_engine ? result : allowing_for_printed_input(std::move(result), sides, terms);
   }
 
   [[nodiscard]] Axes axes_of(const StageSides& sides) const {
@@ -169,13 +172,13 @@ class StudyRunner {
     StageResult result = judged(stage, sides);
     if (rounds() > 1) note_round(result);
     // Accepted conventions may clear the first mismatch, and so leave a later one to be diagnosed.
-    const bool is_first_mismatch = result.verdict == Verdict::mismatch && !mismatched_;
+    const bool is_first_mismatch = result.verdict() == Verdict::mismatch && !mismatched_;
     const bool is_needed =
-        !passes(result.verdict) && (is_first_failure || is_first_mismatch || !request_.accepted.empty());
-    mismatched_ = mismatched_ || result.verdict == Verdict::mismatch;
+        !passes(result.verdict()) && (is_first_failure || is_first_mismatch || !request_.accepted.empty());
+    mismatched_ = mismatched_ || result.verdict() == Verdict::mismatch;
     if (!is_needed) result.reference = {};
     if (std::ranges::any_of(sides, std::identity())) study_.stages.push_back(std::move(result));
-    if (own_oracle_) own_oracle_->drop(stage);
+    if (own_reference_) own_reference_->drop(stage);
     if (is_needed || request_.keeps_stages || stage == Stage::output) return;
     for (Supply& supply : supplies_) supply.drop(stage);
   }
@@ -192,20 +195,21 @@ class StudyRunner {
   }
 
   void note_round(const StageResult& result) {
-    Drift& drift = study_.drift;
-    drift.errors.resize(supplies_.size());
-    for (std::size_t run = 0; run < supplies_.size(); ++run) {
-      const auto& assessment = result.sides[run].assessment;
-      drift.errors[run].push_back(assessment ? assessment->difference.relative_l2() : NAN);
-    }
-    double limit = 0;
-    for (const Limit& member : result.reference_limits.each) limit = std::hypot(limit, member.l2);
-    drift.limits.push_back(limit / magnitude_of(result.reference).l2);
-    drift.verdicts.push_back(result.verdict);
-    drift.differences.push_back(result.pair.assessment ? result.pair.assessment->difference.relative_l2()
-                                                       : NAN);
-    if (result.verdict != Verdict::mismatch || drift.first_failing_round) return;
-    drift.first_failing_round = static_cast<int>(drift.limits.size());
+    double bound = 0;
+    for (const Limit& member : result.reference_limits.each) bound = std::hypot(bound, member.l2);
+    const auto relative_l2 = [](const std::optional<Assessment>& assessment) {
+      return assessment ? assessment->difference.relative_l2() : NAN;
+    };
+    std::vector<StepResult>& rounds = study_.timeline.steps;
+    StepResult& round =
+        rounds.emplace_back(StepResult{{.name = std::to_string(rounds.size() + 1), .quantity = "output"}});
+    round.measure = {.verdict = result.verdict(),
+                     .difference = relative_l2(result.pair.assessment),
+                     .limit = bound / magnitude_of(result.reference).l2};
+    for (const SideResult& side : result.sides) round.measure.errors.push_back(relative_l2(side.assessment));
+    round.verdict = result.verdict();
+    round.history.grew_gradually = round.verdict != Verdict::mismatch || failing_round_;
+    if (round.history.grew_gradually) return;
     failing_round_ = result;
     for (const Supply& supply : supplies_) failing_stages_.push_back(supply.run().stages);
   }
@@ -222,23 +226,39 @@ class StudyRunner {
         SideResult& side = study_.stages.back().sides[run];
         if (values.lapses.empty() || !side.lapses.empty()) continue;
         side.lapses = values.lapses;
+        side.findings.has_fault = side.awaits_diagnosis = true;
         for (Lapse& lapse : side.lapses) lapse.values = {};
       }
     }
   }
 
-  void conclude() {
-    if (rounds() > 1) keep_deciding_round();
-    const bool stopped_early =
-        std::ranges::any_of(study_.runs, [](const Run& run) { return !run.error.empty(); });
-    settle_verdict(study_);
-    if (passes(study_.verdict) && stopped_early) {
-      study_.obstacle = "An engine stopped before it had finished.";
-      settle_verdict(study_);
+  void note_unfinished_runs() {
+    for (std::size_t run = 0; run < study_.runs.size(); ++run) {
+      if (!study_.runs[run].error.empty()) {
+        study_.left_out.push_back(study_.names[run] + " stopped before it had finished.");
+      } else if (!study_.stages.empty() && !study_.stages.back().sides[run].is_present && !failing_round_) {
+        study_.left_out.push_back(
+            fmt::format("{} has no {}.", study_.names[run], name_of(study_.stages.back().stage)));
+      }
     }
+  }
+
+  void conclude() {
+    if (rounds() > 1) {
+      keep_deciding_round();
+      study_.timeline.sides = study_.names;
+      study_.timeline.noun = "round";
+      study_.timeline.conclude();
+    }
+    note_unfinished_runs();
     note_environments(study_);
-    study_.progress = passes(study_.verdict) || !study_.obstacle.empty() ? Study::Progress::diagnosed
-                                                                         : Study::Progress::judged;
+    const bool awaits_diagnosis =
+        !study_.faults.empty() || std::ranges::any_of(study_.stages, [&](const StageResult& result) {
+          return std::ranges::any_of(result.sides, [&](const SideResult& side) {
+            return side.awaits_diagnosis || (side.differs() && !study_.acceptable.empty());
+          });
+        });
+    study_.progress = awaits_diagnosis ? Study::Progress::judged : Study::Progress::diagnosed;
   }
 
   Lab& lab_;
@@ -249,7 +269,7 @@ class StudyRunner {
   std::set<Stage> stages_;
   std::deque<Supply> supplies_;
   std::multimap<Place, std::size_t> turns_;
-  std::optional<Supply> own_oracle_;
+  std::optional<Supply> own_reference_;
   /// The reference: one of the sides, or our own.
   Supply* reference_ = nullptr;
   bool mismatched_ = false;

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "core/analysis/lab.hpp"
-#include "core/array/former_names.hpp"
 #include "core/array/precision.hpp"
 #include "core/verdict/rounding.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/analysis/compare.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/analysis/wording.hpp"
 #include "core/engine/cufft_builds.hpp"
@@ -60,8 +61,7 @@ std::vector<PlanKey> measure(Lab& lab, const SweepPoint& point, int executions, 
   if (going.empty()) return {};
   Request request = run_request(point.experiment, engines);
   request.executions = executions;
-  Study study = run_study(lab, request, stop);
-  diagnose_study(lab, study, stop);
+  const Study study = compare(lab, request, stop);
   for (std::size_t side = 0; side < going.size(); ++side) add_point(*going[side], point, study, side);
   const auto ran = [](const Run& run) { return run.error.empty() && run.engine != reference_engine; };
   return std::ranges::any_of(study.runs, ran) ? study.problem->plans() : std::vector<PlanKey>();
@@ -121,15 +121,26 @@ std::vector<std::string> shared_traits(const Points& failing, Points passing) {
 
 }  // namespace
 
-std::string opening_of(Verdict verdict) { return headline(std::max(verdict, Verdict::rounding)); }
-
-Verdict Sweep::verdict() const {
-  std::optional<Verdict> worst;
-  for (const SweepPoint& point : points) worst = std::max(worst, point.verdict);
-  return worst.value_or(Verdict::inconclusive);
+std::vector<std::string> Sweep::left_out() const {
+  std::vector<std::string> gaps;
+  if (const Index refused =
+          std::ranges::count_if(points, [](const SweepPoint& point) { return !point.verdict; });
+      refused > 0)
+    gaps.push_back(fmt::format("The engine refused {}.", counted(refused, "transform")));
+  if (points.size() < std::max<std::size_t>(1, planned)) gaps.emplace_back("The sweep did not finish.");
+  if (!stand_in_reason.empty()) gaps.push_back("No GPU was checked. " + stand_in_reason);
+  return gaps;
 }
 
-std::string Sweep::summary() const { return sentences({opening_of(verdict()), label, outcome()}); }
+Verdict Sweep::verdict() const {
+  Verdict worst = Verdict::rounding;
+  for (const SweepPoint& point : points) worst = std::max(worst, point.verdict.value_or(worst));
+  return decide(worst, left_out());
+}
+
+std::string Sweep::summary() const {
+  return sentences({headline(verdict()), label, outcome(), stand_in_reason.empty() ? "" : left_out().back()});
+}
 
 std::string Sweep::outcome() const {
   Points failing;

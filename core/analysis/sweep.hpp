@@ -33,12 +33,10 @@ struct SweepPoint {
   std::vector<std::size_t> twins;
 };
 
-/// The first sentence of a summary.
-std::string opening_of(Verdict verdict);
-
 struct Sweep {
-  /// Mismatch if any point is, and inconclusive if none could run.
   [[nodiscard]] Verdict verdict() const;
+  /// The sizes that the engine refused or did not reach, and the engine that it stands in for.
+  [[nodiscard]] std::vector<std::string> left_out() const;
   /// How many failed, and what they share.
   [[nodiscard]] std::string summary() const;
   /// The same without the verdict and the label: "passed all 12 transforms."
@@ -54,6 +52,8 @@ struct Sweep {
   Provenance provenance;
   /// Why it stopped early, if it did.
   std::string error;
+  /// Why it ran in place of the GPU that was to be checked, if it did.
+  std::string stand_in_reason;
 };
 
 /// One transform of noise for each size, kind and precision, against the reference. `progress` is called

@@ -3,16 +3,17 @@
 #include <fmt/format.h>
 
 #include "core/analysis/fleet.hpp"
+#include "core/series/series_wording.hpp"
 
 namespace fftscope {
 namespace {
 
 std::string stage_line(const Study& study, const StageResult& result) {
-  std::string line = fmt::format("  {:<16} {:<13}", name_of(result.stage), name_of(result.verdict));
+  std::string line = fmt::format("  {:<16} {:<13}", name_of(result.stage), name_of(result.verdict()));
   std::vector<std::string> errors;
   for (std::size_t run = 0; run < study.runs.size(); ++run) {
     const auto& assessment = result.sides[run].assessment;
-    if (!assessment || result.verdict == Verdict::identical) continue;
+    if (!assessment || result.verdict() == Verdict::identical) continue;
     errors.push_back(
         fmt::format("{}: {}", study.names[run], format_number(assessment->difference.relative_l2(), 2)));
   }
@@ -20,14 +21,14 @@ std::string stage_line(const Study& study, const StageResult& result) {
 }
 
 void add_drift_lines(const Study& study, std::vector<std::string>& lines) {
-  const std::size_t rounds = study.drift.limits.size();
+  const std::size_t rounds = study.timeline.steps.size();
   lines.emplace_back("\nRelative L2 error by round:");
   for (std::size_t round = 1; round <= rounds;
        round = round == rounds ? rounds + 1 : std::min(rounds, round * 2)) {
-    std::string line =
-        fmt::format("  {:<6} limit: {}", round, format_number(study.drift.limits[round - 1], 2));
+    const StepMeasure& measure = study.timeline.steps[round - 1].measure;
+    std::string line = fmt::format("  {:<6} limit: {}", round, format_number(measure.limit, 2));
     for (std::size_t run = 0; run < study.runs.size(); ++run) {
-      if (const double error = study.drift.errors[run][round - 1]; !std::isnan(error))
+      if (const double error = measure.errors[run]; !std::isnan(error))
         line += fmt::format("   {}: {}", study.names[run], format_number(error, 2));
     }
     lines.push_back(line);
@@ -38,6 +39,10 @@ void add_drift_lines(const Study& study, std::vector<std::string>& lines) {
 
 std::string finding(const Cause& cause) {
   if (!cause.residual || cause.kind == CauseKind::not_written) return cause.detail;
+  if (cause.leaves_more_than_rounding)
+    return fmt::format("{} {}, a relative difference of {} is left, which is more than rounding.",
+                       cause.detail, cause.region ? "Everywhere else" : "With that undone",
+                       format_number(*cause.residual, 2));
   if (cause.kind == CauseKind::reduced_precision && *cause.residual > 0)
     return fmt::format("{} The relative difference that is left is {}.", cause.detail,
                        format_number(*cause.residual, 2));
@@ -67,9 +72,10 @@ std::vector<std::string> remarks(const Study& study) {
   for (std::size_t i = 0; i < accepted.size(); ++i) {
     const Cause& cause = study.accepted[i];
     lines.push_back(
-        fmt::format("Accepted {}: {}", cause.name, passes(study.verdict) ? accepted[i] : cause.detail));
+        fmt::format("Accepted {}: {}", cause.name, passes(study.verdict()) ? accepted[i] : cause.detail));
   }
   lines.insert(lines.end(), study.notes.begin(), study.notes.end());
+  lines.insert(lines.end(), study.timeline.notes.begin(), study.timeline.notes.end());
   return lines;
 }
 
@@ -85,19 +91,20 @@ std::vector<std::string> group_lines(const Study& study) {
   for (std::size_t group = 0; group < study.runs.size(); ++group) {
     std::vector<std::string> names;
     for (std::size_t run = 0; run < study.runs.size(); ++run) {
-      if (result->sides[run].group == group && result->sides[run].verdict) names.push_back(study.names[run]);
+      if (result->sides[run].group == group && result->sides[run].is_present)
+        names.push_back(study.names[run]);
     }
     if (names.empty()) continue;
     const SideResult& side = result->sides[group];
-    const std::string judgement = side.assessment || side.verdict != Verdict::identical
-                                      ? name_of(*side.verdict)
+    const std::string judgement = side.assessment || side.verdict() != Verdict::identical
+                                      ? name_of(*side.verdict())
                                       : (study.has_reference() ? "the reference" : "the baseline");
     lines.push_back(
         fmt::format("{}{}: {}", listed(names), names.size() > 1 ? " (equal bit for bit)" : "", judgement));
   }
   if (const auto odd = study.odd_one_out())
     lines.push_back(fmt::format("The odd one out is {}{}.", study.names[*odd],
-                                passes(study.verdict) ? ", by rounding only" : ""));
+                                passes(study.verdict()) ? ", by rounding only" : ""));
   return lines;
 }
 
@@ -127,15 +134,18 @@ std::vector<std::string> finding_lines(const Study& study) {
 }
 
 std::string study_text(const Study& study) {
-  std::vector<std::string> lines{headline(study) + " " + explanation(study)};
+  std::vector<std::string> lines{sentences({headline(study), explanation(study)})};
   std::ranges::copy(finding_lines(study), std::back_inserter(lines));
   if (is_fleet_check(study)) return fmt::format("{}", fmt::join(lines, "\n"));
+  if (study.kind != Study::Kind::arrays)
+    return fmt::format("{}\n{}", fmt::join(lines, "\n"),
+                       study.kind == Study::Kind::folders ? "\n" + steps_table(study.timeline) : "");
   if (study.stages.size() > 1 && study.obstacle.empty()) {
     lines.emplace_back(study.has_reference() ? "\nStages, with each relative L2 error against the reference:"
                                              : "\nStages:");
     for (const StageResult& result : study.stages) lines.push_back(stage_line(study, result));
   }
-  if (!study.drift.limits.empty()) add_drift_lines(study, lines);
+  if (!study.timeline.steps.empty()) add_drift_lines(study, lines);
   lines.emplace_back();
   for (std::size_t i = 0; i < study.runs.size(); ++i) {
     const Run& run = study.runs[i];

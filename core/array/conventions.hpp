@@ -1,38 +1,10 @@
 #pragma once
 
+#include "core/api/enums.hpp"
 #include "core/array/words.hpp"
 
-/// The choices in which correct FFT programs differ. The first value of each is NumPy's default.
+/// What users call the choices in which correct FFT programs differ.
 namespace fftscope {
-
-/// Which direction is divided by N: NumPy's three choices, and neither, as in cuFFT and FFTW.
-enum class Norm { backward, ortho, forward, none };
-
-/// What a program kept of each complex value.
-enum class Keep { complex, magnitude, power, phase, real };
-
-/// A roll by half the length. The two differ by one place when the length is odd.
-enum class Shift { none, fftshift, ifftshift };
-
-/// How the half spectrum of n real values is stored. All but `none` take exactly n real numbers.
-enum class Packing {
-  /// n/2+1 complex bins.
-  none,
-  /// n/2 complex bins, with the Nyquist bin as the imaginary part of bin 0: vDSP, CMSIS and Ooura.
-  nyquist_in_zero,
-  /// The real parts, and then the imaginary parts backwards: FFTW's R2HC.
-  halfcomplex,
-  /// The real part of bin 0, and then both parts of each other bin: FFTPACK, and OpenCV's CCS.
-  fftpack
-};
-
-/// Whether a DCT or DST weights its first or last term by √2, which makes its matrix orthogonal.
-enum class Orthogonalize {
-  no,
-  yes,
-  /// Older SciPy weights the first term of a DST-II or DST-III, where it is the last that needs it.
-  first_term
-};
 
 template <>
 struct Names<Norm> {

@@ -5,13 +5,13 @@
 #include <numbers>
 #include <type_traits>
 
+#include "core/api/enums.hpp"
 #include "core/array/words.hpp"
 
 namespace fftscope {
 
 using Complex = std::complex<double>;
 
-enum class Precision { f32, f64 };
 enum class Field { real, complex };
 
 template <>

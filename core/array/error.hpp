@@ -3,13 +3,9 @@
 #include <stdexcept>
 #include <stop_token>
 
-namespace fftscope {
+#include "core/api/error.hpp"
 
-/// Every error that core throws. The text is a finished sentence for the user.
-class Error : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+namespace fftscope {
 
 /// A file, an option or a combination of them that cannot be used.
 class InputError : public Error {

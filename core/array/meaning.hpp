@@ -4,12 +4,12 @@
 #include <optional>
 #include <string>
 
+#include "core/api/enums.hpp"
 #include "core/array/element.hpp"
 #include "core/array/shape.hpp"
 
 namespace fftscope {
 
-enum class Domain { unknown, space, frequency };
 enum class AxisRole { none, colour, channel, coil, slice, time };
 
 template <>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/array/array.hpp"
-#include "core/array/former_names.hpp"
+#include "core/array/number_format.hpp"
 
 /// What an array shows of the number formats that it was computed and saved in.
 namespace fftscope {

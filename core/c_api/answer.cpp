@@ -1,11 +1,12 @@
 #include "core/c_api/answer.hpp"
 
+#include "core/analysis/command_line.hpp"
+#include "core/analysis/requests.hpp"
 #include "core/array/json_text.hpp"
 #include "core/c_api/boundary.hpp"
 #include "core/io/output_file.hpp"
 #include "core/io/overwriting.hpp"
 #include "core/record/recording_file.hpp"
-#include "core/series/series_report.hpp"
 
 namespace fftscope::c_api {
 namespace {
@@ -17,19 +18,17 @@ std::string report_of(const fftscope_answer& answer, const ReportOptions& option
 
 }  // namespace
 
-fftscope_answer answer_of_series(Outcome outcome, SeriesStudy series, const std::string& command,
-                                 fftscope_answer::Save capture) {
-  return {std::move(outcome),
-          [command, study = std::move(series)](const ReportOptions& options) {
-            return html_report(study, command, options);
-          },
-          std::move(capture)};
-}
-
-fftscope_answer answer_of_recording(Lab& lab, const RecordingPtr& recording, const std::stop_token& stop) {
-  const SeriesStudy calls = study_recording(lab, *recording, true, stop);
-  return answer_of_series(outcome_of(*recording, calls), calls, recording->command,
-                          [recording](const std::string& path) { write_recording(path, *recording); });
+fftscope_answer answer_of(Study finished) {
+  const auto study = std::make_shared<const Study>(std::move(finished));
+  fftscope_answer::Save save;
+  if (study->kind == Study::Kind::arrays)
+    save = [study](const std::string& path) { write_capture(path, capture_of(*study)); };
+  if (study->calls.recordings.size() == 1)
+    save = [study](const std::string& path) { write_recording(path, *study->calls.recordings.front()); };
+  return {
+      outcome_of(*study),
+      [study](const ReportOptions& options) { return html_report(*study, command_line(*study), options); },
+      save};
 }
 
 }  // namespace fftscope::c_api

@@ -24,10 +24,6 @@ struct fftscope_answer {
 
 namespace fftscope::c_api {
 
-/// `command` is what reproduces it.
-fftscope_answer answer_of_series(Outcome outcome, SeriesStudy series, const std::string& command,
-                                 fftscope_answer::Save capture = {});
-fftscope_answer answer_of_recording(Lab& lab, const RecordingPtr& recording,
-                                    const std::stop_token& stop = {});
+fftscope_answer answer_of(Study finished);
 
 }  // namespace fftscope::c_api

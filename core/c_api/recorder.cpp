@@ -7,6 +7,7 @@
 #include "core/record/call_judge.hpp"
 #include "core/record/described_call.hpp"
 #include "core/record/misuse.hpp"
+#include "core/record/recording_series.hpp"
 
 /// A call that was interrupted may still be being judged when the next one comes, hence the lock.
 struct fftscope_recorder {
@@ -91,6 +92,6 @@ fftscope_answer* fftscope_recorder_answer(fftscope_recorder* recorder) {
     const auto recording = std::make_shared<Recording>(CallJudge(recorder->judge).finish(recorder->calls));
     recording->command = recorder->program;
     recording->was_loaded = recording->is_from_python = true;
-    return c_api::answer_of_recording(recorder->lab, recording);
+    return c_api::answer_of(study_recording(recorder->lab, recording));
   });
 }

@@ -4,7 +4,6 @@
 
 #include "core/c_api/boundary.hpp"
 #include "core/c_api/buffers.hpp"
-#include "core/io/load.hpp"
 #include "core/record/spread_file.hpp"
 
 namespace fftscope::c_api {
@@ -28,13 +27,16 @@ void add_array(fftscope_request& request, int role, GivenArray given) {
   if (role != FFTSCOPE_RESULT && given.buffer && given.buffer->empty())
     throw InputError(given.name + " has no elements, so nothing can be judged by it.");
   switch (role) {
-    case FFTSCOPE_RESULT: request.results.push_back(std::move(given)); return;
-    case FFTSCOPE_INPUT: request.input = std::move(given); return;
-    case FFTSCOPE_REFERENCE: request.reference = std::move(given); return;
+    case FFTSCOPE_RESULT: request.asked.results.push_back(std::move(given)); return;
+    case FFTSCOPE_REFERENCE: request.asked.reference = std::move(given); return;
+    case FFTSCOPE_INPUT:
+      request.input = given.name;
+      request.asked.operands.input = given.buffer.value_or(Array());
+      return;
     case FFTSCOPE_KERNEL:
       // A buffer's name must not be taken for that of a built-in kernel.
-      request.stated.state(*experiment_option("kernel"), given.buffer ? "<" + given.name + ">" : given.name);
-      request.kernel = std::move(given);
+      request.options.state(*experiment_option("kernel"), given.buffer ? "<" + given.name + ">" : given.name);
+      request.asked.operands.kernel = given.buffer.value_or(Array());
       return;
     default: throw InputError(fmt::format("{} is not a role of an array.", role));
   }
@@ -45,18 +47,18 @@ void set_option(fftscope_request& request, const std::string& name, const std::s
   static const std::map<std::string, Setter> of_comparison{
       {"accept",
        [](fftscope_request& r, const std::string& text) {
-         std::ranges::copy(conventions_named(text), std::back_inserter(r.accepted));
+         std::ranges::copy(conventions_named(text), std::back_inserter(r.asked.accepted));
        }},
-      {"fit", [](fftscope_request& r, const std::string& text) { r.fit = FitChoice::parse(text); }},
+      {"fit", [](fftscope_request& r, const std::string& text) { r.asked.fit = FitChoice::parse(text); }},
       {"metrics",
        [](fftscope_request& r, const std::string& text) {
-         if (is_yes(text) && !r.fit) r.fit.emplace();
+         if (is_yes(text) && !r.asked.fit) r.asked.fit.emplace();
        }},
       {"spread", [](fftscope_request& r, const std::string& text) {
-         r.spread = read_spread(text);
+         r.asked.spread = read_spread(text);
          r.spread_file = text;
        }}};
-  if (const ExperimentOption* option = experiment_option(name)) return request.stated.state(*option, value);
+  if (const ExperimentOption* option = experiment_option(name)) return request.options.state(*option, value);
   if (of_comparison.contains(name)) return of_comparison.at(name)(request, value);
   std::vector<std::string> names;
   for (const ExperimentOption& option : experiment_options()) names.push_back(option.name);
@@ -66,17 +68,18 @@ void set_option(fftscope_request& request, const std::string& name, const std::s
 
 }  // namespace
 
-Array GivenArray::values() const { return is_source() ? load_array(name) : buffer.value_or(Array()); }
-
-const fftscope_request& complete_request(const fftscope_request* request) {
+CompareRequest complete_request(const fftscope_request* request) {
   if (required(request, "The request").failure) std::rethrow_exception(request->failure);
-  return *request;
+  CompareRequest asked = request->asked;
+  asked.stated = request->options.of_results(request->input);
+  return asked;
 }
 
 DescribedCall described_call(const fftscope_request* request) {
-  const fftscope_request& call = complete_request(request);
-  if (call.results.size() != 1) throw InputError("A call has one result.");
-  return {call.stated.of_results(call.input.name), call.input.values(), call.results.front().values()};
+  const CompareRequest call = complete_request(request);
+  if (call.results.size() != 1 || !call.results.front().buffer)
+    throw InputError("A call has one result, which is a buffer.");
+  return {call.stated, call.operands.input, *call.results.front().buffer};
 }
 
 }  // namespace fftscope::c_api

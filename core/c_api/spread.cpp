@@ -79,5 +79,6 @@ fftscope_answer* fftscope_spread_answer(const fftscope_spread* spread) {
 
 fftscope_error fftscope_use_spread(fftscope_request* request, const fftscope_spread* spread) {
   using namespace fftscope::c_api;
-  return guarded([&] { required(request, "The request").spread = required(spread, "The spread").measured; });
+  return guarded(
+      [&] { required(request, "The request").asked.spread = required(spread, "The spread").measured; });
 }

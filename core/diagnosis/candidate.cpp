@@ -10,6 +10,8 @@ Cause Candidate::cause() const {
   Cause result = cause_of(kind(), evidence.sentence(hypothesis.detail));
   if (!hypothesis.advice.empty()) result.advice = hypothesis.advice;
   result.region = hypothesis.region;
+  result.unchecked = hypothesis.unchecked;
+  result.multiplier = hypothesis.multiplier;
   result.is_in_expected = evidence.is_swapped;
   if (kind() == CauseKind::scale)
     result.could_be_accepted = is_conventional_scale(evidence, hypothesis.scale);
@@ -30,7 +32,8 @@ Candidates proposed(Trial& trial, Methods methods) {
 Candidates proposed_in_other_orders(Trial& trial, Methods methods) {
   Candidates candidates;
   for (const Axes& order : other_storage_orders(trial.evidence())) {
-    const Evidence stored = as_stored(trial.evidence(), order);
+    Evidence stored = as_stored(trial.evidence(), order);
+    stored.is_reordered = true;
     for (const Family& family : families()) {
       if (!family.depends_on_storage || std::ranges::count(methods, family.method) == 0) continue;
       throw_if_stopped(stored.stop);

@@ -77,6 +77,27 @@ const CauseKind CauseKind::multi_gpu_order{
     "of a product in one order."};
 const CauseKind CauseKind::permutation{"permutation", Nature::convention,
                                        "Check the strides, distances and index arithmetic of every copy."};
+const CauseKind CauseKind::nyquist{
+    "nyquist", Nature::anomaly,
+    "Treat bin n/2 of an even length alike in both programs. It stands for both +n/2 and -n/2, so an odd "
+    "derivative must zero it, and resampling must split or fold it."};
+const CauseKind CauseKind::zero_frequency{
+    "zero-frequency", Nature::anomaly,
+    "Treat the mean alike in both programs: check whether it is subtracted, and what a division by k puts "
+    "into the zero bin."};
+const CauseKind CauseKind::mask{
+    "mask", Nature::anomaly,
+    "Use one mask in both programs: check its shape, its cut-off, and whether the cut-off itself is kept."};
+const CauseKind CauseKind::frequency_grid{
+    "frequency-grid", Nature::anomaly,
+    "Make each axis's wavenumbers as fftfreq does: 0 to n/2-1, and then -n/2 to -1."};
+const CauseKind CauseKind::filter{
+    "filter", Nature::anomaly,
+    "Compare what each program multiplies by, such as its kernel, its window and their constants. The "
+    "report shows the factor as a picture."};
+const CauseKind CauseKind::wrong_type{
+    "wrong-type", Nature::defect,
+    "Convert the input to the plan's type before the transform: casting its pointer converts nothing."};
 const CauseKind CauseKind::non_hermitian{
     "non-hermitian", Nature::convention,
     "Make the zero and Nyquist bins Hermitian (real, in 1-D) before the inverse real transform, or "

@@ -30,7 +30,8 @@ struct CauseKind {
   static const CauseKind unknown, scale, shift, phase_ramp, conjugate, reversed, correlation, wrap_around,
       axes, length, dct_scaling, transposed, swapped_sizes, row_pitch, real_imag_swapped, planar, packed_real,
       multi_gpu_order, permutation, non_hermitian, input_overwritten, not_written, partly_written, isolated,
-      non_finite, reduced_precision, not_repeatable, failed_call, short_buffer, misaligned, shared_plan;
+      non_finite, reduced_precision, not_repeatable, failed_call, short_buffer, misaligned, shared_plan,
+      nyquist, zero_frequency, mask, frequency_grid, filter, wrong_type;
 };
 
 inline std::string name_of(const CauseKind& kind) { return std::string(kind.name); }

@@ -3,10 +3,9 @@
 #include <stop_token>
 
 #include "core/array/precision.hpp"
-#include "core/diagnosis/amplification.hpp"
 #include "core/diagnosis/cause_kind.hpp"
 #include "core/experiment/problem.hpp"
-#include "core/verdict/rounding.hpp"
+#include "core/verdict/assessment.hpp"
 
 namespace fftscope {
 
@@ -39,14 +38,26 @@ struct Cause {
   bool could_be_accepted = false;
   /// In a study, the first run that it was found in.
   std::size_t run = 0;
+  /// More than rounding is left when it is undone, though at most a thousandth of the difference.
+  bool leaves_more_than_rounding = false;
+  /// If accepting it would leave values unchecked: which ones, and how to have them checked.
+  std::string unchecked;
+  /// Of a filter, what each frequency is multiplied by.
+  Array multiplier;
 };
 
 /// With the name and the usual advice of its kind.
 Cause cause_of(CauseKind kind, std::string detail);
 
+/// A relative error below which a result may be that of an approximate method.
+inline constexpr double nearly_exact = 1e-2;
+
 /// What sentences call the reference, and two results that share one fault.
 inline constexpr std::string_view reference_name = "the reference";
 inline constexpr std::string_view shared_name = "each result";
+
+/// `sentence` with a capital, if it starts with one of those two names. A file's name keeps its case.
+std::string capitalised(std::string sentence);
 
 /// Two arrays that differ by more than rounding.
 struct Mismatch {
@@ -64,16 +75,15 @@ struct Mismatch {
   std::shared_ptr<const Problem> problem;
   Stage stage = Stage::output;
   Keep keep = Keep::complex;
-  /// How many rounds of transforms made the two, where there is no reference.
-  int rounds = 1;
+  /// Where there is no reference, how many times the rounding of one transform the two may differ by.
+  double rounds = 1;
+  double tolerance = 0;
+  /// The relative L2 difference that a cause may leave on top of rounding.
+  double leeway = 0;
   /// Conventions that are known to differ.
   std::vector<CauseKind> accepted;
   /// The results may come from more steps than the reference has, and so have more rounding than its limits.
   bool may_have_more_steps = false;
-  /// The user gave an input that fits neither side, and need not be asked for it.
-  bool input_was_tried = false;
-  /// The two come from any computation at all, so an error that no cause explains need not be a transform's.
-  bool is_whole_program = false;
 };
 
 /// A mismatch with its causes undone. The two arrays agree to within `limits`.
@@ -88,16 +98,18 @@ struct Diagnosis {
   std::vector<Cause> causes;
   std::optional<Undone> undone;
   std::vector<Cause> accepted;
-  /// Of an unknown difference: the causes that remove most of it, and what could have made it from rounding.
+  /// Of an unknown difference, the causes that remove most of it.
   std::vector<CauseKind> nearly;
-  Amplifier amplifier = Amplifier::none;
+  /// How a correct program may have made an unknown difference from rounding; empty if no way is known.
+  std::string innocent_explanation;
 
   [[nodiscard]] bool is_unknown() const {
     return !causes.empty() && causes.front().kind == CauseKind::unknown;
   }
 };
 
-/// Names a cause only if undoing it leaves rounding, and chance would not do as much. Throws Cancelled.
+/// Names a cause only if undoing it leaves rounding or a thousandth of the difference, and chance would not
+/// do as much. Throws Cancelled.
 Diagnosis diagnose(const Mismatch& mismatch, const std::stop_token& stop = {});
 
 }  // namespace fftscope

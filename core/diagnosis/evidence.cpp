@@ -4,7 +4,7 @@
 
 #include "core/array/error.hpp"
 #include "core/array/random.hpp"
-#include "core/verdict/zero_band.hpp"
+#include "core/verdict/magnified_rounding.hpp"
 
 namespace fftscope {
 namespace {
@@ -18,7 +18,7 @@ Evidence::Evidence(Mismatch mismatch, std::stop_token token)
     : Mismatch(std::move(mismatch)),
       stop(std::move(token)),
       expected_size(magnitude_of(expected)),
-      trusting(limits ? *limits : limits_for(expected)),
+      trusting(limits ? with_leeway(*limits, expected) : limits_for(expected)),
       sample(landmarks_of(expected, landmark_count)) {
   for (Index i = 0; expected.size() > landmark_count && i < random_count; ++i) {
     sample.push_back(static_cast<Index>(random_bits(0, i) % expected.size()));
@@ -30,12 +30,13 @@ void Evidence::measure_actual() {
   throw_if_stopped(stop);
   actual_size = magnitude_of(actual);
   strict = trusting;
-  amplifier_.reset();
+  long_sum_ = sensitive_values_ = std::nullopt;
+  transforms.reset();
   if (!same_shape() || expected.empty()) return;
-  if (has_reference()) {
+  if (has_reference() || leeway > 0) {
     assessment_ = assess(expected, actual, strict, Standing::peer);
   } else {
-    PeerAssessment peers = assess_peers(expected, actual, {axes, format, keep, rounds});
+    PeerAssessment peers = assess_peers(expected, actual, {axes, format, keep, rounds, tolerance});
     strict = std::move(peers.limits);
     assessment_ = std::move(peers.assessment);
   }
@@ -50,9 +51,11 @@ void Evidence::measure_actual() {
     };
     excess = assess(finite_part(expected), finite_part(actual), strict, Standing::peer).excess;
   }
-  diffuse = assessment_->diffuse;
+
   relative_error = assessment_->difference.relative_l2();
-  if (std::ranges::count(sample, assessment_->worst) == 0) sample.insert(sample.begin(), assessment_->worst);
+  worst = assessment_->worst;
+  std::erase(sample, worst);
+  sample.insert(sample.begin(), worst);
 }
 
 Evidence Evidence::swapped() const {
@@ -67,14 +70,36 @@ Evidence Evidence::swapped() const {
   return result;
 }
 
-Amplifier Evidence::amplifier() const {
-  if (limits_are_certain() || !assessment_) return Amplifier::none;
-  if (!amplifier_) amplifier_ = likely_amplifier(expected, actual, strict, *assessment_);
-  return *amplifier_;
+bool Evidence::can_be_explained_away() const {
+  return !limits_are_certain() && assessment_ && assessment_->exceeds_bounds();
 }
 
-bool Evidence::has_zero_band() const {
-  return assessment_ && has_zero_band_on_either_side(expected, actual, assessment_->difference);
+const std::string& Evidence::long_sum() const {
+  if (!long_sum_)
+    long_sum_ = can_be_explained_away()
+                    ? long_sum_explanation(expected, actual, assessment_->difference, format, axes)
+                    : "";
+  return *long_sum_;
+}
+
+const std::string& Evidence::sensitive_values() const {
+  if (!sensitive_values_)
+    sensitive_values_ =
+        can_be_explained_away() ? sensitive_values_explanation(expected, actual, strict, *assessment_) : "";
+  return *sensitive_values_;
+}
+
+Limits Evidence::with_leeway(Limits bounds, const Array& values) const {
+  if (leeway == 0) return bounds;
+  // Noise of that size reaches several times its rms at some element.
+  const double crest = 8 / std::sqrt(bounds.members.size());
+  const std::vector<Magnitude> sizes = member_magnitudes(values, bounds.members);
+  for (std::size_t member = 0; member < sizes.size(); ++member) {
+    const auto [l2, peak, non_finite] = sizes[member];
+    const double units = bounds.keep == Keep::power && peak > 0 ? leeway / std::sqrt(peak) : leeway;
+    bounds.each[member] = bounds.each[member].plus({units * l2, units * std::max(peak, crest * l2)});
+  }
+  return bounds;
 }
 
 Evidence Evidence::with_actual(const Array& values) const {
@@ -87,8 +112,9 @@ Evidence Evidence::with_actual(const Array& values) const {
 bool Evidence::same_sizes() const {
   const bool is_rough =
       expected.meaning().printed || actual.meaning().printed || format.bits < float32_format.bits;
-  const double tolerance = is_rough ? std::max(1e-2, 8 * format.unit_roundoff()) : 1e-4;
-  const auto close = [&](double a, double b) { return std::abs(a - b) <= tolerance * a; };
+  const double slack =
+      tolerance + 8 * leeway + (is_rough ? std::max(1e-2, 8 * format.unit_roundoff()) : 1e-4);
+  const auto close = [&](double a, double b) { return std::abs(a - b) <= slack * a; };
   return expected.size() == actual.size() && close(expected_size.l2, actual_size.l2) &&
          close(expected_size.peak, actual_size.peak);
 }
@@ -116,7 +142,8 @@ std::vector<Axes> Evidence::axes_halved_at(int axis) const {
 }
 
 Limits Evidence::limits_for(const Array& values) const {
-  return limits_among_peers(values, {values.rank() == expected.rank() ? axes : Axes(), format, keep, rounds});
+  const Peers peers{values.rank() == expected.rank() ? axes : Axes(), format, keep, rounds, tolerance};
+  return with_leeway(limits_among_peers(values, peers), values);
 }
 
 bool Evidence::is_wrong(Index i, const Limits& against) const {
@@ -144,12 +171,8 @@ std::optional<std::vector<Index>> Evidence::wrong_elements(const Limits& against
 }
 
 std::string Evidence::sentence(std::string_view pattern) const {
-  std::string text =
-      fmt::format(fmt::runtime(pattern), fmt::arg("A", expected_name), fmt::arg("B", actual_name));
-  // A file's name keeps its case.
-  if (text.starts_with(reference_name) || text.starts_with(shared_name))
-    text.front() = static_cast<char>(std::toupper(text.front()));
-  return text;
+  return capitalised(
+      fmt::format(fmt::runtime(pattern), fmt::arg("A", expected_name), fmt::arg("B", actual_name)));
 }
 
 Region region_of(const std::vector<Index>& elements, const Shape& shape) {

@@ -24,10 +24,12 @@ struct Evidence : Mismatch {
   /// more.
   [[nodiscard]] bool limits_are_certain() const { return has_reference() && !may_have_more_steps; }
   [[nodiscard]] bool accepts(CauseKind kind) const { return std::ranges::count(accepted, kind) > 0; }
-  /// `none` where the limits are certain.
-  [[nodiscard]] Amplifier amplifier() const;
-  /// Whether either side has a run of exact zeros where the other has a signal.
-  [[nodiscard]] bool has_zero_band() const;
+  // These two give sentences from magnified_rounding.hpp, and nothing where the limits are certain.
+  [[nodiscard]] const std::string& long_sum() const;
+  [[nodiscard]] const std::string& sensitive_values() const;
+  [[nodiscard]] bool may_be_magnified_rounding() const {
+    return !long_sum().empty() || !sensitive_values().empty();
+  }
   /// Whether the two have one norm and one peak, as after any rearrangement.
   [[nodiscard]] bool same_sizes() const;
   /// The transformed axes if they are known, and otherwise the last three, two and one.
@@ -54,20 +56,27 @@ struct Evidence : Mismatch {
   Limits strict;
   /// How far over its limit the difference is, where both sides are finite.
   double excess = std::numeric_limits<double>::infinity();
-  /// Whether the difference is small and spread evenly.
-  bool diffuse = false;
+  /// The element that is furthest over its bound.
+  Index worst = 0;
   /// The worst element, the largest expected ones from all over the array, and random ones.
   std::vector<Index> sample;
   /// In the L2 norm.
   double relative_error = std::numeric_limits<double>::infinity();
   /// The expected side is the one that the mismatch called actual.
   bool is_swapped = false;
+  /// Its axes were put into another order than the user's.
+  bool is_reordered = false;
+  /// Of the expected and the actual side, kept by transformed_sides for the next family that asks.
+  mutable std::optional<std::pair<Array, Array>> transforms;
 
  private:
   void measure_actual();
+  [[nodiscard]] bool can_be_explained_away() const;
+  [[nodiscard]] Limits with_leeway(Limits bounds, const Array& values) const;
 
   std::optional<Assessment> assessment_;
-  mutable std::optional<Amplifier> amplifier_;
+  mutable std::optional<std::string> long_sum_;
+  mutable std::optional<std::string> sensitive_values_;
 };
 
 /// The box round some elements.

@@ -23,6 +23,7 @@ Family in_memory(Family family) {
 static auto all_families() {
   using enum Family::Method;
   return std::array{family(CauseKind::not_written, local, PROPOSER(never_written)),
+                    family(CauseKind::not_written, local, PROPOSER(constant_transformed)),
                     family(CauseKind::correlation, fitted, PROPOSER(kernel_flipped)),
                     family(CauseKind::scale, fitted, PROPOSER(fitted_scale)),
                     family(CauseKind::conjugate, enumerated, PROPOSER(conjugated)),
@@ -38,7 +39,13 @@ static auto all_families() {
                     in_memory(family(CauseKind::row_pitch, fitted, PROPOSER(fitted_pitch))),
                     family(CauseKind::phase_ramp, fitted, PROPOSER(fitted_phase_ramp)),
                     family(CauseKind::permutation, enumerated, PROPOSER(bit_reversal)),
+                    family(CauseKind::zero_frequency, local, PROPOSER(zero_bin_only)),
+                    family(CauseKind::zero_frequency, fitted, PROPOSER(constant_offset)),
+                    family(CauseKind::nyquist, local, PROPOSER(nyquist_bins_only)),
+                    family(CauseKind::nyquist, fitted, PROPOSER(alternating_term)),
+                    family(CauseKind::mask, local, PROPOSER(masked_spectrum)),
                     family(CauseKind::partly_written, local, PROPOSER(written_in_part)),
+                    family(CauseKind::wrap_around, fitted, PROPOSER(other_boundary)),
                     family(CauseKind::wrap_around, local, PROPOSER(border_only)),
                     family(CauseKind::non_hermitian, fitted, PROPOSER(row_offsets)),
                     family(CauseKind::isolated, local, PROPOSER(few_wrong_elements)),
@@ -48,13 +55,20 @@ static auto all_families() {
                     in_memory(family(CauseKind::swapped_sizes, costly, PROPOSER(sizes_swapped))),
                     in_memory(family(CauseKind::row_pitch, costly, PROPOSER(input_read_with_padding))),
                     in_memory(family(CauseKind::multi_gpu_order, costly, PROPOSER(computed_in_gpu_order))),
-                    family(CauseKind::wrap_around, costly, PROPOSER(other_boundary)),
+
                     family(CauseKind::dct_scaling, costly, PROPOSER(other_dct_weights)),
                     family(CauseKind::axes, costly, PROPOSER(other_axes_transformed)),
+                    family(CauseKind::axes, costly, PROPOSER(one_long_transform)),
                     family(CauseKind::length, costly, PROPOSER(other_length)),
                     family(CauseKind::reduced_precision, costly, PROPOSER(coarser_input)),
+                    family(CauseKind::transposed, costly, PROPOSER(input_read_by_columns)),
+                    family(CauseKind::wrong_type, costly, PROPOSER(input_read_as_another_type)),
+                    family(CauseKind::partly_written, costly, PROPOSER(product_left_undone)),
+                    family(CauseKind::mask, costly, PROPOSER(masked_in_kspace)),
+                    family(CauseKind::frequency_grid, costly, PROPOSER(other_wavenumbers)),
                     family(CauseKind::length, last_resort, PROPOSER(cut_or_padded)),
-                    family(CauseKind::permutation, last_resort, PROPOSER(any_permutation))};
+                    family(CauseKind::permutation, last_resort, PROPOSER(any_permutation)),
+                    family(CauseKind::filter, last_resort, PROPOSER(smooth_multiplier))};
 }
 #undef PROPOSER
 

@@ -11,7 +11,7 @@ using View = std::function<Recovered(Index)>;
 /// Gives element i of the expected array from the actual values.
 using Undo = std::function<Recovered(const View& actual, Index i)>;
 
-/// A guess at what went wrong, in a form that can be tested.
+/// What may have gone wrong, in a form that can be tested.
 struct Hypothesis {
   /// {B} stands for the wrong side and {A} for the other.
   std::string detail;
@@ -28,6 +28,9 @@ struct Hypothesis {
   std::string advice;
   /// Its family has seen marks that chance would not leave, so it counts however small the difference is.
   bool has_own_evidence = false;
+  // These two become those of the cause.
+  std::string unchecked;
+  Array multiplier;
 };
 
 using Hypotheses = std::vector<Hypothesis>;

@@ -8,10 +8,11 @@
 
 namespace fftscope {
 
-ResultScreen::ResultScreen(Array result, const NumberFormat& format)
+ResultScreen::ResultScreen(Array result, const NumberFormat& format, double inexactness)
     : result_(std::move(result)),
       stored_(stored_format(result_)),
       format_(stored_.has_fixed_step() ? coarser(format, stored_) : format),
+      inexactness_(inexactness),
       size_(magnitude_of(result_)),
       places_(landmarks_of(result_, 16)) {
   constexpr std::size_t large_places = 3;
@@ -50,7 +51,7 @@ double ResultScreen::tolerance(ElementProbe& probe, const TransformSpec& spec) c
     if (spec.keep == Keep::phase) saving *= size.peak;
   }
   const Limit limit = RoundingModel(format_, spec.periods()).between_dumps(size);
-  return leniency * (limit.element * limit.dominant_gain + saving);
+  return leniency * (limit.element * limit.dominant_gain + saving + inexactness_ * size.peak);
 }
 
 bool ResultScreen::fits(ElementProbe& probe, const TransformSpec& spec) const {

@@ -13,7 +13,8 @@ class ResultScreen {
   /// From worst to best.
   enum class Likeness { none, up_to_a_factor, in_most_elements };
 
-  ResultScreen(Array result, const NumberFormat& format);
+  /// `inexactness` is a relative L2 error that the result may have on top of its rounding.
+  ResultScreen(Array result, const NumberFormat& format, double inexactness);
 
   [[nodiscard]] const Array& result() const { return result_; }
   /// `spec` must give as many elements as the result has.
@@ -33,6 +34,7 @@ class ResultScreen {
   Array result_;
   NumberFormat stored_;
   NumberFormat format_;
+  double inexactness_;
   Magnitude size_;
   /// Large elements, and random ones.
   std::vector<Index> places_;

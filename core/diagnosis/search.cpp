@@ -9,6 +9,8 @@ namespace {
 
 using Method = Family::Method;
 
+bool is_small(const Evidence& evidence) { return evidence.expected.size() <= Index{1} << 20; }
+
 /// Where plain data fits several causes, one that the user accepts is the one that is meant.
 Candidates most_specific_first(Candidates candidates) {
   std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
@@ -150,9 +152,8 @@ std::optional<Diagnosis> fitted_pair(const Candidates& candidates, Trial& trial)
   std::vector untried{CauseKind::conjugate, CauseKind::real_imag_swapped, CauseKind::reversed,
                       CauseKind::transposed};
   for (const Candidate& first : candidates) {
-    const bool is_small = trial.evidence().expected.size() <= Index{1} << 20;
     if (first.trial != &trial || std::ranges::count(untried, first.kind()) == 0) continue;
-    if (!is_small) std::erase(untried, first.kind());
+    if (!is_small(trial.evidence())) std::erase(untried, first.kind());
     Trial rest(after_undoing(first));
     for (const Candidate& second : proposed(rest, {Method::fitted})) {
       if (second.kind() == first.kind() || second.kind() == CauseKind::scale) continue;
@@ -185,9 +186,10 @@ Candidates CauseSearch::from_every_trial(Candidates (*propose)(Trial&, Methods),
   return most_specific_first(std::move(candidates));
 }
 
-std::optional<Diagnosis> CauseSearch::run() {
+std::optional<Diagnosis> CauseSearch::run(Effort effort) {
   cheap_ = from_every_trial(proposed, {Method::enumerated, Method::fitted, Method::local});
   if (auto found = single_or_scaled(cheap_)) return found;
+  if (effort == Effort::quick && !is_small(trials_.front().evidence())) return std::nullopt;
   const Candidates reordered =
       from_every_trial(proposed_in_other_orders, {Method::enumerated, Method::fitted, Method::costly});
   Candidates further = from_every_trial(proposed, {Method::costly});
@@ -204,7 +206,10 @@ std::optional<Diagnosis> CauseSearch::run() {
   }
   if (local) return local;
   if (auto found = fitted_pair(cheap_, trials_.front())) return found;
-  return best_single(proposed(trials_.front(), {Method::last_resort}));
+  for (Trial& trial : trials_) {
+    if (auto found = best_single(proposed(trial, {Method::last_resort}))) return found;
+  }
+  return std::nullopt;
 }
 
 }  // namespace fftscope

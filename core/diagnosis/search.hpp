@@ -13,8 +13,11 @@ class CauseSearch {
   explicit CauseSearch(const Evidence& evidence);
 
   [[nodiscard]] std::deque<Trial>& trials() { return trials_; }
+  /// A quick search of a large array tries only single causes that need no transform.
+  enum class Effort { quick, thorough };
+
   /// Nothing unless it is proved.
-  std::optional<Diagnosis> run();
+  std::optional<Diagnosis> run(Effort effort = Effort::thorough);
   /// The hypotheses that `run` tried and that need no transform.
   [[nodiscard]] const Candidates& cheap_candidates() const { return cheap_; }
 

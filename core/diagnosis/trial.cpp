@@ -142,16 +142,25 @@ Hypothesis Trial::with_scale(Hypothesis hypothesis, Complex scale) const {
 }
 
 std::optional<Complex> Trial::common_ratio(const Hypothesis& hypothesis) const {
-  constexpr int witnesses = 6;
-  const double tolerance = evidence_.format.bits < float32_format.bits ? 0.3 : 0.02;
+  constexpr int witnesses = 128;
+  // Where the bounds say all that there is to say of an element's error, the ratios get no more room.
+  double tolerance = has_plain_bounds() ? 0 : 0.02;
+  if (evidence_.format.bits < float32_format.bits) tolerance = 0.3;
+  const Index count = std::ssize(evidence_.sample);
   std::optional<Complex> ratio;
+  double of_first = 0;
   int seen = 0;
-  for (const Index i : evidence_.sample) {
+  // From both ends in turn, since the largest elements alone can be much alike.
+  for (Index n = 0; n < count; ++n) {
+    const Index i = evidence_.sample[n % 2 == 0 ? n / 2 : count - 1 - n / 2];
     const Recovered value = recovered(hypothesis, i);
     if (!value || !is_finite(evidence_.expected[i]) || !is_telling(evidence_.trusting, evidence_.expected, i))
       continue;
     const Complex here = *value / evidence_.expected[i];
-    const double slack = tolerance + evidence_.trusting.of(i).element / modulus(evidence_.expected[i]);
+    const double own =
+        evidence_.trusting.of(i).at(modulus(evidence_.expected[i])) / modulus(evidence_.expected[i]);
+    if (!ratio) of_first = own;
+    const double slack = tolerance + 2 * (own + of_first);
     if (!(modulus(here - ratio.value_or(here)) < slack * modulus(here))) return std::nullopt;
     if (!ratio) ratio = here;
     if (++seen == witnesses) break;
@@ -159,12 +168,14 @@ std::optional<Complex> Trial::common_ratio(const Hypothesis& hypothesis) const {
   return ratio;
 }
 
+bool Trial::has_plain_bounds() const {
+  return !evidence_.format.has_fixed_step() && evidence_.keep != Keep::phase &&
+         evidence_.keep != Keep::power && !evidence_.expected.meaning().printed &&
+         !evidence_.actual.meaning().printed;
+}
+
 bool Trial::may_need_only_a_scale(const Hypothesis& hypothesis) const {
-  const bool has_own_limits = !hypothesis.remade.empty() || hypothesis.limits ||
-                              evidence_.format.has_fixed_step() || evidence_.keep == Keep::phase ||
-                              evidence_.keep == Keep::power || evidence_.expected.meaning().printed ||
-                              evidence_.actual.meaning().printed;
-  return has_own_limits || common_ratio(hypothesis);
+  return !hypothesis.remade.empty() || hypothesis.limits || !has_plain_bounds() || common_ratio(hypothesis);
 }
 
 std::optional<double> Trial::excess_at(const Hypothesis& hypothesis, Index i) const {
@@ -273,7 +284,7 @@ std::optional<Trial::Proof> Trial::prove(const Hypothesis& hypothesis) {
   const auto is_needed = [&] {
     return excess_of_survivors(hypothesis) > std::max(1.0, required_gain() * left.excess);
   };
-  if (left.verdict != Verdict::mismatch && (hypothesis.has_own_evidence || is_needed())) return proof;
+  if (!left.exceeds_bounds() && (hypothesis.has_own_evidence || is_needed())) return proof;
   allowance_ -= expected.size();
   if (left.worst < evidence_.expected.size()) evidence_.sample.insert(evidence_.sample.begin(), left.worst);
   return std::nullopt;

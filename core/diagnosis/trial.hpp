@@ -56,6 +56,7 @@ class Trial {
   [[nodiscard]] const Limits& limits(const Hypothesis& hypothesis) const {
     return hypothesis.limits ? *hypothesis.limits : evidence_.trusting;
   }
+  [[nodiscard]] bool has_plain_bounds() const;
   [[nodiscard]] Meaning undone_meaning(const Hypothesis& hypothesis) const;
   /// The error over its limit at element i; nothing if that element is lost.
   [[nodiscard]] std::optional<double> excess_at(const Hypothesis& hypothesis, Index i) const;
@@ -77,8 +78,8 @@ std::string describe_scale(const Evidence& evidence, Complex scale);
 /// Whether the factor is one that conventions produce, such as N or -1.
 bool is_notable_scale(const Evidence& evidence, Complex scale);
 inline constexpr std::string_view unconventional_scale_advice =
-    "No convention of the FFT gives this factor, so look for a constant, a window or a gain that only one "
-    "program applies.";
+    "No scaling of the FFT gives this factor, so look for a constant, a unit or a gain that only one program "
+    "applies.";
 /// Among ±1, 2, the lengths, and their roots, products and inverses.
 double nearest_conventional_scale(const Evidence& evidence, Complex scale);
 inline bool is_conventional_scale(const Evidence& evidence, Complex scale) {

@@ -15,26 +15,24 @@ template <class Real>
 struct Fftw;
 
 // FFTW has one set of functions for each precision, told apart only by a prefix.
-#define FFTSCOPE_BIND_FFTW(Real, prefix)                                        \
-  template <>                                                                   \
-  struct Fftw<Real> {                                                           \
-    using Pair = prefix##_complex;                                              \
-    using Plan = prefix##_plan;                                                 \
-    static constexpr const char* name = #prefix;                                \
-    static constexpr auto init_threads = prefix##_init_threads;                 \
-    static constexpr auto use_threads = prefix##_plan_with_nthreads;            \
-    static constexpr auto plan_c2c = prefix##_plan_guru64_dft;                  \
-    static constexpr auto plan_r2c = prefix##_plan_guru64_dft_r2c;              \
-    static constexpr auto plan_c2r = prefix##_plan_guru64_dft_c2r;              \
-    static constexpr auto plan_r2r = prefix##_plan_guru64_r2r;                  \
-    static constexpr auto execute = prefix##_execute;                           \
-    static constexpr auto execute_c2c = prefix##_execute_dft;                   \
-    static constexpr auto execute_r2c = prefix##_execute_dft_r2c;               \
-    static constexpr auto execute_c2r = prefix##_execute_dft_c2r;               \
-    static constexpr auto describe = prefix##_sprint_plan;                      \
-    static constexpr auto destroy = prefix##_destroy_plan;                      \
-    static constexpr auto import_wisdom = prefix##_import_wisdom_from_filename; \
-    static constexpr auto export_wisdom = prefix##_export_wisdom_to_filename;   \
+#define FFTSCOPE_BIND_FFTW(Real, prefix)                             \
+  template <>                                                        \
+  struct Fftw<Real> {                                                \
+    using Pair = prefix##_complex;                                   \
+    using Plan = prefix##_plan;                                      \
+    static constexpr auto init_threads = prefix##_init_threads;      \
+    static constexpr auto use_threads = prefix##_plan_with_nthreads; \
+    static constexpr auto plan_c2c = prefix##_plan_guru64_dft;       \
+    static constexpr auto plan_r2c = prefix##_plan_guru64_dft_r2c;   \
+    static constexpr auto plan_c2r = prefix##_plan_guru64_dft_c2r;   \
+    static constexpr auto plan_r2r = prefix##_plan_guru64_r2r;       \
+    static constexpr auto execute = prefix##_execute;                \
+    static constexpr auto execute_c2c = prefix##_execute_dft;        \
+    static constexpr auto execute_r2c = prefix##_execute_dft_r2c;    \
+    static constexpr auto execute_c2r = prefix##_execute_dft_c2r;    \
+    static constexpr auto describe = prefix##_sprint_plan;           \
+    static constexpr auto destroy = prefix##_destroy_plan;           \
+    static constexpr auto forget_wisdom = prefix##_forget_wisdom;    \
   }
 FFTSCOPE_BIND_FFTW(float, fftwf);
 FFTSCOPE_BIND_FFTW(double, fftw);

@@ -27,17 +27,17 @@ Provenance FftwEngine::provenance() const {
   Provenance provenance{{"device", cpu_name()},
                         {"library", "FFTW " + fftw_build()},
                         {"threads", std::to_string(thread_count())},
-                        {"planner", used_wisdom_ ? "wisdom" : "estimate"}};
+                        {"planner", planner_ == Planner::measure ? "measure" : "estimate"}};
   if (arithmetic() == Arithmetic::wider) provenance["arithmetic"] = "one precision higher";
   return provenance;
 }
 
 const FftwPlan& FftwEngine::plan_for(const PlanKey& key) {
-  return plans_.get(key, [&] { return FftwPlan(key, width_for(key.precision)); });
+  return plans_.get(key, [&] { return FftwPlan(key, width_for(key.precision), planner_); });
 }
 
 void FftwEngine::plan(const PlanKey& key) {
-  used_wisdom_ = plan_for(arithmetic() == Arithmetic::wider ? rows_of(key) : key).from_wisdom();
+  plan_for(arithmetic() == Arithmetic::wider ? rows_of(key) : key);
 }
 
 void FftwEngine::transform_memory(const PlanKey& key, std::byte* input, std::byte* output) {

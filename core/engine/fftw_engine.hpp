@@ -8,7 +8,8 @@ namespace fftscope {
 /// The engine `fftw`, and with wider arithmetic the engine `reference`.
 class FftwEngine : public HostEngine {
  public:
-  explicit FftwEngine(Arithmetic arithmetic = Arithmetic::as_asked) : HostEngine(arithmetic) {}
+  explicit FftwEngine(Arithmetic arithmetic = Arithmetic::as_asked, Planner planner = Planner::estimate)
+      : HostEngine(arithmetic), planner_(planner) {}
 
   [[nodiscard]] std::string label() const override;
   [[nodiscard]] Provenance provenance() const override;
@@ -22,7 +23,7 @@ class FftwEngine : public HostEngine {
   const FftwPlan& plan_for(const PlanKey& key);
 
   PlanCache<FftwPlan> plans_;
-  bool used_wisdom_ = false;
+  Planner planner_;
 };
 
 }  // namespace fftscope

@@ -1,10 +1,8 @@
 #include "core/engine/fftw_plan.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstdlib>
-#include <filesystem>
 
 #include "core/array/error.hpp"
 #include "core/engine/fftw_api.hpp"
@@ -12,25 +10,10 @@
 namespace fftscope {
 namespace {
 
-/// One file for each kind of processor, because cluster nodes share a home folder.
-template <class Real>
-std::filesystem::path wisdom_path() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  const std::filesystem::path folder = cache != nullptr && *cache != 0
-                                           ? cache
-                                           : std::filesystem::path(home != nullptr ? home : "/") / ".cache";
-  return folder / "fftscope" /
-         fmt::format("{}-{:x}.wisdom", Fftw<Real>::name, std::hash<std::string>{}(cpu_name()));
-}
-
 /// The caller holds the planner's lock. Returns null if FFTW has no such plan under `flags`.
 template <class Real>
 typename Fftw<Real>::Plan make_plan(const PlanKey& key, unsigned flags) {
   using Api = Fftw<Real>;
-  // Wisdom that is missing or unreadable only costs speed.
-  [[maybe_unused]] static const int has_wisdom = Api::import_wisdom(wisdom_path<Real>().c_str());
-
   const auto strides = [](const Layout& layout) {
     Shape stored = layout.shape();
     stored.back() = layout.pitch;
@@ -59,13 +42,13 @@ typename Fftw<Real>::Plan make_plan(const PlanKey& key, unsigned flags) {
 
 }  // namespace
 
-FftwPlan::FftwPlan(const PlanKey& key, Width width) {
+FftwPlan::FftwPlan(const PlanKey& key, Width width, Planner planner) {
   with_real_type(width, [&]<class Real>(Real) {
     using Api = Fftw<Real>;
     auto lock = lock_fftw_planner<Real>(key.batch * element_count(key.sizes));
-    auto made = make_plan<Real>(key, FFTW_MEASURE | FFTW_WISDOM_ONLY);
-    from_wisdom_ = made != nullptr;
-    if (!from_wisdom_) made = make_plan<Real>(key, FFTW_ESTIMATE);
+    const auto made = make_plan<Real>(key, planner == Planner::measure ? FFTW_MEASURE : FFTW_ESTIMATE);
+    // What FFTW has learnt would change its later estimates, and so the last bits of their results.
+    if (planner == Planner::measure) Api::forget_wisdom();
     lock.unlock();
     if (made == nullptr) throw Unsupported(fmt::format("FFTW has no plan for {}.", format_shape(key.sizes)));
 
@@ -84,21 +67,6 @@ FftwPlan::FftwPlan(const PlanKey& key, Width width) {
         case Transform::c2c: return Api::execute_c2c(plan.get(), in, out);
       }
     };
-  });
-}
-
-void learn_fftw_wisdom(const PlanKey& key, Width width) {
-  with_real_type(width, [&]<class Real>(Real) {
-    const auto lock = lock_fftw_planner<Real>(key.batch * element_count(key.sizes));
-    Fftw<Real>::destroy(make_plan<Real>(key, FFTW_MEASURE));
-
-    // If the cache cannot be written, the wisdom still serves this process.
-    const std::filesystem::path path = wisdom_path<Real>();
-    const std::string draft = fmt::format("{}.{}", path.string(), getpid());
-    std::error_code ignored;
-    std::filesystem::create_directories(path.parent_path(), ignored);
-    if (Fftw<Real>::export_wisdom(draft.c_str()) != 0) std::filesystem::rename(draft, path, ignored);
-    std::filesystem::remove(draft, ignored);
   });
 }
 

@@ -5,15 +5,7 @@
 namespace fftscope {
 
 /// The real type that a host buffer really holds.
-enum class Width {
-  f32,
-  f64,
-  long_double,
-  // The names in release 0.1.0.
-  single = f32,
-  twice = f64,
-  extended = long_double
-};
+enum class Width { f32, f64, long_double };
 
 /// The next wider type, in which a reference is computed.
 constexpr Width wider_than(Precision precision) {

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/api/enums.hpp"
 #include "core/array/number_format.hpp"
 #include "core/array/spectrum.hpp"
 
 namespace fftscope {
 
-enum class Transform { r2c, c2r, c2c };
 enum class Direction { forward, inverse };
 enum class Placement { out_of_place, in_place };
 /// Whether an engine with several devices uses all of them for a plan.

@@ -104,6 +104,11 @@ void refuse_contradictions(const Experiment& experiment) {
   if (!experiment.lengths.empty() && std::ranges::min(experiment.lengths) < 1)
     throw InputError("--size needs lengths above zero.");
   element_count(experiment.lengths);
+  constexpr double widest_tolerance = 0.1;
+  if (!(experiment.tolerance >= 0 && experiment.tolerance <= widest_tolerance))
+    throw InputError(
+        fmt::format("--tolerance is a relative error of at most {}, since a wider one would pass bugs.",
+                    widest_tolerance));
   if (!experiment.edits.empty() && direction_of(experiment.operation) &&
       experiment.operation != Operation::ifft) {
     throw InputError(

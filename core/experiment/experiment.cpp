@@ -47,7 +47,7 @@ Json to_object(const Experiment& experiment) {
           {"iterations", experiment.iterations}};
 }
 
-/// The keys that release 0.1.0 lacks. Each is null unless it is set.
+/// Each is null unless it is set.
 Json conventions_to_object(const Experiment& experiment) {
   return {{"norm", optional_name(experiment.norm)},
           {"size", experiment.lengths.empty() ? Json() : Json(experiment.lengths)},
@@ -56,7 +56,8 @@ Json conventions_to_object(const Experiment& experiment) {
           {"shift_output", optional_name(experiment.output_shift)},
           {"packing", optional_name(experiment.packing)},
           {"orthogonalize", optional_name(experiment.orthogonalize)},
-          {"kernel_origin", optional_name(experiment.kernel_origin)}};
+          {"kernel_origin", optional_name(experiment.kernel_origin)},
+          {"tolerance", experiment.tolerance > 0 ? Json(experiment.tolerance) : Json()}};
 }
 
 /// `given` laid over `defaults`. A misspelt key would silently run another experiment, so it is refused.
@@ -109,7 +110,8 @@ Experiment from_object(const Json& json) {
       .output_shift = optionally_named<Shift>(json["shift_output"]),
       .packing = optionally_named<Packing>(json["packing"]),
       .orthogonalize = optionally_named<Orthogonalize>(json["orthogonalize"]),
-      .kernel_origin = optionally_named<KernelOrigin>(json["kernel_origin"])};
+      .kernel_origin = optionally_named<KernelOrigin>(json["kernel_origin"]),
+      .tolerance = json["tolerance"].is_null() ? 0 : json["tolerance"].get<double>()};
   for (const Json& axis : json["axes"]) experiment.axes.push_back(whole<int>(axis));
   for (const Json& length : json["padded"]) experiment.padded.push_back(whole<Index>(length));
   for (const Json& length : json["size"]) experiment.lengths.push_back(whole<Index>(length));
@@ -141,14 +143,6 @@ void Experiment::set_format(const std::optional<NumberFormat>& format) {
   narrow_format = precision && format != format_of(*precision) ? format : std::nullopt;
 }
 
-bool fits_first_release(const Experiment& experiment) {
-  constexpr std::size_t most_axes = 3;
-  return experiment.operation <= Operation::roundtrip && experiment.mode != Mode::unknown &&
-         experiment.axes.size() <= most_axes && !experiment.narrow_format &&
-         std::ranges::all_of(experiment.edits, [](const Edit& edit) { return edit.within.empty(); }) &&
-         conventions_to_object(experiment) == conventions_to_object({});
-}
-
 std::string experiment_to_json(const Experiment& experiment) {
   Json json = to_object(experiment);
   const Json conventions = conventions_to_object(experiment);
@@ -158,15 +152,15 @@ std::string experiment_to_json(const Experiment& experiment) {
   return json_text(json, 2);
 }
 
-Experiment experiment_from_json(std::string_view text) {
+Experiment experiment_from_json(std::string_view text, const Experiment& defaults) {
   const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     if (depth > 8) throw InputError("The experiment's JSON is nested too deeply.");
     return true;
   };
   try {
-    Json defaults = to_object({});
-    defaults.update(conventions_to_object({}));
-    return from_object(completed(defaults, Json::parse(text, limit_depth)));
+    Json known = to_object(defaults);
+    known.update(conventions_to_object(defaults));
+    return from_object(completed(known, Json::parse(text, limit_depth)));
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
     throw InputError(

@@ -5,22 +5,6 @@
 
 namespace fftscope {
 
-/// As NumPy and SciPy call them. `unknown`, here and as a mode, has no name: it leaves the choice to
-/// inference.
-// clang-format off
-enum class Operation {
-  convolve, fft, ifft, roundtrip, hfft, ihfft,
-  dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4,
-  idct1, idct2, idct3, idct4, idst1, idst2, idst3, idst4,
-  unknown
-};
-// clang-format on
-enum class Mode { circular, same, full, valid, unknown };
-
-/// Which element of a circular convolution's kernel leaves the input where it is. `corner` is what
-/// ifft(fft(x) * fft(kernel)) gives.
-enum class KernelOrigin { middle, corner };
-
 template <>
 struct Names<KernelOrigin> {
   static constexpr std::string_view noun = "kernel origin";
@@ -78,6 +62,8 @@ struct Experiment {
   /// Set for work in half precision or fixed point, whose values are held in `precision`.
   std::optional<NumberFormat> narrow_format;
   std::optional<KernelOrigin> kernel_origin;
+  /// The relative L2 accuracy of an approximate method, or zero for an exact one.
+  double tolerance = 0;
 
   /// The format of the work, if it is stated.
   [[nodiscard]] std::optional<NumberFormat> format() const;
@@ -93,12 +79,9 @@ struct Operands {
   Array kernel;
 };
 
-/// Whether release 0.1.0, and so capture format 1, can describe it.
-bool fits_first_release(const Experiment& experiment);
-
-/// The keys that release 0.1.0 lacks are written only if they are set.
+/// The keys of a single transform's conventions, and the tolerance, are written only if they are set.
 std::string experiment_to_json(const Experiment& experiment);
-/// Missing keys take their defaults. Throws InputError for unknown keys and wrong values.
-Experiment experiment_from_json(std::string_view text);
+/// Missing keys are taken from `defaults`. Throws InputError for unknown keys and wrong values.
+Experiment experiment_from_json(std::string_view text, const Experiment& defaults = {});
 
 }  // namespace fftscope

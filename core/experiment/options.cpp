@@ -31,6 +31,7 @@ std::vector<Option> options_of(const Experiment& experiment) {
   add_name("--keep", experiment.keep);
   add_name("--packing", experiment.packing);
   if (const auto format = experiment.format()) options.push_back({"--precision", option_name(*format)});
+  if (experiment.tolerance > 0) options.push_back({"--tolerance", fmt::format("{}", experiment.tolerance)});
   if (experiment.placement == Placement::in_place) options.push_back({"--in-place"});
   if (experiment.iterations > 1) options.push_back({"--iterations", std::to_string(experiment.iterations)});
   return options;

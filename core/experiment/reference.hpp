@@ -8,8 +8,8 @@ namespace fftscope {
 /// before any part of it is kept.
 Array exact_single_transform(const Problem& problem);
 
-/// Whether it is an inverse real transform of a spectrum without Hermitian symmetry, for which no library
-/// promises any result.
-bool has_undefined_input(const Problem& problem);
+/// Of an inverse real transform, the share of its input's norm that lacks Hermitian symmetry. Unless it is
+/// zero, no library promises any result.
+double non_hermitian_share(const Problem& problem);
 
 }  // namespace fftscope

@@ -160,7 +160,8 @@ Experiment with_nothing_stated(Experiment experiment) {
           .mode = Mode::unknown,
           .precision = experiment.precision,
           .iterations = experiment.iterations,
-          .narrow_format = experiment.narrow_format};
+          .narrow_format = experiment.narrow_format,
+          .tolerance = experiment.tolerance};
 }
 
 }  // namespace fftscope

@@ -159,9 +159,7 @@ Capture read_capture(const std::string& path) {
 
 void write_capture(const std::string& path, const Capture& capture) {
   Hdf5Writer writer;
-  const bool fits_format_1 =
-      fits_first_release(capture.experiment) && capture.reference.empty() && capture.accepted.empty();
-  writer.add_text("/", capture_attribute, fits_format_1 ? "1" : "2");
+  writer.add_text("/", capture_attribute, std::to_string(capture_format));
   writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
   writer.add_text("/", "experiment", experiment_to_json(capture.experiment));
   if (!capture.operands.input.empty()) writer.add_array("inputs/input", capture.operands.input);

@@ -6,8 +6,7 @@
 
 namespace fftscope {
 
-/// The newest capture format that this version reads. A capture is written in the oldest format that can hold
-/// it.
+/// The capture format that this version writes. It reads all earlier ones too.
 inline constexpr int capture_format = 2;
 
 /// The attribute of the root that gives the format, and those that make a capture a recording or a spread.

@@ -17,13 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_dicom(const std::string& path) {
-  std::string head(132, '\0');
-  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
-  const std::string extension = lower_case(fs::path(path).extension().string());
-  return head.ends_with("DICM") || extension == ".dcm" || extension == ".ima";
-}
-
 /// Files whose names differ only in their last number.
 struct NumberedFiles {
   std::vector<std::string> paths;
@@ -139,11 +132,13 @@ std::vector<std::string> files_under(const std::string& folder) {
   return paths;
 }
 
-bool is_folder_of_dumps(const std::string& source) {
+bool is_dicom(const std::string& path) {
   std::error_code ignored;
-  Source parsed = Source::parse(source);
-  return fs::is_directory(parsed.path, ignored) && !parsed.take_flag("stack") &&
-         std::ranges::none_of(files_under(parsed.path), is_dicom);
+  if (!fs::is_regular_file(path, ignored)) return false;
+  std::string head(132, '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  const std::string extension = lower_case(fs::path(path).extension().string());
+  return head.ends_with("DICM") || extension == ".dcm" || extension == ".ima";
 }
 
 Array read_folder(const Source& source, const std::function<Array(const Source&)>& load_slice) {

@@ -3,9 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/analysis/fleet.hpp"
-#include "core/measure/fit.hpp"
-#include "core/record/recording_pair.hpp"
-#include "core/series/spread_limits.hpp"
+#include "core/analysis/study.hpp"
 
 /// Results as the command line prints them and the C interface returns them. docs/command-line.md lists the
 /// keys of the JSON.
@@ -28,18 +26,12 @@ struct Outcome {  // NOLINT(bugprone-exception-escape): Clang 14 misreads how JS
 int status_of(Verdict verdict);
 
 Outcome outcome_of(const Study& study);
-/// That of the deciding dump, under the verdict of the whole series.
-Outcome outcome_of(const SeriesStudy& dumps);
-/// `calls` is the study of that recording.
-Outcome outcome_of(const Recording& recording, const SeriesStudy& calls);
-Outcome outcome_of(const RecordingComparison& comparison);
 /// `result` is what the user calls a lone result.
 Outcome outcome_of(const MeasuredSpread& spread, const std::string& result);
 
 /// Adds how near each later result is to the first. If they cannot be measured, the verdict still stands.
 void add_metrics(const Study& study, const FitChoice& choice, Outcome& outcome);
 
-OrderedJson study_json(const Study& study);
 OrderedJson timings_json(const Timings& timings);
 void add_fleet(OrderedJson& json, const Fleet& fleet);
 

@@ -1,6 +1,7 @@
 #include "core/analysis/wording.hpp"
 #include "core/outcome/outcome.hpp"
-#include "core/series/series_wording.hpp"
+#include "core/record/program.hpp"
+#include "core/record/recording.hpp"
 
 namespace fftscope {
 namespace {
@@ -14,13 +15,13 @@ void add_assessment(OrderedJson& json, const std::optional<Assessment>& assessme
 }
 
 OrderedJson stage_json(const Study& study, const StageResult& result) {
-  OrderedJson json{{"name", name_of(result.stage)}, {"verdict", name_of(result.verdict)}};
+  OrderedJson json{{"name", name_of(result.stage)}, {"verdict", name_of(result.verdict())}};
   add_assessment(json, result.pair.assessment);
   json["engines"] = OrderedJson::array();
   for (std::size_t run = 0; run < study.runs.size(); ++run) {
     const SideResult& side = result.sides[run];
     OrderedJson entry{{"name", study.runs[run].engine},
-                      {"verdict", side.verdict ? OrderedJson(name_of(*side.verdict)) : OrderedJson()},
+                      {"verdict", side.is_present ? OrderedJson(name_of(*side.verdict())) : OrderedJson()},
                       {"group", side.group},
                       {"lapses", OrderedJson::array()}};
     add_assessment(entry, side.assessment);
@@ -48,7 +49,7 @@ void add_timeline(OrderedJson& json, const Timeline& timeline) {
                      {"quantity", step.quantity},
                      {"verdict", name_of(step.verdict)},
                      {"relative_l2", step.measure.difference},
-                     {"limit", step.limit()},
+                     {"limit", step.measure.limit},
                      {"errors", step.measure.errors},
                      {"absent", step.absent},
                      {"unreadable",
@@ -56,21 +57,12 @@ void add_timeline(OrderedJson& json, const Timeline& timeline) {
   }
 }
 
-}  // namespace
-
-int status_of(Verdict verdict) { return passes(verdict) ? 0 : (verdict == Verdict::mismatch ? 1 : 3); }
-
-OrderedJson timings_json(const Timings& timings) {
-  return {{"plan", timings.plan},
-          {"upload", timings.upload},
-          {"execute", timings.execute},
-          {"download", timings.download}};
-}
-
 OrderedJson study_json(const Study& study) {
-  OrderedJson json{{"verdict", name_of(study.verdict)},
-                   {"message", headline(study) + " " + explanation(study)}};
+  OrderedJson json{{"verdict", name_of(study.verdict())},
+                   {"message", sentences({headline(study), explanation(study)})}};
   add_assessment(json, study.deciding() != nullptr ? study.deciding()->pair.assessment : std::nullopt);
+  json["limits_from"] = name_of(study.limits().source);
+  json["left_out"] = study.all_left_out();
   json["at_fault"] = side_at_fault(study);
   json["wrong"] = study.at_fault();
   json["odd_one_out"] = study.odd_one_out() ? OrderedJson(*study.odd_one_out()) : OrderedJson();
@@ -78,6 +70,7 @@ OrderedJson study_json(const Study& study) {
       study.first_mismatch() ? OrderedJson(name_of(*study.first_mismatch())) : OrderedJson();
   json["causes"] = json["engines"] = json["stages"] = OrderedJson::array();
   json["notes"] = study.notes;
+  for (const std::string& note : study.timeline.notes) json["notes"].push_back(note);
   json["assumed"] = study.assumed;
   json["accepted"] = OrderedJson::array();
   for (const Cause& cause : study.accepted) {
@@ -99,9 +92,67 @@ OrderedJson study_json(const Study& study) {
                                {"error", run.error.empty() ? OrderedJson() : OrderedJson(run.error)}});
   }
   for (const StageResult& result : study.stages) json["stages"].push_back(stage_json(study, result));
-  if (!study.drift.limits.empty())
-    json["drift"] = {{"relative_l2", study.drift.errors}, {"limit", study.drift.limits}};
   return json;
+}
+
+void add_rounds(OrderedJson& json, const Study& study) {
+  std::vector<std::vector<double>> errors(study.runs.size());
+  std::vector<double> limits;
+  for (const StepResult& round : study.timeline.steps) {
+    for (std::size_t run = 0; run < errors.size(); ++run) errors[run].push_back(round.measure.errors[run]);
+    limits.push_back(round.measure.limit);
+  }
+  json["drift"] = {{"relative_l2", errors}, {"limit", limits}};
+  add_timeline(json, study.timeline);
+}
+
+void add_dumps(OrderedJson& json, const Timeline& timeline) {
+  json["first_mismatch"] =
+      timeline.worst == Verdict::mismatch ? OrderedJson(timeline.deciding_step().name) : OrderedJson();
+  json["files"] = json["unmatched"] = OrderedJson::array();
+  for (const StepResult& step : timeline.steps) {
+    if (step.absent.empty()) {
+      json["files"].push_back({{"name", step.name},
+                               {"verdict", name_of(step.verdict)},
+                               {"relative_l2", step.measure.difference}});
+    } else {
+      json["unmatched"].push_back(step.name);
+    }
+  }
+  add_timeline(json, timeline);
+}
+
+void add_calls(Outcome& outcome, const Study& study) {
+  OrderedJson& json = outcome.json;
+  const CallFindings& calls = study.calls;
+  json["at_fault"] = json["first_mismatch"] = OrderedJson();
+  json["calls"] = calls.count;
+  if (calls.recordings.size() == 2) {
+    json["call"] = calls.call ? OrderedJson(*calls.call) : OrderedJson();
+    json["where"] = calls.call ? OrderedJson(calls.is_in_transform ? "transform" : "program") : OrderedJson();
+    json["growth"] = name_of(study.timeline.growth);
+    return;
+  }
+  const Recording& recording = *calls.recordings.front();
+  const bool is_wrong = recording.verdict == Verdict::mismatch;
+  json["call"] = is_wrong ? OrderedJson(recording.deciding->number) : OrderedJson();
+  json["caller"] = is_wrong ? OrderedJson(recording.sites[recording.deciding->site].place) : OrderedJson();
+  json["unjudged"] = recording.unjudged();
+  json["program_status"] = recording.program_status;
+  const std::string failure = failure_text(recording.program_status);
+  if (is_wrong && !failure.empty()) outcome.text += "\n" + failure + "\n";
+  if (!is_wrong) outcome.error = failure;
+}
+
+}  // namespace
+
+int status_of(Verdict verdict) { return passes(verdict) ? 0 : (verdict == Verdict::mismatch ? 1 : 3); }
+
+OrderedJson timings_json(const Timings& timings) {
+  return {{"plan", timings.plan},
+          {"upload", timings.upload},
+          {"execute", timings.execute},
+          {"download", timings.download}};
 }
 
 void add_fleet(OrderedJson& json, const Fleet& fleet) {
@@ -117,40 +168,13 @@ void add_fleet(OrderedJson& json, const Fleet& fleet) {
 }
 
 Outcome outcome_of(const Study& study) {
-  Outcome outcome{study_text(study), study_json(study), status_of(study.verdict), study.error()};
+  Outcome outcome{study_text(study), study_json(study), status_of(study.verdict()), study.error()};
   if (is_fleet_check(study)) add_fleet(outcome.json, fleet_of(study));
-  if (!study.drift.limits.empty()) {
-    const Timeline timeline = timeline_of_rounds(study);
-    if (const std::string growth = growth_text(timeline); !growth.empty())
-      outcome.text.insert(outcome.text.find('\n'), " " + growth);
-    add_timeline(outcome.json, timeline);
-  }
+  if (study.kind == Study::Kind::arrays && !study.timeline.steps.empty()) add_rounds(outcome.json, study);
+  if (study.kind == Study::Kind::folders) add_dumps(outcome.json, study.timeline);
+  if (study.kind == Study::Kind::recordings) add_calls(outcome, study);
+  if (study.request && study.request->fit) add_metrics(study, *study.request->fit, outcome);
   return outcome;
-}
-
-Outcome outcome_of(const SeriesStudy& dumps) {
-  const Timeline& timeline = dumps.timeline;
-  OrderedJson json = study_json(dumps.study);
-  json["verdict"] = name_of(timeline.verdict);
-  json["message"] = headline(dumps) + " " + explanation(dumps);
-  json["first_mismatch"] =
-      timeline.verdict == Verdict::mismatch ? OrderedJson(timeline.deciding_step().name) : OrderedJson();
-  for (const std::string& note : timeline.notes) json["notes"].push_back(note);
-  OrderedJson files = OrderedJson::array();
-  OrderedJson unmatched = OrderedJson::array();
-  for (const StepResult& step : timeline.steps) {
-    if (step.absent.empty()) {
-      files.push_back({{"name", step.name},
-                       {"verdict", name_of(step.verdict)},
-                       {"relative_l2", step.measure.difference}});
-    } else {
-      unmatched.push_back(step.name);
-    }
-  }
-  json["files"] = std::move(files);
-  json["unmatched"] = std::move(unmatched);
-  add_timeline(json, timeline);
-  return {series_text(dumps), std::move(json), status_of(timeline.verdict)};
 }
 
 }  // namespace fftscope

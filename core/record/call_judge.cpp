@@ -51,7 +51,7 @@ Recording CallJudge::finish(Index call_count) && {
 bool CallJudge::judge(Call& call, const CallData& data) {
   try {
     const Study study = run_study(lab_, call_request(site(call.site), data));
-    call.verdict = study.verdict;
+    call.verdict = study.verdict();
     if (const auto& assessment = study.deciding()->sides.front().assessment) {
       call.error = assessment->difference.relative_l2();
       call.limit = call.error / assessment->excess;

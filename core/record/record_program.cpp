@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t most_places = 64;
 
 constexpr auto unjudged_reasons = name_list(
-    "sampling skipped them", "the making of their plan was not seen", "their plan has a callback",
+    skipped_by_sampling, "the making of their plan was not seen", "their plan has a callback",
     "they were captured into a CUDA graph",
     "their input lies on several GPUs in an order that cannot be read back",
     "they are a copy, a Hartley transform, or real-to-real of mixed or multidimensional half-complex kinds",

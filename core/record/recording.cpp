@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "core/array/error.hpp"
-#include "core/array/random.hpp"
 #include "core/experiment/single_transform.hpp"
 
 namespace fftscope {
@@ -65,18 +64,6 @@ Experiment experiment_of(const CallSite& site) {
 
 }  // namespace
 
-Fingerprint fingerprint_of(const Array& array) {
-  Fingerprint sums{};
-  as_components(array).visit([&](auto parts) {
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      const std::uint64_t bits = mixed_bits(i + 1);
-      const double sign = 1 - 2 * static_cast<double>(bits & 1U);
-      sums[(bits >> 32U) * sums.size() >> 32U] += sign * std::real(parts[i]);
-    }
-  });
-  return sums;
-}
-
 bool CallSite::is_native() const {
   return std::ranges::any_of(name_list("cufft", "fftw", "dfftw", "sfftw"),
                              [this](std::string_view prefix) { return function.starts_with(prefix); });
@@ -104,6 +91,15 @@ Index Recording::unjudged() const {
   return count;
 }
 
+std::vector<std::string> Recording::left_out() const {
+  std::vector<std::string> parts;
+  for (const auto& [reason, count] : unjudged_counts) {
+    if (reason != skipped_by_sampling) parts.push_back(fmt::format("{} because {}", count, reason));
+  }
+  if (parts.empty()) return {};
+  return {fmt::format("Calls that were not judged: {}.", fmt::join(parts, "; "))};
+}
+
 NumberFormat format_of(record::Number number) {
   return std::array{float32_format, float64_format, float16_format, bfloat16_format}.at(
       static_cast<int>(number));
@@ -127,7 +123,7 @@ Request call_request(const CallSite& site, const CallData& data) {
   if (data.input.empty() || data.output.empty())
     return {.experiment = {.operation = Operation::unknown},
             .sides = {run},
-            .obstacle = data.faults.empty() ? "The arrays of this call were not kept." : "",
+            .left_out = {"The arrays of this call were not kept."},
             .faults = data.faults};
   run.stages[Stage::output] = {data.output};
   return {.experiment = experiment_of(site),

@@ -2,15 +2,11 @@
 
 #include <deque>
 
-#include "core/analysis/study.hpp"
+#include "core/analysis/request.hpp"
+#include "core/array/fingerprint.hpp"
 #include "core/record/protocol.hpp"
 
 namespace fftscope {
-
-/// A few sums of an array's parts with random signs. The distance between two fingerprints estimates that
-/// between their arrays, to within a factor of two, on whichever machines they were taken.
-using Fingerprint = std::array<double, 12>;
-Fingerprint fingerprint_of(const Array& array);
 
 /// One transform, as one line of a program asks for it.
 struct CallSite {
@@ -57,9 +53,14 @@ struct CallData {
   std::vector<Cause> faults;
 };
 
+/// The one reason for not judging a call that leaves a pass possible. Recordings hold this text.
+inline constexpr std::string_view skipped_by_sampling = "sampling skipped them";
+
 /// The FFT calls of one run of a program.
 struct Recording {
   [[nodiscard]] Index unjudged() const;
+  /// A sentence on the calls that were not judged, unless the user asked for that by sampling.
+  [[nodiscard]] std::vector<std::string> left_out() const;
 
   std::string command;
   /// As a shell gives it: the exit status, or 128 and the signal that ended the program.
@@ -70,6 +71,7 @@ struct Recording {
   Index wrong_count = 0;
   /// By the reason, as the end of a sentence.
   std::map<std::string, Index> unjudged_counts;
+  /// The worst of the judged calls.
   Verdict verdict = Verdict::inconclusive;
   /// The first call that has the worst verdict, or else the one that comes nearest to its limits.
   std::optional<Call> deciding;

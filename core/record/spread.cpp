@@ -16,11 +16,11 @@ namespace {
 
 /// The source of each array that the program wrote, by its name. A lone result has an empty name.
 std::map<std::string, std::string> sources_in(const std::string& result) {
-  if (!is_folder_of_dumps(result)) return {{"", result}};
+  if (!are_dump_folders({result})) return {{"", result}};
   const std::string folder = Source::parse(result).path;
   std::map<std::string, std::string> sources;
-  const Series series = series_of_dumps({{result}});
-  for (const Series::Step& step : series.steps)
+  const Timeline dumps = list_dumps({given_sources({result})});
+  for (const Step& step : dumps.steps)
     sources[step.name] = (std::filesystem::path(folder) / step.name).string() + result.substr(folder.size());
   return sources;
 }
@@ -57,10 +57,11 @@ void widen_spread(Lab& lab, MeasuredSpread& spread, const std::string& name, con
   spread.is_reproducible = spread.is_reproducible && (was_disturbed || same_bits(first, later));
   const Study study = run_study(lab, {.experiment = {.operation = Operation::unknown},
                                       .sides = {file_run("a", first), file_run("b", later)},
-                                      .precedent = {Course::gradual}});
+                                      .history = History{.grew_gradually = true}});
   const auto& assessment = study.deciding()->pair.assessment;
   StepSpread& own = spread.steps[name];
   own.shape = first.shape();
+  if (!own.fingerprint && magnitude_of(first).non_finite == 0) own.fingerprint = fingerprint_of(first);
   own.excess = std::max(own.excess, assessment && std::isfinite(assessment->excess) ? assessment->excess : 0);
   own.relative_l2 = std::max(own.relative_l2, assessment && assessment->difference.one_sided == 0
                                                   ? assessment->difference.relative_l2()

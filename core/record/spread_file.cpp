@@ -14,9 +14,11 @@ void write_spread(const std::string& path, const MeasuredSpread& spread) {
                       {"reproducible", spread.is_reproducible},
                       {"undisturbed_calls", spread.undisturbed_calls},
                       {"results", nlohmann::json::array()}};
-  for (const auto& [name, step] : spread.steps)
+  for (const auto& [name, step] : spread.steps) {
     json["results"].push_back(
         {{"name", name}, {"shape", step.shape}, {"excess", step.excess}, {"relative_l2", step.relative_l2}});
+    if (step.fingerprint) json["results"].back()["fingerprint"] = *step.fingerprint;
+  }
   Hdf5Writer writer;
   writer.add_text("/", capture_attribute, std::to_string(capture_format));
   writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
@@ -33,8 +35,11 @@ MeasuredSpread read_spread(const std::string& path) {
     const auto json = nlohmann::json::parse(*text);
     MeasuredSpread spread{json.at("command"), json.at("runs"), json.at("reproducible")};
     spread.undisturbed_calls = json.value("undisturbed_calls", Index{0});
-    for (const auto& step : json.at("results"))
-      spread.steps[step.at("name")] = {step.at("shape"), step.at("excess"), step.at("relative_l2")};
+    for (const auto& step : json.at("results")) {
+      StepSpread& own =
+          spread.steps[step.at("name")] = {step.at("shape"), step.at("excess"), step.at("relative_l2")};
+      if (step.contains("fingerprint")) own.fingerprint = step.at("fingerprint").get<Fingerprint>();
+    }
     return spread;
   } catch (const nlohmann::json::exception&) {
     file.refuse_damaged("its figures cannot be read");

@@ -8,109 +8,77 @@
 #include "core/array/random.hpp"
 #include "core/io/folder.hpp"
 #include "core/io/format_table.hpp"
-#include "core/io/load.hpp"
+#include "core/series/dump_files.hpp"
 #include "core/series/dump_order.hpp"
 
 namespace fftscope {
 namespace {
 
-struct DumpFolder {
-  explicit DumpFolder(const std::string& source)
-      : path(Source::parse(source).path), items(source.substr(path.size())) {}
-
-  [[nodiscard]] std::string path_of(const std::string& name) const {
-    return std::filesystem::path(path) / name;
-  }
-  [[nodiscard]] std::string source_of(const std::string& name) const { return path_of(name) + items; }
-
-  std::string path;
-  std::string items;
-};
-
-using Stamps = std::map<std::string, FileStamp>;
-
-Stamps files_in(const DumpFolder& folder) {
-  std::error_code failure;
-  Stamps files;
-  for (const auto& entry : std::filesystem::directory_iterator(folder.path, failure)) {
-    const std::string name = entry.path().filename();
-    const std::string extension = lower_case(entry.path().extension().string());
-    std::error_code gone;
-    if (entry.is_regular_file(gone) && !name.starts_with('.') && extension != ".hdr" && extension != ".part")
-      files[name] = FileStamp::of(entry.path());
-  }
-  if (failure)
-    throw InputError(fmt::format("The folder {} cannot be read: {}.", folder.path, failure.message()));
-  return files;
+bool is_folder(const std::string& source) {
+  std::error_code ignored;
+  Source parsed = Source::parse(source);
+  return std::filesystem::is_directory(parsed.path, ignored) && !parsed.take_flag("stack");
 }
 
-std::vector<DumpFolder> all_folders(const DumpFolders& folders) {
-  std::vector<DumpFolder> all(folders.sides.begin(), folders.sides.end());
-  if (!folders.reference.empty()) all.emplace_back(folders.reference);
+/// Whether it holds DICOM files, and nothing else that might be a result.
+bool is_dicom_series(const std::string& source) {
+  const DumpFolder folder(source);
+  const FileStamps files = files_in(folder);
+  const auto is_slice = [&](const auto& file) { return is_dicom(folder.path_of(file.first)); };
+  return std::ranges::any_of(files, is_slice) && std::ranges::all_of(files, [&](const auto& file) {
+           return is_slice(file) || is_no_dump(folder, file.first);
+         });
+}
+
+std::vector<DumpFolder> all_folders(const CompareRequest& asked) {
+  const std::vector<std::string> sources = asked.sources();
+  std::vector<DumpFolder> all(sources.begin(), sources.end());
+  if (!asked.reference.name.empty()) all.emplace_back(asked.reference.name);
   return all;
 }
 
-/// A log may well be a table of numbers, such as timings, which no two runs share.
-bool is_named_as_a_log(const std::string& name) {
-  const std::filesystem::path path = lower_case(name);
-  const std::string extension = path.extension();
-  const bool may_be_text = !is_known_extension(extension) || is_text_extension(extension);
-  return extension == ".log" ||
-         (may_be_text &&
-          std::ranges::count(name_list("log", "stdout", "stderr", "readme"), path.stem().string()) > 0);
+/// A job's log has the job's number in its name, as in slurm-123.out, and so is in one folder only. Any other
+/// numbered file is a step, whatever has become of it.
+bool may_be_no_dump(const std::filesystem::path& name, const std::vector<FileStamps>& files) {
+  const std::string extension = lower_case(name.extension().string());
+  if (name.filename().string().find_first_of("0123456789") == std::string::npos || extension == ".log")
+    return true;
+  return !is_known_extension(extension) &&
+         std::ranges::count_if(files, [&](const FileStamps& folder) { return folder.contains(name); }) == 1;
 }
 
-/// Whether a file is text that holds no array, as a script or a note is.
-bool is_prose(const DumpFolder& folder, const std::string& name) {
-  const std::string path = folder.path_of(name);
-  if (FileStamp::of(path).size == 0)
-    return !is_known_extension(lower_case(std::filesystem::path(name).extension().string()));
-  bool is_text = false;
-  bool is_array = true;
-  try {
-    is_text = format_to_read(InputFile(path), Source::parse(folder.source_of(name))).name == "text";
-    if (is_text) load_array(folder.source_of(name));
-  } catch (const InputError&) {
-    is_array = false;
-  }
-  forget_reading(path);
-  return is_text && !is_array;
-}
-
-/// A job's log has the job's number in its name, as in slurm-123.out, and so is in one folder only.
-bool may_be_no_dump(const std::string& name, const std::vector<Stamps>& files) {
-  if (name.find_first_of("0123456789") == std::string::npos) return true;
-  return !is_known_extension(lower_case(std::filesystem::path(name).extension().string())) &&
-         std::ranges::count_if(files, [&](const Stamps& folder) { return folder.contains(name); }) == 1;
-}
-
-std::vector<std::string> side_names(const DumpFolders& folders) {
-  std::vector<std::string> names = folders.sides;
+std::vector<std::string> side_names(const CompareRequest& asked) {
+  std::vector<std::string> names = asked.sources();
   if (names.size() == 2) names = {"A", "B"};
-  if (!folders.reference.empty()) names.emplace_back(reference_name);
+  if (!asked.reference.name.empty()) names.emplace_back(reference_name);
   return names;
 }
 
-Request dump_request(const DumpFolders& folders, const Series::Step& step) {
-  const std::vector<DumpFolder> all = all_folders(folders);
-  std::vector<std::string> sources;
+Request dump_request(const CompareRequest& asked, const Step& step) {
+  const std::vector<DumpFolder> all = all_folders(asked);
+  CompareRequest own{.stated = asked.stated, .accepted = asked.accepted};
   for (std::size_t side = 0; side < all.size(); ++side) {
-    if (std::ranges::count(step.absent, side) == 0) sources.push_back(all[side].source_of(step.name));
+    if (std::ranges::count(step.absent, side) > 0) continue;
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(all[side].path_of(step.name), ignored))
+      throw InputError(all[side].path_of(step.name) + " is a dead link, or no ordinary file.");
+    const bool is_reference = side == asked.results.size() && step.absent.empty();
+    (is_reference ? own.reference : own.results.emplace_back()).name = all[side].source_of(step.name);
   }
   try {
-    const bool has_reference = !folders.reference.empty() && step.absent.empty();
-    const GivenReference reference = has_reference ? load_reference(sources.back()) : GivenReference();
-    if (has_reference) sources.pop_back();
-    Request request = compare_request(sources, folders.experiment);
+    Request request = load_arrays(own);
     for (Side& side : request.sides) {
-      if (Run& run = std::get<Run>(side); run.origin == Run::Origin::file)
+      if (Run& run = std::get<Run>(side); run.origin == Run::Origin::file) {
+        const std::string path = Source::parse(run.engine).path;
         run.label =
-            std::filesystem::path(Source::parse(run.engine).path).parent_path().filename() / step.name;
+            std::filesystem::path(path.substr(0, path.size() - step.name.size())).parent_path().filename() /
+            step.name;
+      }
     }
-    request.accepted = folders.accepted;
-    request.reference = reference;
+    if (asked.spread && asked.spread->steps.contains(step.name))
+      apply_spread(request, *asked.spread, step.name);
     if (!step.absent.empty())
-      request.obstacle = fmt::format("There is no {}.", all[step.absent.front()].path_of(step.name));
+      request.left_out.push_back(fmt::format("There is no {}.", all[step.absent.front()].path_of(step.name)));
     return request;
   } catch (const InputError&) {
     // It may be half written, and is judged nowhere, so it is free to change.
@@ -119,46 +87,64 @@ Request dump_request(const DumpFolders& folders, const Series::Step& step) {
   }
 }
 
-}  // namespace
-
-bool are_dump_folders(const std::vector<std::string>& sources, const std::string& reference) {
-  return sources.size() + (reference.empty() ? 0 : 1) > 1 && std::ranges::all_of(sources, is_folder_of_dumps);
-}
-
-Series series_of_dumps(const DumpFolders& folders) {
-  if (!folders.experiment.input.empty())
+void refuse_what_folders_cannot_take(const CompareRequest& asked) {
+  if (!asked.stated.input.empty())
     throw InputError("The dumps in a folder have different inputs: leave out --input, or compare two files.");
-  if (!folders.reference.empty() && !is_folder_of_dumps(folders.reference))
+  if (!asked.reference.name.empty() && (asked.reference.buffer || !is_folder(asked.reference.name)))
     throw InputError(fmt::format(
         "The reference {} is no folder of dumps, as the results are: name one with the same dumps in it.",
-        folders.reference));
-  const std::vector<DumpFolder> all = all_folders(folders);
-  std::vector<Stamps> files;
+        asked.reference.name));
+}
+
+void refuse_unless_shared(const Timeline& timeline, const std::vector<DumpFolder>& all) {
+  // A side whose program has only just begun has nothing yet, which is no mistake in the names.
+  const auto has_begun = [&](std::size_t side) {
+    return std::ranges::any_of(timeline.steps,
+                               [&](const Step& step) { return std::ranges::count(step.absent, side) == 0; });
+  };
+  if (std::ranges::any_of(timeline.steps,
+                          [&](const Step& step) { return std::ranges::none_of(step.absent, has_begun); }))
+    return;
+  std::vector<std::string> paths;
+  std::ranges::transform(all, std::back_inserter(paths), &DumpFolder::path);
+  throw InputError(
+      listed(paths) +
+      (timeline.steps.empty()
+           ? " hold no dump."
+           : " have no file name in common: give each stage's dump the same name in all of them."));
+}
+
+}  // namespace
+
+bool are_dump_folders(const std::vector<std::string>& sources) {
+  return std::ranges::all_of(sources, is_folder) && !std::ranges::all_of(sources, is_dicom_series);
+}
+
+Timeline list_dumps(const CompareRequest& request) {
+  refuse_what_folders_cannot_take(request);
+  const std::vector<DumpFolder> all = all_folders(request);
+  std::vector<FileStamps> files;
   std::ranges::transform(all, std::back_inserter(files), files_in);
+
   // The times of one run give its order, and the fullest folder has most of them.
-  Stamps names = std::ranges::max(files, {}, &Stamps::size);
-  for (const Stamps& each : files) names.insert(each.begin(), each.end());
+  FileStamps names = std::ranges::max(files, {}, &FileStamps::size);
+  for (const FileStamps& each : files) names.insert(each.begin(), each.end());
   std::vector<DumpName> dumps;
-  for (const auto& [name, stamp] : names) dumps.push_back({name, stamp.modified_ns});
-
-  Series series{.sides = side_names(folders), .noun = "dump", .load = std::bind_front(dump_request, folders)};
   std::vector<std::string> passed_over;
-  std::erase_if(dumps, [&](const DumpName& dump) {
-    const auto holds_no_dump = [&](std::size_t side) {
-      return !files[side].contains(dump.name) || is_prose(all[side], dump.name);
-    };
-    bool is_no_dump = may_be_no_dump(dump.name, files);
-    for (std::size_t side = 0; side < all.size(); ++side) is_no_dump = is_no_dump && holds_no_dump(side);
-    if (is_no_dump || is_named_as_a_log(dump.name)) passed_over.push_back(dump.name);
-    return !passed_over.empty() && passed_over.back() == dump.name;
-  });
-  if (!passed_over.empty())
-    series.notes.push_back(fmt::format("Passed over, as {} no dump: {}.",
-                                       passed_over.size() == 1 ? "it is" : "each is", listed(passed_over)));
+  for (const auto& [name, stamp] : names) {
+    bool is_dump = !may_be_no_dump(name, files);
+    for (std::size_t side = 0; side < all.size(); ++side)
+      is_dump = is_dump || (files[side].contains(name) && !is_no_dump(all[side], name));
+    is_dump ? dumps.push_back({name, stamp.modified_ns}) : passed_over.push_back(name);
+  }
 
+  Timeline timeline{
+      .sides = side_names(request), .noun = "dump", .load = std::bind_front(dump_request, request)};
+  if (!passed_over.empty())
+    timeline.notes.push_back(fmt::format("Passed over, as {} no dump: {}.",
+                                         passed_over.size() == 1 ? "it is" : "each is", listed(passed_over)));
   for (DumpName& dump : in_program_order(std::move(dumps))) {
-    Series::Step& step =
-        series.steps.emplace_back(Series::Step{std::move(dump.name), std::move(dump.quantity)});
+    Step& step = timeline.steps.emplace_back(StepResult{{std::move(dump.name), std::move(dump.quantity)}});
     for (std::size_t side = 0; side < all.size(); ++side) {
       const auto file = files[side].find(step.name);
       const FileStamp stamp = file != files[side].end() ? file->second : FileStamp();
@@ -167,33 +153,12 @@ Series series_of_dumps(const DumpFolders& folders) {
       step.bytes = std::max<Index>(step.bytes, stamp.size);
     }
   }
-  // A side whose program has only just begun has nothing yet, which is no mistake in the names.
-  const auto has_begun = [&](std::size_t side) {
-    return std::ranges::any_of(
-        series.steps, [&](const Series::Step& step) { return std::ranges::count(step.absent, side) == 0; });
-  };
-  const auto is_shared = [&](const Series::Step& step) {
-    return std::ranges::none_of(step.absent, has_begun);
-  };
-  if (std::ranges::none_of(series.steps, is_shared)) {
-    std::vector<std::string> paths;
-    std::ranges::transform(all, std::back_inserter(paths), &DumpFolder::path);
-    throw InputError(
-        listed(paths) +
-        (series.steps.empty()
-             ? " hold no dump."
-             : " have no file name in common: give each stage's dump the same name in all of them."));
-  }
-  return series;
-}
-
-DumpSet match_dumps(const std::vector<std::string>& folders) {
-  DumpSet dumps;
-  const Series series = series_of_dumps({folders});
-  for (const Series::Step& step : series.steps)
-    (step.absent.empty() ? dumps.names : dumps.unmatched).push_back(step.name);
-  if (dumps.names.empty()) throw InputError(listed(folders) + " have no file name in common.");
-  return dumps;
+  refuse_unless_shared(timeline, all);
+  if (request.spread && std::ranges::none_of(timeline.steps, [&](const Step& step) {
+        return request.spread->steps.contains(step.name);
+      }))
+    throw InputError("The spread has none of these dumps: measure it with a folder of them as --result.");
+  return timeline;
 }
 
 }  // namespace fftscope

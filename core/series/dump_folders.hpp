@@ -1,26 +1,16 @@
 #pragma once
 
-#include "core/series/series.hpp"
-
-namespace fftscope {
+#include "core/analysis/compare_request.hpp"
+#include "core/series/timeline.hpp"
 
 /// Folders in which programs have saved arrays under the same names.
-struct DumpFolders {
-  /// Each is a source, whose items describe every dump in it.
-  std::vector<std::string> sides;
-  /// The same of a run in a higher precision; empty if there is none.
-  std::string reference;
-  /// What is known of how every dump was made.
-  Experiment experiment{.operation = Operation::unknown};
-  std::vector<CauseKind> accepted;
+namespace fftscope {
 
-  bool operator==(const DumpFolders&) const = default;
-};
+/// Whether the sources are all folders of dumps, and not stacks of slices or series of DICOM files.
+bool are_dump_folders(const std::vector<std::string>& sources);
 
-/// Whether these sources are folders of dumps, and enough of them to compare.
-bool are_dump_folders(const std::vector<std::string>& sources, const std::string& reference);
-
-/// Lists the folders as they are now. Throws InputError if they hold no dump, or none of one name.
-Series series_of_dumps(const DumpFolders& folders);
+/// The dumps in the request's folders and below them, as they are now, and not yet measured. A source's items
+/// describe every dump in it. Throws InputError if the folders hold no dump, or none of one name.
+Timeline list_dumps(const CompareRequest& request);
 
 }  // namespace fftscope

@@ -1,26 +1,23 @@
 #pragma once
 
-#include "core/series/series_study.hpp"
+#include "core/series/timeline.hpp"
 
 /// A series in plain words and in figures, the same for the window, the command line and the report.
 namespace fftscope {
 
-/// "Mismatch: B is wrong.", for the whole series.
-std::string headline(const SeriesStudy& series);
-/// Where it first goes wrong, how the difference grows, what is missing, and what the deciding step shows.
-std::string explanation(const SeriesStudy& series);
+// Each of these three is empty if there is nothing to say.
 
-/// "The relative difference grows steadily, from ...". Empty if there is nothing to say of it.
+/// "The first dump that goes wrong is psi-64.npy."
+std::string lead_text(const Timeline& timeline);
+/// "The relative difference grows steadily, from ...".
 std::string growth_text(const Timeline& timeline);
+/// "The largest difference is 0.16, at psi-90.npy."
+std::string largest_text(const Timeline& timeline);
 
 /// "rounding", or why the step has no verdict of its own.
 std::string step_outcome(const Timeline& timeline, const StepResult& step);
-
-/// The headline and its explanation, with the causes and the notes.
-std::string findings_text(const SeriesStudy& series);
-/// The same with a table of the steps.
-std::string series_text(const SeriesStudy& series);
-
+/// Every step of a short series, and a choice of those of a long one.
+std::string steps_table(const Timeline& timeline);
 /// A row for each step.
 std::string timeline_csv(const Timeline& timeline);
 

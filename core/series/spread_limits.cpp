@@ -32,9 +32,15 @@ std::string undisturbed_text(const MeasuredSpread& spread) {
       counted(spread.undisturbed_calls, "transform"));
 }
 
-StepSpread bounded(StepSpread step, const MeasuredSpread& spread) {
-  step.is_lower_bound = spread.undisturbed_calls > 0;
-  return step;
+/// Whether a side is the result that the spread was measured on, to within its rounding.
+bool is_measured_result(const Side& side, const StepSpread& spread) {
+  const Run& run = std::get<Run>(side);
+  if (!run.stages.contains(Stage::output)) return false;
+  const Array& values = run.stages.at(Stage::output).values;
+  if (!spread.fingerprint) return squeezed(values.shape()) == squeezed(spread.shape);
+  return values.size() == element_count(spread.shape) &&
+         relative_distance(*spread.fingerprint, fingerprint_of(values)) <=
+             2 * beyond_spread * spread.relative_l2 + 1e-3;
 }
 
 double widest(const MeasuredSpread& spread) {
@@ -57,63 +63,29 @@ std::string spread_text(const MeasuredSpread& spread) {
        undisturbed_text(spread)});
 }
 
-Precedent under_spread(Precedent precedent, double excess, const StepSpread& spread) {
-  if (precedent.course == Course::carried) return precedent;
-  if (spread.relative_l2 > chaotic) return {Course::gradual, precedent.allowance};
-  precedent.allowance = static_cast<int>(std::clamp(std::ceil(within_spread * spread.excess), 1.0, 1e9));
-  // A spread far below the limits of one transform makes nothing within reach of them a bug.
-  if (!(excess <= beyond_spread * std::max(spread.excess, 1 / within_spread))) {
-    precedent.course = spread.is_lower_bound && std::isfinite(excess) ? Course::unclear_jump : Course::jump;
-  } else if (precedent.course != Course::jump) {
-    precedent.course = Course::gradual;
-  }
-  return precedent;
-}
-
-void apply_spread(Lab& lab, Request& request, const MeasuredSpread& spread, const std::string& name,
-                  const std::stop_token& stop) {
+void apply_spread(Request& request, const MeasuredSpread& spread, const std::string& name) {
   if (!request.operands.input.empty() || !request.reference.values.empty())
     throw InputError("A spread stands in for an input or a reference, which tell more: leave out --spread.");
-  auto step = spread.steps.find("");
-  if (step == spread.steps.end()) step = spread.steps.find(name);
-  if (step == spread.steps.end())
+  const auto known = spread.steps.find(spread.steps.contains("") ? "" : name);
+  if (known == spread.steps.end())
     throw InputError(fmt::format("The spread is of a folder of dumps, and none of them is called {}.", name));
-  request.precedent = {Course::gradual};
-  Study study = run_study(lab, request, stop);
-  if (!request.accepted.empty()) diagnose_study(lab, study, stop);
-  if (study.deciding() == nullptr) return;
-  const auto has_its_size = [&](const Run& run) {
-    return run.stages.contains(Stage::output) &&
-           run.stages.at(Stage::output).values.size() == element_count(step->second.shape);
-  };
-  if (std::ranges::none_of(study.runs, has_its_size))
-    throw InputError(fmt::format("The spread is of a result of {}, and these have another shape.",
-                                 format_shape(step->second.shape)));
-  std::optional<Assessment> assessment = study.deciding()->pair.assessment;
-  if (!study.accepted.empty() && study.undone)
-    assessment = assess(study.undone->expected, study.undone->actual, study.undone->limits, Standing::peer);
-  const double excess = assessment && assessment->difference.one_sided == 0 ? assessment->excess : HUGE_VAL;
-  request.precedent = under_spread({}, excess, bounded(step->second, spread));
-  request.notes.push_back(sentences({statistical_text(spread), undisturbed_text(spread)}));
-  if (!spread.is_reproducible || step->second.relative_l2 > chaotic) {
-    request.obstacle = spread_text(spread);
-  } else if (request.precedent.course == Course::gradual && excess > request.precedent.allowance) {
-    request.obstacle = fmt::format(
-        "The difference is {} times the spread, which is more than rounding should leave and too little to "
-        "be sure of a bug. Compare folders of dumps, in which a bug is a jump.",
-        format_number(excess / step->second.excess, 2));
-  }
-}
+  const StepSpread& step = known->second;
 
-void apply_spread(Series& series, const MeasuredSpread& spread) {
-  if (!spread.is_reproducible) throw InputError(std::string(irreproducible_text) + " Or leave out --spread.");
-  for (Series::Step& step : series.steps) {
-    if (const auto known = spread.steps.find(step.name); known != spread.steps.end())
-      step.spread = bounded(known->second, spread);
+  if (!spread.is_reproducible || step.relative_l2 > chaotic)
+    return request.left_out.push_back(spread_text(spread));
+  if (std::ranges::none_of(request.sides, [&](const Side& side) { return is_measured_result(side, step); })) {
+    return request.left_out.push_back(
+        fmt::format("The spread was measured on another result, of {}, so it cannot judge these: measure it "
+                    "on the program and "
+                    "the input that made one of them.",
+                    format_shape(step.shape)));
   }
-  if (std::ranges::none_of(series.steps, [](const Series::Step& step) { return step.spread.has_value(); }))
-    throw InputError("The spread has none of these dumps: measure it with a folder of them as --result.");
-  series.notes.push_back(sentences({statistical_text(spread), undisturbed_text(spread)}));
+  // A spread far below the bounds of one transform makes nothing within reach of them a bug.
+  const double pass_below = std::max(1.0, within_spread * step.excess);
+  request.limits = {
+      pass_below, spread.undisturbed_calls > 0 ? no_upper_limit : pass_below * beyond_spread / within_spread,
+      LimitSource::measurement};
+  request.notes.push_back(sentences({statistical_text(spread), undisturbed_text(spread)}));
 }
 
 }  // namespace fftscope

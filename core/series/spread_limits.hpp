@@ -1,11 +1,21 @@
 #pragma once
 
-#include "core/analysis/lab.hpp"
-#include "core/series/series.hpp"
+#include "core/analysis/request.hpp"
+#include "core/array/fingerprint.hpp"
 
 /// Limits for a program that has no float64 version, from how far its result moves when its transforms are
 /// disturbed.
 namespace fftscope {
+
+/// The most that one result moved.
+struct StepSpread {
+  Shape shape;
+  /// In the bounds of one transform.
+  double excess = 0;
+  double relative_l2 = 0;
+  /// Of the undisturbed result. Spreads that were saved without it have none.
+  std::optional<Fingerprint> fingerprint;
+};
 
 struct MeasuredSpread {
   std::string command;
@@ -24,12 +34,8 @@ std::string spread_text(const MeasuredSpread& spread);
 /// Whether it can judge anything: the program repeats itself, and is not chaotic.
 bool is_usable(const MeasuredSpread& spread);
 
-/// `precedent`, with what a spread says of a difference that is `excess` times the limits of one transform.
-Precedent under_spread(Precedent precedent, double excess, const StepSpread& spread);
-
-/// Holds two results, or each step of a series, to the spread. Throws InputError if it is of other results.
-void apply_spread(Lab& lab, Request& request, const MeasuredSpread& spread, const std::string& name,
-                  const std::stop_token& stop = {});
-void apply_spread(Series& series, const MeasuredSpread& spread);
+/// Holds the results to the spread of the dump called `name`, or of a lone result. Throws InputError if the
+/// spread has no such dump, or if the request has an input or a reference.
+void apply_spread(Request& request, const MeasuredSpread& spread, const std::string& name);
 
 }  // namespace fftscope

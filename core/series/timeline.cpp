@@ -1,5 +1,7 @@
 #include "core/series/timeline.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 #include <numbers>
 #include <numeric>
@@ -72,19 +74,44 @@ Trend trend_of(const Timeline& timeline, const std::vector<std::size_t>& quantit
 /// is set against the step before it, if all was one transform's rounding until then.
 std::optional<Trend> jump_at(const Timeline& timeline, std::size_t place) {
   const StepResult& step = timeline.steps[place];
-  if (passes(step.verdict) || step.precedent.course == Course::gradual) return std::nullopt;
+  if (passes(step.verdict) || step.history.grew_gradually) return std::nullopt;
   for (std::size_t before = place; before-- > 0;) {
     const StepResult& earlier = timeline.steps[before];
-    if (earlier.quantity != step.quantity || !earlier.is_whole()) continue;
-    // A reference that has become useless fails a step whose difference has not moved.
-    if (!step.measure.awaits_course && step.verdict != Verdict::mismatch &&
-        step.precedent.course != Course::jump)
-      return std::nullopt;
-    return Trend{Growth::jump, before, place};
+    if (earlier.quantity == step.quantity && earlier.is_whole()) return Trend{Growth::jump, before, place};
   }
-  const bool is_first_rise = step.precedent.course == Course::unknown && place > 0 &&
-                             timeline.steps[place - 1].is_whole() && step.measure.difference > step.limit();
+  const bool is_first_rise = place > 0 && timeline.steps[place - 1].is_whole() &&
+                             passes(timeline.steps[place - 1].verdict) &&
+                             step.measure.difference > step.measure.limit;
   return is_first_rise ? std::optional(Trend{Growth::jump, place - 1, place}) : std::nullopt;
+}
+
+/// A rise from which a step stands out, however much a later one rises.
+constexpr double steep_rise = 1000;
+
+/// The greater, the more it says of the whole series. Of equal ones, the first counts.
+std::pair<Verdict, double> significance_of(const StepResult& step, std::size_t place) {
+  if (passes(step.verdict)) return {step.verdict, static_cast<double>(place)};
+  const bool is_sudden = step.verdict == Verdict::inconclusive && !step.history.grew_gradually;
+  return {step.verdict, is_sudden ? std::fmin(step.history.rise, steep_rise) : 0};
+}
+
+/// Where a side stopped, or else which steps it lacks.
+std::string absence_text(const Timeline& timeline, std::size_t side) {
+  const auto lacks = [&](const StepResult& step) { return std::ranges::count(step.absent, side) > 0; };
+  const auto last_held = std::find_if_not(timeline.steps.rbegin(), timeline.steps.rend(), lacks);
+  const std::string name = capitalised(timeline.sides[side]);
+  if (last_held == timeline.steps.rend()) return fmt::format("{} has no {} at all.", name, timeline.noun);
+  std::vector<std::string> gaps;
+  std::for_each(timeline.steps.begin(), last_held.base(), [&](const StepResult& step) {
+    if (lacks(step)) gaps.push_back(step.name);
+  });
+  const Index lost = last_held - timeline.steps.rbegin();
+  const std::string rest =
+      lost == 1 ? timeline.steps.back().name
+                : fmt::format("the last {} of {}", lost, counted(std::ssize(timeline.steps), timeline.noun));
+  return sentences(
+      {lost > 0 ? fmt::format("{} stops after {}, and lacks {}.", name, last_held->name, rest) : "",
+       gaps.empty() ? "" : fmt::format("{} {}lacks {}.", name, lost > 0 ? "also " : "", listed(gaps))});
 }
 
 }  // namespace
@@ -107,32 +134,60 @@ std::vector<std::vector<std::size_t>> Timeline::quantities() const {
   return places;
 }
 
-void conclude(Timeline& timeline) {
-  timeline.verdict = Verdict::identical;
-  std::optional<Verdict> worst;
-  for (std::size_t place = 0; place < timeline.steps.size(); ++place) {
-    const StepResult& step = timeline.steps[place];
-    timeline.verdict = std::max(timeline.verdict, step.verdict);
-    if (!step.is_whole() || (worst && step.verdict <= *worst && !(step.verdict == *worst && passes(*worst))))
-      continue;
-    worst = step.verdict;
-    timeline.deciding = place;
+Request Timeline::request_for(const StepResult& step) const {
+  Request request = load(step);
+  request.history = step.history;
+  return request;
+}
+
+std::vector<std::string> Timeline::gaps() const {
+  std::vector<std::string> parts;
+  for (std::size_t side = 0; side < sides.size(); ++side) parts.push_back(absence_text(*this, side));
+  std::vector<std::string> unreadable;
+  for (const StepResult& step : steps) {
+    if (step.measure.complaint.empty()) continue;
+    if (unreadable.empty()) parts.push_back(step.measure.complaint);
+    unreadable.push_back(step.name);
   }
-  Trend trend{.first = timeline.deciding, .last = timeline.deciding};
-  if (const auto jump = worst ? jump_at(timeline, timeline.deciding) : std::nullopt) {
+  if (unreadable.size() > 1)
+    parts.push_back(
+        fmt::format("Nor can {} be read.", listed({unreadable.begin() + 1, unreadable.end()}, "or")));
+  std::erase(parts, "");
+  return parts;
+}
+
+void Timeline::conclude() {
+  std::optional<std::pair<Verdict, double>> most_significant;
+  for (std::size_t place = 0; place < steps.size(); ++place) {
+    const StepResult& step = steps[place];
+    if (!step.is_whole()) continue;
+    if (!most_significant || step.measure.difference > std::fmax(steps[largest].measure.difference, 0))
+      largest = place;
+    if (significance_of(step, place) <= most_significant) continue;
+    if (most_significant && most_significant->second == steep_rise &&
+        most_significant->first == Verdict::inconclusive)
+      earlier_jump = deciding;
+    most_significant = significance_of(step, place);
+    deciding = place;
+  }
+  if (!most_significant) return;
+  worst = most_significant->first;
+
+  Trend trend{.first = deciding, .last = deciding};
+  if (const auto jump = jump_at(*this, deciding)) {
     trend = *jump;
   } else if (worst != Verdict::mismatch) {
-    for (const std::vector<std::size_t>& quantity : timeline.quantities()) {
-      const Trend own = trend_of(timeline, quantity);
+    for (const std::vector<std::size_t>& quantity : quantities()) {
+      const Trend own = trend_of(*this, quantity);
       if (own.growth != Growth::none &&
           std::tie(own.growth, own.factor) > std::tie(trend.growth, trend.factor))
         trend = own;
     }
   }
-  timeline.growth = trend.growth;
-  timeline.growth_start = trend.first;
-  timeline.growth_end = trend.last;
-  timeline.tenfold_steps = trend.tenfold_steps;
+  growth = trend.growth;
+  growth_start = trend.first;
+  growth_end = trend.last;
+  tenfold_steps = trend.tenfold_steps;
 }
 
 }  // namespace fftscope

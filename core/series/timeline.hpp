@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/series/series.hpp"
+#include "core/analysis/request.hpp"
 
 namespace fftscope {
 
@@ -19,29 +19,39 @@ struct Names<Growth> {
   static constexpr auto values = name_list("none", "steady", "exponential", "jump");
 };
 
+/// One dump, call or round of a computation that several sides made.
+struct Step {
+  std::string name;
+  /// Steps that hold the same variable at different times share this, as in "it#-guess.npy".
+  std::string quantity;
+  /// The places in the timeline's `sides` of those that lack it.
+  std::vector<std::size_t> absent;
+  /// Changes whenever the step's values do.
+  std::uint64_t version = 0;
+  /// Of its largest array.
+  Index bytes = 0;
+
+  bool operator==(const Step&) const = default;
+};
+
 /// How far apart the sides of one step are. This is what a series follows.
 struct Separation {
-  /// The ratio to the limits of one transform.
+  /// The ratio to the bounds of one transform.
   double excess = NAN;
   Difference difference;
   Index elements = 0;
 };
 
-/// What one step shows by itself. Sizes are NaN where there is nothing to measure.
+/// What one step shows by itself. Sizes are NaN where there is nothing to measure, as beside a NaN.
 struct StepMeasure {
-  /// On the presumption that its difference grew gradually.
+  /// Without regard to the other steps, and with no cause looked for.
   Verdict verdict = Verdict::inconclusive;
-  /// It is beyond its limits, and its course decides what that means.
-  bool awaits_course = false;
-  /// A reference has measured its limits, so the steps before it add nothing to them.
-  bool has_grown_limits = false;
   Separation separation;
   /// The relative L2 difference between the two sides that matter most.
   double difference = NAN;
   /// Each side's relative L2 error, where there is a reference.
   std::vector<double> errors;
-  /// The worst side's ratio to its limits, and the relative L2 error at which it would reach them.
-  double excess = NAN;
+  /// The relative L2 difference, or error, up to which it would pass.
   double limit = NAN;
   /// Why it could not be read; empty if it could.
   std::string complaint;
@@ -50,32 +60,47 @@ struct StepMeasure {
   [[nodiscard]] double size() const;
 };
 
-struct StepResult : Series::Step {
-  StepMeasure measure;
-  Precedent precedent;
-  Verdict verdict = Verdict::inconclusive;
-  /// The sides jump apart here, and the reference is too far from both to show it.
-  bool sets_reference_aside = false;
-
+struct StepResult : Step {
   /// Every side has it, and it could be read.
   [[nodiscard]] bool is_whole() const { return absent.empty() && measure.complaint.empty(); }
-  /// The relative L2 difference that rounding explains here.
-  [[nodiscard]] double limit() const { return measure.limit * allowance(); }
-  [[nodiscard]] int allowance() const { return measure.has_grown_limits ? 1 : precedent.allowance; }
+
+  StepMeasure measure;
+  History history;
+  Verdict verdict = Verdict::inconclusive;
 };
 
-/// The figures and the verdict of every step of a series. It holds no array.
+/// The steps of a series in order, with their figures and verdicts once they are judged. It holds no array: a
+/// step's arrays are loaded only when they are asked for.
 struct Timeline {
   [[nodiscard]] const StepResult& deciding_step() const { return steps.at(deciding); }
   /// The places of each quantity's whole steps, in the order in which the quantities first appear.
   [[nodiscard]] std::vector<std::vector<std::size_t>> quantities() const;
+  /// The question about one step, with what the earlier ones show. Throws InputError.
+  [[nodiscard]] Request request_for(const StepResult& step) const;
+  /// Sentences on the steps that a side lacks, or that could not be read.
+  [[nodiscard]] std::vector<std::string> gaps() const;
+  /// Fills in what follows from the steps' verdicts and figures.
+  void conclude();
 
+  /// What sentences call each side, and after them any reference.
   std::vector<std::string> sides;
+  /// What sentences call a step: "dump", "round" or "call".
   std::string noun;
   std::vector<StepResult> steps;
-  Verdict verdict = Verdict::inconclusive;
-  /// The first whole step that has the worst verdict, or the last one if all of those pass.
+  /// The sides that have a step. Threads may call it at the same time. Throws InputError.
+  std::function<Request(const Step&)> load;
+  /// If it is set, steps are measured on this smaller stand-in, and loaded only where that leaves a question.
+  std::function<Request(const Step&)> estimate;
+  std::vector<std::string> notes;
+
+  /// Of the whole steps.
+  Verdict worst = Verdict::identical;
+  /// The first mismatch, or else the steepest sudden rise, or the first step in doubt, or the last one.
   std::size_t deciding = 0;
+  /// A steep rise before the first mismatch, in which no fault could be proved.
+  std::optional<std::size_t> earlier_jump;
+  /// The step at which the sides are furthest apart.
+  std::size_t largest = 0;
   Growth growth = Growth::none;
   /// The step that jumps, or else the last one of the quantity that grows most.
   std::size_t growth_end = 0;
@@ -83,13 +108,6 @@ struct Timeline {
   std::size_t growth_start = 0;
   /// Of exponential growth: how many of that quantity's steps make the difference ten times as large.
   double tenfold_steps = 0;
-  std::vector<std::string> notes;
 };
-
-/// Fills in what follows from the steps: the verdict, the deciding step and the growth.
-void conclude(Timeline& timeline);
-
-/// Of a study with iterations, which judges all of its rounds in one run.
-Timeline timeline_of_rounds(const Study& study);
 
 }  // namespace fftscope

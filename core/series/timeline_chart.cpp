@@ -37,7 +37,7 @@ TimelineChart::TimelineChart(const Timeline& timeline) {
   const auto quantities = drawn_quantities(timeline);
   for (const std::vector<std::size_t>& places : quantities) {
     const std::string quantity = quantities.size() > 1 ? timeline.steps[places.front()].quantity : "";
-    limits.push_back(curve_of(places, std::mem_fn(&StepResult::limit)));
+    limits.push_back(curve_of(places, [](const StepResult& step) { return step.measure.limit; }));
     if (sides == 0)
       lines.push_back({quantity.empty() ? "Difference" : quantity,
                        curve_of(places, [](const StepResult& step) { return step.measure.difference; })});

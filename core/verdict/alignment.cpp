@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
+#include "core/array/precision.hpp"
+#include "core/array/random.hpp"
 #include "core/array/rearrange.hpp"
 #include "core/array/spectrum.hpp"
+#include "core/verdict/rounding.hpp"
 
 namespace fftscope {
 namespace {
@@ -23,30 +28,31 @@ Array with_axes_of(const Array& array, const Array& model) {
   return array.reshaped(shape);
 }
 
-/// The full spectrum of real data shows it by its symmetry. Without that, a real array may just be cut short,
-/// and a short complex one may have lost a batch member.
-bool may_be_halved(const Array& full, int halved) {
-  constexpr Index longest_by_chance = 8;
-  if (full.is_complex() && full.shape()[halved] > longest_by_chance) return true;
-  return std::ranges::any_of(plausible_axes(full.shape()), [&](const Axes& axes) {
-    return std::ranges::count(axes, halved) > 0 && is_hermitian(full, axes, 1e-4);
-  });
+/// The share of some of its elements at which `full` is the conjugate of its mirror image along `axes`.
+double hermitian_share(const Array& full, const Axes& axes, double noise) {
+  constexpr Index probes = 256;
+  const IndexMap mirror = IndexMap::mirroring(full.shape(), axes);
+  Index symmetric = 0;
+  for (Index n = 0; n < probes; ++n) {
+    const auto i = static_cast<Index>(random_bits(3, n) % full.size());
+    symmetric += modulus(full[i] - std::conj(full[mirror(i)])) <= 0.05 * modulus(full[i]) + noise ? 1 : 0;
+  }
+  return static_cast<double>(symmetric) / probes;
 }
 
-/// The axis along which `half` is a half spectrum of `full`, if there is one.
-std::optional<int> halved_axis(const Array& half, const Array& full) {
-  if (half.is_complex() != full.is_complex() || half.rank() != full.rank()) return std::nullopt;
-  for (int axis = 0; axis < full.rank(); ++axis) {
-    Shape shape = full.shape();
-    shape[axis] = half_length(shape[axis]);
-    if (shape != half.shape() || shape == full.shape()) continue;
-    // Half of a half spectrum has the shape of one of half the length.
-    const Index stated_length = half.meaning().full_length;
-    if (full.meaning().full_length > 0 || (stated_length > 0 && stated_length != full.shape()[axis]))
-      continue;
-    if (stated_length > 0 || may_be_halved(full, axis)) return axis;
-  }
-  return std::nullopt;
+/// The axes over which `full` is the spectrum of real data, if `half` has the shape of its half. Without that
+/// symmetry, `half` has merely lost values.
+std::optional<Axes> hermitian_axes(const Array& half, const Array& full, const Axes& stated) {
+  constexpr double mostly = 0.75;
+  const std::vector<Axes> choices = half_spectrum_axes(half, full, stated);
+  if (choices.empty()) return std::nullopt;
+  const double noise =
+      model_for_dump(full, {}, evident_format(full)).between_dumps(magnitude_of(full)).element;
+  const auto share = [&](const Axes& axes) {
+    return std::pair(hermitian_share(full, axes, noise), hermitian_share(full, axes, 0));
+  };
+  const Axes best = std::ranges::max(choices, {}, share);
+  return share(best).first >= mostly ? std::optional(best) : std::nullopt;
 }
 
 Aligned with_shapes_matched(const Array& a, const Array& b, const Axes& axes) {
@@ -67,28 +73,50 @@ Aligned with_shapes_matched(const Array& a, const Array& b, const Axes& axes) {
     if (shape != leader.shape()) pair.axes.clear();
     return pair;
   }
-  for (auto [half, full] : {std::pair(&pair.a, &pair.b), std::pair(&pair.b, &pair.a)}) {
-    const auto axis = halved_axis(*half, *full);
-    if (!axis) continue;
-    if (pair.axes.empty()) pair.axes = all_axes(full->rank());
-    if (std::erase(pair.axes, *axis) == 0) break;
-    pair.axes.push_back(*axis);
+  const auto [half, full] =
+      std::minmax({pair.a, pair.b}, [](const Array& x, const Array& y) { return x.size() < y.size(); });
+  if (const auto symmetry = hermitian_axes(half, full, pair.axes)) {
+    pair = with_half_mirrored(pair.a, pair.b, *symmetry);
     pair.note = fmt::format(
-        "One side is a half spectrum ({}) and the other a full one ({}), which is no fault: only the bins "
-        "that they share were compared.",
-        format_shape(half->shape()), format_shape(full->shape()));
-    *full = half_spectrum(*full, pair.axes);
-    Meaning meaning = half->meaning();
-    meaning.domain = Domain::frequency;
-    meaning.transformed = pair.axes;
-    meaning.full_length = full->meaning().full_length;
-    *half = half->with_meaning(meaning);
-    break;
+        "One side is a half spectrum ({}) and the other a full one ({}), which is no fault: the half was "
+        "completed by its symmetry, and then all bins were compared.",
+        format_shape(half.shape()), format_shape(full.shape()));
   }
   return pair;
 }
 
 }  // namespace
+
+std::vector<Axes> half_spectrum_axes(const Array& half, const Array& full, const Axes& stated) {
+  std::vector<Axes> choices;
+  // Half of a half spectrum has the shape of one of half the length.
+  if (half.is_complex() != full.is_complex() || half.rank() != full.rank() || half.empty() ||
+      full.meaning().full_length > 0)
+    return choices;
+  for (int axis = 0; axis < full.rank(); ++axis) {
+    Shape shape = full.shape();
+    const Index length = std::exchange(shape[axis], half_length(shape[axis]));
+    const Index stated_length = half.meaning().full_length;
+    if (shape != half.shape() || shape == full.shape() || (stated_length > 0 && stated_length != length))
+      continue;
+    for (Axes axes : stated.empty() ? plausible_axes(full.shape()) : std::vector<Axes>{stated}) {
+      if (std::erase(axes, axis) > 0) choices.emplace_back(std::move(axes)).push_back(axis);
+    }
+  }
+  return choices;
+}
+
+Aligned with_half_mirrored(const Array& a, const Array& b, const Axes& axes) {
+  const Index length = std::max(a.shape()[axes.back()], b.shape()[axes.back()]);
+  const auto whole = [&](const Array& side) {
+    Meaning meaning = side.meaning();
+    meaning.domain = Domain::frequency;
+    meaning.transformed = axes;
+    const Array spectrum = side.with_meaning(meaning);
+    return side.shape()[axes.back()] < length ? full_spectrum(spectrum, axes, length) : spectrum;
+  };
+  return {whole(a), whole(b), axes};
+}
 
 Array joined_like(const Array& values, const Shape& model) {
   if (values.is_complex() || values.empty() || values.shape().back() % 2 == 1) return values;

@@ -23,8 +23,13 @@ inline Array joined_like(const Array& values, const Array& model) {
   return model.is_complex() ? joined_like(values, model.shape()) : values;
 }
 
-/// Ignores axes of length 1, joins real and imaginary parts, reads a flat list in the other's shape, and cuts
-/// a full spectrum down to a half one. `axes` refer to whichever array then has more axes.
+/// The sets of axes, with the halved one last, over which `half` has the shape of a half spectrum of `full`.
+std::vector<Axes> half_spectrum_axes(const Array& half, const Array& full, const Axes& stated);
+/// The two, with the one that is a half spectrum over `axes` completed by Hermitian symmetry.
+Aligned with_half_mirrored(const Array& a, const Array& b, const Axes& axes);
+
+/// Ignores axes of length 1, joins real and imaginary parts, reads a flat list in the other's shape, and
+/// completes a half spectrum. No value is ever dropped. `axes` refer to whichever array then has more axes.
 Aligned align(const Array& a, const Array& b, const Axes& axes);
 
 }  // namespace fftscope

@@ -41,11 +41,8 @@ Array amplitudes_of(const Array& values, Keep keep) {
   return Array::generate(values.shape(), float64, [&](Index i) { return std::sqrt(modulus(values[i])); });
 }
 
-bool is_diffuse(const Difference& difference, Index size) {
-  const double rms = difference.error.l2 / std::sqrt(size);
-  return difference.one_sided == 0 &&
-         difference.error.l2 <= 1e-2 * std::min(difference.a.l2, difference.b.l2) &&
-         difference.error.peak <= 8 * rms;
+Limit bound_among_peers(const RoundingModel& model, const Magnitude& size, const Peers& peers) {
+  return model.between_dumps(size).scaled(peers.rounds).at_least(peers.tolerance * size.l2);
 }
 
 }  // namespace
@@ -104,7 +101,7 @@ Assessment assess(const Array& expected, const Array& actual, const Limits& limi
     const Difference& difference = differences.members[member];
     const Limit& limit = limits.each[member];
     if (standing == Standing::reference && difference.a.non_finite > 0) {
-      result.verdict = std::max(result.verdict, Verdict::inconclusive);
+      ++result.unmeasured_members;
       continue;
     }
     Excess excess{ratio_to_limit(difference.error.l2, limit.l2),
@@ -114,17 +111,14 @@ Assessment assess(const Array& expected, const Array& actual, const Limits& limi
     if (difference.one_sided > 0)
       excess = {0, std::numeric_limits<double>::infinity(), difference.first_one_sided, limit.element};
 
-    // Written so that a NaN, from values near the top of the range, counts as over the limit.
-    const bool within = excess.l2 <= 1 && excess.element <= 1;
-    Verdict verdict = difference.unequal > 0 ? Verdict::rounding : Verdict::identical;
-    if (difference.a.non_finite > 0 || (difference.unequal > 0 && !std::isfinite(limit.l2)))
-      verdict = Verdict::inconclusive;
-    if (!within) {
-      verdict = Verdict::mismatch;
+    // Values near the top of the range can leave a NaN here.
+    if (std::isnan(excess.l2 + excess.element)) excess.l2 = HUGE_VAL;
+
+    if (excess.l2 > 1 || excess.element > 1) {
       ++result.failing_members;
-      result.diffuse = result.diffuse && is_diffuse(difference, limits.members.size());
+    } else if (difference.a.non_finite > 0 || (difference.unequal > 0 && !std::isfinite(limit.l2))) {
+      ++result.unmeasured_members;
     }
-    result.verdict = std::max(result.verdict, verdict);
     result.excess = std::max({result.excess, excess.l2, excess.element});
     if (excess.element > worst_ratio) {
       worst_ratio = excess.element;
@@ -135,22 +129,11 @@ Assessment assess(const Array& expected, const Array& actual, const Limits& limi
   return result;
 }
 
-Limits limits_between_dumps(const Differences& differences, const Members& members,
-                            const RoundingModel& model) {
-  Limits limits{members, {}};
-  limits.each.reserve(differences.members.size());
-  for (const Difference& member : differences.members) {
-    limits.each.push_back(
-        model.between_dumps({std::min(member.a.l2, member.b.l2), std::min(member.a.peak, member.b.peak)}));
-  }
-  return limits;
-}
-
 Limits limits_among_peers(const Array& result, const Peers& peers) {
   const RoundingModel model = model_for_dump(result, peers.axes, peers.format);
   Limits limits{{result.shape(), peers.axes}, {}, peers.keep};
   for (const Magnitude& member : member_magnitudes(amplitudes_of(result, peers.keep), limits.members))
-    limits.each.push_back(model.between_dumps(member).scaled(peers.rounds));
+    limits.each.push_back(bound_among_peers(model, member, peers));
   return limits;
 }
 
@@ -159,13 +142,16 @@ PeerAssessment assess_peers(const Array& a, const Array& b, const Peers& peers) 
   const Array other = peers.keep == Keep::phase && !b.is_complex() ? unwrapped_towards(b, a) : b;
   Differences differences = measure_differences(a, other, members);
   const RoundingModel model = model_for_dump(a, peers.axes, peers.format);
-  Limits limits = peers.keep == Keep::power
-                      ? limits_between_dumps(measure_differences(amplitudes_of(a, peers.keep),
-                                                                 amplitudes_of(b, peers.keep), members),
-                                             members, model)
-                      : limits_between_dumps(differences, members, model);
-  if (peers.rounds > 1) limits = limits.scaled(peers.rounds);
-  limits.keep = peers.keep;
+  std::optional<Differences> of_amplitudes;
+  if (peers.keep == Keep::power)
+    of_amplitudes = measure_differences(amplitudes_of(a, peers.keep), amplitudes_of(b, peers.keep), members);
+
+  Limits limits{members, {}, peers.keep};
+  limits.each.reserve(differences.members.size());
+  for (const Difference& member : (of_amplitudes ? *of_amplitudes : differences).members) {
+    const Magnitude smaller{std::min(member.a.l2, member.b.l2), std::min(member.a.peak, member.b.peak)};
+    limits.each.push_back(bound_among_peers(model, smaller, peers));
+  }
   Assessment assessment = assess(a, other, limits, Standing::peer, std::move(differences));
   return {std::move(limits), std::move(assessment)};
 }

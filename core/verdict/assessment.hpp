@@ -2,32 +2,24 @@
 
 #include "core/verdict/difference.hpp"
 #include "core/verdict/rounding.hpp"
+#include "core/verdict/rule.hpp"
 
 namespace fftscope {
 
-/// From best to worst.
-enum class Verdict { identical, rounding, inconclusive, mismatch };
-
-template <>
-struct Names<Verdict> {
-  static constexpr std::string_view noun = "verdict";
-  static constexpr auto values = name_list("identical", "rounding", "inconclusive", "mismatch");
-};
-
-constexpr bool passes(Verdict verdict) { return verdict <= Verdict::rounding; }
-
 /// A difference, held against the rounding limits of each batch member.
 struct Assessment {
-  /// Here `inconclusive` means only that NaN or Inf stand in the way.
-  Verdict verdict = Verdict::identical;
+  [[nodiscard]] bool exceeds_bounds() const { return failing_members > 0; }
+  /// Every member was measured, and is within its bounds.
+  [[nodiscard]] bool agrees() const { return failing_members == 0 && unmeasured_members == 0; }
+
   /// The largest ratio of an error to its limit, in the L2 norm or at an element.
   double excess = 0;
   /// The element that is furthest over its limit, or nearest to it, and that limit.
   Index worst = 0;
   double worst_limit = 0;
   Index failing_members = 0;
-  /// Whether in every failing member the error is small and spread evenly, as cancellation leaves it.
-  bool diffuse = true;
+  /// Those in which NaN or Inf on both sides, or in a reference, stand in the way.
+  Index unmeasured_members = 0;
   Difference difference;
   ErrorHistogram histogram;
 };
@@ -64,33 +56,16 @@ Assessment assess(const Array& expected, const Array& actual, const Limits& limi
 Assessment assess(const Array& expected, const Array& actual, const Limits& limits, Standing standing,
                   Differences differences);
 
-/// Limits for two results whose input is unknown. Each member is taken at the smaller of its two sizes,
-/// so that a wild value cannot widen its own limit.
-Limits limits_between_dumps(const Differences& differences, const Members& members,
-                            const RoundingModel& model);
-
-/// How a step of a series came by its difference, as the steps round it show.
-enum class Course {
-  /// There is no series, or too little of one to tell.
-  unknown,
-  /// It grew little by little.
-  gradual,
-  /// It jumped, but a correct program could have done that.
-  unclear_jump,
-  jump,
-  /// It is what an earlier mismatch left.
-  carried
-};
-
 /// What is known of two results whose input is not.
 struct Peers {
   /// The transformed axes; empty if unknown.
   Axes axes;
   NumberFormat format = float32_format;
   Keep keep = Keep::complex;
-  /// How many rounds of transforms made them.
-  int rounds = 1;
-  Course course = Course::unknown;
+  /// How many times the rounding of one transform they may differ by.
+  double rounds = 1;
+  /// The relative L2 accuracy of an approximate method, or zero.
+  double tolerance = 0;
 };
 
 /// The limits between `result` and any peer that is right.
@@ -101,7 +76,8 @@ struct PeerAssessment {
   Assessment assessment;
 };
 
-/// Two results of one shape against each other, under limits_between_dumps.
+/// Two results of one shape against each other. Each member is taken at the smaller of its two sizes, so that
+/// a wild value cannot widen its own bound.
 PeerAssessment assess_peers(const Array& a, const Array& b, const Peers& peers);
 
 }  // namespace fftscope

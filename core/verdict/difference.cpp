@@ -37,7 +37,9 @@ Difference careful_difference(const A* a, const B* b, Index begin, Index end, Er
     if (square > of_error.largest) result.worst = i;
     if (square > 0) {
       ++result.unequal;
-      result.lone_zeros += a[i] == A() || b[i] == B() ? 1 : 0;
+      const long double larger =
+          std::max(std::norm(element_cast<Wide>(a[i])), std::norm(element_cast<Wide>(b[i])));
+      result.coarse += square > coarse_error * coarse_error * larger ? 1 : 0;
       histogram.add(std::ilogb(square), 1);
     }
     of_a.add(std::norm(element_cast<Wide>(a[i])));
@@ -53,7 +55,7 @@ Difference careful_difference(const A* a, const B* b, Index begin, Index end, Er
 struct BlockSums {
   double a, b, error;
   double a_peak, b_peak, error_peak;
-  double unequal, lone_zeros;
+  double unequal, coarse;
 };
 
 template <class A, class B>
@@ -61,8 +63,8 @@ FFTSCOPE_VECTORISED BlockSums sum_block(const A* a, const B* b, Index count, dou
   const auto* a_parts = reinterpret_cast<const RealOf<A>*>(a);
   const auto* b_parts = reinterpret_cast<const RealOf<B>*>(b);
   double a_sum = 0, b_sum = 0, error_sum = 0, a_peak = 0, b_peak = 0, error_peak = 0, unequal = 0;
-  double lone_zeros = 0;
-#pragma omp simd reduction(+ : a_sum, b_sum, error_sum, unequal, lone_zeros) reduction(max : a_peak, b_peak, error_peak)
+  double coarse = 0;
+#pragma omp simd reduction(+ : a_sum, b_sum, error_sum, unequal, coarse) reduction(max : a_peak, b_peak, error_peak)
   for (Index i = 0; i < count; ++i) {
     const double a_re = is_complex_v<A> ? a_parts[2 * i] : a_parts[i];
     const double b_re = is_complex_v<B> ? b_parts[2 * i] : b_parts[i];
@@ -85,10 +87,11 @@ FFTSCOPE_VECTORISED BlockSums sum_block(const A* a, const B* b, Index count, dou
     b_peak = b_square > b_peak ? b_square : b_peak;
     error_peak = error_square > error_peak ? error_square : error_peak;
     unequal += gap != 0 ? 1.0 : 0.0;
-    lone_zeros += (a_square == 0) != (b_square == 0) ? 1.0 : 0.0;
+    coarse +=
+        error_square > coarse_error * coarse_error * (a_square > b_square ? a_square : b_square) ? 1.0 : 0.0;
     error_squares[i] = error_square;
   }
-  return {a_sum, b_sum, error_sum, a_peak, b_peak, error_peak, unequal, lone_zeros};
+  return {a_sum, b_sum, error_sum, a_peak, b_peak, error_peak, unequal, coarse};
 }
 
 /// Counts squares by their exponent bits. Neighbours go to different tables, because they often share a
@@ -138,7 +141,7 @@ Difference piece_difference(const A* a, const B* b, Index begin, Index end, Erro
                      {std::sqrt(sums.error), std::sqrt(sums.error_peak)},
                      first,
                      static_cast<Index>(sums.unequal)};
-    block.lone_zeros = static_cast<Index>(sums.lone_zeros);
+    block.coarse = static_cast<Index>(sums.coarse);
     if (block.error.peak > result.error.peak) {
       block.worst += std::find(squares.begin(), squares.begin() + count, sums.error_peak) - squares.begin();
     }
@@ -170,7 +173,7 @@ void Difference::add(const Difference& other) {
   error.add(other.error);
   unequal += other.unequal;
   one_sided += other.one_sided;
-  lone_zeros += other.lone_zeros;
+  coarse += other.coarse;
 }
 
 Differences measure_differences(const Array& a, const Array& b, const Members& members) {

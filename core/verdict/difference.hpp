@@ -20,6 +20,8 @@ class ErrorHistogram {
   std::vector<Index> counts_;
 };
 
+inline constexpr double coarse_error = 1e-3;
+
 /// How two runs of elements differ. Sizes cover only the places where both are finite.
 struct Difference {
   Magnitude a;
@@ -31,8 +33,8 @@ struct Difference {
   /// Places where just one side is NaN or Inf, and the first of them.
   Index one_sided = 0;
   Index first_one_sided = 0;
-  /// Places where just one side is exactly zero.
-  Index lone_zeros = 0;
+  /// Places where the error is more than `coarse_error` times the larger of the two values.
+  Index coarse = 0;
 
   void add(const Difference& other);
   /// Relative to A, or to B if A is all zeros.

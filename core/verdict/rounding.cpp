@@ -106,6 +106,25 @@ Limits shared_in_pairs(Limits limits) {
   return limits;
 }
 
+double printing_error(const Array& values) {
+  const auto& printed = values.meaning().printed;
+  if (!printed) return 0;
+  const Array parts = as_components(values);
+  const Array half_units =
+      Array::generate(parts.shape(), float64, [&](Index i) { return printed->half_unit(parts[i].real()); });
+  const double error = magnitude_of(half_units).l2 / magnitude_of(values).l2;
+  return std::isfinite(error) ? error : 0;
+}
+
+double long_sum_error(Index terms, const NumberFormat& format) {
+  // The sum may have had more terms than the array has elements, and one that errs by 1% is a bug itself.
+  constexpr double fewest_terms = 1024;
+  constexpr double most = 1e-2;
+  // Programs in narrower formats add in float32.
+  const double roundoff = std::min(format.unit_roundoff(), float32_format.unit_roundoff());
+  return std::min(most, std::max<double>(terms, fewest_terms) * roundoff / 4);
+}
+
 RoundingModel model_for_dump(const Array& result, const Axes& axes, NumberFormat format) {
   Shape lengths = result.shape();
   if (const Meaning& meaning = result.meaning(); meaning.full_length > 0)

@@ -20,6 +20,10 @@ struct Limit {
   [[nodiscard]] Limit scaled(double factor) const {
     return {l2 * factor, element * factor, dominant_above, dominant_gain};
   }
+  /// Any error whose L2 norm is at most `error` is then within it.
+  [[nodiscard]] Limit at_least(double error) const {
+    return {std::max(l2, error), std::max(element, error), dominant_above, dominant_gain};
+  }
   [[nodiscard]] Limit plus(const Limit& other) const {
     return {l2 + other.l2, element + other.element, dominant_above, dominant_gain};
   }
@@ -90,6 +94,14 @@ class RoundingModel {
 
 /// What the steps of a format that has fixed ones add to the limits of each batch member.
 Limit step_allowance(const NumberFormat& format, const Members& members);
+
+/// The most that printing can have changed an array, in the relative L2 norm. Zero if it was not printed.
+double printing_error(const Array& values);
+/// An input whose printing error is above this cannot earn its results a pass.
+inline constexpr double coarsest_usable_input = 1e-2;
+
+/// The relative error that a float sum of so many terms can reach when it adds them one by one.
+double long_sum_error(Index terms, const NumberFormat& format);
 
 /// For a result of unknown origin over `axes`, or over all of them if there are none.
 RoundingModel model_for_dump(const Array& result, const Axes& axes, NumberFormat format);

@@ -1,59 +1,119 @@
 #include "core/verdict/zero_band.hpp"
 
 #include <atomic>
+#include <mutex>
+
+#include "core/array/number_format.hpp"
+#include "core/array/statistics.hpp"
 
 namespace fftscope {
 namespace {
 
-constexpr Index run_length = 8;
-constexpr Index neighbours = 4;
+/// Elements at equal distances.
+struct Line {
+  Index first;
+  Index step;
+  Index count;
 
-/// Whether the zeros from `first` on in steps of `step` follow directly on a signal of their own size.
-bool starts_band(const Array& zeroed, const Array& other, Index first, Index step) {
-  // GPUs may flush float32's subnormal numbers to zero, and so the squares of values this small.
-  constexpr double flushed = 1e-18;
-  constexpr double agreement = 0.02;
-  constexpr double alike = 30;
-  if (zeroed[first - step] == 0.0) return false;
-  double missing = 0;
-  for (Index i = first; i != first + run_length * step; i += step) {
-    if (zeroed[i] != 0.0 || !(modulus(other[i]) > flushed)) return false;
-    missing += modulus(other[i]) / run_length;
+  template <class Function>
+  [[nodiscard]] double mean_of(const Function& value_at) const {
+    double sum = 0;
+    for (Index n = 0; n < count; ++n) sum += value_at(first + n * step);
+    return sum / static_cast<double>(count);
   }
-  double signal = 0;
-  double error = 0;
-  for (Index i = first - neighbours * step; i != first; i += step) {
-    signal += modulus(other[i]) / neighbours;
-    error += modulus(zeroed[i] - other[i]) / neighbours;
+};
+
+class BandSearch {
+ public:
+  BandSearch(const Array& zeroed, const Array& other)
+      : zeroed_(zeroed), other_(other), shape_(zeroed.shape()), strides_(strides_of(shape_)) {}
+
+  /// Whether a band starts at this element, in either direction along any axis.
+  [[nodiscard]] bool starts_at(Index i) const {
+    constexpr Index neighbours = 4;
+    if (!is_missing(i)) return false;
+    for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+      for (const Index sign : {1, -1}) {
+        const Line run{i, sign * strides_[axis], shortest_band};
+        if (!has_room(i, axis, sign * (shortest_band - 1))) continue;
+        if (has_room(i, axis, -sign * neighbours) && continues(run, {i - run.step, -run.step, neighbours}))
+          return true;
+        // A whole row or column has its neighbours beside it.
+        const bool starts_line = !has_room(i, axis, -sign);
+        for (std::size_t across = 0; starts_line && across < shape_.size(); ++across) {
+          for (const Index side : {1, -1}) {
+            const Line beside{i + side * strides_[across], run.step, shortest_band};
+            if (across != axis && has_room(i, across, side) && continues(run, beside) &&
+                !may_have_cancelled(run, beside))
+              return true;
+          }
+        }
+      }
+    }
+    return false;
   }
-  return error <= agreement * std::min(signal, missing) && signal <= alike * missing;
-}
+
+ private:
+  [[nodiscard]] bool has_room(Index i, std::size_t axis, Index distance) const {
+    const Index position = i / strides_[axis] % shape_[axis] + distance;
+    return position >= 0 && position < shape_[axis];
+  }
+
+  /// GPUs may flush subnormal numbers to zero.
+  [[nodiscard]] bool is_missing(Index i) const {
+    const double underflow = std::ldexp(4.0, format_of(zeroed_.type().precision).least_exponent);
+    return zeroed_[i] == 0.0 && modulus(other_[i]) > underflow;
+  }
+
+  /// One value that cancels by chance in the first pass of a transform zeroes a whole line. That line is then
+  /// far below a roundoff of the usual value, or a multiple of its neighbour.
+  [[nodiscard]] bool may_have_cancelled(const Line& run, const Line& beside) const {
+    const auto size_at = [this](Index i) { return modulus(other_[i]); };
+    const std::array sizes{run.mean_of(size_at), beside.mean_of(size_at)};
+    std::call_once(rms_is_known_, [this] { rms_ = magnitude_of(other_).l2 / std::sqrt(other_.size()); });
+    if (16 * sizes[0] < format_of(zeroed_.type().precision).unit_roundoff() * rms_) return true;
+    return run.mean_of([&](Index i) {
+      return std::abs(size_at(i) / sizes[0] - size_at(i - run.first + beside.first) / sizes[1]);
+    }) < 1e-3;
+  }
+
+  /// Whether the run is zero where it should continue a signal on which both sides agree.
+  [[nodiscard]] bool continues(const Line& run, const Line& beside) const {
+    constexpr double agreement = 0.02;
+    constexpr double alike = 30;
+    if (zeroed_[beside.first] == 0.0 || run.mean_of([this](Index i) { return is_missing(i) ? 1 : 0; }) < 1)
+      return false;
+    const auto size_at = [this](Index i) { return modulus(other_[i]); };
+    const double missing = run.mean_of(size_at);
+    const double signal = beside.mean_of(size_at);
+    const double error = beside.mean_of([this](Index i) { return modulus(zeroed_[i] - other_[i]); });
+    return error <= agreement * std::min(signal, missing) &&
+           std::max(signal, missing) <= alike * std::min(signal, missing);
+  }
+
+  const Array& zeroed_;
+  const Array& other_;
+  const Shape& shape_;
+  Shape strides_;
+  mutable std::once_flag rms_is_known_;
+  mutable double rms_ = 0;
+};
 
 }  // namespace
 
 bool has_zero_band(const Array& zeroed, const Array& other) {
-  const Shape& shape = zeroed.shape();
-  const Shape strides = strides_of(shape);
+  const BandSearch search(zeroed, other);
   std::atomic<bool> found = false;
-  parallel_for(zeroed.size(), default_grain, [&](Index begin, Index end) {
-    for (Index i = begin; i < end && !found.load(std::memory_order_relaxed); ++i) {
-      if (zeroed[i] != 0.0 || other[i] == 0.0) continue;
-      for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        const Index before = i / strides[axis] % shape[axis];
-        const Index after = shape[axis] - 1 - before;
-        if ((before >= neighbours && after >= run_length - 1 &&
-             starts_band(zeroed, other, i, strides[axis])) ||
-            (after >= neighbours && before >= run_length - 1 &&
-             starts_band(zeroed, other, i, -strides[axis])))
-          found = true;
+  zeroed.visit([&]<class T>(std::span<const T> values) {
+    parallel_for(zeroed.size(), default_grain, [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) {
+        if (values[i] != T()) continue;
+        if (found.load(std::memory_order_relaxed)) return;
+        if (search.starts_at(i)) found = true;
       }
-    }
+    });
   });
   return found;
-}
-
-bool has_zero_band_on_either_side(const Array& a, const Array& b, const Difference& difference) {
-  return difference.lone_zeros >= run_length && (has_zero_band(a, b) || has_zero_band(b, a));
 }
 
 }  // namespace fftscope

@@ -73,6 +73,11 @@ class Answer(Outcome):
         """What was inferred of how the results were made, as options of the command line."""
         return list(self.to_dict()["assumed"])
 
+    @property
+    def left_out(self) -> list[str]:
+        """What was not read, matched or judged, and so kept a pass from being earned."""
+        return list(self.to_dict()["left_out"])
+
     def __bool__(self) -> bool:
         return self.passed
 

@@ -17,7 +17,10 @@ Source = str | os.PathLike[str]
 Values = Any
 """An array of NumPy, PyTorch, CuPy or JAX, anything else with the buffer protocol or DLPack, nested lists, or a Source."""
 
-NO_TOLERANCE = "fftscope takes no tolerance: it works out the limits of rounding from the transform and the type."
+NO_TOLERANCE = (
+    "fftscope needs no tolerance: it works out the limits of rounding from the transform and the type. "
+    "Only an approximate method, such as a NUFFT, states its relative L2 accuracy with tolerance=."
+)
 
 
 class Options(TypedDict, total=False):
@@ -37,6 +40,7 @@ class Options(TypedDict, total=False):
     length: int | None
     in_place: bool | None
     precision: str | None
+    tolerance: float | None
     iterations: int | None
     mode: str | None
     kernel_domain: str | None
@@ -58,6 +62,8 @@ def option_text(name: str, value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, str | numbers.Integral | os.PathLike):
         return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+    if name == "tolerance" and isinstance(value, numbers.Real):
+        return repr(float(value))
     if isinstance(value, list | tuple | range) or (isinstance(value, np.ndarray) and value.ndim == 1):
         return ",".join(option_text(name, item) for item in value)
     raise TypeError(f"{name} must be text, a whole number, a bool or a sequence of those, and it is {value!r}.")

@@ -1,5 +1,4 @@
-# Installs the build under a prefix of its own, runs the programs there, and builds two users' programs
-# against it: the example, and one that was written for the first release.
+# Installs the build under a prefix of its own, runs the programs there, and builds the examples against it.
 set(prefix "${BUILD}/installed here")
 file(REMOVE_RECURSE "${prefix}")
 
@@ -18,10 +17,12 @@ run(${CMAKE_COMMAND} -S "${prefix}/share/fftscope/examples/own_test" -B "${prefi
     "-DCMAKE_PREFIX_PATH=${prefix}")
 run(${CMAKE_COMMAND} --build "${prefix}/own")
 run("${prefix}/own/own_test")
-set(released "${CMAKE_CURRENT_LIST_DIR}/../released")
-run(${CMAKE_COMMAND} -S "${released}" -B "${prefix}/released" -G "${GENERATOR}" "-DCMAKE_PREFIX_PATH=${prefix}")
-run(${CMAKE_COMMAND} --build "${prefix}/released")
-run("${prefix}/released/client" "${released}/format-1.h5")
+run("${prefix}/bin/fftscope-cli" info "${CMAKE_CURRENT_LIST_DIR}/format-1.h5::runs/0/output")
+file(GLOB_RECURSE headers RELATIVE "${prefix}/include" "${prefix}/include/*")
+if(NOT headers STREQUAL "fftscope.h;fftscope/core/api/cpp_interface.hpp;fftscope/core/api/enums.hpp;\
+fftscope/core/api/error.hpp;fftscope/core/fftscope.hpp;fftscope_dump.h")
+  message(FATAL_ERROR "Other headers than the documented ones are installed: ${headers}")
+endif()
 run("${COMPILER}" -std=c++11 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -x c++ "${prefix}/include/fftscope_dump.h")
 run("${C_COMPILER}" -std=c99 -Wall -Wextra -Wpedantic -Werror "-I${prefix}/include" "${CMAKE_CURRENT_LIST_DIR}/dump.c"
     -o "${prefix}/dump")

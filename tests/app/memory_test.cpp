@@ -40,7 +40,7 @@ TEST_F(LittleMemory, TheVerdictOutlivesItsDiagnosis) {
   for (int mebibytes = 150; mebibytes < 600; mebibytes += 10) {
     const Result result = within(mebibytes, "compare a.npy b.npy");
     if (result.out.empty()) continue;
-    EXPECT_EQ(result.status, 1);
+    EXPECT_EQ(result.status, 3);
     EXPECT_THAT(result.out, HasSubstr("The search for a cause ran out of memory."));
     EXPECT_EQ(within(mebibytes, "compare a.npy b.npy --accept scale").status, 3);
     return;

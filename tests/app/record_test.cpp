@@ -18,7 +18,8 @@ class Recorder : public CommandLine {
 
   Result expect_right(const std::string& program, int calls, int unjudged) {
     Result result = cli("record --json -- " + program);
-    EXPECT_EQ(result.status, 0) << result.out;
+    EXPECT_EQ(result.status, unjudged > 0 ? 3 : 0) << result.out;
+    EXPECT_EQ(result.json()["left_out"].size(), unjudged > 0 ? 1 : 0) << result.out;
     EXPECT_EQ(result.json()["calls"], calls);
     EXPECT_EQ(result.json()["unjudged"], unjudged) << result.json()["message"];
     return result;
@@ -94,7 +95,7 @@ TEST_F(Recorder, SaysWhatSamplingSkipped) {
   const nlohmann::json answer = recorded("fftw-client many 100", "--sample 10");
   EXPECT_EQ(answer["calls"], 100);
   EXPECT_EQ(answer["unjudged"], 88);
-  EXPECT_THAT(answer["message"].get<std::string>(), HasSubstr("88 because sampling"));
+  EXPECT_THAT(answer["message"].get<std::string>(), HasSubstr("Sampling skipped 88 calls."));
 }
 
 TEST_F(Recorder, PassesStreamsAndSaysWhyItSawNoCall) {

@@ -163,10 +163,11 @@ TEST_F(OtherMachines, ACaptureIsReadBehindABanner) {
 TEST_F(OtherMachines, ReplaySaysFirstThatNoGpuRan) {
   const std::string replay = "CUDA_VISIBLE_DEVICES= fftscope-cli replay gpu.h5";
   folder.write("gpu.h5", example_capture());
-  EXPECT_THAT(shell(replay).out, testing::StartsWith("No GPU ran here"));
+  EXPECT_THAT(shell(replay).out, testing::StartsWith("Inconclusive. No GPU ran here"));
   const Result result = shell(replay + " --json");
-  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.status, 3);
   EXPECT_EQ(result.json()["gpu_ran"], false);
+  EXPECT_EQ(shell(replay + " --engines fftw").status, 0);
 }
 
 }  // namespace

@@ -196,7 +196,7 @@ void fuzz_capture(std::string_view changes) {
   const Capture capture = read_capture(path);
   if (!is_small(capture.experiment)) return;
   Study study = run_study(lab, capture_request(capture));
-  diagnose_study(lab, study);
+  diagnose_study(study);
   study_text(study);
   build_columns(subject_of(study, {Stage::spectrum}), {Component::magnitude}, {});
 }

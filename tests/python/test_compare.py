@@ -149,3 +149,24 @@ def test_folders_are_a_series(x, tmp_path):
         for step in range(6):
             np.save(tmp_path / side / str(step), x * (2 if side == "gpu" and step >= 4 else 1))
     assert fftscope.compare(tmp_path / "cpu", tmp_path / "gpu").to_dict()["first_mismatch"] == "4.npy"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_answer_is_that_of_the_command_line(seed, x, tmp_path, python):
+    random = np.random.default_rng(seed)
+    a, b = scipy.fft.fft2(x), exact(x).astype(np.complex64)
+    changes = [b, b.conj(), b * np.float32(1.002), b[:-1], b + random.standard_normal(b.shape, np.float32), np.roll(b, 3)]
+    arrays = {"a": a, "b": changes[seed % 6]} | ({"input": x} if seed >= 6 else {})
+    for name, values in arrays.items():
+        np.save(tmp_path / name, values)
+    options = ["--input", "input.npy"] if "input" in arrays else []
+    printed = json.loads(python("-m", "fftscope", "compare", "a.npy", "b.npy", *options, "--json").stdout)
+    answer = fftscope.compare(a, arrays["b"], input=arrays.get("input")).to_dict()
+    assert answer | {"engines": [], "stages": []} == printed | {"engines": [], "stages": []}
+
+
+def test_an_approximate_method_states_its_tolerance(x):
+    approximate = exact(x) + 1e-3 * np.random.default_rng(2).standard_normal(x.shape)
+    assert fftscope.compare(approximate, input=x, tolerance=1e-4).to_dict()["limits_from"] == "tolerance"
+    assert fftscope.compare(approximate, input=x, tolerance=1e-4)
+    assert not fftscope.compare(approximate, input=x, tolerance=1e-6)

@@ -84,7 +84,7 @@ def test_what_is_seen_and_what_is_not(x):
         with pytest.raises(ValueError):
             np.fft.fft(x, n=-3)
     fft2(x)
-    assert (inner.calls, outer.calls, outer.to_dict()["unjudged"], outer.verdict) == (5, 6, 1, "rounding")
+    assert (inner.calls, outer.calls, outer.to_dict()["unjudged"], outer.verdict) == (5, 6, 1, "inconclusive")
 
 
 def test_no_calls_do_not_pass():

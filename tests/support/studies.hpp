@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/analysis/compare.hpp"
 #include "core/analysis/requests.hpp"
-#include "core/analysis/run_study.hpp"
 #include "core/analysis/wording.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -10,15 +10,17 @@ namespace fftscope::test {
 inline const Experiment plain_fft{.operation = Operation::fft};
 inline const Experiment nothing_stated{.operation = Operation::unknown};
 
-inline Study studied(Lab& lab, const Request& request) {
-  Study study = run_study(lab, request);
-  diagnose_study(lab, study);
-  return study;
-}
+inline Study studied(Lab& lab, const Request& request) { return compare(lab, request); }
 
 inline Study studied(const Request& request) {
   Lab lab;
   return studied(lab, request);
+}
+
+/// Through the door that users' requests take.
+inline Study answered(const CompareRequest& request) {
+  Lab lab;
+  return compare(lab, request);
 }
 
 inline Study compared(const Array& a, const Array& b,
@@ -36,6 +38,10 @@ inline std::string cause_names(const Study& study) {
   std::string joined;
   for (const std::string& name : names) joined += (joined.empty() ? "" : "+") + name;
   return joined;
+}
+
+inline Array scaled(const Array& values, Complex factor) {
+  return mapped(values, [factor](Complex value, Index /*i*/) { return value * factor; });
 }
 
 /// A bright picture with texture, whose spectrum has a towering zero bin.

@@ -3,7 +3,7 @@
 
 int main(int argc, char** argv) {
   using namespace fftscope;
-  const test::TempFolder home;  // The user's settings and FFTW wisdom stay out of it.
+  const test::TempFolder home;  // The user's settings stay out of it.
   for (const char* name : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"})
     setenv(name, home.path().c_str(), 1);
   setenv("QT_QPA_PLATFORM", "offscreen", 1);

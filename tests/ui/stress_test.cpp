@@ -131,9 +131,9 @@ class Stress : public Driver {
     if (!document.judged() || !window.workspace().judges() || verdict.starts_with("Stale")) return;
     const Study& study = *document.judged();
     const Request& request = document.request();
-    const DumpSeriesPtr& series = document.opening().series;
+    const SeriesPtr& series = document.opening().series;
     if (series) {
-      EXPECT_THAT(verdict, testing::StartsWith(headline(series->study)));
+      EXPECT_THAT(verdict, testing::StartsWith(headline(*series)));
       return;
     }
     EXPECT_THAT(verdict, testing::StartsWith(headline(study)));

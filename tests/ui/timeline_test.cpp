@@ -8,7 +8,7 @@ namespace {
 
 class TimelineInWindow : public Driver {
  protected:
-  static Array ported(int step) { return disturbed(state_at(step), step < 23 ? 5e-7 * step : 2e-3); }
+  static Array ported(int step) { return disturbed(state_at(step), step < 23 ? 2e-8 * step : 2e-3); }
 
   void dropFolders(int portedSteps) {
     write_dumps(folder.path("cpu"), 30, state_at);

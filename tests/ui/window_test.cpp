@@ -241,9 +241,9 @@ TEST_F(Window, AsksForTheShapeOfARawDump) {
 TEST_F(Window, ShowsTheExecutionThatWentWrong) {
   openExample("sometimes");
   EXPECT_EQ(find<QComboBox>("execution").currentText(), "Execution 2");
-  EXPECT_EQ(scene().assessment.value().verdict, Verdict::mismatch);
+  EXPECT_TRUE(scene().assessment.value().exceeds_bounds());
   choose("execution", "Execution 1");
-  EXPECT_EQ(scene().assessment.value().verdict, Verdict::identical);
+  EXPECT_TRUE(scene().assessment.value().agrees());
   runCheck("Repeats");
   EXPECT_THAT(text("summary"), HasSubstr("executions 2, 5, 7"));
 }

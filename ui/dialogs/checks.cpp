@@ -43,7 +43,7 @@ void showVariation(CheckDialog* dialog, Document& document, QSpinBox* count, voi
       Study study = run_study(*lab, request, context.stop, {[&](const std::string& status) {
         context.deliver([=] { dialog->setProgress(qs(status)); });
       }});
-      diagnose_study(*lab, study, context.stop);
+      diagnose_study(study, context.stop);
       if (!study.error().empty()) throw EngineError(study.error());
       context.deliver([=] {
         draw(dialog->plot(), study);

@@ -27,8 +27,10 @@ Opening loadedData(const Bookmark& bookmark) {
   if (!bookmark.example.empty()) return loadExample(exampleNamed(bookmark.example));
   if (!bookmark.step.empty()) {
     Opening opening;
-    openFolders(opening, {bookmark.sources, bookmark.givenReference, bookmark.experiment, bookmark.accepted},
-                bookmark.step);
+    openSeries(
+        opening,
+        {given_sources(bookmark.sources), bookmark.experiment, {bookmark.givenReference}, bookmark.accepted},
+        bookmark.step);
     return opening;
   }
   if (bookmark.sources.empty())
@@ -63,10 +65,10 @@ Bookmark Bookmark::of(const Opening& opening) {
     bookmark.sources = {opening.viewing.source};
     bookmark.engines.clear();
   }
-  if (const DumpSeriesPtr& series = opening.series; series && opening.mode != WindowMode::view) {
+  if (const SeriesPtr& series = opening.series; series && opening.mode != WindowMode::view) {
     std::tie(bookmark.sources, bookmark.givenReference, bookmark.experiment) =
-        std::tie(series->folders.sides, series->folders.reference, series->folders.experiment);
-    bookmark.step = series->series.steps[opening.step].name;
+        std::tuple(series->request->sources(), series->request->reference.name, series->request->stated);
+    bookmark.step = series->timeline.steps[opening.step].name;
     bookmark.engines.clear();
   }
   const bool lacksInput = opening.operandsAreStored && opening.captures.empty() && opening.example.empty() &&

@@ -2,6 +2,7 @@
 
 #include <QGuiApplication>
 
+#include "core/analysis/compare.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/analysis/run_study.hpp"
 #include "ui/model/file_watch.hpp"
@@ -95,7 +96,7 @@ void Document::browse(std::function<void(Opening&)> move) {
       });
 }
 
-void Document::updateSeries(DumpSeriesPtr series, std::size_t step) {
+void Document::updateSeries(SeriesPtr series, std::size_t step) {
   current_.series = std::move(series);
   current_.step = step;
   Q_EMIT stateChanged();
@@ -125,16 +126,17 @@ void Document::change(const std::function<void(Request&)>& edit, Gesture gesture
     return adopt(std::move(next), gesture);
   }
   // A setting applies to every dump, so the whole series is judged again.
-  DumpFolders folders = next.series->folders;
-  std::tie(folders.experiment, folders.accepted) = std::tie(next.request.experiment, next.request.accepted);
-  amend([folders](Opening& opening) { openFolders(opening, folders); });
+  CompareRequest asked = *next.series->request;
+  if (next.series->kind == Study::Kind::folders) asked.stated = next.request.experiment;
+  asked.accepted = next.request.accepted;
+  amend([asked](Opening& opening) { openSeries(opening, asked); });
 }
 
 void Document::swapSides() {
   if (!current_.series) return change([](Request& request) { std::ranges::reverse(request.sides); });
-  DumpFolders folders = current_.series->folders;
-  std::ranges::reverse(folders.sides);
-  amend([folders](Opening& opening) { openFolders(opening, folders); });
+  CompareRequest asked = *current_.series->request;
+  std::ranges::reverse(asked.results);
+  amend([asked](Opening& opening) { openSeries(opening, asked); });
 }
 
 void Document::changeViewing(const std::function<void(Viewing&)>& edit, Gesture gesture) {
@@ -237,7 +239,8 @@ void Document::rerun() {
     };
     // One side is shown alone only if the other takes over 250 ms, or the pictures would flicker.
     const auto partial = [&](const Study& study) {
-      if (std::ranges::none_of(study.runs, [](const Run& run) { return run.stages.empty(); }))
+      if (study.progress != Study::Progress::running ||
+          std::ranges::none_of(study.runs, [](const Run& run) { return run.stages.empty(); }))
         return publish(study);
       context.deliver([this, stop = context.stop, half = std::make_shared<const Study>(study)] {
         QTimer::singleShot(250, this, [this, stop, half, before = std::weak_ptr(shown_)] {
@@ -245,12 +248,7 @@ void Document::rerun() {
         });
       });
     };
-    Study study = run_study(*lab, request, context.stop, {tell, partial});
-    publish(study);
-    if (study.progress == Study::Progress::diagnosed) return;
-    tell("Looking for the cause");
-    diagnose_study(*lab, study, context.stop);
-    publish(study);
+    publish(compare(*lab, request, context.stop, {tell, partial}));
   });
 }
 

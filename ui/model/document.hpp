@@ -37,7 +37,7 @@ class Document : public QObject {
   /// The same for moving about in a series, which is no step of undo.
   void browse(std::function<void(Opening&)> move);
   /// Takes a newer judgement of the folders, in which the shown step is as it was.
-  void updateSeries(DumpSeriesPtr series, std::size_t step);
+  void updateSeries(SeriesPtr series, std::size_t step);
   /// Shows the pictures of the request's experiment with fewer rounds. The verdict stays that of all of them.
   void showRound(Request shorter);
   void change(const std::function<void(Request&)>& edit, Gesture gesture = Gesture::click);

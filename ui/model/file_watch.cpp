@@ -14,9 +14,10 @@ std::vector<std::string> sourcesOf(const Opening& opening) {
     sources.push_back(request.experiment.input);
     if (!request.operands.kernel.empty()) sources.push_back(request.experiment.kernel);
   }
-  if (opening.series)
-    sources.insert(sources.end(), opening.series->folders.sides.begin(), opening.series->folders.sides.end());
-  if (opening.series) sources.push_back(opening.series->folders.reference);
+  if (opening.series) {
+    std::ranges::copy(opening.series->request->sources(), std::back_inserter(sources));
+    sources.push_back(opening.series->request->reference.name);
+  }
   if (!request.reference.source.empty()) sources.push_back(request.reference.source);
   if (request.sides.empty() && !opening.viewing.source.empty()) sources.push_back(opening.viewing.source);
   for (const Side& side : request.sides) {
@@ -28,7 +29,8 @@ std::vector<std::string> sourcesOf(const Opening& opening) {
 
 void stampFiles(Opening& opening) {
   const std::map<std::string, FileStamp> earlier = std::exchange(opening.stamps, {});
-  if (opening.series && !opening.series->isRecorded) return;  // Its folders are watched as a whole.
+  if (opening.series && opening.series->kind == Study::Kind::folders)
+    return;  // Its folders are watched as a whole.
   for (const std::string& source : sourcesOf(opening)) {
     for (const std::string& file : files_behind(source)) {
       const FileStamp stamp = earlier.contains(file) ? earlier.at(file) : stamp_when_read(file);
@@ -39,16 +41,16 @@ void stampFiles(Opening& opening) {
 
 Opening reloaded(Opening opening) {
   opening.stamps.clear();
-  if (const DumpSeriesPtr series = opening.series) {
-    openFolders(opening, series->folders,
-                opening.step == series->timeline().deciding ? "" : series->series.steps[opening.step].name);
+  if (const SeriesPtr series = opening.series) {
+    openSeries(opening, *series->request,
+               opening.step == series->timeline.deciding ? "" : series->timeline.steps[opening.step].name);
     return opening;
   }
   Request& request = opening.request;
   if (request.sides.empty())
     view(opening.viewing, opening.viewing.source, load_array(opening.viewing.source));
   if (!opening.captures.empty()) {
-    Request stored = compare_request(opening.captures, {});
+    Request stored = load_arrays({given_sources(opening.captures)});
     // Engines and files that the user has set against the captures stay. Runs that they put aside stay away.
     std::vector<Side> sides;
     for (const Side& side : request.sides) {
@@ -64,8 +66,8 @@ Opening reloaded(Opening opening) {
         stored.sides.erase(taken);
       }
     }
-    std::tie(request.experiment, request.operands, request.obstacle, request.sides) =
-        std::tie(stored.experiment, stored.operands, stored.obstacle, sides);
+    std::tie(request.experiment, request.operands, request.obstacle, request.left_out, request.sides) =
+        std::tie(stored.experiment, stored.operands, stored.obstacle, stored.left_out, sides);
   }
   if (!opening.operandsAreStored && !request.operands.input.empty())
     request.operands = load_operands(request.experiment);

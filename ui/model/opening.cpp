@@ -2,11 +2,11 @@
 
 #include <QRegularExpression>
 
+#include "core/analysis/compare.hpp"
 #include "core/analysis/requests.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/experiment/kernels.hpp"
 #include "core/io/load.hpp"
-#include "core/record/source_kind.hpp"
 #include "ui/model/modes.hpp"
 #include "ui/text.hpp"
 
@@ -93,9 +93,9 @@ std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources
 
 Opening loadSides(const std::vector<std::string>& sources, const Experiment& experiment,
                   const std::string& reference) {
-  Opening opening{.request = compare_request(sources, experiment)};
+  Opening opening{.request = load_arrays({given_sources(sources), experiment, {reference}})};
   Request& request = opening.request;
-  if (!reference.empty()) request.reference = load_reference(reference);
+
   std::vector<std::string> names;
   for (const std::string& source : sources) {
     if (is_capture(source)) {
@@ -120,9 +120,10 @@ Opening load(const OpenRequest& toOpen, const ShowEarly& showEarly) {
   Opening opening;
   Experiment experiment = toOpen.experiment;
   if (!toOpen.guessesNothing) experiment.operation = Operation::unknown;
-  if (kind_of_sources(sources, toOpen.reference, false) != SourceKind::arrays) {
+  const CompareRequest asked{given_sources(sources), experiment, {toOpen.reference}, toOpen.accepted};
+  if (kind_of(asked) != Study::Kind::arrays) {
     opening.mode = WindowMode::compare;
-    openFolders(opening, {sources, toOpen.reference, experiment, toOpen.accepted});
+    openSeries(opening, asked);
   } else if (sources.size() == 1 && toOpen.reference.empty() && !is_capture(sources.front())) {
     opening = loadInput(toOpen, sources.front(), showEarly);
     opening.title = short_name(sources.front());
@@ -147,9 +148,9 @@ void setReference(Opening& opening, const std::string& source) {
   opening.caption.clear();
   opening.offer.reset();
   if (opening.series) {
-    DumpFolders folders = opening.series->folders;
-    folders.reference = source;
-    return openFolders(opening, folders);
+    CompareRequest asked = *opening.series->request;
+    asked.reference = {source};
+    return openSeries(opening, asked);
   }
   Request& request = opening.request;
   request.reference = load_reference(source);
@@ -170,6 +171,7 @@ void dropOutdatedRuns(Opening& next, const Request& before) {
     request.sides = {"fftw"};
   if (request.sides.size() == 1) request.sides.emplace_back(std::string(reference_engine));
   request.obstacle.clear();
+  request.left_out.clear();
   request.notes.clear();
   next.captures.clear();
   next.caption =

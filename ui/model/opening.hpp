@@ -59,7 +59,7 @@ struct Opening {
   /// The other of those two modes, as it was left.
   std::shared_ptr<const Opening> parked;
   /// The folders of dumps, if the request is one of their steps, and that step's place.
-  DumpSeriesPtr series;
+  SeriesPtr series;
   std::size_t step = 0;
   /// If there is a request, this is its input or one of its results.
   Viewing viewing;

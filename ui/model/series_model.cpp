@@ -1,5 +1,6 @@
 #include "ui/model/series_model.hpp"
 
+#include "core/series/dump_folders.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -9,8 +10,8 @@ constexpr int pollMs = 400;
 
 /// Whether the same arrays are judged in the same way.
 bool isSameQuestion(const StepResult& a, const StepResult& b) {
-  return static_cast<const Series::Step&>(a) == b && a.precedent == b.precedent &&
-         a.sets_reference_aside == b.sets_reference_aside;
+  return static_cast<const Step&>(a) == b && a.history.fail_above == b.history.fail_above &&
+         a.history.grew_gradually == b.history.grew_gradually;
 }
 
 }  // namespace
@@ -28,8 +29,8 @@ SeriesModel::SeriesModel(Document& document) : document_(document) {
   });
   connect(&document, &Document::opened, this, [this] {
     const Opening& opening = document_.opening();
-    const bool isChosen = opening.series && opening.step != opening.series->timeline().deciding;
-    chosen_ = isChosen ? opening.series->series.steps[opening.step].name : "";
+    const bool isChosen = opening.series && opening.step != opening.series->timeline.deciding;
+    chosen_ = isChosen ? opening.series->timeline.steps[opening.step].name : "";
     stale_ = false;
     watching_.cancel();
   });
@@ -44,16 +45,16 @@ std::size_t SeriesModel::shownStep() const {
 }
 
 void SeriesModel::refresh() {
-  const DumpSeriesPtr& series = document_.opening().series;
+  const SeriesPtr& series = document_.opening().series;
   const StudyPtr& study = document_.judged();
   const Timeline* before = timeline_.get();
   std::shared_ptr<const Timeline> next;
   if (series) {
-    next = {series, &series->timeline()};
+    next = {series, &series->timeline};
     if (!timer_.isActive() && !watching_.busy()) timer_.start(pollMs);
-  } else if (study && !study->drift.limits.empty()) {
+  } else if (study && !study->timeline.steps.empty()) {
     if (study != rounds_) chosen_.clear();
-    next = study == rounds_ ? timeline_ : std::make_shared<const Timeline>(timeline_of_rounds(*study));
+    next = {study, &study->timeline};
   }
   rounds_ = next && !series ? study : nullptr;
   timeline_ = next;
@@ -67,7 +68,9 @@ void SeriesModel::showStep(std::size_t step) {
   if (rounds_ && !document_.canShowRounds()) return;
   chosen_ = wanted.name;
   if (rounds_) {
-    document_.showRound(series_of_rounds(document_.request()).load(wanted));
+    Request shorter = document_.request();
+    shorter.experiment.iterations = static_cast<int>(step) + 1;
+    document_.showRound(std::move(shorter));
     Q_EMIT stepChanged();
   } else {
     document_.browse([step](Opening& opening) { loadStep(opening, step); });
@@ -89,27 +92,26 @@ void SeriesModel::follow() {
 }
 
 void SeriesModel::poll() {
-  const DumpSeriesPtr known = document_.opening().series;
-  if (!known || known->isRecorded) return;
+  const SeriesPtr known = document_.opening().series;
+  if (!known || known->kind != Study::Kind::folders) return;
   polling_.start();
   watching_.start([this, known, isStale = stale_](const LatestJob::Context& context) {
-    Series listed = series_of_dumps(known->folders);
-    if (!isStale && listed.steps == known->series.steps) return;
-    context.deliver(
-        [this, known,
-         series = DumpSeries::judged(known->folders, std::move(listed), known.get(), context.stop)] {
-          // What the user has asked for meanwhile comes first, and the next poll finds these dumps again.
-          if (document_.opening().series == known && !document_.loading()) adopt(series);
-        });
+    const auto isUnchanged = [](const Step& a, const Step& b) { return a == b; };
+    if (!isStale && std::ranges::equal(list_dumps(*known->request).steps, known->timeline.steps, isUnchanged))
+      return;
+    context.deliver([this, known, series = judgedSeries(*known->request, known, context.stop)] {
+      // What the user has asked for meanwhile comes first, and the next poll finds these dumps again.
+      if (document_.opening().series == known && !document_.loading()) adopt(series);
+    });
   });
 }
 
-void SeriesModel::adopt(const DumpSeriesPtr& series) {
+void SeriesModel::adopt(const SeriesPtr& series) {
   const Opening& opening = document_.opening();
-  const std::size_t step = series->placeOf(chosen_);
+  const std::size_t step = placeOf(series->timeline, chosen_);
   const bool needsLoading =
       std::exchange(stale_, false) ||
-      !isSameQuestion(series->timeline().steps[step], opening.series->timeline().steps[opening.step]);
+      !isSameQuestion(series->timeline.steps[step], opening.series->timeline.steps[opening.step]);
   if (!needsLoading) {
     document_.updateSeries(series, step);
     return refresh();

@@ -31,7 +31,7 @@ class SeriesModel : public QObject {
  private:
   void refresh();
   void poll();
-  void adopt(const DumpSeriesPtr& series);
+  void adopt(const SeriesPtr& series);
 
   Document& document_;
   std::shared_ptr<const Timeline> timeline_;

@@ -76,9 +76,9 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
   scene.assessment = assessmentOf(study, subject, effective, scene);
 
   SceneOptions options = content.options;
-  if (scene.assessment && scene.assessment->verdict != Verdict::identical)
+  if (scene.assessment && (scene.assessment->difference.unequal > 0 || !scene.assessment->agrees()))
     scene.worst = Frame(subject.a).position_of(scene.assessment->worst);
-  if (scene.worst && (content.seeksWorst || (options.slice.empty() && !passes(scene.assessment->verdict))))
+  if (scene.worst && (content.seeksWorst || (options.slice.empty() && !scene.assessment->agrees())))
     options.slice = *scene.worst;
   for (const Cause& cause : study.causes) {
     if (cause.region && isDeciding && subject.has_difference() &&

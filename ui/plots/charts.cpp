@@ -88,7 +88,7 @@ void drawErrors(Plot& plot, const std::optional<Assessment>& assessment) {
     Curve curve;
     for (Index i = 0; i <= std::ssize(*counts); ++i) {
       const double edge = assessment->histogram.edge(i);
-      const bool shown = i < std::ssize(*counts) && (edge >= limit && !passes(assessment->verdict)) == over;
+      const bool shown = i < std::ssize(*counts) && (edge >= limit && assessment->exceeds_bounds()) == over;
       curve.x.push_back(edge);
       curve.y.push_back(shown ? std::max<double>((*counts)[i], floor) : floor);
     }
@@ -153,7 +153,7 @@ void drawTimeline(Plot& plot, const Timeline& timeline) {
 }
 
 void drawDrift(Plot& plot, const Study& study) {
-  if (!study.drift.limits.empty()) drawTimeline(plot, timeline_of_rounds(study));
+  if (!study.timeline.steps.empty()) drawTimeline(plot, study.timeline);
 }
 
 void drawRepeats(Plot& plot, const Study& study) {

@@ -67,11 +67,12 @@ void TimelinePanel::markStep() {
   if (timeline == nullptr) return;
   const std::size_t place = model_.shownStep();
   step_->setText(stepText(*timeline, place));
-  follow_->setText(passes(timeline->deciding_step().verdict)
-                       ? (workspace_.opening().series && workspace_.opening().series->isRecorded
-                              ? tr("Go to the deciding call")
-                              : tr("Go to the newest"))
-                       : tr("Go to the first that fails"));
+  follow_->setText(
+      passes(timeline->deciding_step().verdict)
+          ? (workspace_.opening().series && workspace_.opening().series->kind == Study::Kind::recordings
+                 ? tr("Go to the deciding call")
+                 : tr("Go to the newest"))
+          : tr("Go to the first that fails"));
   follow_->setVisible(!model_.follows());
   cursor_->setPen(QPen(palette().color(QPalette::Highlight), 2));
   cursor_->point1->setCoords(static_cast<double>(place + 1), 1);

@@ -4,7 +4,6 @@
 #include <QPainter>
 
 #include "core/analysis/wording.hpp"
-#include "core/series/series_wording.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
@@ -18,18 +17,14 @@ QPushButton* bannerButton(const QString& name, const QString& text) {
   return button;
 }
 
-/// `series` is null unless the study is its deciding step.
-QString verdictHtml(const Study& study, const SeriesStudy* series) {
+QString verdictHtml(const Study& study) {
   const auto html = [](const std::string& text) { return qs(text).toHtmlEscaped(); };
-  QString text = "<b>" + html(series != nullptr ? headline(*series) : headline(study)) + "</b> ";
-  // A cause says more than the figures, but not what became of the input or the blame.
+  QString text = "<b>" + html(headline(study)) + "</b> ";
+  // A cause says more than the figures, but not what became of the input, the blame or the other steps.
   const bool hasCause = !study.causes.empty() && study.causes.front().kind != CauseKind::unknown;
-  if (series != nullptr) {
-    text += html(sentences({explanation(*series), sentences(series->timeline.notes)})) + " ";
-  } else if (!hasCause || study.input_was_set_aside() ||
-             (study.has_reference() && study.at_fault().empty())) {
+  if (!hasCause || !study.all_left_out().empty() || !study.timeline.steps.empty() ||
+      (study.has_reference() && study.at_fault().empty()))
     text += html(explanation(study)) + " ";
-  }
   // Many runs can each have a cause, and the report lists them all.
   const std::vector<std::string> found = findings(study.causes);
   for (std::size_t i = 0; i < std::min<std::size_t>(2, found.size()); ++i)
@@ -37,7 +32,8 @@ QString verdictHtml(const Study& study, const SeriesStudy* series) {
   if (!study.causes.empty()) text += "<i>" + html(study.causes.front().advice) + "</i> ";
   if (const auto groups = group_lines(study); study.odd_one_out()) text += html(groups.back()) + " ";
   // The notes on engines are about their environments, and are kept for the inspector.
-  const bool hasFiles = std::ranges::count(study.runs, Run::Origin::file, &Run::origin) > 0;
+  const bool hasFiles = study.kind != Study::Kind::arrays ||
+                        std::ranges::count(study.runs, Run::Origin::file, &Run::origin) > 0;
   for (const std::string& remark : hasFiles ? remarks(study) : std::vector<std::string>())
     text += html(remark) + " ";
   return text;
@@ -164,13 +160,10 @@ void Banner::refresh() {
   const bool searching = current && study->progress == Study::Progress::judged;
   QString text = document.busy() ? tr("<b>Working on the verdict…</b>") : tr("<b>No verdict yet.</b>");
   // The verdict of a series stands while the user moves from step to step.
-  const DumpSeriesPtr& series = document.opening().series;
+  const SeriesPtr& series = document.opening().series;
   const bool hasVerdict = series || study;
   const bool stands = series ? !workspace_.series().stale() : current;
-  if (hasVerdict)
-    text = series ? verdictHtml(series->study.study, &series->study) : verdictHtml(*study, nullptr);
-  if (const Timeline* rounds = workspace_.series().timeline(); rounds != nullptr && !series)
-    text += qs(growth_text(*rounds)).toHtmlEscaped() + " ";
+  if (hasVerdict) text = verdictHtml(series ? *series : *study);
   if (hasVerdict && !stands) text.replace(0, text.indexOf("</b>") + 4, tr("<b>Stale:</b>"));
   if (searching && !series)
     text += document.busy() ? tr("Looking for the cause…") : tr("The search for the cause was cancelled.");
@@ -181,7 +174,7 @@ void Banner::refresh() {
   sentence_->setMinimumHeight(2 * fontMetrics().lineSpacing());
 
   std::optional<Verdict> verdict;
-  if (stands) verdict = series ? series->timeline().verdict : study->verdict;
+  if (stands) verdict = (series ? series : study)->verdict();
   colour_ = verdict ? verdictColour(*verdict) : QColor(0x808893);
   symbol_->setText(verdict ? verdictSymbol(*verdict) : "…");
   QFont large = font();
@@ -196,7 +189,7 @@ void Banner::refresh() {
                     std::ranges::count(study->causes, CauseKind::not_written, &Cause::kind) == 0);
   accept_->setVisible(current && offersAcceptance(*study, document.request()));
   undo_->setChecked(workspace_.content().undone);
-  worst_->setVisible(current && !passes(study->verdict) && study->deciding() != nullptr &&
+  worst_->setVisible(current && !passes(study->verdict()) && study->deciding() != nullptr &&
                      study->deciding()->pair.assessment);
   rerun_->setVisible(!document.busy() && (document.stale() || searching));
   update();

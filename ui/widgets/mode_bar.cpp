@@ -72,8 +72,9 @@ CompareSwitch::CompareSwitch(Workspace& workspace)
 void CompareSwitch::refresh() {
   const Document& document = workspace_.document();
   const bool agree = document.judged() && !document.stale() && !document.opening().series &&
-                     passes(document.judged()->verdict);
-  verdict_->setText(agree ? tr("Verdict %1").arg(verdictSymbol(document.judged()->verdict)) : tr("Verdict"));
+                     passes(document.judged()->verdict());
+  verdict_->setText(agree ? tr("Verdict %1").arg(verdictSymbol(document.judged()->verdict()))
+                          : tr("Verdict"));
   verdict_->setChecked(!workspace_.measures());
   measures_->setChecked(workspace_.measures());
   setObstacle(*measures_,

@@ -23,7 +23,7 @@ ReferenceChooser::ReferenceChooser(Document& document) {
   connect(&document, &Document::requestChanged, this, [=, &document] {
     const Opening& opening = document.opening();
     const std::string& source =
-        opening.series ? opening.series->folders.reference : opening.request.reference.source;
+        opening.series ? opening.series->request->reference.name : opening.request.reference.source;
     choose->setText(source.empty() ? tr("Add a reference…")
                                    : tr("Reference: %1").arg(escapedMnemonics(qs(short_name(source)))));
     drop->setVisible(!source.empty());

@@ -85,7 +85,7 @@ void SliceBar::refresh() {
     slider->setRange(0, static_cast<int>(std::min<Index>(length - 1, INT_MAX)));
     if (!slider->isSliderDown()) slider->setValue(static_cast<int>(column.slice[axis]));
     slider->setMark(scene.worst ? std::optional(static_cast<int>((*scene.worst)[axis])) : std::nullopt,
-                    verdictColour(scene.assessment.value_or(Assessment()).verdict));
+                    verdictColour(scene.study ? scene.study->verdict() : Verdict::identical));
   }
   combine_->setVisible(combinable >= 0);
   combine_->setChecked(combines);

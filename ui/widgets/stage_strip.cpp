@@ -88,12 +88,12 @@ void StageStrip::refresh() {
     const bool isFirstWrong = result != nullptr && study->first_mismatch() == stage;
     button->setVisible(stages.size() > 1 && std::ranges::count(stages, stage) > 0);
     button->setText(qs(stageTitles.at(static_cast<std::size_t>(stage))) + " " +
-                    (result != nullptr ? verdictSymbol(result->verdict) : "·") +
+                    (result != nullptr ? verdictSymbol(result->verdict()) : "·") +
                     (stage != Stage::output ? " →" : ""));
     button->setChecked(!explores && stage == workspace_.scene()->stage);
     QPalette colours;
-    if (result != nullptr && !passes(result->verdict))
-      colours.setColor(QPalette::ButtonText, verdictColour(result->verdict));
+    if (result != nullptr && !passes(result->verdict()))
+      colours.setColor(QPalette::ButtonText, verdictColour(result->verdict()));
     button->setPalette(colours);
     QFont weight;
     weight.setBold(isFirstWrong);

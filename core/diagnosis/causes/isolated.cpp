@@ -1,8 +1,24 @@
 #include <fmt/format.h>
 
 #include "core/diagnosis/hypothesis.hpp"
+#include "core/verdict/magnified_rounding.hpp"
 
 namespace fftscope::causes {
+
+namespace {
+
+/// The tail of magnified rounding has no such gap between the wrong elements and the rest.
+bool stand_apart(const Evidence& evidence, const Limits& limits, const std::vector<Index>& wrong) {
+  constexpr double gap = 16;
+  double least = HUGE_VAL;
+  for (const Index i : wrong)
+    least = std::min(
+        least,
+        error_at(limits, evidence.expected, i, evidence.actual[i], evidence.actual.meaning()).excess());
+  return least >= gap || evidence.wrong_elements(limits.scaled(least / gap), std::ssize(wrong));
+}
+
+}  // namespace
 
 Hypotheses few_wrong_elements(const Evidence& evidence) {
   constexpr std::size_t most_listed = 5;
@@ -16,7 +32,8 @@ Hypotheses few_wrong_elements(const Evidence& evidence) {
                              ? evidence.trusting
                              : evidence.strict;
   const auto wrong = evidence.wrong_elements(limits, few_elements(size));
-  if (!wrong || wrong->empty() || evidence.amplifier() != Amplifier::none) return {};
+  if (!wrong || wrong->empty() || evidence.may_be_magnified_rounding()) return {};
+  if (!evidence.limits_are_certain() && !stand_apart(evidence, limits, *wrong)) return {};
 
   std::vector<std::string> places;
   for (const Index i : std::span(*wrong).first(std::min(wrong->size(), most_listed)))

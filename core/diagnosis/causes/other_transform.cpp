@@ -60,7 +60,7 @@ void add_remade(const Evidence& evidence, const std::string& detail, const Array
 Hypotheses from_the_input(const Evidence& evidence, const Part& part) {
   const TransformSpec& expected = *evidence.problem->transform;
   ElementProbe probe(evidence.problem->operands.input);
-  const ResultScreen screen(evidence.actual, evidence.format);
+  const ResultScreen screen(evidence.actual, evidence.format, evidence.tolerance + evidence.leeway);
   std::vector<std::pair<ResultScreen::Likeness, TransformSpec>> alike;
   const Experiment nothing_stated{.operation = Operation::unknown};
   for (const auto& [spec, complexity] : readings_of(nothing_stated, probe.input(), evidence.actual)) {
@@ -256,8 +256,8 @@ Hypotheses cut_or_padded(const Evidence& evidence) {
                                format_shape(other), format_shape(shape),
                                rounding < 0 ? "from index 0 on" : "about their middles"),
          .undo = found_at(source),
-         .advice = "Crop both results alike: a linear convolution has N+K-1 values, of which the "
-                   "modes same and valid keep only the middle."});
+         .advice = "Check the sizes and the batch count in both programs. A linear convolution has N+K-1 "
+                   "values, of which the modes same and valid keep only the middle."});
   }
   return found;
 }

@@ -2,6 +2,7 @@
 
 #include "core/diagnosis/hypothesis.hpp"
 #include "core/diagnosis/recompute.hpp"
+#include "core/diagnosis/spectra.hpp"
 #include "core/experiment/reference.hpp"
 #include "core/transform/exact_transform.hpp"
 
@@ -43,7 +44,7 @@ void add_row_offsets(const Evidence& evidence, int axis, Hypotheses& found) {
   const Rows rows{evidence.shape()[axis], strides_of(evidence.shape())[axis]};
   if (rows.length < shortest_row) return;
   // One row is enough to rule most arrays out.
-  const Index worst = evidence.sample.front();
+  const Index worst = evidence.worst;
   const Index far =
       rows.element(rows.row_of(worst), (rows.position(worst) + 2) % (rows.length - rows.length % 2));
   const auto error = [&](Index i) { return evidence.actual[i] - evidence.expected[i]; };
@@ -112,16 +113,21 @@ bool first_row_is_a_sum(const Evidence& evidence, Index rows) {
 
 Hypotheses row_offsets(const Evidence& evidence) {
   Hypotheses found;
-  // Of a single transform, the input shows whether this can be the cause.
-  const bool is_ruled_out =
-      evidence.problem && evidence.problem->transform && !has_undefined_input(*evidence.problem);
-  if (!both_real(evidence) || is_ruled_out) return found;
+  // Of a single transform, the input shows whether this can be the cause, and how much can leak from it.
+  const bool has_input = evidence.problem && evidence.problem->transform;
+  const double share =
+      evidence.relative_error * std::fmin(1, evidence.expected_size.l2 / evidence.actual_size.l2);
+  if (!both_real(evidence) || (has_input && share > 4 * non_hermitian_share(*evidence.problem))) return found;
   for (int axis = evidence.expected.rank() - 1; axis >= 0; --axis) {
     if (evidence.axes.empty() || std::ranges::count(evidence.axes, axis) > 0)
       add_row_offsets(evidence, axis, found);
   }
-  // The phase of a bin that is nearly zero is anything, and so leaves such offsets in a phase correlation.
-  return found.empty() || evidence.amplifier() == Amplifier::phase ? Hypotheses() : found;
+  if (found.empty() || has_sensitive_bins(evidence)) return {};
+  for (Hypothesis& hypothesis : has_input ? std::span<Hypothesis>() : found)
+    hypothesis.unchecked =
+        "The offsets of the lines were not checked. With the input, they are held against the part of it "
+        "that is not Hermitian.";
+  return found;
 }
 
 Hypotheses spectrum_after_inverse(const Evidence& evidence) {

@@ -9,6 +9,11 @@ namespace {
 
 constexpr std::array coarser_formats{bfloat16_format, float16_format, float32_format};
 
+/// Bounds that are not in roundoffs say nothing of what a coarser format leaves.
+bool has_bounds_in_roundoffs(const Evidence& evidence) {
+  return evidence.leeway == 0 && evidence.tolerance == 0;
+}
+
 /// The limits of a coarser format, without the margin that keeps a verdict from false alarms.
 Hypothesis computed_in(const Evidence& evidence, NumberFormat format, std::string detail) {
   return {.detail = std::move(detail),
@@ -18,7 +23,9 @@ Hypothesis computed_in(const Evidence& evidence, NumberFormat format, std::strin
 }  // namespace
 
 Hypotheses coarser_values(const Evidence& evidence) {
-  if (!evidence.same_shape() || evidence.actual_size.peak == 0 || evidence.format.has_fixed_step()) return {};
+  if (!evidence.same_shape() || evidence.actual_size.peak == 0 || evidence.format.has_fixed_step() ||
+      !has_bounds_in_roundoffs(evidence))
+    return {};
   for (const NumberFormat format : coarser_formats) {
     if (format.bits >= evidence.format.bits) break;
     if (was_rounded_to(evidence.actual, format) && !was_rounded_to(evidence.expected, format)) {
@@ -52,7 +59,7 @@ Hypotheses coarser_input(const Evidence& evidence) {
                   reference_stage(coarse, evidence.stage)));
   }
   // Nothing but a float32 step leaves an error of just that size in a float64 result.
-  if (evidence.format == float64_format &&
+  if (evidence.format == float64_format && has_bounds_in_roundoffs(evidence) &&
       error.difference.relative_l2() > 0.05 * float32_format.unit_roundoff()) {
     found.push_back(computed_in(evidence, float32_format,
                                 "{B} is only as close to {A} as float32 comes, though it is float64."));

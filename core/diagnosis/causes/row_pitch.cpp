@@ -52,7 +52,11 @@ Hypotheses usual_pitches(const Evidence& evidence) {
     // Wider rows are also what a padded or full convolution has, so only an array that is otherwise alike
     // counts.
     const Index rows = evidence.expected.size() / n;
-    if (evidence.actual.size() > evidence.expected.size() && evidence.actual.size() % rows == 0 &&
+    // In another storage order, a lost batch member looks like narrower rows.
+    const bool may_be_half_spectrum =
+        evidence.expected.is_complex() && half_length(evidence.actual.size() / rows) == n;
+    if (evidence.actual.size() > evidence.expected.size() && !evidence.is_reordered &&
+        !may_be_half_spectrum && evidence.actual.size() % rows == 0 &&
         (evidence.actual.rank() == 1 || evidence.actual.size() / rows == evidence.actual.shape().back())) {
       found.push_back(pitched(n, evidence.actual.size() / rows, PitchFault::written));
     }

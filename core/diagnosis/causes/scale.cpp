@@ -35,7 +35,12 @@ std::vector<NotableFactor> notable_factors(const Evidence& evidence) {
   std::vector<NotableFactor> factors{
       {-1, "a change of sign"},
       {2, "the factor of a one-sided spectrum, and of vDSP's real transform"},
-      {0.5, "one half: the other side may be a one-sided spectrum, or vDSP's real transform"}};
+      {0.5, "one half: the other side may be a one-sided spectrum, or vDSP's real transform"},
+      {full_turn, "2π: only one side counts its wavenumbers in radians"},
+      {1 / full_turn, "1/2π: only one side counts its wavenumbers in radians"},
+      {full_turn * full_turn, "4π²: only one side counts its wavenumbers in radians, and both square them"},
+      {1 / (full_turn * full_turn),
+       "1/4π²: only one side counts its wavenumbers in radians, and both square them"}};
   for (const Shape& lengths : sizes) {
     const auto n = static_cast<double>(element_count(lengths));
     const std::string of = &lengths == sizes.data() ? "" : " for a transform of " + format_shape(lengths);
@@ -56,8 +61,8 @@ std::vector<NotableFactor> notable_factors(const Evidence& evidence) {
 }
 
 std::optional<NotableFactor> notable(const Evidence& evidence, Complex scale) {
-  const double tolerance =
-      evidence.expected.meaning().printed || evidence.actual.meaning().printed ? 1e-3 : 1e-5;
+  const bool is_printed = evidence.expected.meaning().printed || evidence.actual.meaning().printed;
+  const double tolerance = (is_printed ? 1e-3 : 1e-5) + evidence.leeway + evidence.tolerance;
   for (const NotableFactor& factor : notable_factors(evidence)) {
     if (factor.value != 1 && modulus(scale / factor.value - 1.0) < tolerance) return factor;
   }
@@ -101,7 +106,12 @@ std::string describe_scale(const Evidence& evidence, Complex scale) {
                        whole ? fmt::format("{:.0f}", factor->value) : format_number(factor->value, 6),
                        factor->meaning);
   }
-  if (modulus(scale - 1.0) < 1e-4) return fmt::format("× (1 + {}).", format_complex(scale - 1.0));
+  if (const Complex excess = scale - 1.0; modulus(excess) < 1e-4) {
+    const bool is_less = excess.real() < 0;
+    return excess.imag() == 0
+               ? fmt::format("× (1 {} {}).", is_less ? '-' : '+', format_number(std::abs(excess.real())))
+               : fmt::format("× (1 + ({})).", format_complex(excess));
+  }
   return scale.imag() == 0 ? fmt::format("× {}.", format_number(scale.real(), 6))
                            : fmt::format("× ({}).", format_complex(scale, 6));
 }
@@ -111,6 +121,9 @@ namespace causes {
 Hypotheses fitted_scale(const Evidence& evidence) {
   if (!evidence.same_shape()) return {};
   Hypotheses fitted = Trial(evidence).with_fitted_scales({});
+  std::erase_if(fitted, [&](const Hypothesis& hypothesis) {
+    return modulus(hypothesis.scale - 1.0) < nearly_exact && !evidence.long_sum().empty();
+  });
   for (Hypothesis& hypothesis : fitted) {
     hypothesis.detail = "{B} is {A} " + describe_scale(evidence, hypothesis.scale);
     if (!is_conventional_scale(evidence, hypothesis.scale)) hypothesis.advice = unconventional_scale_advice;

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/diagnosis/hypothesis.hpp"
-#include "core/verdict/zero_band.hpp"
+#include "core/diagnosis/recompute.hpp"
 
 namespace fftscope::causes {
 namespace {
@@ -17,7 +17,7 @@ struct Leftover {
 
 std::vector<Leftover> leftovers(const Evidence& evidence) {
   const Array actual = evidence.actual;
-  const Index worst = evidence.sample.front();
+  const Index worst = evidence.worst;
   const auto wrong =
       std::ranges::find_if(evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.trusting); });
   const Complex constant = wrong != evidence.sample.end() ? actual[*wrong] : 0;
@@ -52,6 +52,18 @@ std::vector<Leftover> leftovers(const Evidence& evidence) {
   return found;
 }
 
+/// A correct program that clamps or thresholds leaves a constant too, beside values that are close to it.
+bool may_be_clamped(const Evidence& evidence, const Leftover& leftover) {
+  constexpr double clear_excess = 16;
+  if (evidence.limits_are_certain()) return false;
+  const Index worst = evidence.worst;
+  const bool is_close =
+      modulus(evidence.actual[worst] - evidence.expected[worst]) < 0.05 * modulus(evidence.expected[worst]);
+  return is_close ||
+         (leftover.is_zero ? evidence.excess < clear_excess : evidence.may_be_magnified_rounding()) ||
+         (leftover.is_zero && !evidence.sensitive_values().empty());
+}
+
 /// A missing GPU or a short copy leaves the end of the array.
 std::string share_remark(const std::vector<Index>& wrong, const Leftover& leftover, Index size) {
   Index first = wrong.front();
@@ -83,7 +95,7 @@ Hypotheses never_written(const Evidence& evidence) {
       continue;
     Index i = 0;
     while (i < evidence.actual.size() && leftover.is_at(i)) ++i;
-    if (i < evidence.actual.size()) continue;
+    if (i < evidence.actual.size() || (leftover.is_zero && !evidence.sensitive_values().empty())) continue;
     Region whole = region_of({0, evidence.expected.size() - 1}, evidence.shape());
     whole.points.clear();
     Hypothesis found{.detail = fmt::format("{{B}} is {} throughout.", leftover.description),
@@ -98,6 +110,32 @@ Hypotheses never_written(const Evidence& evidence) {
     return {found};
   }
   return {};
+}
+
+Hypotheses constant_transformed(const Evidence& evidence) {
+  const Members& members = evidence.trusting.members;
+  if (!evidence.same_shape() || !evidence.actual.is_complex() || members.size() < 8 ||
+      (evidence.problem && !evidence.problem->transform) || !evidence.is_wrong(0, evidence.trusting))
+    return {};
+  const auto is_zero_bin = [&](Index i) {
+    return members.ungrouped_index(members.member_of(i) * members.size()) == i;
+  };
+  const auto is_clear = [&](Index i) {
+    return is_zero_bin(i) ||
+           modulus(evidence.actual[i]) <= evidence.format.unit_roundoff() * 64 * modulus(evidence.actual[0]);
+  };
+  const auto is_missing = [&](Index i) { return !is_zero_bin(i) && evidence.is_wrong(i, evidence.trusting); };
+  if (!std::ranges::all_of(evidence.sample, is_clear) ||
+      std::ranges::count_if(evidence.sample, is_missing) < 4)
+    return {};
+  Evidence own = evidence;
+  own.limits.reset();
+  Hypothesis found = remade_as(own, "{B} is zero but for its zero bin, so it is the transform of a constant.",
+                               Array::generate(evidence.shape(), complex128, [&](Index i) {
+                                 return is_zero_bin(i) ? evidence.actual[0] : 0;
+                               }));
+  found.advice = "Check which buffer the plan reads: this one still held what it was first filled with.";
+  return {found};
 }
 
 Hypotheses written_in_part(const Evidence& evidence) {
@@ -116,15 +154,10 @@ Hypotheses written_in_part(const Evidence& evidence) {
                       (i + step < evidence.expected.size() && leftover.is_at(i + step));
              });
     };
-    // Zeros are a fault even below the limits, where the other side has a weak signal.
-    const bool is_band =
-        leftover.is_zero && evidence.has_zero_band() && has_zero_band(evidence.actual, evidence.expected);
-    if ((std::ssize(wrong) < fewest && !is_band) || std::ssize(wrong) == evidence.expected.size() ||
-        !std::ranges::all_of(wrong, in_region))
+    if (std::ssize(wrong) < fewest || std::ssize(wrong) == evidence.expected.size() ||
+        !std::ranges::all_of(wrong, in_region) || may_be_clamped(evidence, leftover))
       continue;
-    // A correct program that clamps or thresholds leaves a constant too, beside values that are close to it.
-    if (!is_band && evidence.amplifier() != Amplifier::none && (!leftover.is_zero || evidence.excess < 16))
-      continue;
+
     std::vector<Index> unwritten;
     for (Index i = 0; i < evidence.expected.size(); ++i) {
       if (in_region(i) && evidence.actual[i] != evidence.expected[i]) unwritten.push_back(i);

@@ -19,12 +19,21 @@ struct Edge {
 };
 
 /// The edges that are mostly wrong, each with the depth of the wrong elements that are nearest to it.
-std::vector<Edge> wrong_edges(const Shape& shape, const Axes& axes, const std::vector<Index>& wrong) {
+std::vector<Edge> wrong_edges(const Evidence& evidence, const Axes& axes, const std::vector<Index>& wrong) {
+  const Shape& shape = evidence.shape();
   const Shape strides = strides_of(shape);
+
   std::vector<Edge> edges;
   for (const int axis : axes) edges.insert(edges.end(), {{axis, false}, {axis, true}});
-  for (const Index i : wrong) {
-    for (Edge& edge : edges) edge.on_face += edge.distance(i, shape, strides) == 0 ? 1 : 0;
+  for (Edge& edge : edges) {
+    std::vector<double> on_face;
+    for (const Index i : wrong) {
+      if (edge.distance(i, shape, strides) == 0)
+        on_face.push_back(modulus(evidence.actual[i] - evidence.expected[i]));
+    }
+    // The faint tails of a patch in a corner reach along both edges.
+    const double faint = on_face.empty() ? 0 : 1e-2 * std::ranges::max(on_face);
+    edge.on_face = std::ranges::count_if(on_face, [&](double error) { return error > faint; });
   }
   std::erase_if(
       edges, [&](const Edge& edge) { return 2 * edge.on_face * shape[edge.axis] <= element_count(shape); });
@@ -58,15 +67,15 @@ Hypotheses border_only(const Evidence& evidence) {
                           [&](Index i) { return evidence.is_wrong(i, evidence.strict) && is_central(i); }))
     return {};
   const auto wrong = evidence.wrong_elements(evidence.strict, evidence.expected.size());
-  const std::vector<Edge> edges = wrong_edges(shape, axes, *wrong);
+  const std::vector<Edge> edges = wrong_edges(evidence, axes, *wrong);
   if (edges.size() < 2) return {};
   // The rim of a centred spectrum is weak, so a logarithm or a phase makes noise of it, of either sign.
   const auto rising = std::ranges::count_if(
       *wrong, [&](Index i) { return (evidence.actual[i] - evidence.expected[i]).real() > 0; });
   const bool has_one_sign = 10 * std::min(rising, std::ssize(*wrong) - rising) < std::ssize(*wrong);
-  const bool is_beyond_noise =
-      evidence.excess > 1000 && (has_one_sign || evidence.amplifier() == Amplifier::many_steps);
-  if (evidence.amplifier() != Amplifier::none && !is_beyond_noise) return {};
+  const bool is_beyond_noise = (evidence.excess > 1000 || evidence.relative_error > nearly_exact) &&
+                               (has_one_sign || evidence.sensitive_values().empty());
+  if (!evidence.limits_are_certain() && !is_beyond_noise) return {};
 
   Region inside{Shape(shape.size(), 0), shape, true};
   for (Index& last : inside.last) --last;
@@ -85,11 +94,16 @@ Hypotheses border_only(const Evidence& evidence) {
     return !in_border(i) && modulus(evidence.expected[i]) > 1e-2 * evidence.expected_size.peak;
   };
   if (std::ranges::none_of(evidence.sample, is_large_inside)) return {};
-  return {{.detail = fmt::format("{{B}} differs from {{A}} only within {} of the border, as a circular "
-                                 "convolution does from a linear one.",
+  return {{.detail = fmt::format("{{B}} differs from {{A}} only within {} of the border.",
                                  counted(widest, "element")),
            .undo = without(in_border),
-           .region = inside}};
+           .region = inside,
+           .advice =
+               "Continue the data beyond its edges in one way in both programs: periodically, with zeros, by "
+               "reflection or with the nearest value.",
+           .unchecked =
+               "The border was not compared. With the input and the kernel, a circular and a linear one can "
+               "both be checked; otherwise crop it from both results."}};
 }
 
 }  // namespace fftscope::causes

@@ -41,41 +41,57 @@ TEST_F(Captures, KeepEverything) {
 }
 
 TEST_F(Captures, ComparedSayWhatDiffersBetweenTheEnvironments) {
-  const Study study = studied(compare_request(
-      {saved("here.h5", "fftw"), saved("there.h5", "fftw", {}, {{"library", "FFTW 9"}})}, {}));
-  EXPECT_EQ(study.verdict, Verdict::identical);
+  const Study study = answered(
+      {given_sources({saved("here.h5", "fftw"), saved("there.h5", "fftw", {}, {{"library", "FFTW 9"}})})});
+  EXPECT_EQ(study.verdict(), Verdict::identical);
   EXPECT_EQ(study.stages.size(), 5);
   EXPECT_THAT(study.notes, Contains(testing::ContainsRegex("differ in library .* against FFTW 9")));
 }
 
 TEST_F(Captures, OfDifferentExperimentsAreNeverAMismatchOrAPass) {
   const std::string here = saved("here.h5", "fftw");
-  const Study kernels = studied(compare_request({here, saved("box.h5", "fftw", {.kernel = "box:3"})}, {}));
-  EXPECT_EQ(kernels.verdict, Verdict::inconclusive);
+  const Study kernels = answered({given_sources({here, saved("box.h5", "fftw", {.kernel = "box:3"})})});
+  EXPECT_EQ(kernels.verdict(), Verdict::inconclusive);
   EXPECT_THAT(explanation(kernels), HasSubstr("kernel (gaussian:2 against box:3)"));
-  EXPECT_THAT(explanation(studied(compare_request({here, saved("other.h5", "fftw", {}, {}, 2)}, {}))),
+  EXPECT_THAT(explanation(answered({given_sources({here, saved("other.h5", "fftw", {}, {}, 2)})})),
               HasSubstr("input values"));
-  EXPECT_EQ(studied(compare_request({here, saved("wide.h5", "fftw",
-                                                 {.precision = Precision::f64, .transform = Transform::c2c})},
-                                    {}))
-                .verdict,
-            Verdict::rounding);
+  EXPECT_EQ(
+      answered({given_sources({here, saved("wide.h5", "fftw",
+                                           {.precision = Precision::f64, .transform = Transform::c2c})})})
+          .verdict(),
+      Verdict::rounding);
 }
 
 TEST_F(Captures, OfThreeMachinesNameTheOddOneOut) {
-  const Study study = studied(
-      compare_request({saved("1.h5", "fftw"), saved("2.h5", "injected:bad-bin"), saved("3.h5", "fftw")}, {}));
+  const Study study = answered(
+      {given_sources({saved("1.h5", "fftw"), saved("2.h5", "injected:bad-bin"), saved("3.h5", "fftw")})});
   EXPECT_EQ(study.odd_one_out(), 1);
   EXPECT_THAT(group_lines(study),
               ElementsAre(HasSubstr("(equal bit for bit): rounding"), HasSubstr("2.h5 (recorded): mismatch"),
                           HasSubstr("odd one out")));
 }
 
-TEST_F(Captures, SayThatTheyOverruleOptions) {
-  const std::string capture = saved("c.h5", "fftw");
-  EXPECT_THAT(compare_request({capture}, {.operation = Operation::unknown, .norm = Norm::ortho}).notes,
-              Contains(HasSubstr("were not used")));
-  EXPECT_THAT(compare_request({capture}, with_nothing_stated(nothing_stated)).notes, IsEmpty());
+TEST_F(Captures, RefuseOptionsAndAnInputThatContradictThem) {
+  const std::string capture = saved("c.h5", "fftw", plain_fft);
+  const auto asked_with = [&](const Experiment& stated) {
+    return answered({given_sources({capture}), stated});
+  };
+  EXPECT_THAT(error_of([&] { asked_with({.operation = Operation::unknown, .norm = Norm::ortho}); }),
+              HasSubstr("--norm ortho contradicts c.h5"));
+  EXPECT_EQ(asked_with({.operation = Operation::fft, .norm = Norm::backward}).verdict(), Verdict::rounding);
+  save_array(folder.path("same.npy"), noise({12, 20}, float32));
+  save_array(folder.path("other.npy"), noise({12, 20}, float32, 2));
+  EXPECT_EQ(asked_with({.input = folder.path("same.npy"), .operation = Operation::unknown}).verdict(),
+            Verdict::rounding);
+  EXPECT_THAT(
+      error_of([&] { asked_with({.input = folder.path("other.npy"), .operation = Operation::unknown}); }),
+      HasSubstr("holds its own input"));
+}
+
+TEST_F(Captures, ARunThatLacksItsOutputEarnsNoPass) {
+  Capture capture = capture_of(studied({{}, {noise({12, 20}, float32)}, {"fftw", "opencv"}, 2, true}));
+  capture.runs[1].stages.erase(Stage::output);
+  EXPECT_THAT(studied(capture_request(capture)).all_left_out(), ElementsAre(HasSubstr("has no output")));
 }
 
 TEST_F(Captures, NameNothingThatIsOpened) {

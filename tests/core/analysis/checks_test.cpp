@@ -21,7 +21,7 @@ TEST(Misbehaviour, APlanThatIdlesAfterItsFirstExecutionIsCaught) {
     EXPECT_EQ(cause_names(study), "not-written");
     EXPECT_THAT(study.causes[0].detail, HasSubstr("executions 2 and 3 of 3"));
     EXPECT_THAT(study.at_fault(), ElementsAre(1));
-    EXPECT_TRUE(passes(against_fftw("injected:idle-repeats", {Index{8} * 127}, experiment).verdict));
+    EXPECT_TRUE(passes(against_fftw("injected:idle-repeats", {Index{8} * 127}, experiment).verdict()));
   }
 }
 
@@ -79,9 +79,9 @@ TEST(Misbehaviour, EachInjectedFaultIsNamedAtTheFirstStageItSpoils) {
 TEST(Misbehaviour, AnEngineThatFailsLeavesTheOthersUsableAndNoPass) {
   const Study study = studied({{}, {noise({8, 8})}, {"fftw", "cuda:999"}});
   EXPECT_THAT(study.error(), HasSubstr("cuda:999"));
-  EXPECT_EQ(study.verdict, Verdict::inconclusive);
+  EXPECT_EQ(study.verdict(), Verdict::inconclusive);
   EXPECT_EQ(study.runs[0].stages.at(Stage::output).values.shape(), (Shape{8, 8}));
-  EXPECT_EQ(study.stages.back().sides[0].verdict, Verdict::rounding);
+  EXPECT_EQ(study.stages.back().sides[0].verdict(), Verdict::rounding);
 }
 
 TEST(Studies, StagesAreDroppedUnlessTheyAreWanted) {
@@ -98,7 +98,7 @@ TEST(Studies, CanBeCancelledAndRunAgain) {
   EXPECT_THROW(
       run_study(lab, request, stop.get_token(), {.status = [&](const std::string&) { stop.request_stop(); }}),
       Cancelled);
-  EXPECT_EQ(run_study(lab, request).verdict, Verdict::identical);
+  EXPECT_EQ(run_study(lab, request).verdict(), Verdict::identical);
 }
 
 TEST(Studies, NeitherCancellingNorQuittingWaitsForAnEngineThatIsStuck) {
@@ -130,16 +130,17 @@ TEST(Drift, GrowsWithinWhatRoundingCanAccumulate) {
                                 .iterations = 100},
                                {noise({16, 16, 16}, float32)},
                                {"fftw", "reference"}});
-  EXPECT_EQ(study.verdict, Verdict::rounding);
-  ASSERT_EQ(study.drift.errors[0].size(), 100);
-  EXPECT_GT(study.drift.errors[0].back(), 5 * study.drift.errors[0].front());
-  EXPECT_NEAR(study.drift.limits.back() / study.drift.limits.front(), 100, 1);
+  EXPECT_EQ(study.verdict(), Verdict::rounding);
+  const std::vector<StepResult>& rounds = study.timeline.steps;
+  ASSERT_EQ(rounds.size(), 100);
+  EXPECT_GT(rounds.back().measure.errors[0], 5 * rounds.front().measure.errors[0]);
+  EXPECT_NEAR(rounds.back().measure.limit / rounds.front().measure.limit, 100, 1);
 }
 
 TEST(Drift, NamesTheFirstRoundThatFails) {
   const Study study =
       against_fftw("injected:unnormalised", {16}, {.operation = Operation::roundtrip, .iterations = 5});
-  EXPECT_EQ(study.drift.first_failing_round, 1);
+  EXPECT_THAT(explanation(study), HasSubstr("It first fails in round 1."));
   EXPECT_THAT(study.causes.at(0).detail, HasSubstr("× 16"));
   EXPECT_EQ(cause_names(against_fftw("injected:idle-repeats", {163},
                                      {.operation = Operation::roundtrip, .iterations = 3})),
@@ -185,6 +186,9 @@ TEST(Sweeps, CountARefusedSizeAsNeitherPassNorFailure) {
   const Sweep sweep = run_sweep(lab, {"opencv", {{1000003}}, {Transform::r2c}, {Precision::f32}});
   EXPECT_EQ(sweep.verdict(), Verdict::inconclusive);
   EXPECT_THAT(sweep.csv(), HasSubstr("refused"));
+  const Sweep half = run_sweep(lab, {"opencv", {{64}, {1000003}}, {Transform::r2c}, {Precision::f32}});
+  EXPECT_EQ(half.verdict(), Verdict::inconclusive);
+  EXPECT_THAT(half.left_out(), ElementsAre("The engine refused 1 transform."));
 }
 
 TEST(KnownDefects, SayWhetherARunMeetsTheTrigger) {
@@ -200,11 +204,15 @@ TEST(KnownDefects, SayWhetherARunMeetsTheTrigger) {
   EXPECT_THAT(defect_warnings({{"library", "cuFFT 11.0.0"}}, {{.sizes = {1001472}}}), IsEmpty());
 }
 
-TEST(Bench, RecordsThatFftwUsedWisdom) {
+TEST(Bench, MeasuresItsOwnPlansAndLeavesNoTraceInLaterOnes) {
+  const Problem problem(plain_fft, {noise({96, 160}, float32)});
+  const auto estimated = [&] { return FftwPlan(problem.plans().front(), Width::f32).description(); };
+  const std::string before = estimated();
   Lab lab;
-  const BenchResult result = run_bench(lab, "fftw", {{}, {noise({6, 10}, float32)}}, 3);
-  EXPECT_EQ(result.provenance.at("planner"), "wisdom");
+  const BenchResult result = run_bench(lab, "fftw", problem, 3);
+  EXPECT_EQ(result.provenance.at("planner"), "measure");
   EXPECT_GT(result.timings.execute, 0);
+  EXPECT_EQ(estimated(), before);
 }
 
 }  // namespace

@@ -35,12 +35,12 @@ TEST(Conventions, NoCorrectPairIsAMismatch) {
     const DrawnTransform drawn = draw_transform(dice);
     const auto pair = correct_pair(drawn);
     const Study with_input = judged_unaided(lab, pair, drawn.input);
-    EXPECT_TRUE(passes(with_input.verdict)) << trial << ": " << drawn.description() << "\n"
-                                            << study_text(with_input);
+    EXPECT_TRUE(passes(with_input.verdict())) << trial << ": " << drawn.description() << "\n"
+                                              << study_text(with_input);
     const Study alone = judged_unaided(lab, pair, {});
-    EXPECT_NE(alone.verdict, Verdict::mismatch) << trial << ": " << drawn.description() << "\n"
-                                                << study_text(alone);
-    inconclusive_alone += alone.verdict == Verdict::inconclusive ? 1 : 0;
+    EXPECT_NE(alone.verdict(), Verdict::mismatch) << trial << ": " << drawn.description() << "\n"
+                                                  << study_text(alone);
+    inconclusive_alone += alone.verdict() == Verdict::inconclusive ? 1 : 0;
   }
   EXPECT_LT(inconclusive_alone, drawn_pairs / 50);
   fmt::print("conventions: without the input, {} of {} correct pairs are inconclusive\n", inconclusive_alone,
@@ -92,9 +92,13 @@ TEST(Conventions, APlantedFaultGetsNoWrongNameAndNoWrongSide) {
     const Study study = judged_unaided(lab, pair, drawn.input);
     SCOPED_TRACE(fmt::format("{}: {} in side {} of {}\n{}", trial, name_of(fault.kind), faulty,
                              drawn.description(), study_text(study)));
-    ASSERT_EQ(study.verdict, Verdict::mismatch);
-    EXPECT_THAT(cause_names(study), testing::AnyOf(name_of(fault.kind), "unknown"));
-    named += cause_names(study) == name_of(fault.kind) ? 1 : 0;
+    ASSERT_EQ(study.verdict(), Verdict::mismatch);
+    // One wrong element can happen to be the zero bin or the Nyquist bin.
+    const std::string names = cause_names(study);
+    const bool is_special_bin =
+        fault.kind == CauseKind::isolated && (names == "zero-frequency" || names == "nyquist");
+    EXPECT_TRUE(names == name_of(fault.kind) || names == "unknown" || is_special_bin) << names;
+    named += names == name_of(fault.kind) || is_special_bin ? 1 : 0;
     // Such a fault can turn a result into exactly that of another convention. Then no side is called wrong.
     if (study.blame != Study::Blame::by_measurement) {
       EXPECT_THAT(fault.kind, testing::AnyOf(CauseKind::conjugate, CauseKind::shift));

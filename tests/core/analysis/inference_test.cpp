@@ -1,16 +1,11 @@
-#include <fftw3.h>
 
 #include "core/analysis/command_line.hpp"
-#include "core/fftscope.hpp"
 #include "tests/support/direct.hpp"
+#include "tests/support/dumps.hpp"
 #include "tests/support/studies.hpp"
 
 namespace fftscope::test {
 namespace {
-
-Array scaled(const Array& values, double factor) {
-  return mapped(values, [factor](Complex value, Index /*i*/) { return value * factor; });
-}
 
 class Inference : public testing::Test {
  protected:
@@ -35,9 +30,9 @@ TEST_F(Inference, AConventionHidesNoBug) {
 }
 
 TEST_F(Inference, ABufferThatStillHoldsTheInputDoesNotPass) {
-  EXPECT_EQ(studied({nothing_stated, {input}, {file_run("a", input)}}).verdict, Verdict::inconclusive);
-  EXPECT_EQ(judged(input, input).verdict, Verdict::inconclusive);
-  EXPECT_TRUE(passes(judged(input, input, {.operation = Operation::roundtrip}).verdict));
+  EXPECT_EQ(studied({nothing_stated, {input}, {file_run("a", input)}}).verdict(), Verdict::inconclusive);
+  EXPECT_EQ(judged(input, input).verdict(), Verdict::inconclusive);
+  EXPECT_TRUE(passes(judged(input, input, {.operation = Operation::roundtrip}).verdict()));
 }
 
 TEST_F(Inference, WhatIsStatedIsNeverOverruled) {
@@ -66,16 +61,17 @@ TEST_F(Inference, ThePlainestConventionWinsAndEqualOnesBlameNoSide) {
 TEST_F(Inference, AnInputThatFitsNothingIsSetAsideAndNotAskedForAgain) {
   const Array other = noise({5, 33}, complex64, 7);
   const Study agreeing = judged(other, jittered(other));
-  EXPECT_EQ(agreeing.verdict, Verdict::inconclusive);
+  EXPECT_EQ(agreeing.verdict(), Verdict::inconclusive);
   EXPECT_THAT(explanation(agreeing), HasSubstr("No single transform of the input gives either result"));
   EXPECT_EQ(cause_names(judged(other, with_element(other, 9, 40))), "isolated");
-  EXPECT_THAT(study_text(judged(other, noise({5, 33}, complex64, 8))), Not(HasSubstr("--input")));
+  EXPECT_THAT(study_text(judged(other, noise({5, 33}, complex64, 8))),
+              Not(HasSubstr("settle it with --input")));
 }
 
 TEST_F(Inference, AFactorThatBothShareIsAHintUnlessEverythingIsStated) {
   const Array with_spacing = scaled(plain, 0.013);
   const Study open = judged(with_spacing, jittered(with_spacing), {.operation = Operation::fft});
-  EXPECT_EQ(open.verdict, Verdict::inconclusive);
+  EXPECT_EQ(open.verdict(), Verdict::inconclusive);
   EXPECT_THAT(open.notes, Contains(HasSubstr("× 0.013")));
   const Experiment everything{.operation = Operation::fft, .axes = {0, 1}, .norm = Norm::backward};
   EXPECT_EQ(cause_names(judged(with_spacing, jittered(with_spacing), everything)), "scale");
@@ -85,9 +81,9 @@ TEST_F(Inference, OneResultIsJudgedByItsInput) {
   const auto alone = [&](const Array& result) {
     return studied({nothing_stated, {input}, {file_run("a", result)}});
   };
-  EXPECT_EQ(alone(ortho).verdict, Verdict::rounding);
+  EXPECT_EQ(alone(ortho).verdict(), Verdict::rounding);
   EXPECT_EQ(cause_names(alone(with_element(ortho, 47, 9))), "isolated");
-  EXPECT_EQ(alone(noise({12, 20}, complex64, 5)).verdict, Verdict::inconclusive);
+  EXPECT_EQ(alone(noise({12, 20}, complex64, 5)).verdict(), Verdict::inconclusive);
 }
 
 TEST_F(Inference, ABufferThatStillHoldsTheInputIsNoRoundTrip) {
@@ -120,7 +116,7 @@ TEST_F(Inference, PairsOfRealNumbersAreReadAsComplex) {
   const auto as_pairs = [](const Array& values) { return as_components(values).reshaped({12, 20, 2}); };
   const Study study = compared(as_pairs(ortho), as_pairs(jittered(ortho)),
                                {.input = "x.npy", .operation = Operation::unknown}, {as_pairs(input)});
-  EXPECT_EQ(study.verdict, Verdict::rounding);
+  EXPECT_EQ(study.verdict(), Verdict::rounding);
   EXPECT_THAT(study.assumed, Contains("--input x.npy::complex"));
   const Array swapped = mapped(ortho, [](Complex value, Index /*i*/) { return std::conj(value); });
   EXPECT_EQ(cause_names(compared(as_pairs(ortho), as_pairs(swapped))), "conjugate");
@@ -136,45 +132,48 @@ TEST_F(Inference, AGuessIsNotSavedAsAStatement) {
   EXPECT_EQ(studied(capture_request(read_capture(folder.path("pair.h5")))).assumed, study.assumed);
 }
 
-TEST_F(Inference, TheLibraryTakesItsDefaultKernelOnlyIfTheResultsShowIt) {
-  const Array rows = made({.operation = Operation::fft, .axes = {1}});
-  const Answer answer = compare(rows, jittered(rows), {.axes = {1}}, {.input = input});
-  EXPECT_TRUE(answer.passed()) << answer.text;
-  EXPECT_THAT(answer.assumed, Contains("--op fft"));
-  const Array blurred = made({});
-  EXPECT_TRUE(compare(blurred, jittered(blurred), {.kernel = "gaussian:2"}, {.input = input}).passed());
-  const Array other = noise({12, 20}, complex64, 4);
-  EXPECT_EQ(compare(other, other, {}, {.input = input}).verdict, Verdict::inconclusive);
+TEST_F(Inference, AFloat32StepInAFloat64ProgramIsAFaultUnlessItIsStated) {
+  const Array wide = noise({12, 20}, complex128);
+  const Array right = computed(plain_fft, {wide}).with_meaning({});
+  const Array narrow =
+      converted(computed(plain_fft, {converted(wide, complex64)}), complex128).with_meaning({});
+  EXPECT_EQ(cause_names(compared(right, narrow, nothing_stated, {wide})), "reduced-precision");
+  EXPECT_EQ(compared(right, narrow, {.operation = Operation::unknown, .precision = Precision::f32}, {wide})
+                .verdict(),
+            Verdict::rounding);
 }
 
-TEST_F(Inference, TheLibraryKeepsTheDomainOfAKernelArray) {
-  const Array transfer = noise({12, 20}, complex64, 3);
-  const Array product = mapped(plain, [&](Complex value, Index i) { return value * transfer[i]; });
-  const Array filtered = converted(direct_dft(product, 2, Direction::inverse), complex64);
-  EXPECT_TRUE(compare(filtered, filtered, {.kernel_domain = Domain::frequency}, {input, transfer}).passed());
-}
-
-TEST(Library, TakesTheComplexTypesOfFftwAndCuda) {
-  struct Float2 {
-    float x, y;
+TEST_F(Inference, TheDigitsOfAPrintedInputAreAllowedFor) {
+  const Array printed =
+      mapped(input, [](Complex value, Index /*i*/) {
+        return Complex(std::round(value.real() * 1e4), std::round(value.imag() * 1e4)) / 1e4;
+      }).with_meaning({.stored_as = "text", .printed = PrintedDigits{5, 4}});
+  const auto verdict_with = [&](const Array& b) {
+    return compared(plain, b, nothing_stated, {printed}).verdict();
   };
-  const fftwf_complex from_fftw[2] = {{1, 2}, {3, 4}};  // NOLINT(modernize-avoid-c-arrays)
-  const std::array<Float2, 2> from_cuda{{{1, 2}, {3, 4}}};
-  EXPECT_EQ(compare(&from_fftw[0], from_cuda.data(), {2}).verdict, Verdict::identical);
-  EXPECT_EQ(Array::copy_of(&from_fftw[0], {2})[1], Complex(3, 4));
+  EXPECT_EQ(verdict_with(jittered(plain)), Verdict::rounding);
+  EXPECT_EQ(verdict_with(scaled(plain, 1.01)), Verdict::mismatch);
+  // The digits excuse a distance from the reference, but none between the results.
+  EXPECT_EQ(verdict_with(scaled(plain, 1.00003)), Verdict::inconclusive);
 }
 
-TEST(Library, NeverTouchesTheCallersOwnFftw) {
-  const auto wisdom = [] {
-    const std::unique_ptr<char, void (*)(void*)> text(fftw_export_wisdom_to_string(), fftw_free);
-    return std::string(text.get());
+TEST_F(Inference, AnApproximateMethodPassesWithinItsToleranceAndHasItsCausesNamed) {
+  const Array approximate = disturbed(plain, 1e-4);
+  const auto within = [&](const Array& b, double tolerance) {
+    return judged(plain, b, {.operation = Operation::unknown, .tolerance = tolerance});
   };
-  fftw_forget_wisdom();
-  const std::string before = wisdom();
-  const Array input = noise({64, 48}, float32);
-  const Array result = computed({.operation = Operation::fft}, {input});
-  ASSERT_TRUE(compare(result, jittered(result), {.operation = Operation::fft}, {input}).passed());
-  EXPECT_EQ(wisdom(), before);
+  EXPECT_EQ(within(approximate, 3e-4).verdict(), Verdict::rounding);
+  EXPECT_EQ(within(approximate, 3e-4).limits().source, LimitSource::tolerance);
+  EXPECT_THAT(within(approximate, 3e-5).at_fault(), ElementsAre(1));
+  EXPECT_EQ(headline(within(approximate, 0)), "Mismatch: B is not exact.");
+  EXPECT_THAT(within(approximate, 0).causes.at(0).advice, HasSubstr("--tolerance"));
+  EXPECT_EQ(compared(plain, approximate, {.operation = Operation::unknown, .tolerance = 3e-5}).verdict(),
+            Verdict::mismatch);
+  EXPECT_THAT(error_of([&] { within(approximate, 0.5); }), HasSubstr("would pass bugs"));
+
+  const Study rolled_too = compared(plain, rolled(approximate, {6, 10}));
+  EXPECT_EQ(cause_names(rolled_too), "shift");
+  EXPECT_THAT(study_text(rolled_too), HasSubstr("is left, which is more than rounding"));
 }
 
 }  // namespace

@@ -30,6 +30,9 @@ INSTANTIATE_TEST_SUITE_P(Causes, InjectedFault, testing::ValuesIn(named_faults()
 INSTANTIATE_TEST_SUITE_P(OtherConventions, InjectedFault, testing::ValuesIn(convention_faults()),
                          testing::PrintToStringParamName());
 
+INSTANTIATE_TEST_SUITE_P(SpectralCode, InjectedFault, testing::ValuesIn(spectral_faults()),
+                         testing::PrintToStringParamName());
+
 std::string first_detail(const Array& a, const Array& b) { return compared(a, b).causes.at(0).detail; }
 
 TEST(Causes, AreToldInTheUsersTerms) {
@@ -38,6 +41,9 @@ TEST(Causes, AreToldInTheUsersTerms) {
               HasSubstr("B is A × 6144, which is N"));
   EXPECT_THAT(first_detail(a, mapped(a, [](Complex value, Index /*i*/) { return value / 96.0; })),
               HasSubstr("length of one axis"));
+  EXPECT_THAT(first_detail(a, scaled(a, full_turn * full_turn)), HasSubstr("which is 4π²"));
+  const Array wide = noise({64, 96}, complex128);
+  EXPECT_THAT(first_detail(wide, scaled(wide, 1 - 2.24e-8)), HasSubstr("× (1 - 2.24e-8)"));
   EXPECT_THAT(first_detail(a, rolled(a, {32, 48})), HasSubstr("[32, 48], which is an fftshift"));
   EXPECT_THAT(first_detail(a, rolled(a, {0, -1})), HasSubstr("[0, -1], which is one pixel"));
   EXPECT_THAT(first_detail(a, with_element(a, 200, 9)), HasSubstr("only at [2, 8]"));
@@ -62,8 +68,8 @@ TEST(Causes, SymmetricDataSaysThatSeveralFit) {
 
 TEST(Causes, AWrongZeroBinIsNotATinyScale) {
   const Array spectrum = computed({.operation = Operation::fft}, {photograph({64, 64})});
-  EXPECT_EQ(cause_names(compared(spectrum, with_element(jittered(spectrum), 0, spectrum[0] * 1.00002))),
-            "isolated");
+  EXPECT_EQ(cause_names(compared(spectrum, with_element(jittered(spectrum), 0, spectrum[0] * 1.005))),
+            "zero-frequency");
 }
 
 TEST(Causes, AScaleIsFoundWhenHalfTheArrayIsFiller) {
@@ -81,7 +87,7 @@ TEST(Causes, ABadElementOnAnEdgeIsNotAShift) {
 TEST(Causes, TinyUnrelatedArraysGetNoName) {
   for (Index size = 1; size < 40; ++size) {
     for (const ElementType type : {float32, complex64})
-      EXPECT_EQ(cause_names(compared(noise({size}, type, size), noise({size}, type, 99))), "unknown") << size;
+      EXPECT_EQ(cause_names(compared(noise({size}, type, size), noise({size}, type, 99))), "") << size;
   }
 }
 
@@ -89,7 +95,7 @@ TEST(Causes, TheUndoLeavesTwoArraysThatPass) {
   const Array a = noise({20, 30});
   const Study study = compared(a, rolled(jittered(a), {3, 7}));
   ASSERT_TRUE(study.undone.has_value());
-  EXPECT_EQ(compared(study.undone->expected, study.undone->actual).verdict, Verdict::rounding);
+  EXPECT_EQ(compared(study.undone->expected, study.undone->actual).verdict(), Verdict::rounding);
 }
 
 TEST(Causes, TheSearchCanBeCancelled) {

@@ -277,10 +277,10 @@ std::vector<NamedFault> named_faults() {
       {"ConjugateAndTransposed", "conjugate+transposed", applying(then(conjugated, turned), 2)},
       {"ShiftAndTransposed", "shift+transposed", applying(then(rolled_somehow, turned), 2)},
       {"ReversedAndBadBins", "isolated+reversed", applying(then(mirrored, with_bad_bins))},
-      {"Unrelated", "unknown", applying([](const Array& v, Dice& dice) {
+      {"Unrelated", "", applying([](const Array& v, Dice& dice) {
          return noise(v.shape(), v.type(), dice.between(1000, 2000));
        })},
-      {"AnotherPicture", "unknown",
+      {"AnotherPicture", "",
        [](Dice& dice) {
          const Shape shape = uneven_shape(dice);
          const Experiment experiment{.operation = dice.pick({Operation::fft, Operation::roundtrip}),
@@ -288,7 +288,7 @@ std::vector<NamedFault> named_faults() {
          return Injection{computed(experiment, {photograph(shape, float32, 1)}),
                           computed(experiment, {photograph(shape, float32, 2)})};
        }},
-      {"AnotherKernel", "unknown", [](Dice& dice) {
+      {"AnotherKernel", "filter", [](Dice& dice) {
          const Array input = noise(uneven_shape(dice, 1, 2), float32);
          return Injection{computed({.kernel = "gaussian:1"}, {input}),
                           computed({.kernel = "gaussian:2"}, {input})};

@@ -24,5 +24,6 @@ inline std::ostream& operator<<(std::ostream& out, const NamedFault& fault) { re
 
 std::vector<NamedFault> named_faults();
 std::vector<NamedFault> convention_faults();
+std::vector<NamedFault> spectral_faults();
 
 }  // namespace fftscope::test

@@ -64,7 +64,7 @@ TEST_F(CudaGpu, HalfPrecisionRaisesNoAlarmAndIsReallyHalf) {
         random, [mean = dice.pick({0.0, 0.02})](Complex value, Index /*i*/) { return 0.01 * value + mean; });
     const Study study = run_study(lab, {experiment, {input}, {"cuda:0", "reference"}});
     ASSERT_EQ(study.error(), "");
-    ASSERT_TRUE(passes(study.verdict))
+    ASSERT_TRUE(passes(study.verdict()))
         << format_shape(shape) << experiment_to_json(experiment) << study_text(study);
     const Assessment& error = *study.stages.back().sides.front().assessment;
     EXPECT_GT(error.difference.relative_l2(), 0.05 * study.format.unit_roundoff());

@@ -17,7 +17,7 @@ TEST(CaptureFormat1, TheRecordedGpuRunStaysReadable) {
 
   Request request = capture_request(capture);
   request.sides.emplace_back("fftw");
-  EXPECT_EQ(studied(request).verdict, Verdict::rounding);
+  EXPECT_EQ(studied(request).verdict(), Verdict::rounding);
 }
 
 }  // namespace

@@ -76,8 +76,8 @@ TEST_F(TextFiles, RememberTheirDigits) {
   EXPECT_DOUBLE_EQ(read("1.25e+06 3.10e-03").meaning().printed->half_unit(1.25e6), 5e3);
   EXPECT_FALSE(read("1 2 3").meaning().printed.has_value());
   const Array exact = array_of({3}, {1.2504, 310.0003, -7.1});
-  EXPECT_EQ(compared(read("1.250 310.000 -7.100"), exact).verdict, Verdict::rounding);
-  EXPECT_NE(compared(read("1.252 310.000 -7.100"), exact).verdict, Verdict::rounding);
+  EXPECT_EQ(compared(read("1.250 310.000 -7.100"), exact).verdict(), Verdict::rounding);
+  EXPECT_NE(compared(read("1.252 310.000 -7.100"), exact).verdict(), Verdict::rounding);
 }
 
 }  // namespace

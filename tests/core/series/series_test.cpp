@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
-#include "core/fftscope.hpp"
+#include "core/analysis/report.hpp"
 #include "core/io/load.hpp"
+#include "core/series/dump_folders.hpp"
 #include "core/series/dump_order.hpp"
-#include "core/series/series_report.hpp"
+#include "core/series/series_study.hpp"
 #include "core/series/series_wording.hpp"
 #include "tests/support/dumps.hpp"
 
@@ -13,17 +14,19 @@ namespace {
 class Dumps : public testing::Test {
  protected:
   /// A against a side whose relative error at each step is `error(step)`.
-  SeriesStudy judged_with(const std::function<double(int)>& error, int steps = 40) {
+  Study judged_with(const std::function<double(int)>& error, int steps = 40) {
     write_dumps(folder.path("a"), steps, state_at);
     write_dumps(folder.path("b"), steps, [&](int step) { return disturbed(state_at(step), error(step)); });
     return judged();
   }
 
-  SeriesStudy judged(DumpFolders folders = {}, const Timeline& earlier = {}) {
-    folders.sides = {folder.path("a"), folder.path("b")};
-    return study_series(lab, series_of_dumps(folders), {}, {}, earlier);
+  Study judged(CompareRequest request = {}) {
+    if (request.results.empty()) request.results = given_sources({folder.path("a"), folder.path("b")});
+    return compare(lab, request);
   }
 
+  /// The rounding of a few dozen steps, all within the bounds of one transform.
+  static double slight(int step) { return 5e-8 * step; }
   static double steady(int step) { return 5e-7 * step; }
 
   TempFolder folder;
@@ -31,37 +34,41 @@ class Dumps : public testing::Test {
 };
 
 TEST_F(Dumps, SteadyGrowthIsNeverABug) {
-  const SeriesStudy series = judged_with(steady);
-  EXPECT_EQ(series.timeline.verdict, Verdict::rounding);
+  const Study series = judged_with(steady);
+  EXPECT_EQ(series.verdict(), Verdict::inconclusive);
+  EXPECT_THAT(explanation(series), AllOf(HasSubstr("float64 run"),
+                                         HasSubstr("largest relative difference of all is 2e-5, at 40.npy")));
   EXPECT_EQ(series.timeline.growth, Growth::steady);
   EXPECT_NEAR(series.timeline.steps.back().measure.difference, 2e-5, 5e-6);
+  EXPECT_EQ(judged_with(slight).verdict(), Verdict::rounding);
+
   // A gain that grows from rounding to a tenth would be a proved scale in any one pair.
   write_dumps(folder.path("b"), 40, [](int step) {
     return mapped(state_at(step),
                   [&](Complex value, Index /*i*/) { return value * (1 + 4e-8 * std::pow(step, 4)); });
   });
-  EXPECT_EQ(judged().timeline.verdict, Verdict::inconclusive);
-  EXPECT_THAT(judged().study.causes, IsEmpty());
+  EXPECT_EQ(judged().verdict(), Verdict::inconclusive);
+  EXPECT_THAT(judged().causes, IsEmpty());
 }
 
 TEST_F(Dumps, ExponentialGrowthIsTheProblemsOwnHoweverFarApartTheDumps) {
   for (const double factor : {1.5, 5.0, 30.0, 300.0}) {
-    const SeriesStudy series =
+    const Study series =
         judged_with([&](int step) { return std::min(1.0, 1e-7 * std::pow(factor, std::max(0, step - 8))); });
-    EXPECT_EQ(series.timeline.verdict, Verdict::inconclusive) << factor;
+    EXPECT_EQ(series.verdict(), Verdict::inconclusive) << factor;
     if (factor < 10) {
       EXPECT_EQ(series.timeline.growth, Growth::exponential);
-      EXPECT_THAT(explanation(series), HasSubstr("the problem itself amplifies rounding"));
+      EXPECT_THAT(explanation(series), HasSubstr("a problem amplifies rounding"));
     }
   }
 }
 
 TEST_F(Dumps, AJumpIsAMismatchAtItsStepAndStaysOne) {
-  const SeriesStudy series = judged_with([](int step) { return step < 23 ? steady(step) : 1e-3; });
+  const Study series = judged_with([](int step) { return step < 23 ? steady(step) : 1e-3; });
   EXPECT_EQ(series.timeline.deciding_step().name, "23.npy");
   EXPECT_EQ(series.timeline.growth, Growth::jump);
   EXPECT_EQ(std::ranges::count(series.timeline.steps, Verdict::mismatch, &StepResult::verdict), 18);
-  EXPECT_THAT(series.study.causes.at(0).advice, HasSubstr("between 22.npy and 23.npy"));
+  EXPECT_THAT(series.causes.at(0).advice, HasSubstr("between 22.npy and 23.npy"));
   EXPECT_THAT(html_report(series, ""), HasSubstr("First jump: 23.npy"));
 }
 
@@ -70,8 +77,12 @@ TEST_F(Dumps, AJumpIsDiagnosedWithTheRoundingThatHasGrownBeforeIt) {
   write_dumps(folder.path("b"), 40, [](int step) {
     return rolled(disturbed(state_at(step), steady(step)), {0, step < 35 ? 0 : 1});
   });
-  EXPECT_EQ(cause_names(judged().study), "shift");
-  EXPECT_EQ(judged({.accepted = {CauseKind::shift}}).timeline.verdict, Verdict::rounding);
+  EXPECT_EQ(cause_names(judged()), "shift");
+  EXPECT_EQ(judged({.accepted = {CauseKind::shift}}).verdict(), Verdict::inconclusive);
+  write_dumps(folder.path("b"), 40, [](int step) {
+    return rolled(disturbed(state_at(step), slight(step)), {0, step < 35 ? 0 : 1});
+  });
+  EXPECT_EQ(judged({.accepted = {CauseKind::shift}}).verdict(), Verdict::rounding);
 }
 
 TEST_F(Dumps, AValueThatCrossesAThresholdIsNoBug) {
@@ -79,13 +90,13 @@ TEST_F(Dumps, AValueThatCrossesAThresholdIsNoBug) {
   write_dumps(folder.path("b"), 20, [](int step) {
     return with_element(disturbed(state_at(step), steady(step)), 77, step < 12 ? 0.1 : 0);
   });
-  const SeriesStudy series = judged();
-  EXPECT_EQ(series.timeline.verdict, Verdict::inconclusive);
+  const Study series = judged();
+  EXPECT_EQ(series.verdict(), Verdict::inconclusive);
   EXPECT_THAT(explanation(series), AllOf(HasSubstr("12.npy"), HasSubstr("threshold")));
   write_dumps(folder.path("b"), 20, [](int step) {
     return with_element(disturbed(state_at(step), steady(step)), 77, step < 12 ? 0.1 : 1e4);
   });
-  EXPECT_EQ(cause_names(judged().study), "isolated");
+  EXPECT_EQ(cause_names(judged()), "isolated");
 }
 
 TEST_F(Dumps, AResidualThatCollapsesIsNoJump) {
@@ -95,7 +106,7 @@ TEST_F(Dumps, AResidualThatCollapsesIsNoJump) {
   write_dumps(folder.path("a"), 20, residual);
   write_dumps(folder.path("b"), 20,
               [&](int step) { return disturbed(residual(step), step < 15 ? 1e-6 : 1e-3); });
-  EXPECT_EQ(judged().timeline.verdict, Verdict::inconclusive);
+  EXPECT_EQ(judged().verdict(), Verdict::inconclusive);
 }
 
 TEST_F(Dumps, EachQuantityIsFollowedOnItsOwn) {
@@ -111,45 +122,85 @@ TEST_F(Dumps, EachQuantityIsFollowedOnItsOwn) {
         pattern);
   }
   const Timeline timeline = judged().timeline;
-  EXPECT_EQ(timeline.verdict, Verdict::mismatch);
+  EXPECT_EQ(timeline.worst, Verdict::mismatch);
   EXPECT_EQ(timeline.deciding_step().name, "it14-guess.npy");
 }
 
 TEST_F(Dumps, MissingAndUnreadableDumpsNeverPassAndTheRestAreJudged) {
-  judged_with(steady, 12);
+  judged_with(slight, 12);
   for (const char* side : {"a/", "b/"}) {
-    folder.write(side + std::string("log.txt"), side[0] == 'a' ? "1.5\n" : "0.2\n");
+    folder.write(side + std::string("log.txt"), side[0] == 'a' ? "time 1.5\n" : "time 0.2\n");
     folder.write(side + std::string("notes.txt"), "Made on the cluster.\n");
   }
-  EXPECT_EQ(judged().timeline.verdict, Verdict::rounding);
-  EXPECT_THAT(series_text(judged()), AllOf(HasSubstr("log.txt"), HasSubstr("notes.txt")));
+  EXPECT_EQ(judged().verdict(), Verdict::rounding);
+  EXPECT_THAT(study_text(judged()), AllOf(HasSubstr("log.txt"), HasSubstr("notes.txt")));
   for (const char* name : {"b/3.npy", "b/11.npy", "b/12.npy"}) std::filesystem::remove(folder.path(name));
   folder.write("b/5.npy", folder.read("b/5.npy").substr(0, 300));
-  const SeriesStudy series = judged();
-  EXPECT_EQ(series.timeline.verdict, Verdict::inconclusive);
+  const Study series = judged();
+  EXPECT_EQ(series.verdict(), Verdict::inconclusive);
   EXPECT_THAT(explanation(series),
               AllOf(HasSubstr("B stops after 10.npy, and lacks the last 2 of 12 dumps. B also lacks 3.npy."),
                     HasSubstr("5.npy"), HasSubstr("The other 8 dumps pass.")));
   save_array(folder.path("b/10.npy"), noise(state_at(1).shape()));
-  EXPECT_EQ(judged().timeline.verdict, Verdict::mismatch);
+  EXPECT_EQ(judged().verdict(), Verdict::mismatch);
 }
 
 TEST_F(Dumps, AJobsLogIsPassedOverAndAnArrayCalledLogIsNot) {
-  judged_with(steady, 12);
+  judged_with(slight, 12);
   folder.write("a/slurm-123.out", "Started on node 7.\n");
   folder.write("b/slurm-124.out", "Started on node 9.\n");
-  EXPECT_EQ(judged().timeline.verdict, Verdict::rounding);
+  EXPECT_EQ(judged().verdict(), Verdict::rounding);
   save_array(folder.path("a/log.npy"), state_at(1));
   save_array(folder.path("b/log.npy"), rolled(state_at(1), Shape(state_at(1).rank(), 1)));
-  EXPECT_EQ(judged().timeline.verdict, Verdict::mismatch);
+  EXPECT_EQ(judged().verdict(), Verdict::mismatch);
+}
+
+TEST_F(Dumps, WhateverMightBeAResultIsJudgedOrNamed) {
+  namespace fs = std::filesystem;
+  const auto in_both = [&](const std::string& name,
+                           const std::function<void(const std::string&, int)>& make) {
+    for (const char* side : {"a", "b"}) fs::remove_all(folder.path(side));
+    judged_with(slight, 2);
+    for (const int side : {0, 1}) make((side == 0 ? "a/" : "b/") + name, side);
+    const Study series = judged();
+    EXPECT_FALSE(passes(series.verdict())) << name;
+    EXPECT_THAT(explanation(series), HasSubstr(name));
+  };
+  in_both("steps/1.npy", [&](const std::string& name, int side) {
+    write_dumps(fs::path(folder.path(name)).parent_path(), 1,
+                [=](int step) { return state_at(step + side); });
+  });
+  in_both("link.npy",
+          [&](const std::string& name, int /*side*/) { fs::create_symlink("gone.npy", folder.path(name)); });
+  in_both("log.txt", [&](const std::string& name, int side) {
+    folder.write(name, side == 0 ? "1.5 2.5\n3.5 4.5\n" : "1.5 2.5\n3.5 9.5\n");
+  });
+  in_both("spectrum.txt",
+          [&](const std::string& name, int /*side*/) { folder.write(name, "1.500\n********\n0.500\n"); });
+  in_both("out.hdr", [&](const std::string& name, int side) {
+    folder.write(name, "#?RADIANCE\n" + std::string(side + 9, '\0'));
+  });
+}
+
+TEST_F(Dumps, ASmallEarlyDoubtHidesNoLaterError) {
+  const Study series = judged_with([](int step) { return step < 3 ? 1e-5 : 0.16; }, 4);
+  EXPECT_THAT(explanation(series), AllOf(HasSubstr("1.npy"), HasSubstr("0.16")));
+}
+
+TEST_F(Dumps, ANanHasNoFiniteDifference) {
+  judged_with(slight, 8);
+  save_array(folder.path("b/7.npy"), with_element(state_at(7), 3, NAN));
+  const Study series = judged();
+  EXPECT_EQ(cause_names(series), "non-finite");
+  EXPECT_TRUE(std::isnan(series.timeline.deciding_step().measure.difference));
 }
 
 TEST_F(Dumps, OnlyWhatChangedIsMeasuredAgain) {
-  const Timeline earlier = judged_with(steady, 12).timeline;
+  const Timeline earlier = judged_with(slight, 12).timeline;
   save_array(folder.path("b/4.npy"), state_at(4));
-  Series series = series_of_dumps({{folder.path("a"), folder.path("b")}});
+  Timeline series = list_dumps({given_sources({folder.path("a"), folder.path("b")})});
   std::vector<std::string> loaded;
-  series.load = [&, load = series.load](const Series::Step& step) {
+  series.load = [&, load = series.load](const Step& step) {
     loaded.push_back(step.name);
     return load(step);
   };
@@ -164,13 +215,14 @@ TEST_F(Dumps, AReferenceTellsTheSideAndHidesNoJump) {
   };
   judged_with([](int step) { return step < 23 ? steady(step) : 2e-3; });
   write_exact(5e-7);
-  Answer answer = compare_folders(folder.path("b"), folder.path("a"), folder.path("exact"));
-  EXPECT_EQ(answer.first_mismatch, "23.npy");
-  EXPECT_THAT(answer.at_fault, ElementsAre(0));
+  const CompareRequest request{.results = given_sources({folder.path("b"), folder.path("a")}),
+                               .reference = {folder.path("exact")}};
+  EXPECT_EQ(judged(request).timeline.deciding_step().name, "23.npy");
+  EXPECT_THAT(judged(request).at_fault(), ElementsAre(0));
   write_exact(3e-5);
-  answer = compare_folders(folder.path("b"), folder.path("a"), folder.path("exact"));
-  EXPECT_EQ(answer.first_mismatch, "23.npy");
-  EXPECT_THAT(answer.at_fault, IsEmpty());
+  EXPECT_EQ(judged(request).verdict(), Verdict::mismatch);
+  EXPECT_EQ(judged(request).timeline.deciding_step().name, "23.npy");
+  EXPECT_THAT(judged(request).at_fault(), IsEmpty());
 }
 
 TEST_F(Dumps, NamesStayTextInTheCsvAndTheReport) {

@@ -72,7 +72,7 @@ TEST_P(FalseAlarms, NoneInTwoThousandCombinations) {
     const Request request = varied_request(dice, GetParam());
     const Study study = run_study(lab, request);
     ASSERT_EQ(study.error(), "");
-    EXPECT_TRUE(passes(study.verdict))
+    EXPECT_TRUE(passes(study.verdict()))
         << "trial " << trial << ", " << format_shape(request.operands.input.shape())
         << experiment_to_json(request.experiment) << study_text(study);
     for (const StageResult& stage : study.stages)
@@ -88,7 +88,7 @@ void expect_caught(Dice& dice, const Experiment& experiment, const Array& input)
   const Index at = dice.between(0, right.size() - 1);
   const Array spoilt = with_element(right, at, right[at] + 1e-5 * magnitude_of(right).peak);
   const Study study = compared(right, spoilt, experiment, {input});
-  EXPECT_EQ(study.verdict, Verdict::mismatch)
+  EXPECT_EQ(study.verdict(), Verdict::mismatch)
       << format_shape(input.shape()) << experiment.kernel << study_text(study);
   EXPECT_THAT(study.at_fault(), ElementsAre(1));
 }

@@ -46,7 +46,7 @@ TEST(Programs, RoundingThatWasMagnifiedIsNoBug) {
     const Array b = computed(whole, {input}, "reference");
     for (const auto& step : steps) {
       const Study study = compared(real_part_of(a, step), real_part_of(b, step));
-      EXPECT_NE(study.verdict, Verdict::mismatch) << seed << study_text(study);
+      EXPECT_NE(study.verdict(), Verdict::mismatch) << seed << study_text(study);
     }
   }
 }
@@ -66,19 +66,19 @@ TEST(Programs, ResultsThatAreNothingButRoundingAreNoBug) {
 TEST(Programs, IterationsWidenTheLimitsWithoutTheInputToo) {
   const Array result = noise({40, 40});
   const Array later = with_noise(result, 3e-5);
-  EXPECT_EQ(compared(result, later).verdict, Verdict::inconclusive);
-  EXPECT_EQ(compared(result, later, {.operation = Operation::unknown, .iterations = 50}).verdict,
+  EXPECT_EQ(compared(result, later).verdict(), Verdict::inconclusive);
+  EXPECT_EQ(compared(result, later, {.operation = Operation::unknown, .iterations = 50}).verdict(),
             Verdict::rounding);
 }
 
 TEST(Programs, OverflowInEveryLibraryBlamesNone) {
   const Array huge = mapped(photograph({16, 16}), [](Complex value, Index /*i*/) { return value * 4e35; });
   const Study live = studied({plain_fft, {huge}, {"fftw", "reference"}});
-  EXPECT_EQ(live.verdict, Verdict::inconclusive);
+  EXPECT_EQ(live.verdict(), Verdict::inconclusive);
   EXPECT_THAT(explanation(live), HasSubstr("overflow float32"));
   const Array a = computed(plain_fft, {huge});
   const Array b = converted(computed(plain_fft, {huge}, "reference"), complex64);
-  EXPECT_EQ(compared(a, b, nothing_stated, {huge}).verdict, Verdict::inconclusive);
+  EXPECT_EQ(compared(a, b, nothing_stated, {huge}).verdict(), Verdict::inconclusive);
 }
 
 TEST(Programs, ABandOfZerosIsAFaultBelowTheLimit) {
@@ -121,14 +121,14 @@ TEST(Programs, AnUnknownDifferenceIsDescribed) {
   const Array right = computed(rows, {input}).with_meaning({});
   const Array stale = noise({16, 64}, complex64, 8);
   const auto cause_of_b = [&](const Array& b) { return compared(right, b, rows, {input}).causes.at(0); };
-  EXPECT_THAT(cause_of_b(stale).detail, HasSubstr("B is unrelated to the reference"));
+  EXPECT_THAT(cause_of_b(stale).detail, HasSubstr("in most elements"));
   const Array two_members =
       mapped(right, [&](Complex value, Index i) { return i / 64 == 3 || i / 64 == 11 ? stale[i] : value; });
   EXPECT_THAT(cause_of_b(two_members).detail, HasSubstr("batch members 3 and 11 (of 16)"));
-  EXPECT_THAT(cause_of_b(with_noise(right, 1e-4)).advice, HasSubstr("twiddle"));
+  EXPECT_THAT(cause_of_b(with_noise(right, 1e-4)).advice, HasSubstr("--tolerance"));
   EXPECT_THAT(cause_of_b(mapped(right, [](Complex /*value*/, Index /*i*/) { return 0.0; })).advice,
               HasSubstr("FFTW_MEASURE"));
-  EXPECT_THAT(study_text(compared(right, stale)), Not(HasSubstr("cancellation")));
+  EXPECT_THAT(compared(right, two_members, rows).notes, Contains(HasSubstr("batch members 3 and 11")));
 }
 
 TEST(Programs, AFewWrongElementsAtTheEndPointToABuffer) {
@@ -161,12 +161,12 @@ TEST(Programs, ResultsThatAreNothingButRoundingNeedNoInputToEscapeAMismatch) {
       const Axes axes = all_axes(signal.rank());
       const Study study = compared(imaginary_part(axes, Shape(shape.size(), 0)),
                                    imaginary_part(axes, Shape(shape.size(), 3)), nothing_stated);
-      EXPECT_NE(study.verdict, Verdict::mismatch) << study_text(study);
+      EXPECT_NE(study.verdict(), Verdict::mismatch) << study_text(study);
     }
   }
   const Array small = mapped(noise({48, 70}), [](Complex value, Index /*i*/) { return 1e-6 * value; });
   EXPECT_EQ(cause_names(compared(small, rolled(small, {24, 35}), nothing_stated)), "shift");
-  EXPECT_EQ(compared(small, with_element(small, 7, 3e-4), nothing_stated).verdict, Verdict::mismatch);
+  EXPECT_EQ(compared(small, with_element(small, 7, 3e-4), nothing_stated).verdict(), Verdict::mismatch);
 }
 
 TEST(Accepting, UndoesConventionsAndHidesNothingElse) {
@@ -175,14 +175,36 @@ TEST(Accepting, UndoesConventionsAndHidesNothingElse) {
     return mapped(rolled(jittered(a), {8, 12}), [=](Complex value, Index /*i*/) { return value * factor; });
   };
   const Study both = accepting({CauseKind::scale, CauseKind::shift}, a, times(384));
-  EXPECT_EQ(both.verdict, Verdict::rounding);
+  EXPECT_EQ(both.verdict(), Verdict::rounding);
   EXPECT_EQ(both.accepted.size(), 2);
   EXPECT_EQ(cause_names(accepting({CauseKind::shift}, a, times(384))), "scale");
   EXPECT_EQ(cause_names(accepting({CauseKind::scale, CauseKind::shift}, a, times(1.03))), "scale");
   EXPECT_EQ(cause_names(accepting({CauseKind::scale, CauseKind::shift}, a, with_element(times(-2), 5, 30))),
             "isolated");
-  EXPECT_EQ(accepting({CauseKind::scale, CauseKind::shift}, a, with_element(times(2), 5, NAN)).verdict,
+  EXPECT_EQ(accepting({CauseKind::scale, CauseKind::shift}, a, with_element(times(2), 5, NAN)).verdict(),
             Verdict::mismatch);
+}
+
+TEST(Accepting, PassesNoValueThatItCannotCheck) {
+  const Array input = photograph({32, 40});
+  const Experiment box{.kernel = "box:3"};
+  const Array circular = computed(box, {input}).with_meaning({});
+  const Array linear = computed({.kernel = "box:3", .mode = Mode::same}, {input}).with_meaning({});
+  const auto with_input = [&](const Array& b) {
+    return studied({.experiment = box,
+                    .operands = {input},
+                    .sides = {file_run("a", circular), file_run("b", b)},
+                    .accepted = {CauseKind::wrap_around}});
+  };
+  EXPECT_EQ(with_input(linear).verdict(), Verdict::rounding);
+  const Array garbage = mapped(
+      linear, [&](Complex value, Index i) { return std::abs(value - circular[i]) > 1 ? 12345 : value; });
+  EXPECT_FALSE(passes(with_input(garbage).verdict()));
+  EXPECT_THAT(accepting({CauseKind::wrap_around}, circular, linear).all_left_out(),
+              ElementsAre(HasSubstr("border was not compared")));
+
+  const Array offsets = mapped(circular, [](Complex value, Index i) { return value + 100.0 * (i / 40); });
+  EXPECT_EQ(accepting({CauseKind::non_hermitian}, circular, offsets).verdict(), Verdict::inconclusive);
 }
 
 TEST(NumberFormats, HalfPrecisionPassesItsRoundingAndNoGain) {
@@ -191,10 +213,10 @@ TEST(NumberFormats, HalfPrecisionPassesItsRoundingAndNoGain) {
   const Array right = direct_transform(input, spec, float32_format);
   for (const NumberFormat& format : {float16_format, bfloat16_format}) {
     const Array coarse = direct_transform(rounded_to(input, format), spec, format);
-    EXPECT_EQ(compared(right, coarse, in_format(format), {input}).verdict, Verdict::rounding);
+    EXPECT_EQ(compared(right, coarse, in_format(format), {input}).verdict(), Verdict::rounding);
     EXPECT_EQ(cause_names(compared(right, coarse)), "reduced-precision");
     const Study both = compared(rounded_to(right, format), coarse, nothing_stated);
-    EXPECT_EQ(both.verdict, Verdict::rounding);
+    EXPECT_EQ(both.verdict(), Verdict::rounding);
     EXPECT_THAT(both.assumed, ElementsAre("--precision " + option_name(format)));
   }
   const Array louder = direct_transform(
@@ -209,8 +231,8 @@ TEST(NumberFormats, FixedPointIsNotBlamedOnFloat16) {
         .with_meaning({.stored_as = "int16"});
   };
   EXPECT_THAT(explanation(compared(saved(1), saved(2))), HasSubstr("whole numbers"));
-  EXPECT_EQ(compared(exact, saved(2)).verdict, Verdict::inconclusive);
-  EXPECT_EQ(compared(saved(1), saved(2), in_format(q15_format)).verdict, Verdict::rounding);
+  EXPECT_EQ(compared(exact, saved(2)).verdict(), Verdict::inconclusive);
+  EXPECT_EQ(compared(saved(1), saved(2), in_format(q15_format)).verdict(), Verdict::rounding);
   EXPECT_EQ(
       cause_names(compared(saved(1), with_element(saved(2), 9, 2000).with_meaning({.stored_as = "int16"}))),
       "isolated");

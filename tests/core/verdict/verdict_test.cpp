@@ -23,46 +23,46 @@ TEST(Histograms, CountEveryErrorInItsBinWhateverTheLength) {
 
 TEST(Verdicts, EqualValuesAreIdenticalWhateverTheirType) {
   const Array values = noise({6, 8}, float32);
-  EXPECT_EQ(compared(values, converted(values, complex128)).verdict, Verdict::identical);
-  EXPECT_EQ(compared(array_of({2}, {0.0, 1}), array_of({2}, {-0.0, 1})).verdict, Verdict::identical);
+  EXPECT_EQ(compared(values, converted(values, complex128)).verdict(), Verdict::identical);
+  EXPECT_EQ(compared(array_of({2}, {0.0, 1}), array_of({2}, {-0.0, 1})).verdict(), Verdict::identical);
 }
 
 TEST(Verdicts, RoundingSaysWhatItWouldHaveCaught) {
   const Array spectrum = computed({.operation = Operation::fft}, {photograph({64, 64})});
   const Study study = compared(spectrum, jittered(spectrum));
-  EXPECT_EQ(study.verdict, Verdict::rounding);
+  EXPECT_EQ(study.verdict(), Verdict::rounding);
   EXPECT_THAT(explanation(study), HasSubstr("explains up to 4.8e-6 of the peak"));  // 24·2⁻²⁴·√log₂(64·33)
 }
 
 TEST(Verdicts, NanNeverPasses) {
   const Array values = noise({5, 5});
   const Array holed = with_element(values, 7, NAN);
-  EXPECT_EQ(compared(holed, holed).verdict, Verdict::inconclusive);
+  EXPECT_EQ(compared(holed, holed).verdict(), Verdict::inconclusive);
   EXPECT_EQ(cause_names(compared(values, holed)), "non-finite");
   EXPECT_EQ(cause_names(compared(with_element(values, 3, INFINITY), values)), "non-finite");
-  EXPECT_EQ(studied({{}, {holed}, {"fftw", "reference"}}).verdict, Verdict::inconclusive);
+  EXPECT_EQ(studied({{}, {holed}, {"fftw", "reference"}}).verdict(), Verdict::inconclusive);
 }
 
 TEST(Verdicts, EmptyArraysAndUnmatchedShapesNeverPass) {
-  EXPECT_EQ(compared(noise({0, 4}), noise({0, 4})).verdict, Verdict::inconclusive);
+  EXPECT_EQ(compared(noise({0, 4}), noise({0, 4})).verdict(), Verdict::inconclusive);
   EXPECT_EQ(cause_names(compared(noise({0}), noise({4}))), "unknown");
   EXPECT_EQ(cause_names(compared(noise({4, 6}), noise({5, 7}))), "unknown");
   EXPECT_THAT(error_of([] { studied({{}, {noise({0})}, {"fftw"}}); }), HasSubstr("no elements"));
 }
 
 TEST(Verdicts, OneElementAndAKernelLargerThanTheImageRun) {
-  EXPECT_TRUE(passes(studied({{}, {noise({1}, float32)}, {"fftw", "reference"}}).verdict));
+  EXPECT_TRUE(passes(studied({{}, {noise({1}, float32)}, {"fftw", "reference"}}).verdict()));
   EXPECT_TRUE(
       passes(studied({{.kernel = "gaussian:9", .mode = Mode::valid}, {noise({4, 5})}, {"fftw", "reference"}})
-                 .verdict));
+                 .verdict()));
 }
 
 TEST(Verdicts, EachBatchMemberIsJudgedOnItsOwnScale) {
   const Array batch =
       mapped(noise({3, 64}), [](Complex value, Index i) { return i < 64 ? value * 1e-8 : value; });
   const Array other = with_element(batch, 5, batch[5] * 1.5);
-  EXPECT_EQ(compared(batch, other).verdict, Verdict::rounding);
-  EXPECT_EQ(compared(batch, other, {.axes = {1}}).verdict, Verdict::mismatch);
+  EXPECT_EQ(compared(batch, other).verdict(), Verdict::rounding);
+  EXPECT_EQ(compared(batch, other, {.axes = {1}}).verdict(), Verdict::mismatch);
 }
 
 TEST(Verdicts, OnlyOddRealTransformsLetANeighboursRoundingPass) {
@@ -77,22 +77,23 @@ TEST(Verdicts, OnlyOddRealTransformsLetANeighboursRoundingPass) {
         return i / right.shape()[1] == member ? 1e-7 * leak[i] : value;
       });
     };
-    EXPECT_EQ(passes(compared(right, leaked_into(1), rows, {input}).verdict), length == 39);
-    EXPECT_EQ(compared(right, leaked_into(2), rows, {input}).verdict, Verdict::mismatch);
+    EXPECT_EQ(passes(compared(right, leaked_into(1), rows, {input}).verdict()), length == 39);
+    EXPECT_EQ(compared(right, leaked_into(2), rows, {input}).verdict(), Verdict::mismatch);
   }
 }
 
 TEST(Verdicts, Float64CountsAsFloat32OnlyWhenItsValuesShowIt) {
   const Array single = noise({32, 32});
-  EXPECT_EQ(compared(converted(single, complex128), converted(jittered(single), complex128)).verdict,
+  EXPECT_EQ(compared(converted(single, complex128), converted(jittered(single), complex128)).verdict(),
             Verdict::rounding);
   const Array plain = array_of({4}, {1, 2, 3, 4});
-  EXPECT_EQ(compared(plain, with_element(plain, 2, 3 + 1e-7)).verdict, Verdict::mismatch);
+  EXPECT_FALSE(passes(compared(plain, with_element(plain, 2, 3 + 1e-7)).verdict()));
 }
 
 TEST(Verdicts, AWildValueCannotWidenItsOwnLimit) {
   const Study study = compared(with_element(noise({40, 40}), 9, 1e30), noise({40, 40}, complex64, 2));
-  EXPECT_EQ(cause_names(study), "unknown");
+  EXPECT_FALSE(passes(study.verdict()));
+  EXPECT_GT(study.deciding()->pair.assessment->excess, 1e30);
 }
 
 TEST(Verdicts, ALossOfAFewDigitsIsAMismatchThatSaysSo) {
@@ -106,10 +107,10 @@ TEST(Verdicts, ALossOfAFewDigitsIsAMismatchThatSaysSo) {
                     operands);
   };
   const Study slight = judged(1e-13);
-  EXPECT_EQ(slight.verdict, Verdict::mismatch);
+  EXPECT_EQ(slight.verdict(), Verdict::mismatch);
   EXPECT_EQ(cause_names(slight), "unknown");
-  EXPECT_THAT(slight.causes.at(0).detail, HasSubstr("B is nearly right"));
-  EXPECT_THAT(judged(0.05).causes.at(0).detail, HasSubstr("all over the array, by 5% of its L2 norm"));
+  EXPECT_EQ(headline(slight), "Mismatch: B is not exact.");
+  EXPECT_THAT(judged(0.05).causes.at(0).detail, HasSubstr("by 5% of its L2 norm, in most elements"));
 }
 
 TEST(Verdicts, CancellationIsSettledOnlyByTheInput) {
@@ -118,22 +119,70 @@ TEST(Verdicts, CancellationIsSettledOnlyByTheInput) {
   const Experiment edges{.kernel = "laplacian"};
   const Array a = computed(edges, operands);
   const Array b = converted(computed(edges, operands, "reference"), float32);
-  EXPECT_EQ(compared(a, b).verdict, Verdict::inconclusive);
+  EXPECT_EQ(compared(a, b).verdict(), Verdict::inconclusive);
   EXPECT_THAT(explanation(compared(a, b)), HasSubstr("--input"));
-  EXPECT_EQ(compared(a, b, edges, operands).verdict, Verdict::rounding);
+  EXPECT_EQ(compared(a, b, edges, operands).verdict(), Verdict::rounding);
 }
 
 TEST(Verdicts, ALostBatchMemberIsNoHalfSpectrum) {
   const Array batch = noise({4, 32}, complex64);
-  EXPECT_EQ(compared(batch, cropped(batch, {0, 0}, {3, 32})).verdict, Verdict::mismatch);
+  EXPECT_EQ(cause_names(compared(batch, cropped(batch, {0, 0}, {3, 32}))), "length");
+  EXPECT_EQ(cause_names(compared(batch, cropped(batch, {0, 0}, {4, 17}))), "length");
 }
 
-TEST(Verdicts, TinyNoiseIsInDoubtOnlyWhereRoundingCanBeThatLarge) {
-  const auto tiny = [](ElementType type, std::uint64_t seed) {
-    return mapped(noise({32, 32}, type, seed), [](Complex value, Index /*i*/) { return 1e-6 * value; });
+TEST(Verdicts, UnrelatedResultsAreInconclusiveAndSayHowFarApartTheyAre) {
+  for (const ElementType type : {float32, float64}) {
+    const Study study = compared(noise({32, 32}, type, 1), noise({32, 32}, type, 2));
+    EXPECT_EQ(headline(study), "Inconclusive: they differ, and no cause is proved.");
+    EXPECT_THAT(explanation(study),
+                testing::ContainsRegex("^They are 1..% apart, .* what one transform rounds"));
+    EXPECT_THAT(explanation(study), HasSubstr(type == float32 ? "--reference" : "--spread"));
+    EXPECT_THAT(study.causes, IsEmpty());
+  }
+}
+
+TEST(Verdicts, AFactorOrAnOffsetThatALongSumCanLeaveProvesNothing) {
+  const Array picture = photograph({256, 256});
+  EXPECT_THAT(explanation(compared(picture, scaled(picture, 1 + 2e-4))), HasSubstr("a long sum"));
+  EXPECT_EQ(cause_names(compared(picture, scaled(picture, 1.002))), "scale");
+  const auto less = [&](double mean) {
+    return mapped(picture, [=](Complex value, Index /*i*/) { return value - mean; });
   };
-  EXPECT_EQ(compared(tiny(float32, 1), tiny(float32, 2)).verdict, Verdict::inconclusive);
-  EXPECT_EQ(compared(tiny(float64, 1), tiny(float64, 2)).verdict, Verdict::mismatch);
+  EXPECT_THAT(explanation(compared(less(120.1), less(120.11))), HasSubstr("a long sum"));
+  EXPECT_EQ(cause_names(compared(less(120.1), less(0))), "zero-frequency");
+}
+
+TEST(Verdicts, AHugeValueHidesNoFaultInTheWeakOnes) {
+  const Array bright =
+      mapped(noise({64, 64}, float32), [](Complex value, Index /*i*/) { return 3e5 + value; });
+  const Array spectrum = converted(computed(plain_fft, {bright}, "reference"), complex64).with_meaning({});
+  const Array without_column =
+      mapped(spectrum, [](Complex value, Index i) { return i % 33 == 32 ? 0 : value; });
+  EXPECT_EQ(cause_names(compared(spectrum, without_column)), "partly-written");
+  const Array only_zero_bin = mapped(spectrum, [](Complex value, Index i) { return i == 0 ? value : 0; });
+  EXPECT_THAT(compared(spectrum, only_zero_bin, nothing_stated, {bright}).at_fault(), ElementsAre(1));
+
+  const Array power = mapped(noise({64, 64}, float32),
+                             [](Complex value, Index i) { return i == 0 ? 1e10 : std::norm(value); });
+  EXPECT_EQ(cause_names(compared(power, transposed(power, {1, 0}))), "transposed");
+
+  const Array batch =
+      mapped(noise({8, 64}), [](Complex value, Index i) { return i / 64 == 3 ? 1e-7 * value : value; });
+  const Study quiet = compared(
+      batch, mapped(batch, [](Complex value, Index i) { return i / 64 == 3 ? std::conj(value) : value; }));
+  EXPECT_EQ(cause_names(quiet), "conjugate");
+  EXPECT_THAT(quiet.causes.at(0).detail, HasSubstr("only for [3, :]"));
+}
+
+TEST(Verdicts, TheNoiseFloorOfASymmetricSpectrumIsNoWeakSignal) {
+  const Array bump = Array::generate({48, 48}, complex64, [](Index i) {
+    return std::exp(-(std::pow(std::remainder(i / 48, 48), 2) + std::pow(std::remainder(i % 48, 48), 2)) /
+                    30);
+  });
+  const Array spectrum = computed(plain_fft, {bump}).with_meaning({});
+  for (const Array& other : {transposed(spectrum, {1, 0}),
+                             mapped(spectrum, [](Complex value, Index /*i*/) { return std::conj(value); })})
+    EXPECT_EQ(compared(spectrum, other).verdict(), Verdict::rounding);
 }
 
 TEST(Verdicts, APhaseCorrelationWhoseWeakFrequenciesFadeOutIsNoMismatch) {
@@ -148,8 +197,7 @@ TEST(Verdicts, APhaseCorrelationWhoseWeakFrequenciesFadeOutIsNoMismatch) {
         .with_meaning({});
   };
   const Study study = compared(correlation(1), correlation(2));
-  EXPECT_EQ(study.verdict, Verdict::inconclusive);
-  EXPECT_EQ(study.deciding()->doubt, Doubt::phase);
+  EXPECT_EQ(study.verdict(), Verdict::inconclusive);
 }
 
 TEST(Verdicts, AHalfSpectrumAgainstAFullOneIsNoFault) {
@@ -158,11 +206,12 @@ TEST(Verdicts, AHalfSpectrumAgainstAFullOneIsNoFault) {
     const Array half = computed({.operation = Operation::fft}, {input}).with_meaning({});
     const Array full =
         computed({.operation = Operation::fft, .transform = Transform::c2c}, {input}).with_meaning({});
-    EXPECT_TRUE(passes(compared(half, full).verdict));
+    EXPECT_TRUE(passes(compared(half, full).verdict()));
     EXPECT_THAT(compared(full, half).notes, Contains(HasSubstr("half spectrum")));
-    EXPECT_TRUE(passes(compared(half, full, {.operation = Operation::fft}, {input}).verdict));
+    EXPECT_TRUE(passes(compared(half, full, {.operation = Operation::fft}, {input}).verdict()));
     EXPECT_EQ(cause_names(compared(half, rolled(full, {3, width / 2}))), "shift");
-    // With the input, the half that only one side has is checked too.
+    // The half that only one side has is checked too.
+    EXPECT_EQ(cause_names(compared(half, with_element(full, width - 2, 50))), "isolated");
     EXPECT_THAT(
         compared(half, with_element(full, width - 2, 50), {.operation = Operation::fft}, {input}).at_fault(),
         ElementsAre(1));
@@ -183,9 +232,10 @@ TEST(Verdicts, IntegerFilesThatDifferByOneAreInconclusive) {
   const Array image =
       mapped(photograph({20, 20}), [](Complex value, Index /*i*/) { return std::round(value.real()); });
   const auto saved = [](const Array& values) { return values.with_meaning({.stored_as = "uint8"}); };
-  EXPECT_EQ(compared(saved(image), saved(with_element(image, 3, image[3] + 1.0))).verdict,
+  EXPECT_EQ(compared(saved(image), saved(with_element(image, 3, image[3] + 1.0))).verdict(),
             Verdict::inconclusive);
-  EXPECT_EQ(compared(saved(image), saved(with_element(image, 3, image[3] + 5.0))).verdict, Verdict::mismatch);
+  EXPECT_EQ(compared(saved(image), saved(with_element(image, 3, image[3] + 5.0))).verdict(),
+            Verdict::mismatch);
 }
 
 }  // namespace

@@ -232,7 +232,6 @@ TEST(Edits, ChangeOnlyTheMembersThatTheyName) {
     EXPECT_EQ(relative_error(part(input), part(output)) < 1e-5, member < 2) << member;
   }
   EXPECT_EQ(experiment_from_json(experiment_to_json(experiment)), experiment);
-  EXPECT_FALSE(fits_first_release(experiment));
   EXPECT_THAT(error_of([&] {
                 computed(experiment, {noise({8, 8})});
               }),

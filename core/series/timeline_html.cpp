@@ -1,14 +1,11 @@
-#include "core/series/series_report.hpp"
+#include "core/series/timeline_html.hpp"
 
 #include <fmt/format.h>
 
-#include "core/analysis/command_line.hpp"
 #include "core/analysis/html.hpp"
-#include "core/series/series_wording.hpp"
 #include "core/series/timeline_chart.hpp"
 
 namespace fftscope {
-namespace {
 
 std::string timeline_html(const Timeline& timeline) {
   constexpr double width = 800;
@@ -65,29 +62,6 @@ std::string timeline_html(const Timeline& timeline) {
       "rounding explains{}</p>\n",
       chart.value_title, counted(std::ssize(timeline.steps), timeline.noun), svg, legend,
       chart.gaps.empty() ? "" : " &ensp;<b style=\"color:#bf8700\">░</b> Missing or unreadable");
-}
-
-}  // namespace
-
-std::string html_report(const SeriesStudy& series, const std::string& command, ReportOptions options) {
-  const Timeline& timeline = series.timeline;
-  std::string html = timeline.steps.empty() ? "" : timeline_html(timeline);
-  for (const std::string& note : timeline.notes) html += "<p>" + html_escaped(note) + "</p>\n";
-  if (!timeline.steps.empty())
-    html += fmt::format("<p>The rest of this page is about the {} {}.</p>\n", timeline.noun,
-                        html_escaped(timeline.deciding_step().name));
-  options.summary = {timeline.verdict, headline(series), explanation(series)};
-  options.opening_html = html;
-  return html_report(series.study, command, options);
-}
-
-std::string html_report_with_rounds(const Study& study, const std::string& command, ReportOptions options) {
-  if (!study.drift.limits.empty()) options.opening_html += timeline_html(timeline_of_rounds(study));
-  return html_report(study, command, options);
-}
-
-std::string command_line(const DumpFolders& folders) {
-  return compare_command(folders.sides, folders.reference, folders.experiment, folders.accepted);
 }
 
 }  // namespace fftscope

@@ -1,18 +1,16 @@
-#include "core/series/precedents.hpp"
+#include "core/series/history.hpp"
 
 namespace fftscope {
 namespace {
 
-/// How many of a quantity's latest steps set its level, and how many a jump needs behind it to be clear.
+/// How many of a quantity's latest steps set its level, and how many of them make it steady.
 constexpr std::size_t remembered = 10;
 constexpr std::size_t enough_history = 5;
-/// How many times its level a difference may reach and still grow gradually, and from where it clearly jumps.
+/// How many times its level a difference may reach and still grow gradually, and from where it jumps.
 constexpr double gradual_rise = 8;
-constexpr double clear_rise = 20;
-/// The same in a program that has shown that it amplifies its rounding, or has thresholds.
-constexpr double clear_rise_if_amplifying = 400;
-/// A relative difference from which the two runs have gone separate ways, and may do anything.
-constexpr double diverged_difference = 1e-2;
+constexpr double jump = 20;
+/// A relative difference from which two runs have diverged, and may do anything.
+constexpr double diverged = 1e-2;
 
 using Separations = std::deque<const Separation*>;
 
@@ -27,7 +25,7 @@ double largest(const Separations& steps, const Figure& figure) {
   return most;
 }
 
-/// In the limits of one transform, up to which nothing is a rise.
+/// In the bounds of one transform, up to which nothing is a rise.
 double level_of(const Separations& steps) {
   return std::max(1 / gradual_rise, largest(steps, &Separation::excess));
 }
@@ -47,8 +45,8 @@ struct Rise {
   double overall = 1;
 };
 
-/// Whether the earlier steps show the computation at work on values like these, and not a constant or another
-/// stage.
+/// Whether enough earlier steps show the computation at work on values like these, and not a constant or
+/// another stage.
 bool are_like(const Separations& before, const Separation& step) {
   constexpr double similar = 4;
   std::size_t count = 0;
@@ -66,67 +64,69 @@ bool are_like(const Separations& before, const Separation& step) {
   return count >= enough_history;
 }
 
+/// How unsteady a quantity has been: how many times its newer steps exceed its older ones.
+double recent_growth(const Separations& before) {
+  const auto middle = before.begin() + std::ssize(before) / 2;
+  return middle == before.begin()
+             ? 1
+             : std::max(1.0, level_of({middle, before.end()}) / level_of({before.begin(), middle}));
+}
+
 }  // namespace
 
-Precedents::Precedents(const Timeline& timeline) : steps_(timeline.steps), next_(timeline.steps.size()) {
+HistoryKeeper::HistoryKeeper(const Timeline& timeline)
+    : steps_(timeline.steps), next_(timeline.steps.size()) {
   for (const std::vector<std::size_t>& places : timeline.quantities()) {
     for (std::size_t i = 1; i < places.size(); ++i)
       next_[places[i - 1]] = &steps_[places[i]].measure.separation;
   }
 }
 
-int Precedents::allowance(const Recent& before) const {
-  // Each step may add the rounding of one transform, and no more.
-  return static_cast<int>(std::min<double>(count_ + 1, std::ceil(gradual_rise * level_of(before))));
+bool HistoryKeeper::follows_a_mismatch(std::size_t place) const {
+  const auto known = quantities_.find(steps_[place].quantity);
+  return known != quantities_.end() && known->second.has_failed;
 }
 
-Precedent Precedents::of_first(const Separation& step) const {
-  const double level = level_of(recent_);
-  if (level <= 1 || std::isnan(step.excess)) return {Course::unknown, allowance(recent_)};
-  return {step.excess <= gradual_rise * level ? Course::gradual : Course::unclear_jump, allowance(recent_)};
-}
-
-Course Precedents::course_of(std::size_t place, const Quantity& quantity) const {
+History HistoryKeeper::before(std::size_t place) const {
   const Separation& step = steps_[place].measure.separation;
-  const Recent& before = quantity.recent;
-  if (largest(before, relative_size) > diverged_difference) return Course::gradual;
-  if (step.difference.one_sided > 0 || std::isnan(step.excess)) return Course::jump;
+  const auto known = quantities_.find(steps_[place].quantity);
+  const bool is_first = known == quantities_.end() || known->second.recent.empty();
+  const Recent& before = is_first ? recent_ : known->second.recent;
+  History history{.rounding_so_far = gradual_rise * level_of(before)};
+  if (follows_a_mismatch(place)) return {history.rounding_so_far, history.rounding_so_far};
+  if (!std::isfinite(step.excess)) return history;
+  if (is_first) {
+    // Once other quantities have drifted, a new one may start from as far apart.
+    if (level_of(before) > 1) history.rise = step.excess / level_of(before);
+    history.grew_gradually = history.rise <= gradual_rise;
+    return history;
+  }
+
   const Rise rise(step, before);
-  if (rise.anywhere <= gradual_rise) return Course::gradual;
+  history.rise = rise.anywhere;
   // Between dumps that are far apart, exponential growth takes one large stride after another.
   const double stride = std::max(3.0, std::sqrt(rise.anywhere));
-  if (before.size() > 1 && before.back()->excess > stride * level_of({before.begin(), before.end() - 1}))
-    return Course::gradual;
+  const bool was_striding =
+      before.size() > 1 && before.back()->excess > stride * level_of({before.begin(), before.end() - 1});
+  history.grew_gradually =
+      rise.anywhere <= gradual_rise || was_striding || largest(before, relative_size) > diverged;
+
   const Separation* next = next_[place];
-  const bool grows_on =
+  const bool strides_on =
       next != nullptr && next->difference.one_sided == 0 && next->excess > stride * step.excess;
-  if (grows_on || last_flip_ >= quantity.last) return Course::unclear_jump;
-  if (!are_like(before, step)) return level_of(recent_) <= 1 ? Course::unknown : Course::unclear_jump;
-  const bool amplifies_rounding = quantity.has_flipped || level_of(before) > count_;
-  return rise.overall >= (amplifies_rounding ? clear_rise_if_amplifying : clear_rise) ? Course::jump
-                                                                                      : Course::unclear_jump;
+  if (!history.grew_gradually && !strides_on && last_open_rise_ < known->second.last &&
+      are_like(before, step))
+    history.fail_above = step.excess / rise.overall * jump * recent_growth(before);
+  return history;
 }
 
-Precedent Precedents::of(std::size_t place) const {
-  const auto known = quantities_.find(steps_[place].quantity);
-  if (known != quantities_.end() && known->second.has_failed)
-    return {Course::carried, allowance(known->second.recent)};
-  if (known == quantities_.end() || known->second.recent.empty())
-    return of_first(steps_[place].measure.separation);
-  return {course_of(place, known->second), allowance(known->second.recent)};
-}
-
-void Precedents::note(std::size_t place, Doubt doubt) {
+void HistoryKeeper::note(std::size_t place) {
   const StepResult& step = steps_[place];
   Quantity& quantity = quantities_[step.quantity];
-  ++count_;
   quantity.last = place;
   quantity.has_failed = step.verdict == Verdict::mismatch;
-  if (doubt == Doubt::threshold || doubt == Doubt::logarithm || doubt == Doubt::quotient ||
-      doubt == Doubt::phase) {
-    last_flip_ = place;
-    quantity.has_flipped = true;
-  }
+  if (step.verdict == Verdict::inconclusive && !step.history.grew_gradually && step.history.rise > 1)
+    last_open_rise_ = place;
   if (quantity.has_failed || !std::isfinite(step.measure.separation.excess)) return;
   for (Recent* recent : {&quantity.recent, &recent_}) {
     recent->push_back(&step.measure.separation);

@@ -1,9 +1,7 @@
-#include "core/diagnosis/threshold.hpp"
-
 #include <numeric>
 
-#include "core/diagnosis/evidence.hpp"
 #include "core/transform/fourier.hpp"
+#include "core/verdict/magnified_rounding.hpp"
 
 namespace fftscope {
 namespace {
@@ -40,13 +38,13 @@ bool are_weak(const std::vector<Index>& elements, const Array& a, const Array& b
 }
 
 bool form_a_patch(const std::vector<Index>& elements, const Shape& shape) {
-  const Region box = region_of(elements, shape);
+  const Shape strides = strides_of(shape);
   return std::ranges::all_of(all_axes(static_cast<int>(shape.size())), [&](int axis) {
-    return box.last[axis] - box.first[axis] < std::max<Index>(4, shape[axis] / 8);
+    const auto position = [&](Index i) { return i / strides[axis] % shape[axis]; };
+    const auto [first, last] = std::ranges::minmax(elements, {}, position);
+    return position(last) - position(first) < std::max<Index>(4, shape[axis] / 8);
   });
 }
-
-}  // namespace
 
 bool lies_in_few_weak_values(const Array& a, const Array& b) {
   constexpr Index few_values = 32;
@@ -62,16 +60,15 @@ bool lies_in_few_weak_values(const Array& a, const Array& b) {
                   std::pow(magnitude_of(left).l2, 2) - std::norm(left[0]));
 }
 
-bool lies_in_a_handful(const Array& a, const Array& b) {
-  return !half_of_the_difference(a, b, handful).empty();
-}
+}  // namespace
 
-bool holds_a_common_value(const Array& a, const Array& b, Index element) {
-  const std::array values{a[element], b[element]};
-  for (Index i = 0; i < a.size(); ++i) {
-    if (a[i] == b[i] && std::ranges::count(values, a[i]) > 0) return true;
-  }
-  return false;
+std::string threshold_explanation(const Array& a, const Array& b) {
+  if (!lies_in_few_weak_values(a, b)) return {};
+  return "Most of the difference lies in a few weak values or frequencies, as it does when rounding has put "
+         "one on "
+         "either side of a threshold. If the programs have a threshold, a comparison or a maximum here, "
+         "compare "
+         "the values that go into it. If they have none, this is a bug.";
 }
 
 }  // namespace fftscope

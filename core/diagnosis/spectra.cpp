@@ -1,0 +1,100 @@
+#include "core/diagnosis/spectra.hpp"
+
+#include "core/array/spectrum.hpp"
+#include "core/diagnosis/recompute.hpp"
+#include "core/verdict/magnified_rounding.hpp"
+
+namespace fftscope {
+namespace {
+
+bool has_finite_sides_of_one_shape(const Evidence& evidence) {
+  return evidence.same_shape() && evidence.expected_size.non_finite + evidence.actual_size.non_finite == 0 &&
+         !evidence.likely_axes().empty();
+}
+
+bool peaks_in_the_middle(const Array& spectrum, const Axes& axes) {
+  const Shape peak = unravel(peak_index(spectrum), spectrum.shape());
+  return std::ranges::all_of(axes, [&](int axis) { return peak[axis] == spectrum.shape()[axis] / 2; });
+}
+
+}  // namespace
+
+FrequencyGrid::FrequencyGrid(Shape shape, Axes axes, bool is_centered, Index full_length)
+    : shape_(std::move(shape)),
+      strides_(strides_of(shape_)),
+      axes_(std::move(axes)),
+      is_centered_(is_centered),
+      full_length_(full_length) {}
+
+Index FrequencyGrid::frequency(Index element, int axis) const {
+  const Index position = element / strides_[axis] % shape_[axis];
+  if (is_halved(axis)) return position;
+  return is_centered_ ? position - shape_[axis] / 2 : signed_frequency(position, shape_[axis]);
+}
+
+bool FrequencyGrid::is_zero(Index element) const {
+  return std::ranges::all_of(axes_, [&](int axis) { return frequency(element, axis) == 0; });
+}
+
+Hypothesis Spectra::remade(const Evidence& evidence, std::string detail,
+                           const std::function<Complex(Index)>& bin) const {
+  Array values = Array::generate(expected.shape(), complex128, bin);
+  if (were_transformed) values = inverse_dft(values, grid.axes());
+  return remade_as(evidence, std::move(detail),
+                   converted(values, {Precision::f64, evidence.actual.type().field}));
+}
+
+std::vector<Spectra> as_spectra(const Evidence& evidence) {
+  const Meaning& meaning = evidence.expected.meaning();
+  const bool is_known = meaning.domain == Domain::frequency;
+  const bool may_be = meaning.domain == Domain::unknown && evidence.expected.is_complex();
+  std::vector<Spectra> readings;
+  if (!(is_known || may_be) || !has_finite_sides_of_one_shape(evidence)) return readings;
+  for (const Axes& axes : evidence.likely_axes()) {
+    // A fault may have taken one side's peak, or have spoilt or made its symmetry.
+    const bool is_centered = meaning.centered || peaks_in_the_middle(evidence.expected, axes) ||
+                             peaks_in_the_middle(evidence.actual, axes);
+    std::vector<Index> lengths{meaning.full_length};
+    if (!is_known)
+      lengths = {apparent_real_length_along(evidence.expected, axes).value_or(0),
+                 apparent_real_length_along(evidence.actual, axes).value_or(0)};
+    std::ranges::sort(lengths, std::greater());
+    if (lengths.size() > 1 && lengths[0] == lengths[1]) lengths.pop_back();
+    for (const Index length : lengths)
+      readings.push_back({evidence.expected, evidence.actual, {evidence.shape(), axes, is_centered, length}});
+  }
+  return readings;
+}
+
+std::optional<Spectra> transformed_sides(const Evidence& evidence) {
+  if (evidence.expected.meaning().domain == Domain::frequency || evidence.keep != Keep::complex ||
+      !has_finite_sides_of_one_shape(evidence))
+    return std::nullopt;
+  const Axes axes = evidence.likely_axes().front();
+  if (!evidence.transforms) {
+    evidence.transforms = {forward_dft(evidence.expected, axes), forward_dft(evidence.actual, axes)};
+  }
+  return Spectra{
+      evidence.transforms->first, evidence.transforms->second, {evidence.shape(), axes, false, 0}, true};
+}
+
+std::vector<Spectra> all_spectra(const Evidence& evidence) {
+  std::vector<Spectra> all = as_spectra(evidence);
+  if (auto transformed = transformed_sides(evidence)) all.push_back(std::move(*transformed));
+  return all;
+}
+
+bool has_sensitive_bins(const Evidence& evidence) {
+  std::optional<Spectra> spectra = evidence.limits_are_certain() ? std::nullopt : transformed_sides(evidence);
+  if (!spectra) return false;
+  const auto real_if_it_is = [&](const Array& spectrum) {
+    const Array real = converted(spectrum, float64);
+    return magnitude_of(real).l2 > 0.999 * magnitude_of(spectrum).l2 ? real : spectrum;
+  };
+  const Array a = real_if_it_is(spectra->expected);
+  const Array b = real_if_it_is(spectra->actual);
+  const auto [limits, assessment] = assess_peers(a, b, {spectra->grid.axes(), evidence.format});
+  return assessment.exceeds_bounds() && !sensitive_values_explanation(a, b, limits, assessment).empty();
+}
+
+}  // namespace fftscope

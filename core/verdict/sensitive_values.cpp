@@ -1,0 +1,230 @@
+#include <numbers>
+
+#include "core/array/random.hpp"
+#include "core/verdict/magnified_rounding.hpp"
+
+namespace fftscope {
+namespace {
+
+/// The same element of both results.
+struct ElementPair {
+  Complex a;
+  Complex b;
+
+  [[nodiscard]] double error() const { return modulus(a - b); }
+  [[nodiscard]] double relative_error() const { return a == b ? 0 : error() / larger(); }
+  [[nodiscard]] double lower() const { return std::min(a.real(), b.real()); }
+  [[nodiscard]] double higher() const { return std::max(a.real(), b.real()); }
+  [[nodiscard]] double smaller() const { return std::min(modulus(a), modulus(b)); }
+  [[nodiscard]] double larger() const { return std::max(modulus(a), modulus(b)); }
+};
+using ElementPairs = std::vector<ElementPair>;
+
+template <class Measure>
+double quantile(const ElementPairs& pairs, double share, const Measure& measure) {
+  std::vector<double> values(pairs.size());
+  std::ranges::transform(pairs, values.begin(), measure);
+  const auto at =
+      values.begin() + std::min(std::ssize(values) - 1, static_cast<Index>(share * values.size()));
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+template <class Test>
+double share_of(const ElementPairs& pairs, const Test& test) {
+  return static_cast<double>(std::ranges::count_if(pairs, test)) / static_cast<double>(pairs.size());
+}
+
+/// Sets the wrong elements of two results beside a sample of all.
+class WrongValues {
+ public:
+  WrongValues(const Array& a, const Array& b, const Limits& limits, const Assessment& assessment)
+      : is_real_(!a.is_complex() && !b.is_complex()), size_(a.size()) {
+    constexpr Index most = 1 << 14;
+    for (Index n = 0; n < std::min(most, size_); ++n) {
+      const Index i = size_ <= most ? n : static_cast<Index>(random_bits(2, n) % size_);
+      if (is_finite(a[i]) && is_finite(b[i])) sample_.push_back({a[i], b[i]});
+    }
+    const bool has_non_finite = assessment.difference.one_sided > 0;
+    for (Index i = 0; i < size_ && 2 * wrong_count_ <= size_; ++i) {
+      const bool is_wrong = has_non_finite ? is_finite(a[i]) != is_finite(b[i])
+                                           : error_at(limits, a, i, b[i], b.meaning()).excess() > 1;
+      if (is_wrong && ++wrong_count_ <= most) wrong_.push_back({a[i], b[i]});
+    }
+  }
+
+  [[nodiscard]] bool can_be_ranked() const {
+    // Among a handful of values, any one is likely to be among the lowest or the largest.
+    constexpr Index fewest = 16;
+    return std::ssize(sample_) >= fewest && !wrong_.empty();
+  }
+
+  /// Complex values that all have one modulus, and of which some agree.
+  [[nodiscard]] bool are_phasors() const {
+    const double size = quantile(sample_, 0.5, &ElementPair::smaller);
+    const auto is_on_circle = [&](const ElementPair& e) {
+      return e.smaller() > 0.98 * size && e.larger() < 1.02 * size;
+    };
+    const auto turns = [&](const ElementPair& e) { return modulus(e.a - sample_.front().a) > size; };
+    const auto is_outside = [&](const ElementPair& e) {
+      return std::isfinite(e.larger()) && e.larger() > 1.02 * size;
+    };
+    return !is_real_ && share_of(sample_, is_on_circle) > mostly && share_of(sample_, turns) > 1 - mostly &&
+           std::ranges::none_of(wrong_, is_outside);
+  }
+
+  /// Real values that fill a turn, or that differ by whole turns or from one end of their range to the other.
+  [[nodiscard]] bool are_phases() const {
+    if (!is_real_) return false;
+    const double low = quantile(sample_, 0, &ElementPair::lower);
+    const double range = quantile(sample_, 1, &ElementPair::higher) - low;
+    const auto is_central = [&](const ElementPair& e) {
+      return std::abs(e.a.real() - low - range / 2) < range / 4;
+    };
+    const auto is_inside = [&](const ElementPair& e) {
+      return e.lower() > low - 0.02 * range && e.higher() < low + 1.02 * range;
+    };
+    const bool starts_a_turn = std::abs(low) < 0.02 * range || std::abs(low + range / 2) < 0.02 * range;
+    if (starts_a_turn && is_half_a_turn(range, 0.03) && share_of(sample_, is_central) < 0.8)
+      return std::ranges::all_of(wrong_, is_inside);
+    return most_wrong_ones([&](const ElementPair& e) {
+      const bool wraps = std::abs(e.a.real() + e.b.real()) < 1e-3 * e.error() && e.error() > 0.999 * range;
+      return wraps || is_half_a_turn(e.error(), 1e-4);
+    });
+  }
+
+  /// Magnitudes pile up just above zero, far below their peak, while logarithms trail off downwards.
+  [[nodiscard]] bool are_lowest_logarithms() const {
+    const auto level = [this](double share) { return quantile(sample_, share, &ElementPair::higher); };
+    if (!is_real_ || level(0.5) - level(0) < 0.05 * (level(1) - level(0))) return false;
+    // The logarithm of an exact zero is -Inf, where the other side has that of its noise floor.
+    const double noise_floor = level(0.5) + 0.7 * (level(1) - level(0.5));
+    return most_wrong_ones([&, low = level(wrong_share())](const ElementPair& e) {
+      if (std::isnan(e.a.real() + e.b.real())) return false;
+      return e.lower() == -HUGE_VAL ? e.higher() <= noise_floor : e.higher() <= low && e.smaller() > 0;
+    });
+  }
+
+  /// In a quotient the relative error grows with the value. In a transform it shrinks.
+  [[nodiscard]] bool are_largest_quotients() const {
+    const double large = quantile(sample_, std::max(0.0, 0.99 - wrong_share()), &ElementPair::smaller);
+    ElementPairs top = sample_;
+    std::erase_if(top, [least = quantile(sample_, 0.95, &ElementPair::smaller)](const ElementPair& e) {
+      return e.smaller() < least;
+    });
+    return most_wrong_ones(
+               [&](const ElementPair& e) { return std::isfinite(e.error()) && e.smaller() >= large; }) &&
+           top.size() >= 4 &&
+           quantile(top, 0.5, &ElementPair::relative_error) >
+               2 * quantile(sample_, 0.5, &ElementPair::relative_error);
+  }
+
+  /// One side has a value that both have elsewhere, as a mask or a clamp leaves, and the other the next one.
+  [[nodiscard]] bool are_at_a_threshold() const {
+    if (wrong_count_ > few_elements(size_)) return false;
+    return std::ranges::all_of(wrong_, [&](const ElementPair& e) {
+      const auto shares_a_value = [&](const ElementPair& other) {
+        return other.a == other.b && (other.a == e.a || other.a == e.b);
+      };
+      const auto lies_between = [&](const ElementPair& other) {
+        const double margin = 0.1 * std::abs(modulus(e.a) - modulus(e.b));
+        return other.smaller() > e.smaller() + margin && other.larger() < e.larger() - margin;
+      };
+      const bool is_next = std::ranges::any_of(
+          sample_, [&](const ElementPair& other) { return other.smaller() >= 0.9 * e.larger(); });
+      return std::isfinite(e.error()) && is_next &&
+             std::ranges::count_if(sample_, shares_a_value) > wrong_count_ &&
+             std::ranges::none_of(sample_, lies_between);
+    });
+  }
+
+ private:
+  static constexpr double mostly = 0.9;
+
+  /// The share of all elements that the wrong ones make, with a little room.
+  [[nodiscard]] double wrong_share() const {
+    return static_cast<double>(wrong_count_ + 1) / static_cast<double>(size_) + 0.002;
+  }
+
+  template <class Test>
+  [[nodiscard]] bool most_wrong_ones(const Test& test) const {
+    const auto holds_or_is_finite = [&](const ElementPair& e) { return std::isfinite(e.error()) || test(e); };
+    return 2 * wrong_count_ <= size_ && share_of(wrong_, test) >= mostly &&
+           std::ranges::all_of(wrong_, holds_or_is_finite);
+  }
+
+  bool is_real_;
+  Index size_;
+  /// The finite elements, or some of them at random.
+  ElementPairs sample_;
+  /// The first wrong elements. Where one side alone has NaN or Inf, only those.
+  ElementPairs wrong_;
+  Index wrong_count_ = 0;
+};
+
+/// Whether real values vary about zero, with little likeness between neighbours.
+bool is_noise_about_zero(const Array& values, double norm) {
+  double sum = 0;
+  double correlation = 0;
+  for (Index i = 0; i < values.size(); ++i) {
+    sum += values[i].real() / norm;
+    correlation += i > 0 ? values[i].real() / norm * values[i - 1].real() / norm : 0;
+  }
+  return !values.is_complex() && std::abs(sum) < 0.5 * std::sqrt(values.size()) && correlation < 0.7;
+}
+
+}  // namespace
+
+bool is_half_a_turn(double value, double tolerance) {
+  return std::ranges::any_of(std::array{std::numbers::pi, 180.0}, [&](double half_turn) {
+    return std::abs(std::remainder(std::log2(value / half_turn), 1)) < tolerance;
+  });
+}
+
+bool differ_by_wrapped_phases(const Array& a, const Array& b, const Difference& difference) {
+  if (a.is_complex() || b.is_complex() || !is_half_a_turn(difference.peak(), 1e-4)) return false;
+  Index wrapped = 0;
+  double rest = 0;
+  for (Index i = 0; i < a.size(); ++i) {
+    const double error = modulus(a[i] - b[i]);
+    const bool wraps = error > difference.peak() / 4 && is_half_a_turn(error, 1e-4);
+    wrapped += wraps ? 1 : 0;
+    rest += wraps ? 0 : std::pow(error / difference.error.l2, 2);
+  }
+  return 4 * wrapped <= a.size() && std::sqrt(rest) < 1e-3;
+}
+
+std::string sensitive_values_explanation(const Array& a, const Array& b, const Limits& limits,
+                                         const Assessment& assessment) {
+  const Difference& difference = assessment.difference;
+  if (std::min(difference.a.l2, difference.b.l2) == 0 && difference.one_sided == 0) {
+    if (!is_noise_about_zero(difference.a.l2 > 0 ? a : b, difference.error.l2)) return {};
+    return "One side is zero throughout, and the other is noise about zero. If the result should be zero, as "
+           "the "
+           "imaginary part of a real signal is, that noise may be rounding. Otherwise one side was never "
+           "written: "
+           "--input shows which it is.";
+  }
+  const WrongValues wrong(a, b, limits, assessment);
+  const bool is_stated_phase = limits.keep == Keep::phase && assessment.difference.one_sided == 0;
+  if (!is_stated_phase && !wrong.can_be_ranked()) return {};
+  if (is_stated_phase || wrong.are_phasors() || wrong.are_phases())
+    return "The values may be phases, which wrap round, and are arbitrary wherever the magnitude is near "
+           "zero. If "
+           "so, compare the complex values from before the phase was taken.";
+  if (wrong.are_lowest_logarithms())
+    return "Only the lowest values differ much, as logarithms of nearly zero do. If they are logarithms, "
+           "compare "
+           "the values from before that step.";
+  if (wrong.are_largest_quotients())
+    return "Only the largest values differ much, as quotients by nearly zero do. If they are quotients, "
+           "compare "
+           "the values from before the division.";
+  if (wrong.are_at_a_threshold())
+    return "Only a few values differ, each by one step between levels that both sides have, as at a "
+           "threshold. "
+           "If the programs have one, compare the values that go into it.";
+  return {};
+}
+
+}  // namespace fftscope
