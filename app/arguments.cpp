@@ -5,11 +5,11 @@
 #include <CLI/CLI.hpp>
 #include <filesystem>
 
-#include "core/analysis/experiment_options.hpp"
-#include "core/experiment/single_transform.hpp"
-#include "core/io/format_table.hpp"
-#include "core/io/overwriting.hpp"
-#include "core/remote/name_ranges.hpp"
+#include "core/engine/remote/name_ranges.hpp"
+#include "core/formats/format_table.hpp"
+#include "core/run/experiment_options.hpp"
+#include "core/run/single_transform.hpp"
+#include "core/system/overwriting.hpp"
 
 namespace fftscope {
 namespace {

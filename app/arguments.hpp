@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/diagnosis/cause_kind.hpp"
-#include "core/experiment/experiment.hpp"
-#include "core/experiment/run.hpp"
-#include "core/measure/fit.hpp"
-#include "core/remote/machines.hpp"
+#include "core/engine/remote/machines.hpp"
+#include "core/run/experiment.hpp"
+#include "core/run/run.hpp"
+#include "core/view/measure/fit.hpp"
 
 namespace fftscope {
 

@@ -8,7 +8,7 @@ install(FILES ${PROJECT_BINARY_DIR}/fftscope-config-version.cmake DESTINATION ${
 install(FILES core/fftscope.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/fftscope/core)
 install(FILES core/api/cpp_interface.hpp core/api/enums.hpp core/api/error.hpp
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/fftscope/core/api)
-install(FILES core/c_api/fftscope.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES core/api/c/fftscope.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 # Its paths start from its own folder, so that the installation can be moved.
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/fftscope.pc.in fftscope.pc @ONLY)

@@ -11,10 +11,9 @@ pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-fftscope_sources(sources array engine transform experiment verdict diagnosis diagnosis/causes io render view
-                 measure remote analysis series record outcome c_api api)
-set(opencv_sources ${sources})
-list(FILTER opencv_sources INCLUDE REGEX "/opencv_[a-z]+\\.cpp$")
+fftscope_sources(sources system array transform engine engine/fftw engine/remote formats capture run verdict diagnosis
+                 diagnosis/causes view view/render view/measure record report compare compare/series api api/c)
+set(opencv_sources engine/opencv/opencv_engine.cpp ${CMAKE_CURRENT_SOURCE_DIR}/formats/opencv_codecs.cpp)
 list(REMOVE_ITEM sources ${opencv_sources})
 
 add_library(fftscope-core SHARED ${sources})
@@ -65,7 +64,7 @@ elseif(FFTSCOPE_OPENCV)
   message(WARNING "OpenCV was not found: this build cannot read PNG or JPEG, or run the opencv engine.")
 endif()
 
-add_subdirectory(io/modules)
+add_subdirectory(formats/modules)
 add_subdirectory(record/preload)
 
 if(FFTSCOPE_CUDA)
@@ -73,7 +72,7 @@ if(FFTSCOPE_CUDA)
   check_language(CUDA)
 endif()
 if(FFTSCOPE_CUDA AND CMAKE_CUDA_COMPILER)
-  add_subdirectory(cuda)
+  add_subdirectory(engine/cuda)
 else()
   message(STATUS "Building without the CUDA core")
 endif()

@@ -22,7 +22,7 @@ void Docks::add(QWidget* controls, QWidget* plots) {
 }
 
 void Docks::arrange() {
-  const Request& request = workspace_.document().request();
+  const ArrayRequest& request = workspace_.document().request();
   const bool judges = workspace_.judges();
   const bool compares = workspace_.content().arrangement != Arrangement::explore;
   const bool hasInput = !request.operands.input.empty();

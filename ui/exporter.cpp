@@ -5,12 +5,12 @@
 #include <QtWidgets>
 #include <filesystem>
 
-#include "core/analysis/command_line.hpp"
-#include "core/analysis/report.hpp"
-#include "core/analysis/requests.hpp"
-#include "core/io/load.hpp"
-#include "core/io/overwriting.hpp"
-#include "core/series/series_wording.hpp"
+#include "core/compare/requests.hpp"
+#include "core/formats/load.hpp"
+#include "core/report/command_line.hpp"
+#include "core/report/report.hpp"
+#include "core/report/series_wording.hpp"
+#include "core/system/overwriting.hpp"
 #include "ui/dialogs/figure_dialog.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/model/file_watch.hpp"
@@ -63,10 +63,10 @@ void Exporter::writeNext() {
   queue_.pop_front();
 }
 
-StudyPtr Exporter::finishedStudy() const {
+ComparisonPtr Exporter::finishedComparison() const {
   const Document& document = workspace_.document();
   if (!document.judged() || document.stale() || workspace_.series().stale() ||
-      document.judged()->progress != Study::Progress::diagnosed) {
+      document.judged()->progress != Comparison::Progress::diagnosed) {
     throw InputError("There is no finished verdict to export yet: wait for it, or press Run again.");
   }
   return document.judged();
@@ -75,7 +75,7 @@ StudyPtr Exporter::finishedStudy() const {
 void Exporter::askAndSave(const QString& title, const QStringList& filters, const Writer& write) {
   askWhereToSave(&window_, title, filters, [this, write](const QString& path) {
     queue_.emplace_back(
-        [=, this, sources = sourcesOf(workspace_.opening())](const LatestJob::Context& context) {
+        [=, this, sources = sourcesOf(workspace_.state())](const LatestJob::Context& context) {
           refuse_overwriting(sources, {path.toStdString()});
           write(path.toStdString());
           context.deliver([=, this] { Q_EMIT workspace_.told(tr("Saved %1").arg(path)); });
@@ -92,7 +92,7 @@ QAction* Exporter::addExport(QMenu& menu, const QString& title, const QStringLis
 }
 
 void Exporter::exportFigure() {
-  const Page page{workspace_.scene(), workspace_.viewSettings(), qs(workspace_.opening().title),
+  const Page page{workspace_.scene(), workspace_.viewSettings(), qs(workspace_.state().title),
                   window_.palette(), window_.font()};
   if (page.scene->tiles.empty()) throw InputError("There is no picture to export yet.");
   const SceneSource source = workspace_.sceneSource();
@@ -109,18 +109,19 @@ void Exporter::exportFigure() {
 }
 
 void Exporter::exportReport() {
-  const StudyPtr study = finishedStudy();
+  const ComparisonPtr comparison = finishedComparison();
   const Scene& scene = *workspace_.scene();
-  const Shape slice = scene.study && !scene.columns.empty() ? scene.columns.front().slice : Shape();
+  const Shape slice = scene.comparison && !scene.columns.empty() ? scene.columns.front().slice : Shape();
   auto* dialog = new QInputDialog(&window_);
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
   dialog->setWindowTitle(tr("Report"));
   dialog->setLabelText(tr("A note for the report, if you like:"));
-  const auto page = [study, slice, series = workspace_.opening().series, shown = workspace_.scene(),
+  const auto page = [comparison, slice, series = workspace_.state().series, shown = workspace_.scene(),
                      line = command()](const std::string& note) {
     if (series) return html_report(*series, line, {note});
-    return html_report(*study, line, {.note = note, .slice = slice, .opening_html = measuresHtml(*shown)});
+    return html_report(*comparison, line,
+                       {.note = note, .slice = slice, .opening_html = measuresHtml(*shown)});
   };
   connect(dialog, &QInputDialog::textValueSelected, this, [this, page](const QString& note) {
     askAndSave(tr("Report"), {"HTML (*.html)"},
@@ -133,12 +134,12 @@ void Exporter::addDataExports(QMenu& menu) {
   const std::array actions{addExport(menu, tr("Edited data…"), writableFilters(),
                                      [this]() -> Writer {
                                        return
-                                           [viewing = workspace_.opening().viewing](const std::string& path) {
+                                           [viewing = workspace_.state().viewing](const std::string& path) {
                                              save_array(path, edited_array(viewing.data, viewing.spec));
                                            };
                                      }),
                            addExport(menu, tr("Transformed data…"), writableFilters(), [this]() -> Writer {
-                             return [viewing = workspace_.opening().viewing](const std::string& path) {
+                             return [viewing = workspace_.state().viewing](const std::string& path) {
                                save_array(path, transformed_array(viewing.data, viewing.spec));
                              };
                            })};
@@ -166,10 +167,12 @@ void Exporter::fill(QMenu& menu) {
   menu.addSeparator();
   addDataExports(menu);
   QAction* capture = addExport(menu, tr("Capture…"), {"HDF5 (*.h5)"}, [this]() -> Writer {
-    return [study = finishedStudy()](const std::string& path) { write_capture(path, capture_of(*study)); };
+    return [comparison = finishedComparison()](const std::string& path) {
+      write_capture(path, capture_of(*comparison));
+    };
   });
   QAction* experiment = addExport(menu, tr("Experiment…"), {"JSON (*.json)"}, [this]() -> Writer {
-    return [json = experiment_to_json(workspace_.opening().request.experiment)](const std::string& path) {
+    return [json = experiment_to_json(workspace_.state().request.experiment)](const std::string& path) {
       write_file(path, json + "\n");
     };
   });
@@ -196,11 +199,11 @@ void Exporter::fill(QMenu& menu) {
 }
 
 std::string Exporter::command() const {
-  if (const SeriesPtr& series = workspace_.opening().series; series && !workspace_.measures())
+  if (const SeriesPtr& series = workspace_.state().series; series && !workspace_.measures())
     return command_line(*series);
-  std::string line = command_line(*finishedStudy(), workspace_.opening().captures);
+  std::string line = command_line(*finishedComparison(), workspace_.state().captures);
   if (!workspace_.measures()) return line;
-  if (workspace_.opening().viewing.result > 0)
+  if (workspace_.state().viewing.result > 0)
     throw InputError("The command line measures against its first result: make that the reference.");
   const FitChoice& fit = workspace_.content().fit;
   std::vector<std::string> fitted;

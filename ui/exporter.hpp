@@ -27,7 +27,7 @@ class Exporter : public QObject {
   void exportFigure();
   void exportReport();
   void addDataExports(QMenu& menu);
-  [[nodiscard]] StudyPtr finishedStudy() const;
+  [[nodiscard]] ComparisonPtr finishedComparison() const;
   [[nodiscard]] std::string command() const;
   void writeNext();
 

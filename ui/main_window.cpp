@@ -65,7 +65,7 @@ MainWindow::MainWindow()
   connect(&controls_->form(), &ExperimentForm::inputWanted, &opener_, &Opener::chooseInput);
   connect(&controls_->form(), &ExperimentForm::kernelFileWanted, &opener_, &Opener::chooseKernel);
   connect(&document, &Document::requestChanged, this,
-          [this, &document] { setWindowTitle(qs(document.opening().title) + " — fftscope"); });
+          [this, &document] { setWindowTitle(qs(document.state().title) + " — fftscope"); });
   connect(&workspace_, &Workspace::busyChanged, this, [this] {
     if (!workspace_.busy() && workspace_.judges()) engines_.discover();
   });
@@ -201,10 +201,10 @@ void MainWindow::addSides() {
   connect(&docks_, &Docks::arranged, this, [=, this] {
     bar_->setVisible(!docks_.presenting());
     row->setVisible(!docks_.presenting() && !workspace_.views());
-    compareSwitch->setVisible(workspace_.opening().mode == WindowMode::compare);
+    compareSwitch->setVisible(workspace_.state().mode == WindowMode::compare);
     more->setVisible(workspace_.measures());
     for (QAction* action : pair) action->setVisible(workspace_.judges());
-    reference->setVisible(workspace_.judges() && judgesFiles(workspace_.opening().request));
+    reference->setVisible(workspace_.judges() && judgesFiles(workspace_.state().request));
   });
 }
 
@@ -257,9 +257,9 @@ void MainWindow::showMachines(const std::string& toConnect) {
 /// A key never leaves the user's own data.
 void MainWindow::step(int steps) {
   const bool isLeavingForData = workspace_.document().isOpening(Opened::usersData);
-  if (isLeavingForData && (talk_.isBeingGiven() || !workspace_.opening().example.empty())) return;
+  if (isLeavingForData && (talk_.isBeingGiven() || !workspace_.state().example.empty())) return;
   if (talk_.isBeingGiven()) return talk_.step(steps);
-  if (!workspace_.opening().example.empty()) return opener_.stepExample(steps);
+  if (!workspace_.state().example.empty()) return opener_.stepExample(steps);
   if (workspace_.series().timeline() != nullptr && !workspace_.views())
     return workspace_.series().stepBy(steps);
   if (!workspace_.steppedAxis()) Q_EMIT workspace_.told(tr("No axis has a slider. E lists the examples."));

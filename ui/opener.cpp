@@ -5,9 +5,9 @@
 #include <QMimeData>
 #include <QSettings>
 
-#include "core/analysis/requests.hpp"
+#include "core/compare/requests.hpp"
 #include "core/engine/engine_name.hpp"
-#include "core/io/load.hpp"
+#include "core/formats/load.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/model/examples.hpp"
 #include "ui/model/modes.hpp"
@@ -30,17 +30,17 @@ void remember(const std::vector<std::string>& sources) {
 }
 
 /// A capture's experiment comes with it, so the other side stays only if it can run that.
-void takeSideFromCapture(Opening& opening, std::size_t side, const std::string& path) {
-  const Side other = opening.request.sides[side == 0 ? opening.request.sides.size() - 1 : 0];
+void takeSideFromCapture(DocumentState& state, std::size_t side, const std::string& path) {
+  const Side other = state.request.sides[side == 0 ? state.request.sides.size() - 1 : 0];
   std::vector<std::string> captures{path};
   const bool isRecorded = !is_live(other) && std::get<Run>(other).origin == Run::Origin::recorded;
-  if (isRecorded && !opening.captures.empty())
-    captures.insert(side == 0 ? captures.end() : captures.begin(), opening.captures.front());
-  const Opening before = std::exchange(opening, load({captures}));
-  std::tie(opening.mode, opening.compares, opening.display, opening.files) =
+  if (isRecorded && !state.captures.empty())
+    captures.insert(side == 0 ? captures.end() : captures.begin(), state.captures.front());
+  const DocumentState before = std::exchange(state, load({captures}));
+  std::tie(state.mode, state.compares, state.display, state.files) =
       std::tie(before.mode, before.compares, before.display, before.files);
   if (captures.size() > 1 || isRecorded) return;
-  std::vector<Side>& sides = opening.request.sides;
+  std::vector<Side>& sides = state.request.sides;
   const auto own = std::find_if(sides.rbegin(), sides.rend(), [](const Side& run) {
     return !is_live(run) && source_of(run) != reference_engine;
   });
@@ -98,10 +98,10 @@ void Opener::open(const OpenRequest& toOpen, const Preparation& prepare) {
     OpenRequest answered = toOpen;
     answered.sources = sources;
     document_.open([answered, prepare](const ShowEarly& showEarly) {
-      Opening opening = load(answered, showEarly);
-      if (prepare) prepare(opening.display->content);
+      DocumentState state = load(answered, showEarly);
+      if (prepare) prepare(state.display->content);
       remember(answered.sources);
-      return opening;
+      return state;
     });
   });
 }
@@ -115,25 +115,25 @@ void Opener::openFiles(const QStringList& paths) {
         *engine != reference_engine)
       toOpen.engines.push_back(*engine);
   }
-  if (toOpen.engines.size() < 2) toOpen.engines = document_.opening().engines;
+  if (toOpen.engines.size() < 2) toOpen.engines = document_.state().engines;
   open(toOpen);
 }
 
 void Opener::openExample(const std::string& name, const Preparation& prepare) {
-  const DifferenceMode difference = document_.opening().display->content.options.difference;
+  const DifferenceMode difference = document_.state().display->content.options.difference;
   document_.open(
       [&example = exampleNamed(name), difference, prepare](const ShowEarly& /*showEarly*/) {
-        Opening opening = loadExample(example);
-        opening.display->content.options.difference = difference;
-        if (prepare) prepare(opening.display->content);
-        return opening;
+        DocumentState state = loadExample(example);
+        state.display->content.options.difference = difference;
+        if (prepare) prepare(state.display->content);
+        return state;
       },
       Opened::example);
   example_ = name;
 }
 
 void Opener::stepExample(int steps) {
-  const std::string& from = document_.isOpening(Opened::example) ? example_ : document_.opening().example;
+  const std::string& from = document_.isOpening(Opened::example) ? example_ : document_.state().example;
   const Index at = std::ranges::find(examples(), from, &Example::name) - examples().begin();
   openExample(examples()[wrapped(at + steps, std::ssize(examples()))].name);
 }
@@ -146,11 +146,11 @@ void Opener::chooseFiles() {
 void Opener::chooseResults() {
   askForFiles(&window_, tr("Choose results to compare with what is open"), true,
               [this](const QStringList& paths) {
-                if (document_.opening().viewing.data.empty()) return openFiles(paths);
+                if (document_.state().viewing.data.empty()) return openFiles(paths);
                 std::vector<std::string> chosen;
                 for (const QString& path : paths) chosen.push_back(path.toStdString());
                 attempt(chosen, [this](const std::vector<std::string>& sources) {
-                  document_.amend([sources](Opening& opening) { addResults(opening, sources); });
+                  document_.amend([sources](DocumentState& state) { addResults(state, sources); });
                 });
               });
 }
@@ -169,66 +169,66 @@ void Opener::chooseDumpFolders() {
 }
 
 void Opener::chooseReference() {
-  if (!document_.opening().series)
+  if (!document_.state().series)
     return amendWithFile(tr("Choose the result in a higher precision"), setReference);
   askForFolder(
       &window_, tr("Choose the dumps of a run in a higher precision"), [this](const QStringList& paths) {
         document_.amend(
-            [folder = paths.front().toStdString()](Opening& opening) { setReference(opening, folder); });
+            [folder = paths.front().toStdString()](DocumentState& state) { setReference(state, folder); });
       });
 }
 
 void Opener::amendWithFile(const QString& title,
-                           const std::function<void(Opening&, const std::string&)>& amendment) {
+                           const std::function<void(DocumentState&, const std::string&)>& amendment) {
   askForFiles(&window_, title, false, [=, this](const QStringList& paths) {
     attempt({paths.front().toStdString()}, [=, this](const std::vector<std::string>& sources) {
       if (document_.request().sides.empty()) return open({sources});
-      document_.amend([=](Opening& opening) { amendment(opening, sources.front()); });
+      document_.amend([=](DocumentState& state) { amendment(state, sources.front()); });
     });
   });
 }
 
 void Opener::chooseInput() {
-  amendWithFile(tr("Choose the input"), [](Opening& opening, const std::string& source) {
-    const Request before = opening.request;
-    opening.request.experiment.input = source;
-    opening.request.operands.input = load_array(source);
-    opening.request.reference = {};
-    std::erase_if(opening.request.experiment.edits, [](const Edit& edit) { return !edit.within.empty(); });
-    opening.operandsAreStored = false;
-    opening.example.clear();
-    if (!opening.compares) opening.title = short_name(source);
-    opening.caption.clear();
-    opening.offer.reset();
-    dropOutdatedRuns(opening, before);
+  amendWithFile(tr("Choose the input"), [](DocumentState& state, const std::string& source) {
+    const ArrayRequest before = state.request;
+    state.request.experiment.input = source;
+    state.request.operands.input = load_array(source);
+    state.request.reference = {};
+    std::erase_if(state.request.experiment.edits, [](const Edit& edit) { return !edit.within.empty(); });
+    state.operandsAreStored = false;
+    state.example.clear();
+    if (!state.compares) state.title = short_name(source);
+    state.caption.clear();
+    state.offer.reset();
+    dropOutdatedRuns(state, before);
   });
 }
 
 void Opener::chooseKernel(Domain domain) {
-  amendWithFile(tr("Choose the kernel"), [domain](Opening& opening, const std::string& source) {
-    const Request before = opening.request;
-    Experiment& experiment = opening.request.experiment;
+  amendWithFile(tr("Choose the kernel"), [domain](DocumentState& state, const std::string& source) {
+    const ArrayRequest before = state.request;
+    Experiment& experiment = state.request.experiment;
     experiment.kernel = source;
     experiment.kernel_domain = domain;
     if (domain == Domain::frequency) experiment.mode = Mode::circular;
-    opening.request.operands.kernel = load_array(source);
-    dropOutdatedRuns(opening, before);
+    state.request.operands.kernel = load_array(source);
+    dropOutdatedRuns(state, before);
   });
 }
 
 void Opener::chooseSide(std::size_t side) {
-  amendWithFile(tr("Choose a result or a capture"), [side](Opening& opening, const std::string& source) {
-    if (is_capture(source)) return takeSideFromCapture(opening, side, source);
-    opening.request.sides.at(side) = file_run(source, load_array(source));
-    opening.files.insert(source);
-    opening.example.clear();
-    opening.offer.reset();
+  amendWithFile(tr("Choose a result or a capture"), [side](DocumentState& state, const std::string& source) {
+    if (is_capture(source)) return takeSideFromCapture(state, side, source);
+    state.request.sides.at(side) = file_run(source, load_array(source));
+    state.files.insert(source);
+    state.example.clear();
+    state.offer.reset();
   });
 }
 
 void Opener::chooseLibrary(std::size_t side) {
   askForFiles(&window_, tr("Choose a libcufft.so"), false, [this, side](const QStringList& paths) {
-    document_.change([&](Request& request) {
+    document_.change([&](ArrayRequest& request) {
       const auto* current = std::get_if<std::string>(&request.sides.at(side));
       const std::string device = current != nullptr &&
                                          EngineName::kind_of(*current) == EngineName::Kind::cuda &&

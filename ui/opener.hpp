@@ -46,7 +46,7 @@ class Opener : public QObject {
   /// Makes the attempt, and again with more items if a file needs a variable or a layout chosen.
   void attempt(std::vector<std::string> sources, Attempt action);
   void amendWithFile(const QString& title,
-                     const std::function<void(Opening&, const std::string&)>& amendment);
+                     const std::function<void(DocumentState&, const std::string&)>& amendment);
   void ask(const std::exception_ptr& error);
 
   QWidget& window_;

@@ -2,7 +2,7 @@
 
 #include <QtWidgets>
 
-#include "core/io/output_file.hpp"
+#include "core/system/output_file.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -13,7 +13,7 @@ void askForCaption(QWidget& window, Workspace& workspace, Talk& talk) {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(QObject::tr("Add to the talk"));
   dialog->setLabelText(QObject::tr("A caption for this view:"));
-  dialog->setTextValue(qs(workspace.opening().caption));
+  dialog->setTextValue(qs(workspace.state().caption));
   dialog->resize(560, 0);
   QObject::connect(dialog, &QInputDialog::textValueSelected, &talk, [&](const QString& caption) {
     talk.add(caption.toStdString());

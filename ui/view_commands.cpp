@@ -63,8 +63,8 @@ void toggleCombining(Workspace& workspace) {
   if (workspace.judges())
     return workspace.changeContent(
         [](Content& content) { content.options.combine = !content.options.combine; });
-  const Shape shape = workspace.opening().viewing.data.shape();
-  workspace.changeView([&, found = *combinableAxis(workspace.opening().viewing)](ViewSpec& spec) {
+  const Shape shape = workspace.state().viewing.data.shape();
+  workspace.changeView([&, found = *combinableAxis(workspace.state().viewing)](ViewSpec& spec) {
     spec.assign(found.first, spec.axes[found.first].use == found.second ? AxisUse::slider : found.second,
                 shape);
   });
@@ -140,8 +140,8 @@ void addArrangements(Commands& commands, Workspace& workspace) {
       "k-space beside its image", {Qt::Key_K}, [&] { toggleKspace(workspace); },
       [&]() -> QString {
         if (!workspace.judges()) return obstacleToTransforming(workspace.view());
-        const StudyPtr& study = workspace.scene()->study;
-        return study && study->problem
+        const ComparisonPtr& comparison = workspace.scene()->comparison;
+        return comparison && comparison->problem
                    ? ""
                    : QObject::tr("Without their input, these results have no k-space to show: go to View.");
       });
@@ -150,7 +150,7 @@ void addArrangements(Commands& commands, Workspace& workspace) {
       Commands::unless(
           [&] {
             const Scene& scene = *workspace.scene();
-            if (!workspace.judges()) return combinableAxis(workspace.opening().viewing).has_value();
+            if (!workspace.judges()) return combinableAxis(workspace.state().viewing).has_value();
             return !scene.columns.empty() && combinable_axis(scene.columns.back().subject.a) >= 0;
           },
           "No axis is known to count coils or colours. In View, click an axis's name to say that it does."));
@@ -188,8 +188,8 @@ void addViewCommands(QMenu& menu, QWidget& window, Workspace& workspace, FigureV
   menu.addSeparator();
   const auto hasStages = Commands::unless(
       [&] {
-        return workspace.judges() && workspace.scene()->study &&
-               stagesOf(*workspace.scene()->study).size() > 1;
+        return workspace.judges() && workspace.scene()->comparison &&
+               stagesOf(*workspace.scene()->comparison).size() > 1;
       },
       "Only an experiment has stages.");
   const auto hasSlices =

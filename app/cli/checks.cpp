@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
-#include "core/analysis/bench.hpp"
-#include "core/analysis/devices.hpp"
-#include "core/analysis/remote_engines.hpp"
-#include "core/analysis/sweep.hpp"
-#include "core/analysis/wording.hpp"
+#include "core/compare/sweep.hpp"
 #include "core/engine/engine_name.hpp"
-#include "core/io/load.hpp"
+#include "core/engine/remote/remote_engines.hpp"
+#include "core/formats/load.hpp"
+#include "core/report/wording.hpp"
+#include "core/run/bench.hpp"
+#include "core/run/devices.hpp"
 
 namespace fftscope::cli {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/arguments.hpp"
-#include "core/analysis/lab.hpp"
-#include "core/outcome/outcome.hpp"
+#include "core/report/outcome.hpp"
+#include "core/run/engine_pool.hpp"
 
 namespace fftscope::cli {
 
@@ -25,10 +25,10 @@ Outcome serve(const Arguments& arguments);
 void connect_machines(const Arguments& arguments);
 
 /// Never destroyed: the process ends sooner than its engines could be torn down.
-Lab& shared_lab();
-/// The study's text and JSON, once its CSV and its report are saved. `captures` are as command_line takes
-/// them.
-Outcome presented(const Study& study, const Arguments& arguments,
+EnginePool& shared_lab();
+/// The comparison's text and JSON, once its CSV and its report are saved. `captures` are as command_line
+/// takes them.
+Outcome presented(const Comparison& comparison, const Arguments& arguments,
                   const std::vector<std::string>& captures = {});
 
 /// Writes a file if `path` is not empty. One that cannot be written does not cost the verdict, nor the other

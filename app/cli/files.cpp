@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
-#include "core/io/load.hpp"
+#include "core/formats/load.hpp"
 
 namespace fftscope::cli {
 namespace {
@@ -35,11 +35,11 @@ Outcome variables_of(const std::vector<Variable>& variables) {
 }
 
 void add_axes(const Array& array, Outcome& outcome) {
-  const Meaning& meaning = array.meaning();
+  const ArrayMetadata& metadata = array.metadata();
   std::vector<std::string> texts;
   for (const int axis : all_axes(array.rank())) {
-    const AxisLabel label = meaning.label(axis);
-    const AxisRole role = meaning.role(axis);
+    const AxisLabel label = metadata.label(axis);
+    const AxisRole role = metadata.role(axis);
     const std::string unnamed = role == AxisRole::none ? fmt::format("axis {}", axis) : name_of(role);
     texts.push_back(label.name.empty() ? unnamed : label.name);
     outcome.json["axes"].push_back(texts.back());
@@ -49,20 +49,20 @@ void add_axes(const Array& array, Outcome& outcome) {
     if (label.spacing)
       texts.back() += fmt::format(" ({})", trimmed(format_number(*label.spacing, 6) + " " + label.unit));
   }
-  if (!meaning.labels.empty() || !meaning.roles.empty())
+  if (!metadata.labels.empty() || !metadata.roles.empty())
     outcome.text += fmt::format("axes   {}\n", fmt::join(texts, ", "));
 }
 
-void add_warnings(const Meaning& meaning, Outcome& outcome) {
-  outcome.json["warnings"] = meaning.warnings;
-  for (const std::string& warning : meaning.warnings) outcome.text += warning + "\n";
+void add_warnings(const ArrayMetadata& metadata, Outcome& outcome) {
+  outcome.json["warnings"] = metadata.warnings;
+  for (const std::string& warning : metadata.warnings) outcome.text += warning + "\n";
 }
 
-void add_header(const Meaning& meaning, Outcome& outcome) {
+void add_header(const ArrayMetadata& metadata, Outcome& outcome) {
   outcome.json["header"] = Json::array();
-  if (!meaning.header) return;
+  if (!metadata.header) return;
   outcome.text += "\nThe file's own header:\n";
-  for (const auto& [key, value] : *meaning.header) {
+  for (const auto& [key, value] : *metadata.header) {
     outcome.json["header"].push_back({{"key", key}, {"value", value}});
     // A file's text must not steer the terminal.
     std::string line = fmt::format("  {:<28} {}", key, value);
@@ -83,16 +83,16 @@ Outcome info(const Arguments& arguments) {
     if (!Source::parse(source).variable.empty() || !arguments.at.empty()) throw;
     return variables_of(choice.variables);
   }
-  const Meaning& meaning = array.meaning();
+  const ArrayMetadata& metadata = array.metadata();
   const Magnitude size = magnitude_of(array);
   const Complex sum = sum_of(array);
   Outcome outcome{
       fmt::format("shape  {}\ntype   {}{}\nsum    {}\nl2     {}\npeak   {}\n", format_shape(array.shape()),
-                  array.type().name(), meaning.stored_as.empty() ? "" : ", stored as " + meaning.stored_as,
+                  array.type().name(), metadata.stored_as.empty() ? "" : ", stored as " + metadata.stored_as,
                   format_complex(sum, 9), format_number(size.l2, 9), format_number(size.peak, 9)),
       {{"shape", array.shape()},
        {"dtype", array.type().name()},
-       {"stored_as", meaning.stored_as.empty() ? array.type().name() : meaning.stored_as},
+       {"stored_as", metadata.stored_as.empty() ? array.type().name() : metadata.stored_as},
        {"sum", {sum.real(), sum.imag()}},
        {"l2", size.l2},
        {"max_abs", size.peak},
@@ -106,8 +106,8 @@ Outcome info(const Arguments& arguments) {
         fmt::format("value  {}\n", format_complex(value, array.type().precision == Precision::f32 ? 9 : 17));
     outcome.json["value"] = {value.real(), value.imag()};
   }
-  add_warnings(meaning, outcome);
-  add_header(meaning, outcome);
+  add_warnings(metadata, outcome);
+  add_header(metadata, outcome);
   return outcome;
 }
 
@@ -120,7 +120,7 @@ Outcome convert(const Arguments& arguments) {
   Outcome outcome{
       fmt::format("Wrote {} of {} to {}.\n", format_shape(array.shape()), array.type().name(), target),
       {{"file", target}, {"shape", array.shape()}, {"dtype", array.type().name()}}};
-  add_warnings(array.meaning(), outcome);
+  add_warnings(array.metadata(), outcome);
   return outcome;
 }
 

@@ -2,18 +2,18 @@
 #include <unistd.h>
 
 #include "app/cli/commands.hpp"
-#include "core/analysis/command_line.hpp"
-#include "core/analysis/compare.hpp"
-#include "core/analysis/report.hpp"
-#include "core/analysis/requests.hpp"
-#include "core/analysis/run_study.hpp"
-#include "core/analysis/wording.hpp"
+#include "core/capture/recording_file.hpp"
+#include "core/capture/spread_file.hpp"
+#include "core/compare/compare.hpp"
+#include "core/compare/requests.hpp"
+#include "core/compare/run_comparison.hpp"
 #include "core/engine/engine_name.hpp"
-#include "core/io/load.hpp"
-#include "core/record/recording_file.hpp"
+#include "core/formats/load.hpp"
 #include "core/record/reproducer.hpp"
-#include "core/record/spread_file.hpp"
-#include "core/series/series_wording.hpp"
+#include "core/report/command_line.hpp"
+#include "core/report/report.hpp"
+#include "core/report/series_wording.hpp"
+#include "core/report/wording.hpp"
 
 namespace fftscope::cli {
 namespace {
@@ -21,8 +21,8 @@ namespace {
 constexpr const char* csv_without_steps =
     "--csv lists the steps of a series: compare folders of dumps, or add --iterations.";
 
-void save_output(const Study& study, const Arguments& arguments) {
-  const Run& first = *std::ranges::find(study.runs, Run::Origin::live, &Run::origin);
+void save_output(const Comparison& comparison, const Arguments& arguments) {
+  const Run& first = *std::ranges::find(comparison.runs, Run::Origin::live, &Run::origin);
   const auto stage = first.stages.find(arguments.stage.value_or(Stage::output));
   if (stage == first.stages.end())
     throw InputError(
@@ -31,7 +31,7 @@ void save_output(const Study& study, const Arguments& arguments) {
              stage->second.permuted.empty() ? stage->second.values : stage->second.permuted);
 }
 
-Outcome run_live(Request request, const Arguments& arguments, const std::vector<std::string>& captures) {
+Outcome run_live(ArrayRequest request, const Arguments& arguments, const std::vector<std::string>& captures) {
   if (!arguments.output.empty()) check_array_path(arguments.output);
   if (arguments.capture == "-" && isatty(STDOUT_FILENO) != 0)
     throw InputError("A capture is binary: redirect standard output to a file.");
@@ -45,19 +45,19 @@ Outcome run_live(Request request, const Arguments& arguments, const std::vector<
     const auto* engine = std::get_if<std::string>(&side);
     if (engine != nullptr && EngineName::machine_of(*engine).empty()) engine_label(shared_lab(), *engine);
   }
-  const Study study = fftscope::compare(shared_lab(), request, {}, {.status = show_progress});
+  const Comparison comparison = fftscope::compare(shared_lab(), request, {}, {.status = show_progress});
 
-  Outcome outcome = presented(study, arguments, captures);
-  save_into(outcome, arguments.output, [&] { save_output(study, arguments); });
+  Outcome outcome = presented(comparison, arguments, captures);
+  save_into(outcome, arguments.output, [&] { save_output(comparison, arguments); });
   save_into(outcome, arguments.capture, [&] {
-    Capture capture = capture_of(study);
+    Capture capture = capture_of(comparison);
     std::erase_if(capture.runs, [](const Run& run) { return run.origin != Run::Origin::live; });
     write_capture(arguments.capture, capture);
   });
   return outcome;
 }
 
-Outcome replayed(Request request, const Arguments& arguments, bool is_call_of_cufft = false) {
+Outcome replayed(ArrayRequest request, const Arguments& arguments, bool is_call_of_cufft = false) {
   const auto is_gpu = [](const Side& side) {
     return EngineName::kind_of(source_of(side)) == EngineName::Kind::cuda;
   };
@@ -84,7 +84,7 @@ Outcome replay_call(const Arguments& arguments) {
     const std::string message = fmt::format("Saved call {} as {}.", number, arguments.source_file);
     return {message + "\n", {{"message", message}, {"call", number}}};
   }
-  Request request = call_request(recording, number);
+  ArrayRequest request = call_request(recording, number);
   if (request.operands.input.empty())
     throw InputError(
         fmt::format("Call {} made no output that could be read, so there is nothing to replay.", number));
@@ -102,9 +102,9 @@ Outcome replay_call(const Arguments& arguments) {
 
 }  // namespace
 
-Lab& shared_lab() {
-  static Lab& lab = *new Lab;
-  return lab;
+EnginePool& shared_lab() {
+  static EnginePool& pool = *new EnginePool;
+  return pool;
 }
 
 void save_into(Outcome& outcome, const std::string& path, const std::function<void()>& write) {
@@ -115,18 +115,20 @@ void save_into(Outcome& outcome, const std::string& path, const std::function<vo
   }
 }
 
-Outcome presented(const Study& study, const Arguments& arguments, const std::vector<std::string>& captures) {
+Outcome presented(const Comparison& comparison, const Arguments& arguments,
+                  const std::vector<std::string>& captures) {
   refuse_changed_files();
-  Outcome outcome = outcome_of(study);
+  Outcome outcome = outcome_of(comparison);
   save_into(outcome, arguments.csv, [&] {
-    if (study.kind == Study::Kind::arrays && study.timeline.steps.empty())
+    if (comparison.kind == Comparison::Kind::arrays && comparison.timeline.steps.empty())
       throw InputError(csv_without_steps);
-    write_file(arguments.csv, timeline_csv(study.timeline));
+    write_file(arguments.csv, timeline_csv(comparison.timeline));
   });
   save_into(outcome, arguments.report, [&] {
     const std::string call = arguments.call != 0 ? fmt::format("--call {}", arguments.call) : "";
-    write_file(arguments.report, html_report(study, sentences({command_line(study, captures), call}),
-                                             {.note = arguments.note}));
+    write_file(arguments.report,
+               html_report(comparison, sentences({command_line(comparison, captures), call}),
+                           {.note = arguments.note}));
   });
   return outcome;
 }
@@ -152,7 +154,7 @@ Outcome replay(const Arguments& arguments) {
 }
 
 Outcome compare(const Arguments& arguments) {
-  CompareRequest request{
+  Request request{
       given_sources(arguments.sources), arguments.experiment, {arguments.reference}, arguments.accepted};
   if (!arguments.spread.empty()) request.spread = read_spread(arguments.spread);
   if (arguments.metrics) request.fit = arguments.fit;

@@ -7,10 +7,10 @@
 #include <thread>
 
 #include "app/cli/commands.hpp"
-#include "core/analysis/fleet.hpp"
-#include "core/analysis/server.hpp"
 #include "core/array/error.hpp"
-#include "core/remote/machines.hpp"
+#include "core/compare/fleet.hpp"
+#include "core/engine/remote/machines.hpp"
+#include "core/engine/remote/server.hpp"
 
 namespace fftscope::cli {
 namespace {

@@ -9,8 +9,8 @@
 #include "app/cli/commands.hpp"
 #include "core/array/error.hpp"
 #include "core/array/json_text.hpp"
-#include "core/io/file_changes.hpp"
-#include "core/io/output_file.hpp"
+#include "core/system/file_changes.hpp"
+#include "core/system/output_file.hpp"
 
 namespace fftscope::cli {
 namespace {

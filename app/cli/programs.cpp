@@ -2,12 +2,12 @@
 
 #include "app/cli/commands.hpp"
 #include "core/array/error.hpp"
-#include "core/io/output_file.hpp"
+#include "core/capture/recording_file.hpp"
+#include "core/capture/spread_file.hpp"
 #include "core/record/record_program.hpp"
-#include "core/record/recording_file.hpp"
 #include "core/record/recording_series.hpp"
 #include "core/record/spread.hpp"
-#include "core/record/spread_file.hpp"
+#include "core/system/output_file.hpp"
 
 namespace fftscope::cli {
 namespace {
@@ -38,7 +38,7 @@ Outcome record(const Arguments& arguments) {
                       arguments.capture.empty() ? 0 : arguments.budget_mib * 0x1p20, arguments.keep_from}));
   Outcome outcome;
   try {
-    outcome = presented(study_recording(shared_lab(), recording), arguments);
+    outcome = presented(judge_recording(shared_lab(), recording), arguments);
   } catch (const Error& error) {
     // The program may have run for hours, so its recording is saved all the same.
     outcome.error = error.what();

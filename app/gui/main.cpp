@@ -6,7 +6,7 @@
 
 #include "app/arguments.hpp"
 #include "core/array/error.hpp"
-#include "core/io/output_file.hpp"
+#include "core/system/output_file.hpp"
 #include "ui/main_window.hpp"
 #include "ui/model/examples.hpp"
 

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/analysis/compare.hpp"
-#include "core/analysis/experiment_options.hpp"
 #include "core/array/json_text.hpp"
-#include "core/outcome/outcome.hpp"
+#include "core/compare/compare.hpp"
+#include "core/report/outcome.hpp"
+#include "core/run/experiment_options.hpp"
 
 namespace fftscope::api {
 namespace {
@@ -66,22 +66,23 @@ std::vector<Cause> named_causes(const std::vector<fftscope::Cause>& causes) {
   return named;
 }
 
-Answer answer_to(CompareRequest request, const std::vector<std::string>& accepted = {}) {
+Answer answer_to(Request request, const std::vector<std::string>& accepted = {}) {
   request.accepted = conventions_named(fmt::format("{}", fmt::join(accepted, ",")));
   const WaitForAbandonedTasks wait;
-  Lab lab;
-  const Study study = fftscope::compare(lab, request);
-  const Outcome outcome = outcome_of(study);
-  const bool has_wrong_dump = study.kind == Study::Kind::folders && study.verdict() == Verdict::mismatch;
-  return {study.verdict(),
-          named_causes(study.causes),
+  EnginePool pool;
+  const Comparison comparison = fftscope::compare(pool, request);
+  const Outcome outcome = outcome_of(comparison);
+  const bool has_wrong_dump =
+      comparison.kind == Comparison::Kind::folders && comparison.verdict() == Verdict::mismatch;
+  return {comparison.verdict(),
+          named_causes(comparison.causes),
           outcome.text,
           json_text(outcome.json),
-          study.assumed,
-          named_causes(study.accepted),
-          study.all_left_out(),
-          study.at_fault(),
-          has_wrong_dump ? study.timeline.deciding_step().name : ""};
+          comparison.assumed,
+          named_causes(comparison.accepted),
+          comparison.all_left_out(),
+          comparison.at_fault(),
+          has_wrong_dump ? comparison.timeline.deciding_step().name : ""};
 }
 
 std::vector<GivenArray> results_of(const Array& a, const Array& b) {

@@ -51,11 +51,11 @@ double steepness(const Array& array, const Shape& centre, int axis) {
 
 std::optional<ApparentKspace> apparent_kspace(const Array& array) {
   constexpr double least_steepness = 3;
-  if (!array.is_complex() || array.empty() || array.meaning().domain == Domain::space) return std::nullopt;
+  if (!array.is_complex() || array.empty() || array.metadata().domain == Domain::space) return std::nullopt;
   for (const bool centered : {true, false}) {
     std::vector<std::pair<double, int>> steep;
     for (const int axis : all_axes(array.rank())) {
-      const AxisRole role = array.meaning().role(axis);
+      const AxisRole role = array.metadata().role(axis);
       if (array.shape()[axis] < shortest_kspace_axis || (role != AxisRole::none && role != AxisRole::slice))
         continue;
       if (const double fall = steepness(array, centre_of(array, centered), axis); fall > least_steepness)
@@ -78,7 +78,7 @@ std::optional<int> apparent_coil_axis(const Array& array, const ApparentKspace& 
   double most_change = 0;
   for (const int axis : other_axes(array.rank(), kspace.axes)) {
     const Index length = array.shape()[axis];
-    if (length < 2 || length > most_coils || array.meaning().role(axis) != AxisRole::none) continue;
+    if (length < 2 || length > most_coils || array.metadata().role(axis) != AxisRole::none) continue;
     double change = 0;
     double size = 0;
     Shape position = centre_of(array, kspace.centered);

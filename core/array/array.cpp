@@ -15,12 +15,12 @@ constexpr Index byte_grain = Index{1} << 20;
 
 }  // namespace
 
-Array::Array(Shape shape, ElementType type, Storage storage, Meaning meaning)
+Array::Array(Shape shape, ElementType type, Storage storage, ArrayMetadata metadata)
     : shape_(shape.empty() ? Shape{1} : std::move(shape)),
       size_(element_count(shape_)),
       type_(type),
       storage_(std::move(storage)),
-      meaning_(std::move(meaning)) {}
+      metadata_(std::move(metadata)) {}
 
 Array Array::reshaped(Shape shape) const {
   if (shape == shape_) return *this;
@@ -28,7 +28,7 @@ Array Array::reshaped(Shape shape) const {
     throw InputError("An array of " + format_shape(shape_) + " cannot be read as " + format_shape(shape) +
                      ".");
   }
-  return {std::move(shape), type_, storage_, meaning_.without_axes()};
+  return {std::move(shape), type_, storage_, metadata_.without_axes()};
 }
 
 bool same_bits(const Array& a, const Array& b) {

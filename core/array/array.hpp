@@ -4,9 +4,9 @@
 #include <cassert>
 #include <span>
 
-#include "core/array/host_memory.hpp"
-#include "core/array/meaning.hpp"
+#include "core/array/array_metadata.hpp"
 #include "core/array/parallel.hpp"
+#include "core/system/host_memory.hpp"
 
 namespace fftscope {
 
@@ -15,7 +15,7 @@ class Array {
  public:
   /// No elements.
   Array() = default;
-  Array(Shape shape, ElementType type, Storage storage, Meaning meaning = {});
+  Array(Shape shape, ElementType type, Storage storage, ArrayMetadata metadata = {});
 
   /// An array whose element i is `value_at(i)`, which is called from several threads.
   template <class Function>
@@ -34,7 +34,7 @@ class Array {
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] ElementType type() const { return type_; }
   [[nodiscard]] bool is_complex() const { return type_.field == Field::complex; }
-  [[nodiscard]] const Meaning& meaning() const { return meaning_; }
+  [[nodiscard]] const ArrayMetadata& metadata() const { return metadata_; }
   [[nodiscard]] const Storage& storage() const { return storage_; }
   [[nodiscard]] std::span<const std::byte> bytes() const {
     return {storage_.get(), static_cast<std::size_t>(size_ * type_.bytes())};
@@ -66,8 +66,8 @@ class Array {
 
   /// The same values under another shape. What was known about the axes is dropped.
   [[nodiscard]] Array reshaped(Shape shape) const;
-  [[nodiscard]] Array with_meaning(Meaning meaning) const {
-    return {shape_, type_, storage_, std::move(meaning)};
+  [[nodiscard]] Array with_metadata(ArrayMetadata metadata) const {
+    return {shape_, type_, storage_, std::move(metadata)};
   }
 
  private:
@@ -75,7 +75,7 @@ class Array {
   Index size_ = 0;
   ElementType type_;
   Storage storage_;
-  Meaning meaning_;
+  ArrayMetadata metadata_;
 };
 
 /// An array while its values are still being written. They start uninitialised.
@@ -89,7 +89,7 @@ class ArrayBuilder {
     return reinterpret_cast<T*>(array_.storage().get());
   }
 
-  Array finish(Meaning meaning = {}) && { return array_.with_meaning(std::move(meaning)); }
+  Array finish(ArrayMetadata metadata = {}) && { return array_.with_metadata(std::move(metadata)); }
 
  private:
   Array array_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/array/meaning.hpp"
+#include "core/array/array_metadata.hpp"
 
 namespace fftscope {
 

@@ -10,7 +10,7 @@ namespace fftscope {
 namespace {
 
 bool fits_float32(const Array& array) {
-  const auto& printed = array.meaning().printed;
+  const auto& printed = array.metadata().printed;
   return all_parts(array, [&](double value) {
     const double error = std::abs(value - float32_format.rounded(value));
     return std::abs(value) <= std::numeric_limits<float>::max() &&
@@ -26,7 +26,7 @@ bool too_plain_to_tell(const Array& array) {
   });
 }
 
-bool is_text(const Array& array) { return array.meaning().stored_as == "text"; }
+bool is_text(const Array& array) { return array.metadata().stored_as == "text"; }
 
 }  // namespace
 
@@ -48,12 +48,12 @@ bool fits_float32_exactly(const Array& array) {
 }
 
 NumberFormat stored_format(const Array& array) {
-  const Meaning& meaning = array.meaning();
-  const auto says = [&](std::string_view word) { return meaning.stored_as.find(word) != std::string::npos; };
-  if (meaning.printed) return {"printed", 53, -1022, 1023, NumberFormat::Kind::printed, *meaning.printed};
-  if (says("int") && std::isnormal(meaning.stored_step) && meaning.stored_step != 1) {
+  const ArrayMetadata& metadata = array.metadata();
+  const auto says = [&](std::string_view word) { return metadata.stored_as.find(word) != std::string::npos; };
+  if (metadata.printed) return {"printed", 53, -1022, 1023, NumberFormat::Kind::printed, *metadata.printed};
+  if (says("int") && std::isnormal(metadata.stored_step) && metadata.stored_step != 1) {
     NumberFormat scaled = whole_number_format;
-    scaled.least_exponent += static_cast<int>(std::ceil(std::log2(meaning.stored_step)));
+    scaled.least_exponent += static_cast<int>(std::ceil(std::log2(metadata.stored_step)));
     return scaled;
   }
   if (says("uint") || says("int24") || says("int64") || is_text(array)) return whole_number_format;

@@ -84,20 +84,20 @@ Array converted(const Array& array, ElementType type) {
   if (array.type() == type) return array;
   return array
       .visit([&](auto in) { return Array::generate(array.shape(), type, [in](Index i) { return in[i]; }); })
-      .with_meaning(array.meaning());
+      .with_metadata(array.metadata());
 }
 
 Array transposed(const Array& array, const Axes& order) {
   if (std::ranges::is_sorted(order) || array.empty()) return array;
-  Meaning meaning = array.meaning();
+  ArrayMetadata metadata = array.metadata();
   const Axes destination = inverse_order(order);
-  for (int& axis : meaning.transformed) axis = destination[axis];
-  for (int& axis : meaning.upward) axis = destination[axis];
-  for (std::size_t axis = 0; axis < meaning.roles.size(); ++axis)
-    meaning.roles[axis] = array.meaning().role(order[axis]);
-  for (std::size_t axis = 0; axis < meaning.labels.size(); ++axis)
-    meaning.labels[axis] = array.meaning().label(order[axis]);
-  return IndexMap::transposing(array.shape(), order).gather(array).with_meaning(meaning);
+  for (int& axis : metadata.transformed) axis = destination[axis];
+  for (int& axis : metadata.upward) axis = destination[axis];
+  for (std::size_t axis = 0; axis < metadata.roles.size(); ++axis)
+    metadata.roles[axis] = array.metadata().role(order[axis]);
+  for (std::size_t axis = 0; axis < metadata.labels.size(); ++axis)
+    metadata.labels[axis] = array.metadata().label(order[axis]);
+  return IndexMap::transposing(array.shape(), order).gather(array).with_metadata(metadata);
 }
 
 Axes inverse_order(const Axes& order) {
@@ -113,7 +113,7 @@ Axes order_with_last(int rank, const Axes& axes) {
 }
 
 Array rolled(const Array& array, const Shape& shift) {
-  return IndexMap::rolling(array.shape(), shift).gather(array).with_meaning(array.meaning());
+  return IndexMap::rolling(array.shape(), shift).gather(array).with_metadata(array.metadata());
 }
 
 Array flipped(const Array& array) {
@@ -124,7 +124,7 @@ Array cropped(const Array& array, const Shape& origin, const Shape& shape) {
   if (shape == array.shape()) return array;
   const Shape strides = strides_of(array.shape());
   const IndexMap map(shape, [&](int axis, Index i) { return (origin[axis] + i) * strides[axis]; });
-  return map.gather(array).with_meaning(array.meaning());
+  return map.gather(array).with_metadata(array.metadata());
 }
 
 Array as_components(const Array& array) {
@@ -138,7 +138,7 @@ Array as_complex_pairs(const Array& array) {
   return {shape,
           {array.type().precision, Field::complex},
           array.storage(),
-          {.stored_as = array.meaning().stored_as, .printed = array.meaning().printed}};
+          {.stored_as = array.metadata().stored_as, .printed = array.metadata().printed}};
 }
 
 }  // namespace fftscope

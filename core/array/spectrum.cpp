@@ -19,21 +19,21 @@ Array full_spectrum(const Array& half, const Axes& axes, Index full_length) {
     return (std::ranges::count(axes, axis) > 0 ? wrapped(-i, shape[axis]) : i) * strides[axis];
   });
   const Index stride = strides_of(shape)[halved];
-  Meaning meaning = half.meaning();
-  meaning.full_length = 0;
+  ArrayMetadata metadata = half.metadata();
+  metadata.full_length = 0;
   const auto bin = [&](Index i) {
     return i / stride % full_length < kept ? half[direct(i)] : std::conj(half[mirror(i)]);
   };
-  return Array::generate(shape, half.type(), bin).with_meaning(meaning);
+  return Array::generate(shape, half.type(), bin).with_metadata(metadata);
 }
 
 Array half_spectrum(const Array& full, const Axes& axes) {
   Shape shape = full.shape();
-  Meaning meaning = full.meaning();
-  meaning.domain = Domain::frequency;
-  meaning.transformed = axes;
-  meaning.full_length = std::exchange(shape[axes.back()], half_length(shape[axes.back()]));
-  return cropped(full, Shape(shape.size(), 0), shape).with_meaning(meaning);
+  ArrayMetadata metadata = full.metadata();
+  metadata.domain = Domain::frequency;
+  metadata.transformed = axes;
+  metadata.full_length = std::exchange(shape[axes.back()], half_length(shape[axes.back()]));
+  return cropped(full, Shape(shape.size(), 0), shape).with_metadata(metadata);
 }
 
 bool is_hermitian(const Array& spectrum, const Axes& axes, double tolerance) {

@@ -43,8 +43,8 @@ std::optional<Diagnosis> causes_through_noise(const Evidence& evidence) {
 
   for (Cause& cause : found->causes) cause.leaves_more_than_rounding = true;
   Undone& undone = *found->undone;
-  undone.limits =
-      undone.expected.shape() == evidence.shape() ? evidence.trusting : evidence.limits_for(undone.expected);
+  undone.bounds =
+      undone.expected.shape() == evidence.shape() ? evidence.trusting : evidence.bounds_for(undone.expected);
   return found;
 }
 

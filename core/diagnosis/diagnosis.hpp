@@ -4,7 +4,7 @@
 
 #include "core/array/precision.hpp"
 #include "core/diagnosis/cause_kind.hpp"
-#include "core/experiment/problem.hpp"
+#include "core/run/problem.hpp"
 #include "core/verdict/assessment.hpp"
 
 namespace fftscope {
@@ -36,7 +36,7 @@ struct Cause {
   bool is_in_expected = false;
   /// It is a convention, and for a scale a conventional factor, so `--accept` would clear it.
   bool could_be_accepted = false;
-  /// In a study, the first run that it was found in.
+  /// In a comparison, the first run that it was found in.
   std::size_t run = 0;
   /// More than rounding is left when it is undone, though at most a thousandth of the difference.
   bool leaves_more_than_rounding = false;
@@ -70,7 +70,7 @@ struct Mismatch {
   Axes axes;
   NumberFormat format = float32_format;
   /// Set when `expected` is a reference. Otherwise either side may be the wrong one.
-  std::optional<Limits> limits;
+  std::optional<ErrorBounds> bounds;
   /// How a reference was made, for the hypotheses that compute it again in another way.
   std::shared_ptr<const Problem> problem;
   Stage stage = Stage::output;
@@ -90,7 +90,7 @@ struct Mismatch {
 struct Undone {
   Array expected;
   Array actual;
-  Limits limits;
+  ErrorBounds bounds;
 };
 
 struct Diagnosis {

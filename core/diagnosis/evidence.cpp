@@ -18,7 +18,7 @@ Evidence::Evidence(Mismatch mismatch, std::stop_token token)
     : Mismatch(std::move(mismatch)),
       stop(std::move(token)),
       expected_size(magnitude_of(expected)),
-      trusting(limits ? with_leeway(*limits, expected) : limits_for(expected)),
+      trusting(bounds ? with_leeway(*bounds, expected) : bounds_for(expected)),
       sample(landmarks_of(expected, landmark_count)) {
   for (Index i = 0; expected.size() > landmark_count && i < random_count; ++i) {
     sample.push_back(static_cast<Index>(random_bits(0, i) % expected.size()));
@@ -37,7 +37,7 @@ void Evidence::measure_actual() {
     assessment_ = assess(expected, actual, strict, Standing::peer);
   } else {
     PeerAssessment peers = assess_peers(expected, actual, {axes, format, keep, rounds, tolerance});
-    strict = std::move(peers.limits);
+    strict = std::move(peers.bounds);
     assessment_ = std::move(peers.assessment);
   }
   excess = assessment_->excess;
@@ -47,7 +47,7 @@ void Evidence::measure_actual() {
       const auto where_finite = [&](Index i) {
         return is_finite(expected[i]) && is_finite(actual[i]) ? values[i] : 0;
       };
-      return Array::generate(shape(), values.type(), where_finite).with_meaning(values.meaning());
+      return Array::generate(shape(), values.type(), where_finite).with_metadata(values.metadata());
     };
     excess = assess(finite_part(expected), finite_part(actual), strict, Standing::peer).excess;
   }
@@ -63,7 +63,7 @@ Evidence Evidence::swapped() const {
   std::swap(other.expected, other.actual);
   std::swap(other.expected_name, other.actual_name);
   if (actual.rank() != expected.rank()) other.axes.clear();
-  other.limits.reset();
+  other.bounds.reset();
   other.problem.reset();
   Evidence result(std::move(other), stop);
   result.is_swapped = !is_swapped;
@@ -71,7 +71,7 @@ Evidence Evidence::swapped() const {
 }
 
 bool Evidence::can_be_explained_away() const {
-  return !limits_are_certain() && assessment_ && assessment_->exceeds_bounds();
+  return !bounds_are_certain() && assessment_ && assessment_->exceeds_bounds();
 }
 
 const std::string& Evidence::long_sum() const {
@@ -89,17 +89,17 @@ const std::string& Evidence::sensitive_values() const {
   return *sensitive_values_;
 }
 
-Limits Evidence::with_leeway(Limits bounds, const Array& values) const {
-  if (leeway == 0) return bounds;
+ErrorBounds Evidence::with_leeway(ErrorBounds widened, const Array& values) const {
+  if (leeway == 0) return widened;
   // Noise of that size reaches several times its rms at some element.
-  const double crest = 8 / std::sqrt(bounds.members.size());
-  const std::vector<Magnitude> sizes = member_magnitudes(values, bounds.members);
+  const double crest = 8 / std::sqrt(widened.members.size());
+  const std::vector<Magnitude> sizes = member_magnitudes(values, widened.members);
   for (std::size_t member = 0; member < sizes.size(); ++member) {
     const auto [l2, peak, non_finite] = sizes[member];
-    const double units = bounds.keep == Keep::power && peak > 0 ? leeway / std::sqrt(peak) : leeway;
-    bounds.each[member] = bounds.each[member].plus({units * l2, units * std::max(peak, crest * l2)});
+    const double units = widened.keep == Keep::power && peak > 0 ? leeway / std::sqrt(peak) : leeway;
+    widened.each[member] = widened.each[member].plus({units * l2, units * std::max(peak, crest * l2)});
   }
-  return bounds;
+  return widened;
 }
 
 Evidence Evidence::with_actual(const Array& values) const {
@@ -111,7 +111,7 @@ Evidence Evidence::with_actual(const Array& values) const {
 
 bool Evidence::same_sizes() const {
   const bool is_rough =
-      expected.meaning().printed || actual.meaning().printed || format.bits < float32_format.bits;
+      expected.metadata().printed || actual.metadata().printed || format.bits < float32_format.bits;
   const double slack =
       tolerance + 8 * leeway + (is_rough ? std::max(1e-2, 8 * format.unit_roundoff()) : 1e-4);
   const auto close = [&](double a, double b) { return std::abs(a - b) <= slack * a; };
@@ -141,17 +141,17 @@ std::vector<Axes> Evidence::axes_halved_at(int axis) const {
   return sets;
 }
 
-Limits Evidence::limits_for(const Array& values) const {
+ErrorBounds Evidence::bounds_for(const Array& values) const {
   const Peers peers{values.rank() == expected.rank() ? axes : Axes(), format, keep, rounds, tolerance};
-  return with_leeway(limits_among_peers(values, peers), values);
+  return with_leeway(bounds_among_peers(values, peers), values);
 }
 
-bool Evidence::is_wrong(Index i, const Limits& against) const {
+bool Evidence::is_wrong(Index i, const ErrorBounds& against) const {
   return is_finite(expected[i]) && is_finite(actual[i]) &&
-         error_at(against, expected, i, actual[i], actual.meaning()).excess() > 1;
+         error_at(against, expected, i, actual[i], actual.metadata()).excess() > 1;
 }
 
-std::optional<std::vector<Index>> Evidence::wrong_elements(const Limits& against, Index most) const {
+std::optional<std::vector<Index>> Evidence::wrong_elements(const ErrorBounds& against, Index most) const {
   std::vector<std::vector<Index>> pieces(divide_up(expected.size(), default_grain));
   std::atomic<Index> count = 0;
   parallel_for(expected.size(), default_grain, [&](Index begin, Index end) {

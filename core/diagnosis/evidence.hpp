@@ -19,10 +19,10 @@ struct Evidence : Mismatch {
 
   [[nodiscard]] const Shape& shape() const { return expected.shape(); }
   [[nodiscard]] bool same_shape() const { return actual.shape() == shape(); }
-  [[nodiscard]] bool has_reference() const { return limits.has_value(); }
+  [[nodiscard]] bool has_reference() const { return bounds.has_value(); }
   /// Whether a correct result must be within the limits. Otherwise a longer computation may have rounded
   /// more.
-  [[nodiscard]] bool limits_are_certain() const { return has_reference() && !may_have_more_steps; }
+  [[nodiscard]] bool bounds_are_certain() const { return has_reference() && !may_have_more_steps; }
   [[nodiscard]] bool accepts(CauseKind kind) const { return std::ranges::count(accepted, kind) > 0; }
   // These two give sentences from magnified_rounding.hpp, and nothing where the limits are certain.
   [[nodiscard]] const std::string& long_sum() const;
@@ -39,11 +39,12 @@ struct Evidence : Mismatch {
   /// Those of them that have this axis, which is moved to their end.
   [[nodiscard]] std::vector<Axes> axes_halved_at(int axis) const;
   /// Limits that suit any array of the expected shape.
-  [[nodiscard]] Limits limits_for(const Array& values) const;
+  [[nodiscard]] ErrorBounds bounds_for(const Array& values) const;
 
-  [[nodiscard]] bool is_wrong(Index i, const Limits& against) const;
+  [[nodiscard]] bool is_wrong(Index i, const ErrorBounds& against) const;
   /// In ascending order; nothing if there are more than `most`.
-  [[nodiscard]] std::optional<std::vector<Index>> wrong_elements(const Limits& against, Index most) const;
+  [[nodiscard]] std::optional<std::vector<Index>> wrong_elements(const ErrorBounds& against,
+                                                                 Index most) const;
   /// "B is ...", from a sentence in which {B} and {A} stand for the actual and the expected side.
   [[nodiscard]] std::string sentence(std::string_view pattern) const;
 
@@ -51,9 +52,9 @@ struct Evidence : Mismatch {
   Magnitude expected_size;
   Magnitude actual_size;
   /// The limits if `expected` is right.
-  Limits trusting;
+  ErrorBounds trusting;
   /// Limits that a wild value on either side cannot widen.
-  Limits strict;
+  ErrorBounds strict;
   /// How far over its limit the difference is, where both sides are finite.
   double excess = std::numeric_limits<double>::infinity();
   /// The element that is furthest over its bound.
@@ -72,7 +73,7 @@ struct Evidence : Mismatch {
  private:
   void measure_actual();
   [[nodiscard]] bool can_be_explained_away() const;
-  [[nodiscard]] Limits with_leeway(Limits bounds, const Array& values) const;
+  [[nodiscard]] ErrorBounds with_leeway(ErrorBounds widened, const Array& values) const;
 
   std::optional<Assessment> assessment_;
   mutable std::optional<std::string> long_sum_;

@@ -20,7 +20,7 @@ struct Hypothesis {
   /// What the fault would make of the expected values, if it cannot be undone.
   Array remade;
   /// Set if the evidence's own limits do not apply.
-  std::optional<Limits> limits;
+  std::optional<ErrorBounds> bounds;
   std::optional<Region> region;
   /// The actual values are this many times too large.
   Complex scale = 1;

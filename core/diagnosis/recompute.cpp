@@ -1,10 +1,10 @@
 #include "core/diagnosis/recompute.hpp"
 
 #include "core/array/spectrum.hpp"
-#include "core/engine/fftw_engine.hpp"
-#include "core/experiment/pipeline.hpp"
-#include "core/experiment/reference.hpp"
-#include "core/experiment/single_transform.hpp"
+#include "core/engine/fftw/fftw_engine.hpp"
+#include "core/run/pipeline.hpp"
+#include "core/run/reference.hpp"
+#include "core/run/single_transform.hpp"
 #include "core/transform/exact_transform.hpp"
 
 namespace fftscope {
@@ -39,23 +39,23 @@ Problem with_transfer(Problem problem, const Array& transfer) {
 
 Hypothesis remade_as(const Evidence& evidence, std::string detail, const Array& remade) {
   const bool same_shape = remade.shape() == evidence.shape();
-  Meaning meaning = same_shape ? evidence.expected.meaning() : remade.meaning();
-  meaning.printed.reset();
+  ArrayMetadata metadata = same_shape ? evidence.expected.metadata() : remade.metadata();
+  metadata.printed.reset();
   // A fault can change how large the result is, and a transform spreads what printing lost over every
   // element.
-  Limits limits = evidence.limits_for(remade);
+  ErrorBounds bounds = evidence.bounds_for(remade);
   const NumberFormat stored = stored_format(evidence.expected);
   const double lost = stored.kind == NumberFormat::Kind::floating_point
                           ? 0
                           : 4 * stored.half_step(evidence.expected_size.peak) * magnitude_of(remade).l2 /
                                 evidence.expected_size.l2;
-  for (std::size_t member = 0; member < limits.each.size(); ++member) {
-    Limit& limit = limits.each[member];
-    if (same_shape && evidence.has_reference() && limits.each.size() == evidence.trusting.each.size())
+  for (std::size_t member = 0; member < bounds.each.size(); ++member) {
+    ErrorBound& limit = bounds.each[member];
+    if (same_shape && evidence.has_reference() && bounds.each.size() == evidence.trusting.each.size())
       limit = limit.plus(evidence.trusting.each[member]);
-    limit = limit.plus({lost * std::sqrt(limits.members.size()), lost});
+    limit = limit.plus({lost * std::sqrt(bounds.members.size()), lost});
   }
-  return {.detail = std::move(detail), .remade = remade.with_meaning(meaning), .limits = limits};
+  return {.detail = std::move(detail), .remade = remade.with_metadata(metadata), .bounds = bounds};
 }
 
 bool depends_on_kernel(const Evidence& evidence) {
@@ -65,9 +65,9 @@ bool depends_on_kernel(const Evidence& evidence) {
 
 std::vector<Index> real_lengths(const Evidence& evidence, const Axes& axes) {
   const Array& spectrum = evidence.expected;
-  if (spectrum.meaning().full_length > 0) {
-    const bool halves_this = spectrum.meaning().transformed.back() == axes.back();
-    return halves_this ? std::vector{spectrum.meaning().full_length} : std::vector<Index>();
+  if (spectrum.metadata().full_length > 0) {
+    const bool halves_this = spectrum.metadata().transformed.back() == axes.back();
+    return halves_this ? std::vector{spectrum.metadata().full_length} : std::vector<Index>();
   }
   if (evidence.has_reference()) return {};
   const auto length = apparent_real_length_along(spectrum, axes);

@@ -50,7 +50,7 @@ double ResultScreen::tolerance(ElementProbe& probe, const TransformSpec& spec) c
     size.l2 = size.peak = probe.input_size().l2 * std::sqrt(element_count(spec.lengths)) * spec.scale();
     if (spec.keep == Keep::phase) saving *= size.peak;
   }
-  const Limit limit = RoundingModel(format_, spec.periods()).between_dumps(size);
+  const ErrorBound limit = RoundingModel(format_, spec.periods()).between_dumps(size);
   return leniency * (limit.element * limit.dominant_gain + saving + inexactness_ * size.peak);
 }
 

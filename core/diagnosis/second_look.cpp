@@ -89,14 +89,14 @@ Mismatch part_of(const Mismatch& sides, const Shape& shape,
 }
 
 /// For a few huge values, such as the zero bin of a bright picture, beside a weak signal.
-std::optional<Cause> fault_beside_huge_values(const Mismatch& sides, const Limits& limits,
+std::optional<Cause> fault_beside_huge_values(const Mismatch& sides, const ErrorBounds& bounds,
                                               const Difference& difference) {
   constexpr double gross = 0.05;
   const auto is_weak = [&](Index i) {
-    return std::max(modulus(sides.expected[i]), modulus(sides.actual[i])) <= 4 * limits.of(i).element;
+    return std::max(modulus(sides.expected[i]), modulus(sides.actual[i])) <= 4 * bounds.of(i).element;
   };
   // A bound is over ten times the usual noise. That of a power is the square of its amplitude's.
-  const double noise = 0.1 * limits.each.front().l2 / std::sqrt(limits.members.size());
+  const double noise = 0.1 * bounds.each.front().l2 / std::sqrt(bounds.members.size());
   const auto is_signal = [&](Index i) {
     const bool may_be_power = !sides.expected.is_complex() && sides.expected[i].real() > 0;
     const double floor = may_be_power ? noise * noise / difference.a.peak : noise;
@@ -166,26 +166,26 @@ std::optional<Cause> zeroed_signal(const Mismatch& sides) {
              : std::nullopt;
 }
 
-std::optional<Cause> fault_in_weak_values(const Mismatch& sides, const Limits& limits,
+std::optional<Cause> fault_in_weak_values(const Mismatch& sides, const ErrorBounds& bounds,
                                           const Difference& difference) {
   if (difference.coarse < shortest_band) return std::nullopt;
   if (auto cause = zeroed_signal(sides)) return cause;
   // Weak values of a coarse format, or of an approximate method, hold nothing but its errors.
   if (sides.format.bits < float32_format.bits || sides.format.has_fixed_step() || sides.tolerance > 0 ||
-      sides.expected.meaning().printed || sides.actual.meaning().printed || limits.keep == Keep::phase)
+      sides.expected.metadata().printed || sides.actual.metadata().printed || bounds.keep == Keep::phase)
     return std::nullopt;
 
   double bound = 0;
-  for (const Limit& member : limits.each) bound = std::hypot(bound, member.l2);
+  for (const ErrorBound& member : bounds.each) bound = std::hypot(bound, member.l2);
   // An exact transform has no noise of its own.
   const bool is_exact = sides.problem && sides.problem->transform;
-  if (limits.keep != Keep::power) {
+  if (bounds.keep != Keep::power) {
     if (has_lost_all_weak_values(sides.actual, sides.expected, bound / (is_exact ? 16 : 4)))
       return zeros_cause(sides, false);
     if (!sides.problem && has_lost_all_weak_values(sides.expected, sides.actual, bound / 4))
       return zeros_cause(sides, true);
   }
-  if (auto cause = fault_beside_huge_values(sides, limits, difference)) return cause;
+  if (auto cause = fault_beside_huge_values(sides, bounds, difference)) return cause;
 
   for (const Axes& axes : sides.axes.empty() ? plausible_axes(sides.expected.shape()) : std::vector<Axes>()) {
     const Members members(sides.expected.shape(), axes);

@@ -10,7 +10,7 @@ std::optional<Cause> zeroed_signal(const Mismatch& sides);
 
 /// Looks at the weak values of two sides that are within `limits`, on their own scale. It costs next to
 /// nothing where they agree on that scale too.
-std::optional<Cause> fault_in_weak_values(const Mismatch& sides, const Limits& limits,
+std::optional<Cause> fault_in_weak_values(const Mismatch& sides, const ErrorBounds& bounds,
                                           const Difference& difference);
 
 }  // namespace fftscope

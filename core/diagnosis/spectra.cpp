@@ -45,16 +45,16 @@ Hypothesis Spectra::remade(const Evidence& evidence, std::string detail,
 }
 
 std::vector<Spectra> as_spectra(const Evidence& evidence) {
-  const Meaning& meaning = evidence.expected.meaning();
-  const bool is_known = meaning.domain == Domain::frequency;
-  const bool may_be = meaning.domain == Domain::unknown && evidence.expected.is_complex();
+  const ArrayMetadata& metadata = evidence.expected.metadata();
+  const bool is_known = metadata.domain == Domain::frequency;
+  const bool may_be = metadata.domain == Domain::unknown && evidence.expected.is_complex();
   std::vector<Spectra> readings;
   if (!(is_known || may_be) || !has_finite_sides_of_one_shape(evidence)) return readings;
   for (const Axes& axes : evidence.likely_axes()) {
     // A fault may have taken one side's peak, or have spoilt or made its symmetry.
-    const bool is_centered = meaning.centered || peaks_in_the_middle(evidence.expected, axes) ||
+    const bool is_centered = metadata.centered || peaks_in_the_middle(evidence.expected, axes) ||
                              peaks_in_the_middle(evidence.actual, axes);
-    std::vector<Index> lengths{meaning.full_length};
+    std::vector<Index> lengths{metadata.full_length};
     if (!is_known)
       lengths = {apparent_real_length_along(evidence.expected, axes).value_or(0),
                  apparent_real_length_along(evidence.actual, axes).value_or(0)};
@@ -67,7 +67,7 @@ std::vector<Spectra> as_spectra(const Evidence& evidence) {
 }
 
 std::optional<Spectra> transformed_sides(const Evidence& evidence) {
-  if (evidence.expected.meaning().domain == Domain::frequency || evidence.keep != Keep::complex ||
+  if (evidence.expected.metadata().domain == Domain::frequency || evidence.keep != Keep::complex ||
       !has_finite_sides_of_one_shape(evidence))
     return std::nullopt;
   const Axes axes = evidence.likely_axes().front();
@@ -85,7 +85,7 @@ std::vector<Spectra> all_spectra(const Evidence& evidence) {
 }
 
 bool has_sensitive_bins(const Evidence& evidence) {
-  std::optional<Spectra> spectra = evidence.limits_are_certain() ? std::nullopt : transformed_sides(evidence);
+  std::optional<Spectra> spectra = evidence.bounds_are_certain() ? std::nullopt : transformed_sides(evidence);
   if (!spectra) return false;
   const auto real_if_it_is = [&](const Array& spectrum) {
     const Array real = converted(spectrum, float64);
@@ -93,8 +93,8 @@ bool has_sensitive_bins(const Evidence& evidence) {
   };
   const Array a = real_if_it_is(spectra->expected);
   const Array b = real_if_it_is(spectra->actual);
-  const auto [limits, assessment] = assess_peers(a, b, {spectra->grid.axes(), evidence.format});
-  return assessment.exceeds_bounds() && !sensitive_values_explanation(a, b, limits, assessment).empty();
+  const auto [bounds, assessment] = assess_peers(a, b, {spectra->grid.axes(), evidence.format});
+  return assessment.exceeds_bounds() && !sensitive_values_explanation(a, b, bounds, assessment).empty();
 }
 
 }  // namespace fftscope

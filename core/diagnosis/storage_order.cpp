@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/array/memory_layout.hpp"
-#include "core/experiment/defaults.hpp"
+#include "core/run/defaults.hpp"
 
 namespace fftscope {
 namespace {
@@ -14,15 +14,15 @@ Axes moved(Axes axes, const Axes& order) {
   return axes;
 }
 
-Limits transposed_limits(const Limits& limits, const Axes& order) {
-  const Shape& shape = limits.members.shape();
+ErrorBounds transposed_bounds(const ErrorBounds& bounds, const Axes& order) {
+  const Shape& shape = bounds.members.shape();
   const MemoryLayout layout = MemoryLayout::dense(shape, order);
-  Limits result = limits;
-  result.members = {lengths_along(shape, order), moved(limits.members.axes(), order)};
+  ErrorBounds result = bounds;
+  result.members = {lengths_along(shape, order), moved(bounds.members.axes(), order)};
   for (Index member = 0; member < result.members.count(); ++member)
     result.each[member] =
-        limits.of(layout.element_at(result.members.ungrouped_index(member * result.members.size())));
-  if (limits.magnitudes.shape() == shape) result.magnitudes = transposed(limits.magnitudes, order);
+        bounds.of(layout.element_at(result.members.ungrouped_index(member * result.members.size())));
+  if (bounds.magnitudes.shape() == shape) result.magnitudes = transposed(bounds.magnitudes, order);
   return result;
 }
 
@@ -74,8 +74,8 @@ Evidence as_stored(const Evidence& evidence, const Axes& order) {
   stored.expected = transposed(evidence.expected, order);
   stored.actual = transposed(evidence.actual, order);
   stored.axes = moved(evidence.axes, order);
-  if (stored.expected.meaning().full_length == 0) std::ranges::sort(stored.axes);
-  if (evidence.limits) stored.limits = transposed_limits(*evidence.limits, order);
+  if (stored.expected.metadata().full_length == 0) std::ranges::sort(stored.axes);
+  if (evidence.bounds) stored.bounds = transposed_bounds(*evidence.bounds, order);
   if (evidence.problem) stored.problem = transposed_problem(*evidence.problem, order);
   return {std::move(stored), evidence.stop};
 }
@@ -83,7 +83,7 @@ Evidence as_stored(const Evidence& evidence, const Axes& order) {
 Hypothesis in_own_order(Hypothesis hypothesis, const Evidence& evidence, const Axes& order) {
   const Axes back = inverse_order(order);
   if (!hypothesis.remade.empty()) hypothesis.remade = transposed(hypothesis.remade, back);
-  if (hypothesis.limits) hypothesis.limits = transposed_limits(*hypothesis.limits, back);
+  if (hypothesis.bounds) hypothesis.bounds = transposed_bounds(*hypothesis.bounds, back);
   const Shape& target = hypothesis.remade.empty() ? evidence.shape() : hypothesis.remade.shape();
   hypothesis.undo = [undo = std::move(hypothesis.undo), of_target = MemoryLayout::dense(target, order),
                      of_actual = MemoryLayout::dense(evidence.actual.shape(), order),

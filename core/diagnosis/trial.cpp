@@ -7,8 +7,8 @@ namespace fftscope {
 namespace {
 
 /// An element that is many times its limit does not agree by chance.
-bool is_telling(const Limits& limits, const Array& expected, Index i) {
-  return error_at(limits, expected, i, 0, {}).excess() > 4;
+bool is_telling(const ErrorBounds& bounds, const Array& expected, Index i) {
+  return error_at(bounds, expected, i, 0, {}).excess() > 4;
 }
 
 struct ValuePair {
@@ -78,24 +78,25 @@ Recovered Trial::recovered(const Hypothesis& hypothesis, Index i) const {
   return *value / hypothesis.scale;
 }
 
-Meaning Trial::undone_meaning(const Hypothesis& hypothesis) const {
-  Meaning meaning = target(hypothesis).meaning();
-  meaning.printed = evidence_.actual.meaning().printed;
-  if (meaning.printed) meaning.printed->divisor *= modulus(hypothesis.scale);
-  return meaning;
+ArrayMetadata Trial::undone_metadata(const Hypothesis& hypothesis) const {
+  ArrayMetadata metadata = target(hypothesis).metadata();
+  metadata.printed = evidence_.actual.metadata().printed;
+  if (metadata.printed) metadata.printed->divisor *= modulus(hypothesis.scale);
+  return metadata;
 }
 
 Score Trial::score(const Hypothesis& hypothesis, Index most_failures) const {
   const Array& expected = target(hypothesis);
-  const Meaning meaning = evidence_.actual.meaning().printed ? undone_meaning(hypothesis) : Meaning();
+  const ArrayMetadata metadata =
+      evidence_.actual.metadata().printed ? undone_metadata(hypothesis) : ArrayMetadata();
   Score result;
   for (const Index i : evidence_.sample) {
     if (i >= expected.size() || !is_finite(expected[i])) continue;
-    const bool telling = is_telling(limits(hypothesis), expected, i);
+    const bool telling = is_telling(bounds(hypothesis), expected, i);
     result.telling += telling ? 1 : 0;
     const Recovered value = recovered(hypothesis, i);
     if (!value) continue;
-    if (error_at(limits(hypothesis), expected, i, *value, meaning).excess() <= 1) {
+    if (error_at(bounds(hypothesis), expected, i, *value, metadata).excess() <= 1) {
       result.agreeing += telling ? 1 : 0;
     } else if (++result.failing > most_failures) {
       break;
@@ -135,8 +136,8 @@ Hypothesis Trial::with_scale(Hypothesis hypothesis, Complex scale) const {
   hypothesis.scale = scale;
   // Undoing a small factor enlarges the steps of fixed-point values.
   if (evidence_.format.has_fixed_step() && modulus(scale) < 1) {
-    const Limits& own = limits(hypothesis);
-    hypothesis.limits = own.plus(step_allowance(evidence_.format, own.members).scaled(1 / modulus(scale)));
+    const ErrorBounds& own = bounds(hypothesis);
+    hypothesis.bounds = own.plus(step_allowance(evidence_.format, own.members).scaled(1 / modulus(scale)));
   }
   return hypothesis;
 }
@@ -170,19 +171,20 @@ std::optional<Complex> Trial::common_ratio(const Hypothesis& hypothesis) const {
 
 bool Trial::has_plain_bounds() const {
   return !evidence_.format.has_fixed_step() && evidence_.keep != Keep::phase &&
-         evidence_.keep != Keep::power && !evidence_.expected.meaning().printed &&
-         !evidence_.actual.meaning().printed;
+         evidence_.keep != Keep::power && !evidence_.expected.metadata().printed &&
+         !evidence_.actual.metadata().printed;
 }
 
 bool Trial::may_need_only_a_scale(const Hypothesis& hypothesis) const {
-  return !hypothesis.remade.empty() || hypothesis.limits || !has_plain_bounds() || common_ratio(hypothesis);
+  return !hypothesis.remade.empty() || hypothesis.bounds || !has_plain_bounds() || common_ratio(hypothesis);
 }
 
 std::optional<double> Trial::excess_at(const Hypothesis& hypothesis, Index i) const {
   const Recovered value = is_finite(evidence_.expected[i]) ? recovered(hypothesis, i) : std::nullopt;
   if (!value) return std::nullopt;
-  const Meaning meaning = evidence_.actual.meaning().printed ? undone_meaning(hypothesis) : Meaning();
-  return error_at(limits(hypothesis), evidence_.expected, i, *value, meaning).excess();
+  const ArrayMetadata metadata =
+      evidence_.actual.metadata().printed ? undone_metadata(hypothesis) : ArrayMetadata();
+  return error_at(bounds(hypothesis), evidence_.expected, i, *value, metadata).excess();
 }
 
 bool Trial::improves_on(const Hypothesis& hypothesis, const Hypothesis& simpler) const {
@@ -200,7 +202,7 @@ bool Trial::improves_on(const Hypothesis& hypothesis, const Hypothesis& simpler)
 }
 
 bool Trial::mends_clearly(const Hypothesis& hypothesis) const {
-  if (!evidence_.same_shape() || evidence_.limits_are_certain()) return true;
+  if (!evidence_.same_shape() || evidence_.bounds_are_certain()) return true;
   Index mended = 0;
   Index agreeing = 0;
   for (const Index i : evidence_.sample) {
@@ -217,9 +219,9 @@ bool Trial::mends_clearly(const Hypothesis& hypothesis) const {
 Evidence Trial::after_undoing(const Hypothesis& hypothesis) const {
   Evidence left = evidence_;
   // Fixed steps are as much larger as the values that they belong to.
-  if (left.format.has_fixed_step() && hypothesis.limits) {
+  if (left.format.has_fixed_step() && hypothesis.bounds) {
     left.format.least_exponent -= std::ilogb(modulus(hypothesis.scale));
-    left.trusting = *hypothesis.limits;
+    left.trusting = *hypothesis.bounds;
   }
   return left.with_actual(undone(hypothesis));
 }
@@ -232,12 +234,12 @@ Array Trial::undone(const Hypothesis& hypothesis) const {
     return value ? *value : expected[i];
   };
   return Array::generate(expected.shape(), common_type(expected.type(), evidence_.actual.type()), value_at)
-      .with_meaning(undone_meaning(hypothesis));
+      .with_metadata(undone_metadata(hypothesis));
 }
 
 double Trial::required_gain() const {
   // Noise that was just over its limit falls under it with almost any undo.
-  if (evidence_.limits_are_certain()) return 2;
+  if (evidence_.bounds_are_certain()) return 2;
   // Twiddle errors repeat, so many steps leave a small gain or phase ramp, though with much noise beside it.
   const double drift = std::min(1e-3, 0x1p14 * evidence_.format.unit_roundoff());
   if (evidence_.relative_error < drift) return 200;
@@ -271,15 +273,15 @@ bool Trial::passes_screening(const Hypothesis& hypothesis) const {
 
 std::optional<Trial::Proof> Trial::prove(const Hypothesis& hypothesis) {
   if (allowance_ < 0 || !passes_screening(hypothesis)) return std::nullopt;
-  Proof proof{{target(hypothesis), undone(hypothesis), limits(hypothesis)}};
+  Proof proof{{target(hypothesis), undone(hypothesis), bounds(hypothesis)}};
   Array expected = proof.undone.expected;
   if (evidence_.expected_size.non_finite > 0) {
     const Array& found = proof.undone.actual;
     expected = Array::generate(expected.shape(), found.type(), [&](Index i) {
                  return is_finite(expected[i]) ? expected[i] : found[i];
-               }).with_meaning(expected.meaning());
+               }).with_metadata(expected.metadata());
   }
-  const Assessment left = assess(expected, proof.undone.actual, proof.undone.limits, Standing::peer);
+  const Assessment left = assess(expected, proof.undone.actual, proof.undone.bounds, Standing::peer);
   proof.residual = left.difference.relative_l2();
   const auto is_needed = [&] {
     return excess_of_survivors(hypothesis) > std::max(1.0, required_gain() * left.excess);

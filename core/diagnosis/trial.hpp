@@ -53,11 +53,11 @@ class Trial {
   [[nodiscard]] const Array& target(const Hypothesis& hypothesis) const {
     return hypothesis.remade.empty() ? evidence_.expected : hypothesis.remade;
   }
-  [[nodiscard]] const Limits& limits(const Hypothesis& hypothesis) const {
-    return hypothesis.limits ? *hypothesis.limits : evidence_.trusting;
+  [[nodiscard]] const ErrorBounds& bounds(const Hypothesis& hypothesis) const {
+    return hypothesis.bounds ? *hypothesis.bounds : evidence_.trusting;
   }
   [[nodiscard]] bool has_plain_bounds() const;
-  [[nodiscard]] Meaning undone_meaning(const Hypothesis& hypothesis) const;
+  [[nodiscard]] ArrayMetadata undone_metadata(const Hypothesis& hypothesis) const;
   /// The error over its limit at element i; nothing if that element is lost.
   [[nodiscard]] std::optional<double> excess_at(const Hypothesis& hypothesis, Index i) const;
   /// How many times smaller an undo must make the difference, to be more than chance.

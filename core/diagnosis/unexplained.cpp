@@ -110,7 +110,7 @@ Cause unknown_cause(const Evidence& evidence) {
   } else {
     cause.detail = description_of_wrong_part(evidence, cause);
     if (cause.detail.empty()) cause.detail = description_of_whole(evidence);
-    if (!cause.region && evidence.limits_are_certain() && evidence.tolerance == 0 &&
+    if (!cause.region && evidence.bounds_are_certain() && evidence.tolerance == 0 &&
         evidence.relative_error < nearly_exact)
       cause.advice =
           "If this is an approximate method, such as a NUFFT, state its accuracy with --tolerance. If it is "

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/engine/fftw_api.hpp"
+#include "core/engine/fftw/fftw_api.hpp"
 #include "core/engine/plan.hpp"
 
 namespace fftscope {

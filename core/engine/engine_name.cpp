@@ -6,7 +6,7 @@
 #include "core/array/table_entry.hpp"
 #include "core/engine/cuda_core.hpp"
 #include "core/engine/cufft_builds.hpp"
-#include "core/engine/module.hpp"
+#include "core/system/module.hpp"
 
 namespace fftscope {
 

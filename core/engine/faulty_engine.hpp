@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/fftw_engine.hpp"
+#include "core/engine/fftw/fftw_engine.hpp"
 
 namespace fftscope {
 

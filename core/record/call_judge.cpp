@@ -1,7 +1,7 @@
 #include "core/record/call_judge.hpp"
 
-#include "core/analysis/run_study.hpp"
 #include "core/array/error.hpp"
+#include "core/compare/run_comparison.hpp"
 #include "core/record/misuse.hpp"
 
 namespace fftscope {
@@ -50,13 +50,13 @@ Recording CallJudge::finish(Index call_count) && {
 
 bool CallJudge::judge(Call& call, const CallData& data) {
   try {
-    const Study study = run_study(lab_, call_request(site(call.site), data));
-    call.verdict = study.verdict();
-    if (const auto& assessment = study.deciding()->sides.front().assessment) {
+    const Comparison comparison = run_comparison(pool_, call_request(site(call.site), data));
+    call.verdict = comparison.verdict();
+    if (const auto& assessment = comparison.deciding()->sides.front().assessment) {
       call.error = assessment->difference.relative_l2();
       call.limit = call.error / assessment->excess;
     }
-    std::ranges::for_each(study.notes, std::bind_front(&CallJudge::note, this));
+    std::ranges::for_each(comparison.notes, std::bind_front(&CallJudge::note, this));
     return true;
   } catch (const Error& error) {
     count_unjudged("no reference could be computed");

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/analysis/lab.hpp"
 #include "core/record/recording.hpp"
+#include "core/run/engine_pool.hpp"
 
 namespace fftscope {
 
@@ -19,7 +19,7 @@ struct RecordOptions {
 /// Judges calls as they come, however they were caught, and makes a recording of them.
 class CallJudge {
  public:
-  CallJudge(Lab& lab, const RecordOptions& options) : lab_(lab), options_(options) {}
+  CallJudge(EnginePool& pool, const RecordOptions& options) : pool_(pool), options_(options) {}
 
   /// Returns its place in the recording's sites.
   std::size_t add_site(CallSite site);
@@ -39,7 +39,7 @@ class CallJudge {
   bool has_room_for(const Call& call, const CallData& data);
   [[nodiscard]] bool decides(const Call& call) const;
 
-  Lab& lab_;
+  EnginePool& pool_;
   RecordOptions options_;
   Recording recording_;
   CallData deciding_data_;

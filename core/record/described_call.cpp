@@ -5,15 +5,15 @@
 #include "core/array/error.hpp"
 #include "core/array/precision.hpp"
 #include "core/array/rearrange.hpp"
-#include "core/experiment/single_transform.hpp"
 #include "core/record/disturbance.hpp"
+#include "core/run/single_transform.hpp"
 
 namespace fftscope {
 namespace {
 
 /// A library may work in the precision of its input, whatever it returns.
 record::Number number_of(const Array& input, const Array& output) {
-  const NumberFormat format = input.meaning().stored_as_integers()
+  const NumberFormat format = input.metadata().stored_as_integers()
                                   ? stored_format(output)
                                   : coarser(stored_format(input), stored_format(output));
   for (const record::Number number : {record::Number::f64, record::Number::f16, record::Number::bf16}) {

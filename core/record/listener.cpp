@@ -11,7 +11,7 @@
 #include <random>
 
 #include "core/array/error.hpp"
-#include "core/io/samples.hpp"
+#include "core/formats/samples.hpp"
 #include "core/record/recording.hpp"
 
 namespace fftscope {

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "core/array/array.hpp"
-#include "core/io/process.hpp"
 #include "core/record/protocol.hpp"
+#include "core/system/process.hpp"
 
 namespace fftscope {
 

@@ -10,10 +10,10 @@
 #include <cstring>
 #include <filesystem>
 
-#include "core/analysis/command_line.hpp"
 #include "core/array/error.hpp"
-#include "core/engine/module.hpp"
-#include "core/io/process.hpp"
+#include "core/report/command_line.hpp"
+#include "core/system/module.hpp"
+#include "core/system/process.hpp"
 
 namespace fftscope {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/io/process.hpp"
 #include "core/record/protocol.hpp"
+#include "core/system/process.hpp"
 
 namespace fftscope {
 

@@ -35,8 +35,8 @@ std::string_view why_no_output(const ReportedCall& call) {
 /// Hands what the recorder reports to a judge, with the misuse that it shows.
 class ReportedCalls {
  public:
-  ReportedCalls(Lab& lab, const RecordOptions& options)
-      : judge_(lab, options), keeps_calls_(options.keeps_calls) {}
+  ReportedCalls(EnginePool& pool, const RecordOptions& options)
+      : judge_(pool, options), keeps_calls_(options.keeps_calls) {}
 
   void take(const ReportedCall& reported) {
     ++taken_;
@@ -109,7 +109,7 @@ class ReportedCalls {
 
 }  // namespace
 
-Recording record_program(Lab& lab, const Launch& launch, const RecordOptions& options) {
+Recording record_program(EnginePool& pool, const Launch& launch, const RecordOptions& options) {
   const RecorderBoard board;
   board->sample = options.sample;
   // Declared first, so that if judging throws, the listener goes before the program is waited for.
@@ -121,7 +121,7 @@ Recording record_program(Lab& lab, const Launch& launch, const RecordOptions& op
     });
     return board.run(launch);
   });
-  ReportedCalls calls(lab, options);
+  ReportedCalls calls(pool, options);
   while (const std::optional<ReportedCall> call = listener->next()) calls.take(*call);
   const int status = program.get();
   Recording recording = std::move(calls).finish(*board);

@@ -7,6 +7,6 @@ namespace fftscope {
 
 /// Runs a program unchanged, and judges every FFT call of it and of its children against that call's own
 /// input. Throws InputError if it cannot be started.
-Recording record_program(Lab& lab, const Launch& launch, const RecordOptions& options);
+Recording record_program(EnginePool& pool, const Launch& launch, const RecordOptions& options);
 
 }  // namespace fftscope

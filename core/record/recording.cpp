@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/array/error.hpp"
-#include "core/experiment/single_transform.hpp"
+#include "core/run/single_transform.hpp"
 
 namespace fftscope {
 namespace {
@@ -115,7 +115,7 @@ std::string describe(const Signature& signature) {
                      sizes_text(signature));
 }
 
-Request call_request(const CallSite& site, const CallData& data) {
+ArrayRequest call_request(const CallSite& site, const CallData& data) {
   Run run{.engine = site.function,
           .label = site.provenance.contains("library") ? site.provenance.at("library") : site.function,
           .origin = Run::Origin::recorded,
@@ -132,7 +132,7 @@ Request call_request(const CallSite& site, const CallData& data) {
           .faults = data.faults};
 }
 
-Request call_request(const Recording& recording, Index number) {
+ArrayRequest call_request(const Recording& recording, Index number) {
   const auto call = std::ranges::lower_bound(recording.calls, number, {}, &Call::number);
   const bool is_deciding = recording.deciding && recording.deciding->number == number;
   if (!is_deciding && (call == recording.calls.end() || call->number != number))

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "core/analysis/request.hpp"
 #include "core/array/fingerprint.hpp"
+#include "core/compare/array_request.hpp"
 #include "core/record/protocol.hpp"
 
 namespace fftscope {
@@ -100,8 +100,8 @@ Shape output_shape(const record::Signature& signature);
 std::string describe(const record::Signature& signature);
 
 /// The question whether a call's output is the transform of its input.
-Request call_request(const CallSite& site, const CallData& data);
+ArrayRequest call_request(const CallSite& site, const CallData& data);
 /// The same for a kept call. Throws InputError if there is none of that number.
-Request call_request(const Recording& recording, Index number);
+ArrayRequest call_request(const Recording& recording, Index number);
 
 }  // namespace fftscope

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "core/compare/series/compare_series.hpp"
 #include "core/record/lined_up_calls.hpp"
 #include "core/record/program.hpp"
-#include "core/series/series_study.hpp"
 
 namespace fftscope {
 namespace {
@@ -29,11 +29,11 @@ std::string why_inputs_may_differ(const LinedUpCalls& calls, std::size_t pair) {
 }
 
 /// Each pair of calls gives an input step and an output step. `step.version` holds the step's index.
-Request pair_request(const LinedUpCalls& calls, const Step& step, bool wants_arrays,
-                     const std::vector<CauseKind>& accepted) {
+ArrayRequest pair_request(const LinedUpCalls& calls, const Step& step, bool wants_arrays,
+                          const std::vector<CauseKind>& accepted) {
   const std::size_t pair = step.version / 2;
   const bool is_output = step.version % 2 == 1;
-  Request request{.experiment = {.operation = Operation::unknown}};
+  ArrayRequest request{.experiment = {.operation = Operation::unknown}};
   std::array<Array, 2> arrays;
   std::array<Array, 2> fingerprints;
   for (const int side : {0, 1}) {
@@ -113,14 +113,15 @@ std::string normalisation_text(const LinedUpCalls& calls, std::size_t pair) {
 }
 
 /// Fills in where the recordings first differ.
-void locate_difference(const LinedUpCalls& calls, Study& study) {
-  const Timeline& timeline = study.timeline;
+void locate_difference(const LinedUpCalls& calls, Comparison& comparison) {
+  const Timeline& timeline = comparison.timeline;
   const std::size_t step = timeline.earlier_jump.value_or(timeline.deciding);
   const std::size_t pair = step / 2;
-  CallFindings& found = study.calls;
+  CallFindings& found = comparison.calls;
   found.call = calls.number(pair);
   found.is_in_transform = step % 2 == 1;
-  if (!why_inputs_may_differ(calls, pair).empty() && study.obstacle == why_inputs_may_differ(calls, pair)) {
+  if (!why_inputs_may_differ(calls, pair).empty() &&
+      comparison.obstacle == why_inputs_may_differ(calls, pair)) {
     found.account = fmt::format("The inputs of call {} differ.", *found.call);
   } else if (timeline.steps[step].history.grew_gradually) {
     found.account =
@@ -132,16 +133,17 @@ void locate_difference(const LinedUpCalls& calls, Study& study) {
     found.account += fmt::format(" The first fault that is proved is in {}.", timeline.deciding_step().name);
 }
 
-void note_agreement(const LinedUpCalls& calls, const std::vector<CauseKind>& accepted, Study& study) {
-  study.calls.account =
+void note_agreement(const LinedUpCalls& calls, const std::vector<CauseKind>& accepted,
+                    Comparison& comparison) {
+  comparison.calls.account =
       fmt::format("The inputs and outputs of {} agree.", counted(std::ssize(calls.pairs), "call"));
   const auto moved = accepts_scale(accepted) ? std::nullopt : first_moved_normalisation(calls);
   if (!moved) return;
   const std::string text = normalisation_text(calls, *moved);
   if (is_made_up_for(calls, *moved)) {
-    study.calls.account += " " + text;
+    comparison.calls.account += " " + text;
   } else {
-    study.left_out.push_back(text);
+    comparison.left_out.push_back(text);
   }
 }
 
@@ -155,28 +157,29 @@ std::vector<std::string> gaps_of(const Recording& recording, std::string_view na
 
 }  // namespace
 
-Study study_pair(Lab& lab, const RecordingPtr& a, const RecordingPtr& b,
-                 const std::vector<CauseKind>& accepted, const std::stop_token& stop,
-                 const StudyObserver& observer) {
+Comparison compare_recordings(EnginePool& pool, const RecordingPtr& a, const RecordingPtr& b,
+                              const std::vector<CauseKind>& accepted, const std::stop_token& stop,
+                              const ComparisonObserver& observer) {
   const auto calls = std::make_shared<LinedUpCalls>(a, b);
-  Study study;
+  Comparison comparison;
   if (!calls->pairs.empty()) {
-    study = study_series(lab, timeline_of_lined_up(calls, accepted), stop, observer);
-    passes(study.timeline.worst) ? note_agreement(*calls, accepted, study) : locate_difference(*calls, study);
+    comparison = compare_series(pool, timeline_of_lined_up(calls, accepted), stop, observer);
+    passes(comparison.timeline.worst) ? note_agreement(*calls, accepted, comparison)
+                                      : locate_difference(*calls, comparison);
   }
-  study.kind = Study::Kind::recordings;
-  study.calls.recordings = {a, b};
-  study.calls.count = std::ssize(calls->pairs);
+  comparison.kind = Comparison::Kind::recordings;
+  comparison.calls.recordings = {a, b};
+  comparison.calls.count = std::ssize(calls->pairs);
 
-  study.left_out.push_back(calls->remainder);
-  std::ranges::copy(gaps_of(*a, "A"), std::back_inserter(study.left_out));
-  std::ranges::copy(gaps_of(*b, "B"), std::back_inserter(study.left_out));
-  if (const Index unpaired = std::min(a->call_count, b->call_count) - study.calls.count;
+  comparison.left_out.push_back(calls->remainder);
+  std::ranges::copy(gaps_of(*a, "A"), std::back_inserter(comparison.left_out));
+  std::ranges::copy(gaps_of(*b, "B"), std::back_inserter(comparison.left_out));
+  if (const Index unpaired = std::min(a->call_count, b->call_count) - comparison.calls.count;
       unpaired > 0 && calls->remainder.empty())
-    study.left_out.push_back(
+    comparison.left_out.push_back(
         fmt::format("{} could not be compared, for want of a judged partner.", counted(unpaired, "call")));
-  std::erase(study.left_out, "");
-  return study;
+  std::erase(comparison.left_out, "");
+  return comparison;
 }
 
 }  // namespace fftscope

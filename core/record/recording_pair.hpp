@@ -6,8 +6,8 @@ namespace fftscope {
 
 /// Follows the input and the output of each call that two recordings both judged, as far as they make the
 /// same calls.
-Study study_pair(Lab& lab, const RecordingPtr& a, const RecordingPtr& b,
-                 const std::vector<CauseKind>& accepted = {}, const std::stop_token& stop = {},
-                 const StudyObserver& observer = {});
+Comparison compare_recordings(EnginePool& pool, const RecordingPtr& a, const RecordingPtr& b,
+                              const std::vector<CauseKind>& accepted = {}, const std::stop_token& stop = {},
+                              const ComparisonObserver& observer = {});
 
 }  // namespace fftscope

@@ -62,19 +62,19 @@ std::string call_text(const Recording& recording, const Call& call) {
                      recording.sites[call.site].text());
 }
 
-Study study_recording(Lab& lab, const RecordingPtr& recording, const std::stop_token& stop) {
-  Study study;
+Comparison judge_recording(EnginePool& pool, const RecordingPtr& recording, const std::stop_token& stop) {
+  Comparison comparison;
   if (recording->deciding) {
-    study = run_study(lab, call_request(*recording, recording->deciding->number), stop);
-    diagnose_study(study, stop);
-    study.notes.clear();
+    comparison = run_comparison(pool, call_request(*recording, recording->deciding->number), stop);
+    diagnose_comparison(comparison, stop);
+    comparison.notes.clear();
   }
-  study.kind = Study::Kind::recordings;
-  std::ranges::copy(recording->left_out(), std::back_inserter(study.left_out));
-  study.timeline = timeline_of(recording);
-  study.calls = {{recording}, recording->call_count, {}, true, account_of(*recording)};
-  if (recording->deciding && !passes(recording->verdict)) study.calls.call = recording->deciding->number;
-  return study;
+  comparison.kind = Comparison::Kind::recordings;
+  std::ranges::copy(recording->left_out(), std::back_inserter(comparison.left_out));
+  comparison.timeline = timeline_of(recording);
+  comparison.calls = {{recording}, recording->call_count, {}, true, account_of(*recording)};
+  if (recording->deciding && !passes(recording->verdict)) comparison.calls.call = recording->deciding->number;
+  return comparison;
 }
 
 }  // namespace fftscope

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/run_study.hpp"
+#include "core/compare/run_comparison.hpp"
 #include "core/record/recording.hpp"
 
 namespace fftscope {
@@ -9,7 +9,7 @@ using RecordingPtr = std::shared_ptr<const Recording>;
 
 /// The verdicts that were given while it was recorded, with the deciding call diagnosed. The timeline has a
 /// step for each call that the recording lists. Loading one whose arrays were not kept throws InputError.
-Study study_recording(Lab& lab, const RecordingPtr& recording, const std::stop_token& stop = {});
+Comparison judge_recording(EnginePool& pool, const RecordingPtr& recording, const std::stop_token& stop = {});
 
 /// "call 13 of 40, cufftExecR2C 96×70 at solver.cu:88, in step".
 std::string call_text(const Recording& recording, const Call& call);

@@ -4,12 +4,12 @@
 
 #include <filesystem>
 
-#include "core/analysis/run_study.hpp"
-#include "core/io/file_changes.hpp"
-#include "core/io/folder.hpp"
-#include "core/io/load.hpp"
-#include "core/io/overwriting.hpp"
-#include "core/series/dump_folders.hpp"
+#include "core/compare/run_comparison.hpp"
+#include "core/compare/series/dump_folders.hpp"
+#include "core/formats/folder.hpp"
+#include "core/formats/load.hpp"
+#include "core/system/file_changes.hpp"
+#include "core/system/overwriting.hpp"
 
 namespace fftscope {
 namespace {
@@ -52,13 +52,13 @@ CallCounts run_once(const Launch& launch, const std::string& result, std::uint64
 
 }  // namespace
 
-void widen_spread(Lab& lab, MeasuredSpread& spread, const std::string& name, const Array& first,
+void widen_spread(EnginePool& pool, MeasuredSpread& spread, const std::string& name, const Array& first,
                   const Array& later, bool was_disturbed) {
   spread.is_reproducible = spread.is_reproducible && (was_disturbed || same_bits(first, later));
-  const Study study = run_study(lab, {.experiment = {.operation = Operation::unknown},
-                                      .sides = {file_run("a", first), file_run("b", later)},
-                                      .history = History{.grew_gradually = true}});
-  const auto& assessment = study.deciding()->pair.assessment;
+  const Comparison comparison = run_comparison(pool, {.experiment = {.operation = Operation::unknown},
+                                                      .sides = {file_run("a", first), file_run("b", later)},
+                                                      .history = History{.grew_gradually = true}});
+  const auto& assessment = comparison.deciding()->pair.assessment;
   StepSpread& own = spread.steps[name];
   own.shape = first.shape();
   if (!own.fingerprint && magnitude_of(first).non_finite == 0) own.fingerprint = fingerprint_of(first);
@@ -68,7 +68,7 @@ void widen_spread(Lab& lab, MeasuredSpread& spread, const std::string& name, con
                                                   : 1);
 }
 
-MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string& result, int runs,
+MeasuredSpread measure_spread(EnginePool& pool, const Launch& launch, const std::string& result, int runs,
                               const std::function<void(const std::string&)>& status) {
   if (runs < 2) throw InputError("A spread needs --runs 2 or more.");
   status("The first undisturbed run");
@@ -80,7 +80,7 @@ MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string&
     const auto sources = sources_in(result);
     for (const auto& [name, values] : first) {
       const Array other = sources.contains(name) ? load_array(sources.at(name)) : Array();
-      widen_spread(lab, spread, name, values, other, is_disturbed);
+      widen_spread(pool, spread, name, values, other, is_disturbed);
     }
   };
   std::exception_ptr failure;

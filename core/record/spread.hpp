@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/lab.hpp"
+#include "core/compare/series/spread_limits.hpp"
 #include "core/record/program.hpp"
-#include "core/series/spread_limits.hpp"
+#include "core/run/engine_pool.hpp"
 
 namespace fftscope {
 
@@ -10,11 +10,11 @@ namespace fftscope {
 /// would, and undisturbed once before and once after those runs. `result` is the file or the folder of dumps
 /// that each run writes. Throws InputError if a run fails, makes no transform that can be disturbed, or
 /// leaves the result as it was.
-MeasuredSpread measure_spread(Lab& lab, const Launch& launch, const std::string& result, int runs,
+MeasuredSpread measure_spread(EnginePool& pool, const Launch& launch, const std::string& result, int runs,
                               const std::function<void(const std::string&)>& status);
 
 /// Takes in one result of a later run, beside that of the first undisturbed run.
-void widen_spread(Lab& lab, MeasuredSpread& spread, const std::string& name, const Array& first,
+void widen_spread(EnginePool& pool, MeasuredSpread& spread, const std::string& name, const Array& first,
                   const Array& later, bool was_disturbed);
 
 }  // namespace fftscope

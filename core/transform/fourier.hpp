@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/fftw_plan.hpp"
+#include "core/engine/fftw/fftw_plan.hpp"
 
 namespace fftscope {
 

@@ -51,12 +51,12 @@ Complex result_element(const TransformSpec& spec, Index place, const std::functi
 Array kept_result(const Array& transformed, const TransformSpec& spec) {
   if (spec.keep == Keep::complex && spec.packing == Packing::none) return transformed;
   const ElementType type{transformed.type().precision, spec.result_field(transformed.type().field)};
-  Meaning meaning = transformed.meaning();
+  ArrayMetadata metadata = transformed.metadata();
   // A half spectrum is shown whole by mirroring it, which gives the right values only for these.
-  if (spec.keep == Keep::phase || spec.packing != Packing::none) meaning.full_length = 0;
+  if (spec.keep == Keep::phase || spec.packing != Packing::none) metadata.full_length = 0;
   if (spec.packing == Packing::none) {
     const auto part_at = [&](Index i) { return kept_part(transformed[i], spec.keep); };
-    return Array::generate(transformed.shape(), type, part_at).with_meaning(meaning);
+    return Array::generate(transformed.shape(), type, part_at).with_metadata(metadata);
   }
   const Shape shape = spec.result_shape(transformed.shape());
   const Index stride = strides_of(shape)[spec.axes.back()];
@@ -67,7 +67,7 @@ Array kept_result(const Array& transformed, const TransformSpec& spec) {
     const auto bin_at = [&](Index bin) { return transformed[line + bin * stride]; };
     return result_element(spec, i / stride % places, std::cref(bin_at));
   };
-  return Array::generate(shape, type, packed_element).with_meaning(meaning);
+  return Array::generate(shape, type, packed_element).with_metadata(metadata);
 }
 
 }  // namespace fftscope

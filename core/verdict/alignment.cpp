@@ -91,12 +91,12 @@ std::vector<Axes> half_spectrum_axes(const Array& half, const Array& full, const
   std::vector<Axes> choices;
   // Half of a half spectrum has the shape of one of half the length.
   if (half.is_complex() != full.is_complex() || half.rank() != full.rank() || half.empty() ||
-      full.meaning().full_length > 0)
+      full.metadata().full_length > 0)
     return choices;
   for (int axis = 0; axis < full.rank(); ++axis) {
     Shape shape = full.shape();
     const Index length = std::exchange(shape[axis], half_length(shape[axis]));
-    const Index stated_length = half.meaning().full_length;
+    const Index stated_length = half.metadata().full_length;
     if (shape != half.shape() || shape == full.shape() || (stated_length > 0 && stated_length != length))
       continue;
     for (Axes axes : stated.empty() ? plausible_axes(full.shape()) : std::vector<Axes>{stated}) {
@@ -109,10 +109,10 @@ std::vector<Axes> half_spectrum_axes(const Array& half, const Array& full, const
 Aligned with_half_mirrored(const Array& a, const Array& b, const Axes& axes) {
   const Index length = std::max(a.shape()[axes.back()], b.shape()[axes.back()]);
   const auto whole = [&](const Array& side) {
-    Meaning meaning = side.meaning();
-    meaning.domain = Domain::frequency;
-    meaning.transformed = axes;
-    const Array spectrum = side.with_meaning(meaning);
+    ArrayMetadata metadata = side.metadata();
+    metadata.domain = Domain::frequency;
+    metadata.transformed = axes;
+    const Array spectrum = side.with_metadata(metadata);
     return side.shape()[axes.back()] < length ? full_spectrum(spectrum, axes, length) : spectrum;
   };
   return {whole(a), whole(b), axes};

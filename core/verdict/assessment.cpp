@@ -18,17 +18,18 @@ struct Excess {
 };
 
 /// The slow way, for the rare member whose limit differs from element to element.
-Excess elementwise_excess(const Array& expected, const Array& actual, const Limits& limits, Index member) {
-  const Limit& limit = limits.each[member];
+Excess elementwise_excess(const Array& expected, const Array& actual, const ErrorBounds& bounds,
+                          Index member) {
+  const ErrorBound& limit = bounds.each[member];
   Excess excess{.limit = limit.element};
   double squares = 0;
-  for (Index i = 0; i < limits.members.size(); ++i) {
-    const Index at = limits.members.ungrouped_index(member * limits.members.size() + i);
+  for (Index i = 0; i < bounds.members.size(); ++i) {
+    const Index at = bounds.members.ungrouped_index(member * bounds.members.size() + i);
     if (!is_finite(expected[at]) || !is_finite(actual[at])) continue;
-    const ElementError error = error_at(limits, expected, at, actual[at], actual.meaning());
+    const ElementError error = error_at(bounds, expected, at, actual[at], actual.metadata());
     squares += std::pow(ratio_to_limit(error.error, limit.l2), 2);
     if (error.excess() <= excess.element) continue;
-    const bool has_other_units = limits.keep == Keep::power || limits.keep == Keep::phase;
+    const bool has_other_units = bounds.keep == Keep::power || bounds.keep == Keep::phase;
     excess = {0, error.excess(), at,
               has_other_units ? modulus(actual[at] - expected[at]) / error.excess() : limit.element};
   }
@@ -41,40 +42,40 @@ Array amplitudes_of(const Array& values, Keep keep) {
   return Array::generate(values.shape(), float64, [&](Index i) { return std::sqrt(modulus(values[i])); });
 }
 
-Limit bound_among_peers(const RoundingModel& model, const Magnitude& size, const Peers& peers) {
+ErrorBound bound_among_peers(const RoundingModel& model, const Magnitude& size, const Peers& peers) {
   return model.between_dumps(size).scaled(peers.rounds).at_least(peers.tolerance * size.l2);
 }
 
 }  // namespace
 
-double error_beyond_printing(Complex expected, Complex actual, const Meaning& expected_meaning,
-                             const Meaning& actual_meaning) {
-  if (!expected_meaning.printed && !actual_meaning.printed) return modulus(actual - expected);
+double error_beyond_printing(Complex expected, Complex actual, const ArrayMetadata& expected_metadata,
+                             const ArrayMetadata& actual_metadata) {
+  if (!expected_metadata.printed && !actual_metadata.printed) return modulus(actual - expected);
   Complex lost;
   const auto allow = [&](Complex value, const std::optional<PrintedDigits>& printed) {
     if (printed) lost += Complex(printed->half_unit(value.real()), printed->half_unit(value.imag()));
   };
-  allow(expected, expected_meaning.printed);
-  allow(actual, actual_meaning.printed);
+  allow(expected, expected_metadata.printed);
+  allow(actual, actual_metadata.printed);
   const Complex error = actual - expected;
   return modulus({std::max(std::abs(error.real()) - lost.real(), 0.0),
                   std::max(std::abs(error.imag()) - lost.imag(), 0.0)});
 }
 
-ElementError error_at(const Limits& limits, const Array& expected, Index flat, Complex found,
-                      const Meaning& found_meaning) {
+ElementError error_at(const ErrorBounds& bounds, const Array& expected, Index flat, Complex found,
+                      const ArrayMetadata& found_metadata) {
   const Complex right = expected[flat];
-  if (limits.keep == Keep::phase) found.real(nearest_turn(found.real(), right.real()));
-  double error = error_beyond_printing(right, found, expected.meaning(), found_meaning);
+  if (bounds.keep == Keep::phase) found.real(nearest_turn(found.real(), right.real()));
+  double error = error_beyond_printing(right, found, expected.metadata(), found_metadata);
   double amplitude = modulus(right);
-  if (limits.keep == Keep::power) {
+  if (bounds.keep == Keep::power) {
     amplitude = std::sqrt(amplitude);
     error = ratio_to_limit(error, amplitude + std::sqrt(modulus(found)));
-  } else if (limits.keep == Keep::phase && flat < limits.magnitudes.size()) {
-    amplitude = limits.magnitudes[flat].real();
+  } else if (bounds.keep == Keep::phase && flat < bounds.magnitudes.size()) {
+    amplitude = bounds.magnitudes[flat].real();
     error *= amplitude;
   }
-  return {error, limits.of(flat).at(amplitude)};
+  return {error, bounds.of(flat).at(amplitude)};
 }
 
 Array unwrapped_towards(const Array& phases, const Array& target) {
@@ -82,24 +83,24 @@ Array unwrapped_towards(const Array& phases, const Array& target) {
     const double phase = phases[i].real();
     return std::abs(phase - target[i].real()) > full_turn / 2 ? nearest_turn(phase, target[i].real()) : phase;
   };
-  return Array::generate(phases.shape(), float64, nearest).with_meaning(phases.meaning());
+  return Array::generate(phases.shape(), float64, nearest).with_metadata(phases.metadata());
 }
 
-Assessment assess(const Array& expected, const Array& actual, const Limits& limits, Standing standing) {
-  const bool holds_phases = limits.keep == Keep::phase && !actual.is_complex();
+Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing) {
+  const bool holds_phases = bounds.keep == Keep::phase && !actual.is_complex();
   const Array values = holds_phases ? unwrapped_towards(actual, expected) : actual;
-  return assess(expected, values, limits, standing, measure_differences(expected, values, limits.members));
+  return assess(expected, values, bounds, standing, measure_differences(expected, values, bounds.members));
 }
 
-Assessment assess(const Array& expected, const Array& actual, const Limits& limits, Standing standing,
+Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing,
                   Differences differences) {
   Assessment result{.difference = differences.total, .histogram = std::move(differences.histogram)};
-  const bool limits_vary = expected.meaning().printed || actual.meaning().printed ||
-                           limits.keep == Keep::power || limits.keep == Keep::phase;
+  const bool bounds_vary = expected.metadata().printed || actual.metadata().printed ||
+                           bounds.keep == Keep::power || bounds.keep == Keep::phase;
   double worst_ratio = -1;
-  for (Index member = 0; member < limits.members.count(); ++member) {
+  for (Index member = 0; member < bounds.members.count(); ++member) {
     const Difference& difference = differences.members[member];
-    const Limit& limit = limits.each[member];
+    const ErrorBound& limit = bounds.each[member];
     if (standing == Standing::reference && difference.a.non_finite > 0) {
       ++result.unmeasured_members;
       continue;
@@ -107,7 +108,7 @@ Assessment assess(const Array& expected, const Array& actual, const Limits& limi
     Excess excess{ratio_to_limit(difference.error.l2, limit.l2),
                   ratio_to_limit(difference.error.peak, limit.element), difference.worst, limit.element};
     const bool dominant = excess.element > 0.25 && limit.at(modulus(expected[excess.worst])) > limit.element;
-    if (limits_vary || dominant) excess = elementwise_excess(expected, actual, limits, member);
+    if (bounds_vary || dominant) excess = elementwise_excess(expected, actual, bounds, member);
     if (difference.one_sided > 0)
       excess = {0, std::numeric_limits<double>::infinity(), difference.first_one_sided, limit.element};
 
@@ -129,12 +130,12 @@ Assessment assess(const Array& expected, const Array& actual, const Limits& limi
   return result;
 }
 
-Limits limits_among_peers(const Array& result, const Peers& peers) {
+ErrorBounds bounds_among_peers(const Array& result, const Peers& peers) {
   const RoundingModel model = model_for_dump(result, peers.axes, peers.format);
-  Limits limits{{result.shape(), peers.axes}, {}, peers.keep};
-  for (const Magnitude& member : member_magnitudes(amplitudes_of(result, peers.keep), limits.members))
-    limits.each.push_back(bound_among_peers(model, member, peers));
-  return limits;
+  ErrorBounds bounds{{result.shape(), peers.axes}, {}, peers.keep};
+  for (const Magnitude& member : member_magnitudes(amplitudes_of(result, peers.keep), bounds.members))
+    bounds.each.push_back(bound_among_peers(model, member, peers));
+  return bounds;
 }
 
 PeerAssessment assess_peers(const Array& a, const Array& b, const Peers& peers) {
@@ -146,14 +147,14 @@ PeerAssessment assess_peers(const Array& a, const Array& b, const Peers& peers) 
   if (peers.keep == Keep::power)
     of_amplitudes = measure_differences(amplitudes_of(a, peers.keep), amplitudes_of(b, peers.keep), members);
 
-  Limits limits{members, {}, peers.keep};
-  limits.each.reserve(differences.members.size());
+  ErrorBounds bounds{members, {}, peers.keep};
+  bounds.each.reserve(differences.members.size());
   for (const Difference& member : (of_amplitudes ? *of_amplitudes : differences).members) {
     const Magnitude smaller{std::min(member.a.l2, member.b.l2), std::min(member.a.peak, member.b.peak)};
-    limits.each.push_back(bound_among_peers(model, smaller, peers));
+    bounds.each.push_back(bound_among_peers(model, smaller, peers));
   }
-  Assessment assessment = assess(a, other, limits, Standing::peer, std::move(differences));
-  return {std::move(limits), std::move(assessment)};
+  Assessment assessment = assess(a, other, bounds, Standing::peer, std::move(differences));
+  return {std::move(bounds), std::move(assessment)};
 }
 
 }  // namespace fftscope

@@ -33,8 +33,8 @@ enum class Standing {
 };
 
 /// The modulus of `actual - expected`, less what printing them can have lost.
-double error_beyond_printing(Complex expected, Complex actual, const Meaning& expected_meaning,
-                             const Meaning& actual_meaning);
+double error_beyond_printing(Complex expected, Complex actual, const ArrayMetadata& expected_metadata,
+                             const ArrayMetadata& actual_metadata);
 
 /// One element's error and its limit, both as amplitudes of the complex value behind it.
 struct ElementError {
@@ -45,15 +45,15 @@ struct ElementError {
 };
 
 /// Of `found` in place of element `flat` of `expected`, beyond what printing can have lost.
-ElementError error_at(const Limits& limits, const Array& expected, Index flat, Complex found,
-                      const Meaning& found_meaning);
+ElementError error_at(const ErrorBounds& bounds, const Array& expected, Index flat, Complex found,
+                      const ArrayMetadata& found_metadata);
 
 /// Phases with whole turns added, so that each is as near as can be to the one in `target`.
 Array unwrapped_towards(const Array& phases, const Array& target);
 
-Assessment assess(const Array& expected, const Array& actual, const Limits& limits, Standing standing);
+Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing);
 /// The same when the pass over the arrays has been made.
-Assessment assess(const Array& expected, const Array& actual, const Limits& limits, Standing standing,
+Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing,
                   Differences differences);
 
 /// What is known of two results whose input is not.
@@ -69,10 +69,10 @@ struct Peers {
 };
 
 /// The limits between `result` and any peer that is right.
-Limits limits_among_peers(const Array& result, const Peers& peers);
+ErrorBounds bounds_among_peers(const Array& result, const Peers& peers);
 
 struct PeerAssessment {
-  Limits limits;
+  ErrorBounds bounds;
   Assessment assessment;
 };
 

@@ -25,7 +25,7 @@ double last_bit_of(const Array& values) {
         static_cast<std::uint64_t>(std::ldexp(std::frexp(std::abs(part), &exponent), fraction_bits));
     last_bit = std::min(last_bit, std::ldexp(1.0, exponent - fraction_bits + std::countr_zero(bits)));
   }
-  return std::isfinite(last_bit) && !values.meaning().stored_as_integers() ? last_bit : 0;
+  return std::isfinite(last_bit) && !values.metadata().stored_as_integers() ? last_bit : 0;
 }
 
 /// The least-squares fit of B - A = gain · A + offset, in units of A's peak.

@@ -14,7 +14,7 @@ std::string long_sum_explanation(const Array& a, const Array& b, const Differenc
 
 /// The wrong elements are phases, logarithms or quotients of nearly zero, or values at a threshold. Or one
 /// side is exactly zero, and the other noise about zero.
-std::string sensitive_values_explanation(const Array& a, const Array& b, const Limits& limits,
+std::string sensitive_values_explanation(const Array& a, const Array& b, const ErrorBounds& bounds,
                                          const Assessment& assessment);
 
 /// Half of the difference lies in a few weak values or frequencies, as it does just after rounding has put

@@ -24,7 +24,7 @@ RoundingModel::RoundingModel(NumberFormat format, const Shape& sizes)
       against_reference_(is_short(format) ? 4 : 16),
       against_another_(1.5 * against_reference_) {}
 
-Limit RoundingModel::with_floor(Limit limit, double gain) const {
+ErrorBound RoundingModel::with_floor(ErrorBound limit, double gain) const {
   double element = gain * std::sqrt(points_);
   double rms = element;
   if (format_.kind == NumberFormat::Kind::whole_numbers) element = rms = 1.5;
@@ -48,13 +48,13 @@ double RoundingModel::signal(const OperandSizes& operands, double output_l2) con
                    operands.spectrum_peak * operands.kernel_spectrum_peak / std::sqrt(points_)});
 }
 
-Limit RoundingModel::transform(const Magnitude& result) const {
+ErrorBound RoundingModel::transform(const Magnitude& result) const {
   const double unit = against_reference_ * unit_;
   return with_floor(
       {unit * prime_gain_ * result.l2, unit * result.peak, dominant_share * result.l2, prime_gain_}, 4);
 }
 
-Limit RoundingModel::product(const OperandSizes& operands, const Magnitude& result) const {
+ErrorBound RoundingModel::product(const OperandSizes& operands, const Magnitude& result) const {
   const double unit = against_reference_ * unit_ * prime_gain_;
   const double root = std::sqrt(points_);
   const double peak = std::max(operands.spectrum_peak * operands.kernel_spectrum_peak, result.peak);
@@ -63,7 +63,7 @@ Limit RoundingModel::product(const OperandSizes& operands, const Magnitude& resu
                     root + 4 * (operands.spectrum_peak + operands.kernel_spectrum_peak));
 }
 
-Limit RoundingModel::output(const OperandSizes& operands, const Magnitude& uncropped) const {
+ErrorBound RoundingModel::output(const OperandSizes& operands, const Magnitude& uncropped) const {
   const double unit = against_reference_ * unit_;
   const double l2 = signal(operands, uncropped.l2);
   double peak = std::max({uncropped.peak, l2 / std::sqrt(points_),
@@ -73,41 +73,41 @@ Limit RoundingModel::output(const OperandSizes& operands, const Magnitude& uncro
   return with_floor({unit * prime_gain_ * l2, unit * peak}, 4 + operands.x.l2 + operands.k.l2);
 }
 
-Limit RoundingModel::between_dumps(const Magnitude& result) const {
+ErrorBound RoundingModel::between_dumps(const Magnitude& result) const {
   const double unit = against_another_ * unit_;
   const double spread = prime_ > large_prime ? result.l2 * std::sqrt(prime_ / points_) / 4 : 0;
   return with_floor(
       {unit * result.l2, unit * std::max(result.peak, spread), dominant_share * result.l2, prime_gain_}, 4);
 }
 
-Limits Limits::scaled(double factor) const {
-  Limits result = *this;
-  for (Limit& limit : result.each) limit = limit.scaled(factor);
+ErrorBounds ErrorBounds::scaled(double factor) const {
+  ErrorBounds result = *this;
+  for (ErrorBound& limit : result.each) limit = limit.scaled(factor);
   return result;
 }
 
-Limits Limits::plus(const Limit& more) const {
-  Limits result = *this;
-  for (Limit& limit : result.each) limit = limit.plus(more);
+ErrorBounds ErrorBounds::plus(const ErrorBound& more) const {
+  ErrorBounds result = *this;
+  for (ErrorBound& limit : result.each) limit = limit.plus(more);
   return result;
 }
 
-Limit step_allowance(const NumberFormat& format, const Members& members) {
+ErrorBound step_allowance(const NumberFormat& format, const Members& members) {
   return RoundingModel(format, lengths_along(members.shape(), members.axes())).between_dumps({});
 }
 
-Limits shared_in_pairs(Limits limits) {
-  for (std::size_t i = 0; i + 1 < limits.each.size(); i += 2) {
-    Limit& first = limits.each[i];
-    Limit& second = limits.each[i + 1];
+ErrorBounds shared_in_pairs(ErrorBounds bounds) {
+  for (std::size_t i = 0; i + 1 < bounds.each.size(); i += 2) {
+    ErrorBound& first = bounds.each[i];
+    ErrorBound& second = bounds.each[i + 1];
     first.l2 = second.l2 = std::max(first.l2, second.l2);
     first.element = second.element = std::max(first.element, second.element);
   }
-  return limits;
+  return bounds;
 }
 
 double printing_error(const Array& values) {
-  const auto& printed = values.meaning().printed;
+  const auto& printed = values.metadata().printed;
   if (!printed) return 0;
   const Array parts = as_components(values);
   const Array half_units =
@@ -127,8 +127,8 @@ double long_sum_error(Index terms, const NumberFormat& format) {
 
 RoundingModel model_for_dump(const Array& result, const Axes& axes, NumberFormat format) {
   Shape lengths = result.shape();
-  if (const Meaning& meaning = result.meaning(); meaning.full_length > 0)
-    lengths[meaning.transformed.back()] = meaning.full_length;
+  if (const ArrayMetadata& metadata = result.metadata(); metadata.full_length > 0)
+    lengths[metadata.transformed.back()] = metadata.full_length;
   return {format, axes.empty() ? lengths : lengths_along(lengths, axes)};
 }
 

@@ -7,7 +7,7 @@
 namespace fftscope {
 
 /// The most that rounding can change one batch member.
-struct Limit {
+struct ErrorBound {
   double l2 = 0;
   double element = 0;
   /// With a large prime factor, an element that dominates its member may err `dominant_gain` times as much.
@@ -17,21 +17,21 @@ struct Limit {
   [[nodiscard]] double at(double modulus) const {
     return modulus > dominant_above ? element * dominant_gain : element;
   }
-  [[nodiscard]] Limit scaled(double factor) const {
+  [[nodiscard]] ErrorBound scaled(double factor) const {
     return {l2 * factor, element * factor, dominant_above, dominant_gain};
   }
   /// Any error whose L2 norm is at most `error` is then within it.
-  [[nodiscard]] Limit at_least(double error) const {
+  [[nodiscard]] ErrorBound at_least(double error) const {
     return {std::max(l2, error), std::max(element, error), dominant_above, dominant_gain};
   }
-  [[nodiscard]] Limit plus(const Limit& other) const {
+  [[nodiscard]] ErrorBound plus(const ErrorBound& other) const {
     return {l2 + other.l2, element + other.element, dominant_above, dominant_gain};
   }
 };
 
-struct Limits {
+struct ErrorBounds {
   Members members;
-  std::vector<Limit> each;
+  std::vector<ErrorBound> each;
   /// What the arrays hold. The limits are those of the complex values behind them.
   Keep keep = Keep::complex;
   /// For phases, the exact magnitudes that weight them. Empty if they are unknown.
@@ -39,16 +39,16 @@ struct Limits {
   /// The exact values come so near the top of the format's range that a correct library may overflow.
   bool may_overflow = false;
 
-  [[nodiscard]] const Limit& of(Index flat) const {
+  [[nodiscard]] const ErrorBound& of(Index flat) const {
     return each[members.count() == 1 ? 0 : members.member_of(flat)];
   }
-  [[nodiscard]] Limits scaled(double factor) const;
-  [[nodiscard]] Limits plus(const Limit& more) const;
+  [[nodiscard]] ErrorBounds scaled(double factor) const;
+  [[nodiscard]] ErrorBounds plus(const ErrorBound& more) const;
 };
 
 /// cuFFT computes real transforms of many odd lengths two batch members at a time, as the two parts of one
 /// complex transform. Members 2j and 2j+1 then carry each other's rounding, so each gets the larger limit.
-Limits shared_in_pairs(Limits limits);
+ErrorBounds shared_in_pairs(ErrorBounds bounds);
 
 /// The sizes of one member's operands, in space (x, k) and in k-space (X, K). The kernel's defaults are a
 /// delta.
@@ -68,11 +68,11 @@ class RoundingModel {
   [[nodiscard]] double unit() const { return unit_; }
 
   // Each of these takes the size of the exact result.
-  [[nodiscard]] Limit transform(const Magnitude& result) const;
-  [[nodiscard]] Limit product(const OperandSizes& operands, const Magnitude& result) const;
-  [[nodiscard]] Limit output(const OperandSizes& operands, const Magnitude& uncropped) const;
+  [[nodiscard]] ErrorBound transform(const Magnitude& result) const;
+  [[nodiscard]] ErrorBound product(const OperandSizes& operands, const Magnitude& result) const;
+  [[nodiscard]] ErrorBound output(const OperandSizes& operands, const Magnitude& uncropped) const;
   /// Between two results that were each rounded, when nothing else is known.
-  [[nodiscard]] Limit between_dumps(const Magnitude& result) const;
+  [[nodiscard]] ErrorBound between_dumps(const Magnitude& result) const;
   /// Whether a step of a correct transform may overflow, if its unscaled result reaches `peak`.
   [[nodiscard]] bool may_overflow(double peak) const;
 
@@ -80,7 +80,7 @@ class RoundingModel {
   [[nodiscard]] double signal(const OperandSizes& operands, double output_l2) const;
   /// Adds the error that does not shrink with the values: the steps of a format that has fixed ones, or else
   /// what underflow can lose, which is `gain` times the smallest value, times √N, in each element.
-  [[nodiscard]] Limit with_floor(Limit limit, double gain) const;
+  [[nodiscard]] ErrorBound with_floor(ErrorBound limit, double gain) const;
 
   NumberFormat format_;
   double points_;
@@ -93,7 +93,7 @@ class RoundingModel {
 };
 
 /// What the steps of a format that has fixed ones add to the limits of each batch member.
-Limit step_allowance(const NumberFormat& format, const Members& members);
+ErrorBound step_allowance(const NumberFormat& format, const Members& members);
 
 /// The most that printing can have changed an array, in the relative L2 norm. Zero if it was not printed.
 double printing_error(const Array& values);

@@ -32,12 +32,12 @@ inline constexpr double no_upper_limit = std::numeric_limits<double>::infinity()
 
 /// The excess up to which a difference passes, and that beyond which it is a bug. The default is for two
 /// results of which nothing is known.
-struct VerdictLimits {
+struct Limits {
   double pass_below = 1;
   double fail_above = no_upper_limit;
   LimitSource source = LimitSource::none;
 
-  bool operator==(const VerdictLimits&) const = default;
+  bool operator==(const Limits&) const = default;
 };
 
 /// What was found of one result, beside another result or a reference.
@@ -54,7 +54,7 @@ struct Findings {
 using LeftOut = std::span<const std::string>;
 
 /// A mismatch is proved, and a pass is earned. Everything else is inconclusive.
-constexpr Verdict decide(const Findings& findings, const VerdictLimits& limits, LeftOut left_out) {
+constexpr Verdict decide(const Findings& findings, const Limits& limits, LeftOut left_out) {
   if (findings.has_fault || findings.has_proved_cause || findings.excess > limits.fail_above)
     return Verdict::mismatch;
   if (!left_out.empty() || !(findings.excess <= limits.pass_below)) return Verdict::inconclusive;

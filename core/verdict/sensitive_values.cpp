@@ -38,7 +38,7 @@ double share_of(const ElementPairs& pairs, const Test& test) {
 /// Sets the wrong elements of two results beside a sample of all.
 class WrongValues {
  public:
-  WrongValues(const Array& a, const Array& b, const Limits& limits, const Assessment& assessment)
+  WrongValues(const Array& a, const Array& b, const ErrorBounds& bounds, const Assessment& assessment)
       : is_real_(!a.is_complex() && !b.is_complex()), size_(a.size()) {
     constexpr Index most = 1 << 14;
     for (Index n = 0; n < std::min(most, size_); ++n) {
@@ -48,7 +48,7 @@ class WrongValues {
     const bool has_non_finite = assessment.difference.one_sided > 0;
     for (Index i = 0; i < size_ && 2 * wrong_count_ <= size_; ++i) {
       const bool is_wrong = has_non_finite ? is_finite(a[i]) != is_finite(b[i])
-                                           : error_at(limits, a, i, b[i], b.meaning()).excess() > 1;
+                                           : error_at(bounds, a, i, b[i], b.metadata()).excess() > 1;
       if (is_wrong && ++wrong_count_ <= most) wrong_.push_back({a[i], b[i]});
     }
   }
@@ -194,7 +194,7 @@ bool differ_by_wrapped_phases(const Array& a, const Array& b, const Difference& 
   return 4 * wrapped <= a.size() && std::sqrt(rest) < 1e-3;
 }
 
-std::string sensitive_values_explanation(const Array& a, const Array& b, const Limits& limits,
+std::string sensitive_values_explanation(const Array& a, const Array& b, const ErrorBounds& bounds,
                                          const Assessment& assessment) {
   const Difference& difference = assessment.difference;
   if (std::min(difference.a.l2, difference.b.l2) == 0 && difference.one_sided == 0) {
@@ -205,8 +205,8 @@ std::string sensitive_values_explanation(const Array& a, const Array& b, const L
            "written: "
            "--input shows which it is.";
   }
-  const WrongValues wrong(a, b, limits, assessment);
-  const bool is_stated_phase = limits.keep == Keep::phase && assessment.difference.one_sided == 0;
+  const WrongValues wrong(a, b, bounds, assessment);
+  const bool is_stated_phase = bounds.keep == Keep::phase && assessment.difference.one_sided == 0;
   if (!is_stated_phase && !wrong.can_be_ranked()) return {};
   if (is_stated_phase || wrong.are_phasors() || wrong.are_phases())
     return "The values may be phases, which wrap round, and are arbitrary wherever the magnitude is near "

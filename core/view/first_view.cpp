@@ -26,7 +26,7 @@ Axes spatial_axes(const Shape& shape, const ViewSpec& spec) {
 
 std::optional<int> apparent_colour_axis(const Array& array) {
   const Shape& shape = array.shape();
-  const bool is_photograph = !array.is_complex() && array.rank() == 3 && array.meaning().roles.empty() &&
+  const bool is_photograph = !array.is_complex() && array.rank() == 3 && array.metadata().roles.empty() &&
                              shape[2] == 3 && std::min(shape[0], shape[1]) > 4;
   return is_photograph ? std::optional(2) : std::nullopt;
 }
@@ -34,22 +34,22 @@ std::optional<int> apparent_colour_axis(const Array& array) {
 }  // namespace
 
 FirstView first_view(const Array& array, bool guesses) {
-  const Meaning& meaning = array.meaning();
+  const ArrayMetadata& metadata = array.metadata();
   const Shape& shape = array.shape();
   FirstView first{{.axes = std::vector<AxisChoice>(shape.size())}};
   ViewSpec& spec = first.spec;
-  for (const int axis : all_axes(array.rank())) spec.axes[axis].role = meaning.role(axis);
+  for (const int axis : all_axes(array.rank())) spec.axes[axis].role = metadata.role(axis);
 
   std::optional<ApparentKspace> kspace;
-  if (meaning.domain == Domain::frequency && !meaning.transformed.empty()) {
-    kspace = {meaning.transformed, meaning.centered};
+  if (metadata.domain == Domain::frequency && !metadata.transformed.empty()) {
+    kspace = {metadata.transformed, metadata.centered};
     std::ranges::sort(kspace->axes);
   } else if (guesses) {
     kspace = apparent_kspace(array);
     first.guessed_kspace = kspace.has_value();
     if (!kspace) {
       first.guessed_axis = apparent_colour_axis(array);
-    } else if (std::ranges::count(meaning.roles, AxisRole::coil) == 0) {
+    } else if (std::ranges::count(metadata.roles, AxisRole::coil) == 0) {
       first.guessed_axis = apparent_coil_axis(array, *kspace);
     }
     if (first.guessed_axis) spec.axes[*first.guessed_axis].role = kspace ? AxisRole::coil : AxisRole::colour;
@@ -60,13 +60,13 @@ FirstView first_view(const Array& array, bool guesses) {
     spec.domain = Domain::frequency;
     spec.centered = kspace->centered;
     for (const int axis : directions)
-      spec.axes[axis].fourier = array.is_complex() && meaning.full_length == 0 && shape[axis] > 1;
+      spec.axes[axis].fourier = array.is_complex() && metadata.full_length == 0 && shape[axis] > 1;
   }
   for (const int axis : all_axes(array.rank())) {
     AxisChoice& choice = spec.axes[axis];
     const bool counts_channels = choice.role != AxisRole::none && choice.role != AxisRole::slice;
     choice.position = counts_channels ? 0 : shape[axis] / 2;
-    choice.flipped = std::ranges::count(meaning.upward, axis) > 0;
+    choice.flipped = std::ranges::count(metadata.upward, axis) > 0;
     if (shape[axis] > 1 && choice.role == AxisRole::coil) choice.use = AxisUse::root_sum_of_squares;
     if (shape[axis] >= 3 && choice.role == AxisRole::colour && !array.is_complex() &&
         !spec.axis_used(AxisUse::colour))

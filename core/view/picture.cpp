@@ -94,13 +94,13 @@ class PictureCutter {
     const bool is_spectrum = map.columns.is_frequency || map.rows.is_frequency;
     if (shape[0] > 1 && shape[2] > 1 && shape[3] > 1) {
       return section.reshaped({shape[0], shape[2], shape[3]})
-          .with_meaning({.roles = {AxisRole::colour, AxisRole::none, AxisRole::none}});
+          .with_metadata({.roles = {AxisRole::colour, AxisRole::none, AxisRole::none}});
     }
     const Array first = shape[0] == 1 ? section : cropped(section, Shape(4), {1, 1, shape[2], shape[3]});
     const Array plane = first.reshaped(shape[2] > 1 ? Shape{shape[2], shape[3]} : Shape{shape[3]});
-    return plane.with_meaning({.domain = is_spectrum ? Domain::frequency : Domain::space,
-                               .centered = is_spectrum,
-                               .transformed = all_axes(plane.rank())});
+    return plane.with_metadata({.domain = is_spectrum ? Domain::frequency : Domain::space,
+                                .centered = is_spectrum,
+                                .transformed = all_axes(plane.rank())});
   }
 
   const Array& array_;
@@ -111,10 +111,10 @@ class PictureCutter {
 
 }  // namespace
 
-PictureMap PictureMap::of(const Frame& frame, const Meaning& meaning, const Shape& slice) {
+PictureMap PictureMap::of(const Frame& frame, const ArrayMetadata& metadata, const Shape& slice) {
   const auto side = [&](int axis) {
     if (axis < 0) return PictureAxis();
-    AxisLabel label = meaning.label(axis);
+    AxisLabel label = metadata.label(axis);
     label.name = frame.axis_name(axis);
     return PictureAxis{axis, frame.shape()[axis], false, frame.origin(axis), frame.is_frequency(axis), label};
   };

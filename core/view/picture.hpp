@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/render/frame.hpp"
+#include "core/view/render/frame.hpp"
 #include "core/view/volumes.hpp"
 
 namespace fftscope {
@@ -27,7 +27,7 @@ struct PictureAxis {
 /// Where each sample of a picture comes from.
 struct PictureMap {
   /// Of the picture that a frame shows at `slice`.
-  static PictureMap of(const Frame& frame, const Meaning& meaning, const Shape& slice);
+  static PictureMap of(const Frame& frame, const ArrayMetadata& metadata, const Shape& slice);
 
   /// Along every axis. Nothing for the empty end of a montage.
   [[nodiscard]] std::optional<Shape> position_at(Index row, Index column) const;

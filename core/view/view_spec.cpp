@@ -79,7 +79,7 @@ void ViewSpec::rotate_clockwise() {
 AxisLabel axis_label(const Array& array, const ViewSpec& spec, int axis, bool transformed) {
   const AxisChoice& choice = spec.axes[axis];
   const bool is_frequency = spec.domain_of(axis) == Domain::frequency;
-  AxisLabel label = array.meaning().label(axis);
+  AxisLabel label = array.metadata().label(axis);
   if (label.name.empty() && !choice.letter.empty()) label.name = (is_frequency ? "k" : "") + choice.letter;
   if (transformed && choice.fourier)
     label = label.transformed(array.shape()[axis], is_frequency ? Domain::space : Domain::frequency);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/edit.hpp"
+#include "core/run/edit.hpp"
 #include "core/view/acquisition.hpp"
 
 namespace fftscope {

@@ -74,24 +74,24 @@ bool have_same_volumes(ViewSpec a, ViewSpec b, const Shape& shape) {
 
 Array edited_array(const Array& array, const ViewSpec& spec, const std::stop_token& stop) {
   if (!spec.alters_kspace()) return array;
-  Meaning meaning = array.meaning();
-  meaning.stored_as.clear();
-  meaning.printed.reset();
-  meaning.stored_step = 1;
-  return whole_part(array, spec, FourierBlock::stored, stop).with_meaning(meaning);
+  ArrayMetadata metadata = array.metadata();
+  metadata.stored_as.clear();
+  metadata.printed.reset();
+  metadata.stored_step = 1;
+  return whole_part(array, spec, FourierBlock::stored, stop).with_metadata(metadata);
 }
 
 Array transformed_array(const Array& array, const ViewSpec& spec, const std::stop_token& stop) {
   if (spec.fourier_axes().empty()) throw InputError("No axis is transformed: turn on FFT for one first.");
   const bool is_spectrum = spec.domain == Domain::space;
-  Meaning meaning{.domain = is_spectrum ? Domain::frequency : Domain::space,
-                  .centered = is_spectrum && spec.centered,
-                  .transformed = spec.fourier_axes()};
+  ArrayMetadata metadata{.domain = is_spectrum ? Domain::frequency : Domain::space,
+                         .centered = is_spectrum && spec.centered,
+                         .transformed = spec.fourier_axes()};
   for (const int axis : all_axes(array.rank())) {
-    meaning.roles.push_back(spec.axes[axis].role);
-    meaning.labels.push_back(axis_label(array, spec, axis, true));
+    metadata.roles.push_back(spec.axes[axis].role);
+    metadata.labels.push_back(axis_label(array, spec, axis, true));
   }
-  return whole_part(array, spec, FourierBlock::transformed, stop).with_meaning(meaning);
+  return whole_part(array, spec, FourierBlock::transformed, stop).with_metadata(metadata);
 }
 
 }  // namespace fftscope

@@ -5,9 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/analysis/command_line.hpp"
-#include "core/io/load.hpp"
-#include "tests/support/studies.hpp"
+#include "core/formats/load.hpp"
+#include "core/report/command_line.hpp"
+#include "tests/support/comparisons.hpp"
 
 namespace fftscope::test {
 

@@ -1,5 +1,5 @@
 // The command line, C and C++ give one answer. The window's and Python's tests hold theirs against it too.
-#include "core/c_api/fftscope.h"
+#include "core/api/c/fftscope.h"
 #include "tests/app/command_line.hpp"
 #include "tests/support/drawn_pairs.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/io/capture.hpp"
+#include "core/capture/capture.hpp"
 #include "tests/app/ssh_server.hpp"
 #include "tests/support/example_capture.hpp"
 

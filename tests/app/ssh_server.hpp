@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "core/io/process.hpp"
+#include "core/system/process.hpp"
 #include "tests/app/command_line.hpp"
 
 namespace fftscope::test {

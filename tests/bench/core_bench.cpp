@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "core/diagnosis/diagnosis.hpp"
-#include "core/experiment/patterns.hpp"
+#include "core/run/patterns.hpp"
 #include "core/verdict/difference.hpp"
 
 namespace fftscope {

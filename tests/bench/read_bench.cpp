@@ -2,7 +2,7 @@
 #include <chrono>
 #include <iostream>
 
-#include "core/io/load.hpp"
+#include "core/formats/load.hpp"
 
 int main(int argc, char** argv) {
   std::array<double, 5> times{};

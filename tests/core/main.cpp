@@ -1,4 +1,4 @@
-#include "core/engine/task_thread.hpp"
+#include "core/system/task_thread.hpp"
 #include "tests/support/helpers.hpp"
 
 int main(int argc, char** argv) {

@@ -7,20 +7,20 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/analysis/report.hpp"
-#include "core/analysis/requests.hpp"
-#include "core/analysis/subjects.hpp"
-#include "core/analysis/sweep.hpp"
-#include "core/analysis/wording.hpp"
+#include "core/capture/metadata_json.hpp"
+#include "core/compare/requests.hpp"
+#include "core/compare/sweep.hpp"
 #include "core/engine/engine_name.hpp"
-#include "core/experiment/kernels.hpp"
-#include "core/experiment/patterns.hpp"
-#include "core/io/hdf5_file.hpp"
-#include "core/io/load.hpp"
-#include "core/io/meaning_json.hpp"
-#include "core/io/modules/dicom/dicom_layout.hpp"
-#include "core/io/tiff_series.hpp"
-#include "core/remote/wire.hpp"
+#include "core/engine/remote/wire.hpp"
+#include "core/formats/hdf5_file.hpp"
+#include "core/formats/load.hpp"
+#include "core/formats/modules/dicom/dicom_layout.hpp"
+#include "core/formats/tiff_series.hpp"
+#include "core/report/report.hpp"
+#include "core/report/subjects.hpp"
+#include "core/report/wording.hpp"
+#include "core/run/kernels.hpp"
+#include "core/run/patterns.hpp"
 
 namespace fftscope {
 namespace {
@@ -155,7 +155,7 @@ void fuzz_server(std::string_view input) {
 void fuzz_client(std::string_view input) {
   remote::ArrayBytes bytes;
   const Array half = make_pattern(Pattern::half_spectrum, {3, 4});
-  const StageValues values{half, half, 2, {{Lapse::Kind::differs, 2, 1, half}}};
+  const StageValues values{half, half, 2, {{RepeatFailure::Kind::differs, 2, 1, half}}};
   const remote::Json sound{{"stage", remote::stage_to_json(Stage::spectrum, values, bytes)},
                            {"run", remote::summary_to_json({.provenance = {{"library", "cuFFT 10.3.0"}}})}};
   fuzz_message(input, sound, [&](const remote::Json& body) {
@@ -168,13 +168,13 @@ void fuzz_client(std::string_view input) {
 
 /// HDF5 parses the container. What we parse is its attributes, so the input changes those of a sound capture.
 void fuzz_capture(std::string_view changes) {
-  static Lab& lab = *new Lab;
+  static EnginePool& pool = *new EnginePool;
   const Array values = make_pattern(Pattern::noise, {3, 4});
   const Array half = make_pattern(Pattern::half_spectrum, {3, 4});
   const std::string all = experiment_to_json({.kernel = "box:2"}) + '\f' + R"({"library":"cuFFT 10.3.0"})" +
                           '\f' + R"({"plan":0,"upload":0,"execute":0,"download":0})" + '\f' +
                           R"({"executions":2,"lapses":[{"kind":"differs","execution":2,"count":1}]})" + '\f' +
-                          "f32" + '\f' + "engine" + '\f' + meaning_to_json(half.meaning());
+                          "f32" + '\f' + "engine" + '\f' + metadata_to_json(half.metadata());
   const std::vector<std::string> texts = split(changed(all, changes), '\f');
   if (texts.size() != 7) return;
   const std::string path = scratch(".h5");
@@ -182,7 +182,7 @@ void fuzz_capture(std::string_view changes) {
     Hdf5Writer writer;
     writer.add_array("inputs/input", values);
     writer.add_array("runs/0/output", values);
-    writer.add_array("runs/0/spectrum", half.with_meaning(meaning_from_json(texts[6], half)));
+    writer.add_array("runs/0/spectrum", half.with_metadata(metadata_from_json(texts[6], half)));
     writer.add_text("/", "fftscope_capture", "1");
     writer.add_text("/", "experiment", texts[0]);
     for (const char* name : {"engine", "label", "error"}) writer.add_text("runs/0", name, "");
@@ -195,10 +195,10 @@ void fuzz_capture(std::string_view changes) {
   }
   const Capture capture = read_capture(path);
   if (!is_small(capture.experiment)) return;
-  Study study = run_study(lab, capture_request(capture));
-  diagnose_study(study);
-  study_text(study);
-  build_columns(subject_of(study, {Stage::spectrum}), {Component::magnitude}, {});
+  Comparison comparison = run_comparison(pool, capture_request(capture));
+  diagnose_comparison(comparison);
+  comparison_text(comparison);
+  build_columns(subject_of(comparison, {Stage::spectrum}), {Component::magnitude}, {});
 }
 
 }  // namespace

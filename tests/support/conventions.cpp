@@ -1,9 +1,9 @@
 #include "tests/support/conventions.hpp"
 
-#include "core/experiment/options.hpp"
-#include "core/experiment/single_transform.hpp"
+#include "core/run/options.hpp"
+#include "core/run/single_transform.hpp"
+#include "tests/support/comparisons.hpp"
 #include "tests/support/direct.hpp"
-#include "tests/support/studies.hpp"
 
 namespace fftscope::test {
 namespace {
@@ -71,7 +71,7 @@ DrawnTransform draw_transform(Dice& dice) {
     const std::vector<Orthogonalize> ways = ways_to_orthogonalize(spec.kind, spec.norm);
     spec.orthogonalize = ways[dice.between(0, std::ssize(ways) - 1)];
   }
-  return {input.with_meaning({}), spec};
+  return {input.with_metadata({}), spec};
 }
 
 }  // namespace fftscope::test

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/experiment.hpp"
+#include "core/run/experiment.hpp"
 
 /// The definitions, summed term by term in long double. They share no code with the pipeline.
 namespace fftscope::test {

@@ -70,7 +70,7 @@ DrawnPair draw_pair(Dice& dice) {
   const std::vector<Change> all = changes(dice);
   const auto& [name, change] = all[dice.between(0, std::ssize(all) - 1)];
   change(pair.a, pair.b);
-  for (Array* values : {&pair.a, &pair.b, &pair.input}) *values = values->with_meaning({});
+  for (Array* values : {&pair.a, &pair.b, &pair.input}) *values = values->with_metadata({});
   pair.description =
       fmt::format("{} in {}{}", name, format_shape(shape), pair.input.empty() ? "" : ", with the input");
   return pair;

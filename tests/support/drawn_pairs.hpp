@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/api/cpp_interface.hpp"
-#include "tests/support/studies.hpp"
+#include "tests/support/comparisons.hpp"
 
 namespace fftscope::test {
 

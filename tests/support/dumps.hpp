@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/io/load.hpp"
-#include "tests/support/studies.hpp"
+#include "core/formats/load.hpp"
+#include "tests/support/comparisons.hpp"
 
 namespace fftscope::test {
 

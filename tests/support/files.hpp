@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/engine/engine_name.hpp"
-#include "core/io/file_axes.hpp"
-#include "core/io/load.hpp"
+#include "core/formats/file_axes.hpp"
+#include "core/formats/load.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace fftscope::test {
@@ -40,7 +40,7 @@ inline Array result_of(const Experiment& experiment, const Array& input) {
 /// Zero where it is unknown.
 inline std::vector<double> spacings_of(const Array& array) {
   std::vector<double> spacings;
-  for (const AxisLabel& label : array.meaning().labels) spacings.push_back(label.spacing.value_or(0));
+  for (const AxisLabel& label : array.metadata().labels) spacings.push_back(label.spacing.value_or(0));
   return spacings;
 }
 

@@ -37,7 +37,7 @@ double relative_error(const Array& expected, const Array& actual) {
 }
 
 Array computed(const Experiment& experiment, const Operands& operands, std::string_view engine) {
-  return compute_stage(Problem(experiment, operands), *make_engine(engine)).with_meaning({});
+  return compute_stage(Problem(experiment, operands), *make_engine(engine)).with_metadata({});
 }
 
 StageValues output_stage(const Problem& problem, Engine& engine, const PipelineOptions& options) {

@@ -8,8 +8,8 @@
 
 #include "core/array/error.hpp"
 #include "core/array/rearrange.hpp"
-#include "core/experiment/patterns.hpp"
-#include "core/experiment/pipeline.hpp"
+#include "core/run/patterns.hpp"
+#include "core/run/pipeline.hpp"
 
 namespace fftscope::test {
 
@@ -35,7 +35,7 @@ Array with_element(const Array& array, Index at, Complex value);
 double relative_error(const Array& expected, const Array& actual);
 /// The output of an experiment on an engine made for the occasion.
 Array computed(const Experiment& experiment, const Operands& operands, std::string_view engine = "fftw");
-/// The output stage, with its lapses and its raw order.
+/// The output stage, with its repeat failures and its raw order.
 StageValues output_stage(const Problem& problem, Engine& engine, const PipelineOptions& options);
 
 /// The message of the Error that `action` throws; empty if it throws none.

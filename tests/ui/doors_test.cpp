@@ -17,8 +17,8 @@ TEST_F(WindowDoor, GivesTheAnswerOfTheCommandLine) {
                             .operation = Operation::unknown};
     window.opener().open({sources, stated});
     settle();
-    EXPECT_EQ(study_text(*window.workspace().document().judged()),
-              study_text(answered({given_sources(sources), stated})))
+    EXPECT_EQ(comparison_text(*window.workspace().document().judged()),
+              comparison_text(answered({given_sources(sources), stated})))
         << pair.description;
   }
 }

@@ -3,8 +3,8 @@
 #include <QtTest>
 #include <QtWidgets>
 
-#include "core/io/load.hpp"
-#include "tests/support/studies.hpp"
+#include "core/formats/load.hpp"
+#include "tests/support/comparisons.hpp"
 #include "ui/figure/figure_view.hpp"
 #include "ui/main_window.hpp"
 

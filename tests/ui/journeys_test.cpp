@@ -1,7 +1,7 @@
 #include <matio.h>
 
 #include "core/array/gpu_order.hpp"
-#include "core/io/samples.hpp"
+#include "core/formats/samples.hpp"
 #include "tests/ui/driver.hpp"
 #include "ui/model/examples.hpp"
 #include "ui/text.hpp"
@@ -96,7 +96,7 @@ TEST_F(Journey, StepsThroughCoilsAndCombinesThem) {
   const Array coils = mapped(head, [](Complex value, Index i) {
     return value * std::sin((i % 96 / 96.0 + (i < Index{96} * 96 ? 0 : 1)) * std::acos(0.0));
   });
-  runOn(saved("coils.cfl", centredKspace(coils).with_meaning(
+  runOn(saved("coils.cfl", centredKspace(coils).with_metadata(
                                {.roles = {AxisRole::coil, AxisRole::none, AxisRole::none}})));
   EXPECT_EQ(text("sliceLabel0"), "coil: all");
   EXPECT_NEAR(scene().columns[1].a[0].at(48, 19), 0.2, 1e-5);

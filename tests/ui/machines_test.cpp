@@ -1,4 +1,4 @@
-#include "core/remote/machine.hpp"
+#include "core/engine/remote/machine.hpp"
 #include "tests/ui/driver.hpp"
 
 namespace fftscope::ui {

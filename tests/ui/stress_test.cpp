@@ -1,8 +1,8 @@
 #include <malloc.h>
 
-#include "core/analysis/command_line.hpp"
-#include "core/remote/machines.hpp"
-#include "core/series/series_wording.hpp"
+#include "core/engine/remote/machines.hpp"
+#include "core/report/command_line.hpp"
+#include "core/report/series_wording.hpp"
 #include "tests/support/dumps.hpp"
 #include "tests/ui/driver.hpp"
 #include "ui/model/examples.hpp"
@@ -29,8 +29,9 @@ class Stress : public Driver {
              folder.write("bad.npy", "?"),
              saved("shifted.npy", rolled(spectrum, {3, 0})),
              folder.path("capture.h5")};
-    write_capture(files.back(),
-                  capture_of(studied({plain_fft, {photograph({48, 40})}, {"fftw", "injected:bad-bin"}})));
+    write_capture(
+        files.back(),
+        capture_of(comparison_of({plain_fft, {photograph({48, 40})}, {"fftw", "injected:bad-bin"}})));
     write_dumps(folder.path("cpu"), 12, state_at);
     write_dumps(folder.path("gpu"), 12,
                 [](int step) { return disturbed(state_at(step), step < 9 ? 5e-7 : 2e-3); });
@@ -62,7 +63,7 @@ class Stress : public Driver {
       case 0: return startDrop({folder.path("cpu"), folder.path("gpu")});
       case 1:
         return window.opener().openExample(examples()[dice.between(0, std::ssize(examples()) - 1)].name);
-      case 2: return document.change([](Request& request) { request.experiment.iterations = 3; });
+      case 2: return document.change([](ArrayRequest& request) { request.experiment.iterations = 3; });
       case 3: return addToTalk();
       case 4: return QTest::keyClick(&figure(), Qt::Key_F11);
       case 5: return dice.coin() ? document.swapSides() : document.redo();
@@ -94,7 +95,7 @@ class Stress : public Driver {
     } else if (choice == 5) {
       const std::string engine = dice.pick({"fftw", "opencv", "reference", "injected:bad-bin",
                                             "injected:idle-repeats", "cuda:99", "far/fftw"});
-      window.workspace().document().change([&](Request& request) { request.sides.back() = engine; });
+      window.workspace().document().change([&](ArrayRequest& request) { request.sides.back() = engine; });
     } else if (choice == 9) {
       find<QTabBar>("toolTabs").setCurrentIndex(dice.coin() ? 1 : 0);
       auto* mode = anyVisible<QAbstractButton>(
@@ -129,19 +130,19 @@ class Stress : public Driver {
     const Document& document = window.workspace().document();
     const std::string verdict = text("verdict");
     if (!document.judged() || !window.workspace().judges() || verdict.starts_with("Stale")) return;
-    const Study& study = *document.judged();
-    const Request& request = document.request();
-    const SeriesPtr& series = document.opening().series;
+    const Comparison& comparison = *document.judged();
+    const ArrayRequest& request = document.request();
+    const SeriesPtr& series = document.state().series;
     if (series) {
       EXPECT_THAT(verdict, testing::StartsWith(headline(*series)));
       return;
     }
-    EXPECT_THAT(verdict, testing::StartsWith(headline(study)));
-    EXPECT_TRUE(std::ranges::equal(study.runs, request.sides, {}, &fftscope::Run::engine, source_of));
-    EXPECT_TRUE(study.stated == request.experiment);
-    EXPECT_EQ(study.operands.input.storage(), request.operands.input.storage());
-    EXPECT_EQ(study.reference.source, request.reference.source);
-    EXPECT_TRUE(study.acceptable == request.accepted);
+    EXPECT_THAT(verdict, testing::StartsWith(headline(comparison)));
+    EXPECT_TRUE(std::ranges::equal(comparison.runs, request.sides, {}, &fftscope::Run::engine, source_of));
+    EXPECT_TRUE(comparison.stated == request.experiment);
+    EXPECT_EQ(comparison.operands.input.storage(), request.operands.input.storage());
+    EXPECT_EQ(comparison.reference.source, request.reference.source);
+    EXPECT_TRUE(comparison.acceptable == request.accepted);
   }
 
   std::vector<std::string> files;

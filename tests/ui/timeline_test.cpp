@@ -44,7 +44,7 @@ TEST_F(TimelineInWindow, OpensAtTheFirstJumpAndShowsAnyStep) {
   EXPECT_THAT(text("shownStep"), HasSubstr("8.npy: rounding"));
   EXPECT_THAT(text("verdict"), HasSubstr("Mismatch"));
   EXPECT_EQ(relative_error(state_at(8), shownA()), 0);
-  EXPECT_EQ(Bookmark::of(window.workspace().opening()).restore().step, 7);
+  EXPECT_EQ(Bookmark::of(window.workspace().state()).restore().step, 7);
   click("followSeries");
   EXPECT_THAT(text("shownStep"), HasSubstr("23.npy: mismatch"));
   chooseFromMenu("Export", "Timeline");
@@ -123,7 +123,7 @@ TEST_F(TimelineInWindow, ShowsAnyRoundOfAnExperiment) {
 TEST_F(TimelineInWindow, FilesThatAreTakenOutOfTheSeriesAreStillWatched) {
   for (const char* side : {"a", "b", "c"}) write_dumps(folder.path(side), 2, state_at);
   drop({folder.path("a"), folder.path("b"), folder.path("c")});
-  window.workspace().document().change([](Request& request) { request.sides.pop_back(); });
+  window.workspace().document().change([](ArrayRequest& request) { request.sides.pop_back(); });
   ASSERT_TRUE(comesToSay("Identical"));
   save_array(folder.path("b/2.npy"), noise(state_at(2).shape()));
   EXPECT_TRUE(comesToSay("Mismatch"));

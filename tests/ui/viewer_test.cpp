@@ -1,5 +1,5 @@
-#include "core/io/file_axes.hpp"
-#include "core/measure/similarity.hpp"
+#include "core/formats/file_axes.hpp"
+#include "core/view/measure/similarity.hpp"
 #include "tests/ui/driver.hpp"
 #include "ui/model/bookmark.hpp"
 #include "ui/model/modes.hpp"
@@ -25,7 +25,7 @@ Array coilKspace(Index slices) {
 
 class Viewer : public Driver {
  protected:
-  const Opening& opening() { return window.workspace().opening(); }
+  const DocumentState& state() { return window.workspace().state(); }
   std::string cell(int row, int column) {
     return find<QTableWidget>("measures").item(row, column)->text().toStdString();
   }
@@ -219,8 +219,7 @@ TEST_F(Viewer, BuildsATalkAndGivesItAgainFromItsFile) {
   for (const char* order : {"EPI", "Radial"}) {
     choose("fillOrder", order);
     click("playScan");
-    ASSERT_TRUE(
-        QTest::qWaitFor([this] { return opening().viewing.spec.acquisition.progress > 0.03; }, 60'000));
+    ASSERT_TRUE(QTest::qWaitFor([this] { return state().viewing.spec.acquisition.progress > 0.03; }, 60'000));
     click("playScan");
     EXPECT_FALSE(scene().tiles[0].path.empty());
     EXPECT_EQ(shown(0)[Index{127} * 128], 0.0);
@@ -249,7 +248,7 @@ TEST_F(Viewer, BuildsATalkAndGivesItAgainFromItsFile) {
     wait();
   };
   key(Qt::CTRL | Qt::SHIFT | Qt::Key_O);
-  EXPECT_EQ(next.workspace().view(), opening().viewing.spec);
+  EXPECT_EQ(next.workspace().view(), state().viewing.spec);
   std::filesystem::rename(folder.path("first"), folder.path("moved"));
   next.opener().openFiles({qs(folder.path("moved/mri.talk"))});
   key(Qt::Key_F11);
@@ -274,7 +273,7 @@ TEST_F(Viewer, ATalkHoldsEveryModeAndLoadsNoLibrary) {
   runOn(folder.path("truth.npy"));
   choose("kernel", "disk");
   window.workspace().document().change(
-      [](Request& request) { request.sides.back() = "cuda:99@/tmp/library.so"; });
+      [](ArrayRequest& request) { request.sides.back() = "cuda:99@/tmp/library.so"; });
   addToTalk();
   chooseFromMenu("Talk", "Save the talk");
   answerFileDialog(folder.path("all.talk"));
@@ -283,25 +282,25 @@ TEST_F(Viewer, ATalkHoldsEveryModeAndLoadsNoLibrary) {
   press(Qt::Key_Right);
   EXPECT_TRUE(find<QComboBox>("sideB").currentText().contains("recorded"));
   press(Qt::Key_Right);
-  EXPECT_THAT(opening().request.experiment.kernel, testing::StartsWith("disk"));
-  EXPECT_EQ(std::get<std::string>(opening().request.sides.back()), "cuda:99");
+  EXPECT_THAT(state().request.experiment.kernel, testing::StartsWith("disk"));
+  EXPECT_EQ(std::get<std::string>(state().request.sides.back()), "cuda:99");
   drop({folder.write("bad.talk", "{")});
   EXPECT_THAT(text("notice"), HasSubstr("bad.talk is not a talk"));
 }
 
 TEST_F(Viewer, ATalksExperimentKeepsTheRolesOfItsAxes) {
   drop({saved("coils.npy", noise({4, 16, 16}))});
-  Opening experiment = opening();
+  DocumentState experiment = state();
   experiment.viewing.spec.axes.front().role = AxisRole::coil;
   switchMode(experiment, WindowMode::experiment);
-  EXPECT_THAT(Bookmark::of(experiment).restore().request.operands.input.meaning().roles,
+  EXPECT_THAT(Bookmark::of(experiment).restore().request.operands.input.metadata().roles,
               ElementsAre(AxisRole::coil, testing::_, testing::_));
 }
 
 TEST_F(Viewer, NoKeyLosesTheUsersData) {
   drop({saved("mine.npy", coilKspace(3))});
-  const ViewSpec first = opening().viewing.spec;
-  const Storage values = opening().viewing.data.storage();
+  const ViewSpec first = state().viewing.spec;
+  const Storage values = state().viewing.data.storage();
   std::vector<QKeyCombination> keys{Qt::Key_Space, Qt::Key_Return, Qt::Key_Delete, Qt::Key_Backspace};
   for (const QAction* action : window.actions()) {
     if (!action->shortcut().isEmpty() && action->shortcut() != (Qt::CTRL | Qt::Key_Q))
@@ -316,15 +315,15 @@ TEST_F(Viewer, NoKeyLosesTheUsersData) {
       for (QDialog* dialog : window.findChildren<QDialog*>()) dialog->reject();
       if (QApplication::activePopupWidget() == nullptr) continue;
       for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Down, Qt::Key_Return}) press(key);
-      examples += opening().example.empty() ? 0 : 1;
+      examples += state().example.empty() ? 0 : 1;
     }
   }
   EXPECT_GT(examples, 0);
   while (window.workspace().document().canUndo()) window.workspace().document().undo();
   settle();
-  EXPECT_EQ(opening().viewing.data.storage(), values);
-  EXPECT_EQ(opening().mode, WindowMode::view);
-  EXPECT_EQ(opening().viewing.spec.fourier_axes(), first.fourier_axes());
+  EXPECT_EQ(state().viewing.data.storage(), values);
+  EXPECT_EQ(state().mode, WindowMode::view);
+  EXPECT_EQ(state().viewing.spec.fourier_axes(), first.fourier_axes());
 }
 
 TEST_F(Viewer, RunsTheConvolutionInOneClickAndKeepsTheDataAndTheZoom) {

@@ -1,7 +1,7 @@
-#include "core/analysis/requests.hpp"
-#include "core/analysis/sweep.hpp"
-#include "core/io/capture.hpp"
-#include "core/io/hdf5_file.hpp"
+#include "core/capture/capture.hpp"
+#include "core/compare/requests.hpp"
+#include "core/compare/sweep.hpp"
+#include "core/formats/hdf5_file.hpp"
 #include "tests/ui/driver.hpp"
 #include "ui/model/bookmark.hpp"
 #include "ui/plots/charts.hpp"
@@ -158,7 +158,7 @@ TEST_F(Window, OpensADroppedFolderAndSaysWhatIsOddInIt) {
   for (const int slice : {1, 2, 4})
     saved("stack/" + std::to_string(slice) + ".npy", noise({20, 30}, float32, slice));
   drop({folder.path("stack")});
-  EXPECT_EQ(window.workspace().opening().viewing.data.shape(), (Shape{3, 20, 30}));
+  EXPECT_EQ(window.workspace().state().viewing.data.shape(), (Shape{3, 20, 30}));
   EXPECT_THAT(text("notice"), HasSubstr("A slice seems to be missing"));
 }
 
@@ -171,7 +171,7 @@ TEST_F(Window, ReloadsAFileThatChanges) {
 TEST_F(Window, KeepsTheFileBesideACaptureThatChanges) {
   const auto capture = [this](std::uint64_t seed) {
     const Array values = noise({8, 9}, float32, seed);
-    write_capture(folder.path("run.h5"), capture_of(studied({{}, {values}, {"fftw"}, 1, true})));
+    write_capture(folder.path("run.h5"), capture_of(comparison_of({{}, {values}, {"fftw"}, 1, true})));
     return computed({}, {values});
   };
   const Array later = capture(2);
@@ -302,7 +302,7 @@ TEST_F(Window, AnArrowNeverCancelsAFileThatIsLoading) {
   QTest::keyClick(&figure(), Qt::Key_Right);
   settle();
   press(Qt::Key_Right);
-  EXPECT_EQ(window.workspace().opening().title, "mine.npy");
+  EXPECT_EQ(window.workspace().state().title, "mine.npy");
 }
 
 TEST_F(Window, ReadsAFileThatChangesAgainWhileItIsBeingRead) {
@@ -320,9 +320,9 @@ TEST_F(Window, ReadsAFileThatChangesAgainWhileItIsBeingRead) {
 
 TEST_F(Window, ABookmarkKeepsTheOrderOfSidesAndSaysWhichLibraryItDropped) {
   const Array input = noise({16, 24});
-  write_capture(folder.path("c.h5"), capture_of(studied({plain_fft, {input}, {"fftw"}})));
+  write_capture(folder.path("c.h5"), capture_of(comparison_of({plain_fft, {input}, {"fftw"}})));
   drop({saved("mine.npy", computed(plain_fft, {input})), folder.path("c.h5")});
-  Bookmark bookmark = Bookmark::of(window.workspace().opening());
+  Bookmark bookmark = Bookmark::of(window.workspace().state());
   EXPECT_EQ(source_of(bookmark.restore().request.sides.front()), folder.path("mine.npy"));
   bookmark.engines = {"me@far/cuda:0", "cuda:0@/opt/libcufft.so"};
   const Bookmark read =

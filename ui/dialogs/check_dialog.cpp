@@ -11,7 +11,7 @@ CheckDialog::CheckDialog(QWidget* parent, std::shared_ptr<Machines> machines, co
     : QDialog(parent),
       plot_(new Plot("checkPlot", xLabel, yLabel)),
       summary_(plainLabel("summary", purpose)),
-      lab_(std::make_shared<Lab>(std::move(machines))) {
+      pool_(std::make_shared<EnginePool>(std::move(machines))) {
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(title);
   summary_->setWordWrap(true);
@@ -69,7 +69,7 @@ void CheckDialog::setResult(const QString& text) {
 }
 
 void CheckDialog::toggle() {
-  if (!job_.busy()) return job_.start(prepare_(lab_));
+  if (!job_.busy()) return job_.start(prepare_(pool_));
   job_.cancel();
   summary_->setText(tr("Cancelled."));
 }

@@ -6,7 +6,7 @@
 #include <QProgressBar>
 #include <QPushButton>
 
-#include "core/analysis/lab.hpp"
+#include "core/run/engine_pool.hpp"
 #include "ui/model/latest_job.hpp"
 
 namespace fftscope::ui {
@@ -25,7 +25,7 @@ class CheckDialog : public QDialog {
   /// For what can be done with a result. It is enabled once there is one.
   QPushButton* addAction(const QString& name, const QString& text);
   /// `prepare` reads the options each time that Run is pressed.
-  void setWork(std::function<LatestJob::Work(const std::shared_ptr<Lab>&)> prepare) {
+  void setWork(std::function<LatestJob::Work(const std::shared_ptr<EnginePool>&)> prepare) {
     prepare_ = std::move(prepare);
   }
 
@@ -44,9 +44,9 @@ class CheckDialog : public QDialog {
   QProgressBar* progress_ = new QProgressBar;
   QPushButton* run_ = new QPushButton(tr("Run"));
   std::vector<QPushButton*> actions_;
-  std::function<LatestJob::Work(const std::shared_ptr<Lab>&)> prepare_;
+  std::function<LatestJob::Work(const std::shared_ptr<EnginePool>&)> prepare_;
   /// Its own engines, so that the window's stay free.
-  std::shared_ptr<Lab> lab_;
+  std::shared_ptr<EnginePool> pool_;
   LatestJob job_;
 };
 

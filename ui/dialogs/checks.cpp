@@ -1,8 +1,8 @@
 #include "ui/dialogs/checks.hpp"
 
-#include "core/analysis/wording.hpp"
-#include "core/experiment/single_transform.hpp"
-#include "core/io/output_file.hpp"
+#include "core/report/wording.hpp"
+#include "core/run/single_transform.hpp"
+#include "core/system/output_file.hpp"
 #include "ui/dialogs/check_dialog.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/plots/charts.hpp"
@@ -20,7 +20,7 @@ QSpinBox* countOption(CheckDialog* dialog, const QString& label, int value) {
   return box;
 }
 
-std::vector<std::string> liveEngines(const Request& request) {
+std::vector<std::string> liveEngines(const ArrayRequest& request) {
   std::vector<std::string> engines;
   for (const Side& side : request.sides) {
     if (const auto* engine = std::get_if<std::string>(&side)) engines.push_back(*engine);
@@ -31,30 +31,31 @@ std::vector<std::string> liveEngines(const Request& request) {
 }
 
 /// A check that is the window's own experiment with one count changed.
-void showVariation(CheckDialog* dialog, Document& document, QSpinBox* count, void (*vary)(Request&, int),
-                   void (*draw)(Plot&, const Study&)) {
-  dialog->setWork([=, &document](const std::shared_ptr<Lab>& lab) {
+void showVariation(CheckDialog* dialog, Document& document, QSpinBox* count, void (*vary)(ArrayRequest&, int),
+                   void (*draw)(Plot&, const Comparison&)) {
+  dialog->setWork([=, &document](const std::shared_ptr<EnginePool>& pool) {
     return [=, request = document.request(),
             times = count->value()](const LatestJob::Context& context) mutable {
       const auto engines = liveEngines(request);
       request.sides = {engines.begin(), engines.end()};
       request.keeps_stages = true;
       vary(request, times);
-      Study study = run_study(*lab, request, context.stop, {[&](const std::string& status) {
+      Comparison comparison = run_comparison(*pool, request, context.stop, {[&](const std::string& status) {
         context.deliver([=] { dialog->setProgress(qs(status)); });
       }});
-      diagnose_study(study, context.stop);
-      if (!study.error().empty()) throw EngineError(study.error());
+      diagnose_comparison(comparison, context.stop);
+      if (!comparison.error().empty()) throw EngineError(comparison.error());
       context.deliver([=] {
-        draw(dialog->plot(), study);
-        dialog->setResult(qs(headline(study) + " " +
-                             (study.causes.empty() ? explanation(study) : finding(study.causes.front()))));
+        draw(dialog->plot(), comparison);
+        dialog->setResult(
+            qs(headline(comparison) + " " +
+               (comparison.causes.empty() ? explanation(comparison) : finding(comparison.causes.front()))));
       });
     };
   });
   QObject::connect(
       dialog->addAction("showInWindow", QObject::tr("Show in the window")), &QPushButton::clicked, dialog,
-      [=, &document] { document.change([&](Request& request) { vary(request, count->value()); }); });
+      [=, &document] { document.change([&](ArrayRequest& request) { vary(request, count->value()); }); });
   dialog->show();
 }
 
@@ -80,7 +81,7 @@ void showRepeats(QWidget* parent, Document& document) {
                                  QObject::tr("execution"), QObject::tr("elements wrong"));
   showVariation(
       dialog, document, countOption(dialog, QObject::tr("Executions"), 20),
-      [](Request& request, int count) { request.executions = count; }, drawRepeats);
+      [](ArrayRequest& request, int count) { request.executions = count; }, drawRepeats);
 }
 
 void showDrift(QWidget* parent, Document& document) {
@@ -89,7 +90,7 @@ void showDrift(QWidget* parent, Document& document) {
       QObject::tr(
           "Feeds the output back in, and holds each round's error against what rounding can accumulate."),
       QObject::tr("round"), QObject::tr("relative L2 error"));
-  const auto vary = [](Request& request, int count) {
+  const auto vary = [](ArrayRequest& request, int count) {
     Experiment& experiment = request.experiment;
     experiment.iterations = count;
     if (experiment.operation == Operation::convolve || experiment.operation == Operation::roundtrip) return;
@@ -115,7 +116,7 @@ void showSweep(QWidget* parent, Document& document, const EngineList& engines) {
   dialog->addOption(QObject::tr("Sizes"), sizes, 2);
 
   const auto shown = std::make_shared<std::pair<std::string, Sweep>>();
-  dialog->setWork([=](const std::shared_ptr<Lab>& lab) {
+  dialog->setWork([=](const std::shared_ptr<EnginePool>& pool) {
     return [=, name = engine->currentText().toStdString(),
             text = sizes->text().trimmed().toStdString()](const LatestJob::Context& context) {
       QElapsedTimer sinceDrawn;
@@ -134,8 +135,8 @@ void showSweep(QWidget* parent, Document& document, const EngineList& engines) {
           dialog->setResult(lines.join('\n'));
         });
       };
-      lab->machines()->connect_for({name});
-      run_sweep(*lab, {name, text.empty() ? default_sweep_sizes() : parse_sizes(text)}, context.stop,
+      pool->machines()->connect_for({name});
+      run_sweep(*pool, {name, text.empty() ? default_sweep_sizes() : parse_sizes(text)}, context.stop,
                 publish);
     };
   });
@@ -161,14 +162,14 @@ void showBench(QWidget* parent, Document& document) {
                                              "FFTW first spends some seconds learning its fastest plan."),
                                  "", QObject::tr("milliseconds"));
   QSpinBox* runs = countOption(dialog, QObject::tr("Timed runs"), 9);
-  dialog->setWork([=, &document](const std::shared_ptr<Lab>& lab) {
+  dialog->setWork([=, &document](const std::shared_ptr<EnginePool>& pool) {
     return [=, request = document.request(), count = runs->value()](const LatestJob::Context& context) {
       std::vector<BenchResult> results;
       QStringList lines;
       for (const std::string& engine : liveEngines(request)) {
         context.deliver([=] { dialog->setProgress(QObject::tr("Timing %1").arg(qs(engine))); });
         const BenchResult& result = results.emplace_back(
-            run_bench(*lab, engine, {request.experiment, request.operands}, count, context.stop));
+            run_bench(*pool, engine, {request.experiment, request.operands}, count, context.stop));
         lines << QObject::tr("%1: executes in %2, and %3 from host to host.")
                      .arg(qs(result.label), qs(format_seconds(result.timings.execute)),
                           qs(format_seconds(result.total)));

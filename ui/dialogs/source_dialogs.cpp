@@ -2,9 +2,9 @@
 
 #include <QtWidgets>
 
-#include "core/io/format_table.hpp"
-#include "core/io/hdf5_file.hpp"
-#include "core/io/samples.hpp"
+#include "core/formats/format_table.hpp"
+#include "core/formats/hdf5_file.hpp"
+#include "core/formats/samples.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {

@@ -2,7 +2,7 @@
 
 #include <QWidget>
 
-#include "core/io/source.hpp"
+#include "core/formats/source.hpp"
 
 /// Dialogs that return at once, and call back only if they are accepted.
 namespace fftscope::ui {

@@ -203,7 +203,7 @@ std::vector<Cell> layOutFigure(const Scene& scene, const ViewSettings& viewSetti
     return gallery(scene, all, std::max(1, across), Qt::Vertical, area, room);
 
   std::vector<std::size_t> needed = all;
-  if (scene.study && all.size() > 1)
+  if (scene.comparison && all.size() > 1)
     std::erase_if(needed, [&](std::size_t tile) { return scene.isInput(scene.tiles[tile]); });
   std::vector<std::vector<Cell>> choices;
   for (const Qt::Orientation bars : {Qt::Vertical, Qt::Horizontal}) {

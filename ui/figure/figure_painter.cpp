@@ -141,10 +141,10 @@ void FigurePainter::paintLabels(QPainter& painter, const ViewSettings& viewSetti
   painter.setFont(bold);
   painter.setPen(palette.color(QPalette::WindowText));
   QString title = cell.inTable ? qs(column.title) : tile.title;
-  const bool namesComponent = !cell.inTable && scene_->study && !scene_->isInput(tile) &&
+  const bool namesComponent = !cell.inTable && scene_->comparison && !scene_->isInput(tile) &&
                               column.subject.has_difference() && column.subject.a.is_complex();
   if (namesComponent) title += " · " + qs(column.title).toLower();
-  if (!cell.inTable && !scene_->study && !tile.brief.isEmpty() &&
+  if (!cell.inTable && !scene_->comparison && !tile.brief.isEmpty() &&
       painter.fontMetrics().horizontalAdvance(title) > cell.title.width())
     title = tile.brief;
   if (!cell.title.isEmpty())

@@ -66,8 +66,8 @@ Cursor FigureView::cursorAt(const Cell& cell, QPointF point) const {
 bool FigureView::canEdit(const Cell& cell) const {
   const Scene& scene = *workspace_.scene();
   return scene.tiles[cell.tile].kspace &&
-         (scene.study ? workspace_.judges() && !judgesFiles(workspace_.opening().request)
-                      : workspace_.views());
+         (scene.comparison ? workspace_.judges() && !judgesFiles(workspace_.state().request)
+                           : workspace_.views());
 }
 
 std::optional<Edit> FigureView::editAt(const Cell& cell, QPointF point) const {

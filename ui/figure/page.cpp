@@ -4,9 +4,9 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
-#include "core/analysis/wording.hpp"
-#include "core/io/output_file.hpp"
-#include "core/io/source.hpp"
+#include "core/formats/source.hpp"
+#include "core/report/wording.hpp"
+#include "core/system/output_file.hpp"
 #include "ui/figure/figure_painter.hpp"
 #include "ui/text.hpp"
 
@@ -18,11 +18,11 @@ constexpr double mmPerInch = 25.4;
 constexpr int textUnits = 12;
 
 QString subtitleOf(const Scene& scene) {
-  if (!scene.study) return {};
-  const Study& study = *scene.study;
+  if (!scene.comparison) return {};
+  const Comparison& comparison = *scene.comparison;
   QStringList parts;
-  if (study.problem) {
-    const Experiment& experiment = study.problem->experiment;
+  if (comparison.problem) {
+    const Experiment& experiment = comparison.problem->experiment;
     parts << qs(experiment.operation == Operation::convolve
                     ? "Convolved with " + short_name(experiment.kernel)
                     : name_of(experiment.operation));
@@ -31,8 +31,9 @@ QString subtitleOf(const Scene& scene) {
     parts.removeDuplicates();
   }
   QString experiment = parts.empty() ? "" : parts.join(", ") + ". ";
-  if (study.progress == Study::Progress::running) return experiment;
-  return experiment + qs(headline(study) + (study.causes.empty() ? "" : " " + study.causes.front().detail));
+  if (comparison.progress == Comparison::Progress::running) return experiment;
+  return experiment +
+         qs(headline(comparison) + (comparison.causes.empty() ? "" : " " + comparison.causes.front().detail));
 }
 
 double widthInMm(const PageSetup& setup) {

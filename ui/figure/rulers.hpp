@@ -10,7 +10,7 @@ namespace fftscope::ui {
 enum class Ticks { indices, physical };
 
 /// A verdict names elements by their indices, so its pictures do too.
-inline Ticks ticksOf(const Scene& scene) { return scene.study ? Ticks::indices : Ticks::physical; }
+inline Ticks ticksOf(const Scene& scene) { return scene.comparison ? Ticks::indices : Ticks::physical; }
 
 /// "mm", "cycles/mm".
 QString unitText(const AxisLabel& label);

@@ -1,6 +1,6 @@
 #include "ui/model/bookmark.hpp"
 
-#include "core/io/load.hpp"
+#include "core/formats/load.hpp"
 #include "ui/model/examples.hpp"
 #include "ui/model/modes.hpp"
 
@@ -23,15 +23,15 @@ std::vector<Side> sidesOf(const Bookmark& bookmark, std::vector<Side> loaded) {
   return sides;
 }
 
-Opening loadedData(const Bookmark& bookmark) {
+DocumentState loadedData(const Bookmark& bookmark) {
   if (!bookmark.example.empty()) return loadExample(exampleNamed(bookmark.example));
   if (!bookmark.step.empty()) {
-    Opening opening;
+    DocumentState state;
     openSeries(
-        opening,
+        state,
         {given_sources(bookmark.sources), bookmark.experiment, {bookmark.givenReference}, bookmark.accepted},
         bookmark.step);
-    return opening;
+    return state;
   }
   if (bookmark.sources.empty())
     return load({{bookmark.experiment.input}, bookmark.experiment, true, {"fftw"}});
@@ -42,71 +42,71 @@ Opening loadedData(const Bookmark& bookmark) {
 
 }  // namespace
 
-Bookmark Bookmark::of(const Opening& opening) {
-  const Request& request = opening.request;
-  Bookmark bookmark{.mode = opening.mode,
-                    .example = opening.example,
-                    .sources = opening.captures,
+Bookmark Bookmark::of(const DocumentState& state) {
+  const ArrayRequest& request = state.request;
+  Bookmark bookmark{.mode = state.mode,
+                    .example = state.example,
+                    .sources = state.captures,
                     .experiment = request.experiment,
-                    .operandsAreStored = opening.operandsAreStored,
+                    .operandsAreStored = state.operandsAreStored,
                     .executions = request.executions,
                     .accepted = request.accepted,
                     .givenReference = request.reference.source,
-                    .view = opening.viewing.spec,
-                    .reference = opening.viewing.result,
-                    .display = *opening.display};
+                    .view = state.viewing.spec,
+                    .reference = state.viewing.result,
+                    .display = *state.display};
   for (const Side& side : request.sides) {
     const Run* run = std::get_if<Run>(&side);
     bookmark.engines.push_back(run == nullptr ? std::get<std::string>(side) : "");
     bookmark.titles.push_back(run == nullptr ? "" : run->title());
-    if (run != nullptr && opening.files.contains(run->engine)) bookmark.sources.push_back(run->engine);
+    if (run != nullptr && state.files.contains(run->engine)) bookmark.sources.push_back(run->engine);
   }
-  if (opening.mode == WindowMode::view && opening.example.empty() && opening.captures.empty()) {
-    bookmark.sources = {opening.viewing.source};
+  if (state.mode == WindowMode::view && state.example.empty() && state.captures.empty()) {
+    bookmark.sources = {state.viewing.source};
     bookmark.engines.clear();
   }
-  if (const SeriesPtr& series = opening.series; series && opening.mode != WindowMode::view) {
+  if (const SeriesPtr& series = state.series; series && state.mode != WindowMode::view) {
     std::tie(bookmark.sources, bookmark.givenReference, bookmark.experiment) =
         std::tuple(series->request->sources(), series->request->reference.name, series->request->stated);
-    bookmark.step = series->timeline.steps[opening.step].name;
+    bookmark.step = series->timeline.steps[state.step].name;
     bookmark.engines.clear();
   }
-  const bool lacksInput = opening.operandsAreStored && opening.captures.empty() && opening.example.empty() &&
-                          bookmark.step.empty();
-  if (opening.viewing.source.empty() || opening.viewing.source == "-" || lacksInput)
+  const bool lacksInput =
+      state.operandsAreStored && state.captures.empty() && state.example.empty() && bookmark.step.empty();
+  if (state.viewing.source.empty() || state.viewing.source == "-" || lacksInput)
     throw InputError("This data is in no file of its own: export it, and open that.");
   return bookmark;
 }
 
-Opening Bookmark::restore() const {
-  Opening opening = loadedData(*this);
-  if (!engines.empty() && (mode != WindowMode::view || !opening.request.sides.empty())) {
-    if (opening.request.sides.empty()) switchMode(opening, WindowMode::experiment);
-    const Request before = opening.request;
-    Request& request = opening.request;
+DocumentState Bookmark::restore() const {
+  DocumentState state = loadedData(*this);
+  if (!engines.empty() && (mode != WindowMode::view || !state.request.sides.empty())) {
+    if (state.request.sides.empty()) switchMode(state, WindowMode::experiment);
+    const ArrayRequest before = state.request;
+    ArrayRequest& request = state.request;
     request.sides = sidesOf(*this, request.sides);
     request.executions = executions;
     request.accepted = accepted;
     request.experiment = experiment;
-    if (!opening.operandsAreStored && experiment.kernel != before.experiment.kernel)
+    if (!state.operandsAreStored && experiment.kernel != before.experiment.kernel)
       request.operands.kernel = load_kernel(experiment);
-    dropOutdatedRuns(opening, before);
+    dropOutdatedRuns(state, before);
   }
-  if (opening.request.sides.empty() && mode != WindowMode::view)
+  if (state.request.sides.empty() && mode != WindowMode::view)
     throw InputError("This view of the talk has no sides to compare.");
-  opening.viewing.result = reference;
-  followRequest(opening);
-  if (!opening.viewing.data.empty()) {
-    check_view(view, opening.viewing.data.shape());
-    static_cast<FirstView&>(opening.viewing) = {view};
-    if (mode == WindowMode::experiment && !opening.compares && !opening.request.operands.input.empty())
-      opening.request.operands.input = dataWithRoles(opening.viewing);
+  state.viewing.result = reference;
+  followRequest(state);
+  if (!state.viewing.data.empty()) {
+    check_view(view, state.viewing.data.shape());
+    static_cast<FirstView&>(state.viewing) = {view};
+    if (mode == WindowMode::experiment && !state.compares && !state.request.operands.input.empty())
+      state.request.operands.input = dataWithRoles(state.viewing);
   }
-  opening.mode = mode;
-  opening.caption = caption;
-  opening.offer.reset();
-  opening.display = std::make_shared<Display>(display);
-  return opening;
+  state.mode = mode;
+  state.caption = caption;
+  state.offer.reset();
+  state.display = std::make_shared<Display>(display);
+  return state;
 }
 
 }  // namespace fftscope::ui

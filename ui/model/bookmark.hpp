@@ -2,17 +2,17 @@
 
 #include <QDir>
 
-#include "ui/model/opening.hpp"
+#include "ui/model/document_state.hpp"
 
 namespace fftscope::ui {
 
 /// Enough to open what is on the screen again. It names the data, and does not hold it.
 struct Bookmark {
   /// Throws InputError if the data is in no file.
-  static Bookmark of(const Opening& opening);
+  static Bookmark of(const DocumentState& state);
 
   /// Loads the data. Throws InputError.
-  [[nodiscard]] Opening restore() const;
+  [[nodiscard]] DocumentState restore() const;
 
   std::string caption;
   WindowMode mode = WindowMode::view;
@@ -27,7 +27,7 @@ struct Bookmark {
   std::vector<std::string> engines;
   /// For each side that is no engine, its title, by which it finds its place again.
   std::vector<std::string> titles;
-  int executions = Request().executions;
+  int executions = ArrayRequest().executions;
   std::vector<CauseKind> accepted;
   /// The user's own result in a higher precision, or a folder of them.
   std::string givenReference;

@@ -2,8 +2,8 @@
 
 #include "core/array/json_text.hpp"
 #include "core/engine/engine_name.hpp"
-#include "core/experiment/kernels.hpp"
-#include "core/io/source.hpp"
+#include "core/formats/source.hpp"
+#include "core/run/kernels.hpp"
 #include "ui/model/bookmark.hpp"
 #include "ui/text.hpp"
 

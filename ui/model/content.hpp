@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "core/experiment/run.hpp"
-#include "core/measure/fit.hpp"
-#include "core/render/scene.hpp"
+#include "core/run/run.hpp"
+#include "core/view/measure/fit.hpp"
+#include "core/view/render/scene.hpp"
 
 namespace fftscope {
 namespace ui {

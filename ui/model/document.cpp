@@ -2,9 +2,9 @@
 
 #include <QGuiApplication>
 
-#include "core/analysis/compare.hpp"
-#include "core/analysis/requests.hpp"
-#include "core/analysis/run_study.hpp"
+#include "core/compare/compare.hpp"
+#include "core/compare/requests.hpp"
+#include "core/compare/run_comparison.hpp"
 #include "ui/model/file_watch.hpp"
 #include "ui/model/modes.hpp"
 #include "ui/text.hpp"
@@ -13,8 +13,10 @@ namespace fftscope::ui {
 namespace {
 
 /// Whether a caption that was written for one request still fits the other: only amounts may differ.
-bool showsTheSameThing(const Request& a, const Request& b) {
-  const auto kernel = [](const Request& request) { return split(request.experiment.kernel, ':').front(); };
+bool showsTheSameThing(const ArrayRequest& a, const ArrayRequest& b) {
+  const auto kernel = [](const ArrayRequest& request) {
+    return split(request.experiment.kernel, ':').front();
+  };
   const Experiment& first = a.experiment;
   const Experiment& second = b.experiment;
   return first.input == second.input && first.operation == second.operation && first.axes == second.axes &&
@@ -33,8 +35,8 @@ Document::Document() {
   connect(&poll_, &QTimer::timeout, this, &Document::checkFiles);
   poll_.start(250);
   connect(&loading_, &LatestJob::busyChanged, this, &Document::stateChanged);
-  connect(&studying_, &LatestJob::busyChanged, this, &Document::stateChanged);
-  connect(&studying_, &LatestJob::failed, this, &Document::restoreLastGood);
+  connect(&comparing_, &LatestJob::busyChanged, this, &Document::stateChanged);
+  connect(&comparing_, &LatestJob::failed, this, &Document::restoreLastGood);
   connect(&loading_, &LatestJob::failed, this, [this](const std::exception_ptr& error) {
     endEarlyView();
     reportFailure(error);
@@ -44,12 +46,12 @@ Document::Document() {
 }
 
 void Document::open(Loader loader, Opened what) {
-  opening_ = what;
+  state_ = what;
   setStatus(tr("Loading"));
   const bool isFirst = current_.viewing.source.empty();
   loading_.start([this, isFirst, loader = std::move(loader)](const LatestJob::Context& context) {
-    Opening opening = loader([&](const Array& array, bool isPart) {
-      // Later on, a whole array is so soon followed by its study that it would only flicker.
+    DocumentState state = loader([&](const Array& array, bool isPart) {
+      // Later on, a whole array is so soon followed by its comparison that it would only flicker.
       if (!isFirst && !isPart) return;
       Viewing viewing;
       view(viewing, "Loading", array);
@@ -59,41 +61,40 @@ void Document::open(Loader loader, Opened what) {
         Q_EMIT stateChanged();
       });
     });
-    followRequest(opening);
-    stampFiles(opening);
-    context.deliver([this, opening] {
-      history_.remember(current_, opening);
-      become(opening, Gesture::click);
+    followRequest(state);
+    stampFiles(state);
+    context.deliver([this, state] {
+      history_.remember(current_, state);
+      become(state, Gesture::click);
     });
   });
 }
 
-void Document::amend(std::function<void(Opening&)> amendment) {
-  opening_ = Opened::usersData;
-  setStatus(tr("Loading"));
-  loading_.start([this, opening = current_,
-                  amendment = std::move(amendment)](const LatestJob::Context& context) mutable {
-    const Opening before = opening;
-    amendment(opening);
-    if (opening.series == before.series) leaveSeriesIfChanged(opening, before.request);
-    stampFiles(opening);
-    context.deliver([this, opening] { adopt(opening, Gesture::click); });
-  });
-}
-
-void Document::browse(std::function<void(Opening&)> move) {
-  opening_.reset();
+void Document::amend(std::function<void(DocumentState&)> amendment) {
+  state_ = Opened::usersData;
   setStatus(tr("Loading"));
   loading_.start(
-      [this, opening = current_, move = std::move(move)](const LatestJob::Context& context) mutable {
-        move(opening);
-        context.deliver([this, opening]() mutable {
-          opening.viewing = current_.viewing;
-          opening.display->content.undone = false;
-          followRequest(opening);
-          become(opening, Gesture::click);
-        });
+      [this, state = current_, amendment = std::move(amendment)](const LatestJob::Context& context) mutable {
+        const DocumentState before = state;
+        amendment(state);
+        if (state.series == before.series) leaveSeriesIfChanged(state, before.request);
+        stampFiles(state);
+        context.deliver([this, state] { adopt(state, Gesture::click); });
       });
+}
+
+void Document::browse(std::function<void(DocumentState&)> move) {
+  state_.reset();
+  setStatus(tr("Loading"));
+  loading_.start([this, state = current_, move = std::move(move)](const LatestJob::Context& context) mutable {
+    move(state);
+    context.deliver([this, state]() mutable {
+      state.viewing = current_.viewing;
+      state.display->content.undone = false;
+      followRequest(state);
+      become(state, Gesture::click);
+    });
+  });
 }
 
 void Document::updateSeries(SeriesPtr series, std::size_t step) {
@@ -104,20 +105,19 @@ void Document::updateSeries(SeriesPtr series, std::size_t step) {
 
 bool Document::canShowRounds() const { return !stale() && std::ranges::all_of(request().sides, is_live); }
 
-void Document::showRound(Request shorter) {
+void Document::showRound(ArrayRequest shorter) {
   shorter.keeps_stages = shorter.with_permuted = true;
   setStatus(tr("Running"));
-  studying_.start([this, lab = lab_, shorter = std::move(shorter)](const LatestJob::Context& context) {
-    context.deliver([this, study = std::make_shared<const Study>(run_study(*lab, shorter, context.stop))] {
-      show(study);
-    });
+  comparing_.start([this, pool = pool_, shorter = std::move(shorter)](const LatestJob::Context& context) {
+    context.deliver([this, comparison = std::make_shared<const Comparison>(
+                               run_comparison(*pool, shorter, context.stop))] { show(comparison); });
   });
 }
 
-void Document::change(const std::function<void(Request&)>& edit, Gesture gesture) {
+void Document::change(const std::function<void(ArrayRequest&)>& edit, Gesture gesture) {
   if (current_.request.sides.empty()) return;
   loading_.cancel();
-  Opening next = current_;
+  DocumentState next = current_;
   edit(next.request);
   dropOutdatedRuns(next, current_.request);
   leaveSeriesIfChanged(next, current_.request);
@@ -126,23 +126,23 @@ void Document::change(const std::function<void(Request&)>& edit, Gesture gesture
     return adopt(std::move(next), gesture);
   }
   // A setting applies to every dump, so the whole series is judged again.
-  CompareRequest asked = *next.series->request;
-  if (next.series->kind == Study::Kind::folders) asked.stated = next.request.experiment;
+  Request asked = *next.series->request;
+  if (next.series->kind == Comparison::Kind::folders) asked.stated = next.request.experiment;
   asked.accepted = next.request.accepted;
-  amend([asked](Opening& opening) { openSeries(opening, asked); });
+  amend([asked](DocumentState& state) { openSeries(state, asked); });
 }
 
 void Document::swapSides() {
-  if (!current_.series) return change([](Request& request) { std::ranges::reverse(request.sides); });
-  CompareRequest asked = *current_.series->request;
+  if (!current_.series) return change([](ArrayRequest& request) { std::ranges::reverse(request.sides); });
+  Request asked = *current_.series->request;
   std::ranges::reverse(asked.results);
-  amend([asked](Opening& opening) { openSeries(opening, asked); });
+  amend([asked](DocumentState& state) { openSeries(state, asked); });
 }
 
 void Document::changeViewing(const std::function<void(Viewing&)>& edit, Gesture gesture) {
   constexpr qint64 pauseMs = 600;
   if (current_.viewing.data.empty()) return;
-  Opening next = current_;
+  DocumentState next = current_;
   edit(next.viewing);
   if (next.viewing.result != current_.viewing.result) followRequest(next);
   const bool goesOn = gesture == Gesture::drag && viewDragged_.isValid() && !viewDragged_.hasExpired(pauseMs);
@@ -153,7 +153,7 @@ void Document::changeViewing(const std::function<void(Viewing&)>& edit, Gesture 
   Q_EMIT viewingChanged();
 }
 
-void Document::adopt(Opening next, Gesture gesture) {
+void Document::adopt(DocumentState next, Gesture gesture) {
   followRequest(next);
   next.display->content.undone = false;
   if (!current_.example.empty() && next.caption == current_.caption &&
@@ -166,19 +166,19 @@ void Document::adopt(Opening next, Gesture gesture) {
   become(std::move(next), gesture);
 }
 
-void Document::goTo(std::optional<Opening> next) {
+void Document::goTo(std::optional<DocumentState> next) {
   if (!next) return;
   loading_.cancel();
   become(std::move(*next), Gesture::click);
 }
 
-void Document::become(Opening next, Gesture gesture) {
+void Document::become(DocumentState next, Gesture gesture) {
   const bool isOther = next.display != current_.display;
   if (isOther || next.mode != current_.mode) {
     shown_ = judged_ = nullptr;
     filesChanged_ = false;
   }
-  // If a study fails, the window goes back to what it last showed.
+  // If a comparison fails, the window goes back to what it last showed.
   if (current_.mode == WindowMode::view) lastGood_ = {current_, nullptr};
   if (next.mode == WindowMode::view) lastGood_.reset();
   earlyView_ = {};
@@ -200,34 +200,33 @@ void Document::announce(Gesture gesture) {
   Q_EMIT viewingChanged();
   if (stale_) return gesture == Gesture::drag ? preview() : rerun();
   rest_.stop();
-  studying_.cancel();
+  comparing_.cancel();
   Q_EMIT stateChanged();
 }
 
 void Document::preview() {
-  Request request = current_.request;
+  ArrayRequest request = current_.request;
   request.preview = previewStages_;
   rest_.start();
   setStatus(tr("Previewing"));
-  const auto work = [this, lab = lab_, request](const LatestJob::Context& context) {
-    context.deliver([this, study = std::make_shared<const Study>(run_study(*lab, request, context.stop))] {
-      show(study);
-    });
+  const auto work = [this, pool = pool_, request](const LatestJob::Context& context) {
+    context.deliver([this, comparison = std::make_shared<const Comparison>(
+                               run_comparison(*pool, request, context.stop))] { show(comparison); });
   };
-  std::exchange(previewing_, true) ? studying_.follow(work) : studying_.start(work);
+  std::exchange(previewing_, true) ? comparing_.follow(work) : comparing_.start(work);
 }
 
 void Document::rerun() {
   if (current_.request.sides.empty() || current_.mode == WindowMode::view) return;
   rest_.stop();
   previewing_ = false;
-  Request request = current_.request;
+  ArrayRequest request = current_.request;
   request.keeps_stages = request.with_permuted = true;
   setStatus(tr("Running"));
-  studying_.start([this, lab = lab_, request](const LatestJob::Context& context) {
-    const auto publish = [&](const Study& study) {
-      context.deliver([this, copy = std::make_shared<const Study>(study)] {
-        if (copy->progress != Study::Progress::running) {
+  comparing_.start([this, pool = pool_, request](const LatestJob::Context& context) {
+    const auto publish = [&](const Comparison& comparison) {
+      context.deliver([this, copy = std::make_shared<const Comparison>(comparison)] {
+        if (copy->progress != Comparison::Progress::running) {
           lastGood_ = {current_, judged_ = copy};
           stale_ = false;
         }
@@ -238,17 +237,17 @@ void Document::rerun() {
       context.deliver([this, status] { setStatus(qs(status)); });
     };
     // One side is shown alone only if the other takes over 250 ms, or the pictures would flicker.
-    const auto partial = [&](const Study& study) {
-      if (study.progress != Study::Progress::running ||
-          std::ranges::none_of(study.runs, [](const Run& run) { return run.stages.empty(); }))
-        return publish(study);
-      context.deliver([this, stop = context.stop, half = std::make_shared<const Study>(study)] {
+    const auto partial = [&](const Comparison& comparison) {
+      if (comparison.progress != Comparison::Progress::running ||
+          std::ranges::none_of(comparison.runs, [](const Run& run) { return run.stages.empty(); }))
+        return publish(comparison);
+      context.deliver([this, stop = context.stop, half = std::make_shared<const Comparison>(comparison)] {
         QTimer::singleShot(250, this, [this, stop, half, before = std::weak_ptr(shown_)] {
           if (!stop.stop_requested() && before.lock() == shown_ && stale_) show(half);
         });
       });
     };
-    publish(compare(*lab, request, context.stop, {tell, partial}));
+    publish(compare(*pool, request, context.stop, {tell, partial}));
   });
 }
 
@@ -256,15 +255,15 @@ void Document::cancel() {
   const bool wasLoading = loading_.busy();
   rest_.stop();
   loading_.cancel();
-  studying_.cancel();
+  comparing_.cancel();
   endEarlyView();
   // The controls go back to the request that is still in force.
   if (wasLoading) Q_EMIT requestChanged();
   Q_EMIT stateChanged();
 }
 
-void Document::show(const StudyPtr& study) {
-  shown_ = study;
+void Document::show(const ComparisonPtr& comparison) {
+  shown_ = comparison;
   Q_EMIT shownChanged();
   Q_EMIT stateChanged();
 }
@@ -273,7 +272,7 @@ void Document::restoreLastGood(const std::exception_ptr& error) {
   rest_.stop();
   if (lastGood_) {
     const bool isOther = lastGood_->first.display != current_.display;
-    Opening good = lastGood_->first;
+    DocumentState good = lastGood_->first;
     // The view may have moved on since the verdict came.
     if (!isOther && good.viewing.data.storage() == current_.viewing.data.storage())
       good.viewing = current_.viewing;
@@ -320,20 +319,20 @@ void Document::checkFiles() {
     Q_EMIT stateChanged();
   if (!filesChanged_ || !haveSettled || loading_.busy() || attempted_ == now) return;
   attempted_ = now;
-  opening_.reset();
+  state_.reset();
   setStatus(tr("Loading"));
   loading_.start([this, before = current_](const LatestJob::Context& context) {
-    Opening opening = reloaded(before);
-    stampFiles(opening);
-    context.deliver([this, opening]() mutable {
+    DocumentState state = reloaded(before);
+    stampFiles(state);
+    context.deliver([this, state]() mutable {
       // The user may have gone on looking while the files were read.
-      const Array data = std::exchange(opening.viewing, current_.viewing).data;
-      if (opening.request.sides.empty()) view(opening.viewing, opening.viewing.source, data);
-      followRequest(opening);
-      current_ = opening;
+      const Array data = std::exchange(state.viewing, current_.viewing).data;
+      if (state.request.sides.empty()) view(state.viewing, state.viewing.source, data);
+      followRequest(state);
+      current_ = state;
       announce(Gesture::click);
       filesChanged_ = false;
-      attempted_ = opening.stamps;
+      attempted_ = state.stamps;
     });
   });
 }

@@ -2,13 +2,13 @@
 
 #include <QTimer>
 
-#include "core/analysis/lab.hpp"
+#include "core/run/engine_pool.hpp"
 #include "ui/model/history.hpp"
 #include "ui/model/latest_job.hpp"
 
 namespace fftscope::ui {
 
-using StudyPtr = std::shared_ptr<const Study>;
+using ComparisonPtr = std::shared_ptr<const Comparison>;
 
 enum class Gesture {
   /// One step of undo, and judged at once.
@@ -22,26 +22,26 @@ enum class Gesture {
 /// Whose data a load is for.
 enum class Opened { usersData, example, viewOfTalk };
 
-/// What is being viewed or studied, its history, and the studies of it.
+/// What is being viewed or studied, its history, and the comparisons of it.
 class Document : public QObject {
   Q_OBJECT
 
  public:
   Document();
 
-  using Loader = std::function<Opening(const ShowEarly&)>;
+  using Loader = std::function<DocumentState(const ShowEarly&)>;
   /// The loader runs off the GUI thread.
   void open(Loader loader, Opened what = Opened::usersData);
   /// Changes the request in a way that needs loading, off the GUI thread.
-  void amend(std::function<void(Opening&)> amendment);
+  void amend(std::function<void(DocumentState&)> amendment);
   /// The same for moving about in a series, which is no step of undo.
-  void browse(std::function<void(Opening&)> move);
+  void browse(std::function<void(DocumentState&)> move);
   /// Takes a newer judgement of the folders, in which the shown step is as it was.
   void updateSeries(SeriesPtr series, std::size_t step);
   /// Shows the pictures of the request's experiment with fewer rounds. The verdict stays that of all of them.
-  void showRound(Request shorter);
-  void change(const std::function<void(Request&)>& edit, Gesture gesture = Gesture::click);
-  /// Changes how the data is viewed, which leaves the studies as they are.
+  void showRound(ArrayRequest shorter);
+  void change(const std::function<void(ArrayRequest&)>& edit, Gesture gesture = Gesture::click);
+  /// Changes how the data is viewed, which leaves the comparisons as they are.
   void changeViewing(const std::function<void(Viewing&)>& edit, Gesture gesture = Gesture::click);
   void swapSides();
   void undo() { goTo(history_.undo(current_)); }
@@ -58,20 +58,20 @@ class Document : public QObject {
   /// The stages that previews must compute.
   void setPreviewStages(std::vector<Stage> stages) { previewStages_ = std::move(stages); }
 
-  [[nodiscard]] const std::shared_ptr<Machines>& machines() const { return lab_->machines(); }
-  [[nodiscard]] const Opening& opening() const { return current_; }
-  [[nodiscard]] const Request& request() const { return current_.request; }
+  [[nodiscard]] const std::shared_ptr<Machines>& machines() const { return pool_->machines(); }
+  [[nodiscard]] const DocumentState& state() const { return current_; }
+  [[nodiscard]] const ArrayRequest& request() const { return current_.request; }
   /// The newest pictures, which may not be judged yet. Null at first.
-  [[nodiscard]] const StudyPtr& shown() const { return shown_; }
+  [[nodiscard]] const ComparisonPtr& shown() const { return shown_; }
   /// What there is to see of a file that is still being read; empty if nothing is.
   [[nodiscard]] const Viewing& earlyView() const { return earlyView_; }
   /// The newest verdict. Null if there is none for what was opened.
-  [[nodiscard]] const StudyPtr& judged() const { return judged_; }
+  [[nodiscard]] const ComparisonPtr& judged() const { return judged_; }
   /// The verdict belongs to older settings, or to files that have changed since.
   [[nodiscard]] bool stale() const { return stale_ || filesChanged_; }
-  [[nodiscard]] bool busy() const { return loading_.busy() || studying_.busy() || rest_.isActive(); }
+  [[nodiscard]] bool busy() const { return loading_.busy() || comparing_.busy() || rest_.isActive(); }
   [[nodiscard]] bool loading() const { return loading_.busy(); }
-  [[nodiscard]] bool isOpening(Opened what) const { return loading() && opening_ == what; }
+  [[nodiscard]] bool isOpening(Opened what) const { return loading() && state_ == what; }
   /// Only live engines can give an earlier round again.
   [[nodiscard]] bool canShowRounds() const;
   [[nodiscard]] bool canUndo() const { return history_.canUndo(); }
@@ -90,29 +90,29 @@ class Document : public QObject {
   void loadFailed(const std::exception_ptr& error);
 
  private:
-  void adopt(Opening next, Gesture gesture);
-  void goTo(std::optional<Opening> next);
-  void become(Opening next, Gesture gesture);
+  void adopt(DocumentState next, Gesture gesture);
+  void goTo(std::optional<DocumentState> next);
+  void become(DocumentState next, Gesture gesture);
   void endEarlyView();
   void announce(Gesture gesture);
   void preview();
-  void show(const StudyPtr& study);
+  void show(const ComparisonPtr& comparison);
   void restoreLastGood(const std::exception_ptr& error);
   void checkFiles();
   void setStatus(const QString& status);
 
-  std::shared_ptr<Lab> lab_ = std::make_shared<Lab>();
-  Opening current_;
-  /// The request that `judged_` is about, and that study, to go back to after an error.
-  std::optional<std::pair<Opening, StudyPtr>> lastGood_;
+  std::shared_ptr<EnginePool> pool_ = std::make_shared<EnginePool>();
+  DocumentState current_;
+  /// The request that `judged_` is about, and that comparison, to go back to after an error.
+  std::optional<std::pair<DocumentState, ComparisonPtr>> lastGood_;
   History history_;
   Viewing earlyView_;
-  StudyPtr shown_;
-  StudyPtr judged_;
+  ComparisonPtr shown_;
+  ComparisonPtr judged_;
   bool stale_ = false;
   bool previewing_ = false;
   /// What the latest load is for, unless that only moves through a series or reads files again.
-  std::optional<Opened> opening_;
+  std::optional<Opened> state_;
   std::vector<Stage> previewStages_{Stage::output};
   QString status_;
   QString error_;
@@ -126,7 +126,7 @@ class Document : public QObject {
   std::map<std::string, FileStamp> polled_;
   std::map<std::string, FileStamp> attempted_;
   LatestJob loading_;
-  LatestJob studying_;
+  LatestJob comparing_;
 };
 
 }  // namespace fftscope::ui

@@ -1,27 +1,27 @@
 #include "ui/model/dump_series.hpp"
 
-#include "core/analysis/compare.hpp"
-#include "core/analysis/wording.hpp"
 #include "core/array/error.hpp"
-#include "core/io/source.hpp"
-#include "ui/model/opening.hpp"
+#include "core/compare/compare.hpp"
+#include "core/formats/source.hpp"
+#include "core/report/wording.hpp"
+#include "ui/model/document_state.hpp"
 
 namespace fftscope::ui {
 namespace {
 
-bool isSameQuestion(const CompareRequest& a, const CompareRequest& b) {
+bool isSameQuestion(const Request& a, const Request& b) {
   return a.sources() == b.sources() && a.reference.name == b.reference.name && a.stated == b.stated &&
          a.accepted == b.accepted;
 }
 
 }  // namespace
 
-SeriesPtr judgedSeries(const CompareRequest& request, const SeriesPtr& earlier, const std::stop_token& stop) {
-  Lab lab;
+SeriesPtr judgedSeries(const Request& request, const SeriesPtr& earlier, const std::stop_token& stop) {
+  EnginePool pool;
   const Timeline none;
   const bool isSame = earlier && isSameQuestion(*earlier->request, request);
   auto series =
-      std::make_shared<const Study>(compare(lab, request, stop, {}, isSame ? earlier->timeline : none));
+      std::make_shared<const Comparison>(compare(pool, request, stop, {}, isSame ? earlier->timeline : none));
   if (series->timeline.steps.empty())
     throw InputError(explanation(*series) + " So there is nothing to show.");
   return series;
@@ -33,34 +33,34 @@ std::size_t placeOf(const Timeline& timeline, const std::string& name) {
                                                                            : timeline.deciding;
 }
 
-void openSeries(Opening& opening, const CompareRequest& request, const std::string& step) {
-  opening.series = judgedSeries(request, opening.series);
+void openSeries(DocumentState& state, const Request& request, const std::string& step) {
+  state.series = judgedSeries(request, state.series);
   std::vector<std::string> names;
   std::ranges::transform(request.sources(), std::back_inserter(names), short_name);
-  opening.title = listed(names);
-  opening.compares = true;
-  opening.stamps.clear();
-  loadStep(opening, placeOf(opening.series->timeline, step));
+  state.title = listed(names);
+  state.compares = true;
+  state.stamps.clear();
+  loadStep(state, placeOf(state.series->timeline, step));
 }
 
-void loadStep(Opening& opening, std::size_t step) {
-  const Timeline& timeline = opening.series->timeline;
-  const bool areFiles = opening.series->kind == Study::Kind::folders;
-  opening.request = timeline.request_for(timeline.steps.at(step));
-  opening.step = step;
-  opening.files.clear();
-  if (areFiles) opening.stamps.clear();
-  std::vector<Side>& sides = opening.request.sides;
+void loadStep(DocumentState& state, std::size_t step) {
+  const Timeline& timeline = state.series->timeline;
+  const bool areFiles = state.series->kind == Comparison::Kind::folders;
+  state.request = timeline.request_for(timeline.steps.at(step));
+  state.step = step;
+  state.files.clear();
+  if (areFiles) state.stamps.clear();
+  std::vector<Side>& sides = state.request.sides;
   for (const Side& side : sides) {
     if (const Run& run = std::get<Run>(side); run.origin == Run::Origin::file && areFiles)
-      opening.files.insert(run.engine);
+      state.files.insert(run.engine);
   }
-  opening.operandsAreStored = !opening.request.operands.input.empty();
-  if (sides.size() == 1 && opening.operandsAreStored) sides.insert(sides.begin(), "reference");
+  state.operandsAreStored = !state.request.operands.input.empty();
+  if (sides.size() == 1 && state.operandsAreStored) sides.insert(sides.begin(), "reference");
 }
 
-void leaveSeriesIfChanged(Opening& next, const Request& before) {
-  Request& request = next.request;
+void leaveSeriesIfChanged(DocumentState& next, const ArrayRequest& before) {
+  ArrayRequest& request = next.request;
   if (std::ranges::equal(request.sides, before.sides, {}, source_of, source_of) &&
       request.experiment.input == before.experiment.input)
     return;

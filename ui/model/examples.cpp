@@ -2,18 +2,18 @@
 
 #include <QTemporaryFile>
 
-#include "core/analysis/requests.hpp"
-#include "core/io/load.hpp"
+#include "core/compare/requests.hpp"
+#include "core/formats/load.hpp"
 #include "ui/model/modes.hpp"
 
 namespace fftscope::ui {
 namespace {
 
-Request recordedGpuRequest() {
+ArrayRequest recordedGpuRequest() {
   const std::unique_ptr<QTemporaryFile> file(QTemporaryFile::createNativeFile(":/examples/gpu.h5"));
   if (!file || !file->flush())
     throw InputError("The example cannot be unpacked: check that the temporary folder has room.");
-  Request request = capture_request(read_capture(file->fileName().toStdString()));
+  ArrayRequest request = capture_request(read_capture(file->fileName().toStdString()));
   request.sides = {"fftw", request.sides.front()};
   return request;
 }
@@ -179,27 +179,27 @@ const Example& exampleNamed(std::string_view name) {
   return examples()[choose_name(name, names, "example")];
 }
 
-Opening loadExample(const Example& example) {
+DocumentState loadExample(const Example& example) {
   const std::string& input = example.experiment.input;
-  Opening opening{.title = example.title,
-                  .caption = example.caption,
-                  .example = example.name,
-                  .operandsAreStored = input.empty()};
-  Content& content = opening.display->content = {.arrangement = example.arrangement, .stage = example.stage};
+  DocumentState state{.title = example.title,
+                      .caption = example.caption,
+                      .example = example.name,
+                      .operandsAreStored = input.empty()};
+  Content& content = state.display->content = {.arrangement = example.arrangement, .stage = example.stage};
   for (const Component component :
        {Component::real, Component::imaginary, Component::magnitude, Component::phase}) {
     if (example.component) content.components[component] = component == example.component;
   }
   if (!example.scan) {
-    opening.request = input.empty() ? recordedGpuRequest() : run_request(example.experiment, example.engines);
-    return opening;
+    state.request = input.empty() ? recordedGpuRequest() : run_request(example.experiment, example.engines);
+    return state;
   }
-  opening.mode = WindowMode::view;
-  view(opening.viewing, input, load_array(input));
-  for (AxisChoice& axis : opening.viewing.spec.axes) axis.fourier = true;
-  opening.viewing.spec.acquisition = *example.scan;
+  state.mode = WindowMode::view;
+  view(state.viewing, input, load_array(input));
+  for (AxisChoice& axis : state.viewing.spec.axes) axis.fourier = true;
+  state.viewing.spec.acquisition = *example.scan;
   content.playing = Content::scan;
-  return opening;
+  return state;
 }
 
 }  // namespace fftscope::ui

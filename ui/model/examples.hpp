@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/opening.hpp"
+#include "ui/model/document_state.hpp"
 
 namespace fftscope::ui {
 
@@ -26,6 +26,6 @@ const std::vector<Example>& examples();
 /// Throws InputError.
 const Example& exampleNamed(std::string_view name);
 
-Opening loadExample(const Example& example);
+DocumentState loadExample(const Example& example);
 
 }  // namespace fftscope::ui

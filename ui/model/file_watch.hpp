@@ -1,16 +1,16 @@
 #pragma once
 
-#include "ui/model/opening.hpp"
+#include "ui/model/document_state.hpp"
 
 /// The files behind an opening, so that no verdict outlives a change of one.
 namespace fftscope::ui {
 
 /// The sources that an opening was read from.
-std::vector<std::string> sourcesOf(const Opening& opening);
+std::vector<std::string> sourcesOf(const DocumentState& state);
 /// Stamps the files that an opening has just read. Those that it had before keep their stamps.
-void stampFiles(Opening& opening);
+void stampFiles(DocumentState& state);
 
-/// `opening` with everything that came from a file read again.
-Opening reloaded(Opening opening);
+/// `state` with everything that came from a file read again.
+DocumentState reloaded(DocumentState state);
 
 }  // namespace fftscope::ui

@@ -64,7 +64,7 @@ Finder::Finder(Workspace& workspace) : workspace_(workspace) {
 
 void Finder::goTo(Target target) {
   const auto& last = workspace_.viewSettings().finding;
-  job_.start([this, target, viewing = workspace_.opening().viewing,
+  job_.start([this, target, viewing = workspace_.state().viewing,
               after = last ? last->flat : -1](const LatestJob::Context& context) {
     context.deliver([this, target, finding = search(viewing, target, after, context.stop)] {
       if (finding) return show(*finding);
@@ -97,7 +97,7 @@ void Finder::show(const Finding& finding) {
                                       {AxisUse::vertical, &viewSettings.viewport.y}}) {
       const auto axis = spec.axis_used(use);
       if (!axis) continue;
-      const double share = (finding.position[*axis] + 0.5) / workspace_.opening().viewing.data.shape()[*axis];
+      const double share = (finding.position[*axis] + 0.5) / workspace_.state().viewing.data.shape()[*axis];
       *middle = spec.axes[*axis].flipped ? 1 - share : share;
     }
   });
@@ -106,7 +106,7 @@ void Finder::show(const Finding& finding) {
 void Finder::eraseFinding() {
   const std::optional<Finding> finding = workspace_.viewSettings().finding;
   if (!finding || !finding->canBeErased || !isEditableKspace(workspace_.view())) return;
-  const KspaceGrid grid{workspace_.opening().viewing.data.shape(), workspace_.view().fourier_axes()};
+  const KspaceGrid grid{workspace_.state().viewing.data.shape(), workspace_.view().fourier_axes()};
   // The view may have been centred otherwise since the sample was found.
   const Shape position = shown_position(finding->flat, grid.shape, workspace_.view());
   const Edit edit{.kind = Edit::Kind::erase,

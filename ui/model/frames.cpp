@@ -52,7 +52,7 @@ void addTeaching(const ViewSpec& spec, std::vector<FrameSeries>& all) {
 
 std::vector<FrameSeries> frameSeriesOf(const SceneSource& source, const Scene& scene) {
   std::vector<FrameSeries> all;
-  if (scene.study) addSlices(scene.columns.front(), all);
+  if (scene.comparison) addSlices(scene.columns.front(), all);
   const Viewing& viewing = source.viewing;
   for (int axis = 0; axis < std::ssize(viewing.spec.axes); ++axis) {
     const Index length = viewing.data.shape()[axis];
@@ -61,7 +61,7 @@ std::vector<FrameSeries> frameSeriesOf(const SceneSource& source, const Scene& s
         {qs(axis_label(viewing.data, viewing.spec, axis).name), length,
          [axis](SceneSource& moved, Index frame) { moved.viewing.spec.axes[axis].position = frame; }});
   }
-  if (!source.study && source.results.empty()) addTeaching(viewing.spec, all);
+  if (!source.comparison && source.results.empty()) addTeaching(viewing.spec, all);
   return all;
 }
 

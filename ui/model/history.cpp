@@ -9,9 +9,9 @@ constexpr std::size_t mostSteps = 500;
 constexpr std::size_t mostBytes = std::size_t{256} << 20U;
 
 /// The size of the opening's arrays that are not among those already `counted`.
-std::size_t furtherBytes(const Opening& opening, std::set<const std::byte*>& counted) {
-  std::vector<Array> arrays{opening.viewing.data, opening.request.operands.input};
-  for (const Result& result : resultsOf(opening.request)) arrays.push_back(result.values);
+std::size_t furtherBytes(const DocumentState& state, std::set<const std::byte*>& counted) {
+  std::vector<Array> arrays{state.viewing.data, state.request.operands.input};
+  for (const Result& result : resultsOf(state.request)) arrays.push_back(result.values);
   std::size_t bytes = 0;
   for (const Array& array : arrays)
     bytes += counted.insert(array.storage().get()).second ? array.bytes().size() : 0;
@@ -20,7 +20,7 @@ std::size_t furtherBytes(const Opening& opening, std::set<const std::byte*>& cou
 
 }  // namespace
 
-void History::remember(const Opening& left, const Opening& next) {
+void History::remember(const DocumentState& left, const DocumentState& next) {
   future_.clear();
   if (left.request.sides.empty() && left.viewing.source.empty()) return;
   past_.push_back(left);
@@ -36,11 +36,11 @@ void History::remember(const Opening& left, const Opening& next) {
   }
 }
 
-std::optional<Opening> History::step(std::vector<Opening>& from, std::vector<Opening>& to,
-                                     const Opening& current) {
+std::optional<DocumentState> History::step(std::vector<DocumentState>& from, std::vector<DocumentState>& to,
+                                           const DocumentState& current) {
   if (from.empty()) return std::nullopt;
   to.push_back(current);
-  Opening next = std::move(from.back());
+  DocumentState next = std::move(from.back());
   from.pop_back();
   return next;
 }

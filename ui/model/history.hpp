@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/opening.hpp"
+#include "ui/model/document_state.hpp"
 
 namespace fftscope::ui {
 
@@ -8,21 +8,21 @@ namespace fftscope::ui {
 /// the last one with the user's own data.
 class History {
  public:
-  void remember(const Opening& left, const Opening& next);
+  void remember(const DocumentState& left, const DocumentState& next);
   void forgetLast() {
     if (!past_.empty()) past_.pop_back();
   }
   [[nodiscard]] bool canUndo() const { return !past_.empty(); }
   /// Each returns the opening to go to, if there is one.
-  std::optional<Opening> undo(const Opening& current) { return step(past_, future_, current); }
-  std::optional<Opening> redo(const Opening& current) { return step(future_, past_, current); }
+  std::optional<DocumentState> undo(const DocumentState& current) { return step(past_, future_, current); }
+  std::optional<DocumentState> redo(const DocumentState& current) { return step(future_, past_, current); }
 
  private:
-  static std::optional<Opening> step(std::vector<Opening>& from, std::vector<Opening>& to,
-                                     const Opening& current);
+  static std::optional<DocumentState> step(std::vector<DocumentState>& from, std::vector<DocumentState>& to,
+                                           const DocumentState& current);
 
-  std::vector<Opening> past_;
-  std::vector<Opening> future_;
+  std::vector<DocumentState> past_;
+  std::vector<DocumentState> future_;
 };
 
 }  // namespace fftscope::ui

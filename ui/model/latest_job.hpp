@@ -4,7 +4,7 @@
 #include <QObject>
 #include <stop_token>
 
-#include "core/engine/task_thread.hpp"
+#include "core/system/task_thread.hpp"
 
 namespace fftscope::ui {
 

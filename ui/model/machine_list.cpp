@@ -1,7 +1,7 @@
 #include "ui/model/machine_list.hpp"
 
-#include "core/analysis/remote_engines.hpp"
-#include "core/remote/name_ranges.hpp"
+#include "core/engine/remote/name_ranges.hpp"
+#include "core/engine/remote/remote_engines.hpp"
 
 namespace fftscope::ui {
 

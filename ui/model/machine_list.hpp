@@ -2,8 +2,8 @@
 
 #include <QTimer>
 
-#include "core/analysis/devices.hpp"
-#include "core/remote/machines.hpp"
+#include "core/engine/remote/machines.hpp"
+#include "core/run/devices.hpp"
 #include "ui/model/latest_job.hpp"
 
 namespace fftscope::ui {

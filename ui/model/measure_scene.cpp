@@ -1,5 +1,5 @@
-#include "core/measure/ring_correlation.hpp"
-#include "core/measure/similarity.hpp"
+#include "core/view/measure/ring_correlation.hpp"
+#include "core/view/measure/similarity.hpp"
 #include "ui/model/scene_source.hpp"
 #include "ui/text.hpp"
 

@@ -1,39 +1,39 @@
 #include "ui/model/modes.hpp"
 
-#include "core/analysis/requests.hpp"
-#include "core/io/load.hpp"
+#include "core/compare/requests.hpp"
+#include "core/formats/load.hpp"
 
 namespace fftscope::ui {
 namespace {
 
 /// An opening for the other of Compare and Experiment, with nothing in its request yet.
-Opening siblingOf(const Opening& opening) {
-  return {.compares = !opening.compares && !opening.request.sides.empty(),
-          .viewing = opening.viewing,
-          .title = short_name(opening.viewing.source),
-          .engines = opening.engines,
-          .stamps = opening.stamps};
+DocumentState siblingOf(const DocumentState& state) {
+  return {.compares = !state.compares && !state.request.sides.empty(),
+          .viewing = state.viewing,
+          .title = short_name(state.viewing.source),
+          .engines = state.engines,
+          .stamps = state.stamps};
 }
 
-void park(Opening& opening, Opening next) {
-  Opening left = std::move(opening);
+void park(DocumentState& state, DocumentState next) {
+  DocumentState left = std::move(state);
   left.parked = nullptr;
   next.display = left.display;
-  next.parked = left.request.sides.empty() ? nullptr : std::make_shared<const Opening>(std::move(left));
-  opening = std::move(next);
+  next.parked = left.request.sides.empty() ? nullptr : std::make_shared<const DocumentState>(std::move(left));
+  state = std::move(next);
 }
 
-bool isFromAFile(const Opening& opening) {
-  if (opening.request.sides.empty()) return true;
-  return opening.compares ? opening.files.contains(opening.viewing.source) : !opening.operandsAreStored;
+bool isFromAFile(const DocumentState& state) {
+  if (state.request.sides.empty()) return true;
+  return state.compares ? state.files.contains(state.viewing.source) : !state.operandsAreStored;
 }
 
-Opening experimentOn(const Opening& opening) {
-  Opening next = siblingOf(opening);
-  const Viewing& viewing = opening.viewing;
+DocumentState experimentOn(const DocumentState& state) {
+  DocumentState next = siblingOf(state);
+  const Viewing& viewing = state.viewing;
   next.compares = false;
-  next.example = opening.example;
-  next.operandsAreStored = !isFromAFile(opening);
+  next.example = state.example;
+  next.operandsAreStored = !isFromAFile(state);
   next.request = {experimentFor(viewing), {dataWithRoles(viewing)}};
   add_engines(next.request, next.engines);
   return next;
@@ -41,7 +41,7 @@ Opening experimentOn(const Opening& opening) {
 
 }  // namespace
 
-std::vector<Result> resultsOf(const Request& request) {
+std::vector<Result> resultsOf(const ArrayRequest& request) {
   std::vector<Result> results;
   for (const Side& side : request.sides) {
     const Run* run = std::get_if<Run>(&side);
@@ -51,7 +51,7 @@ std::vector<Result> resultsOf(const Request& request) {
   return results;
 }
 
-std::string titleOfSides(const Request& request) {
+std::string titleOfSides(const ArrayRequest& request) {
   std::vector<std::string> names;
   for (const Side& side : request.sides)
     names.push_back(is_live(side) ? source_of(side) : std::get<Run>(side).title());
@@ -69,56 +69,57 @@ void view(Viewing& viewing, const std::string& source, const Array& data) {
 }
 
 Array dataWithRoles(const Viewing& viewing) {
-  Meaning meaning = viewing.data.meaning();
-  meaning.roles.clear();
-  for (const AxisChoice& axis : viewing.spec.axes) meaning.roles.push_back(axis.role);
-  if (std::ranges::count(meaning.roles, AxisRole::none) == std::ssize(meaning.roles)) meaning.roles.clear();
-  return viewing.data.with_meaning(meaning);
+  ArrayMetadata metadata = viewing.data.metadata();
+  metadata.roles.clear();
+  for (const AxisChoice& axis : viewing.spec.axes) metadata.roles.push_back(axis.role);
+  if (std::ranges::count(metadata.roles, AxisRole::none) == std::ssize(metadata.roles))
+    metadata.roles.clear();
+  return viewing.data.with_metadata(metadata);
 }
 
-void followRequest(Opening& opening) {
-  const Request& request = opening.request;
-  Viewing& viewing = opening.viewing;
+void followRequest(DocumentState& state) {
+  const ArrayRequest& request = state.request;
+  Viewing& viewing = state.viewing;
   const std::vector<Result> results = resultsOf(request);
   if (viewing.result >= results.size()) viewing.result = 0;
-  if (!results.empty() && (opening.compares || request.operands.input.empty())) {
+  if (!results.empty() && (state.compares || request.operands.input.empty())) {
     view(viewing, results[viewing.result].source, results[viewing.result].values);
   } else if (!request.operands.input.empty()) {
     view(viewing, request.experiment.input, request.operands.input);
   }
 }
 
-bool hasComparison(const Opening& opening) { return opening.compares || opening.parked; }
+bool hasComparison(const DocumentState& state) { return state.compares || state.parked; }
 
-void switchMode(Opening& opening, WindowMode mode) {
+void switchMode(DocumentState& state, WindowMode mode) {
   const bool isReady = mode == WindowMode::view ||
-                       (!opening.request.sides.empty() && opening.compares == (mode == WindowMode::compare));
+                       (!state.request.sides.empty() && state.compares == (mode == WindowMode::compare));
   if (!isReady) {
-    const bool resumes = opening.parked && (mode == WindowMode::compare ||
-                                            opening.parked->viewing.source == opening.viewing.source);
-    park(opening, resumes ? *opening.parked : experimentOn(opening));
+    const bool resumes =
+        state.parked && (mode == WindowMode::compare || state.parked->viewing.source == state.viewing.source);
+    park(state, resumes ? *state.parked : experimentOn(state));
   }
-  if (!opening.example.empty()) opening.caption.clear();
-  opening.mode = mode;
+  if (!state.example.empty()) state.caption.clear();
+  state.mode = mode;
 }
 
-void addResults(Opening& opening, const std::vector<std::string>& sources) {
-  if (hasComparison(opening)) {
-    switchMode(opening, WindowMode::compare);
+void addResults(DocumentState& state, const std::vector<std::string>& sources) {
+  if (hasComparison(state)) {
+    switchMode(state, WindowMode::compare);
   } else {
-    Opening next = siblingOf(opening);
+    DocumentState next = siblingOf(state);
     next.mode = WindowMode::compare;
     next.compares = true;
     next.request = {.experiment = {.operation = Operation::unknown},
-                    .sides = {file_run(opening.viewing.source, opening.viewing.data)}};
-    if (isFromAFile(opening)) next.files = {opening.viewing.source};
-    park(opening, std::move(next));
+                    .sides = {file_run(state.viewing.source, state.viewing.data)}};
+    if (isFromAFile(state)) next.files = {state.viewing.source};
+    park(state, std::move(next));
   }
   for (const std::string& source : withPartsJoined(sources)) {
-    opening.request.sides.emplace_back(file_run(source, load_array(source)));
-    opening.files.insert(source);
+    state.request.sides.emplace_back(file_run(source, load_array(source)));
+    state.files.insert(source);
   }
-  opening.title = titleOfSides(opening.request);
+  state.title = titleOfSides(state.request);
 }
 
 Experiment experimentFor(const Viewing& viewing, Experiment experiment) {

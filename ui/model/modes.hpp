@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/model/opening.hpp"
+#include "ui/model/document_state.hpp"
 
 /// How the data passes between View, Compare and Experiment.
 namespace fftscope::ui {
@@ -15,21 +15,21 @@ struct Result {
 inline constexpr std::size_t mostMeasured = 8;
 
 /// The outputs of the first few sides that are files or recorded runs.
-std::vector<Result> resultsOf(const Request& request);
+std::vector<Result> resultsOf(const ArrayRequest& request);
 /// "cpu.npy and gpu.npy".
-std::string titleOfSides(const Request& request);
+std::string titleOfSides(const ArrayRequest& request);
 
 /// Makes this the viewed array. The view stays as it is if it suits the new shape.
 void view(Viewing& viewing, const std::string& source, const Array& data);
 /// Keeps the viewed array in step with the request, after that has changed.
-void followRequest(Opening& opening);
+void followRequest(DocumentState& state);
 
 /// Whether Compare has something to show.
-bool hasComparison(const Opening& opening);
+bool hasComparison(const DocumentState& state);
 /// Compare needs a comparison. Experiment may look for GPUs, which is slow.
-void switchMode(Opening& opening, WindowMode mode);
+void switchMode(DocumentState& state, WindowMode mode);
 /// Compares these with the results that are open, or else with the viewed array.
-void addResults(Opening& opening, const std::vector<std::string>& sources);
+void addResults(DocumentState& state, const std::vector<std::string>& sources);
 
 /// What Experiment does with a viewed array at first: k-space is transformed back, and an image is convolved.
 Experiment experimentFor(const Viewing& viewing, Experiment experiment = {});

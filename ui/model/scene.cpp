@@ -71,8 +71,8 @@ std::vector<Component> chosenComponents(std::vector<Component> components, const
 }
 
 Scene SceneSource::build(const std::stop_token& stop) const {
-  Scene scene = study ? studyScene(study, content, stop)
-                      : (results.empty() ? viewScene(*this, stop) : measureScene(*this, stop));
+  Scene scene = comparison ? comparisonScene(comparison, content, stop)
+                           : (results.empty() ? viewScene(*this, stop) : measureScene(*this, stop));
   for (Tile& tile : scene.tiles) {
     tile.notice = noticeFor(scene, tile);
     Column& column = scene.columns[tile.column];

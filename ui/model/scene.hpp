@@ -75,7 +75,7 @@ struct Scene {
   [[nodiscard]] bool isInput(const Tile& tile) const { return tile.column == inputColumn; }
 
   /// One of these two is what it shows, unless it is empty.
-  StudyPtr study;
+  ComparisonPtr comparison;
   std::optional<Viewing> viewing;
   Stage stage = Stage::output;
   int execution = 1;

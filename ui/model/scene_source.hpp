@@ -12,19 +12,19 @@ struct SceneSource {
 
   Content content;
   /// Null for View, and for the measures of Compare.
-  StudyPtr study;
+  ComparisonPtr comparison;
   Viewing viewing;
   /// Empty but for the measures of Compare.
   std::vector<Result> results;
   std::shared_ptr<ViewCache> cache = std::make_shared<ViewCache>();
 };
 
-Scene studyScene(const StudyPtr& study, const Content& content, const std::stop_token& stop);
+Scene comparisonScene(const ComparisonPtr& comparison, const Content& content, const std::stop_token& stop);
 Scene viewScene(const SceneSource& source, const std::stop_token& stop);
 Scene measureScene(const SceneSource& source, const std::stop_token& stop);
 
-/// The stages that any run of the study has.
-std::vector<Stage> stagesOf(const Study& study);
+/// The stages that any run of the comparison has.
+std::vector<Stage> stagesOf(const Comparison& comparison);
 
 /// The components to show of a picture of a view. A real one has only its value while another is complex.
 std::vector<Component> viewComponents(const Array& picture, bool anyIsComplex, const Content& content);

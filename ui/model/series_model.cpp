@@ -1,6 +1,6 @@
 #include "ui/model/series_model.hpp"
 
-#include "core/series/dump_folders.hpp"
+#include "core/compare/series/dump_folders.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -25,12 +25,12 @@ SeriesModel::SeriesModel(Document& document) : document_(document) {
       timer_.start(std::clamp(4 * static_cast<int>(polling_.elapsed()), pollMs, 10 * pollMs));
   });
   connect(&watching_, &LatestJob::failed, this, [this](const std::exception_ptr& error) {
-    if (document_.opening().series && !std::exchange(stale_, true)) document_.reportFailure(error);
+    if (document_.state().series && !std::exchange(stale_, true)) document_.reportFailure(error);
   });
   connect(&document, &Document::opened, this, [this] {
-    const Opening& opening = document_.opening();
-    const bool isChosen = opening.series && opening.step != opening.series->timeline.deciding;
-    chosen_ = isChosen ? opening.series->timeline.steps[opening.step].name : "";
+    const DocumentState& state = document_.state();
+    const bool isChosen = state.series && state.step != state.series->timeline.deciding;
+    chosen_ = isChosen ? state.series->timeline.steps[state.step].name : "";
     stale_ = false;
     watching_.cancel();
   });
@@ -39,24 +39,24 @@ SeriesModel::SeriesModel(Document& document) : document_(document) {
 }
 
 std::size_t SeriesModel::shownStep() const {
-  if (document_.opening().series) return document_.opening().step;
+  if (document_.state().series) return document_.state().step;
   const auto step = std::ranges::find(timeline_->steps, chosen_, &StepResult::name);
   return step != timeline_->steps.end() ? step - timeline_->steps.begin() : timeline_->deciding;
 }
 
 void SeriesModel::refresh() {
-  const SeriesPtr& series = document_.opening().series;
-  const StudyPtr& study = document_.judged();
+  const SeriesPtr& series = document_.state().series;
+  const ComparisonPtr& comparison = document_.judged();
   const Timeline* before = timeline_.get();
   std::shared_ptr<const Timeline> next;
   if (series) {
     next = {series, &series->timeline};
     if (!timer_.isActive() && !watching_.busy()) timer_.start(pollMs);
-  } else if (study && !study->timeline.steps.empty()) {
-    if (study != rounds_) chosen_.clear();
-    next = {study, &study->timeline};
+  } else if (comparison && !comparison->timeline.steps.empty()) {
+    if (comparison != rounds_) chosen_.clear();
+    next = {comparison, &comparison->timeline};
   }
-  rounds_ = next && !series ? study : nullptr;
+  rounds_ = next && !series ? comparison : nullptr;
   timeline_ = next;
   if (timeline_.get() != before) Q_EMIT timelineChanged();
   Q_EMIT stepChanged();
@@ -68,12 +68,12 @@ void SeriesModel::showStep(std::size_t step) {
   if (rounds_ && !document_.canShowRounds()) return;
   chosen_ = wanted.name;
   if (rounds_) {
-    Request shorter = document_.request();
+    ArrayRequest shorter = document_.request();
     shorter.experiment.iterations = static_cast<int>(step) + 1;
     document_.showRound(std::move(shorter));
     Q_EMIT stepChanged();
   } else {
-    document_.browse([step](Opening& opening) { loadStep(opening, step); });
+    document_.browse([step](DocumentState& state) { loadStep(state, step); });
   }
 }
 
@@ -92,8 +92,8 @@ void SeriesModel::follow() {
 }
 
 void SeriesModel::poll() {
-  const SeriesPtr known = document_.opening().series;
-  if (!known || known->kind != Study::Kind::folders) return;
+  const SeriesPtr known = document_.state().series;
+  if (!known || known->kind != Comparison::Kind::folders) return;
   polling_.start();
   watching_.start([this, known, isStale = stale_](const LatestJob::Context& context) {
     const auto isUnchanged = [](const Step& a, const Step& b) { return a == b; };
@@ -101,22 +101,22 @@ void SeriesModel::poll() {
       return;
     context.deliver([this, known, series = judgedSeries(*known->request, known, context.stop)] {
       // What the user has asked for meanwhile comes first, and the next poll finds these dumps again.
-      if (document_.opening().series == known && !document_.loading()) adopt(series);
+      if (document_.state().series == known && !document_.loading()) adopt(series);
     });
   });
 }
 
 void SeriesModel::adopt(const SeriesPtr& series) {
-  const Opening& opening = document_.opening();
+  const DocumentState& state = document_.state();
   const std::size_t step = placeOf(series->timeline, chosen_);
   const bool needsLoading =
       std::exchange(stale_, false) ||
-      !isSameQuestion(series->timeline.steps[step], opening.series->timeline.steps[opening.step]);
+      !isSameQuestion(series->timeline.steps[step], state.series->timeline.steps[state.step]);
   if (!needsLoading) {
     document_.updateSeries(series, step);
     return refresh();
   }
-  document_.browse([series, step](Opening& next) {
+  document_.browse([series, step](DocumentState& next) {
     next.series = series;
     loadStep(next, step);
   });

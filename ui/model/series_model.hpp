@@ -35,8 +35,8 @@ class SeriesModel : public QObject {
 
   Document& document_;
   std::shared_ptr<const Timeline> timeline_;
-  /// The study whose rounds `timeline_` holds.
-  StudyPtr rounds_;
+  /// The comparison whose rounds `timeline_` holds.
+  ComparisonPtr rounds_;
   /// The name of the step that the user last asked for.
   std::string chosen_;
   bool stale_ = false;

@@ -2,7 +2,7 @@
 
 #include <QSettings>
 
-#include "core/io/input_file.hpp"
+#include "core/formats/input_file.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -16,13 +16,13 @@ constexpr auto lastTimeKey = "lastOpen";
 Talk::Talk(Document& document) : document_(document) {}
 
 std::optional<std::size_t> Talk::current() const {
-  return position_ < views_.size() && shown_.lock() == document_.opening().display ? std::optional(position_)
-                                                                                   : std::nullopt;
+  return position_ < views_.size() && shown_.lock() == document_.state().display ? std::optional(position_)
+                                                                                 : std::nullopt;
 }
 
 void Talk::add(const std::string& caption) {
   document_.attempt([&] {
-    Bookmark bookmark = Bookmark::of(document_.opening());
+    Bookmark bookmark = Bookmark::of(document_.state());
     bookmark.caption = caption;
     position_ = std::min(position_ + 1, views_.size());
     views_.insert(views_.begin() + static_cast<Index>(position_), bookmark);
@@ -42,9 +42,9 @@ void Talk::restore(const Bookmark& bookmark) {
   shown_ = display;
   document_.open(
       [bookmark, display](const ShowEarly& /*showEarly*/) {
-        Opening opening = bookmark.restore();
-        opening.display = display;
-        return opening;
+        DocumentState state = bookmark.restore();
+        state.display = display;
+        return state;
       },
       Opened::viewOfTalk);
 }
@@ -67,10 +67,10 @@ void Talk::open(const std::string& path) {
 }
 
 void Talk::rememberForNextTime() const {
-  if (views_.empty() && !document_.opening().example.empty()) return;
+  if (views_.empty() && !document_.state().example.empty()) return;
   std::vector<Bookmark> all = views_;
   try {
-    all.push_back(Bookmark::of(document_.opening()));
+    all.push_back(Bookmark::of(document_.state()));
   } catch (const InputError&) {
     if (all.empty()) return;
     all.push_back(views_.front());

@@ -3,7 +3,7 @@
 #include <deque>
 #include <mutex>
 
-#include "core/measure/fit.hpp"
+#include "core/view/measure/fit.hpp"
 #include "core/view/volumes.hpp"
 
 namespace fftscope::ui {

@@ -1,4 +1,4 @@
-#include "core/io/source.hpp"
+#include "core/formats/source.hpp"
 #include "ui/model/scene_source.hpp"
 #include "ui/text.hpp"
 
@@ -129,14 +129,14 @@ std::vector<ShownVolume> shownVolumes(const SceneSource& source, const std::stop
 }  // namespace
 
 std::vector<Component> viewComponents(const Array& picture, bool anyIsComplex, const Content& content) {
-  if (picture.meaning().role(0) == AxisRole::colour)
-    return {picture.is_complex() || picture.meaning().domain == Domain::frequency ? Component::magnitude
-                                                                                  : Component::colour};
+  if (picture.metadata().role(0) == AxisRole::colour)
+    return {picture.is_complex() || picture.metadata().domain == Domain::frequency ? Component::magnitude
+                                                                                   : Component::colour};
   if (picture.is_complex()) return chosenComponents({Component::magnitude}, content);
   const auto chosen = content.components.find(Component::magnitude);
   const bool asksForMagnitude = !anyIsComplex && chosen != content.components.end() && chosen->second;
-  return {asksForMagnitude || picture.meaning().domain == Domain::frequency ? Component::magnitude
-                                                                            : Component::real};
+  return {asksForMagnitude || picture.metadata().domain == Domain::frequency ? Component::magnitude
+                                                                             : Component::real};
 }
 
 Scene viewScene(const SceneSource& source, const std::stop_token& stop) {

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "core/render/profiles.hpp"
-#include "core/render/viewport.hpp"
+#include "core/view/render/profiles.hpp"
+#include "core/view/render/viewport.hpp"
 
 namespace fftscope::ui {
 

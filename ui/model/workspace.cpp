@@ -1,6 +1,6 @@
 #include "ui/model/workspace.hpp"
 
-#include "core/experiment/single_transform.hpp"
+#include "core/run/single_transform.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -43,15 +43,15 @@ Workspace::Workspace() {
 }
 
 bool Workspace::measures() const {
-  return opening().mode == WindowMode::compare && content().arrangement == Arrangement::measure &&
-         resultsOf(opening().request).size() > 1;
+  return state().mode == WindowMode::compare && content().arrangement == Arrangement::measure &&
+         resultsOf(state().request).size() > 1;
 }
 
 void Workspace::switchMode(WindowMode mode) {
-  if (mode == opening().mode) return;
-  Display& display = *opening().display;
+  if (mode == state().mode) return;
+  Display& display = *state().display;
   const bool hasKspace = view().domain == Domain::frequency || !view().edits.empty();
-  if (mode == WindowMode::experiment && opening().request.sides.empty())
+  if (mode == WindowMode::experiment && state().request.sides.empty())
     display.content.arrangement = hasKspace ? Arrangement::explore : Arrangement::compare;
   display.content.playing.reset();
   display.content.components.clear();
@@ -60,7 +60,7 @@ void Workspace::switchMode(WindowMode mode) {
   if (!judges()) {
     slice.resize(view().axes.size());
     std::ranges::transform(view().axes, slice.begin(), &AxisChoice::position);
-  } else if (const Shape& shape = opening().viewing.data.shape();
+  } else if (const Shape& shape = state().viewing.data.shape();
              std::ranges::equal(slice, shape, std::less())) {
     changeView(
         [&](ViewSpec& spec) {
@@ -69,13 +69,13 @@ void Workspace::switchMode(WindowMode mode) {
         },
         Gesture::browse);
   }
-  document_.amend([mode](Opening& opening) { ui::switchMode(opening, mode); });
+  document_.amend([mode](DocumentState& state) { ui::switchMode(state, mode); });
   Q_EMIT contentChanged();
 }
 
 void Workspace::changeContent(const std::function<void(Content&)>& edit) {
   const Arrangement before = content().arrangement;
-  edit(opening().display->content);
+  edit(state().display->content);
   updatePreviewStages();
   Q_EMIT contentChanged();
   if (content().arrangement != before) Q_EMIT situationChanged();
@@ -83,7 +83,7 @@ void Workspace::changeContent(const std::function<void(Content&)>& edit) {
 }
 
 void Workspace::changeViewSettings(const std::function<void(ViewSettings&)>& edit) {
-  edit(opening().display->viewSettings);
+  edit(state().display->viewSettings);
   Q_EMIT viewSettingsChanged();
 }
 
@@ -92,7 +92,7 @@ void Workspace::changeView(const std::function<void(ViewSpec&)>& edit, Gesture g
 }
 
 const std::vector<Edit>& Workspace::edits() const {
-  return views() ? view().edits : opening().request.experiment.edits;
+  return views() ? view().edits : state().request.experiment.edits;
 }
 
 void Workspace::showKspaceAndImage() {
@@ -110,7 +110,7 @@ void Workspace::changeEdits(const std::function<void(std::vector<Edit>&)>& edit,
     changeViewSettings([](ViewSettings& viewSettings) { viewSettings.finding.reset(); });
   if (views()) return changeView([&](ViewSpec& spec) { edit(spec.edits); }, gesture);
   document_.change(
-      [&](Request& request) {
+      [&](ArrayRequest& request) {
         Experiment& experiment = request.experiment;
         if (experiment.operation == Operation::fft || experiment.operation > Operation::roundtrip)
           experiment = with_operation(experiment, Operation::roundtrip);
@@ -140,13 +140,13 @@ void Workspace::updatePreviewStages() {
 SceneSource Workspace::sceneSource() const {
   if (!document_.earlyView().data.empty()) return {.viewing = document_.earlyView()};
   if (judges()) return {content(), document_.shown()};
-  return {content(), nullptr, opening().viewing,
-          measures() ? resultsOf(opening().request) : std::vector<Result>(), cache_};
+  return {content(), nullptr, state().viewing,
+          measures() ? resultsOf(state().request) : std::vector<Result>(), cache_};
 }
 
 void Workspace::rebuild() {
   SceneSource source = sceneSource();
-  if (!source.study && source.viewing.data.empty()) return;
+  if (!source.comparison && source.viewing.data.empty()) return;
   building_.follow([this, source = std::move(source)](const LatestJob::Context& context) {
     context.deliver(
         [this, seeks = source.content.seeksWorst,
@@ -156,7 +156,7 @@ void Workspace::rebuild() {
 
 void Workspace::restoreLastGoodView(const std::exception_ptr& error) {
   const std::optional<Viewing> good = scene_->viewing;
-  if (!judges() && good && good->data.storage() == opening().viewing.data.storage() && good->spec != view()) {
+  if (!judges() && good && good->data.storage() == state().viewing.data.storage() && good->spec != view()) {
     changeContent([](Content& content) { content.playing.reset(); });
     changeView([&](ViewSpec& spec) { spec = good->spec; }, Gesture::browse);
   }
@@ -166,7 +166,7 @@ void Workspace::restoreLastGoodView(const std::exception_ptr& error) {
 void Workspace::playOn() {
   if (building_.busy() || judges() || !content().playing) return;
   const int axis = *content().playing;
-  const Shape& shape = opening().viewing.data.shape();
+  const Shape& shape = state().viewing.data.shape();
   if (axis >= 0 && axis < std::ssize(shape) && view().axes[axis].use == AxisUse::slider)
     return selectSlice(axis, (view().axes[axis].position + 1) % shape[axis]);
   if (axis != Content::scan || !view().shows_kspace_plane())
@@ -196,14 +196,14 @@ void Workspace::resetContrast() {
 }
 
 QString Workspace::obstacleToThreePlanes() const {
-  return views() && view().depth_axis(opening().viewing.data.shape())
+  return views() && view().depth_axis(state().viewing.data.shape())
              ? ""
              : tr("Three planes need View, a third axis with a slider, and no montage.");
 }
 
 void Workspace::adopt(const ScenePtr& scene, bool soughtWorst) {
-  Content& content = opening().display->content;
-  if (viewSettings().enlarged >= scene->tiles.size()) opening().display->viewSettings.enlarged.reset();
+  Content& content = state().display->content;
+  if (viewSettings().enlarged >= scene->tiles.size()) state().display->viewSettings.enlarged.reset();
   scene_ = scene;
   updatePreviewStages();
   Q_EMIT sceneChanged();
@@ -226,8 +226,8 @@ void Workspace::selectStage(Stage stage) {
 }
 
 void Workspace::stepStage(int steps) {
-  if (!scene_->study) return;
-  const std::vector<Stage> stages = stagesOf(*scene_->study);
+  if (!scene_->comparison) return;
+  const std::vector<Stage> stages = stagesOf(*scene_->comparison);
   const Index at = std::ranges::find(stages, content().stage.value_or(scene_->stage)) - stages.begin();
   if (!stages.empty()) selectStage(stages[std::clamp<Index>(at + steps, 0, std::ssize(stages) - 1)]);
 }
@@ -235,7 +235,7 @@ void Workspace::stepStage(int steps) {
 void Workspace::selectSlice(int axis, Index position) {
   lastMoved_ = axis;
   if (!judges()) {
-    const Index last = opening().viewing.data.shape().at(axis) - 1;
+    const Index last = state().viewing.data.shape().at(axis) - 1;
     return changeView(
         [&](ViewSpec& spec) { spec.axes[axis].position = std::clamp<Index>(position, 0, last); },
         Gesture::browse);
@@ -255,9 +255,9 @@ std::optional<int> Workspace::steppedAxis() const {
   if (!judges()) {
     axes = all_axes(static_cast<int>(view().axes.size()));
     std::erase_if(axes, [this](int axis) {
-      return view().axes[axis].use != AxisUse::slider || opening().viewing.data.shape()[axis] == 1;
+      return view().axes[axis].use != AxisUse::slider || state().viewing.data.shape()[axis] == 1;
     });
-  } else if (scene_->study && !scene_->columns.empty()) {
+  } else if (scene_->comparison && !scene_->columns.empty()) {
     axes = scene_->columns.front().frame.slice_axes();
   }
   if (axes.empty()) return std::nullopt;
@@ -297,11 +297,11 @@ void Workspace::toggleComponent(Component component, bool joins) {
 }
 
 void Workspace::toggleUndone() {
-  const StudyPtr& study = document_.judged();
-  if (!study || !study->undone || document_.stale()) return;
+  const ComparisonPtr& comparison = document_.judged();
+  if (!comparison || !comparison->undone || document_.stale()) return;
   changeContent([&](Content& content) {
     content.undone = !content.undone;
-    content.stage = study->deciding()->stage;
+    content.stage = comparison->deciding()->stage;
     content.arrangement = Arrangement::compare;
   });
 }
@@ -323,9 +323,9 @@ bool Workspace::dismiss() {
 }
 
 void Workspace::goToWorst() {
-  const StudyPtr& study = document_.judged();
+  const ComparisonPtr& comparison = document_.judged();
   changeContent([&](Content& content) {
-    if (study && study->first_mismatch()) content.stage = study->first_mismatch();
+    if (comparison && comparison->first_mismatch()) content.stage = comparison->first_mismatch();
     content.arrangement = Arrangement::compare;
     content.undone = false;
     content.seeksWorst = true;

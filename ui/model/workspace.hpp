@@ -14,18 +14,18 @@ class Workspace : public QObject {
 
   [[nodiscard]] Document& document() { return document_; }
   [[nodiscard]] SeriesModel& series() { return series_; }
-  [[nodiscard]] const Opening& opening() const { return document_.opening(); }
-  [[nodiscard]] const ViewSpec& view() const { return opening().viewing.spec; }
-  [[nodiscard]] const Content& content() const { return opening().display->content; }
-  [[nodiscard]] const ViewSettings& viewSettings() const { return opening().display->viewSettings; }
+  [[nodiscard]] const DocumentState& state() const { return document_.state(); }
+  [[nodiscard]] const ViewSpec& view() const { return state().viewing.spec; }
+  [[nodiscard]] const Content& content() const { return state().display->content; }
+  [[nodiscard]] const ViewSettings& viewSettings() const { return state().display->viewSettings; }
   /// Never null. The old one stays until a new one is ready.
   [[nodiscard]] const ScenePtr& scene() const { return scene_; }
   [[nodiscard]] SceneSource sceneSource() const;
   [[nodiscard]] bool busy() const { return document_.busy() || building_.busy(); }
 
-  [[nodiscard]] bool views() const { return opening().mode == WindowMode::view; }
+  [[nodiscard]] bool views() const { return state().mode == WindowMode::view; }
   [[nodiscard]] bool measures() const;
-  /// The pictures are a study's, under its verdict.
+  /// The pictures are a comparison's, under its verdict.
   [[nodiscard]] bool judges() const { return !views() && !measures(); }
 
   void switchMode(WindowMode mode);

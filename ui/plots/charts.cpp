@@ -1,6 +1,6 @@
 #include "ui/plots/charts.hpp"
 
-#include "core/series/timeline_chart.hpp"
+#include "core/report/timeline_chart.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
@@ -125,8 +125,8 @@ void drawTimeline(Plot& plot, const Timeline& timeline) {
     if (isDotted) graph->setLineStyle(QCPGraph::lsNone);
     if (curve.x.size() <= 40 || isDotted) graph->setScatterStyle({QCPScatterStyle::ssDisc, 4});
   }
-  for (const Curve& limit : chart.limits)
-    addLimit(plot, limit, &limit == chart.limits.data() ? QObject::tr("What rounding explains") : "");
+  for (const Curve& limit : chart.bounds)
+    addLimit(plot, limit, &limit == chart.bounds.data() ? QObject::tr("What rounding explains") : "");
   for (const auto& [first, last] : chart.gaps) {
     auto* band = new QCPItemRect(&plot);
     QColor colour = verdictColour(Verdict::inconclusive);
@@ -152,26 +152,26 @@ void drawTimeline(Plot& plot, const Timeline& timeline) {
   plot.replot(QCustomPlot::rpQueuedReplot);
 }
 
-void drawDrift(Plot& plot, const Study& study) {
-  if (!study.timeline.steps.empty()) drawTimeline(plot, study.timeline);
+void drawDrift(Plot& plot, const Comparison& comparison) {
+  if (!comparison.timeline.steps.empty()) drawTimeline(plot, comparison.timeline);
 }
 
-void drawRepeats(Plot& plot, const Study& study) {
+void drawRepeats(Plot& plot, const Comparison& comparison) {
   wipe(plot);
   for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) Plot::makeLinear(axis, Plot::Ticks::whole);
-  for (std::size_t run = 0; run < study.runs.size(); ++run) {
+  for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
     std::vector<double> wrong;
-    for (const auto& [stage, values] : study.runs[run].stages) {
+    for (const auto& [stage, values] : comparison.runs[run].stages) {
       wrong.resize(std::max<std::size_t>(wrong.size(), values.executions));
-      for (const Lapse& lapse : values.lapses) {
-        if (lapse.execution <= values.executions)
-          wrong[lapse.execution - 1] += static_cast<double>(lapse.count);
+      for (const RepeatFailure& failure : values.repeat_failures) {
+        if (failure.execution <= values.executions)
+          wrong[failure.execution - 1] += static_cast<double>(failure.count);
       }
     }
     std::vector<double> executions(wrong.size());
     std::iota(executions.begin(), executions.end(), 1);
     if (wrong.size() > 1)
-      addPoints(plot, {executions, wrong}, rowColour(static_cast<int>(run)), qs(study.names[run]),
+      addPoints(plot, {executions, wrong}, rowColour(static_cast<int>(run)), qs(comparison.names[run]),
                 run % 2 == 0 ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssCross);
   }
   showLegendBelow(plot);
@@ -187,16 +187,16 @@ void drawSweep(Plot& plot, const Sweep& sweep) {
   for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) axis->ticker()->setTickCount(7);
   std::array<Curve, 2> passing;
   Curve failing;
-  Curve limits;
+  Curve bounds;
   for (const SweepPoint& point : sweep.points) {
     if (!point.verdict) continue;
     Curve& curve =
         passes(*point.verdict) ? passing.at(static_cast<std::size_t>(*point.experiment.precision)) : failing;
-    for (Curve* each : {&curve, &limits}) each->x.push_back(static_cast<double>(element_count(point.sizes)));
+    for (Curve* each : {&curve, &bounds}) each->x.push_back(static_cast<double>(element_count(point.sizes)));
     curve.y.push_back(plottedError(point));
-    limits.y.push_back(point.limit > 0 ? point.limit : NAN);
+    bounds.y.push_back(point.limit > 0 ? point.limit : NAN);
   }
-  addPoints(plot, limits, Qt::gray, QObject::tr("Rounding limit"), QCPScatterStyle::ssPlus);
+  addPoints(plot, bounds, Qt::gray, QObject::tr("Rounding limit"), QCPScatterStyle::ssPlus);
   addPoints(plot, passing[0], rowColour(0), "float32", QCPScatterStyle::ssCircle);
   addPoints(plot, passing[1], rowColour(3), "float64", QCPScatterStyle::ssSquare);
   addPoints(plot, failing, verdictColour(Verdict::mismatch), QObject::tr("Failed"), QCPScatterStyle::ssCross);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/analysis/bench.hpp"
-#include "core/analysis/sweep.hpp"
-#include "core/series/timeline.hpp"
+#include "core/compare/series/timeline.hpp"
+#include "core/compare/sweep.hpp"
+#include "core/run/bench.hpp"
 #include "ui/plots/plot.hpp"
 
 /// Each replaces what a plot shows.
@@ -13,11 +13,11 @@ void drawErrors(Plot& plot, const std::optional<Assessment>& assessment);
 
 /// The difference at each step under what rounding explains, with the gaps and the first step that fails.
 void drawTimeline(Plot& plot, const Timeline& timeline);
-/// The same for the rounds of a study.
-void drawDrift(Plot& plot, const Study& study);
+/// The same for the rounds of a comparison.
+void drawDrift(Plot& plot, const Comparison& comparison);
 
 /// For each engine, how many elements each execution got wrong.
-void drawRepeats(Plot& plot, const Study& study);
+void drawRepeats(Plot& plot, const Comparison& comparison);
 
 /// Error against size, under the limit of each precision.
 void drawSweep(Plot& plot, const Sweep& sweep);

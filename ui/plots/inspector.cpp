@@ -1,7 +1,7 @@
 #include "ui/plots/inspector.hpp"
 
-#include "core/analysis/subjects.hpp"
-#include "core/analysis/wording.hpp"
+#include "core/report/subjects.hpp"
+#include "core/report/wording.hpp"
 #include "ui/plots/charts.hpp"
 #include "ui/plots/probe.hpp"
 #include "ui/text.hpp"
@@ -24,10 +24,10 @@ QString metricsHtml(const Scene& scene) {
                  tableRow(QObject::tr("Relative L2"), format_number(difference.relative_l2()));
   if (difference.one_sided > 0)
     rows += tableRow(QObject::tr("NaN or Inf (cyan)"), std::to_string(difference.one_sided));
-  const StageResult* result = scene.study->result_of(scene.stage);
-  const auto [a, b] = shown_runs(*scene.study);
+  const StageResult* result = scene.comparison->result_of(scene.stage);
+  const auto [a, b] = shown_runs(*scene.comparison);
   for (const std::size_t run : {a, b}) {
-    if (result == nullptr || !scene.study->has_reference() || run >= result->sides.size() ||
+    if (result == nullptr || !scene.comparison->has_reference() || run >= result->sides.size() ||
         !result->sides[run].assessment)
       continue;
     rows += tableRow(QObject::tr("%1 against the reference").arg(run == a ? "A" : "B"),
@@ -36,10 +36,10 @@ QString metricsHtml(const Scene& scene) {
   return "<table width=100%>" + rows + "</table>";
 }
 
-QString runsHtml(const Study& study) {
+QString runsHtml(const Comparison& comparison) {
   QString html;
-  for (const std::string& line : group_lines(study)) html += "<p>" + qs(line).toHtmlEscaped() + "</p>";
-  for (const Run& run : study.runs) {
+  for (const std::string& line : group_lines(comparison)) html += "<p>" + qs(line).toHtmlEscaped() + "</p>";
+  for (const Run& run : comparison.runs) {
     html += "<p><b>" + qs(run.title()).toHtmlEscaped() + "</b></p><table width=100%>" +
             tableRow(QObject::tr("source"), run.engine);
     if (run.origin != Run::Origin::file) {
@@ -51,22 +51,23 @@ QString runsHtml(const Study& study) {
     for (const auto& [key, value] : run.provenance) html += tableRow(qs(key), value);
     html += "</table>";
   }
-  for (const std::string& note : study.notes) html += "<p>" + qs(note).toHtmlEscaped() + "</p>";
+  for (const std::string& note : comparison.notes) html += "<p>" + qs(note).toHtmlEscaped() + "</p>";
   return html;
 }
 
 QString headerHtml(const Array& array) {
-  const Meaning& meaning = array.meaning();
+  const ArrayMetadata& metadata = array.metadata();
   const auto entry = [](const std::string& key, const std::string& value) {
     return "<b>" + qs(key).toHtmlEscaped() + "</b> " + qs(value).toHtmlEscaped() + "<br>";
   };
   QString html = entry("shape", format_shape(array.shape())) +
-                 entry("type", meaning.stored_as.empty() ? array.type().name() : meaning.stored_as);
-  for (const AxisLabel& label : meaning.labels) {
+                 entry("type", metadata.stored_as.empty() ? array.type().name() : metadata.stored_as);
+  for (const AxisLabel& label : metadata.labels) {
     if (label.spacing)
       html += entry(label.name + " spacing", format_number(*label.spacing, 6) + " " + label.unit);
   }
-  for (const auto& [key, value] : meaning.header ? *meaning.header : FileHeader()) html += entry(key, value);
+  for (const auto& [key, value] : metadata.header ? *metadata.header : FileHeader())
+    html += entry(key, value);
   return html;
 }
 
@@ -109,24 +110,24 @@ bool Inspector::busy() const { return probe_->busy(); }
 void Inspector::refresh() {
   const Scene& scene = *workspace_.scene();
   for (QWidget* widget : std::initializer_list<QWidget*>{heading_, metrics_, errors_})
-    widget->setVisible(scene.study != nullptr);
-  tabs_->setTabVisible(tabs_->indexOf(runs_), scene.study != nullptr);
-  tabs_->setTabVisible(tabs_->indexOf(header_), !scene.study);
-  if (scene.study) return refreshStudy(scene);
+    widget->setVisible(scene.comparison != nullptr);
+  tabs_->setTabVisible(tabs_->indexOf(runs_), scene.comparison != nullptr);
+  tabs_->setTabVisible(tabs_->indexOf(header_), !scene.comparison);
+  if (scene.comparison) return refreshComparison(scene);
   if (const Array& array = scene.viewing->data; described_.lock() != array.storage()) {
     described_ = array.storage();
     header_->setHtml(headerHtml(array));
   }
 }
 
-void Inspector::refreshStudy(const Scene& scene) {
-  const Study& study = *scene.study;
+void Inspector::refreshComparison(const Scene& scene) {
+  const Comparison& comparison = *scene.comparison;
   // While a slider moves, the last figures stay, greyed.
-  if (study.progress == Study::Progress::running && workspace_.document().judged()) return;
+  if (comparison.progress == Comparison::Progress::running && workspace_.document().judged()) return;
   metrics_->setText(scene.assessment ? metricsHtml(scene)
                                      : tr("This view has no pair of results to measure."));
   drawErrors(*errors_, scene.assessment);
-  runs_->setHtml(runsHtml(study));
+  runs_->setHtml(runsHtml(comparison));
 }
 
 }  // namespace fftscope::ui

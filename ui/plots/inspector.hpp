@@ -23,7 +23,7 @@ class Inspector : public QWidget {
 
  private:
   void refresh();
-  void refreshStudy(const Scene& scene);
+  void refreshComparison(const Scene& scene);
 
   Workspace& workspace_;
   QLabel* heading_;

@@ -1,7 +1,7 @@
 #include "ui/plots/measure_panel.hpp"
 
 #include "core/array/rearrange.hpp"
-#include "core/measure/ring_correlation.hpp"
+#include "core/view/measure/ring_correlation.hpp"
 #include "ui/figure/rulers.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/text.hpp"
@@ -114,9 +114,9 @@ QLayout* MeasurePanel::choices() {
 void MeasurePanel::refreshChoices() {
   setVisible(workspace_.measures());
   if (!workspace_.measures()) return lines_.clear();
-  const Viewing& viewing = workspace_.opening().viewing;
+  const Viewing& viewing = workspace_.state().viewing;
   const Content& content = workspace_.content();
-  const std::vector<Result> results = resultsOf(workspace_.opening().request);
+  const std::vector<Result> results = resultsOf(workspace_.state().request);
   if (!reference_->view()->isVisible()) {
     reference_->clear();
     for (const Result& result : results) reference_->addItem(qs(result.name));
@@ -125,7 +125,7 @@ void MeasurePanel::refreshChoices() {
   const bool isComplex =
       std::ranges::any_of(results, [](const Result& result) { return result.values.is_complex(); });
   QString heading = isComplex ? tr("Result (magnitude)") : tr("Result");
-  if (const std::size_t all = workspace_.opening().request.sides.size();
+  if (const std::size_t all = workspace_.state().request.sides.size();
       results.size() == mostMeasured && all > mostMeasured)
     heading += tr(", the first %1 of %2").arg(mostMeasured).arg(all);
   table_->horizontalHeaderItem(0)->setText(heading);

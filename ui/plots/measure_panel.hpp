@@ -4,7 +4,7 @@
 #include <QComboBox>
 #include <QTableWidget>
 
-#include "core/measure/similarity.hpp"
+#include "core/view/measure/similarity.hpp"
 #include "ui/model/workspace.hpp"
 
 namespace fftscope::ui {

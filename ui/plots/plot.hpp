@@ -2,7 +2,7 @@
 
 #include <qcustomplot.h>
 
-#include "core/render/profiles.hpp"
+#include "core/view/render/profiles.hpp"
 
 namespace fftscope::ui {
 

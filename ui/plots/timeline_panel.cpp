@@ -1,6 +1,6 @@
 #include "ui/plots/timeline_panel.hpp"
 
-#include "core/series/series_wording.hpp"
+#include "core/report/series_wording.hpp"
 #include "ui/plots/charts.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
@@ -69,7 +69,7 @@ void TimelinePanel::markStep() {
   step_->setText(stepText(*timeline, place));
   follow_->setText(
       passes(timeline->deciding_step().verdict)
-          ? (workspace_.opening().series && workspace_.opening().series->kind == Study::Kind::recordings
+          ? (workspace_.state().series && workspace_.state().series->kind == Comparison::Kind::recordings
                  ? tr("Go to the deciding call")
                  : tr("Go to the newest"))
           : tr("Go to the first that fails"));

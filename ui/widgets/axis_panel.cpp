@@ -1,6 +1,6 @@
 #include "ui/widgets/axis_panel.hpp"
 
-#include "core/io/source.hpp"
+#include "core/formats/source.hpp"
 #include "ui/text.hpp"
 #include "ui/widgets/axis_row.hpp"
 
@@ -89,7 +89,7 @@ QLayout* AxisPanel::searchButtons(Finder& finder) {
 }
 
 void AxisPanel::refresh() {
-  const Viewing& viewing = workspace_.opening().viewing;
+  const Viewing& viewing = workspace_.state().viewing;
   const ViewSpec& spec = viewing.spec;
   if (workspace_.judges()) return;
   name_->setText(qs(short_name(viewing.source)));
@@ -109,7 +109,7 @@ void AxisPanel::refresh() {
 }
 
 void AxisPanel::refreshButtons() {
-  const Viewing& viewing = workspace_.opening().viewing;
+  const Viewing& viewing = workspace_.state().viewing;
   const ViewSpec& spec = viewing.spec;
   const QString obstacle = workspace_.obstacleToThreePlanes();
   planes_->setChecked(spec.three_planes && obstacle.isEmpty());

@@ -39,7 +39,7 @@ AxisRow::AxisRow(Workspace& workspace, int axis, QGridLayout& grid)
   grid.addWidget(sliderRow_, 2 * axis + 1, 0, 1, column);
 
   connect(use_, &QComboBox::activated, this, [this](int index) {
-    const Shape shape = workspace_.opening().viewing.data.shape();
+    const Shape shape = workspace_.state().viewing.data.shape();
     workspace_.changeView([&](ViewSpec& spec) { spec.assign(axis_, static_cast<AxisUse>(index), shape); });
   });
   connect(fourier_, &QToolButton::clicked, this,
@@ -69,7 +69,7 @@ void AxisRow::addRoleMenu() {
 }
 
 QString AxisRow::obstacleTo(AxisUse use) const {
-  const Viewing& viewing = workspace_.opening().viewing;
+  const Viewing& viewing = workspace_.state().viewing;
   ViewSpec trial = viewing.spec;
   trial.assign(axis_, use, viewing.data.shape());
   if (trial.axes[axis_].use != use) return tr("A picture needs one horizontal axis.");
@@ -78,7 +78,7 @@ QString AxisRow::obstacleTo(AxisUse use) const {
 }
 
 void AxisRow::refresh() {
-  const Viewing& viewing = workspace_.opening().viewing;
+  const Viewing& viewing = workspace_.state().viewing;
   const ViewSpec& spec = viewing.spec;
   const bool exists = axis_ < std::ssize(spec.axes) && viewing.data.shape()[axis_] > 1;
   for (QWidget* widget : std::initializer_list<QWidget*>{name_, use_, fourier_, flip_})

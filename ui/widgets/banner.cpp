@@ -3,7 +3,7 @@
 #include <QBoxLayout>
 #include <QPainter>
 
-#include "core/analysis/wording.hpp"
+#include "core/report/wording.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
@@ -17,47 +17,48 @@ QPushButton* bannerButton(const QString& name, const QString& text) {
   return button;
 }
 
-QString verdictHtml(const Study& study) {
+QString verdictHtml(const Comparison& comparison) {
   const auto html = [](const std::string& text) { return qs(text).toHtmlEscaped(); };
-  QString text = "<b>" + html(headline(study)) + "</b> ";
+  QString text = "<b>" + html(headline(comparison)) + "</b> ";
   // A cause says more than the figures, but not what became of the input, the blame or the other steps.
-  const bool hasCause = !study.causes.empty() && study.causes.front().kind != CauseKind::unknown;
-  if (!hasCause || !study.all_left_out().empty() || !study.timeline.steps.empty() ||
-      (study.has_reference() && study.at_fault().empty()))
-    text += html(explanation(study)) + " ";
+  const bool hasCause = !comparison.causes.empty() && comparison.causes.front().kind != CauseKind::unknown;
+  if (!hasCause || !comparison.all_left_out().empty() || !comparison.timeline.steps.empty() ||
+      (comparison.has_reference() && comparison.at_fault().empty()))
+    text += html(explanation(comparison)) + " ";
   // Many runs can each have a cause, and the report lists them all.
-  const std::vector<std::string> found = findings(study.causes);
+  const std::vector<std::string> found = findings(comparison.causes);
   for (std::size_t i = 0; i < std::min<std::size_t>(2, found.size()); ++i)
-    text += "<b>" + html(study.causes[i].name) + ":</b> " + html(found[i]) + " ";
-  if (!study.causes.empty()) text += "<i>" + html(study.causes.front().advice) + "</i> ";
-  if (const auto groups = group_lines(study); study.odd_one_out()) text += html(groups.back()) + " ";
+    text += "<b>" + html(comparison.causes[i].name) + ":</b> " + html(found[i]) + " ";
+  if (!comparison.causes.empty()) text += "<i>" + html(comparison.causes.front().advice) + "</i> ";
+  if (const auto groups = group_lines(comparison); comparison.odd_one_out())
+    text += html(groups.back()) + " ";
   // The notes on engines are about their environments, and are kept for the inspector.
-  const bool hasFiles = study.kind != Study::Kind::arrays ||
-                        std::ranges::count(study.runs, Run::Origin::file, &Run::origin) > 0;
-  for (const std::string& remark : hasFiles ? remarks(study) : std::vector<std::string>())
+  const bool hasFiles = comparison.kind != Comparison::Kind::arrays ||
+                        std::ranges::count(comparison.runs, Run::Origin::file, &Run::origin) > 0;
+  for (const std::string& remark : hasFiles ? remarks(comparison) : std::vector<std::string>())
     text += html(remark) + " ";
   return text;
 }
 
 /// What was inferred, and the conventions that nearly fit, each as a link that changes or accepts it.
-QString assumptionsHtml(const Study& study) {
+QString assumptionsHtml(const Comparison& comparison) {
   const auto link = [](const std::string& target, const QString& text) {
     return "<a href='" + qs(target).toHtmlEscaped() + "'>" + text.toHtmlEscaped() + "</a>";
   };
-  QString html = qs(assumptions(study)).toHtmlEscaped();
-  for (const std::string& option : study.assumed)
+  QString html = qs(assumptions(comparison)).toHtmlEscaped();
+  for (const std::string& option : comparison.assumed)
     html.replace(qs(option).toHtmlEscaped(), link(split(option, ' ').front(), qs(option)));
-  for (const CauseKind kind : study.nearly) {
-    if (std::ranges::count(conventions(), kind) > 0 && std::ranges::count(study.acceptable, kind) == 0)
+  for (const CauseKind kind : comparison.nearly) {
+    if (std::ranges::count(conventions(), kind) > 0 && std::ranges::count(comparison.acceptable, kind) == 0)
       html += " " + link(name_of(kind), QObject::tr("Accept %1, and judge the rest.").arg(qs(name_of(kind))));
   }
   return html;
 }
 
 /// Whether accepting the causes would be news, and could clear them.
-bool offersAcceptance(const Study& study, const Request& request) {
-  return judgesFiles(request) && !study.causes.empty() &&
-         std::ranges::all_of(study.causes, [&](const Cause& cause) {
+bool offersAcceptance(const Comparison& comparison, const ArrayRequest& request) {
+  return judgesFiles(request) && !comparison.causes.empty() &&
+         std::ranges::all_of(comparison.causes, [&](const Cause& cause) {
            return cause.could_be_accepted && std::ranges::count(request.accepted, cause.kind) == 0;
          });
 }
@@ -114,14 +115,14 @@ Banner::Banner(Workspace& workspace)
   Document& document = workspace.document();
   connect(undo_, &QPushButton::clicked, &workspace, &Workspace::toggleUndone);
   connect(accept_, &QPushButton::clicked, this, [&document] {
-    document.change([study = document.judged()](Request& request) {
-      for (const Cause& cause : study->causes) request.accepted.push_back(cause.kind);
+    document.change([comparison = document.judged()](ArrayRequest& request) {
+      for (const Cause& cause : comparison->causes) request.accepted.push_back(cause.kind);
     });
   });
   connect(worst_, &QPushButton::clicked, &workspace, &Workspace::goToWorst);
   connect(rerun_, &QPushButton::clicked, &document, &Document::runAgain);
   connect(offer_, &QPushButton::clicked, this, [this, &document] {
-    if (const auto offer = document.opening().offer) Q_EMIT offerTaken(offer->toOpen);
+    if (const auto offer = document.state().offer) Q_EMIT offerTaken(offer->toOpen);
   });
   connect(&document, &Document::stateChanged, this, &Banner::refresh);
   connect(&workspace, &Workspace::contentChanged, this, &Banner::refresh);
@@ -130,20 +131,21 @@ Banner::Banner(Workspace& workspace)
 
 void Banner::follow(const QString& link) {
   if (link.startsWith("--")) return Q_EMIT optionWanted(link);
-  workspace_.document().change(
-      [&](Request& request) { request.accepted.push_back(conventions_named(link.toStdString()).front()); });
+  workspace_.document().change([&](ArrayRequest& request) {
+    request.accepted.push_back(conventions_named(link.toStdString()).front());
+  });
 }
 
 void Banner::refreshNotice() {
   const Document& document = workspace_.document();
   QString error = document.error();
   if (error.isEmpty() && document.judged() && !document.stale()) error = qs(document.judged()->error());
-  notice_->setText(error.isEmpty() ? qs(document.opening().caption) : "⚠ " + error);
+  notice_->setText(error.isEmpty() ? qs(document.state().caption) : "⚠ " + error);
   notice_->setVisible(!notice_->text().isEmpty());
   QPalette colours;
   if (!error.isEmpty()) colours.setColor(QPalette::WindowText, verdictColour(Verdict::mismatch));
   notice_->setPalette(colours);
-  const auto& offer = document.opening().offer;
+  const auto& offer = document.state().offer;
   offer_->setVisible(offer && error.isEmpty());
   if (offer) offer_->setText(qs(offer->label));
 }
@@ -155,26 +157,26 @@ void Banner::refresh() {
                      !document.request().sides.empty());
   setVisible(!plate_->isHidden() || !notice_->isHidden());
   if (plate_->isHidden()) return update();
-  const StudyPtr& study = document.judged();
-  const bool current = study && !document.stale();
-  const bool searching = current && study->progress == Study::Progress::judged;
+  const ComparisonPtr& comparison = document.judged();
+  const bool current = comparison && !document.stale();
+  const bool searching = current && comparison->progress == Comparison::Progress::judged;
   QString text = document.busy() ? tr("<b>Working on the verdict…</b>") : tr("<b>No verdict yet.</b>");
   // The verdict of a series stands while the user moves from step to step.
-  const SeriesPtr& series = document.opening().series;
-  const bool hasVerdict = series || study;
+  const SeriesPtr& series = document.state().series;
+  const bool hasVerdict = series || comparison;
   const bool stands = series ? !workspace_.series().stale() : current;
-  if (hasVerdict) text = verdictHtml(series ? *series : *study);
+  if (hasVerdict) text = verdictHtml(series ? *series : *comparison);
   if (hasVerdict && !stands) text.replace(0, text.indexOf("</b>") + 4, tr("<b>Stale:</b>"));
   if (searching && !series)
     text += document.busy() ? tr("Looking for the cause…") : tr("The search for the cause was cancelled.");
   sentence_->setText(text);
-  assumed_->setText(current ? assumptionsHtml(*study) : "");
+  assumed_->setText(current ? assumptionsHtml(*comparison) : "");
   assumed_->setVisible(!assumed_->text().isEmpty());
   sentence_->setEnabled(stands || !hasVerdict);
   sentence_->setMinimumHeight(2 * fontMetrics().lineSpacing());
 
   std::optional<Verdict> verdict;
-  if (stands) verdict = (series ? series : study)->verdict();
+  if (stands) verdict = (series ? series : comparison)->verdict();
   colour_ = verdict ? verdictColour(*verdict) : QColor(0x808893);
   symbol_->setText(verdict ? verdictSymbol(*verdict) : "…");
   QFont large = font();
@@ -185,12 +187,12 @@ void Banner::refresh() {
   colours.setColor(QPalette::WindowText, colour_);
   symbol_->setPalette(colours);
 
-  undo_->setVisible(current && study->undone &&
-                    std::ranges::count(study->causes, CauseKind::not_written, &Cause::kind) == 0);
-  accept_->setVisible(current && offersAcceptance(*study, document.request()));
+  undo_->setVisible(current && comparison->undone &&
+                    std::ranges::count(comparison->causes, CauseKind::not_written, &Cause::kind) == 0);
+  accept_->setVisible(current && offersAcceptance(*comparison, document.request()));
   undo_->setChecked(workspace_.content().undone);
-  worst_->setVisible(current && !passes(study->verdict()) && study->deciding() != nullptr &&
-                     study->deciding()->pair.assessment);
+  worst_->setVisible(current && !passes(comparison->verdict()) && comparison->deciding() != nullptr &&
+                     comparison->deciding()->pair.assessment);
   rerun_->setVisible(!document.busy() && (document.stale() || searching));
   update();
 }

@@ -41,7 +41,7 @@ ControlPanel::ControlPanel(Workspace& workspace, Finder& finder)
 }
 
 void ControlPanel::refresh() {
-  const Request& request = workspace_.opening().request;
+  const ArrayRequest& request = workspace_.state().request;
   const bool views = workspace_.views();
   const bool edits =
       views || (workspace_.judges() && !judgesFiles(request) && !request.operands.input.empty());
@@ -56,7 +56,7 @@ void ControlPanel::refresh() {
 bool ControlPanel::nudge(int direction) {
   if (workspace_.measures()) return false;
   if (tools_->nudge(direction)) return true;
-  if (workspace_.views() || workspace_.opening().request.experiment.operation != Operation::convolve)
+  if (workspace_.views() || workspace_.state().request.experiment.operation != Operation::convolve)
     return false;
   form_->nudgeKernel(direction);
   return true;

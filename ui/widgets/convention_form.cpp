@@ -2,7 +2,7 @@
 
 #include <QMenu>
 
-#include "core/experiment/single_transform.hpp"
+#include "core/run/single_transform.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -62,7 +62,7 @@ QComboBox* ConventionForm::addChoice(const QString& name, const QString& label,
   box->addItems(QStringList{""} + values);
   form_->addRow(label, box);
   connect(box, &QComboBox::activated, this, [this, part](int index) {
-    document_.change([&](Request& request) {
+    document_.change([&](ArrayRequest& request) {
       request.experiment.*part = index > 0 ? std::optional(static_cast<Enum>(index - 1)) : std::nullopt;
     });
   });
@@ -78,7 +78,7 @@ void ConventionForm::addAcceptMenu() {
   auto* menu = new QMenu(accept_);
   for (const CauseKind kind : conventions()) {
     QAction* action = menu->addAction(qs(name_of(kind)), this, [this, kind] {
-      document_.change([kind](Request& request) {
+      document_.change([kind](ArrayRequest& request) {
         if (std::erase(request.accepted, kind) == 0) request.accepted.push_back(kind);
       });
     });
@@ -103,7 +103,7 @@ void ConventionForm::takeSize() {
     const Shape lengths = size_->text().trimmed().isEmpty()
                               ? Shape()
                               : parse_shape(size_->text().replace(',', 'x').toStdString());
-    document_.change([&](Request& request) { request.experiment.lengths = lengths; });
+    document_.change([&](ArrayRequest& request) { request.experiment.lengths = lengths; });
   } catch (const InputError& error) {
     document_.report(qs(error.what()));
   }
@@ -111,7 +111,7 @@ void ConventionForm::takeSize() {
 }
 
 void ConventionForm::refresh() {
-  const Request& request = document_.request();
+  const ArrayRequest& request = document_.request();
   const Experiment& experiment = request.experiment;
   const bool hasInput = !request.operands.input.empty();
   const bool mayBeOneTransform =

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/experiment/kernels.hpp"
-#include "core/experiment/single_transform.hpp"
-#include "core/io/source.hpp"
+#include "core/formats/source.hpp"
+#include "core/run/kernels.hpp"
+#include "core/run/single_transform.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -118,7 +118,7 @@ QComboBox* ExperimentForm::addChoice(const QString& name, const QString& label, 
   box->addItems(items);
   form_->addRow(label, box);
   connect(box, &QComboBox::activated, this, [this, apply](int index) {
-    document_.change([&](Request& request) { apply(request.experiment, index); });
+    document_.change([&](ArrayRequest& request) { apply(request.experiment, index); });
   });
   return box;
 }
@@ -129,7 +129,7 @@ QCheckBox* ExperimentForm::addSwitch(const QString& name, const QString& label,
   box->setObjectName(name);
   box->setFocusPolicy(Qt::TabFocus);
   connect(box, &QCheckBox::clicked, this, [this, apply](bool on) {
-    document_.change([&](Request& request) { apply(request.experiment, on); });
+    document_.change([&](ArrayRequest& request) { apply(request.experiment, on); });
   });
   return box;
 }
@@ -141,7 +141,7 @@ void ExperimentForm::chooseKernel(int index) {
       Q_EMIT kernelFileWanted(index == namedKernels ? Domain::space : Domain::frequency);
     return;
   }
-  document_.change([&](Request& request) {
+  document_.change([&](ArrayRequest& request) {
     request.experiment.kernel = name_of(static_cast<KernelKind>(index));
     request.operands.kernel = {};
     if (NamedKernel::parse(request.experiment.kernel)->domain() == Domain::frequency)
@@ -158,7 +158,7 @@ void ExperimentForm::setKernelArgument(std::size_t which, double value) {
   if (kernel->kind() == KernelKind::bandpass && arguments[0] >= arguments[1])
     arguments[1 - which] = value + (which == 0 ? 0.005 : -0.005);
   document_.change(
-      [&](Request& request) {
+      [&](ArrayRequest& request) {
         request.experiment.kernel =
             fmt::format("{}:{:g}", name_of(kernel->kind()), fmt::join(arguments, ","));
         request.operands.kernel = {};
@@ -171,7 +171,7 @@ void ExperimentForm::nudgeKernel(int direction) {
 }
 
 void ExperimentForm::refresh() {
-  const Request& request = document_.request();
+  const ArrayRequest& request = document_.request();
   const Experiment& experiment = request.experiment;
   const bool hasInput = !request.operands.input.empty();
   const QString name = qs(short_name(experiment.input)).section("::", 0, 0).remove("pattern:");
@@ -195,7 +195,7 @@ void ExperimentForm::refresh() {
 
 /// Files can have been made in more ways than the engines offer.
 void ExperimentForm::refreshChoices() {
-  const Request& request = document_.request();
+  const ArrayRequest& request = document_.request();
   const Experiment& experiment = request.experiment;
   const bool offersAll = judgesFiles(request);
   operation_->clear();
@@ -221,7 +221,7 @@ void ExperimentForm::refreshChoices() {
 }
 
 void ExperimentForm::refreshKernel() {
-  const Request& request = document_.request();
+  const ArrayRequest& request = document_.request();
   const bool convolves =
       !request.operands.input.empty() && request.experiment.operation == Operation::convolve;
   const auto kernel = namedKernelOf(request.experiment);
@@ -244,7 +244,7 @@ void ExperimentForm::refreshKernel() {
 }
 
 void ExperimentForm::refreshAxes() {
-  const Request& request = document_.request();
+  const ArrayRequest& request = document_.request();
   int rank = request.operands.input.rank();
   for (const Side& side : request.sides) {
     const Run* run = std::get_if<Run>(&side);

@@ -21,7 +21,7 @@ HintBar::HintBar(Workspace& workspace, Finder& finder)
   connect(erase_, &QToolButton::clicked, &finder, &Finder::eraseFinding);
   connect(notKspace_, &QToolButton::clicked, this, [this] { setDomain(workspace_, Domain::space); });
   connect(notRole_, &QToolButton::clicked, this,
-          [this] { setRole(workspace_, *workspace_.opening().viewing.guessed_axis, AxisRole::none); });
+          [this] { setRole(workspace_, *workspace_.state().viewing.guessed_axis, AxisRole::none); });
   connect(&workspace.document(), &Document::viewingChanged, this, &HintBar::refresh);
   connect(&workspace, &Workspace::situationChanged, this, &HintBar::refresh);
   connect(&workspace, &Workspace::viewSettingsChanged, this, &HintBar::refresh);
@@ -29,7 +29,7 @@ HintBar::HintBar(Workspace& workspace, Finder& finder)
 }
 
 void HintBar::refresh() {
-  const Viewing& viewing = workspace_.opening().viewing;
+  const Viewing& viewing = workspace_.state().viewing;
   const auto& finding = workspace_.viewSettings().finding;
   // Once the user has edited k-space, they have taken the guess for right.
   const bool tellsGuesses = !finding && !viewing.spec.alters_kspace();

@@ -48,7 +48,7 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
     setEdit(EditKind::hann, on ? std::optional(0.0) : std::nullopt, Gesture::click);
   });
   connect(hermitian_, &QCheckBox::clicked, this, [&document](bool on) {
-    document.change([on](Request& request) {
+    document.change([on](ArrayRequest& request) {
       request.experiment.symmetry = on ? Symmetry::hermitian : Symmetry::free;
       request.experiment.transform.reset();
     });
@@ -114,7 +114,7 @@ void KspaceTools::addTools() {
 }
 
 QStringList KspaceTools::axisNames() const {
-  const Viewing& viewing = workspace_.opening().viewing;
+  const Viewing& viewing = workspace_.state().viewing;
   const ViewSpec& spec = viewing.spec;
   QStringList names;
   for (int axis = 0; workspace_.views() && axis < std::ssize(spec.axes); ++axis) {
@@ -123,9 +123,9 @@ QStringList KspaceTools::axisNames() const {
     if (spec.fourier_axes().empty() ? spec.axes[axis].use <= AxisUse::vertical : spec.axes[axis].fourier)
       names << qs(axis_label(viewing.data, transformed, axis, spec.domain == Domain::space).name);
   }
-  const StudyPtr& study = workspace_.document().shown();
-  if (!workspace_.views() && study && study->problem)
-    names = QStringList{"kz", "ky", "kx"}.last(std::min<Index>(3, std::ssize(study->problem->sizes)));
+  const ComparisonPtr& comparison = workspace_.document().shown();
+  if (!workspace_.views() && comparison && comparison->problem)
+    names = QStringList{"kz", "ky", "kx"}.last(std::min<Index>(3, std::ssize(comparison->problem->sizes)));
   return names;
 }
 

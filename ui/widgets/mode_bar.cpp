@@ -30,15 +30,15 @@ ModeBar::ModeBar(Workspace& workspace)
 void ModeBar::choose(WindowMode mode) {
   refresh();
   if (!buttons_[mode]->isEnabled()) return Q_EMIT workspace_.told(buttons_[mode]->toolTip());
-  if (mode == WindowMode::compare && !hasComparison(workspace_.opening())) return Q_EMIT resultsWanted();
+  if (mode == WindowMode::compare && !hasComparison(workspace_.state())) return Q_EMIT resultsWanted();
   workspace_.switchMode(mode);
 }
 
 void ModeBar::refresh() {
-  const Opening& opening = workspace_.opening();
+  const DocumentState& state = workspace_.state();
   for (const auto& [mode, button] : buttons_) {
-    button->setChecked(mode == opening.mode);
-    setObstacle(*button, opening.viewing.data.empty() && mode != opening.mode
+    button->setChecked(mode == state.mode);
+    setObstacle(*button, state.viewing.data.empty() && mode != state.mode
                              ? tr("There are no values to show: open a file.")
                              : "");
   }
@@ -71,7 +71,7 @@ CompareSwitch::CompareSwitch(Workspace& workspace)
 
 void CompareSwitch::refresh() {
   const Document& document = workspace_.document();
-  const bool agree = document.judged() && !document.stale() && !document.opening().series &&
+  const bool agree = document.judged() && !document.stale() && !document.state().series &&
                      passes(document.judged()->verdict());
   verdict_->setText(agree ? tr("Verdict %1").arg(verdictSymbol(document.judged()->verdict()))
                           : tr("Verdict"));

@@ -2,7 +2,7 @@
 
 #include <QHBoxLayout>
 
-#include "core/io/source.hpp"
+#include "core/formats/source.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -19,11 +19,11 @@ ReferenceChooser::ReferenceChooser(Document& document) {
   row->addWidget(drop);
   connect(choose, &QToolButton::clicked, this, &ReferenceChooser::wanted);
   connect(drop, &QToolButton::clicked, this,
-          [&document] { document.amend([](Opening& opening) { setReference(opening, {}); }); });
+          [&document] { document.amend([](DocumentState& state) { setReference(state, {}); }); });
   connect(&document, &Document::requestChanged, this, [=, &document] {
-    const Opening& opening = document.opening();
+    const DocumentState& state = document.state();
     const std::string& source =
-        opening.series ? opening.series->request->reference.name : opening.request.reference.source;
+        state.series ? state.series->request->reference.name : state.request.reference.source;
     choose->setText(source.empty() ? tr("Add a reference…")
                                    : tr("Reference: %1").arg(escapedMnemonics(qs(short_name(source)))));
     drop->setVisible(!source.empty());

@@ -3,8 +3,8 @@
 #include <QAbstractItemView>
 #include <QInputDialog>
 
-#include "core/analysis/subjects.hpp"
 #include "core/array/error.hpp"
+#include "core/report/subjects.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -27,9 +27,9 @@ SideChooser::SideChooser(Document& document, const EngineList& engines, int whic
 }
 
 std::size_t SideChooser::side(int which) const {
-  const StudyPtr& study = document_.judged();
-  if (!study || study->runs.size() != document_.request().sides.size()) return which;
-  return which == 0 ? shown_runs(*study).first : shown_runs(*study).second;
+  const ComparisonPtr& comparison = document_.judged();
+  if (!comparison || comparison->runs.size() != document_.request().sides.size()) return which;
+  return which == 0 ? shown_runs(*comparison).first : shown_runs(*comparison).second;
 }
 
 void SideChooser::add(const QString& label, std::function<void()> choose) {
@@ -38,7 +38,7 @@ void SideChooser::add(const QString& label, std::function<void()> choose) {
 }
 
 void SideChooser::setSide(const Side& chosen) {
-  document_.change([&](Request& request) {
+  document_.change([&](ArrayRequest& request) {
     std::vector<Side> pair{request.sides[std::min(side(1 - which_), request.sides.size() - 1)], chosen};
     if (which_ == 0) std::swap(pair[0], pair[1]);
     request.notes.clear();
@@ -69,7 +69,7 @@ void SideChooser::refresh() {
   if (view()->isVisible()) return;
   clear();
   choices_.clear();
-  const Request& request = document_.request();
+  const ArrayRequest& request = document_.request();
   if (side(which_) >= request.sides.size()) return;
   const Side& current = request.sides[side(which_)];
   QString title = qs(is_live(current) ? source_of(current) : std::get<Run>(current).title());

@@ -63,7 +63,8 @@ SliceBar::SliceBar(Workspace& workspace) : workspace_(workspace) {
 
 void SliceBar::refresh() {
   const Scene& scene = *workspace_.scene();
-  const Axes axes = scene.columns.empty() || !scene.study ? Axes() : scene.columns.front().frame.slice_axes();
+  const Axes axes =
+      scene.columns.empty() || !scene.comparison ? Axes() : scene.columns.front().frame.slice_axes();
   setVisible(!axes.empty());
   if (axes.empty()) return;
   const Column& column = scene.columns.front();
@@ -85,7 +86,7 @@ void SliceBar::refresh() {
     slider->setRange(0, static_cast<int>(std::min<Index>(length - 1, INT_MAX)));
     if (!slider->isSliderDown()) slider->setValue(static_cast<int>(column.slice[axis]));
     slider->setMark(scene.worst ? std::optional(static_cast<int>((*scene.worst)[axis])) : std::nullopt,
-                    verdictColour(scene.study ? scene.study->verdict() : Verdict::identical));
+                    verdictColour(scene.comparison ? scene.comparison->verdict() : Verdict::identical));
   }
   combine_->setVisible(combinable >= 0);
   combine_->setChecked(combines);

@@ -77,15 +77,16 @@ void StageStrip::refresh() {
   setVisible(workspace_.judges());
   if (!workspace_.judges()) return;
   const Document& document = workspace_.document();
-  const Study* study = document.judged() ? document.judged().get() : document.shown().get();
-  const std::vector<Stage> stages = study != nullptr ? stagesOf(*study) : std::vector<Stage>();
+  const Comparison* comparison = document.judged() ? document.judged().get() : document.shown().get();
+  const std::vector<Stage> stages = comparison != nullptr ? stagesOf(*comparison) : std::vector<Stage>();
   const Content& content = workspace_.content();
-  const bool hasProblem = study != nullptr && study->problem;
+  const bool hasProblem = comparison != nullptr && comparison->problem;
   const bool explores = content.arrangement == Arrangement::explore && hasProblem;
   for (const auto& [stage, button] : buttons_) {
-    const StageResult* result =
-        study != nullptr && !document.stale() && study->obstacle.empty() ? study->result_of(stage) : nullptr;
-    const bool isFirstWrong = result != nullptr && study->first_mismatch() == stage;
+    const StageResult* result = comparison != nullptr && !document.stale() && comparison->obstacle.empty()
+                                    ? comparison->result_of(stage)
+                                    : nullptr;
+    const bool isFirstWrong = result != nullptr && comparison->first_mismatch() == stage;
     button->setVisible(stages.size() > 1 && std::ranges::count(stages, stage) > 0);
     button->setText(qs(stageTitles.at(static_cast<std::size_t>(stage))) + " " +
                     (result != nullptr ? verdictSymbol(result->verdict()) : "·") +
@@ -112,11 +113,11 @@ void StageStrip::refreshExecutions() {
   const Scene& scene = *workspace_.scene();
   std::set<int> executions{1};
   bool hasPermuted = false;
-  for (const Run& run : scene.study ? std::span(scene.study->runs) : std::span<const Run>()) {
+  for (const Run& run : scene.comparison ? std::span(scene.comparison->runs) : std::span<const Run>()) {
     if (!run.stages.contains(scene.stage)) continue;
     hasPermuted |= !run.stages.at(scene.stage).permuted.empty();
-    for (const Lapse& lapse : run.stages.at(scene.stage).lapses) {
-      if (!lapse.values.empty()) executions.insert(lapse.execution);
+    for (const RepeatFailure& failure : run.stages.at(scene.stage).repeat_failures) {
+      if (!failure.values.empty()) executions.insert(failure.execution);
     }
   }
   permuted_->setVisible(hasPermuted);

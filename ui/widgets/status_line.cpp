@@ -1,6 +1,6 @@
 #include "ui/widgets/status_line.hpp"
 
-#include "core/analysis/wording.hpp"
+#include "core/report/wording.hpp"
 #include "ui/figure/rulers.hpp"
 #include "ui/text.hpp"
 
@@ -34,11 +34,11 @@ QString readoutOf(const Scene& scene, const ViewSettings& viewSettings) {
     parts << coordinateOf(map.montage, map.montage.position((*inData)[map.montage.axis]));
   const Subject& subject = column.subject;
   const Frame::Element element = frame.element_at(position);
-  if (scene.study)
+  if (scene.comparison)
     parts << (element.mirrored ? QObject::tr("mirrors ") : "") +
                  qs(format_position(unravel(element.flat, subject.a.shape())));
   const Complex a = frame.value_at(subject.a, position);
-  if (column.component == Component::colour && !scene.study) {
+  if (column.component == Component::colour && !scene.comparison) {
     for (const Plane& channel : column.a)
       parts << qs(format_number(
           channel.at(viewSettings.cursor->row, viewSettings.cursor->column) * column.values.unit, 7));

@@ -73,14 +73,14 @@ std::optional<Hypothesis> filtered(const Evidence& evidence, const Spectra& spec
     largest = std::max(largest, modulus(factor(i) - 1.0));
   }
   const bool may_be_sums =
-      !evidence.limits_are_certain() && largest <= long_sum_error(difference.size(), evidence.format);
+      !evidence.bounds_are_certain() && largest <= long_sum_error(difference.size(), evidence.format);
   if (witnesses < 6 || !(left < most_left * total) || !(roughness > rough * witnesses) || may_be_sums)
     return std::nullopt;
 
-  Meaning meaning{.domain = Domain::frequency, .transformed = spectra.grid.axes()};
+  ArrayMetadata metadata{.domain = Domain::frequency, .transformed = spectra.grid.axes()};
   const Array multiplier =
       Array::generate(evidence.shape(), complex128, factor)
-          .with_meaning(spectra.were_transformed ? meaning : evidence.expected.meaning());
+          .with_metadata(spectra.were_transformed ? metadata : evidence.expected.metadata());
   const Index worst = places.front();
   Hypothesis found = spectra.remade(
       evidence,

@@ -8,14 +8,14 @@ namespace fftscope::causes {
 namespace {
 
 /// The tail of magnified rounding has no such gap between the wrong elements and the rest.
-bool stand_apart(const Evidence& evidence, const Limits& limits, const std::vector<Index>& wrong) {
+bool stand_apart(const Evidence& evidence, const ErrorBounds& bounds, const std::vector<Index>& wrong) {
   constexpr double gap = 16;
   double least = HUGE_VAL;
   for (const Index i : wrong)
     least = std::min(
         least,
-        error_at(limits, evidence.expected, i, evidence.actual[i], evidence.actual.meaning()).excess());
-  return least >= gap || evidence.wrong_elements(limits.scaled(least / gap), std::ssize(wrong));
+        error_at(bounds, evidence.expected, i, evidence.actual[i], evidence.actual.metadata()).excess());
+  return least >= gap || evidence.wrong_elements(bounds.scaled(least / gap), std::ssize(wrong));
 }
 
 }  // namespace
@@ -28,12 +28,12 @@ Hypotheses few_wrong_elements(const Evidence& evidence) {
   const bool lost_peak = std::ranges::any_of(evidence.sample, [&](Index i) {
     return evidence.actual[i] == 0.0 && modulus(evidence.expected[i]) == evidence.expected_size.peak;
   });
-  const Limits& limits = lost_peak && evidence.expected_size.peak < 1e4 * evidence.actual_size.peak
-                             ? evidence.trusting
-                             : evidence.strict;
-  const auto wrong = evidence.wrong_elements(limits, few_elements(size));
+  const ErrorBounds& bounds = lost_peak && evidence.expected_size.peak < 1e4 * evidence.actual_size.peak
+                                  ? evidence.trusting
+                                  : evidence.strict;
+  const auto wrong = evidence.wrong_elements(bounds, few_elements(size));
   if (!wrong || wrong->empty() || evidence.may_be_magnified_rounding()) return {};
-  if (!evidence.limits_are_certain() && !stand_apart(evidence, limits, *wrong)) return {};
+  if (!evidence.bounds_are_certain() && !stand_apart(evidence, bounds, *wrong)) return {};
 
   std::vector<std::string> places;
   for (const Index i : std::span(*wrong).first(std::min(wrong->size(), most_listed)))
@@ -47,11 +47,11 @@ Hypotheses few_wrong_elements(const Evidence& evidence) {
                       wrong->size() > 1 ? "At the worst of these," : "There",
                       format_complex(evidence.actual[worst], 7), format_complex(evidence.expected[worst], 7)),
       .undo = without([elements = *wrong](Index i) { return std::ranges::binary_search(elements, i); }),
-      .limits = limits,
+      .bounds = bounds,
       .region = region_of(*wrong, evidence.shape()),
       .has_own_evidence = true};
   // The rest must be well within its limit, or these are merely the tail of a wider error.
-  for (Limit& limit : found.limits->each) limit.element *= 0.5;
+  for (ErrorBound& limit : found.bounds->each) limit.element *= 0.5;
   const Index last_stretch =
       evidence.expected.rank() > 1 ? std::min(evidence.shape().back(), size / 8) : size / 32;
   if (wrong->size() > 1 && wrong->front() >= size - last_stretch) {

@@ -3,7 +3,7 @@
 #include "core/array/spectrum.hpp"
 #include "core/diagnosis/hypothesis.hpp"
 #include "core/diagnosis/recompute.hpp"
-#include "core/experiment/defaults.hpp"
+#include "core/run/defaults.hpp"
 
 namespace fftscope::causes {
 

@@ -42,7 +42,7 @@ constexpr std::array scalar_types{scalar_type<float>("float32"),        scalar_t
                                   scalar_type<std::uint8_t>("uint8")};
 
 const ScalarType& stored_type(const Array& input) {
-  const auto* const named = std::ranges::find(scalar_types, input.meaning().stored_as, &ScalarType::name);
+  const auto* const named = std::ranges::find(scalar_types, input.metadata().stored_as, &ScalarType::name);
   return named != scalar_types.end() ? *named
                                      : scalar_types.at(input.type().precision == Precision::f32 ? 0 : 1);
 }
@@ -72,7 +72,7 @@ bool has_input_to_misread(const Evidence& evidence) {
 /// The result can be of any size, so the reference's bounds do not suit it.
 Hypothesis from_input(Evidence evidence, std::string detail, const Array& input) {
   const Problem misread(evidence.problem->experiment, {input, evidence.problem->operands.kernel});
-  evidence.limits.reset();
+  evidence.bounds.reset();
   return remade_as(evidence, std::move(detail), reference_stage(misread, Stage::output));
 }
 
@@ -147,7 +147,7 @@ Hypotheses one_long_transform(const Evidence& evidence) {
         fmt::format("{{B}} is one transform of all {} elements in a row, and {{A}} is transformed along {}.",
                     input.size(), format_axes(axes));
     Evidence own = evidence;
-    own.limits.reset();
+    own.bounds.reset();
     own.axes.clear();
     for (const Array& remade : {as_one(input), with_axes_reversed(as_one(with_axes_reversed(input)))}) {
       found.push_back(remade_as(own, detail, remade));

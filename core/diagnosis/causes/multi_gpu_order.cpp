@@ -107,7 +107,7 @@ void add_wrong_products(const Evidence& evidence, Hypotheses& found) {
 void add_wrong_inverses(const Evidence& evidence, Hypotheses& found) {
   const Array& expected = evidence.expected;
   if (!evidence.same_shape() || !evidence.actual.is_complex() || expected.rank() > 3 ||
-      expected.meaning().domain == Domain::frequency)
+      expected.metadata().domain == Domain::frequency)
     return;
   const auto spread = [](const Array& array, double l2) {
     double sum = 0;

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/diagnosis/spectra.hpp"
-#include "core/experiment/reference.hpp"
+#include "core/run/reference.hpp"
 
 /// The sides differ only at the highest frequency of an even length, which is its own negative.
 namespace fftscope::causes {
@@ -96,7 +96,7 @@ Hypotheses nyquist_bins_only(const Evidence& evidence) {
 }
 
 Hypotheses alternating_term(const Evidence& evidence) {
-  if (!evidence.same_shape() || evidence.expected.meaning().domain == Domain::frequency) return {};
+  if (!evidence.same_shape() || evidence.expected.metadata().domain == Domain::frequency) return {};
   Axes even = evidence.axes.empty() ? all_axes(evidence.expected.rank()) : evidence.axes;
   std::erase_if(even, [&](int axis) {
     return evidence.shape()[axis] % 2 == 1 || evidence.shape()[axis] < shortest_axis;

@@ -4,7 +4,7 @@
 #include "core/diagnosis/hypothesis.hpp"
 #include "core/diagnosis/recompute.hpp"
 #include "core/diagnosis/result_screen.hpp"
-#include "core/experiment/readings.hpp"
+#include "core/run/readings.hpp"
 #include "core/transform/exact_transform.hpp"
 #include "core/transform/kept.hpp"
 
@@ -53,7 +53,7 @@ void add_remade(const Evidence& evidence, const std::string& detail, const Array
   // Its batch members are not those of the expected array.
   Evidence own = evidence;
   own.axes = spec.axes;
-  own.limits.reset();
+  own.bounds.reset();
   found.push_back(remade_as(own, detail, remade));
 }
 

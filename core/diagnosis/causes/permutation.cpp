@@ -51,7 +51,7 @@ Hypotheses any_permutation(const Evidence& evidence) {
   if (!evidence.same_sizes() || evidence.expected_size.non_finite + evidence.actual_size.non_finite > 0)
     return {};
   const Index count = evidence.expected.size();
-  const bool printed = evidence.expected.meaning().printed || evidence.actual.meaning().printed;
+  const bool printed = evidence.expected.metadata().printed || evidence.actual.metadata().printed;
   const Complex sum = sum_of(evidence.expected);
   if (!printed &&
       modulus(sum_of(evidence.actual) - sum) > 1e-2 * evidence.expected_size.l2 + 1e-4 * modulus(sum))
@@ -61,7 +61,7 @@ Hypotheses any_permutation(const Evidence& evidence) {
     ArrayBuilder values = projected(sorted.at(side));
     throw_if_stopped(evidence.stop);
     std::sort(values.data<double>(), values.data<double>() + count);
-    sorted.at(side) = std::move(values).finish({.printed = sorted.at(side).meaning().printed});
+    sorted.at(side) = std::move(values).finish({.printed = sorted.at(side).metadata().printed});
   });
 
   // Two samples of one distribution also come close when sorted: to about 1/√N of their distance.
@@ -74,9 +74,9 @@ Hypotheses any_permutation(const Evidence& evidence) {
   return {{.detail = "{B} holds the values of {A} in another order.",
            .undo = [values = sorted[1]](const View& /*actual*/, Index i) { return values[i]; },
            .remade = remade,
-           .limits = Limits{{evidence.shape(), {}},
-                            {std::ranges::max(evidence.trusting.each, {}, &Limit::element)
-                                 .scaled(std::sqrt(evidence.trusting.each.size()))}}}};
+           .bounds = ErrorBounds{{evidence.shape(), {}},
+                                 {std::ranges::max(evidence.trusting.each, {}, &ErrorBound::element)
+                                      .scaled(std::sqrt(evidence.trusting.each.size()))}}}};
 }
 
 }  // namespace fftscope::causes

@@ -3,7 +3,7 @@
 #include "core/diagnosis/hypothesis.hpp"
 #include "core/diagnosis/recompute.hpp"
 #include "core/diagnosis/spectra.hpp"
-#include "core/experiment/reference.hpp"
+#include "core/run/reference.hpp"
 #include "core/transform/exact_transform.hpp"
 
 /// What a C2R transform does when its input is not what it needs.

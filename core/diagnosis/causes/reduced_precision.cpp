@@ -17,7 +17,7 @@ bool has_bounds_in_roundoffs(const Evidence& evidence) {
 /// The limits of a coarser format, without the margin that keeps a verdict from false alarms.
 Hypothesis computed_in(const Evidence& evidence, NumberFormat format, std::string detail) {
   return {.detail = std::move(detail),
-          .limits = evidence.trusting.scaled(std::ldexp(0.25, evidence.format.bits - format.bits))};
+          .bounds = evidence.trusting.scaled(std::ldexp(0.25, evidence.format.bits - format.bits))};
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include "core/array/spectrum.hpp"
 #include "core/diagnosis/hypothesis.hpp"
 #include "core/diagnosis/recompute.hpp"
-#include "core/experiment/single_transform.hpp"
+#include "core/run/single_transform.hpp"
 
 namespace fftscope::causes {
 namespace {

@@ -11,7 +11,7 @@ namespace {
 
 struct NotableFactor {
   double value;
-  std::string meaning;
+  std::string metadata;
 };
 
 /// The lengths that the transform may have had, the likeliest first.
@@ -61,7 +61,7 @@ std::vector<NotableFactor> notable_factors(const Evidence& evidence) {
 }
 
 std::optional<NotableFactor> notable(const Evidence& evidence, Complex scale) {
-  const bool is_printed = evidence.expected.meaning().printed || evidence.actual.meaning().printed;
+  const bool is_printed = evidence.expected.metadata().printed || evidence.actual.metadata().printed;
   const double tolerance = (is_printed ? 1e-3 : 1e-5) + evidence.leeway + evidence.tolerance;
   for (const NotableFactor& factor : notable_factors(evidence)) {
     if (factor.value != 1 && modulus(scale / factor.value - 1.0) < tolerance) return factor;
@@ -104,7 +104,7 @@ std::string describe_scale(const Evidence& evidence, Complex scale) {
     const bool whole = factor->value == std::floor(factor->value) && factor->value < 1e12;
     return fmt::format("× {}, which is {}.",
                        whole ? fmt::format("{:.0f}", factor->value) : format_number(factor->value, 6),
-                       factor->meaning);
+                       factor->metadata);
   }
   if (const Complex excess = scale - 1.0; modulus(excess) < 1e-4) {
     const bool is_less = excess.real() < 0;

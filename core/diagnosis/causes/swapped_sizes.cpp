@@ -94,7 +94,7 @@ Hypotheses sizes_swapped(const Evidence& evidence) {
     if (!same_share || evidence.actual.size() != evidence.expected.size() ||
         std::equal(sizes.begin(), sizes.end(), sizes.rbegin()))
       continue;
-    const Domain domain = evidence.expected.meaning().domain;
+    const Domain domain = evidence.expected.metadata().domain;
     if (domain != Domain::space)
       add_swapped(evidence, sizes,
                   forward_dft(with_sizes_swapped(inverse_dft(evidence.expected, axes), axes), axes), found);

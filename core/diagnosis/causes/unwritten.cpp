@@ -55,7 +55,7 @@ std::vector<Leftover> leftovers(const Evidence& evidence) {
 /// A correct program that clamps or thresholds leaves a constant too, beside values that are close to it.
 bool may_be_clamped(const Evidence& evidence, const Leftover& leftover) {
   constexpr double clear_excess = 16;
-  if (evidence.limits_are_certain()) return false;
+  if (evidence.bounds_are_certain()) return false;
   const Index worst = evidence.worst;
   const bool is_close =
       modulus(evidence.actual[worst] - evidence.expected[worst]) < 0.05 * modulus(evidence.expected[worst]);
@@ -129,7 +129,7 @@ Hypotheses constant_transformed(const Evidence& evidence) {
       std::ranges::count_if(evidence.sample, is_missing) < 4)
     return {};
   Evidence own = evidence;
-  own.limits.reset();
+  own.bounds.reset();
   Hypothesis found = remade_as(own, "{B} is zero but for its zero bin, so it is the transform of a constant.",
                                Array::generate(evidence.shape(), complex128, [&](Index i) {
                                  return is_zero_bin(i) ? evidence.actual[0] : 0;

@@ -55,7 +55,7 @@ Hypotheses border_only(const Evidence& evidence) {
   for (int axis = 0; evidence.axes.empty() && axis < std::ssize(shape); ++axis) {
     if (shape[axis] > 4) axes.push_back(axis);
   }
-  if (!evidence.same_shape() || evidence.expected.meaning().domain == Domain::frequency || axes.empty())
+  if (!evidence.same_shape() || evidence.expected.metadata().domain == Domain::frequency || axes.empty())
     return {};
   const auto is_central = [&](Index i) {
     const Shape position = unravel(i, shape);
@@ -75,7 +75,7 @@ Hypotheses border_only(const Evidence& evidence) {
   const bool has_one_sign = 10 * std::min(rising, std::ssize(*wrong) - rising) < std::ssize(*wrong);
   const bool is_beyond_noise = (evidence.excess > 1000 || evidence.relative_error > nearly_exact) &&
                                (has_one_sign || evidence.sensitive_values().empty());
-  if (!evidence.limits_are_certain() && !is_beyond_noise) return {};
+  if (!evidence.bounds_are_certain() && !is_beyond_noise) return {};
 
   Region inside{Shape(shape.size(), 0), shape, true};
   for (Index& last : inside.last) --last;

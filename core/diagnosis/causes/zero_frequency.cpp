@@ -30,7 +30,8 @@ Hypotheses zero_bin_only(const Evidence& evidence) {
 
 Hypotheses constant_offset(const Evidence& evidence) {
   const Members& members = evidence.trusting.members;
-  if (!evidence.same_shape() || members.size() < 4 || evidence.expected.meaning().domain == Domain::frequency)
+  if (!evidence.same_shape() || members.size() < 4 ||
+      evidence.expected.metadata().domain == Domain::frequency)
     return {};
   const auto error = [&](Index i) { return evidence.actual[i] - evidence.expected[i]; };
   const Index worst = evidence.worst;
@@ -44,7 +45,7 @@ Hypotheses constant_offset(const Evidence& evidence) {
   const auto varies = [&](Index i) {
     return modulus(evidence.expected[i] - evidence.expected[worst]) > 8 * evidence.strict.of(i).element;
   };
-  const bool is_whole_turn = !evidence.limits_are_certain() && is_half_a_turn(modulus(error(worst)), 1e-4);
+  const bool is_whole_turn = !evidence.bounds_are_certain() && is_half_a_turn(modulus(error(worst)), 1e-4);
   if (std::ranges::none_of(evidence.sample, varies) || is_whole_turn || !evidence.long_sum().empty() ||
       has_sensitive_bins(evidence))
     return {};

@@ -34,7 +34,7 @@ Injection in_column_major_order(Injection injection) {
   Axes backwards = all_axes(rank);
   std::ranges::reverse(backwards);
   for (Array* array : {&injection.right, &injection.wrong, &injection.operands.input}) {
-    if (array->rank() == rank && !array->empty()) *array = transposed(*array, backwards).with_meaning({});
+    if (array->rank() == rank && !array->empty()) *array = transposed(*array, backwards).with_metadata({});
   }
   for (int& axis : injection.experiment.axes) axis = rank - 1 - axis;
   return injection;

@@ -12,15 +12,15 @@ TEST_P(InjectedFault, GetsItsNameBackOnEitherSide) {
   for (Index trial = 0; trial < trials; ++trial) {
     const Injection injection = GetParam().inject(dice);
     const std::size_t faulty_side = trial % 2;
-    std::array sides{injection.right.with_meaning({}), injection.right.with_meaning({})};
-    sides.at(faulty_side) = injection.wrong.with_meaning({});
-    const Study study = compared(sides[0], sides[1], injection.experiment, injection.operands);
-    EXPECT_EQ(cause_names(study), GetParam().causes)
+    std::array sides{injection.right.with_metadata({}), injection.right.with_metadata({})};
+    sides.at(faulty_side) = injection.wrong.with_metadata({});
+    const Comparison comparison = compared(sides[0], sides[1], injection.experiment, injection.operands);
+    EXPECT_EQ(cause_names(comparison), GetParam().causes)
         << "trial " << trial << ", " << format_shape(injection.right.shape()) << " "
         << injection.right.type().name() << "\n"
-        << study_text(study);
+        << comparison_text(comparison);
     if (!injection.operands.input.empty()) {
-      EXPECT_THAT(study.at_fault(), ElementsAre(faulty_side));
+      EXPECT_THAT(comparison.at_fault(), ElementsAre(faulty_side));
     }
   }
 }
@@ -60,10 +60,10 @@ TEST(Causes, AreToldInTheUsersTerms) {
 TEST(Causes, SymmetricDataSaysThatSeveralFit) {
   const Array spectrum =
       computed({.operation = Operation::fft, .transform = Transform::c2c}, {noise({10, 12}, float32)});
-  const Study study =
+  const Comparison comparison =
       compared(spectrum, mapped(spectrum, [](Complex value, Index /*i*/) { return std::conj(value); }));
-  EXPECT_EQ(cause_names(study), "conjugate");
-  EXPECT_THAT(study.causes[0].detail, HasSubstr("reversed would fit too"));
+  EXPECT_EQ(cause_names(comparison), "conjugate");
+  EXPECT_THAT(comparison.causes[0].detail, HasSubstr("reversed would fit too"));
 }
 
 TEST(Causes, AWrongZeroBinIsNotATinyScale) {
@@ -93,9 +93,9 @@ TEST(Causes, TinyUnrelatedArraysGetNoName) {
 
 TEST(Causes, TheUndoLeavesTwoArraysThatPass) {
   const Array a = noise({20, 30});
-  const Study study = compared(a, rolled(jittered(a), {3, 7}));
-  ASSERT_TRUE(study.undone.has_value());
-  EXPECT_EQ(compared(study.undone->expected, study.undone->actual).verdict(), Verdict::rounding);
+  const Comparison comparison = compared(a, rolled(jittered(a), {3, 7}));
+  ASSERT_TRUE(comparison.undone.has_value());
+  EXPECT_EQ(compared(comparison.undone->expected, comparison.undone->actual).verdict(), Verdict::rounding);
 }
 
 TEST(Causes, TheSearchCanBeCancelled) {

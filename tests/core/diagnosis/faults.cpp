@@ -5,7 +5,7 @@
 #include "core/array/gpu_order.hpp"
 #include "core/array/spectrum.hpp"
 #include "core/diagnosis/recompute.hpp"
-#include "core/io/samples.hpp"
+#include "core/formats/samples.hpp"
 
 namespace fftscope::test {
 namespace {

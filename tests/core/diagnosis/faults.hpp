@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/studies.hpp"
+#include "tests/support/comparisons.hpp"
 
 namespace fftscope::test {
 

@@ -4,7 +4,7 @@
 #include "core/array/spectrum.hpp"
 #include "core/diagnosis/recompute.hpp"
 #include "tests/core/diagnosis/faults.hpp"
-#include "tests/support/studies.hpp"
+#include "tests/support/comparisons.hpp"
 
 namespace fftscope::test {
 namespace {
@@ -47,7 +47,7 @@ Injection integers_as_floats(Dice& dice) {
   const Array counts =
       mapped(noise(even_shape(dice), float64, dice.between(1, 999)), [](Complex value, Index /*i*/) {
         return std::round(1.1e9 + 1e7 * value.real());
-      }).with_meaning({.stored_as = "int32"});
+      }).with_metadata({.stored_as = "int32"});
   const Array misread = Array::generate(counts.shape(), float32, [&](Index i) {
     return std::bit_cast<float>(static_cast<std::int32_t>(counts[i].real()));
   });

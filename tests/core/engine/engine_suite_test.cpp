@@ -4,7 +4,7 @@
 
 #include "core/array/gpu_order.hpp"
 #include "core/engine/engine_name.hpp"
-#include "core/experiment/pipeline.hpp"
+#include "core/run/pipeline.hpp"
 #include "tests/support/direct.hpp"
 #include "tests/support/helpers.hpp"
 
@@ -170,7 +170,7 @@ TEST_P(EngineSuite, EveryStageOfAnEditedConvolutionEqualsTheReference) {
           seen.push_back(stage);
           EXPECT_LT(relative_error(compute_stage(task, *reference, stage), values.values), 4 * tolerance())
               << format_shape(shape) << ' ' << kernel << ' ' << name_of(stage);
-          EXPECT_THAT(values.lapses, IsEmpty()) << format_shape(shape) << ' ' << name_of(stage);
+          EXPECT_THAT(values.repeat_failures, IsEmpty()) << format_shape(shape) << ' ' << name_of(stage);
         };
         Pipeline(*engine).run(task, {.executions = 2}, {[](Stage) { return true; }, check});
         EXPECT_EQ(seen, task.stages());

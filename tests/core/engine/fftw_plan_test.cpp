@@ -1,8 +1,8 @@
-#include "core/engine/fftw_plan.hpp"
+#include "core/engine/fftw/fftw_plan.hpp"
 
 #include <fftw3.h>
 
-#include "core/array/host_memory.hpp"
+#include "core/system/host_memory.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace fftscope::test {

@@ -4,7 +4,7 @@
 
 #include "core/array/gpu_order.hpp"
 #include "core/engine/engine_name.hpp"
-#include "tests/support/studies.hpp"
+#include "tests/support/comparisons.hpp"
 
 namespace fftscope::test {
 namespace {
@@ -46,7 +46,7 @@ TEST_F(CudaGpu, RunningOutOfMemoryGivesTheBytesAndLeavesTheGpuUsable) {
 }
 
 TEST_F(CudaGpu, HalfPrecisionRaisesNoAlarmAndIsReallyHalf) {
-  Lab lab;
+  EnginePool pool;
   Dice dice(16);
   double nearest = 0;
   for (int trial = 0; trial < 400; ++trial) {
@@ -62,12 +62,12 @@ TEST_F(CudaGpu, HalfPrecisionRaisesNoAlarmAndIsReallyHalf) {
     const Array random = noise(shape, dice.pick({float32, complex64}), trial);
     const Array input = mapped(
         random, [mean = dice.pick({0.0, 0.02})](Complex value, Index /*i*/) { return 0.01 * value + mean; });
-    const Study study = run_study(lab, {experiment, {input}, {"cuda:0", "reference"}});
-    ASSERT_EQ(study.error(), "");
-    ASSERT_TRUE(passes(study.verdict()))
-        << format_shape(shape) << experiment_to_json(experiment) << study_text(study);
-    const Assessment& error = *study.stages.back().sides.front().assessment;
-    EXPECT_GT(error.difference.relative_l2(), 0.05 * study.format.unit_roundoff());
+    const Comparison comparison = run_comparison(pool, {experiment, {input}, {"cuda:0", "reference"}});
+    ASSERT_EQ(comparison.error(), "");
+    ASSERT_TRUE(passes(comparison.verdict()))
+        << format_shape(shape) << experiment_to_json(experiment) << comparison_text(comparison);
+    const Assessment& error = *comparison.stages.back().sides.front().assessment;
+    EXPECT_GT(error.difference.relative_l2(), 0.05 * comparison.format.unit_roundoff());
     nearest = std::max(nearest, error.excess);
   }
   fmt::print("half precision: the largest error is {:.2f} of its limit\n", nearest);

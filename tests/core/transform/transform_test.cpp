@@ -1,5 +1,5 @@
 #include "core/array/statistics.hpp"
-#include "core/experiment/single_transform.hpp"
+#include "core/run/single_transform.hpp"
 #include "core/transform/element_probe.hpp"
 #include "core/transform/exact_transform.hpp"
 #include "core/transform/kept.hpp"

@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "core/experiment/kernels.hpp"
-#include "tests/support/studies.hpp"
+#include "core/run/kernels.hpp"
+#include "tests/support/comparisons.hpp"
 
 namespace fftscope::test {
 namespace {
@@ -39,7 +39,7 @@ Array varied_input(Dice& dice, const Shape& shape, ElementType type) {
   }
 }
 
-Request varied_request(Dice& dice, const std::string& engine) {
+ArrayRequest varied_request(Dice& dice, const std::string& engine) {
   Shape shape = varied_sizes(dice);
   const auto rank = static_cast<int>(shape.size());
   if (dice.between(0, 5) == 0) shape.insert(shape.begin(), 3);
@@ -65,17 +65,17 @@ class FalseAlarms : public testing::TestWithParam<std::string> {};
 
 TEST_P(FalseAlarms, NoneInTwoThousandCombinations) {
   if (const std::string reason = unavailable(GetParam()); !reason.empty()) GTEST_SKIP() << reason;
-  Lab lab;
+  EnginePool pool;
   Dice dice(2026);
   double nearest = 0;
   for (int trial = 0; trial < 2000; ++trial) {
-    const Request request = varied_request(dice, GetParam());
-    const Study study = run_study(lab, request);
-    ASSERT_EQ(study.error(), "");
-    EXPECT_TRUE(passes(study.verdict()))
+    const ArrayRequest request = varied_request(dice, GetParam());
+    const Comparison comparison = run_comparison(pool, request);
+    ASSERT_EQ(comparison.error(), "");
+    EXPECT_TRUE(passes(comparison.verdict()))
         << "trial " << trial << ", " << format_shape(request.operands.input.shape())
-        << experiment_to_json(request.experiment) << study_text(study);
-    for (const StageResult& stage : study.stages)
+        << experiment_to_json(request.experiment) << comparison_text(comparison);
+    for (const StageResult& stage : comparison.stages)
       nearest = std::max(nearest, stage.sides.front().assessment.value_or(Assessment()).excess);
   }
   fmt::print("{}: the largest error is {:.2f} of its limit\n", GetParam(), nearest);
@@ -87,10 +87,10 @@ void expect_caught(Dice& dice, const Experiment& experiment, const Array& input)
   const Array right = computed(experiment, {input});
   const Index at = dice.between(0, right.size() - 1);
   const Array spoilt = with_element(right, at, right[at] + 1e-5 * magnitude_of(right).peak);
-  const Study study = compared(right, spoilt, experiment, {input});
-  EXPECT_EQ(study.verdict(), Verdict::mismatch)
-      << format_shape(input.shape()) << experiment.kernel << study_text(study);
-  EXPECT_THAT(study.at_fault(), ElementsAre(1));
+  const Comparison comparison = compared(right, spoilt, experiment, {input});
+  EXPECT_EQ(comparison.verdict(), Verdict::mismatch)
+      << format_shape(input.shape()) << experiment.kernel << comparison_text(comparison);
+  EXPECT_THAT(comparison.at_fault(), ElementsAre(1));
 }
 
 TEST(Sensitivity, OneBinOffByAHundredThousandthOfThePeakIsCaught) {

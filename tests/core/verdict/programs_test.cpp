@@ -1,7 +1,7 @@
 // Results of whole programs, of coarse number formats, and of the faults that users have reported.
 
+#include "tests/support/comparisons.hpp"
 #include "tests/support/direct.hpp"
-#include "tests/support/studies.hpp"
 
 namespace fftscope::test {
 namespace {
@@ -26,8 +26,8 @@ Experiment in_format(const NumberFormat& format) {
   return experiment;
 }
 
-Study accepting(const std::vector<CauseKind>& accepted, const Array& a, const Array& b) {
-  return studied(
+Comparison accepting(const std::vector<CauseKind>& accepted, const Array& a, const Array& b) {
+  return comparison_of(
       {.experiment = nothing_stated, .sides = {file_run("a", a), file_run("b", b)}, .accepted = accepted});
 }
 
@@ -45,8 +45,8 @@ TEST(Programs, RoundingThatWasMagnifiedIsNoBug) {
     const Array a = computed(whole, {input});
     const Array b = computed(whole, {input}, "reference");
     for (const auto& step : steps) {
-      const Study study = compared(real_part_of(a, step), real_part_of(b, step));
-      EXPECT_NE(study.verdict(), Verdict::mismatch) << seed << study_text(study);
+      const Comparison comparison = compared(real_part_of(a, step), real_part_of(b, step));
+      EXPECT_NE(comparison.verdict(), Verdict::mismatch) << seed << comparison_text(comparison);
     }
   }
 }
@@ -59,8 +59,8 @@ TEST(Programs, ResultsThatAreNothingButRoundingAreNoBug) {
     experiment.axes = axes;
     return real_part_of(computed(experiment, {input}), [](Complex value) { return value.imag(); });
   };
-  const Study study = compared(imaginary({0, 1}), imaginary({1, 0}), nothing_stated, {input});
-  EXPECT_THAT(explanation(study), HasSubstr("as small as the rounding of the input"));
+  const Comparison comparison = compared(imaginary({0, 1}), imaginary({1, 0}), nothing_stated, {input});
+  EXPECT_THAT(explanation(comparison), HasSubstr("as small as the rounding of the input"));
 }
 
 TEST(Programs, IterationsWidenTheLimitsWithoutTheInputToo) {
@@ -73,7 +73,7 @@ TEST(Programs, IterationsWidenTheLimitsWithoutTheInputToo) {
 
 TEST(Programs, OverflowInEveryLibraryBlamesNone) {
   const Array huge = mapped(photograph({16, 16}), [](Complex value, Index /*i*/) { return value * 4e35; });
-  const Study live = studied({plain_fft, {huge}, {"fftw", "reference"}});
+  const Comparison live = comparison_of({plain_fft, {huge}, {"fftw", "reference"}});
   EXPECT_EQ(live.verdict(), Verdict::inconclusive);
   EXPECT_THAT(explanation(live), HasSubstr("overflow float32"));
   const Array a = computed(plain_fft, {huge});
@@ -86,39 +86,39 @@ TEST(Programs, ABandOfZerosIsAFaultBelowTheLimit) {
     return (2 + std::norm(value)) * (i % 64 < 9 ? 1 : 1e-8);
   });
   const Array cut = mapped(power, [](Complex value, Index i) { return i % 64 < 33 ? value : 0; });
-  const Study study = compared(power, cut);
-  EXPECT_EQ(cause_names(study), "partly-written");
-  EXPECT_THAT(study.causes.at(0).detail, HasSubstr("zero in 186 elements of [:, 33:64]"));
+  const Comparison comparison = compared(power, cut);
+  EXPECT_EQ(cause_names(comparison), "partly-written");
+  EXPECT_THAT(comparison.causes.at(0).detail, HasSubstr("zero in 186 elements of [:, 33:64]"));
 }
 
 TEST(Programs, TwoThatShareADefectDoNotOutvoteTheThird) {
   const Array input = noise({12, 20});
-  const Array right = computed(plain_fft, {input}).with_meaning({});
+  const Array right = computed(plain_fft, {input}).with_metadata({});
   const Array wrong = computed(plain_fft, {input.reshaped({20, 12})}).reshaped({12, 20});
-  const Study study =
-      studied({plain_fft, {}, {file_run("a", wrong), file_run("b", jittered(wrong)), file_run("c", right)}});
-  EXPECT_THAT(study.at_fault(), ElementsAre(0, 1));
-  EXPECT_EQ(study.causes.at(0).name, "swapped-sizes");
+  const Comparison comparison = comparison_of(
+      {plain_fft, {}, {file_run("a", wrong), file_run("b", jittered(wrong)), file_run("c", right)}});
+  EXPECT_THAT(comparison.at_fault(), ElementsAre(0, 1));
+  EXPECT_EQ(comparison.causes.at(0).name, "swapped-sizes");
 }
 
 TEST(Programs, AnInputThatIsNotHermitianBlamesNoSide) {
   const Array spectrum = noise({6, 17});
   const Array right =
       computed({.operation = Operation::ifft, .axes = {1}, .transform = Transform::c2r}, {spectrum})
-          .with_meaning({});
+          .with_metadata({});
   const Array other = mapped(right, [](Complex value, Index i) {
     return value + (i / 32 == 4 ? 0.3 : 0.01) * (i % 2 == 0 ? 1 : -2);
   });
-  const Study study = compared(right, other, nothing_stated, {spectrum});
-  EXPECT_EQ(cause_names(study), "non-hermitian");
-  EXPECT_THAT(study.at_fault(), IsEmpty());
-  EXPECT_THAT(study.causes.at(0).detail, HasSubstr("[4, :]"));
+  const Comparison comparison = compared(right, other, nothing_stated, {spectrum});
+  EXPECT_EQ(cause_names(comparison), "non-hermitian");
+  EXPECT_THAT(comparison.at_fault(), IsEmpty());
+  EXPECT_THAT(comparison.causes.at(0).detail, HasSubstr("[4, :]"));
 }
 
 TEST(Programs, AnUnknownDifferenceIsDescribed) {
   const Array input = noise({16, 64});
   const Experiment rows{.operation = Operation::fft, .axes = {1}};
-  const Array right = computed(rows, {input}).with_meaning({});
+  const Array right = computed(rows, {input}).with_metadata({});
   const Array stale = noise({16, 64}, complex64, 8);
   const auto cause_of_b = [&](const Array& b) { return compared(right, b, rows, {input}).causes.at(0); };
   EXPECT_THAT(cause_of_b(stale).detail, HasSubstr("in most elements"));
@@ -135,18 +135,18 @@ TEST(Programs, AFewWrongElementsAtTheEndPointToABuffer) {
   const Array input = photograph({5, 5, 10});
   const Array back =
       mapped(jittered(input), [](Complex value, Index i) { return i < 247 ? value : value + 0.003; });
-  const Study study = compared(input, back, {.operation = Operation::roundtrip}, {input});
-  EXPECT_EQ(cause_names(study), "isolated");
-  EXPECT_THAT(study.causes.at(0).advice, HasSubstr("size of every buffer"));
+  const Comparison comparison = compared(input, back, {.operation = Operation::roundtrip}, {input});
+  EXPECT_EQ(cause_names(comparison), "isolated");
+  EXPECT_THAT(comparison.causes.at(0).advice, HasSubstr("size of every buffer"));
 }
 
 TEST(Programs, WhatNearlyFitsIsAHintAndNoCause) {
   const Array a = photograph({30, 44});
   const Array b =
       transposed(with_noise(mapped(a, [](Complex value, Index /*i*/) { return 1.3 * value; }), 0.01), {1, 0});
-  const Study study = compared(a, b);
-  EXPECT_EQ(cause_names(study), "unknown");
-  EXPECT_THAT(study.nearly, ElementsAre(CauseKind::transposed, CauseKind::scale));
+  const Comparison comparison = compared(a, b);
+  EXPECT_EQ(cause_names(comparison), "unknown");
+  EXPECT_THAT(comparison.nearly, ElementsAre(CauseKind::transposed, CauseKind::scale));
 }
 
 TEST(Programs, ResultsThatAreNothingButRoundingNeedNoInputToEscapeAMismatch) {
@@ -159,9 +159,9 @@ TEST(Programs, ResultsThatAreNothingButRoundingNeedNoInputToEscapeAMismatch) {
         return Array::generate(shape, float32, [&](Index i) { return back[i].imag(); });
       };
       const Axes axes = all_axes(signal.rank());
-      const Study study = compared(imaginary_part(axes, Shape(shape.size(), 0)),
-                                   imaginary_part(axes, Shape(shape.size(), 3)), nothing_stated);
-      EXPECT_NE(study.verdict(), Verdict::mismatch) << study_text(study);
+      const Comparison comparison = compared(imaginary_part(axes, Shape(shape.size(), 0)),
+                                             imaginary_part(axes, Shape(shape.size(), 3)), nothing_stated);
+      EXPECT_NE(comparison.verdict(), Verdict::mismatch) << comparison_text(comparison);
     }
   }
   const Array small = mapped(noise({48, 70}), [](Complex value, Index /*i*/) { return 1e-6 * value; });
@@ -174,7 +174,7 @@ TEST(Accepting, UndoesConventionsAndHidesNothingElse) {
   const auto times = [&](double factor) {
     return mapped(rolled(jittered(a), {8, 12}), [=](Complex value, Index /*i*/) { return value * factor; });
   };
-  const Study both = accepting({CauseKind::scale, CauseKind::shift}, a, times(384));
+  const Comparison both = accepting({CauseKind::scale, CauseKind::shift}, a, times(384));
   EXPECT_EQ(both.verdict(), Verdict::rounding);
   EXPECT_EQ(both.accepted.size(), 2);
   EXPECT_EQ(cause_names(accepting({CauseKind::shift}, a, times(384))), "scale");
@@ -188,13 +188,13 @@ TEST(Accepting, UndoesConventionsAndHidesNothingElse) {
 TEST(Accepting, PassesNoValueThatItCannotCheck) {
   const Array input = photograph({32, 40});
   const Experiment box{.kernel = "box:3"};
-  const Array circular = computed(box, {input}).with_meaning({});
-  const Array linear = computed({.kernel = "box:3", .mode = Mode::same}, {input}).with_meaning({});
+  const Array circular = computed(box, {input}).with_metadata({});
+  const Array linear = computed({.kernel = "box:3", .mode = Mode::same}, {input}).with_metadata({});
   const auto with_input = [&](const Array& b) {
-    return studied({.experiment = box,
-                    .operands = {input},
-                    .sides = {file_run("a", circular), file_run("b", b)},
-                    .accepted = {CauseKind::wrap_around}});
+    return comparison_of({.experiment = box,
+                          .operands = {input},
+                          .sides = {file_run("a", circular), file_run("b", b)},
+                          .accepted = {CauseKind::wrap_around}});
   };
   EXPECT_EQ(with_input(linear).verdict(), Verdict::rounding);
   const Array garbage = mapped(
@@ -215,7 +215,7 @@ TEST(NumberFormats, HalfPrecisionPassesItsRoundingAndNoGain) {
     const Array coarse = direct_transform(rounded_to(input, format), spec, format);
     EXPECT_EQ(compared(right, coarse, in_format(format), {input}).verdict(), Verdict::rounding);
     EXPECT_EQ(cause_names(compared(right, coarse)), "reduced-precision");
-    const Study both = compared(rounded_to(right, format), coarse, nothing_stated);
+    const Comparison both = compared(rounded_to(right, format), coarse, nothing_stated);
     EXPECT_EQ(both.verdict(), Verdict::rounding);
     EXPECT_THAT(both.assumed, ElementsAre("--precision " + option_name(format)));
   }
@@ -228,13 +228,13 @@ TEST(NumberFormats, FixedPointIsNotBlamedOnFloat16) {
   const Array exact = mapped(noise({256}), [](Complex value, Index /*i*/) { return 300.0 * value; });
   const auto saved = [&](std::uint64_t seed) {
     return rounded_to(with_noise(exact, 0.004, seed), whole_number_format)
-        .with_meaning({.stored_as = "int16"});
+        .with_metadata({.stored_as = "int16"});
   };
   EXPECT_THAT(explanation(compared(saved(1), saved(2))), HasSubstr("whole numbers"));
   EXPECT_EQ(compared(exact, saved(2)).verdict(), Verdict::inconclusive);
   EXPECT_EQ(compared(saved(1), saved(2), in_format(q15_format)).verdict(), Verdict::rounding);
   EXPECT_EQ(
-      cause_names(compared(saved(1), with_element(saved(2), 9, 2000).with_meaning({.stored_as = "int16"}))),
+      cause_names(compared(saved(1), with_element(saved(2), 9, 2000).with_metadata({.stored_as = "int16"}))),
       "isolated");
 }
 

@@ -9,7 +9,7 @@
 namespace fftscope::test {
 namespace {
 
-Study judged_pair(const Array& a, const Array& b, const Array& input) {
+Comparison judged_pair(const Array& a, const Array& b, const Array& input) {
   return compared(a, b, nothing_stated, {input});
 }
 
@@ -20,11 +20,11 @@ TEST(Properties, APowerOfTwoOnAllSidesChangesNoVerdict) {
     // The logarithm or the phase of a larger input is not larger by that factor.
     if (!input.empty() && !a.is_complex()) continue;
     const double factor = std::ldexp(1.0, dice.pick({-40, -16, 1, 16, 40}));
-    const Study plain = judged_pair(a, b, input);
-    const Study other =
+    const Comparison plain = judged_pair(a, b, input);
+    const Comparison other =
         judged_pair(scaled(a, factor), scaled(b, factor), input.empty() ? input : scaled(input, factor));
     EXPECT_EQ(other.verdict(), plain.verdict()) << description << ", times " << factor << "\n"
-                                                << study_text(plain) << study_text(other);
+                                                << comparison_text(plain) << comparison_text(other);
     EXPECT_EQ(cause_names(other), cause_names(plain)) << description;
   }
 }
@@ -33,10 +33,10 @@ TEST(Properties, SwappingTheSidesChangesNoVerdict) {
   Dice dice(2);
   for (int trial = 0; trial < 200; ++trial) {
     const auto [description, a, b, input] = draw_pair(dice);
-    const Study plain = judged_pair(a, b, input);
-    const Study swapped = judged_pair(b, a, input);
+    const Comparison plain = judged_pair(a, b, input);
+    const Comparison swapped = judged_pair(b, a, input);
     EXPECT_EQ(swapped.verdict(), plain.verdict()) << description << "\n"
-                                                  << study_text(plain) << study_text(swapped);
+                                                  << comparison_text(plain) << comparison_text(swapped);
     EXPECT_EQ(swapped.at_fault().size(), plain.at_fault().size()) << description;
     if (plain.at_fault().size() == 1) {
       EXPECT_THAT(swapped.at_fault(), ElementsAre(1 - plain.at_fault().front())) << description;
@@ -46,7 +46,8 @@ TEST(Properties, SwappingTheSidesChangesNoVerdict) {
 
 /// Calls `check` with correct results under every convention, some as a half spectrum beside a full one, and
 /// with nothing, the input or a reference to judge them by.
-void for_correct_pairs(std::uint64_t seed, const std::function<void(Dice&, Request, Array& side)>& check) {
+void for_correct_pairs(std::uint64_t seed,
+                       const std::function<void(Dice&, ArrayRequest, Array& side)>& check) {
   Dice dice(seed);
   for (int trial = 0; trial < 400; ++trial) {
     const DrawnTransform drawn = draw_transform(dice);
@@ -55,7 +56,8 @@ void for_correct_pairs(std::uint64_t seed, const std::function<void(Dice&, Reque
     if (other.kind == TransformKind::r2c && other.packing == Packing::none && other.keep == Keep::complex &&
         other.output_shift == Shift::none && other.input_shift == Shift::none)
       other.kind = TransformKind::c2c;
-    Request request{nothing_stated, {}, {file_run("a", direct_transform(drawn.input, drawn.spec, format))}};
+    ArrayRequest request{
+        nothing_stated, {}, {file_run("a", direct_transform(drawn.input, drawn.spec, format))}};
     Array side = direct_transform(drawn.input, other, format);
     if (trial % 3 == 1) request.operands.input = drawn.input;
     if (trial % 3 == 2 && format == float32_format)
@@ -65,15 +67,16 @@ void for_correct_pairs(std::uint64_t seed, const std::function<void(Dice&, Reque
   }
 }
 
-void expect_no_pass(Dice& dice, Request request, const Array& spoilt) {
+void expect_no_pass(Dice& dice, ArrayRequest request, const Array& spoilt) {
   request.sides.emplace(dice.coin() ? request.sides.begin() : request.sides.end(), file_run("b", spoilt));
-  Lab lab;
-  const Study study = run_study(lab, request);
-  EXPECT_FALSE(passes(study.verdict())) << format_shape(spoilt.shape()) << "\n" << study_text(study);
+  EnginePool pool;
+  const Comparison comparison = run_comparison(pool, request);
+  EXPECT_FALSE(passes(comparison.verdict())) << format_shape(spoilt.shape()) << "\n"
+                                             << comparison_text(comparison);
 }
 
 TEST(Properties, DamagingAnyOneElementNeverLeavesAPass) {
-  for_correct_pairs(3, [](Dice& dice, const Request& request, const Array& side) {
+  for_correct_pairs(3, [](Dice& dice, const ArrayRequest& request, const Array& side) {
     const Index place = dice.between(0, side.size() - 1);
     const double damage =
         dice.pick({0.3 * magnitude_of(side).peak, 1e3 * magnitude_of(side).peak, 0.0 + NAN, HUGE_VAL});
@@ -82,7 +85,7 @@ TEST(Properties, DamagingAnyOneElementNeverLeavesAPass) {
 }
 
 TEST(Properties, RemovingAnyPartOfASideNeverLeavesAPass) {
-  for_correct_pairs(4, [](Dice& dice, const Request& request, const Array& side) {
+  for_correct_pairs(4, [](Dice& dice, const ArrayRequest& request, const Array& side) {
     const auto axis = static_cast<int>(dice.between(0, side.rank() - 1));
     const Index length = side.shape()[axis];
     Shape shape = side.shape();
@@ -102,7 +105,7 @@ TEST(Properties, RemovingAnyPartOfASideNeverLeavesAPass) {
 
 TEST(TheRule, ProvesAMismatchAndEarnsAPass) {
   const std::vector<std::string> gap{"A dump is missing."};
-  const VerdictLimits measured{3, 15, LimitSource::measurement};
+  const Limits measured{3, 15, LimitSource::measurement};
   EXPECT_EQ(decide({.are_equal = true}, {}, {}), Verdict::identical);
   EXPECT_EQ(decide({.are_equal = true}, {}, gap), Verdict::inconclusive);
   EXPECT_EQ(decide({.excess = HUGE_VAL}, {}, {}), Verdict::inconclusive);

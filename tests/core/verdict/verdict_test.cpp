@@ -1,5 +1,5 @@
 #include "core/array/spectrum.hpp"
-#include "tests/support/studies.hpp"
+#include "tests/support/comparisons.hpp"
 
 namespace fftscope::test {
 namespace {
@@ -29,9 +29,10 @@ TEST(Verdicts, EqualValuesAreIdenticalWhateverTheirType) {
 
 TEST(Verdicts, RoundingSaysWhatItWouldHaveCaught) {
   const Array spectrum = computed({.operation = Operation::fft}, {photograph({64, 64})});
-  const Study study = compared(spectrum, jittered(spectrum));
-  EXPECT_EQ(study.verdict(), Verdict::rounding);
-  EXPECT_THAT(explanation(study), HasSubstr("explains up to 4.8e-6 of the peak"));  // 24·2⁻²⁴·√log₂(64·33)
+  const Comparison comparison = compared(spectrum, jittered(spectrum));
+  EXPECT_EQ(comparison.verdict(), Verdict::rounding);
+  EXPECT_THAT(explanation(comparison),
+              HasSubstr("explains up to 4.8e-6 of the peak"));  // 24·2⁻²⁴·√log₂(64·33)
 }
 
 TEST(Verdicts, NanNeverPasses) {
@@ -40,21 +41,21 @@ TEST(Verdicts, NanNeverPasses) {
   EXPECT_EQ(compared(holed, holed).verdict(), Verdict::inconclusive);
   EXPECT_EQ(cause_names(compared(values, holed)), "non-finite");
   EXPECT_EQ(cause_names(compared(with_element(values, 3, INFINITY), values)), "non-finite");
-  EXPECT_EQ(studied({{}, {holed}, {"fftw", "reference"}}).verdict(), Verdict::inconclusive);
+  EXPECT_EQ(comparison_of({{}, {holed}, {"fftw", "reference"}}).verdict(), Verdict::inconclusive);
 }
 
 TEST(Verdicts, EmptyArraysAndUnmatchedShapesNeverPass) {
   EXPECT_EQ(compared(noise({0, 4}), noise({0, 4})).verdict(), Verdict::inconclusive);
   EXPECT_EQ(cause_names(compared(noise({0}), noise({4}))), "unknown");
   EXPECT_EQ(cause_names(compared(noise({4, 6}), noise({5, 7}))), "unknown");
-  EXPECT_THAT(error_of([] { studied({{}, {noise({0})}, {"fftw"}}); }), HasSubstr("no elements"));
+  EXPECT_THAT(error_of([] { comparison_of({{}, {noise({0})}, {"fftw"}}); }), HasSubstr("no elements"));
 }
 
 TEST(Verdicts, OneElementAndAKernelLargerThanTheImageRun) {
-  EXPECT_TRUE(passes(studied({{}, {noise({1}, float32)}, {"fftw", "reference"}}).verdict()));
-  EXPECT_TRUE(
-      passes(studied({{.kernel = "gaussian:9", .mode = Mode::valid}, {noise({4, 5})}, {"fftw", "reference"}})
-                 .verdict()));
+  EXPECT_TRUE(passes(comparison_of({{}, {noise({1}, float32)}, {"fftw", "reference"}}).verdict()));
+  EXPECT_TRUE(passes(
+      comparison_of({{.kernel = "gaussian:9", .mode = Mode::valid}, {noise({4, 5})}, {"fftw", "reference"}})
+          .verdict()));
 }
 
 TEST(Verdicts, EachBatchMemberIsJudgedOnItsOwnScale) {
@@ -91,9 +92,10 @@ TEST(Verdicts, Float64CountsAsFloat32OnlyWhenItsValuesShowIt) {
 }
 
 TEST(Verdicts, AWildValueCannotWidenItsOwnLimit) {
-  const Study study = compared(with_element(noise({40, 40}), 9, 1e30), noise({40, 40}, complex64, 2));
-  EXPECT_FALSE(passes(study.verdict()));
-  EXPECT_GT(study.deciding()->pair.assessment->excess, 1e30);
+  const Comparison comparison =
+      compared(with_element(noise({40, 40}), 9, 1e30), noise({40, 40}, complex64, 2));
+  EXPECT_FALSE(passes(comparison.verdict()));
+  EXPECT_GT(comparison.deciding()->pair.assessment->excess, 1e30);
 }
 
 TEST(Verdicts, ALossOfAFewDigitsIsAMismatchThatSaysSo) {
@@ -106,7 +108,7 @@ TEST(Verdicts, ALossOfAFewDigitsIsAMismatchThatSaysSo) {
     return compared(right, mapped(right, [&](Complex v, Index i) { return v + size * error[i]; }), fft,
                     operands);
   };
-  const Study slight = judged(1e-13);
+  const Comparison slight = judged(1e-13);
   EXPECT_EQ(slight.verdict(), Verdict::mismatch);
   EXPECT_EQ(cause_names(slight), "unknown");
   EXPECT_EQ(headline(slight), "Mismatch: B is not exact.");
@@ -132,12 +134,12 @@ TEST(Verdicts, ALostBatchMemberIsNoHalfSpectrum) {
 
 TEST(Verdicts, UnrelatedResultsAreInconclusiveAndSayHowFarApartTheyAre) {
   for (const ElementType type : {float32, float64}) {
-    const Study study = compared(noise({32, 32}, type, 1), noise({32, 32}, type, 2));
-    EXPECT_EQ(headline(study), "Inconclusive: they differ, and no cause is proved.");
-    EXPECT_THAT(explanation(study),
+    const Comparison comparison = compared(noise({32, 32}, type, 1), noise({32, 32}, type, 2));
+    EXPECT_EQ(headline(comparison), "Inconclusive: they differ, and no cause is proved.");
+    EXPECT_THAT(explanation(comparison),
                 testing::ContainsRegex("^They are 1..% apart, .* what one transform rounds"));
-    EXPECT_THAT(explanation(study), HasSubstr(type == float32 ? "--reference" : "--spread"));
-    EXPECT_THAT(study.causes, IsEmpty());
+    EXPECT_THAT(explanation(comparison), HasSubstr(type == float32 ? "--reference" : "--spread"));
+    EXPECT_THAT(comparison.causes, IsEmpty());
   }
 }
 
@@ -155,7 +157,7 @@ TEST(Verdicts, AFactorOrAnOffsetThatALongSumCanLeaveProvesNothing) {
 TEST(Verdicts, AHugeValueHidesNoFaultInTheWeakOnes) {
   const Array bright =
       mapped(noise({64, 64}, float32), [](Complex value, Index /*i*/) { return 3e5 + value; });
-  const Array spectrum = converted(computed(plain_fft, {bright}, "reference"), complex64).with_meaning({});
+  const Array spectrum = converted(computed(plain_fft, {bright}, "reference"), complex64).with_metadata({});
   const Array without_column =
       mapped(spectrum, [](Complex value, Index i) { return i % 33 == 32 ? 0 : value; });
   EXPECT_EQ(cause_names(compared(spectrum, without_column)), "partly-written");
@@ -168,7 +170,7 @@ TEST(Verdicts, AHugeValueHidesNoFaultInTheWeakOnes) {
 
   const Array batch =
       mapped(noise({8, 64}), [](Complex value, Index i) { return i / 64 == 3 ? 1e-7 * value : value; });
-  const Study quiet = compared(
+  const Comparison quiet = compared(
       batch, mapped(batch, [](Complex value, Index i) { return i / 64 == 3 ? std::conj(value) : value; }));
   EXPECT_EQ(cause_names(quiet), "conjugate");
   EXPECT_THAT(quiet.causes.at(0).detail, HasSubstr("only for [3, :]"));
@@ -179,7 +181,7 @@ TEST(Verdicts, TheNoiseFloorOfASymmetricSpectrumIsNoWeakSignal) {
     return std::exp(-(std::pow(std::remainder(i / 48, 48), 2) + std::pow(std::remainder(i % 48, 48), 2)) /
                     30);
   });
-  const Array spectrum = computed(plain_fft, {bump}).with_meaning({});
+  const Array spectrum = computed(plain_fft, {bump}).with_metadata({});
   for (const Array& other : {transposed(spectrum, {1, 0}),
                              mapped(spectrum, [](Complex value, Index /*i*/) { return std::conj(value); })})
     EXPECT_EQ(compared(spectrum, other).verdict(), Verdict::rounding);
@@ -194,18 +196,18 @@ TEST(Verdicts, APhaseCorrelationWhoseWeakFrequenciesFadeOutIsNoMismatch) {
                                           : 0.1 * rounding;
     };
     return computed({.operation = Operation::ifft}, {mapped(noise({64, 64}, complex64, seed), bin)})
-        .with_meaning({});
+        .with_metadata({});
   };
-  const Study study = compared(correlation(1), correlation(2));
-  EXPECT_EQ(study.verdict(), Verdict::inconclusive);
+  const Comparison comparison = compared(correlation(1), correlation(2));
+  EXPECT_EQ(comparison.verdict(), Verdict::inconclusive);
 }
 
 TEST(Verdicts, AHalfSpectrumAgainstAFullOneIsNoFault) {
   for (const Index width : {16, 15}) {
     const Array input = noise({6, width}, float32);
-    const Array half = computed({.operation = Operation::fft}, {input}).with_meaning({});
+    const Array half = computed({.operation = Operation::fft}, {input}).with_metadata({});
     const Array full =
-        computed({.operation = Operation::fft, .transform = Transform::c2c}, {input}).with_meaning({});
+        computed({.operation = Operation::fft, .transform = Transform::c2c}, {input}).with_metadata({});
     EXPECT_TRUE(passes(compared(half, full).verdict()));
     EXPECT_THAT(compared(full, half).notes, Contains(HasSubstr("half spectrum")));
     EXPECT_TRUE(passes(compared(half, full, {.operation = Operation::fft}, {input}).verdict()));
@@ -221,9 +223,9 @@ TEST(Verdicts, AHalfSpectrumAgainstAFullOneIsNoFault) {
 TEST(Verdicts, TwoSidesThatAgreeCanBothBeWrong) {
   const Array input = noise({12, 20});
   const Array rows = computed({.operation = Operation::fft, .axes = {1}}, {input});
-  const Study study = compared(rows, rows, {.operation = Operation::fft, .axes = {0, 1}}, {input});
-  EXPECT_THAT(study.at_fault(), ElementsAre(0, 1));
-  EXPECT_THAT(study.notes, Contains(HasSubstr("With --axes 1, every result would pass")));
+  const Comparison comparison = compared(rows, rows, {.operation = Operation::fft, .axes = {0, 1}}, {input});
+  EXPECT_THAT(comparison.at_fault(), ElementsAre(0, 1));
+  EXPECT_THAT(comparison.notes, Contains(HasSubstr("With --axes 1, every result would pass")));
   const Array same = computed({.mode = Mode::same}, {input});
   EXPECT_THAT(compared(same, same, {}, {input}).notes, Contains(HasSubstr("--mode same")));
 }
@@ -231,7 +233,7 @@ TEST(Verdicts, TwoSidesThatAgreeCanBothBeWrong) {
 TEST(Verdicts, IntegerFilesThatDifferByOneAreInconclusive) {
   const Array image =
       mapped(photograph({20, 20}), [](Complex value, Index /*i*/) { return std::round(value.real()); });
-  const auto saved = [](const Array& values) { return values.with_meaning({.stored_as = "uint8"}); };
+  const auto saved = [](const Array& values) { return values.with_metadata({.stored_as = "uint8"}); };
   EXPECT_EQ(compared(saved(image), saved(with_element(image, 3, image[3] + 1.0))).verdict(),
             Verdict::inconclusive);
   EXPECT_EQ(compared(saved(image), saved(with_element(image, 3, image[3] + 5.0))).verdict(),

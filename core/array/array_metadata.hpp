@@ -1,0 +1,98 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/api/enums.hpp"
+#include "core/array/element.hpp"
+#include "core/array/shape.hpp"
+
+namespace fftscope {
+
+enum class AxisRole { none, colour, channel, coil, slice, time };
+
+template <>
+struct Names<Domain> {
+  static constexpr std::string_view noun = "domain";
+  static constexpr auto values = name_list("unknown", "space", "frequency");
+};
+
+template <>
+struct Names<AxisRole> {
+  static constexpr std::string_view noun = "axis role";
+  static constexpr auto values = name_list("axis", "colour", "channel", "coil", "slice", "time");
+};
+
+/// The most digits that any number in a text file shows. Together the two counts cover %f, %e and %g.
+struct PrintedDigits {
+  int significant = 0;
+  int decimals = 0;
+  /// What the values were divided by since they were read.
+  double divisor = 1;
+
+  /// Half a unit of the last digit that `value` was printed with.
+  [[nodiscard]] double half_unit(double value) const {
+    const double leading = std::floor(std::log10(std::abs(value * divisor)) + 1e-12);
+    return 0.5 * std::pow(10.0, std::max<double>(-decimals, leading + 1 - significant)) / divisor;
+  }
+  bool operator==(const PrintedDigits&) const = default;
+};
+
+/// What a file calls an axis, and how far apart its samples are.
+struct AxisLabel {
+  std::string name;
+  std::optional<double> spacing;
+  /// Of the spacing: "mm", "s", "1/mm". Empty if it is unknown.
+  std::string unit;
+
+  /// The same axis in the other domain, after a transform with this period.
+  [[nodiscard]] AxisLabel transformed(Index period, Domain into) const;
+  bool operator==(const AxisLabel&) const = default;
+};
+
+/// A file's own header, as keys and values. It can name a patient, so it is shown but never saved.
+using FileHeader = std::vector<std::pair<std::string, std::string>>;
+
+/// What is known about an array beyond its values.
+struct ArrayMetadata {
+  Domain domain = Domain::unknown;
+  /// Zero frequency is at index n/2, not at 0.
+  bool centered = false;
+  /// The transformed axes; empty if unknown.
+  Axes transformed;
+  /// For a half spectrum, the real length of the last transformed axis; otherwise 0.
+  Index full_length = 0;
+  /// One role for each axis, or none at all.
+  std::vector<AxisRole> roles;
+  /// The file's own type where that is not the array's: "uint16", "float16", "text".
+  std::string stored_as;
+  std::optional<PrintedDigits> printed;
+  /// One label for each axis, or none at all.
+  std::vector<AxisLabel> labels;
+  /// The axes whose positions count from the bottom of a picture, as in NIfTI and FITS.
+  Axes upward;
+  /// The slope that stored integers were multiplied by.
+  double stored_step = 1;
+  std::shared_ptr<const FileHeader> header;
+  /// What the reader found odd, though it could read the file. Each is a sentence.
+  std::vector<std::string> warnings;
+
+  /// What still holds when the values take another shape.
+  [[nodiscard]] ArrayMetadata without_axes() const {
+    return {.stored_as = stored_as,
+            .printed = printed,
+            .stored_step = stored_step,
+            .header = header,
+            .warnings = warnings};
+  }
+  [[nodiscard]] AxisLabel label(int axis) const {
+    return axis < std::ssize(labels) ? labels[axis] : AxisLabel();
+  }
+  [[nodiscard]] AxisRole role(int axis) const {
+    return axis < std::ssize(roles) ? roles[axis] : AxisRole::none;
+  }
+  [[nodiscard]] bool stored_as_integers() const { return stored_as.find("int") != std::string::npos; }
+};
+
+}  // namespace fftscope

@@ -1,0 +1,179 @@
+#include "core/compare/given_reference.hpp"
+
+#include <fmt/format.h>
+
+namespace fftscope {
+namespace {
+
+/// How many times the nearest side's error passes as rounding, in the L2 norm and at one element.
+constexpr double alike_in_l2 = 10;
+constexpr double alike_at_peak = 30;
+/// How many times those limits an error must be to be a bug without a cause or a jump to show for it.
+constexpr double beyond_chance = 10;
+/// The same where both errors have one shape, so that their ratio is that of two random numbers.
+constexpr double beyond_chance_in_one_mode = 1000;
+/// A relative error from which the reference settles nothing.
+constexpr double distant = 1e-2;
+/// Sides share an error if it is above the first, and more than the second times their difference.
+constexpr double least_shared_error = 1e-4;
+constexpr double shared_ratio = 100;
+
+/// The side that is nearest to the reference.
+struct Nearest {
+  std::size_t run = 0;
+  Aligned pair;
+  Differences errors;
+};
+
+/// A reference that was saved as a flat list takes the shape of the results.
+Array shaped_like_results(const Array& reference, const StageSides& sides) {
+  for (const StageValues* side : sides) {
+    if (side != nullptr && is_flat(reference.shape()) && side->values.size() == reference.size() &&
+        !is_flat(side->values.shape()))
+      return reference.reshaped(side->values.shape());
+  }
+  return reference;
+}
+
+std::optional<Nearest> nearest_side(const StageSides& sides, const Array& reference, const Peers& peers) {
+  std::optional<Nearest> nearest;
+  for (std::size_t run = 0; run < sides.size(); ++run) {
+    if (sides[run] == nullptr) continue;
+    Aligned pair = aligned_to_reference(reference, sides[run]->values);
+    if (!pair.matched()) continue;
+    if (peers.keep == Keep::phase && !pair.b.is_complex()) pair.b = unwrapped_towards(pair.b, pair.a);
+    Differences errors = measure_differences(pair.a, pair.b, {pair.a.shape(), peers.axes});
+    if (errors.total.one_sided == 0 && (!nearest || errors.total.error.l2 < nearest->errors.total.error.l2))
+      nearest = {run, std::move(pair), std::move(errors)};
+  }
+  return nearest;
+}
+
+/// A lone result shows nothing of another's rounding. Nor does one that was computed in a higher precision,
+/// and only saved in this one, which leaves less than half a unit.
+bool is_yardstick(const Nearest& nearest, const StageSides& sides, const Peers& peers) {
+  const bool is_rounded_throughout = nearest.errors.total.relative_l2() > 0.75 * peers.format.unit_roundoff();
+  return std::ranges::count_if(sides, std::identity()) > 1 && is_rounded_throughout &&
+         peers.keep != Keep::phase;
+}
+
+ErrorBounds widened(ErrorBounds bounds, const Differences& errors) {
+  for (std::size_t member = 0; member < bounds.each.size(); ++member) {
+    const Difference& difference = errors.members[member];
+    // The limits of powers are those of their amplitudes.
+    const double units =
+        bounds.keep == Keep::power && difference.a.peak > 0 ? 1 / std::sqrt(difference.a.peak) : 1;
+    ErrorBound& limit = bounds.each[member];
+    limit.l2 = std::max(limit.l2, alike_in_l2 * difference.error.l2 * units);
+    limit.element = std::max(limit.element, alike_at_peak * difference.error.peak * units);
+  }
+  return bounds;
+}
+
+/// A problem that amplifies one pattern leaves that pattern, in some size, as the error of every correct run.
+bool err_in_one_mode(const Aligned& one, const Aligned& other) {
+  if (one.a.shape() != other.a.shape()) return false;
+  Complex overlap;
+  double first = 0;
+  double second = 0;
+  for (Index i = 0; i < one.a.size(); ++i) {
+    const Complex left = one.b[i] - one.a[i];
+    const Complex right = other.b[i] - other.a[i];
+    overlap += std::conj(left) * right;
+    first += std::norm(left);
+    second += std::norm(right);
+  }
+  return std::abs(overlap) > 0.9 * std::sqrt(first) * std::sqrt(second);
+}
+
+/// Why the reference can judge none of the sides; empty if it can.
+std::string why_unusable(const StageResult& result, const std::optional<Nearest>& nearest, bool has_yardstick,
+                         const NumberFormat& format) {
+  // A value that every program gets exactly, such as the one they start from, shows no precision at all.
+  const bool is_exact =
+      result.verdict() == Verdict::identical && nearest && nearest->errors.total.unequal == 0;
+  const NumberFormat own =
+      is_exact ? format_of(result.reference.type().precision) : evident_format(result.reference);
+  if (!format.has_fixed_step() && own.bits <= format.bits)
+    return fmt::format(
+        "The reference is no more precise than the {} results, so it cannot tell which is right. {}",
+        format.name, format == float64_format ? "Leave it out." : "Compute it in float64 from start to end.");
+
+  // One transform in half precision leaves more than these thresholds.
+  const double least = 16 * format.unit_roundoff();
+  const bool fits_no_side =
+      std::ranges::none_of(result.sides, [](const SideResult& side) { return side.assessment.has_value(); });
+  if (fits_no_side || (has_yardstick && nearest->errors.total.relative_l2() > std::max(distant, least)))
+    return "The reference is too far from every result to judge them by. Either the results share a bug, or "
+           "it is "
+           "of another computation, or the problem has amplified rounding beyond use: compare an earlier "
+           "step.";
+  if (!has_yardstick) return {};
+
+  const Difference& error = nearest->errors.total;
+  const auto& between = result.pair.assessment;
+  if (between && between->difference.one_sided == 0 &&
+      error.relative_l2() > std::max(least_shared_error, least) &&
+      error.error.l2 > shared_ratio * between->difference.error.l2)
+    return "The results agree with each other far better than with the reference. Either they share a bug, "
+           "or they "
+           "share rounded constants or inputs: start the reference from the same values.";
+  return {};
+}
+
+StageResult judged_beside(const std::optional<Nearest>& yardstick, Stage stage, const StageSides& sides,
+                          const Array& reference, Terms terms) {
+  const bool has_tolerance = terms.peers.tolerance > 0;
+  const bool has_jumped = terms.limits.source == LimitSource::history;
+  if (yardstick) terms.peers.rounds = 1;
+  ErrorBounds bounds = bounds_among_peers(reference, terms.peers);
+  if (yardstick && !has_tolerance) bounds = widened(std::move(bounds), yardstick->errors);
+  if (has_tolerance || !yardstick) return judge_by_reference(stage, sides, reference, bounds, terms);
+
+  // A jump between the sides has been proved without the reference, which is left to show the side.
+  terms.limits = {1, has_jumped ? 1 : beyond_chance,
+                  has_jumped ? LimitSource::history : LimitSource::reference};
+  // The errors of correct runs that amplify their rounding drift apart by any factor.
+  if (terms.comparison.history && terms.comparison.history->grew_gradually)
+    terms.limits.fail_above = no_upper_limit;
+  StageResult result = judge_by_reference(stage, sides, reference, bounds, terms);
+  for (std::size_t run = 0; run < sides.size() && !has_jumped; ++run) {
+    SideResult& side = result.sides[run];
+    if (side.assessment && side.findings.excess > side.limits.fail_above &&
+        err_in_one_mode(yardstick->pair, aligned_to_reference(reference, sides[run]->values)))
+      side.limits.fail_above = beyond_chance_in_one_mode;
+  }
+  return result;
+}
+
+}  // namespace
+
+StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const Axes& axes,
+                                     Comparison& comparison) {
+  const Array reference = shaped_like_results(comparison.reference.values, sides);
+  const bool has_the_axes = std::ranges::all_of(
+      axes, [&](int axis) { return axis < reference.rank() && axis >= -reference.rank(); });
+  const Terms terms(comparison, has_the_axes ? checked_axes(axes, reference.rank()) : Axes());
+  const std::optional<Nearest> nearest = nearest_side(sides, reference, terms.peers);
+  const bool has_yardstick = nearest && is_yardstick(*nearest, sides, terms.peers);
+  StageResult result = judged_beside(has_yardstick ? nearest : std::nullopt, stage, sides, reference, terms);
+
+  std::vector<double> errors;
+  for (const SideResult& side : result.sides)
+    errors.push_back(side.assessment && side.assessment->difference.one_sided == 0
+                         ? side.assessment->difference.relative_l2()
+                         : NAN);
+
+  std::string obstacle = why_unusable(result, nearest, has_yardstick, comparison.format);
+  if (obstacle.empty() && terms.limits.source == LimitSource::history && passes(result.verdict()))
+    obstacle = "The reference is too far from both sides here to tell which one is wrong.";
+  if (!obstacle.empty()) comparison.left_out.push_back(obstacle);
+  if (!obstacle.empty() && sides.size() > 1) {
+    comparison.reference_was_set_aside = true;
+    result = judge_by_agreement(stage, sides, Terms(comparison, axes), comparison.notes);
+  }
+  result.reference_errors = std::move(errors);
+  return result;
+}
+
+}  // namespace fftscope

@@ -1,0 +1,177 @@
+#include "core/compare/judgement.hpp"
+
+#include <fmt/format.h>
+
+#include "core/array/spectrum.hpp"
+#include "core/diagnosis/second_look.hpp"
+#include "core/verdict/magnified_rounding.hpp"
+
+namespace fftscope {
+namespace {
+
+std::string non_finite_text(const Comparison& comparison) {
+  if (comparison.problem)
+    return "The input has NaN or Inf, or its exact result overflows, so nothing can be said of rounding. "
+           "Compare "
+           "results of a finite input.";
+  return comparison.has_reference()
+             ? "The reference has NaN or Inf, so it cannot judge the results. Find where they arise in it "
+               "first."
+             : "Both have NaN or Inf in the same places, which is never a pass. Find where they arise first.";
+}
+
+bool is_within(const Aligned& pair, const ErrorBounds& bounds) {
+  return assess(pair.a, pair.b, bounds, Standing::peer).agrees();
+}
+
+/// Two batch members share their rounding if a library transforms them together, as cuFFT does for odd real
+/// lengths, or if they are really the real and imaginary parts of one.
+bool may_be_paired_rounding(const Aligned& pair, const ErrorBounds& bounds) {
+  if (bounds.each.size() < 2) return false;
+  const Index length = pair.a.is_complex()
+                           ? apparent_real_length(pair.a, static_cast<int>(pair.axes.size())).value_or(0)
+                           : pair.a.shape()[pair.axes.back()];
+  const bool has_parts_axis = !pair.a.is_complex() && pair.a.shape().back() == 2 &&
+                              std::ranges::count(pair.axes, pair.a.rank() - 1) == 0;
+  return (length % 2 == 1 || has_parts_axis) && is_within(pair, shared_in_pairs(bounds));
+}
+
+/// Where an overflow turns into NaN, and how far that spreads, depends on the order of the sums.
+bool have_both_overflowed(const Aligned& pair, const Difference& difference, const NumberFormat& format) {
+  constexpr double near_the_top = 1e-3;
+  return difference.a.non_finite > 0 && difference.b.non_finite > 0 &&
+         std::max(magnitude_of(pair.a).peak, magnitude_of(pair.b).peak) >
+             near_the_top * format.largest_value();
+}
+
+/// What explains all of a difference between bare results, so that no cause is worth looking for.
+std::string explanation_without_reference(const Aligned& pair, const ErrorBounds& bounds,
+                                          const Assessment& assessment, const Terms& terms) {
+  const NumberFormat& format = terms.peers.format;
+  const Difference& difference = assessment.difference;
+  if (differ_by_wrapped_phases(pair.a, pair.b, difference)) {
+    if (std::string phases = sensitive_values_explanation(pair.a, pair.b, bounds, assessment);
+        !phases.empty())
+      return phases;
+  }
+  if (have_both_overflowed(pair, difference, format))
+    return fmt::format("The values overflow {} on both sides. Scale the input down.", format.name);
+  if (difference.one_sided == 0 && may_be_paired_rounding(pair, bounds) && !zeroed_signal({pair.a, pair.b}))
+    return "A weak batch member is off by no more than its neighbour's rounding, which it carries if the two "
+           "were "
+           "transformed together. Give the input with --input to settle it.";
+  const Array& input = terms.comparison.operands.input;
+  if (input.empty()) return {};
+  const Magnitude size = magnitude_of(input);
+  if (size.non_finite > 0 && difference.a.non_finite > 0 && difference.b.non_finite > 0)
+    return "The input has NaN or Inf, which spread differently in each library. Compare results of a finite "
+           "input.";
+  if (difference.one_sided == 0 && format.bits >= float32_format.bits &&
+      difference.peak() <= model_for_dump(input, {}, format).transform(size).element)
+    return "Both results are as small as the rounding of the input, so they may hold nothing else, like the "
+           "imaginary part of a real signal. Compare the values from before they cancel.";
+  return {};
+}
+
+/// Limits that come from other runs or steps do not foresee a value that happens to be sensitive in this one.
+void allow_for_sensitive_values(Judgement& judgement, const Aligned& pair, const ErrorBounds& bounds,
+                                const Terms& terms) {
+  const Assessment& assessment = *judgement.assessment;
+  const std::optional<History>& history = terms.comparison.history;
+  const bool is_finite = assessment.difference.one_sided == 0;
+  const bool has_risen = history && !history->grew_gradually && history->rise > 1;
+  if (judgement.verdict() != Verdict::mismatch && !has_risen) return;
+
+  if (std::string threshold = is_finite ? threshold_explanation(pair.a, pair.b) : ""; !threshold.empty()) {
+    // In a series the program has gone on from there, and the few values can differ in any way.
+    judgement.awaits_diagnosis = !has_risen;
+    return judgement.allow_for(std::move(threshold));
+  }
+  if (is_finite && has_risen) return;
+  std::string explanation = sensitive_values_explanation(pair.a, pair.b, bounds, assessment);
+  if (explanation.empty() && is_finite)
+    explanation =
+        long_sum_explanation(pair.a, pair.b, assessment.difference, terms.peers.format, terms.peers.axes);
+  if (!explanation.empty()) judgement.allow_for(std::move(explanation));
+}
+
+}  // namespace
+
+Terms::Terms(const Comparison& of, const Axes& axes)
+    : comparison(of),
+      peers{axes, comparison.format, comparison.stated.keep.value_or(Keep::complex),
+            static_cast<double>(comparison.stated.iterations), comparison.stated.tolerance},
+      limits(comparison.measured_limits) {
+  if (comparison.problem) limits = {1, 1, LimitSource::theory};
+  if (comparison.stated.tolerance > 0) limits = {1, 1, LimitSource::tolerance};
+  if (comparison.history && comparison.history->fail_above < limits.fail_above)
+    limits = {limits.pass_below, std::max(limits.pass_below, comparison.history->fail_above),
+              LimitSource::history};
+}
+
+std::optional<NumberFormat> whole_number_storage(const Aligned& pair) {
+  // Labels and masks are exact, and any difference in them is real.
+  constexpr double largest_label = 16;
+  std::optional<NumberFormat> coarsest;
+  for (const NumberFormat& format : {stored_format(pair.a), stored_format(pair.b)}) {
+    if (format.has_fixed_step()) coarsest = coarser(coarsest.value_or(format), format);
+  }
+  const auto is_label = [&](const Array& values) {
+    return magnitude_of(values).peak <= largest_label * coarsest->smallest_value();
+  };
+  return coarsest && is_label(pair.a) && is_label(pair.b) ? std::nullopt : coarsest;
+}
+
+Judgement judgement_of_other_shape(const Terms& terms) {
+  Judgement judgement{{.excess = HUGE_VAL, .has_fault = true}, terms.limits};
+  judgement.awaits_diagnosis = terms.comparison.obstacle.empty();
+  if (!terms.comparison.obstacle.empty()) judgement.allow_for(terms.comparison.obstacle);
+  return judgement;
+}
+
+Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Assessment& assessment,
+                       const Terms& terms) {
+  const Comparison& comparison = terms.comparison;
+  const Difference& difference = assessment.difference;
+  const bool has_lone_nan = difference.one_sided > 0 && std::isinf(assessment.excess);
+  Judgement judgement{
+      {assessment.excess, difference.unequal == 0, has_lone_nan}, terms.limits, {}, assessment};
+  if (assessment.unmeasured_members > 0) judgement.left_out.push_back(non_finite_text(comparison));
+
+  if (!assessment.exceeds_bounds()) {
+    const Mismatch sides{.expected = pair.a,
+                         .actual = pair.b,
+                         .axes = pair.axes,
+                         .format = terms.peers.format,
+                         .problem = comparison.problem,
+                         .tolerance = terms.peers.tolerance};
+    judgement.awaits_diagnosis = judgement.findings.has_proved_cause =
+        comparison.obstacle.empty() && fault_in_weak_values(sides, bounds, difference);
+    return judgement;
+  }
+
+  const auto steps = terms.peers.format.has_fixed_step() ? std::nullopt : whole_number_storage(pair);
+  judgement.is_within_saved_precision =
+      steps && is_within(pair, bounds.plus(step_allowance(*steps, bounds.members)));
+  std::string explanation = comparison.obstacle;
+  if (explanation.empty() && judgement.is_within_saved_precision)
+    explanation =
+        "The values were saved as whole numbers, whose own rounding can explain that. Save them as floats, "
+        "or if the work was done in fixed point, state --precision q15 or q31.";
+  if (explanation.empty() && !comparison.has_reference())
+    explanation = explanation_without_reference(pair, bounds, assessment, terms);
+  if (!explanation.empty()) {
+    judgement.allow_for(std::move(explanation));
+    return judgement;
+  }
+
+  judgement.awaits_diagnosis =
+      has_lone_nan || !comparison.history ||
+      (!comparison.history->grew_gradually && assessment.excess > comparison.history->rounding_so_far);
+  const bool has_exact_limits =
+      comparison.problem || (terms.limits.source == LimitSource::tolerance && !has_lone_nan);
+  if (!has_exact_limits) allow_for_sensitive_values(judgement, pair, bounds, terms);
+  return judgement;
+}
+
+}  // namespace fftscope

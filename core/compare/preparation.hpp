@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/compare/comparison.hpp"
+
+namespace fftscope {
+
+/// The format that is stated, or else the coarsest that the finished sides show. Nothing if there is neither.
+std::optional<NumberFormat> format_of_results(const ArrayRequest& request);
+
+/// The comparison of a request before anything has run: its format, its problem and its first notes.
+/// Throws InputError, or OutOfMemory if the job cannot fit.
+Comparison prepared_comparison(const ArrayRequest& request);
+
+}  // namespace fftscope

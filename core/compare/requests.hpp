@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/capture/capture.hpp"
+#include "core/compare/comparison.hpp"
+#include "core/formats/input_file.hpp"
+
+/// Requests made from what users name: sources, captures, folders and engines.
+namespace fftscope {
+
+/// The engines as sides. With none named, the default ones; one alone is set against the reference.
+void add_engines(ArrayRequest& request, std::vector<std::string> engines);
+
+/// Loads the experiment's operands.
+ArrayRequest run_request(const Experiment& experiment, const std::vector<std::string>& engines,
+                         Access access = Access::copy);
+
+/// Reads the files and captures of a request whose results are arrays.
+ArrayRequest load_arrays(const Request& asked);
+
+/// Empty for an empty `source`.
+GivenReference load_reference(const std::string& source, Access access = Access::copy);
+
+/// A capture's own experiment and runs.
+ArrayRequest capture_request(const Capture& capture);
+
+/// What a comparison that kept its stages can be saved as.
+Capture capture_of(const Comparison& comparison);
+
+}  // namespace fftscope

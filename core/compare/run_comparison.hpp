@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/compare/comparison.hpp"
+#include "core/run/engine_pool.hpp"
+
+namespace fftscope {
+
+/// Hears how a comparison gets on, from the thread that called run_study.
+struct ComparisonObserver {
+  std::function<void(const std::string&)> status = [](const std::string&) {};
+  /// Before the search for a cause, and with Request::keeps_stages, each time another engine has finished.
+  std::function<void(const Comparison&)> partial = [](const Comparison&) {};
+};
+
+/// Runs the live sides at the same time, and judges every stage. An engine that fails leaves its error in
+/// its run, and the others are still judged. Throws InputError, OutOfMemory or Cancelled.
+Comparison run_comparison(EnginePool& pool, const ArrayRequest& request, const std::stop_token& stop = {},
+                          const ComparisonObserver& observer = {});
+
+/// Adds the causes of a mismatch to a judged comparison, and settles a verdict that waited for them.
+void diagnose_comparison(Comparison& comparison, const std::stop_token& stop = {});
+
+}  // namespace fftscope

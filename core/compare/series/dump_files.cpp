@@ -1,0 +1,107 @@
+#include "core/compare/series/dump_files.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "core/formats/format_table.hpp"
+#include "core/formats/load.hpp"
+
+namespace fftscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
+
+bool is_header_of_a_pair(const fs::path& path) {
+  std::error_code ignored;
+  return extension_of(path) == ".hdr" &&
+         std::ranges::any_of(name_list(".cfl", ".img", ".img.gz", ".CFL", ".IMG"),
+                             [&](std::string_view data) {
+                               return fs::exists(fs::path(path).replace_extension(data), ignored);
+                             });
+}
+
+/// The share of numbers among the first words of a text. Nothing if the file is not text.
+std::optional<double> share_of_numbers(const std::string& path) {
+  std::string head(std::size_t{1} << 14U, '\0');
+  std::ifstream file(path, std::ios::binary);
+  head.resize(file.read(head.data(), std::ssize(head)).gcount());
+  if (head.find('\0') != std::string::npos) return std::nullopt;
+  std::ranges::replace_if(
+      head, [](char c) { return std::string_view("\n\r\t,;()[]").find(c) != std::string_view::npos; }, ' ');
+  std::vector<std::string> words = split(head, ' ');
+  std::erase(words, "");
+  // Fortran prints stars for a number that does not fit its field.
+  const auto is_number = [](const std::string& word) {
+    const std::string text = lower_case(word);
+    return text.find_first_not_of("0123456789+-.edij*") == std::string::npos || text.find("nan") <= 1 ||
+           text.find("inf") <= 1;
+  };
+  return static_cast<double>(std::ranges::count_if(words, is_number)) / std::max<double>(1, words.size());
+}
+
+bool holds_an_array(const DumpFolder& folder, const std::string& name) {
+  bool is_array = true;
+  try {
+    if (format_to_read(InputFile(folder.path_of(name)), Source::parse(folder.source_of(name))).name == "text")
+      load_array(folder.source_of(name));
+  } catch (const InputError&) {
+    is_array = false;
+  }
+  forget_reading(folder.path_of(name));
+  return is_array;
+}
+
+}  // namespace
+
+DumpFolder::DumpFolder(const std::string& source)
+    : path(Source::parse(source).path), items(source.substr(path.size())) {}
+
+std::string DumpFolder::path_of(const std::string& name) const { return fs::path(path) / name; }
+
+FileStamps files_in(const DumpFolder& folder) {
+  constexpr int deepest = 16;
+  FileStamps files;
+  std::error_code failure;
+  for (fs::recursive_directory_iterator
+           entry(folder.path, fs::directory_options::follow_directory_symlink, failure),
+       end;
+       !failure && entry != end; entry.increment(failure)) {
+    const fs::path& path = entry->path();
+    std::error_code gone;
+    if (path.filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (entry.depth() == deepest) {
+      throw InputError(
+          fmt::format("{} has folders more than {} deep, or a link to itself.", folder.path, deepest));
+    } else if (!entry->is_directory(gone) && extension_of(path) != ".part" && !is_header_of_a_pair(path)) {
+      files[path.lexically_relative(folder.path)] = FileStamp::of(path);
+    }
+  }
+  if (failure)
+    throw InputError(fmt::format("The folder {} cannot be read: {}.", folder.path, failure.message()));
+  return files;
+}
+
+bool is_no_dump(const DumpFolder& folder, const std::string& name) {
+  const fs::path path = folder.path_of(name);
+  const std::string extension = extension_of(path);
+  std::error_code ignored;
+  // A log may well be a table of numbers, such as timings, which no two runs share.
+  if (extension == ".log") return true;
+  if ((is_known_extension(extension) && !is_text_extension(extension)) || !fs::is_regular_file(path, ignored))
+    return false;
+  const std::optional<double> numbers = share_of_numbers(path);
+  if (!numbers) return false;
+  const std::string stem = lower_case(path.stem().string());
+  if (stem.starts_with("slurm-") ||
+      std::ranges::count(name_list("log", "stdout", "stderr", "readme"), stem) > 0)
+    return *numbers < 0.9;
+  if (FileStamp::of(path).size == 0) return !is_known_extension(extension);
+  return *numbers < 0.5 && !holds_an_array(folder, name);
+}
+
+}  // namespace fftscope

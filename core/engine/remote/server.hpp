@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/system/process.hpp"
+
+namespace fftscope {
+
+/// Runs this machine's engines for the fftscope at the other end of two streams, until either is closed. It
+/// opens no file that a message names, but for a cuFFT library. Throws Error if the stream is garbled, or
+/// silent for five minutes.
+void serve_engines(const Descriptor& input, Descriptor output);
+
+}  // namespace fftscope

@@ -1,0 +1,51 @@
+#include "core/formats/file_axes.hpp"
+
+#include <map>
+
+namespace fftscope {
+namespace {
+
+std::optional<double> looked_up(const std::map<std::string_view, double>& table, std::string_view unit) {
+  const auto found = table.find(unit);
+  return found != table.end() ? std::optional(found->second) : std::nullopt;
+}
+
+}  // namespace
+
+Shape shape_of(const FileAxes& axes) {
+  Shape shape(axes.size());
+  std::ranges::transform(axes, shape.begin(), &FileAxis::length);
+  return shape;
+}
+
+Array described(const Array& values, const FileAxes& axes, FileHeader header) {
+  const Array shaped = values.reshaped(shape_of(axes));
+  ArrayMetadata metadata = shaped.metadata();
+  metadata.roles.clear();
+  metadata.labels.clear();
+  for (const FileAxis& axis : axes) {
+    const bool has_spacing = std::isnormal(axis.spacing) && axis.spacing > 0;
+    if (axis.points_up) metadata.upward.push_back(static_cast<int>(metadata.roles.size()));
+    metadata.roles.push_back(axis.role);
+    metadata.labels.push_back(
+        {axis.name, has_spacing ? std::optional(axis.spacing) : std::nullopt, has_spacing ? axis.unit : ""});
+  }
+  if (!header.empty()) metadata.header = std::make_shared<const FileHeader>(std::move(header));
+  return shaped.with_metadata(std::move(metadata));
+}
+
+Array with_warning(const Array& values, std::string warning) {
+  ArrayMetadata metadata = values.metadata();
+  metadata.warnings.push_back(std::move(warning));
+  return values.with_metadata(std::move(metadata));
+}
+
+std::optional<double> units_per_metre(std::string_view unit) {
+  return looked_up({{"m", 1}, {"cm", 1e2}, {"mm", 1e3}, {"µm", 1e6}, {"nm", 1e9}, {"Å", 1e10}}, unit);
+}
+
+std::optional<double> units_per_second(std::string_view unit) {
+  return looked_up({{"s", 1}, {"ms", 1e3}, {"µs", 1e6}}, unit);
+}
+
+}  // namespace fftscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/array/array.hpp"
+#include "core/formats/input_file.hpp"
+
+/// The parts of readers and writers that other files use. format_table.cpp lists every format, and needs no
+/// declaration here.
+namespace fftscope {
+
+Array read_first_slab_of_npy(const InputFile& file);
+Array read_first_slab_of_cfl(const InputFile& file);
+Array read_npy(const InputFile& file, const Source& source);
+/// `bytes` is a whole .npy file, which came from `file`.
+Array decode_npy(const InputFile& file, const Storage& bytes, Index size);
+/// The shape and type in the header at the start of a .npy file; nothing if it does not hold numbers.
+std::optional<Variable> describe_npy(const InputFile& file, std::string_view start);
+/// Like describe_npy, but an unreadable type gives a Variable with an obstacle. String arrays give nothing.
+std::optional<Variable> npy_variable(const InputFile& file, std::string_view start);
+void write_npy(const std::string& path, const Array& array);
+
+Array read_npz(const InputFile& file, const Source& source);
+
+Array read_tiff(const InputFile& file, const Source& source);
+void write_tiff(const std::string& path, const Array& array);
+
+Array read_hdf5(const InputFile& file, const Source& source);
+void write_hdf5(const std::string& path, const Array& array);
+
+Array read_mat(const InputFile& file, const Source& source);
+Array read_mat73(const InputFile& file, const Source& source);
+inline constexpr const char* sparse_matrix_obstacle = "it is sparse, so save full() of it";
+inline constexpr const char* matlab_object_obstacle =
+    "it is an object such as a gpuArray or a table, so save it as a plain array";
+
+/// `file` is either of the pair.
+Array read_cfl(const InputFile& file, const Source& source);
+/// The shape and roles that the text of a .hdr gives.
+std::pair<Shape, std::vector<AxisRole>> parse_cfl_header(const InputFile& file, std::string_view text);
+void write_cfl(const std::string& path, const Array& array);
+
+Array read_raw(const InputFile& file, const Source& source);
+Array read_text(const InputFile& file, const Source& source);
+
+/// PNG, JPEG and whatever else OpenCV decodes.
+Array read_image(const InputFile& file, const Source& source);
+/// A picture of the array, not its values.
+void write_png(const std::string& path, const Array& array);
+
+}  // namespace fftscope

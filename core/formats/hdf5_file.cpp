@@ -1,0 +1,39 @@
+#include "core/formats/hdf5_file.hpp"
+
+#include <hdf5.h>
+
+#include "core/formats/format_module.hpp"
+#include "core/formats/formats.hpp"
+
+namespace fftscope {
+
+static_assert(std::is_same_v<hid_t, std::int64_t>);
+
+std::unique_lock<std::mutex> lock_hdf5() {
+  static std::mutex mutex;
+  std::unique_lock lock(mutex);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  H5PLset_loading_state(0);
+  return lock;
+}
+
+Hdf5Id::~Hdf5Id() {
+  if (id_ > 0) H5Idec_ref(id_);
+}
+
+Array read_hdf5(const InputFile& file, const Source& source) {
+  const Hdf5Reader reader(file);
+  const auto named = source.variable.empty() ? std::nullopt : reader.variable(source.variable);
+  const Variable chosen = chosen_variable(source, named ? std::vector{*named} : reader.datasets());
+  if (chosen.type != Hdf5Reader::ismrmrd_type) return reader.array(chosen.name);
+  return ismrmrd_library.open_for(file.name())
+      .read_group(reader, chosen.name.substr(0, chosen.name.size() - std::string_view("/data").size()));
+}
+
+void write_hdf5(const std::string& path, const Array& array) {
+  Hdf5Writer writer;
+  writer.add_array("data", array);
+  writer.save(path);
+}
+
+}  // namespace fftscope

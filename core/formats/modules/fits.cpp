@@ -1,0 +1,261 @@
+#include <fitsio.h>
+#include <fmt/format.h>
+
+#include <bit>
+#include <mutex>
+
+#include "core/formats/file_axes.hpp"
+#include "core/formats/format_module.hpp"
+#include "core/formats/sample_decoder.hpp"
+
+namespace fftscope {
+namespace {
+
+/// CFITSIO is thread-safe only in some builds.
+std::mutex cfitsio_mutex;
+
+struct CloseFits {
+  void operator()(fitsfile* file) const {
+    int status = 0;
+    fits_close_file(file, &status);
+  }
+};
+using FitsHandle = std::unique_ptr<fitsfile, CloseFits>;
+
+std::string fits_complaint(int status) {
+  std::array<char, FLEN_STATUS> text{};
+  fits_get_errstatus(status, text.data());
+  return text.data();
+}
+
+/// A FITS file is a row of units, each with a header and an image or a table. They are counted from 0 here.
+class FitsReader {
+ public:
+  explicit FitsReader(const InputFile& file) : file_(file), lock_(cfitsio_mutex) {
+    fitsfile* opened = nullptr;
+    check(fits_open_diskfile(&opened, file.path().c_str(), READONLY, &status_));
+    fits_.reset(opened);
+  }
+
+  Array read(Source source) {
+    std::vector<Variable> variables;
+    std::vector<int> named;
+    for (int unit = 0; move_to(unit); ++unit) {
+      const std::string name = text("EXTNAME");
+      if (!name.empty() && lower_case(name) == lower_case(source.variable)) named.push_back(unit);
+      Variable variable{std::to_string(unit), {}, name};
+      if (is_image()) {
+        variable.shape = shape_of(axes());
+        variable.type = trimmed(stored_type().name() + " " + name);
+      } else {
+        variable.obstacle = "it is a table, so save the column as an image";
+      }
+      if (!is_image() || (!variable.shape.empty() && std::ranges::min(variable.shape) > 0))
+        variables.push_back(variable);
+    }
+    if (named.size() == 1) source.variable = std::to_string(named.front());
+    move_to(std::stoi(chosen_variable(source, variables).name));
+    return described(values(source.keeps_stored_values), axes(), entries());
+  }
+
+ private:
+  void check(int status) const {
+    if (status != 0) file_.refuse_damaged(fits_complaint(status));
+  }
+
+  /// False after the last unit. CFITSIO says the same of a file that ends inside one.
+  bool move_to(int unit) {
+    int status = 0;
+    LONGLONG header = 0;
+    LONGLONG data = 0;
+    LONGLONG end = 0;
+    check(fits_get_hduaddrll(fits_.get(), &header, &data, &end, &status_));
+    if (fits_movabs_hdu(fits_.get(), unit + 1, nullptr, &status) == 0) return true;
+    constexpr Index block = 2880;
+    if (end - block >= file_.size() || (end + 8 <= file_.size() && file_.text_at(end, 8) == "XTENSION"))
+      file_.refuse_damaged(fmt::format("unit {} is incomplete", end < file_.size() ? unit : unit - 1));
+    return false;
+  }
+
+  bool is_image() {
+    int type = 0;
+    check(fits_get_hdu_type(fits_.get(), &type, &status_));
+    return type == IMAGE_HDU;
+  }
+
+  [[nodiscard]] std::string text(const std::string& key) const {
+    std::array<char, FLEN_VALUE> value{};
+    int status = 0;
+    return fits_read_key(fits_.get(), TSTRING, key.c_str(), value.data(), nullptr, &status) == 0
+               ? value.data()
+               : "";
+  }
+
+  [[nodiscard]] std::optional<double> number(const std::string& key) const {
+    double value = 0;
+    int status = 0;
+    return fits_read_key(fits_.get(), TDOUBLE, key.c_str(), &value, nullptr, &status) == 0
+               ? std::optional(value)
+               : std::nullopt;
+  }
+
+  SampleType stored_type() {
+    int bits = 0;
+    check(fits_get_img_type(fits_.get(), &bits, &status_));
+    const auto whole =
+        bits == BYTE_IMG ? SampleType::Kind::unsigned_integer : SampleType::Kind::signed_integer;
+    return {bits < 0 ? SampleType::Kind::floating : whole, std::abs(bits) / 8, Field::real, true};
+  }
+
+  FileAxes axes() {
+    int rank = 0;
+    std::array<LONGLONG, max_rank> lengths{};
+    check(fits_get_img_paramll(fits_.get(), max_rank, nullptr, &rank, lengths.data(), &status_));
+    if (rank > max_rank) file_.refuse("has an image with more than 16 axes");
+    FileAxes found;
+    for (int n = rank; n >= 1; --n) {
+      const auto key = [n](std::string_view stem, std::string_view row = "") {
+        return fmt::format("{}{}{}", stem, row, n);
+      };
+      // A step along this axis moves by one column of the matrix that maps pixels to the world.
+      const auto column_length = [&](std::string_view matrix, bool is_scaled) {
+        double length = 0;
+        for (int row = 1; row <= rank; ++row) {
+          const double entry =
+              number(key(matrix, fmt::format("{}_", row))).value_or(is_scaled && row == n ? 1 : 0);
+          length =
+              std::hypot(length, entry * (is_scaled ? number(fmt::format("CDELT{}", row)).value_or(0) : 1));
+        }
+        return length;
+      };
+      const double spacing = column_length("CD", false);
+      found.push_back({lengths.at(n - 1), text(key("CTYPE")), n == 3 ? AxisRole::slice : AxisRole::none,
+                       spacing > 0 ? spacing : column_length("PC", true), text(key("CUNIT")), n == 2});
+    }
+    return found;
+  }
+
+  FileHeader entries() {
+    int count = 0;
+    check(fits_get_hdrspace(fits_.get(), &count, nullptr, &status_));
+    FileHeader header;
+    for (int n = 1; n <= count; ++n) {
+      std::array<std::array<char, FLEN_CARD>, 3> card{};
+      if (int status = 0;
+          fits_read_keyn(fits_.get(), n, card[0].data(), card[1].data(), card[2].data(), &status) == 0 &&
+          card[0][0] != 0)
+        header.emplace_back(card[0].data(), card[1][0] != 0 ? card[1].data() : card[2].data());
+    }
+    return header;
+  }
+
+  Array values(bool keeps_stored_values) {
+    const Shape shape = shape_of(axes());
+    SampleType type = stored_type();
+    Rescale rescale{number("BSCALE").value_or(1), number("BZERO").value_or(0),
+                    type.is_integer() ? number("BLANK") : std::nullopt};
+    if (keeps_stored_values) rescale = {};
+    if (fits_is_compressed_image(fits_.get(), &status_) == 0) {
+      LONGLONG header = 0;
+      LONGLONG data = 0;
+      check(fits_get_hduaddrll(fits_.get(), &header, &data, nullptr, &status_));
+      if (type.is_integer() && type.part_bytes == 8 && rescale.intercept == 0x1p63)
+        file_.refuse("holds unsigned 64-bit integers, which fftscope does not read: save them as floats");
+      return read_samples(file_, data, shape, type, rescale);
+    }
+    return unpacked(shape, type, rescale);
+  }
+
+  /// A tile-compressed image, a few rows at a time.
+  Array unpacked(const Shape& shape, SampleType type, Rescale rescale) {
+    const Index count = element_count(shape);
+    require_memory(static_cast<double>(count * type.element_type().bytes()), "Reading " + file_.name());
+    if (const auto blank = number("ZBLANK"); blank && type.is_integer() && rescale.changes_values())
+      rescale.blank = blank;
+    check(fits_set_bscale(fits_.get(), 1, 0, &status_));
+    type.big_endian = std::endian::native == std::endian::big;
+    constexpr std::array integer_codes{TBYTE, TSHORT, TINT, TLONGLONG};
+    const int code = type.is_integer() ? integer_codes.at(std::bit_width(unsigned(type.part_bytes)) - 1)
+                                       : (type.part_bytes == 4 ? TFLOAT : TDOUBLE);
+    float no_float = NAN;
+    double no_double = NAN;
+    void* undefined =
+        type.is_integer() ? nullptr : (code == TFLOAT ? static_cast<void*>(&no_float) : &no_double);
+    SampleDecoder decoder(shape, type, {&rescale, 1});
+    // Whole planes, so that no tile is unpacked many times.
+    const Index plane = element_count(
+        lengths_along(shape, last_axes(static_cast<int>(shape.size()), std::min<int>(2, shape.size()))));
+    const Storage piece = allocate_host(plane * type.bytes());
+    for (Index first = 0; first < count; first += plane) {
+      int any_undefined = 0;
+      check(fits_read_img(fits_.get(), code, first + 1, plane, undefined, piece.get(), &any_undefined,
+                          &status_));
+      decoder.decode(piece.get(), first, plane, rescale);
+    }
+    return std::move(decoder).finish();
+  }
+
+  const InputFile& file_;
+  std::scoped_lock<std::mutex> lock_;
+  FitsHandle fits_;
+  int status_ = 0;
+};
+
+Array read_fits(const InputFile& file, const Source& source) { return FitsReader(file).read(source); }
+
+/// Headers are ASCII, and FITS has its own names for these units.
+std::string fits_unit(std::string unit) {
+  for (const auto& [sign, letters] :
+       {std::pair<std::string_view, std::string_view>("µ", "u"), {"Å", "Angstrom"}}) {
+    if (const auto at = unit.find(sign); at != std::string::npos) unit.replace(at, sign.size(), letters);
+  }
+  return unit;
+}
+
+void write_fits(const std::string& path, const Array& array) {
+  if (array.empty() || array.is_complex())
+    throw InputError(
+        path + " could not hold these values, as a FITS image is real and never empty: write .npy or .h5.");
+  const std::scoped_lock lock(cfitsio_mutex);
+  require_memory(static_cast<double>(array.bytes().size()), "Writing " + path);
+  // In memory, since CFITSIO creates no file under a name that exists.
+  void* memory = nullptr;
+  std::size_t size = 0;
+  fitsfile* fits = nullptr;
+  int status = 0;
+  fits_create_memfile(&fits, &memory, &size, array.bytes().size() + 2880, std::realloc, &status);
+  std::vector<LONGLONG> lengths(array.shape().rbegin(), array.shape().rend());
+  const bool is_single = array.type().precision == Precision::f32;
+  fits_create_imgll(fits, is_single ? FLOAT_IMG : DOUBLE_IMG, array.rank(), lengths.data(), &status);
+  for (int n = 1; n <= array.rank(); ++n) {
+    const AxisLabel label = array.metadata().label(array.rank() - n);
+    if (!label.name.empty())
+      fits_write_key_str(fits, fmt::format("CTYPE{}", n).c_str(), label.name.c_str(), nullptr, &status);
+    if (label.spacing)
+      fits_write_key_dbl(fits, fmt::format("CDELT{}", n).c_str(), *label.spacing, -17, nullptr, &status);
+    if (!label.unit.empty())
+      fits_write_key_str(fits, fmt::format("CUNIT{}", n).c_str(), fits_unit(label.unit).c_str(), nullptr,
+                         &status);
+  }
+  // CFITSIO swaps the bytes where they lie, so it gets copies.
+  for (Index first = 0; first < array.size(); first += default_grain) {
+    const Index count = std::min(default_grain, array.size() - first);
+    const auto bytes = array.bytes().subspan(first * array.type().bytes(), count * array.type().bytes());
+    std::vector<std::byte> piece(bytes.begin(), bytes.end());
+    fits_write_img(fits, is_single ? TFLOAT : TDOUBLE, first + 1, count, piece.data(), &status);
+  }
+  LONGLONG end = 0;
+  fits_get_hduaddrll(fits, nullptr, nullptr, &end, &status);
+  fits_close_file(fits, &status);
+  const std::unique_ptr<void, void (*)(void*)> owner(memory, std::free);
+  if (status != 0)
+    throw InputError(
+        fmt::format("{} cannot be written ({}): write .npy or .h5.", path, fits_complaint(status)));
+  write_file(path, {static_cast<const char*>(memory), static_cast<std::size_t>(end)});
+}
+
+}  // namespace
+}  // namespace fftscope
+
+extern "C" const fftscope::FormatModule fftscope_format{.read = fftscope::read_fits,
+                                                        .write = fftscope::write_fits};

@@ -1,0 +1,23 @@
+#include "core/formats/formats.hpp"
+#include "core/formats/zip_archive.hpp"
+
+namespace fftscope {
+
+Array read_npz(const InputFile& file, const Source& source) {
+  constexpr Index longest_header = 65536;
+  const ZipArchive archive(file);
+  std::vector<Variable> variables;
+  for (const std::string& name : archive.names()) {
+    if (name.ends_with('/')) continue;
+    if (!name.ends_with(".npy")) {
+      variables.push_back({.name = name, .obstacle = "it is not a .npy file, so unpack it first"});
+    } else if (auto variable = npy_variable(file, archive.text(name, longest_header))) {
+      variable->name = name.substr(0, name.size() - 4);
+      variables.push_back(*variable);
+    }
+  }
+  const std::string name = chosen_variable(source, variables).name + ".npy";
+  return decode_npy(file, archive.bytes(name), archive.size_of(name));
+}
+
+}  // namespace fftscope

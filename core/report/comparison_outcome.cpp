@@ -1,0 +1,185 @@
+#include "core/record/program.hpp"
+#include "core/record/recording.hpp"
+#include "core/report/outcome.hpp"
+#include "core/report/wording.hpp"
+
+namespace fftscope {
+namespace {
+
+/// NaN and Inf are printed as null.
+void add_assessment(OrderedJson& json, const std::optional<Assessment>& assessment) {
+  json["relative_l2"] = assessment ? OrderedJson(assessment->difference.relative_l2()) : OrderedJson();
+  json["max_abs"] = assessment ? OrderedJson(assessment->difference.error.peak) : OrderedJson();
+  json["limit"] = assessment ? OrderedJson(assessment->worst_limit) : OrderedJson();
+  json["excess"] = assessment ? OrderedJson(assessment->excess) : OrderedJson();
+}
+
+OrderedJson stage_json(const Comparison& comparison, const StageResult& result) {
+  OrderedJson json{{"name", name_of(result.stage)}, {"verdict", name_of(result.verdict())}};
+  add_assessment(json, result.pair.assessment);
+  json["engines"] = OrderedJson::array();
+  for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
+    const SideResult& side = result.sides[run];
+    OrderedJson entry{{"name", comparison.runs[run].engine},
+                      {"verdict", side.is_present ? OrderedJson(name_of(*side.verdict())) : OrderedJson()},
+                      {"group", side.group},
+                      {"lapses", OrderedJson::array()}};
+    add_assessment(entry, side.assessment);
+    for (const RepeatFailure& failure : side.repeat_failures)
+      entry["lapses"].push_back(
+          {{"kind", name_of(failure.kind)}, {"execution", failure.execution}, {"count", failure.count}});
+    json["engines"].push_back(entry);
+  }
+  return json;
+}
+
+OrderedJson side_at_fault(const Comparison& comparison) {
+  const auto wrong = comparison.at_fault();
+  if (wrong.empty() || !comparison.has_reference() || comparison.runs.size() > 2) return {};
+  return wrong.size() == 2 ? "both" : (wrong.front() == 0 ? "a" : "b");
+}
+
+void add_timeline(OrderedJson& json, const Timeline& timeline) {
+  json["growth"] = name_of(timeline.growth);
+  json["first_jump"] =
+      timeline.growth == Growth::jump ? OrderedJson(timeline.steps[timeline.growth_end].name) : OrderedJson();
+  OrderedJson& steps = json["steps"] = OrderedJson::array();
+  for (const StepResult& step : timeline.steps) {
+    steps.push_back({{"name", step.name},
+                     {"quantity", step.quantity},
+                     {"verdict", name_of(step.verdict)},
+                     {"relative_l2", step.measure.difference},
+                     {"limit", step.measure.limit},
+                     {"errors", step.measure.errors},
+                     {"absent", step.absent},
+                     {"unreadable",
+                      step.measure.complaint.empty() ? OrderedJson() : OrderedJson(step.measure.complaint)}});
+  }
+}
+
+OrderedJson comparison_json(const Comparison& comparison) {
+  OrderedJson json{{"verdict", name_of(comparison.verdict())},
+                   {"message", sentences({headline(comparison), explanation(comparison)})}};
+  add_assessment(json,
+                 comparison.deciding() != nullptr ? comparison.deciding()->pair.assessment : std::nullopt);
+  json["limits_from"] = name_of(comparison.limits().source);
+  json["left_out"] = comparison.all_left_out();
+  json["at_fault"] = side_at_fault(comparison);
+  json["wrong"] = comparison.at_fault();
+  json["odd_one_out"] = comparison.odd_one_out() ? OrderedJson(*comparison.odd_one_out()) : OrderedJson();
+  json["first_mismatch"] =
+      comparison.first_mismatch() ? OrderedJson(name_of(*comparison.first_mismatch())) : OrderedJson();
+  json["causes"] = json["engines"] = json["stages"] = OrderedJson::array();
+  json["notes"] = comparison.notes;
+  for (const std::string& note : comparison.timeline.notes) json["notes"].push_back(note);
+  json["assumed"] = comparison.assumed;
+  json["accepted"] = OrderedJson::array();
+  for (const Cause& cause : comparison.accepted) {
+    if (std::count(json["accepted"].begin(), json["accepted"].end(), cause.name) == 0)
+      json["accepted"].push_back(cause.name);
+  }
+  json["nearly"] = names_of(comparison.nearly);
+  for (const Cause& cause : comparison.causes) {
+    json["causes"].push_back({{"name", cause.name},
+                              {"detail", cause.detail},
+                              {"advice", cause.advice},
+                              {"residual", cause.residual ? OrderedJson(*cause.residual) : OrderedJson()}});
+  }
+  for (const Run& run : comparison.runs) {
+    json["engines"].push_back({{"name", run.engine},
+                               {"label", run.title()},
+                               {"timings", timings_json(run.timings)},
+                               {"provenance", run.provenance},
+                               {"error", run.error.empty() ? OrderedJson() : OrderedJson(run.error)}});
+  }
+  for (const StageResult& result : comparison.stages)
+    json["stages"].push_back(stage_json(comparison, result));
+  return json;
+}
+
+void add_rounds(OrderedJson& json, const Comparison& comparison) {
+  std::vector<std::vector<double>> errors(comparison.runs.size());
+  std::vector<double> bounds;
+  for (const StepResult& round : comparison.timeline.steps) {
+    for (std::size_t run = 0; run < errors.size(); ++run) errors[run].push_back(round.measure.errors[run]);
+    bounds.push_back(round.measure.limit);
+  }
+  json["drift"] = {{"relative_l2", errors}, {"limit", bounds}};
+  add_timeline(json, comparison.timeline);
+}
+
+void add_dumps(OrderedJson& json, const Timeline& timeline) {
+  json["first_mismatch"] =
+      timeline.worst == Verdict::mismatch ? OrderedJson(timeline.deciding_step().name) : OrderedJson();
+  json["files"] = json["unmatched"] = OrderedJson::array();
+  for (const StepResult& step : timeline.steps) {
+    if (step.absent.empty()) {
+      json["files"].push_back({{"name", step.name},
+                               {"verdict", name_of(step.verdict)},
+                               {"relative_l2", step.measure.difference}});
+    } else {
+      json["unmatched"].push_back(step.name);
+    }
+  }
+  add_timeline(json, timeline);
+}
+
+void add_calls(Outcome& outcome, const Comparison& comparison) {
+  OrderedJson& json = outcome.json;
+  const CallFindings& calls = comparison.calls;
+  json["at_fault"] = json["first_mismatch"] = OrderedJson();
+  json["calls"] = calls.count;
+  if (calls.recordings.size() == 2) {
+    json["call"] = calls.call ? OrderedJson(*calls.call) : OrderedJson();
+    json["where"] = calls.call ? OrderedJson(calls.is_in_transform ? "transform" : "program") : OrderedJson();
+    json["growth"] = name_of(comparison.timeline.growth);
+    return;
+  }
+  const Recording& recording = *calls.recordings.front();
+  const bool is_wrong = recording.verdict == Verdict::mismatch;
+  json["call"] = is_wrong ? OrderedJson(recording.deciding->number) : OrderedJson();
+  json["caller"] = is_wrong ? OrderedJson(recording.sites[recording.deciding->site].place) : OrderedJson();
+  json["unjudged"] = recording.unjudged();
+  json["program_status"] = recording.program_status;
+  const std::string failure = failure_text(recording.program_status);
+  if (is_wrong && !failure.empty()) outcome.text += "\n" + failure + "\n";
+  if (!is_wrong) outcome.error = failure;
+}
+
+}  // namespace
+
+int status_of(Verdict verdict) { return passes(verdict) ? 0 : (verdict == Verdict::mismatch ? 1 : 3); }
+
+OrderedJson timings_json(const Timings& timings) {
+  return {{"plan", timings.plan},
+          {"upload", timings.upload},
+          {"execute", timings.execute},
+          {"download", timings.download}};
+}
+
+void add_fleet(OrderedJson& json, const Fleet& fleet) {
+  OrderedJson& groups = json["fleet"] = OrderedJson::array();
+  for (const Fleet::Group& group : fleet.groups) {
+    groups.push_back({{"engines", group.engines},
+                      {"verdict", group.verdict ? OrderedJson(name_of(*group.verdict)) : OrderedJson()},
+                      {"bits", group.result == 0 ? OrderedJson() : OrderedJson(group.result)},
+                      {"device", group.device},
+                      {"remark", group.remark}});
+  }
+  json["odd_ones_out"] = fleet.odd_ones_out();
+}
+
+Outcome outcome_of(const Comparison& comparison) {
+  Outcome outcome{comparison_text(comparison), comparison_json(comparison), status_of(comparison.verdict()),
+                  comparison.error()};
+  if (is_fleet_check(comparison)) add_fleet(outcome.json, fleet_of(comparison));
+  if (comparison.kind == Comparison::Kind::arrays && !comparison.timeline.steps.empty())
+    add_rounds(outcome.json, comparison);
+  if (comparison.kind == Comparison::Kind::folders) add_dumps(outcome.json, comparison.timeline);
+  if (comparison.kind == Comparison::Kind::recordings) add_calls(outcome, comparison);
+  if (comparison.request && comparison.request->fit)
+    add_metrics(comparison, *comparison.request->fit, outcome);
+  return outcome;
+}
+
+}  // namespace fftscope

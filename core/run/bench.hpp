@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/run/engine_pool.hpp"
+
+namespace fftscope {
+
+struct BenchResult {
+  std::string engine;
+  std::string label;
+  /// Planning from nothing, and the median of each other part.
+  Timings timings;
+  /// The median seconds from host to host.
+  double total = 0;
+  Provenance provenance;
+};
+
+/// Times warm executions that keep no stage, from the engine's fastest host memory and with the kernel's
+/// spectrum kept. FFTW measures its plans, which takes seconds and changes no later run.
+BenchResult run_bench(EnginePool& pool, const std::string& engine, const Problem& problem, int runs,
+                      const std::stop_token& stop = {});
+
+}  // namespace fftscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <stop_token>
+
+#include "core/run/problem.hpp"
+
+namespace fftscope {
+
+/// Which spectra of the previous run may be used again if their operands have not changed.
+enum class Reuse { nothing, kernel, kernel_and_input };
+
+struct PipelineOptions {
+  /// Of each plan. More than one makes the run a check, which starts from fresh plans and reuses nothing.
+  int executions = 1;
+
+  Reuse reuse = Reuse::nothing;
+  bool with_permuted = false;
+  std::stop_token stop;
+};
+
+/// Later steps overwrite earlier stages, so each is offered while it exists.
+struct StageObserver {
+  /// A stage that is not wanted is never downloaded, unless an execution repeat failured in it.
+  std::function<bool(Stage)> wants;
+  std::function<void(Stage, StageValues)> receive;
+  /// If set, is given a linear convolution's output before it is cropped.
+  std::function<void(const Array&)> receive_uncropped;
+};
+
+/// Drives one engine through the stages of a problem.
+class Pipeline {
+ public:
+  explicit Pipeline(Engine& engine) : engine_(engine) {}
+
+  Timings run(const Problem& problem, const PipelineOptions& options, const StageObserver& observer);
+
+ private:
+  class Pass;
+
+  /// A spectrum, and what it was made from.
+  struct Kept {
+    Array operand;
+    PlanKey plan;
+    Shape recipe;
+    BufferPtr spectrum;
+  };
+
+  Engine& engine_;
+  Kept input_;
+  Kept kernel_;
+};
+
+/// One stage of a problem, computed at once on the calling thread.
+Array compute_stage(const Problem& problem, Engine& engine, Stage stage = Stage::output);
+
+}  // namespace fftscope

@@ -1,0 +1,37 @@
+#include "core/run/stage_source.hpp"
+
+#include "core/run/stage_feed.hpp"
+
+namespace fftscope {
+
+StageSource::StageSource(std::shared_ptr<StageFeed> feed) : run_(feed->summary()), feed_(std::move(feed)) {}
+
+StageSource::StageSource(std::shared_ptr<EngineWorker> worker, EngineJob job)
+    : StageSource(local_feed(std::move(worker), std::move(job))) {}
+
+StageSource::~StageSource() = default;
+
+bool StageSource::receive(const std::stop_token& stop) {
+  if (!feed_) return false;
+  std::optional<StageFeed::Delivery> delivery = feed_->next(stop);
+  auto stages = std::move(run_.stages);
+  run_ = feed_->summary();
+  run_.stages = std::move(stages);
+  if (!delivery) return false;
+  run_.stages[delivery->stage] = std::move(delivery->values);
+  if (delivery->bounds) bounds_[delivery->stage] = std::move(*delivery->bounds);
+  return true;
+}
+
+const StageValues* StageSource::await(Stage stage, const std::stop_token& stop) {
+  while (!run_.stages.contains(stage)) {
+    if (!receive(stop)) return nullptr;
+  }
+  return &run_.stages.at(stage);
+}
+
+void StageSource::finish(const std::stop_token& stop) {
+  while (receive(stop)) continue;
+}
+
+}  // namespace fftscope

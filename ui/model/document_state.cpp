@@ -1,0 +1,191 @@
+#include "ui/model/document_state.hpp"
+
+#include <QRegularExpression>
+
+#include "core/compare/compare.hpp"
+#include "core/compare/requests.hpp"
+#include "core/engine/engine_name.hpp"
+#include "core/formats/load.hpp"
+#include "core/run/kernels.hpp"
+#include "ui/model/modes.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+bool namesImaginaryPartOf(const std::string& real, const std::string& other) {
+  static const QRegularExpression word("real|(?<![a-z])re(?![a-z])");
+  const QString name = qs(real).toLower();
+  for (const auto& match : word.globalMatch(name, name.lastIndexOf('/') + 1)) {
+    for (const char* replacement : {"im", "imag", "imaginary"}) {
+      if (QString(name).replace(match.capturedStart(), match.capturedLength(), replacement) ==
+          qs(other).toLower())
+        return true;
+    }
+  }
+  return false;
+}
+
+bool isRecorded(const Side& side) {
+  const Run* run = std::get_if<Run>(&side);
+  return run != nullptr && run->origin != Run::Origin::file;
+}
+
+DocumentState loadInput(const OpenRequest& toOpen, const std::string& source, const ShowEarly& showEarly) {
+  const bool isExperiment = lower_case(source).ends_with(".json");
+  Experiment experiment = isExperiment ? experiment_from_json(InputFile(source).text()) : toOpen.experiment;
+  if (!isExperiment) experiment.input = source;
+  if (const Array part = showEarly ? load_first_slab(experiment.input) : Array(); !part.empty())
+    showEarly(part, true);
+  const Array input = load_array(experiment.input);
+  DocumentState state{.mode = WindowMode::view};
+  view(state.viewing, experiment.input, input);
+  for (const std::string& warning : input.metadata().warnings)
+    state.caption += (state.caption.empty() ? "" : " ") + warning;
+  if (input.empty() && !toOpen.guessesNothing)
+    throw InputError(source + " has no elements, so there is nothing to see.");
+  if (!isExperiment && !toOpen.guessesNothing && !toOpen.runs) return state;
+
+  if (showEarly) showEarly(input, false);
+  if (!isExperiment && !toOpen.guessesNothing && state.viewing.spec.domain == Domain::frequency) {
+    experiment = experimentFor(state.viewing, experiment);
+    state.display->content.arrangement = Arrangement::explore;
+    state.caption = "This data is taken for k-space, and shown beside its image. " + state.caption;
+    state.offer = {"Treat it as an image", {{source}, toOpen.experiment, true, toOpen.engines}};
+  }
+  state.mode = WindowMode::experiment;
+  state.request = {experiment, {input, load_kernel(experiment)}};
+  add_engines(state.request, toOpen.engines);
+  return state;
+}
+
+/// Among three or more results, the only one in float64 may well be meant as the reference.
+void offerReference(DocumentState& state, OpenRequest toOpen) {
+  const std::vector<Result> results = resultsOf(state.request);
+  const auto isPrecise = [](const Result& result) { return stored_format(result.values) == float64_format; };
+  if (results.size() < 3 || results.size() != toOpen.sources.size() || !state.captures.empty() ||
+      !state.request.operands.input.empty() || std::ranges::count_if(results, isPrecise) != 1)
+    return;
+  const auto precise = toOpen.sources.begin() + (std::ranges::find_if(results, isPrecise) - results.begin());
+  toOpen.reference = *precise;
+  toOpen.sources.erase(precise);
+  state.caption = short_name(toOpen.reference) +
+                  " is the only one in float64, so it can tell which of the others is wrong.";
+  state.offer = {"Use it as the reference", toOpen};
+}
+
+}  // namespace
+
+std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources) {
+  std::vector<std::string> joined;
+  for (const std::string& source : sources) {
+    const auto imaginary = std::ranges::find_if(
+        sources, [&](const std::string& other) { return namesImaginaryPartOf(source, other); });
+    if (imaginary != sources.end()) {
+      joined.push_back(with_item(source, "imag=" + *imaginary));
+    } else if (std::ranges::none_of(
+                   sources, [&](const std::string& real) { return namesImaginaryPartOf(real, source); })) {
+      joined.push_back(source);
+    }
+  }
+  return joined;
+}
+
+DocumentState loadSides(const std::vector<std::string>& sources, const Experiment& experiment,
+                        const std::string& reference) {
+  DocumentState state{.request = load_arrays({given_sources(sources), experiment, {reference}})};
+  ArrayRequest& request = state.request;
+
+  std::vector<std::string> names;
+  for (const std::string& source : sources) {
+    if (is_capture(source)) {
+      state.captures.push_back(source);
+    } else {
+      state.files.insert(source);
+    }
+    names.push_back(short_name(source));
+  }
+  state.title = listed(names);
+  state.operandsAreStored = !state.captures.empty();
+  state.compares = sources.size() > 1 || judgesFiles(request) || request.operands.input.empty();
+  state.mode = state.compares ? WindowMode::compare : WindowMode::experiment;
+  if (request.sides.size() == 1 && !request.operands.input.empty())
+    request.sides.insert(request.sides.begin(), judgesFiles(request) ? "reference" : "fftw");
+  return state;
+}
+
+DocumentState load(const OpenRequest& toOpen, const ShowEarly& showEarly) {
+  const std::vector<std::string> sources =
+      toOpen.guessesNothing ? toOpen.sources : withPartsJoined(toOpen.sources);
+  DocumentState state;
+  Experiment experiment = toOpen.experiment;
+  if (!toOpen.guessesNothing) experiment.operation = Operation::unknown;
+  const Request asked{given_sources(sources), experiment, {toOpen.reference}, toOpen.accepted};
+  if (kind_of(asked) != Comparison::Kind::arrays) {
+    state.mode = WindowMode::compare;
+    openSeries(state, asked);
+  } else if (sources.size() == 1 && toOpen.reference.empty() && !is_capture(sources.front())) {
+    state = loadInput(toOpen, sources.front(), showEarly);
+    state.title = short_name(sources.front());
+  } else {
+    state = loadSides(sources, experiment, toOpen.reference);
+    if (state.files.size() > 2 && state.files.size() <= mostMeasured &&
+        state.request.operands.input.empty() && toOpen.reference.empty())
+      state.display->content.arrangement = Arrangement::measure;
+  }
+  if (toOpen.reference.empty() && sources == toOpen.sources) offerReference(state, toOpen);
+  if (sources.size() == 1 && toOpen.sources.size() == 2) {
+    state.caption = "By their names, these two files are the real and imaginary parts of one array.";
+    state.offer = {"Compare them instead", {toOpen.sources, {.operation = Operation::unknown}, true}};
+  }
+  state.request.executions = toOpen.executions;
+  if (!toOpen.accepted.empty()) state.request.accepted = toOpen.accepted;
+  state.engines = toOpen.engines;
+  return state;
+}
+
+void setReference(DocumentState& state, const std::string& source) {
+  state.caption.clear();
+  state.offer.reset();
+  if (state.series) {
+    Request asked = *state.series->request;
+    asked.reference = {source};
+    return openSeries(state, asked);
+  }
+  ArrayRequest& request = state.request;
+  request.reference = load_reference(source);
+  if (source.empty()) return;
+  std::erase_if(request.sides, is_live);
+  request.operands = {};
+  request.experiment.input.clear();
+}
+
+void dropOutdatedRuns(DocumentState& next, const ArrayRequest& before) {
+  ArrayRequest& request = next.request;
+  const bool same = request.experiment == before.experiment &&
+                    request.operands.input.storage() == before.operands.input.storage();
+  if (same || std::ranges::none_of(request.sides, isRecorded)) return;
+  std::erase_if(request.sides, isRecorded);
+  if (request.sides.empty() ||
+      (request.sides.size() == 1 && source_of(request.sides.front()) == reference_engine))
+    request.sides = {"fftw"};
+  if (request.sides.size() == 1) request.sides.emplace_back(std::string(reference_engine));
+  request.obstacle.clear();
+  request.left_out.clear();
+  request.notes.clear();
+  next.captures.clear();
+  next.caption =
+      "The recorded run belongs to the earlier settings, so live engines took its place. Ctrl+Z brings it "
+      "back.";
+}
+
+bool judgesFiles(const ArrayRequest& request) {
+  return std::ranges::any_of(
+      request.sides, [](const Side& side) { return std::holds_alternative<Run>(side) && !isRecorded(side); });
+}
+
+QString openChoiceLabel(const ArrayRequest& request) {
+  return judgesFiles(request) ? QObject::tr("Inferred") : QObject::tr("Automatic");
+}
+
+}  // namespace fftscope::ui

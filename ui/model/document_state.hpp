@@ -1,0 +1,117 @@
+#pragma once
+
+#include "core/array/error.hpp"
+#include "core/compare/comparison.hpp"
+#include "core/system/file_changes.hpp"
+#include "core/view/first_view.hpp"
+#include "ui/model/content.hpp"
+#include "ui/model/dump_series.hpp"
+#include "ui/model/view_settings.hpp"
+
+namespace fftscope {
+namespace ui {
+
+enum class WindowMode { view, compare, experiment };
+
+/// What the user asks to open.
+struct OpenRequest {
+  /// One is viewed or run, and more are compared.
+  std::vector<std::string> sources;
+  Experiment experiment;
+  /// The experiment is meant as it is, and nothing is to be guessed from the data or the names.
+  bool guessesNothing = false;
+  std::vector<std::string> engines;
+  int executions = 2;
+  std::vector<CauseKind> accepted;
+  /// One source is run, and not viewed. So it always is if nothing is to be guessed.
+  bool runs = false;
+  /// The user's own result in a higher precision, or a folder of them. Empty if there is none.
+  std::string reference;
+};
+
+/// Another reading of what was opened, which the banner offers.
+struct Offer {
+  std::string label;
+  OpenRequest toOpen;
+};
+
+/// An array, and how it becomes pictures.
+struct Viewing : FirstView {
+  std::string source;
+  Array data;
+  /// Of a comparison's results, the one that it is. The others are measured against it.
+  std::size_t result = 0;
+};
+
+/// How an opening is being seen. Undo leaves it alone.
+struct Display {
+  Content content;
+  ViewSettings viewSettings;
+};
+
+/// Something loaded and ready to be viewed or studied.
+struct DocumentState {
+  WindowMode mode = WindowMode::experiment;
+  /// It has no sides if the data has only been viewed.
+  ArrayRequest request;
+  /// The request is Compare's, and not Experiment's.
+  bool compares = false;
+  /// The other of those two modes, as it was left.
+  std::shared_ptr<const DocumentState> parked;
+  /// The folders of dumps, if the request is one of their steps, and that step's place.
+  SeriesPtr series;
+  std::size_t step = 0;
+  /// If there is a request, this is its input or one of its results.
+  Viewing viewing;
+  /// Shared by all steps of the history that stem from one act of opening.
+  std::shared_ptr<Display> display = std::make_shared<Display>();
+  std::string title;
+  std::string caption;
+  /// The name of the example that it stems from. Empty for the user's own data.
+  std::string example;
+  /// Where its recorded runs came from.
+  std::vector<std::string> captures;
+  /// The sides that were read from files of their own. A capture can hold files too, whose names are labels.
+  std::set<std::string> files;
+  /// The input and the kernel came with a capture, so their names are only labels.
+  bool operandsAreStored = false;
+  /// For an experiment that is begun from another mode. Empty for the default ones.
+  std::vector<std::string> engines;
+  std::optional<Offer> offer;
+  /// How each of its files was when it was read.
+  std::map<std::string, FileStamp> stamps;
+};
+
+/// Is given an array to look at while the rest is loading, and whether that is only a part of a large file.
+using ShowEarly = std::function<void(const Array&, bool isPart)>;
+
+/// Throws InputError, or one of its kinds that ask for more.
+DocumentState load(const OpenRequest& toOpen, const ShowEarly& showEarly = {});
+
+/// Results and captures as sides, however few they are.
+DocumentState loadSides(const std::vector<std::string>& sources, const Experiment& experiment,
+                        const std::string& reference = {});
+
+/// Judges the results by this file, or the series by this folder, in place of any input. Empty takes it away.
+void setReference(DocumentState& state, const std::string& source);
+
+/// A recorded run says nothing about another experiment, so if that has changed, live engines take its place.
+void dropOutdatedRuns(DocumentState& next, const ArrayRequest& before);
+
+/// Whether a side is a file, so that what the experiment leaves open is inferred from it.
+bool judgesFiles(const ArrayRequest& request);
+/// What a form calls a choice that is left open.
+QString openChoiceLabel(const ArrayRequest& request);
+
+/// Sources with each pair such as a_re.tiff and a_im.tiff made into one.
+std::vector<std::string> withPartsJoined(const std::vector<std::string>& sources);
+
+}  // namespace ui
+
+template <>
+struct Names<ui::WindowMode> {
+  static constexpr std::string_view noun = "mode of the window";
+  static constexpr auto values = name_list("view", "compare", "experiment");
+};
+
+}  // namespace fftscope
