@@ -17,6 +17,8 @@ constexpr double distant = 1e-2;
 /// Sides share an error if it is above the first, and more than the second times their difference.
 constexpr double least_shared_error = 1e-4;
 constexpr double shared_ratio = 100;
+/// A reference that is this small beside the results is zero, apart from its own rounding.
+constexpr double nothing_left = 1e-7;
 
 /// The side that is nearest to the reference.
 struct Nearest {
@@ -88,13 +90,15 @@ bool err_in_one_mode(const Aligned& one, const Aligned& other) {
 
 /// Why the reference can judge none of the sides; empty if it can.
 std::string why_unusable(const StageResult& result, const std::optional<Nearest>& nearest, bool has_yardstick,
-                         const NumberFormat& format) {
+                         const Peers& peers) {
+  const NumberFormat& format = peers.format;
   // A value that every program gets exactly, such as the one they start from, shows no precision at all.
   const bool is_exact =
       result.verdict() == Verdict::identical && nearest && nearest->errors.total.unequal == 0;
   const NumberFormat own =
       is_exact ? format_of(result.reference.type().precision) : evident_format(result.reference);
-  if (!format.has_fixed_step() && own.bits <= format.bits)
+  const bool is_finer_than_the_tolerance = 100 * own.unit_roundoff() < peers.tolerance;
+  if (!format.has_fixed_step() && own.bits <= format.bits && !is_finer_than_the_tolerance)
     return fmt::format(
         "The reference is no more precise than the {} results, so it cannot tell which is right. {}",
         format.name, format == float64_format ? "Leave it out." : "Compute it in float64 from start to end.");
@@ -123,12 +127,11 @@ std::string why_unusable(const StageResult& result, const std::optional<Nearest>
 
 StageResult judged_beside(const std::optional<Nearest>& yardstick, Stage stage, const StageSides& sides,
                           const Array& reference, Terms terms) {
-  const bool has_tolerance = terms.peers.tolerance > 0;
   const bool has_jumped = terms.limits.source == LimitSource::history;
   if (yardstick) terms.peers.rounds = 1;
   ErrorBounds bounds = bounds_among_peers(reference, terms.peers);
-  if (yardstick && !has_tolerance) bounds = widened(std::move(bounds), yardstick->errors);
-  if (has_tolerance || !yardstick) return judge_by_reference(stage, sides, reference, bounds, terms);
+  if (yardstick) bounds = widened(std::move(bounds), yardstick->errors);
+  if (!yardstick) return judge_by_reference(stage, sides, reference, bounds, terms);
 
   // A jump between the sides has been proved without the reference, which is left to show the side.
   terms.limits = {1, has_jumped ? 1 : beyond_chance,
@@ -155,7 +158,8 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
       axes, [&](int axis) { return axis < reference.rank() && axis >= -reference.rank(); });
   const Terms terms(comparison, has_the_axes ? checked_axes(axes, reference.rank()) : Axes());
   const std::optional<Nearest> nearest = nearest_side(sides, reference, terms.peers);
-  const bool has_yardstick = nearest && is_yardstick(*nearest, sides, terms.peers);
+  const bool has_tolerance = terms.peers.tolerance > 0;
+  const bool has_yardstick = !has_tolerance && nearest && is_yardstick(*nearest, sides, terms.peers);
   StageResult result = judged_beside(has_yardstick ? nearest : std::nullopt, stage, sides, reference, terms);
 
   std::vector<double> errors;
@@ -164,9 +168,13 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
                          ? side.assessment->difference.relative_l2()
                          : NAN);
 
-  std::string obstacle = why_unusable(result, nearest, has_yardstick, comparison.format);
+  std::string obstacle = why_unusable(result, nearest, has_yardstick, terms.peers);
   if (obstacle.empty() && terms.limits.source == LimitSource::history && passes(result.verdict()))
     obstacle = "The reference is too far from both sides here to tell which one is wrong.";
+  if (has_yardstick && nearest->errors.total.a.l2 < nothing_left * nearest->errors.total.b.l2)
+    comparison.obstacle = obstacle =
+        "The reference is nearly zero beside every result, so the results may hold nothing but rounding. "
+        "Compare the values from before they cancel.";
   if (!obstacle.empty()) comparison.left_out.push_back(obstacle);
   if (!obstacle.empty() && sides.size() > 1) {
     comparison.reference_was_set_aside = true;

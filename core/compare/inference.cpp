@@ -35,6 +35,16 @@ bool sides_agree(const StageResult& result) {
   return result.pair.a != result.pair.b && result.pair.assessment && result.pair.assessment->agrees();
 }
 
+/// The phase of an empty bin is arbitrary, so beside a sparse spectrum nearly any values would pass as
+/// phases.
+bool are_mostly_determined(const ErrorBounds& phases) {
+  constexpr double well_above_noise = 4;
+  Index determined = 0;
+  for (Index i = 0; i < phases.magnitudes.size(); ++i)
+    determined += phases.magnitudes[i].real() > well_above_noise * phases.of(i).element ? 1 : 0;
+  return 2 * determined >= phases.magnitudes.size();
+}
+
 /// Unlike a convention, a mask or a removed mean, no program makes this of a transform on purpose.
 bool is_never_intended(const Cause& cause) {
   return cause.kind == CauseKind::isolated ||
@@ -95,9 +105,15 @@ class Inference {
     return failing;
   }
 
+  [[nodiscard]] bool assumes_arbitrary_phases(const Comparison& comparison) const {
+    const ErrorBounds& bounds = comparison.stages.back().reference_bounds;
+    return bounds.keep == Keep::phase && !stated_.keep && !are_mostly_determined(bounds);
+  }
+
   /// A buffer that still holds the input shows no round trip.
   [[nodiscard]] bool proves(const Comparison& comparison, std::size_t result) const {
     if (!is_within_rounding(side_of(comparison, result))) return false;
+    if (assumes_arbitrary_phases(comparison)) return false;
     const Array& input = comparison.problem->operands.input;
     if (stated_.operation != Operation::unknown ||
         comparison.problem->experiment.operation != Operation::roundtrip)
@@ -248,6 +264,7 @@ class Inference {
 
   /// Whether a diagnosed comparison under an interpretation that no side proves is still more than a guess.
   [[nodiscard]] bool stands_without_proof(const Comparison& comparison) const {
+    if (assumes_arbitrary_phases(comparison)) return false;
     if (passes(comparison.verdict()))
       return std::ranges::any_of(all_results(),
                                  [&](std::size_t result) { return proves(comparison, result); });

@@ -52,7 +52,11 @@ void choose_pair(StageResult& result) {
   const auto verdict_of = [&](std::size_t run) { return *result.sides[run].verdict(); };
   std::size_t worst = present.back();
   std::size_t best = present.front();
-  if (!passes(result.verdict()) && present.size() > 2) {
+  if (passes(result.verdict()) && present.size() > 2) {
+    const auto excess_of = [&](std::size_t run) { return result.sides[run].findings.excess; };
+    if (const std::size_t furthest = std::ranges::max(present, {}, excess_of); furthest != best)
+      worst = furthest;
+  } else if (present.size() > 2) {
     worst = *std::ranges::find(present, result.verdict(), verdict_of);
     best = std::ranges::min(present, {},
                             [&](std::size_t run) { return std::pair(verdict_of(run), run == worst); });

@@ -5,6 +5,7 @@
 #include "core/array/spectrum.hpp"
 #include "core/diagnosis/second_look.hpp"
 #include "core/verdict/magnified_rounding.hpp"
+#include "core/verdict/weak_column.hpp"
 
 namespace fftscope {
 namespace {
@@ -46,14 +47,8 @@ bool have_both_overflowed(const Aligned& pair, const Difference& difference, con
 
 /// What explains all of a difference between bare results, so that no cause is worth looking for.
 std::string explanation_without_reference(const Aligned& pair, const ErrorBounds& bounds,
-                                          const Assessment& assessment, const Terms& terms) {
+                                          const Difference& difference, const Terms& terms) {
   const NumberFormat& format = terms.peers.format;
-  const Difference& difference = assessment.difference;
-  if (differ_by_wrapped_phases(pair.a, pair.b, difference)) {
-    if (std::string phases = sensitive_values_explanation(pair.a, pair.b, bounds, assessment);
-        !phases.empty())
-      return phases;
-  }
   if (have_both_overflowed(pair, difference, format))
     return fmt::format("The values overflow {} on both sides. Scale the input down.", format.name);
   if (difference.one_sided == 0 && may_be_paired_rounding(pair, bounds) && !zeroed_signal({pair.a, pair.b}))
@@ -103,7 +98,9 @@ Terms::Terms(const Comparison& of, const Axes& axes)
             static_cast<double>(comparison.stated.iterations), comparison.stated.tolerance},
       limits(comparison.measured_limits) {
   if (comparison.problem) limits = {1, 1, LimitSource::theory};
-  if (comparison.stated.tolerance > 0) limits = {1, 1, LimitSource::tolerance};
+  // Two results that are each within the tolerance of the truth can be twice that apart.
+  if (comparison.stated.tolerance > 0)
+    limits = {1, comparison.has_reference() ? 1.0 : 2.0, LimitSource::tolerance};
   if (comparison.history && comparison.history->fail_above < limits.fail_above)
     limits = {limits.pass_below, std::max(limits.pass_below, comparison.history->fail_above),
               LimitSource::history};
@@ -138,6 +135,12 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
       {assessment.excess, difference.unequal == 0, has_lone_nan}, terms.limits, {}, assessment};
   if (assessment.unmeasured_members > 0) judgement.left_out.push_back(non_finite_text(comparison));
 
+  if (passes(judgement.verdict()) && difference.coarse > 0 && !comparison.problem &&
+      terms.peers.axes.empty() && !terms.peers.format.has_fixed_step()) {
+    if (std::string column = weak_column_text(pair.a, pair.b, bounds.scaled(terms.limits.pass_below));
+        !column.empty())
+      judgement.left_out.push_back(std::move(column));
+  }
   if (!assessment.exceeds_bounds()) {
     const Mismatch sides{.expected = pair.a,
                          .actual = pair.b,
@@ -159,7 +162,9 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
         "The values were saved as whole numbers, whose own rounding can explain that. Save them as floats, "
         "or if the work was done in fixed point, state --precision q15 or q31.";
   if (explanation.empty() && !comparison.has_reference())
-    explanation = explanation_without_reference(pair, bounds, assessment, terms);
+    explanation = explanation_without_reference(pair, bounds, difference, terms);
+  if (explanation.empty() && !comparison.problem && differ_by_wrapped_phases(pair.a, pair.b, difference))
+    explanation = sensitive_values_explanation(pair.a, pair.b, bounds, assessment);
   if (!explanation.empty()) {
     judgement.allow_for(std::move(explanation));
     return judgement;

@@ -36,7 +36,8 @@ std::string beside_the_limit(const Comparison& comparison, const SideResult& sid
   if (comparison.has_reference() && !comparison.problem && side.limits.source != LimitSource::none)
     limit = "what the other side's error allows";
   if (comparison.stated.tolerance > 0) limit = "what the tolerance allows";
-  return fmt::format("{} {}", times(side.findings.excess / side.limits.pass_below), limit);
+  const double factor = side.findings.excess / side.limits.pass_below;
+  return fmt::format("{} {}", factor > 1 && factor < 1.1 ? "slightly more than" : times(factor), limit);
 }
 
 /// What printing adds to the limit at the peak.
@@ -66,7 +67,8 @@ std::string agreement_text(const Comparison& comparison, const StageResult& resu
   const SideResult& side = result.deciding_side();
   if (!comparison.accepted.empty()) return "With the accepted conventions undone, only rounding is left.";
   if (!result.pair.assessment || !side.assessment) return {};
-  if (comparison.stated.tolerance > 0)
+  if (comparison.stated.tolerance > 0 &&
+      side.assessment->difference.relative_l2() <= comparison.stated.tolerance)
     return fmt::format("The relative L2 {} is {}, which is within the tolerance of {}.",
                        comparison.has_reference() ? "error" : "difference",
                        format_number(side.assessment->difference.relative_l2(), 2),

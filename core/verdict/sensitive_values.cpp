@@ -38,15 +38,17 @@ double share_of(const ElementPairs& pairs, const Test& test) {
 /// Sets the wrong elements of two results beside a sample of all.
 class WrongValues {
  public:
-  WrongValues(const Array& a, const Array& b, const ErrorBounds& bounds, const Assessment& assessment)
-      : is_real_(!a.is_complex() && !b.is_complex()), size_(a.size()) {
+  /// It looks at every `step`-th element from `first` on.
+  WrongValues(const Array& a, const Array& b, const ErrorBounds& bounds, const Assessment& assessment,
+              Index first = 0, Index step = 1)
+      : is_real_(!a.is_complex() && !b.is_complex()), size_(a.size() / step) {
     constexpr Index most = 1 << 14;
     for (Index n = 0; n < std::min(most, size_); ++n) {
-      const Index i = size_ <= most ? n : static_cast<Index>(random_bits(2, n) % size_);
+      const Index i = first + step * (size_ <= most ? n : static_cast<Index>(random_bits(2, n) % size_));
       if (is_finite(a[i]) && is_finite(b[i])) sample_.push_back({a[i], b[i]});
     }
     const bool has_non_finite = assessment.difference.one_sided > 0;
-    for (Index i = 0; i < size_ && 2 * wrong_count_ <= size_; ++i) {
+    for (Index i = first; i < a.size() && 2 * wrong_count_ <= size_; i += step) {
       const bool is_wrong = has_non_finite ? is_finite(a[i]) != is_finite(b[i])
                                            : error_at(bounds, a, i, b[i], b.metadata()).excess() > 1;
       if (is_wrong && ++wrong_count_ <= most) wrong_.push_back({a[i], b[i]});
@@ -57,6 +59,27 @@ class WrongValues {
     // Among a handful of values, any one is likely to be among the lowest or the largest.
     constexpr Index fewest = 16;
     return std::ssize(sample_) >= fewest && !wrong_.empty();
+  }
+
+  /// Whether all wrong elements of a table are those of this one of its columns.
+  [[nodiscard]] bool are_all_in(const WrongValues& column) const {
+    return column.can_be_ranked() && column.wrong_count_ >= wrong_count_;
+  }
+
+  /// Several elements have another of a handful of values, which is all that a mask or a residue of rounding
+  /// holds.
+  [[nodiscard]] bool have_few_levels() const {
+    constexpr std::size_t handful = 8;
+    std::vector<Complex> levels;
+    for (const ElementPair& e : sample_) {
+      for (const Complex value : {e.a, e.b}) {
+        if (std::ranges::count(levels, value) == 0) levels.push_back(value);
+      }
+      if (levels.size() > handful) return false;
+    }
+    const auto agrees = [](const ElementPair& e) { return e.a == e.b; };
+    return is_real_ && wrong_count_ > 1 && std::ranges::any_of(sample_, agrees) &&
+           std::ranges::all_of(wrong_, [](const ElementPair& e) { return std::isfinite(e.error()); });
   }
 
   /// Complex values that all have one modulus, and of which some agree.
@@ -79,7 +102,7 @@ class WrongValues {
     const double low = quantile(sample_, 0, &ElementPair::lower);
     const double range = quantile(sample_, 1, &ElementPair::higher) - low;
     const auto is_central = [&](const ElementPair& e) {
-      return std::abs(e.a.real() - low - range / 2) < range / 4;
+      return e.a != 0.0 && std::abs(e.a.real() - low - range / 2) < range / 4;
     };
     const auto is_inside = [&](const ElementPair& e) {
       return e.lower() > low - 0.02 * range && e.higher() < low + 1.02 * range;
@@ -95,14 +118,22 @@ class WrongValues {
 
   /// Magnitudes pile up just above zero, far below their peak, while logarithms trail off downwards.
   [[nodiscard]] bool are_lowest_logarithms() const {
-    const auto level = [this](double share) { return quantile(sample_, share, &ElementPair::higher); };
-    if (!is_real_ || level(0.5) - level(0) < 0.05 * (level(1) - level(0))) return false;
-    // The logarithm of an exact zero is -Inf, where the other side has that of its noise floor.
-    const double noise_floor = level(0.5) + 0.7 * (level(1) - level(0.5));
-    return most_wrong_ones([&, low = level(wrong_share())](const ElementPair& e) {
-      if (std::isnan(e.a.real() + e.b.real())) return false;
-      return e.lower() == -HUGE_VAL ? e.higher() <= noise_floor : e.higher() <= low && e.smaller() > 0;
-    });
+    // The logarithm of an exact zero is -Inf, or a floor that the program sets.
+    const double least = quantile(sample_, 0, &ElementPair::lower);
+    const auto is_least = [&](const ElementPair& e) { return e.higher() == least; };
+    const double floor = least < 0 && std::ranges::count_if(sample_, is_least) > 1 ? least : -HUGE_VAL;
+    ElementPairs above = sample_;
+    std::erase_if(above, [&](const ElementPair& e) { return e.higher() == floor; });
+    if (!is_real_ || above.empty()) return false;
+    const auto level = [&](double share) { return quantile(above, share, &ElementPair::higher); };
+    if (floor < least && level(0.5) - level(0) < 0.05 * (level(1) - level(0))) return false;
+    // Where one side has that, the other has the logarithm of its noise.
+    const double noise = level(0.5) + 0.7 * (level(1) - level(0.5));
+    return most_wrong_ones(
+        [&, low = level(wrong_share() * sample_.size() / above.size())](const ElementPair& e) {
+          if (std::isnan(e.a.real() + e.b.real())) return false;
+          return e.lower() <= floor ? e.higher() <= noise : e.higher() <= low && e.smaller() > 0;
+        });
   }
 
   /// In a quotient the relative error grows with the value. In a transform it shrinks.
@@ -162,6 +193,27 @@ class WrongValues {
   Index wrong_count_ = 0;
 };
 
+constexpr std::string_view phases_text =
+    "The values may be phases, which wrap round, and are arbitrary wherever the magnitude is near zero. If "
+    "so, compare the complex values from before the phase was taken.";
+
+std::string explanation_of(const WrongValues& wrong) {
+  if (wrong.are_phasors() || wrong.are_phases()) return std::string(phases_text);
+  if (wrong.are_lowest_logarithms())
+    return "Only the lowest values differ much, as logarithms of nearly zero do. If they are logarithms, "
+           "compare the values from before that step.";
+  if (wrong.are_largest_quotients())
+    return "Only the largest values differ much, as quotients by nearly zero do. If they are quotients, "
+           "compare the values from before the division.";
+  if (wrong.are_at_a_threshold())
+    return "Only a few values differ, each by one step between levels that both sides have, as at a "
+           "threshold. If the programs have one, compare the values that go into it.";
+  if (wrong.have_few_levels())
+    return "Both hold only a few distinct values, as after a threshold or a cancellation. If the programs "
+           "end with one, compare the values from before it.";
+  return {};
+}
+
 /// Whether real values vary about zero, with little likeness between neighbours.
 bool is_noise_about_zero(const Array& values, double norm) {
   double sum = 0;
@@ -208,23 +260,13 @@ std::string sensitive_values_explanation(const Array& a, const Array& b, const E
   const WrongValues wrong(a, b, bounds, assessment);
   const bool is_stated_phase = bounds.keep == Keep::phase && assessment.difference.one_sided == 0;
   if (!is_stated_phase && !wrong.can_be_ranked()) return {};
-  if (is_stated_phase || wrong.are_phasors() || wrong.are_phases())
-    return "The values may be phases, which wrap round, and are arbitrary wherever the magnitude is near "
-           "zero. If "
-           "so, compare the complex values from before the phase was taken.";
-  if (wrong.are_lowest_logarithms())
-    return "Only the lowest values differ much, as logarithms of nearly zero do. If they are logarithms, "
-           "compare "
-           "the values from before that step.";
-  if (wrong.are_largest_quotients())
-    return "Only the largest values differ much, as quotients by nearly zero do. If they are quotients, "
-           "compare "
-           "the values from before the division.";
-  if (wrong.are_at_a_threshold())
-    return "Only a few values differ, each by one step between levels that both sides have, as at a "
-           "threshold. "
-           "If the programs have one, compare the values that go into it.";
-  return {};
+  if (is_stated_phase) return std::string(phases_text);
+  constexpr Index widest_table = 16;
+  const Index columns = a.rank() == 2 && a.shape()[1] <= widest_table ? a.shape()[1] : 1;
+  if (const WrongValues column(a, b, bounds, assessment, assessment.worst % columns, columns);
+      columns > 1 && wrong.are_all_in(column) && !explanation_of(column).empty())
+    return explanation_of(column);
+  return explanation_of(wrong);
 }
 
 }  // namespace fftscope

@@ -92,6 +92,7 @@ bool is_no_dump(const DumpFolder& folder, const std::string& name) {
   std::error_code ignored;
   // A log may well be a table of numbers, such as timings, which no two runs share.
   if (extension == ".log") return true;
+  if (extension == ".csv" || extension == ".tsv") return false;
   if ((is_known_extension(extension) && !is_text_extension(extension)) || !fs::is_regular_file(path, ignored))
     return false;
   const std::optional<double> numbers = share_of_numbers(path);

@@ -57,6 +57,12 @@ Trend trend_of(const Timeline& timeline, const std::vector<std::size_t>& quantit
   if (counts.size() < 2) return trend;
   trend.factor = size_at(trend.last) / size_at(trend.first);
   if (!(trend.factor > noticeable)) return trend;
+  const auto is_leap = [&](double before, double after) {
+    return after - before > 0.8 * std::log(trend.factor);
+  };
+  if (counts.size() > 4 && std::ranges::adjacent_find(log_sizes, is_leap) != log_sizes.end() &&
+      trend.factor >= amplified)
+    return trend;
   trend.growth = Growth::steady;
   if (counts.size() < 4 || trend.factor < amplified) return trend;
   const Line exponential = fitted_line(counts, log_sizes);

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <bit>
 
 #include "core/array/error.hpp"
@@ -26,6 +28,13 @@ ArrayBuilder projected(const Array& array) {
   return result;
 }
 
+bool has_few_values(const Evidence& evidence) {
+  std::set<double> values;
+  for (const Index i : evidence.sample)
+    values.insert(modulus(evidence.expected[i]) + evidence.expected[i].real() / 2);
+  return !evidence.bounds_are_certain() && values.size() <= 8 && !evidence.sensitive_values().empty();
+}
+
 }  // namespace
 
 Hypotheses bit_reversal(const Evidence& evidence) {
@@ -50,6 +59,8 @@ Hypotheses bit_reversal(const Evidence& evidence) {
 Hypotheses any_permutation(const Evidence& evidence) {
   if (!evidence.same_sizes() || evidence.expected_size.non_finite + evidence.actual_size.non_finite > 0)
     return {};
+  // Two masks with equally many ones are permutations of each other.
+  if (has_few_values(evidence)) return {};
   const Index count = evidence.expected.size();
   const bool printed = evidence.expected.metadata().printed || evidence.actual.metadata().printed;
   const Complex sum = sum_of(evidence.expected);

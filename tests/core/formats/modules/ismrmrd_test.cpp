@@ -14,7 +14,7 @@ void write_scan(const std::string& path, ISMRMRD::TrajectoryType trajectory, con
   ISMRMRD::IsmrmrdHeader header{};
   ISMRMRD::Encoding& encoding = header.encoding.emplace_back();
   encoding.encodedSpace = encoding.reconSpace = {{4, 8, 1}, {200, 100, 5}};
-  encoding.encodingLimits.kspace_encoding_step_1 = ISMRMRD::ErrorBound(0, 5, 2);
+  encoding.encodingLimits.kspace_encoding_step_1 = ISMRMRD::Limit(0, 5, 2);
   encoding.trajectory = trajectory;
   std::ostringstream xml;
   ISMRMRD::serialize(header, xml);
