@@ -263,7 +263,10 @@ class ComparisonRunner {
         !comparison_.faults.empty() ||
         std::ranges::any_of(comparison_.stages, [&](const StageResult& result) {
           return std::ranges::any_of(result.sides, [&](const SideResult& side) {
-            return side.awaits_diagnosis || (side.differs() && !comparison_.acceptable.empty());
+            const bool may_have_wide_limits =
+                side.limits.source == LimitSource::reference && !comparison_.history;
+            return side.awaits_diagnosis || may_have_wide_limits ||
+                   (side.differs() && !comparison_.acceptable.empty());
           });
         });
     comparison_.progress = awaits_diagnosis ? Comparison::Progress::judged : Comparison::Progress::diagnosed;

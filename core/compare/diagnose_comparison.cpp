@@ -252,10 +252,32 @@ bool is_undefined_behaviour(const Comparison& comparison) {
     return cause.kind == CauseKind::non_hermitian || cause.kind == CauseKind::unknown;
   };
   const auto is_non_hermitian = [](const Cause& cause) { return cause.kind == CauseKind::non_hermitian; };
-  if (comparison.causes.empty()) return false;
+  if (comparison.causes.empty() || (comparison.has_reference() && !comparison.problem)) return false;
   return std::ranges::all_of(comparison.causes, is_non_hermitian) ||
          (comparison.problem && std::ranges::all_of(comparison.causes, may_come_from_it) &&
           non_hermitian_share(*comparison.problem) > 0);
+}
+
+/// The nearer side sets the limits of a given reference, so two sides that are both wrong would pass.
+/// Rounding that a problem amplifies can take the form of a cause too, so one between them only forbids the
+/// pass.
+void question_wide_limits(Comparison& comparison, const std::stop_token& stop) {
+  if (!passes(comparison.verdict()) || comparison.limits().source != LimitSource::reference ||
+      comparison.history || !comparison.acceptable.empty())
+    return;
+  const StageResult& result = *comparison.deciding();
+  const PairResult& between = result.pair;
+  if (!between.assessment || between.assessment->difference.relative_l2() < coarse_error) return;
+  const auto values_of = [&](std::size_t run) { return comparison.runs[run].stages.at(result.stage).values; };
+  const Aligned pair = aligned_pair(result, values_of(between.a), values_of(between.b));
+  const Mismatch sides{pair.a, pair.b,           comparison.names[between.a], comparison.names[between.b],
+                       {},     comparison.format};
+  if (!assess_peers(pair.a, pair.b, {{}, comparison.format}).assessment.exceeds_bounds()) return;
+  const Diagnosis diagnosis = diagnose(sides, stop);
+  if (diagnosis.is_unknown()) return;
+  comparison.left_out.push_back(sentences(
+      {"The results are about equally far from the reference, but what lies between them is no noise.",
+       diagnosis.causes.front().detail, "Both may be wrong: compare each one alone with the reference."}));
 }
 
 void find_causes(Comparison& comparison, const std::stop_token& stop) {
@@ -269,6 +291,7 @@ void find_causes(Comparison& comparison, const std::stop_token& stop) {
   }
   if (comparison.faults.empty() && is_undefined_behaviour(comparison))
     comparison.blame = Comparison::Blame::undefined_input;
+  question_wide_limits(comparison, stop);
 }
 
 /// The measured verdict stands, unless accepted conventions might have cleared it.

@@ -17,6 +17,8 @@ constexpr double distant = 1e-2;
 /// Sides share an error if it is above the first, and more than the second times their difference.
 constexpr double least_shared_error = 1e-4;
 constexpr double shared_ratio = 100;
+/// A jump stands if the error against the reference is this many times as large, and so was there before it.
+constexpr double shared_in_a_jump = 3;
 /// A reference that is this small beside the results is zero, apart from its own rounding.
 constexpr double nothing_left = 1e-7;
 
@@ -169,8 +171,15 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
                          : NAN);
 
   std::string obstacle = why_unusable(result, nearest, has_yardstick, terms.peers);
-  if (obstacle.empty() && terms.limits.source == LimitSource::history && passes(result.verdict()))
+  if (obstacle.empty() && terms.limits.source == LimitSource::history && passes(result.verdict())) {
     obstacle = "The reference is too far from both sides here to tell which one is wrong.";
+    const auto& between = result.pair.assessment;
+    if (has_yardstick && between &&
+        nearest->errors.total.error.l2 < shared_in_a_jump * between->difference.error.l2)
+      comparison.obstacle = obstacle =
+          "Both sides are about as far from the reference as from each other, so this step may only magnify "
+          "rounding more than those before it. Compare this one dump with its reference.";
+  }
   if (has_yardstick && nearest->errors.total.a.l2 < nothing_left * nearest->errors.total.b.l2)
     comparison.obstacle = obstacle =
         "The reference is nearly zero beside every result, so the results may hold nothing but rounding. "

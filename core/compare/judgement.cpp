@@ -68,6 +68,24 @@ std::string explanation_without_reference(const Aligned& pair, const ErrorBounds
   return {};
 }
 
+/// Why bounds that two arrays are within could not have caught a bug; empty if they could.
+std::string what_the_bounds_hide(const Aligned& pair, const ErrorBounds& bounds, const Difference& difference,
+                                 const Terms& terms) {
+  constexpr double coarsest_printing = 0.02;
+  if (terms.peers.format.has_fixed_step() || bounds.keep == Keep::phase) return {};
+  const bool is_printed = pair.a.metadata().printed || pair.b.metadata().printed;
+  if (is_printed &&
+      difference.error.peak > std::max(coarsest_printing * difference.peak(),
+                                       terms.limits.pass_below * bounds.of(difference.worst).element))
+    return fmt::format(
+        "The values were printed with so few digits that a difference of {} the peak cannot be judged. Print "
+        "them with %.9g, or save them in binary.",
+        format_share(difference.error.peak / difference.peak()));
+  return terms.comparison.problem || !terms.peers.axes.empty()
+             ? ""
+             : weak_column_text(pair.a, pair.b, bounds.scaled(terms.limits.pass_below));
+}
+
 /// Limits that come from other runs or steps do not foresee a value that happens to be sensitive in this one.
 void allow_for_sensitive_values(Judgement& judgement, const Aligned& pair, const ErrorBounds& bounds,
                                 const Terms& terms) {
@@ -135,15 +153,14 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
       {assessment.excess, difference.unequal == 0, has_lone_nan}, terms.limits, {}, assessment};
   if (assessment.unmeasured_members > 0) judgement.left_out.push_back(non_finite_text(comparison));
 
-  if (passes(judgement.verdict()) && difference.coarse > 0 && !comparison.problem &&
-      terms.peers.axes.empty() && !terms.peers.format.has_fixed_step()) {
-    if (std::string column = weak_column_text(pair.a, pair.b, bounds.scaled(terms.limits.pass_below));
-        !column.empty())
-      judgement.left_out.push_back(std::move(column));
+  if (passes(judgement.verdict()) && difference.coarse > 0) {
+    if (std::string text = what_the_bounds_hide(pair, bounds, difference, terms); !text.empty())
+      judgement.left_out.push_back(std::move(text));
   }
   if (!assessment.exceeds_bounds()) {
     const Mismatch sides{.expected = pair.a,
                          .actual = pair.b,
+                         .expected_name = comparison.has_reference() ? std::string(reference_name) : "A",
                          .axes = pair.axes,
                          .format = terms.peers.format,
                          .problem = comparison.problem,

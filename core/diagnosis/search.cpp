@@ -121,7 +121,10 @@ std::optional<Diagnosis> with_local_fault(const Candidates& candidates) {
 /// Two undos in turn, with or without a scale, of which each is needed.
 std::optional<Diagnosis> enumerated_pair(const Candidates& candidates, Trial& trial) {
   // One value fits countless pairs, and proves none.
-  if (trial.score({}, std::ssize(trial.evidence().sample)).telling < 2) return std::nullopt;
+  if (!trial.has_several_large_values()) return std::nullopt;
+  // Two undos that leave most values where they are form a symmetry of the data.
+  const Score as_it_is = trial.score({}, std::ssize(trial.evidence().sample));
+  if (trial.evidence().same_shape() && 4 * as_it_is.agreeing > 3 * as_it_is.telling) return std::nullopt;
   Trial reshaped(trial.evidence().in_expected_shape());
   const Candidates seconds = proposed(reshaped, {Method::enumerated});
   for (const Candidate& first : candidates) {

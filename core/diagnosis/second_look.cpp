@@ -14,6 +14,15 @@ bool differ_by(const Mismatch& sides, Index i, double share) {
          share * std::max(modulus(sides.expected[i]), modulus(sides.actual[i]));
 }
 
+/// The zeros of a reference are right.
+bool is_reference(const Mismatch& sides) { return sides.expected_name == reference_name || sides.problem; }
+
+/// The weak values of a convolution are what is left of larger ones, so a direct sum may round them to zero.
+bool may_have_cancelled(const Mismatch& sides) {
+  return sides.problem && sides.problem->experiment.operation == Operation::convolve &&
+         sides.expected.metadata().domain != Domain::frequency;
+}
+
 Cause zeros_cause(const Mismatch& sides, bool is_in_expected) {
   const Array& zeroed = is_in_expected ? sides.expected : sides.actual;
   const Array& other = is_in_expected ? sides.actual : sides.expected;
@@ -160,15 +169,16 @@ std::optional<Cause> fault_in_quiet_member(const Mismatch& sides, const Members&
 }  // namespace
 
 std::optional<Cause> zeroed_signal(const Mismatch& sides) {
+  if (may_have_cancelled(sides)) return std::nullopt;
   if (has_zero_band(sides.actual, sides.expected)) return zeros_cause(sides, false);
-  return !sides.problem && has_zero_band(sides.expected, sides.actual)
+  return !is_reference(sides) && has_zero_band(sides.expected, sides.actual)
              ? std::optional(zeros_cause(sides, true))
              : std::nullopt;
 }
 
 std::optional<Cause> fault_in_weak_values(const Mismatch& sides, const ErrorBounds& bounds,
                                           const Difference& difference) {
-  if (difference.coarse < shortest_band) return std::nullopt;
+  if (difference.coarse < shortest_band || may_have_cancelled(sides)) return std::nullopt;
   if (auto cause = zeroed_signal(sides)) return cause;
   // Weak values of a coarse format, or of an approximate method, hold nothing but its errors.
   if (sides.format.bits < float32_format.bits || sides.format.has_fixed_step() || sides.tolerance > 0 ||
@@ -182,7 +192,7 @@ std::optional<Cause> fault_in_weak_values(const Mismatch& sides, const ErrorBoun
   if (bounds.keep != Keep::power) {
     if (has_lost_all_weak_values(sides.actual, sides.expected, bound / (is_exact ? 16 : 4)))
       return zeros_cause(sides, false);
-    if (!sides.problem && has_lost_all_weak_values(sides.expected, sides.actual, bound / 4))
+    if (!is_reference(sides) && has_lost_all_weak_values(sides.expected, sides.actual, bound / 4))
       return zeros_cause(sides, true);
   }
   if (auto cause = fault_beside_huge_values(sides, bounds, difference)) return cause;

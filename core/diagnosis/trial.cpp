@@ -105,6 +105,16 @@ Score Trial::score(const Hypothesis& hypothesis, Index most_failures) const {
   return result;
 }
 
+bool Trial::has_several_large_values() const {
+  std::optional<Index> first;
+  return std::ranges::any_of(evidence_.sample, [&](Index i) {
+    if (i >= evidence_.expected.size() || !is_telling(evidence_.trusting, evidence_.expected, i))
+      return false;
+    if (!first) first = i;
+    return i != *first;
+  });
+}
+
 Hypotheses Trial::with_fitted_scales(const Hypothesis& hypothesis) const {
   const Array& expected = target(hypothesis);
   std::vector<ValuePair> pairs;

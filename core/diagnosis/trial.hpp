@@ -21,6 +21,8 @@ class Trial {
   [[nodiscard]] const Evidence& evidence() const { return evidence_; }
   /// Stops counting after `most_failures`.
   [[nodiscard]] Score score(const Hypothesis& hypothesis, Index most_failures) const;
+  /// Whether more than one element is too large to agree by chance.
+  [[nodiscard]] bool has_several_large_values() const;
   /// The hypothesis with each scale that would make it fit: by least squares, and ignoring outliers.
   [[nodiscard]] Hypotheses with_fitted_scales(const Hypothesis& hypothesis) const;
   /// The hypothesis that the actual values are also `scale` times too large.

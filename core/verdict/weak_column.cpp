@@ -21,7 +21,7 @@ std::string weak_column_text(const Array& a, const Array& b, const ErrorBounds& 
   constexpr Index most_columns = 16;
   // How many times the whole's relative bound a column may be off.
   constexpr double margin = 10;
-  if (a.rank() != 2 || bounds.each.size() != 1 || bounds.keep == Keep::phase) return {};
+  if (a.rank() != 2 || bounds.each.size() != 1) return {};
   const int along = a.shape()[0] > a.shape()[1] ? 0 : 1;
   const Members columns(a.shape(), {along});
   if (columns.count() > most_columns || columns.size() < 4 * columns.count() || holds_complex_pairs(a))

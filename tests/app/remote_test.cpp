@@ -85,8 +85,10 @@ TEST_F(OtherMachines, ALinkThatBreaksSaysHow) {
   EXPECT_THAT(complaint("echo fftscope server, protocol 1, release 0; sleep 60", "--timeout 2"),
               HasSubstr("The link has stalled"));
   EXPECT_THAT(complaint(greets + "seq 1000; sleep 60"), HasSubstr("The stream from far is garbled"));
-  EXPECT_THAT(complaint(greets + "echo 'slurmstepd: *** STEP 7.0 CANCELLED DUE TO PREEMPTION ***' >&2"),
-              HasSubstr("The job on far was pre-empted"));
+  EXPECT_THAT(
+      complaint(greets +
+                "head -c1 >/dev/null; echo 'slurmstepd: *** STEP 7.0 CANCELLED DUE TO PREEMPTION ***' >&2"),
+      HasSubstr("The job on far was pre-empted"));
   EXPECT_THAT(complaint("fftscope-cli serve | stdbuf -o0 tr k K"), HasSubstr("garbled"));
 }
 

@@ -97,6 +97,10 @@ std::optional<Hypothesis> filtered(const Evidence& evidence, const Spectra& spec
 }  // namespace
 
 Hypotheses smooth_multiplier(const Evidence& evidence) {
+  // A constant of the multiplier that only one program has rounded leaves as much, if a phase magnifies it.
+  if (!evidence.bounds_are_certain() && evidence.format.bits >= float32_format.bits &&
+      evidence.relative_error < 0x1p13 * evidence.format.unit_roundoff())
+    return {};
   Hypotheses found;
   std::vector<Spectra> readings = as_spectra(evidence);
   // The factor does not depend on where the zero bin is taken to be.

@@ -52,7 +52,7 @@ Hypotheses kernel_flipped(const Evidence& evidence) {
 
 Hypotheses product_left_undone(const Evidence& evidence) {
   if (!depends_on_kernel(evidence) || evidence.stage != Stage::output || !evidence.same_shape() ||
-      evidence.problem->output_sizes != evidence.problem->sizes || evidence.axes.empty())
+      evidence.problem->experiment.mode != Mode::circular || evidence.axes.empty())
     return {};
   const Problem& problem = *evidence.problem;
   const Array input = forward_dft(problem.presented(Stage::input, problem.input), evidence.axes);

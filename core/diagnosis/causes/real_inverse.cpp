@@ -69,6 +69,11 @@ void add_row_offsets(const Evidence& evidence, int axis, Hypotheses& found) {
                                           8 * evidence.strict.of(i).element;
     };
     const bool alternates = std::abs(even - odd) > 0.1 * size_of(*largest);
+    // Offsets with nothing at the Nyquist frequency are more plainly a fault of each line's mean.
+    const auto has_nyquist_term = [&](const Offsets& pair) {
+      return std::abs(pair[0] - pair[1]) > 1e-3 * size_of(*largest);
+    };
+    if (rows.length % 2 == 0 && std::ranges::none_of(*offsets, has_nyquist_term)) return;
     if (is_one_constant || (!alternates && std::ranges::none_of(evidence.sample, varies))) return;
   }
   Region row{unravel(rows.element(largest - offsets->begin(), 0), evidence.shape())};

@@ -28,8 +28,8 @@ void add_swapped(const Evidence& evidence, const Shape& sizes, const Array& rema
 void add_convolution(const Evidence& evidence, Hypotheses& found) {
   const Problem& problem = *evidence.problem;
   const Shape swapped(problem.sizes.rbegin(), problem.sizes.rend());
-  if (problem.output_sizes != problem.sizes || swapped == problem.sizes || problem.experiment.centered ||
-      evidence.stage != Stage::output)
+  if (problem.experiment.mode != Mode::circular || problem.output_sizes != problem.sizes ||
+      swapped == problem.sizes || problem.experiment.centered || evidence.stage != Stage::output)
     return;
   const Axes axes = all_axes(static_cast<int>(swapped.size()));
   const Index real_length = problem.is_real() ? problem.sizes.back() : 0;

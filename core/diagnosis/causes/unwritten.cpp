@@ -93,6 +93,11 @@ Hypotheses never_written(const Evidence& evidence) {
     if ((expected_constant && evidence.actual_size.peak > 0) ||
         !std::ranges::all_of(evidence.sample, leftover.is_at))
       continue;
+    // Where the other side holds much of the same constant, it is the result and no leftover.
+    const auto agrees = [&](Index place) { return !evidence.is_wrong(place, evidence.trusting); };
+    if (!leftover.is_zero && !evidence.has_reference() &&
+        4 * std::ranges::count_if(evidence.sample, agrees) > std::ssize(evidence.sample))
+      continue;
     Index i = 0;
     while (i < evidence.actual.size() && leftover.is_at(i)) ++i;
     if (i < evidence.actual.size() || (leftover.is_zero && !evidence.sensitive_values().empty())) continue;

@@ -31,8 +31,9 @@ Hypotheses zero_bin_only(const Evidence& evidence) {
   return {};
 }
 
-Hypotheses constant_offset(const Evidence& evidence) {
-  const Members& members = evidence.trusting.members;
+namespace {
+
+Hypotheses offsets_of(const Evidence& evidence, const Members& members) {
   if (!evidence.same_shape() || members.size() < 4 ||
       evidence.expected.metadata().domain == Domain::frequency)
     return {};
@@ -57,12 +58,26 @@ Hypotheses constant_offset(const Evidence& evidence) {
   for (Index i = 0; i < evidence.expected.size(); ++i)
     (*offsets)[members.count() == 1 ? 0 : members.member_of(i)] +=
         error(i) / static_cast<double>(members.size());
-  return {{fmt::format("{{B}} is {{A}} plus {} {}.",
-                       members.count() == 1 ? "the constant" : "a constant in each batch member, of up to",
-                       format_complex(offsets->at(members.member_of(worst)), 6)),
-           changed_by([members, offsets](Complex value, Index i) {
-             return value - (*offsets)[members.member_of(i)];
-           })}};
+  return {
+      {fmt::format("{{B}} is {{A}} plus {} {}.",
+                   members.count() == 1 ? "the constant"
+                                        : "a constant along " + format_axes(members.axes()) + ", of up to",
+                   format_complex(offsets->at(members.member_of(worst)), 6)),
+       changed_by(
+           [members, offsets](Complex value, Index i) { return value - (*offsets)[members.member_of(i)]; })}};
+}
+
+}  // namespace
+
+Hypotheses constant_offset(const Evidence& evidence) {
+  Hypotheses found = offsets_of(evidence, evidence.trusting.members);
+  // Along an odd length, the same offsets are the mark of a spectrum that is not Hermitian.
+  for (int axis = 0; evidence.axes.empty() && evidence.expected.rank() > 1 && axis < evidence.expected.rank();
+       ++axis) {
+    if (evidence.shape()[axis] % 2 == 0)
+      std::ranges::move(offsets_of(evidence, {evidence.shape(), {axis}}), std::back_inserter(found));
+  }
+  return found;
 }
 
 }  // namespace fftscope::causes

@@ -1,4 +1,5 @@
 /// Tones, masks and tables, on which a wrong reading or a wrong cause can fit by chance.
+#include "core/array/random.hpp"
 #include "core/diagnosis/recompute.hpp"
 #include "core/report/wording.hpp"
 #include "tests/support/comparisons.hpp"
@@ -40,7 +41,7 @@ TEST(SparseData, AWeakColumnOfATableEarnsItsOwnPass) {
 TEST(SparseData, MasksOfRoundingNoiseProveNoCause) {
   const auto mask = [](Index offset) {
     return of_index({256}, float32,
-                    [=](Index i) { return i % 16 < 8 || (i + offset) % 7 % 5 == i / 16 % 2 ? 1 : 0; });
+                    [=](Index i) { return i % 16 < 8 || random_bits(offset, i) % 2 == 0 ? 1 : 0; });
   };
   for (const Index offset : {1, 2, 3})
     EXPECT_EQ(compared(mask(0), mask(offset)).verdict(), Verdict::inconclusive) << offset;
@@ -53,6 +54,62 @@ TEST(SparseData, AReferenceOfNearlyZeroShowsThatResultsAreRounding) {
   const Array residue = times(noise({64}, float32), 1e-7);
   EXPECT_EQ(beside(times(noise({64}, float64, 2), 1e-16), {residue, times(residue, 2)}).verdict(),
             Verdict::inconclusive);
+}
+
+TEST(SparseData, ADirectSumMayCancelToZero) {
+  const Array blob = of_index({64, 64}, float32, [](Index i) {
+    return 1 + std::exp(-0.03 * (std::pow(i / 64 - 32, 2) + std::pow(i % 64 - 32, 2)));
+  });
+  const Array direct = of_index({62, 62}, float32, [&](Index i) {
+    const auto column = [&](Index x) {
+      const Index top = i / 62 * 64 + i % 62 + x;
+      return static_cast<float>(blob[top].real() + 2 * blob[top + 64].real() + blob[top + 128].real());
+    };
+    return column(2) - column(0);
+  });
+  const Experiment sobel{.mode = Mode::valid};
+  const Operands operands{blob, array_of({3, 3}, {1, 0, -1, 2, 0, -2, 1, 0, -1}, float32)};
+  EXPECT_EQ(compared(computed(sobel, operands), direct, sobel, operands).verdict(), Verdict::rounding);
+}
+
+TEST(Bounds, ACoarserThirdSideLoosensNothingBetweenTheOthers) {
+  const Array exact = noise({256}, complex128);
+  const Array scaled = mapped(exact, [](Complex value, Index /*i*/) { return value * 1.000001; });
+  const Comparison three = comparison_of(
+      {.experiment = nothing_stated,
+       .sides = {file_run("a", exact), file_run("b", scaled), file_run("c", converted(exact, complex64))}});
+  EXPECT_EQ(cause_names(three), "scale");
+}
+
+TEST(Bounds, TooFewPrintedDigitsEarnNoPass) {
+  const Array small = mapped(noise({64}, float64), [](Complex value, Index /*i*/) { return value * 1e-8; });
+  const Array zeros =
+      of_index({64}, float64, [](Index /*i*/) { return 0; }).with_metadata({.printed = PrintedDigits{1, 6}});
+  EXPECT_EQ(compared(zeros, small).verdict(), Verdict::inconclusive);
+}
+
+TEST(Bounds, AReferenceDoesNotExcuseACauseBetweenTheSides) {
+  const Array exact = noise({512}, complex128);
+  const Array a = converted(mapped(exact, [error = noise({512}, complex128, 2)](
+                                              Complex value, Index i) { return value + 2e-3 * error[i]; }),
+                            complex64);
+  EXPECT_EQ(beside(exact, {a, mapped(a, [](Complex value, Index /*i*/) { return value * 1.01; })}).verdict(),
+            Verdict::inconclusive);
+}
+
+TEST(Causes, AMeanForEachRowIsNoFaultOfSymmetry) {
+  const Array picture = noise({24, 32}, float32);
+  EXPECT_EQ(
+      cause_names(compared(
+          picture, mapped(picture, [](Complex value, Index i) { return value + std::floor(i / 32.0); }))),
+      "zero-frequency");
+}
+
+TEST(Causes, AreSoughtInAFullConvolutionThatNeedsNoPadding) {
+  const Experiment full{.mode = Mode::full};
+  const Operands operands{noise({48, 40}, float32), noise({3, 3}, float32, 2)};
+  const Array other = computed(full, {operands.input, noise({3, 3}, float32, 3)});
+  EXPECT_THAT(compared(computed(full, operands), other, full, operands).at_fault(), ElementsAre(1));
 }
 
 TEST(Tolerance, IsHeldAgainstAReferenceOfTheSamePrecision) {

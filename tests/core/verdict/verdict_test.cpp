@@ -62,7 +62,7 @@ TEST(Verdicts, EachBatchMemberIsJudgedOnItsOwnScale) {
   const Array batch =
       mapped(noise({3, 64}), [](Complex value, Index i) { return i < 64 ? value * 1e-8 : value; });
   const Array other = with_element(batch, 5, batch[5] * 1.5);
-  EXPECT_EQ(compared(batch, other).verdict(), Verdict::rounding);
+  EXPECT_EQ(compared(batch, other).verdict(), Verdict::inconclusive);
   EXPECT_EQ(compared(batch, other, {.axes = {1}}).verdict(), Verdict::mismatch);
 }
 
