@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/array/random.hpp"
+
 namespace fftscope {
 namespace {
 
@@ -88,6 +90,30 @@ bool err_in_one_mode(const Aligned& one, const Aligned& other) {
     second += std::norm(right);
   }
   return std::abs(overlap) > 0.9 * std::sqrt(first) * std::sqrt(second);
+}
+
+/// Whether two sides are as far from the reference as from each other, as magnified rounding leaves them. An
+/// unrelated reference leaves errors of 1 or more.
+bool err_alike(const StageResult& result, const std::vector<double>& errors) {
+  if (errors.size() != 2 || !result.pair.assessment) return false;
+  const auto [least, most] =
+      std::minmax({errors[0], errors[1], result.pair.assessment->difference.relative_l2()});
+  return most < 3 * least && least < 0.9;
+}
+
+/// Whether most of a side's values are grossly wrong on their own scale, and nearly right in the yardstick.
+bool has_lost_weak_values(const Aligned& side, const Aligned& yardstick) {
+  constexpr Index probes = 128;
+  if (side.a.shape() != yardstick.a.shape() || !side.matched() || side.b.metadata().printed) return false;
+  Index lost = 0;
+  for (Index n = 0; n < probes; ++n) {
+    const auto i = static_cast<Index>(random_bits(6, n) % side.a.size());
+    const double size = modulus(side.a[i]);
+    lost += modulus(side.b[i] - side.a[i]) > 0.1 * size && modulus(yardstick.b[i] - side.a[i]) < 0.002 * size
+                ? 1
+                : 0;
+  }
+  return 2 * lost > probes;
 }
 
 /// Why the reference can judge none of the sides; empty if it can.
@@ -184,6 +210,17 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
     comparison.obstacle = obstacle =
         "The reference is nearly zero beside every result, so the results may hold nothing but rounding. "
         "Compare the values from before they cancel.";
+  if (has_yardstick && !obstacle.empty() && comparison.obstacle.empty() && err_alike(result, errors))
+    comparison.obstacle = obstacle;
+  for (std::size_t run = 0; has_yardstick && obstacle.empty() && run < sides.size(); ++run) {
+    SideResult& side = result.sides[run];
+    if (side.is_present && passes(*side.verdict()) &&
+        has_lost_weak_values(aligned_to_reference(reference, sides[run]->values), nearest->pair))
+      side.left_out.push_back(
+          fmt::format("Most values are far below the peak, and {} has them wrong where the other side has "
+                      "them right. If they matter, compare their logarithms, or powers with --keep power.",
+                      comparison.names[run]));
+  }
   if (!obstacle.empty()) comparison.left_out.push_back(obstacle);
   if (!obstacle.empty() && sides.size() > 1) {
     comparison.reference_was_set_aside = true;

@@ -10,7 +10,7 @@ namespace fftscope {
 namespace {
 
 /// Runs of one kind of engine have environments that are worth comparing.
-std::optional<EngineName::Kind> kind_of(const Run& run) {
+std::optional<EngineName::Kind> engine_kind_of(const Run& run) {
   return run.origin == Run::Origin::file ? std::nullopt : EngineName::kind_of(run.engine);
 }
 
@@ -44,9 +44,9 @@ void note_environments(Comparison& comparison) {
     for (const std::string& warning : defect_warnings(
              run.provenance, comparison.problem ? comparison.problem->plans() : std::vector<PlanKey>()))
       add(warning);
-    const auto a = static_cast<std::size_t>(std::ranges::find(comparison.runs, kind_of(run), kind_of) -
-                                            comparison.runs.begin());
-    if (a == b || !kind_of(run) || kind_of(run) == EngineName::Kind::reference || is_fleet ||
+    const auto a = static_cast<std::size_t>(
+        std::ranges::find(comparison.runs, engine_kind_of(run), engine_kind_of) - comparison.runs.begin());
+    if (a == b || !engine_kind_of(run) || engine_kind_of(run) == EngineName::Kind::reference || is_fleet ||
         run.provenance.empty() || comparison.runs[a].provenance.empty())
       continue;
     std::vector<std::string> differences;

@@ -180,8 +180,8 @@ void Timeline::conclude() {
   worst = most_significant->first;
 
   Trend trend{.first = deciding, .last = deciding};
-  if (const auto jump = jump_at(*this, deciding)) {
-    trend = *jump;
+  if (const auto jumping = jump_at(*this, deciding)) {
+    trend = *jumping;
   } else if (worst != Verdict::mismatch) {
     for (const std::vector<std::size_t>& quantity : quantities()) {
       const Trend own = trend_of(*this, quantity);

@@ -7,6 +7,12 @@
 namespace fftscope::causes {
 namespace {
 
+/// To four digits, without an imaginary part that those do not reach.
+std::string factor_text(Complex factor) {
+  return std::abs(factor.imag()) < 1e-5 * modulus(factor) ? format_number(factor.real(), 4)
+                                                          : format_complex(factor, 4);
+}
+
 /// Predicts an element of a smooth or stepped function from the elements round it.
 class Neighbours {
  public:
@@ -88,7 +94,7 @@ std::optional<Hypothesis> filtered(const Evidence& evidence, const Spectra& spec
                   "matters most, at {}, it is {}.",
                   spectra.were_transformed ? "The spectrum of {B} is that of {A}" : "{B} is {A}",
                   spectra.were_transformed ? "bin" : "element",
-                  format_position(unravel(worst, evidence.shape())), format_complex(multiplier[worst], 4)),
+                  format_position(unravel(worst, evidence.shape())), factor_text(multiplier[worst])),
       [&](Index i) { return multiplier[i] * spectra.expected[i]; });
   found.multiplier = multiplier;
   return found;

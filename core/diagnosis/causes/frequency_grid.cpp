@@ -179,6 +179,9 @@ void add_negative_halves(const Evidence& evidence, const Spectra& spectra, Hypot
 Hypotheses other_wavenumbers(const Evidence& evidence) {
   Hypotheses found;
   for (const Spectra& spectra : all_spectra(evidence)) {
+    // With so few wavenumbers along an axis, nearly every bin would be excused as zero or Nyquist.
+    if (std::ranges::any_of(spectra.grid.axes(), [&](int axis) { return spectra.grid.period(axis) < 8; }))
+      continue;
     GridSearch(evidence, spectra).add_to(found);
     if (found.empty() && spectra.were_transformed && evidence.actual.is_complex())
       add_negative_halves(evidence, spectra, found);

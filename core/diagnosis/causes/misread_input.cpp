@@ -23,8 +23,9 @@ constexpr ScalarType scalar_type(std::string_view name) {
             // The clamp matters only where a file's integers were rescaled as they were read.
             const auto stored = static_cast<T>(
                 std::is_integral_v<T>
-                    ? std::clamp<double>(value, std::numeric_limits<T>::min(),
-                                         std::nextafter(std::numeric_limits<T>::max() + 1.0, 0))
+                    ? std::clamp<double>(
+                          value, std::numeric_limits<T>::min(),
+                          std::nextafter(static_cast<double>(std::numeric_limits<T>::max()) + 1, 0))
                     : value);
             std::memcpy(place, &stored, sizeof(T));
           },

@@ -87,8 +87,10 @@ Hypotheses sizes_swapped(const Evidence& evidence) {
     const auto lengths = real_lengths(evidence, axes);
     for (const Index length : same_sum ? lengths : std::vector<Index>()) {
       const Array input = inverse_dft(evidence.expected, axes, length);
-      add_swapped(evidence, lengths_along(input.shape(), axes),
-                  forward_dft(with_sizes_swapped(input, axes), axes, Transform::r2c), found);
+      const Shape real_sizes = lengths_along(input.shape(), axes);
+      if (!std::equal(real_sizes.begin(), real_sizes.end(), real_sizes.rbegin()))
+        add_swapped(evidence, real_sizes, forward_dft(with_sizes_swapped(input, axes), axes, Transform::r2c),
+                    found);
     }
     const Shape sizes = lengths_along(evidence.shape(), axes);
     if (!same_share || evidence.actual.size() != evidence.expected.size() ||

@@ -46,6 +46,14 @@ std::vector<Edge> wrong_edges(const Evidence& evidence, const Axes& axes, const 
   return edges;
 }
 
+/// Whether the wrong elements fill much of the array, and their errors often change sign between neighbours.
+bool is_wide_noise(const Evidence& evidence, const std::vector<Index>& wrong) {
+  const auto error = [&](Index i) { return evidence.actual[i] - evidence.expected[i]; };
+  const auto turns = std::ranges::count_if(
+      wrong, [&](Index i) { return i > 0 && (error(i) * std::conj(error(i - 1))).real() < 0; });
+  return 4 * std::ssize(wrong) > evidence.expected.size() && 4 * turns > std::ssize(wrong);
+}
+
 }  // namespace
 
 Hypotheses border_only(const Evidence& evidence) {
@@ -76,6 +84,8 @@ Hypotheses border_only(const Evidence& evidence) {
   const bool is_beyond_noise = (evidence.excess > 1000 || evidence.relative_error > nearly_exact) &&
                                (has_one_sign || evidence.sensitive_values().empty());
   if (!evidence.bounds_are_certain() && !is_beyond_noise) return {};
+  // So does a quotient in the empty surround of an object. That noise differs from one element to the next.
+  if (!evidence.bounds_are_certain() && !has_one_sign && is_wide_noise(evidence, *wrong)) return {};
 
   Region inside{Shape(shape.size(), 0), shape, true};
   for (Index& last : inside.last) --last;

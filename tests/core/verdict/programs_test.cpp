@@ -203,7 +203,9 @@ TEST(Accepting, PassesNoValueThatItCannotCheck) {
   EXPECT_THAT(accepting({CauseKind::wrap_around}, circular, linear).all_left_out(),
               ElementsAre(HasSubstr("border was not compared")));
 
-  const Array offsets = mapped(circular, [](Complex value, Index i) { return value + 100.0 * (i / 40); });
+  const Array offsets = mapped(circular, [](Complex value, Index i) {
+    return value + (i % 2 == 0 ? 100 : 60) * std::floor(i / 40.0);
+  });
   EXPECT_EQ(accepting({CauseKind::non_hermitian}, circular, offsets).verdict(), Verdict::inconclusive);
 }
 

@@ -97,6 +97,20 @@ TEST(Bounds, AReferenceDoesNotExcuseACauseBetweenTheSides) {
             Verdict::inconclusive);
 }
 
+TEST(Bounds, AReferenceShowsThatOneSideHasLostTheWeakValues) {
+  const auto spectrum = [](std::uint64_t seed) {
+    return with_element(mapped(noise({512}, float64, seed),
+                               [](Complex value, Index /*i*/) { return 1e-8 * std::norm(value); }),
+                        9, 1.23456789);
+  };
+  const auto rounded = [](const Array& values) {
+    return converted(mapped(values, [](Complex value, Index /*i*/) { return value * 1.0000002; }), float32);
+  };
+  EXPECT_EQ(beside(spectrum(1), {rounded(spectrum(1)), rounded(spectrum(2))}).verdict(),
+            Verdict::inconclusive);
+  EXPECT_EQ(beside(spectrum(1), {rounded(spectrum(1)), rounded(spectrum(1))}).verdict(), Verdict::rounding);
+}
+
 TEST(Causes, AMeanForEachRowIsNoFaultOfSymmetry) {
   const Array picture = noise({24, 32}, float32);
   EXPECT_EQ(
