@@ -107,7 +107,8 @@ class Inference {
 
   [[nodiscard]] bool assumes_arbitrary_phases(const Comparison& comparison) const {
     const ErrorBounds& bounds = comparison.stages.back().reference_bounds;
-    return bounds.keep == Keep::phase && !stated_.keep && !are_mostly_determined(bounds);
+    return bounds.keep == Keep::phase && (!stated_.keep || stated_.operation == Operation::unknown) &&
+           !are_mostly_determined(bounds);
   }
 
   /// A buffer that still holds the input shows no round trip.

@@ -61,6 +61,17 @@ bool has_lost_all_weak_values(const Array& zeroed, const Array& other, double no
          })).l2 > noise;
 }
 
+/// Whether a factor is a ratio of small whole numbers, or of two precisions' roundoffs, and not the length.
+bool is_ratio_of_residues(Complex scale, Index length) {
+  const double factor = std::max(modulus(scale), 1 / modulus(scale));
+  const auto is_whole = [](double value) { return std::abs(value - std::round(value)) < 1e-4 * value; };
+  if (std::abs(factor / static_cast<double>(length) - 1) < 1e-4) return false;
+  for (int denominator = 1; denominator <= 8; ++denominator) {
+    if (is_whole(factor * denominator)) return true;
+  }
+  return false;
+}
+
 /// A convention that turns one part into the other, and that does not fit `loud` too, as it would if the data
 /// were merely symmetric.
 std::optional<Cause> convention_between(Mismatch part, double most_left,
@@ -76,6 +87,12 @@ std::optional<Cause> convention_between(Mismatch part, double most_left,
     if (candidate.kind().nature != CauseKind::Nature::convention ||
         candidate.kind() == CauseKind::non_hermitian || !trial.prove(candidate.hypothesis))
       continue;
+    // The residues that two libraries leave of a line of zeros are often small multiples of one pattern.
+    const Complex scale = candidate.hypothesis.scale;
+    const bool has_few_witnesses = 2 * difference.a.peak > difference.a.l2;
+    if (loud && candidate.kind() == CauseKind::scale && has_few_witnesses &&
+        is_ratio_of_residues(scale, trial.evidence().expected.size()))
+      return std::nullopt;
     if (loud && Trial(Evidence(*loud, {})).score(candidate.hypothesis, 0).failing == 0) return std::nullopt;
     Cause cause = candidate.cause();
     cause.could_be_accepted = false;

@@ -25,8 +25,9 @@ RoundingModel::RoundingModel(NumberFormat format, const Shape& sizes)
       against_another_(1.5 * against_reference_) {}
 
 ErrorBound RoundingModel::with_floor(ErrorBound limit, double gain) const {
-  double element = gain * std::sqrt(points_);
-  double rms = element;
+  // The losses of all passes add up to about `rms`, and the worst of N elements reaches several times that.
+  double rms = gain * std::sqrt(points_);
+  double element = 4 * rms;
   if (format_.kind == NumberFormat::Kind::whole_numbers) element = rms = 1.5;
   if (format_.kind == NumberFormat::Kind::fixed_point) {
     // Each pass halves its values and truncates them. That bias can add up in one bin, but not in most.

@@ -79,7 +79,7 @@ class RoundingModel {
  private:
   [[nodiscard]] double signal(const OperandSizes& operands, double output_l2) const;
   /// Adds the error that does not shrink with the values: the steps of a format that has fixed ones, or else
-  /// what underflow can lose, which is `gain` times the smallest value, times √N, in each element.
+  /// what underflow can lose, which is `gain` times the smallest value, times √N, in the rms.
   [[nodiscard]] ErrorBound with_floor(ErrorBound limit, double gain) const;
 
   NumberFormat format_;

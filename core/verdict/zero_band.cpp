@@ -66,12 +66,12 @@ class BandSearch {
   }
 
   /// One value that cancels by chance in the first pass of a transform zeroes a whole line. That line is then
-  /// far below a roundoff of the usual value, or a multiple of its neighbour.
+  /// no more than a roundoff of the usual value, or a multiple of its neighbour.
   [[nodiscard]] bool may_have_cancelled(const Line& run, const Line& beside) const {
     const auto size_at = [this](Index i) { return modulus(other_[i]); };
     const std::array sizes{run.mean_of(size_at), beside.mean_of(size_at)};
     std::call_once(rms_is_known_, [this] { rms_ = magnitude_of(other_).l2 / std::sqrt(other_.size()); });
-    if (16 * sizes[0] < format_of(zeroed_.type().precision).unit_roundoff() * rms_) return true;
+    if (sizes[0] < 2 * format_of(zeroed_.type().precision).unit_roundoff() * rms_) return true;
     return run.mean_of([&](Index i) {
       return std::abs(size_at(i) / sizes[0] - size_at(i - run.first + beside.first) / sizes[1]);
     }) < 1e-3;

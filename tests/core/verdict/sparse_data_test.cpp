@@ -111,6 +111,21 @@ TEST(Bounds, AReferenceShowsThatOneSideHasLostTheWeakValues) {
   EXPECT_EQ(beside(spectrum(1), {rounded(spectrum(1)), rounded(spectrum(1))}).verdict(), Verdict::rounding);
 }
 
+TEST(SparseData, ResiduesInALineOfZerosAreNoScale) {
+  const auto with_line = [](const std::function<Complex(Complex, Index)>& line) {
+    return mapped(noise({32, 64}),
+                  [&](Complex value, Index i) { return i / 64 == 5 ? 1e-8 * line(value, i % 64) : value; });
+  };
+  const auto residue = [&](double size) {
+    return with_line([=](Complex, Index k) { return size * std::pow(0.3, k); });
+  };
+  const auto signal = [&](double size) {
+    return with_line([=](Complex value, Index) { return size * value; });
+  };
+  EXPECT_EQ(compared(residue(7), residue(4)).verdict(), Verdict::rounding);
+  EXPECT_EQ(cause_names(compared(signal(1), signal(2))), "scale");
+}
+
 TEST(Causes, AMeanForEachRowIsNoFaultOfSymmetry) {
   const Array picture = noise({24, 32}, float32);
   EXPECT_EQ(
