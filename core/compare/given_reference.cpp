@@ -19,8 +19,7 @@ constexpr double distant = 1e-2;
 /// Sides share an error if it is above the first, and more than the second times their difference.
 constexpr double least_shared_error = 1e-4;
 constexpr double shared_ratio = 100;
-/// A jump stands if the error against the reference is this many times as large, and so was there before it.
-constexpr double shared_in_a_jump = 3;
+
 /// A reference that is this small beside the results is zero, apart from its own rounding.
 constexpr double nothing_left = 1e-7;
 
@@ -98,7 +97,7 @@ bool err_alike(const StageResult& result, const std::vector<double>& errors) {
   if (errors.size() != 2 || !result.pair.assessment) return false;
   const auto [least, most] =
       std::minmax({errors[0], errors[1], result.pair.assessment->difference.relative_l2()});
-  return most < 3 * least && least < 0.9;
+  return most < 2.5 * least && least < 0.9;
 }
 
 /// Whether most of a side's values are grossly wrong on their own scale, and nearly right in the yardstick.
@@ -199,9 +198,7 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
   std::string obstacle = why_unusable(result, nearest, has_yardstick, terms.peers);
   if (obstacle.empty() && terms.limits.source == LimitSource::history && passes(result.verdict())) {
     obstacle = "The reference is too far from both sides here to tell which one is wrong.";
-    const auto& between = result.pair.assessment;
-    if (has_yardstick && between &&
-        nearest->errors.total.error.l2 < shared_in_a_jump * between->difference.error.l2)
+    if (has_yardstick && err_alike(result, errors))
       comparison.obstacle = obstacle =
           "Both sides are about as far from the reference as from each other, so this step may only magnify "
           "rounding more than those before it. Compare this one dump with its reference.";
@@ -216,10 +213,9 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
     SideResult& side = result.sides[run];
     if (side.is_present && passes(*side.verdict()) &&
         has_lost_weak_values(aligned_to_reference(reference, sides[run]->values), nearest->pair))
-      side.left_out.push_back(
-          fmt::format("Most values are far below the peak, and {} has them wrong where the other side has "
-                      "them right. If they matter, compare their logarithms, or powers with --keep power.",
-                      comparison.names[run]));
+      side.left_out.emplace_back(
+          "Most values are far below the peak, and one side has them wrong where the other has them right. "
+          "If they matter, compare their logarithms, or powers with --keep power.");
   }
   if (!obstacle.empty()) comparison.left_out.push_back(obstacle);
   if (!obstacle.empty() && sides.size() > 1) {

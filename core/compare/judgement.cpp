@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/array/spectrum.hpp"
+#include "core/diagnosis/evidence.hpp"
 #include "core/diagnosis/second_look.hpp"
 #include "core/verdict/magnified_rounding.hpp"
 #include "core/verdict/weak_column.hpp"
@@ -165,8 +166,16 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
                          .format = terms.peers.format,
                          .problem = comparison.problem,
                          .tolerance = terms.peers.tolerance};
+    const auto fault =
+        comparison.obstacle.empty() ? fault_in_weak_values(sides, bounds, difference) : std::nullopt;
     judgement.awaits_diagnosis = judgement.findings.has_proved_cause =
-        comparison.obstacle.empty() && fault_in_weak_values(sides, bounds, difference);
+        fault && fault->kind != CauseKind::unknown;
+    if (fault && fault->kind == CauseKind::unknown && judgement.left_out.empty())
+      judgement.left_out.push_back(
+          fmt::format("The sides differ by a factor in {}, which is far weaker than the rest. That is a bug "
+                      "if it is a batch member, and rounding if it is a line of zeros in one transform: "
+                      "state the transformed axes with --axes.",
+                      format_region(*fault->region, pair.a.shape())));
     return judgement;
   }
 

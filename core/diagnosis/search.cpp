@@ -11,6 +11,12 @@ using Method = Family::Method;
 
 bool is_small(const Evidence& evidence) { return evidence.expected.size() <= Index{1} << 20; }
 
+/// Two undos, or an undo and a scale, that leave most values as they are only form a symmetry of the data.
+bool mostly_agrees(const Trial& trial) {
+  const Score as_it_is = trial.score({}, std::ssize(trial.evidence().sample));
+  return trial.evidence().same_shape() && 4 * as_it_is.agreeing > 3 * as_it_is.telling;
+}
+
 /// Where plain data fits several causes, one that the user accepts is the one that is meant.
 Candidates most_specific_first(Candidates candidates) {
   std::ranges::stable_sort(candidates, {}, [](const Candidate& candidate) {
@@ -48,7 +54,7 @@ std::optional<Diagnosis> with_scale(Trial& trial, const Hypothesis& hypothesis, 
   if (!trial.may_need_only_a_scale(hypothesis)) return std::nullopt;
   for (const Hypothesis& scaled : trial.with_fitted_scales(hypothesis)) {
     auto proof = trial.prove(scaled);
-    if (!proof || !trial.improves_on(scaled, {.scale = scaled.scale})) continue;
+    if (!proof || !trial.improves_on(scaled, {.scale = scaled.scale}) || mostly_agrees(trial)) continue;
     causes.push_back(scale_cause(trial.evidence(), scaled.scale, false));
     return explained(std::move(causes), std::move(*proof));
   }
@@ -122,9 +128,7 @@ std::optional<Diagnosis> with_local_fault(const Candidates& candidates) {
 std::optional<Diagnosis> enumerated_pair(const Candidates& candidates, Trial& trial) {
   // One value fits countless pairs, and proves none.
   if (!trial.has_several_large_values()) return std::nullopt;
-  // Two undos that leave most values where they are form a symmetry of the data.
-  const Score as_it_is = trial.score({}, std::ssize(trial.evidence().sample));
-  if (trial.evidence().same_shape() && 4 * as_it_is.agreeing > 3 * as_it_is.telling) return std::nullopt;
+  if (mostly_agrees(trial)) return std::nullopt;
   Trial reshaped(trial.evidence().in_expected_shape());
   const Candidates seconds = proposed(reshaped, {Method::enumerated});
   for (const Candidate& first : candidates) {

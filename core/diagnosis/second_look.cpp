@@ -89,12 +89,11 @@ std::optional<Cause> convention_between(Mismatch part, double most_left,
       continue;
     // The residues that two libraries leave of a line of zeros are often small multiples of one pattern.
     const Complex scale = candidate.hypothesis.scale;
-    const bool has_few_witnesses = 2 * difference.a.peak > difference.a.l2;
-    if (loud && candidate.kind() == CauseKind::scale && has_few_witnesses &&
-        is_ratio_of_residues(scale, trial.evidence().expected.size()))
-      return std::nullopt;
+    const bool may_be_residue = loud && candidate.kind() == CauseKind::scale &&
+                                is_ratio_of_residues(scale, trial.evidence().expected.size());
     if (loud && Trial(Evidence(*loud, {})).score(candidate.hypothesis, 0).failing == 0) return std::nullopt;
     Cause cause = candidate.cause();
+    if (may_be_residue) cause = cause_of(CauseKind::unknown, cause.detail);
     cause.could_be_accepted = false;
     return cause;
   }

@@ -9,7 +9,7 @@ namespace fftscope {
 std::optional<Cause> zeroed_signal(const Mismatch& sides);
 
 /// Looks at the weak values of two sides that are within `limits`, on their own scale. It costs next to
-/// nothing where they agree on that scale too.
+/// nothing where they agree on that scale too. The cause is `unknown` where rounding could leave the same.
 std::optional<Cause> fault_in_weak_values(const Mismatch& sides, const ErrorBounds& bounds,
                                           const Difference& difference);
 

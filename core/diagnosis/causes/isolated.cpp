@@ -35,6 +35,12 @@ Hypotheses few_wrong_elements(const Evidence& evidence) {
   if (!wrong || wrong->empty() || evidence.may_be_magnified_rounding()) return {};
   if (!evidence.bounds_are_certain() && !stand_apart(evidence, bounds, *wrong)) return {};
 
+  // A zero bin alone has a cause of its own, or is what is left of a mean.
+  if (!evidence.bounds_are_certain() && evidence.expected.is_complex() && *wrong == std::vector<Index>{0} &&
+      evidence.actual[0] != 0.0 &&
+      10 * modulus(evidence.actual[0] - evidence.expected[0]) * std::sqrt(size) < evidence.expected_size.l2)
+    return {};
+
   std::vector<std::string> places;
   for (const Index i : std::span(*wrong).first(std::min(wrong->size(), most_listed)))
     places.push_back(format_position(unravel(i, evidence.shape())));

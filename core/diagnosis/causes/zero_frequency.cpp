@@ -17,9 +17,15 @@ Hypotheses zero_bin_only(const Evidence& evidence) {
     if (!wrong || !std::ranges::all_of(*wrong, is_zero_bin) || 2 * std::ssize(*wrong) < members ||
         evidence.expected.size() < 4 * members || evidence.may_be_magnified_rounding())
       continue;
-    // With nothing beside it, the zero bin may be what rounding has left of a mean that was subtracted.
+    // With nothing beside it, or far below the usual bin on both sides, the zero bin may be what rounding has
+    // left of a mean that was subtracted.
+    const auto [least, most] =
+        std::minmax({modulus(evidence.expected[worst]), modulus(evidence.actual[worst])});
+    const bool is_residue =
+        least > 0 && 10 * most * std::sqrt(evidence.expected.size()) < evidence.expected_size.l2;
     const auto holds_signal = [&](Index i) { return !is_zero_bin(i) && evidence.expected[i] != 0.0; };
-    if (!evidence.bounds_are_certain() && std::ranges::none_of(evidence.sample, holds_signal)) continue;
+    if (!evidence.bounds_are_certain() && (is_residue || std::ranges::none_of(evidence.sample, holds_signal)))
+      continue;
     return {{.detail = fmt::format(
                  "{{B}} differs from {{A}} only in the zero bin{}. At {} it is {} instead of {}.",
                  members > 1 ? " of " + format_axes(spectra.grid.axes()) : "",

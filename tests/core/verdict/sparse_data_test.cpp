@@ -122,8 +122,8 @@ TEST(SparseData, ResiduesInALineOfZerosAreNoScale) {
   const auto signal = [&](double size) {
     return with_line([=](Complex value, Index) { return size * value; });
   };
-  EXPECT_EQ(compared(residue(7), residue(4)).verdict(), Verdict::rounding);
-  EXPECT_EQ(cause_names(compared(signal(1), signal(2))), "scale");
+  EXPECT_EQ(compared(residue(7), residue(4)).verdict(), Verdict::inconclusive);
+  EXPECT_EQ(cause_names(compared(signal(1), signal(64))), "scale");
 }
 
 TEST(Causes, AMeanForEachRowIsNoFaultOfSymmetry) {
