@@ -42,7 +42,7 @@ bool are_mostly_determined(const ErrorBounds& phases) {
   Index determined = 0;
   for (Index i = 0; i < phases.magnitudes.size(); ++i)
     determined += phases.magnitudes[i].real() > well_above_noise * phases.of(i).element ? 1 : 0;
-  return 2 * determined >= phases.magnitudes.size();
+  return 10 * determined >= 9 * phases.magnitudes.size();
 }
 
 /// Unlike a convention, a mask or a removed mean, no program makes this of a transform on purpose.

@@ -108,7 +108,7 @@ TEST(Bounds, AReferenceShowsThatOneSideHasLostTheWeakValues) {
   };
   EXPECT_EQ(beside(spectrum(1), {rounded(spectrum(1)), rounded(spectrum(2))}).verdict(),
             Verdict::inconclusive);
-  EXPECT_EQ(beside(spectrum(1), {rounded(spectrum(1)), rounded(spectrum(1))}).verdict(), Verdict::rounding);
+  EXPECT_EQ(beside(spectrum(1), {rounded(spectrum(1)), rounded(spectrum(1))}).verdict(), Verdict::identical);
 }
 
 TEST(SparseData, ResiduesInALineOfZerosAreNoScale) {
