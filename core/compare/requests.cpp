@@ -9,6 +9,7 @@
 #include "core/run/memory_estimate.hpp"
 #include "core/run/options.hpp"
 #include "core/run/single_transform.hpp"
+#include "core/run/stated_options.hpp"
 
 namespace fftscope {
 namespace {
@@ -117,6 +118,19 @@ Operands operands_of(const Request& asked) {
   return operands;
 }
 
+/// Nothing else in the answer shows which conventions the capture of a single transform was judged by.
+void note_captured_transform(ArrayRequest& request, const std::string& name) {
+  const auto is_from_engine = [](const Side& side) {
+    return std::get<Run>(side).origin != Run::Origin::file;
+  };
+  const Operation operation = request.experiment.operation;
+  if ((operation != Operation::fft && operation != Operation::ifft) || request.operands.input.empty() ||
+      !std::ranges::all_of(request.sides, is_from_engine))
+    return;
+  request.notes.push_back(fmt::format("{} is judged by the options that it was made with: {}.", name,
+                                      transform_options(Problem(request.experiment, request.operands))));
+}
+
 /// Joins the user's input and options with those of the capture that `request` was begun from.
 void add_to_capture(ArrayRequest& request, const Request& asked, const std::string& name) {
   const Operands operands = operands_of(asked);
@@ -207,6 +221,7 @@ ArrayRequest load_arrays(const Request& asked) {
     request.operands = operands_of(asked);
   } else {
     add_to_capture(request, asked, first_capture);
+    note_captured_transform(request, first_capture);
   }
 
   if (!asked.accepted.empty()) request.accepted = asked.accepted;

@@ -268,6 +268,7 @@ TEST_F(CommandLine, AnInputIsUsedBesideACaptureThatHasNone) {
   EXPECT_EQ(cli("compare c.h5 --input x.npy --op fft").status, 1);
   cli("run x.npy --op fft --engines fftw --capture own.h5; cp x.npy y.npy");
   EXPECT_EQ(cli("compare own.h5 --input y.npy").status, 0);
+  EXPECT_THAT(cli("compare own.h5").out, HasSubstr("made with: --op fft --axes 0,1"));
   save("z.npy", noise({16, 24}, complex64, 2));
   EXPECT_EQ(cli("compare own.h5 --input z.npy").status, 2);
 }
