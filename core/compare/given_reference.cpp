@@ -157,8 +157,8 @@ StageResult judged_beside(const std::optional<Nearest>& yardstick, Stage stage, 
   const bool has_jumped = terms.limits.source == LimitSource::history;
   if (yardstick) terms.peers.rounds = 1;
   ErrorBounds bounds = bounds_among_peers(reference, terms.peers);
-  if (yardstick) bounds = widened(std::move(bounds), yardstick->errors);
   if (!yardstick) return judge_by_reference(stage, sides, reference, bounds, terms);
+  bounds = widened(std::move(bounds), yardstick->errors);
 
   // A jump between the sides has been proved without the reference, which is left to show the side.
   terms.limits = {1, has_jumped ? 1 : beyond_chance,

@@ -93,10 +93,12 @@ ErrorBounds BoundTracker::next(Stage stage, const Array& exact) {
   if (stage == Stage::output && problem_.transform) {
     bounds.keep = problem_.transform->keep;
     if (bounds.keep == Keep::phase) bounds.magnitudes = kept_result(exact, {.keep = Keep::magnitude});
-    // A power underflows long before its amplitude does.
-    const double underflow = bounds.keep == Keep::power ? std::sqrt(format_.smallest_value()) : 0;
-    for (ErrorBound& bound : bounds.each)
-      bound = bound.plus({underflow * std::sqrt(bounds.members.size()), underflow});
+    if (bounds.keep == Keep::power) {
+      // A power underflows long before its amplitude does.
+      const double underflow = std::sqrt(format_.smallest_value());
+      for (ErrorBound& bound : bounds.each)
+        bound = bound.plus({underflow * std::sqrt(bounds.members.size()), underflow});
+    }
     bounds.members = {problem_.transform->result_shape(exact.shape()), bounds.members.axes()};
   }
   const bool pairs_up = problem_.is_real() && problem_.sizes.back() % 2 == 1 && stage != Stage::input;

@@ -118,13 +118,14 @@ class WrongValues {
 
   /// Magnitudes pile up just above zero, far below their peak, while logarithms trail off downwards.
   [[nodiscard]] bool are_lowest_logarithms() const {
+    if (!is_real_) return false;
     // The logarithm of an exact zero is -Inf, or a floor that the program sets.
     const double least = quantile(sample_, 0, &ElementPair::lower);
     const auto is_least = [&](const ElementPair& e) { return e.higher() == least; };
     const double floor = least < 0 && std::ranges::count_if(sample_, is_least) > 1 ? least : -HUGE_VAL;
     ElementPairs above = sample_;
     std::erase_if(above, [&](const ElementPair& e) { return e.higher() == floor; });
-    if (!is_real_ || above.empty()) return false;
+    if (above.empty()) return false;
     const auto level = [&](double share) { return quantile(above, share, &ElementPair::higher); };
     if (floor < least && level(0.5) - level(0) < 0.05 * (level(1) - level(0))) return false;
     // Where one side has that, the other has the logarithm of its noise.
@@ -263,9 +264,10 @@ std::string sensitive_values_explanation(const Array& a, const Array& b, const E
   if (is_stated_phase) return std::string(phases_text);
   constexpr Index widest_table = 16;
   const Index columns = a.rank() == 2 && a.shape()[1] <= widest_table ? a.shape()[1] : 1;
-  if (const WrongValues column(a, b, bounds, assessment, assessment.worst % columns, columns);
-      columns > 1 && wrong.are_all_in(column) && !explanation_of(column).empty())
-    return explanation_of(column);
+  if (columns > 1) {
+    const WrongValues column(a, b, bounds, assessment, assessment.worst % columns, columns);
+    if (std::string text = wrong.are_all_in(column) ? explanation_of(column) : ""; !text.empty()) return text;
+  }
   return explanation_of(wrong);
 }
 

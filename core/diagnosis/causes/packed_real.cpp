@@ -71,10 +71,10 @@ Undo unpacking_opencv(Index rows, Index columns, Index expected_columns) {
 void add_packed(const Evidence& evidence, const Lines& lines, const std::string& along, Hypotheses& found) {
   const Index n = lines.places();
   const Index length = lines.expected_length;
+  const bool has_real_zero_bin = lines.is_actual_complex && evidence.actual[0].imag() == 0 &&
+                                 evidence.expected[(length - 1) * lines.stride] != 0.0 &&
+                                 length == half_length(n);
   for (const Packing packing : packings) {
-    const bool has_real_zero_bin = lines.is_actual_complex && evidence.actual[0].imag() == 0 &&
-                                   evidence.expected[(length - 1) * lines.stride] != 0.0 &&
-                                   length == half_length(n);
     if (packing == Packing::nyquist_in_zero && (n % 2 == 1 || has_real_zero_bin)) continue;
     const std::string detail =
         fmt::format("{{B}} is the spectrum in {{A}}, packed{} with {}.", along, description_of(packing));

@@ -1,6 +1,5 @@
-#include <set>
-
 #include <bit>
+#include <set>
 
 #include "core/array/error.hpp"
 #include "core/diagnosis/hypothesis.hpp"
