@@ -54,8 +54,8 @@ void add_axes(const Array& array, Outcome& outcome) {
 }
 
 void add_warnings(const ArrayMetadata& metadata, Outcome& outcome) {
-  outcome.json["warnings"] = metadata.warnings;
-  for (const std::string& warning : metadata.warnings) outcome.text += warning + "\n";
+  outcome.json["warnings"] = metadata.notices();
+  for (const std::string& notice : metadata.notices()) outcome.text += notice + "\n";
 }
 
 void add_header(const ArrayMetadata& metadata, Outcome& outcome) {
@@ -116,6 +116,10 @@ Outcome convert(const Arguments& arguments) {
   check_array_path(target);
   // Not mapped, so that what is saved cannot change after it has been checked.
   const Array array = load_array(arguments.sources.front());
+  if (const auto& left_out = array.metadata().left_out; !left_out.empty()) {
+    throw InputError(fmt::format("{} To convert what can be read all the same, name it as {}.",
+                                 sentences(left_out), with_item(arguments.sources.front(), "only=values")));
+  }
   save_array(target, array);
   Outcome outcome{
       fmt::format("Wrote {} of {} to {}.\n", format_shape(array.shape()), array.type().name(), target),

@@ -17,6 +17,12 @@ std::string name_in(Domain domain, const std::string& name) {
 
 }  // namespace
 
+std::vector<std::string> ArrayMetadata::notices() const {
+  std::vector<std::string> all = left_out;
+  all.insert(all.end(), warnings.begin(), warnings.end());
+  return all;
+}
+
 AxisLabel AxisLabel::transformed(Index period, Domain into) const {
   return {name_in(into, name),
           spacing ? std::optional(1 / (*spacing * static_cast<double>(period))) : std::nullopt,

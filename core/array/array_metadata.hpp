@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -54,6 +55,28 @@ struct AxisLabel {
 /// A file's own header, as keys and values. It can name a patient, so it is shown but never saved.
 using FileHeader = std::vector<std::pair<std::string, std::string>>;
 
+/// Something that a file holds beside its values, and that changes what they mean: a palette, a unit, an
+/// orientation, a calibration scan. Files that both have it cannot pass unless it is the same in both. Dates
+/// and people's names are no attributes, and attributes are saved with the values.
+struct Attribute {
+  /// A noun that completes "The files differ in their ...".
+  std::string name;
+  /// It must be equal. Data that is only to be told apart is represented by a digest.
+  std::string text;
+  /// They must agree to within float32's rounding of the largest, and `allowance`.
+  std::vector<double> numbers;
+  double allowance = 0;
+  /// It is a result in its own right, so a side that lacks it leaves it unjudged.
+  bool is_result = false;
+
+  bool operator==(const Attribute&) const = default;
+};
+
+/// Where a scan lies. Row r gives coordinate r, in millimetres towards the right, anterior and superior, from
+/// (i, j, k, 1). Here i counts along the array's last axis, j along the one before, and k along the one
+/// before that if there is one.
+using Affine = std::array<std::array<double, 4>, 3>;
+
 /// What is known about an array beyond its values.
 struct ArrayMetadata {
   Domain domain = Domain::unknown;
@@ -75,8 +98,15 @@ struct ArrayMetadata {
   /// The slope that stored integers were multiplied by.
   double stored_step = 1;
   std::shared_ptr<const FileHeader> header;
-  /// What the reader found odd, though it could read the file. Each is a sentence.
+  std::optional<Affine> affine;
+  std::vector<Attribute> attributes;
+  /// Sentences on what the file lacks, or holds and was not read. Such an array can be looked at, but neither
+  /// converted nor passed.
+  std::vector<std::string> left_out;
+  /// Sentences on what is odd about a file that was read whole.
   std::vector<std::string> warnings;
+  /// For a table in text, how each column of the last axis was printed. Otherwise empty.
+  std::vector<std::optional<PrintedDigits>> columns;
 
   /// What still holds when the values take another shape.
   [[nodiscard]] ArrayMetadata without_axes() const {
@@ -84,8 +114,12 @@ struct ArrayMetadata {
             .printed = printed,
             .stored_step = stored_step,
             .header = header,
+            .attributes = attributes,
+            .left_out = left_out,
             .warnings = warnings};
   }
+  /// What the user should be told on opening the file.
+  [[nodiscard]] std::vector<std::string> notices() const;
   [[nodiscard]] AxisLabel label(int axis) const {
     return axis < std::ssize(labels) ? labels[axis] : AxisLabel();
   }

@@ -90,6 +90,8 @@ Array converted(const Array& array, ElementType type) {
 Array transposed(const Array& array, const Axes& order) {
   if (std::ranges::is_sorted(order) || array.empty()) return array;
   ArrayMetadata metadata = array.metadata();
+  metadata.affine.reset();
+  metadata.columns.clear();
   const Axes destination = inverse_order(order);
   for (int& axis : metadata.transformed) axis = destination[axis];
   for (int& axis : metadata.upward) axis = destination[axis];
@@ -135,10 +137,7 @@ Array as_complex_pairs(const Array& array) {
   Shape shape = array.shape();
   shape.back() /= 2;
   if (shape.back() == 1 && shape.size() > 1) shape.pop_back();
-  return {shape,
-          {array.type().precision, Field::complex},
-          array.storage(),
-          {.stored_as = array.metadata().stored_as, .printed = array.metadata().printed}};
+  return {shape, {array.type().precision, Field::complex}, array.storage(), array.metadata().without_axes()};
 }
 
 }  // namespace fftscope

@@ -7,6 +7,20 @@
 #include "core/array/spectrum.hpp"
 
 namespace fftscope {
+namespace {
+
+Attribute attribute_from(const nlohmann::json& json) {
+  Attribute attribute{.name = json.at("name").get<std::string>(),
+                      .text = json.at("text").get<std::string>(),
+                      .allowance = json.at("allowance").get<double>(),
+                      .is_result = json.at("is_result").get<bool>()};
+  // JSON has only null for a number that is not finite.
+  for (const auto& number : json.at("numbers"))
+    attribute.numbers.push_back(number.is_null() ? std::nan("") : number.get<double>());
+  return attribute;
+}
+
+}  // namespace
 
 std::string metadata_to_json(const ArrayMetadata& metadata) {
   nlohmann::json json{{"domain", name_of(metadata.domain)},  {"centered", metadata.centered},
@@ -20,6 +34,17 @@ std::string metadata_to_json(const ArrayMetadata& metadata) {
                               {"unit", label.unit}});
   if (!metadata.upward.empty()) json["upward"] = metadata.upward;
   if (metadata.stored_step != 1) json["stored_step"] = metadata.stored_step;
+  if (metadata.affine) json["affine"] = *metadata.affine;
+  for (const Attribute& attribute : metadata.attributes)
+    json["attributes"].push_back({{"name", attribute.name},
+                                  {"text", attribute.text},
+                                  {"numbers", attribute.numbers},
+                                  {"allowance", attribute.allowance},
+                                  {"is_result", attribute.is_result}});
+  if (!metadata.left_out.empty()) json["left_out"] = metadata.left_out;
+  for (const auto& printed : metadata.columns)
+    json["columns"].push_back(printed ? nlohmann::json{printed->significant, printed->decimals}
+                                      : nlohmann::json());
   return json_text(json);
 }
 
@@ -49,10 +74,18 @@ ArrayMetadata metadata_from_json(std::string_view text, const Array& array) {
                                  label.at("unit").get<std::string>()});
     }
     metadata.stored_step = std::abs(json.value("stored_step", 1.0));
-    if (json.contains("printed")) {
-      metadata.printed = {static_cast<int>(whole(json["printed"].at(0), 1e6)),
-                          static_cast<int>(whole(json["printed"].at(1), 1e6))};
-    }
+    const auto digits = [&](const nlohmann::json& pair) -> std::optional<PrintedDigits> {
+      if (pair.is_null()) return std::nullopt;
+      return PrintedDigits{static_cast<int>(whole(pair.at(0), 1e6)),
+                           static_cast<int>(whole(pair.at(1), 1e6))};
+    };
+    metadata.printed = digits(json.value("printed", nlohmann::json()));
+    for (const auto& column : json.value("columns", nlohmann::json::array()))
+      metadata.columns.push_back(digits(column));
+    if (json.contains("affine")) metadata.affine = json["affine"].get<Affine>();
+    for (const auto& attribute : json.value("attributes", nlohmann::json::array()))
+      metadata.attributes.push_back(attribute_from(attribute));
+    metadata.left_out = json.value("left_out", std::vector<std::string>());
   } catch (const nlohmann::json::exception&) {
     throw InputError(misfit);
   }
@@ -62,6 +95,8 @@ ArrayMetadata metadata_from_json(std::string_view text, const Array& array) {
                       array.shape()[metadata.transformed.back()] == half_length(metadata.full_length);
   if ((metadata.full_length != 0 && !halves) ||
       (!metadata.labels.empty() && std::ssize(metadata.labels) != array.rank()) ||
+      (!metadata.columns.empty() &&
+       (array.rank() == 0 || std::ssize(metadata.columns) != array.shape().back())) ||
       (!metadata.roles.empty() && std::ssize(metadata.roles) != array.rank()))
     throw InputError(misfit);
   return metadata;

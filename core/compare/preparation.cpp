@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/array/error.hpp"
+#include "core/compare/file_attributes.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/run/contradictions.hpp"
 #include "core/run/defaults.hpp"
@@ -114,9 +115,10 @@ Comparison prepared_comparison(const ArrayRequest& request) {
   const std::vector<Array> results = given_results(request);
   refuse_contradicted_results(request.experiment, request.operands.input, results);
   for (const Array& array : {request.operands.input, request.operands.kernel})
-    std::ranges::copy(array.metadata().warnings, std::back_inserter(comparison.notes));
+    std::ranges::copy(array.metadata().notices(), std::back_inserter(comparison.notes));
   for (const Array& result : results)
     std::ranges::copy(result.metadata().warnings, std::back_inserter(comparison.notes));
+  std::ranges::copy(left_out_of_files(request), std::back_inserter(comparison.left_out));
   const auto format = format_of_results(request);
   const bool is_stated = request.experiment.format().has_value();
   if (const auto half = is_stated ? std::nullopt : shared_half_precision(results))

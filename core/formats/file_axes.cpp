@@ -1,6 +1,11 @@
 #include "core/formats/file_axes.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 namespace fftscope {
 namespace {
@@ -8,6 +13,13 @@ namespace {
 std::optional<double> looked_up(const std::map<std::string_view, double>& table, std::string_view unit) {
   const auto found = table.find(unit);
   return found != table.end() ? std::optional(found->second) : std::nullopt;
+}
+
+template <class Item>
+Array with_item_in(std::vector<Item> ArrayMetadata::*list, const Array& values, Item item) {
+  ArrayMetadata metadata = values.metadata();
+  (metadata.*list).push_back(std::move(item));
+  return values.with_metadata(std::move(metadata));
 }
 
 }  // namespace
@@ -34,10 +46,20 @@ Array described(const Array& values, const FileAxes& axes, FileHeader header) {
   return shaped.with_metadata(std::move(metadata));
 }
 
-Array with_warning(const Array& values, std::string warning) {
-  ArrayMetadata metadata = values.metadata();
-  metadata.warnings.push_back(std::move(warning));
-  return values.with_metadata(std::move(metadata));
+Array with_warning(const Array& values, std::string sentence) {
+  return with_item_in(&ArrayMetadata::warnings, values, std::move(sentence));
+}
+
+Array with_left_out(const Array& values, std::string sentence) {
+  return with_item_in(&ArrayMetadata::left_out, values, std::move(sentence));
+}
+
+Array with_attribute(const Array& values, Attribute attribute) {
+  return with_item_in(&ArrayMetadata::attributes, values, std::move(attribute));
+}
+
+std::string digest_of(std::span<const std::byte> bytes) {
+  return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
 std::optional<double> units_per_metre(std::string_view unit) {

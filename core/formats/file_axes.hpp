@@ -19,7 +19,12 @@ using FileAxes = std::vector<FileAxis>;
 Shape shape_of(const FileAxes& axes);
 /// `values` in the shape of `axes`, with what they and the file's header say of it.
 Array described(const Array& values, const FileAxes& axes, FileHeader header = {});
-Array with_warning(const Array& values, std::string warning);
+/// Each of these adds to the list of that name in ArrayMetadata. Sentences name a file by its short_name.
+Array with_warning(const Array& values, std::string sentence);
+Array with_left_out(const Array& values, std::string sentence);
+Array with_attribute(const Array& values, Attribute attribute);
+/// The text of an attribute that stands for `bytes`.
+std::string digest_of(std::span<const std::byte> bytes);
 
 /// How many of `unit` make a metre or a second; nothing for a unit that is neither a length nor a time.
 std::optional<double> units_per_metre(std::string_view unit);

@@ -82,10 +82,7 @@ Source imaginary_source(const Source& real) {
   return source;
 }
 
-}  // namespace
-
-Array load_array(std::string_view source, Access access) {
-  const Source parsed = Source::parse(source);
+Array load_parts(const Source& parsed, Access access) {
   Array real = load_one(parsed, access);
   if (parsed.imaginary.empty()) return real;
   const Array imaginary = load_one(imaginary_source(parsed), access);
@@ -99,6 +96,24 @@ Array load_array(std::string_view source, Access access) {
                                  format_shape(imaginary.shape())));
   }
   return joined_parts(real, imaginary);
+}
+
+Array only_values(const Array& array) {
+  ArrayMetadata metadata = array.metadata();
+  metadata.warnings = metadata.notices();
+  metadata.left_out.clear();
+  metadata.attributes.clear();
+  metadata.affine.reset();
+  for (AxisLabel& label : metadata.labels) label = {.name = label.name};
+  return array.with_metadata(std::move(metadata));
+}
+
+}  // namespace
+
+Array load_array(std::string_view source, Access access) {
+  const Source parsed = Source::parse(source);
+  const Array array = load_parts(parsed, access);
+  return parsed.is_only_values ? only_values(array) : array;
 }
 
 Array load_first_slab(std::string_view source) {

@@ -107,9 +107,9 @@ Array decode_npy(const InputFile& file, const Storage& bytes, Index size) {
   const Array stored = decode_samples(bytes, header.data_offset, header.shape, *header.type);
   Array values = header.column_major ? from_column_major(stored) : stored;
   if (rest.empty()) return values;
-  return with_warning(
+  return with_left_out(
       values, fmt::format("{} has {} beyond the array that its header describes, which were not read.",
-                          file.name(), counted(std::ssize(rest), "byte")));
+                          short_name(file.name()), counted(std::ssize(rest), "byte")));
 }
 
 Array read_first_slab_of_npy(const InputFile& file) {

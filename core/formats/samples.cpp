@@ -75,6 +75,12 @@ Array from_column_major(const Array& array) {
 Array joined_parts(const Array& real, const Array& imaginary) {
   const ElementType type{common_type(real.type(), imaginary.type()).precision, Field::complex};
   ArrayMetadata metadata = real.metadata();
+  std::ranges::copy(imaginary.metadata().left_out, std::back_inserter(metadata.left_out));
+  for (Attribute attribute : imaginary.metadata().attributes) {
+    attribute.name = "imaginary parts' " + attribute.name;
+    metadata.attributes.push_back(std::move(attribute));
+  }
+  metadata.columns.clear();
   if (const auto& other = imaginary.metadata().printed; other && metadata.printed) {
     metadata.printed = {std::min(other->significant, metadata.printed->significant),
                         std::min(other->decimals, metadata.printed->decimals)};

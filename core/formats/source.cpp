@@ -10,9 +10,9 @@
 namespace fftscope {
 namespace {
 
-enum class Key { shape, dtype, offset, endian, decimal, seed, gain, imag, name };
+enum class Key { shape, dtype, offset, endian, decimal, seed, gain, imag, name, only };
 constexpr auto source_keys =
-    name_list("shape", "dtype", "offset", "endian", "decimal", "seed", "gain", "imag", "name");
+    name_list("shape", "dtype", "offset", "endian", "decimal", "seed", "gain", "imag", "name", "only");
 
 Index count_in(std::string_view key, std::string_view value) {
   const auto number = to_integer(value);
@@ -49,6 +49,9 @@ void set_item(Source& source, std::string_view key, std::string_view value) {
       break;
     case Key::imag: source.imaginary = value; break;
     case Key::name: source.variable = value; break;
+    case Key::only:
+      source.is_only_values = choose_name(value, name_list("values"), "choice for only=") == 0;
+      break;
   }
 }
 

@@ -40,6 +40,8 @@ struct Source {
   std::string imaginary;
   /// A slope and an intercept in the file are not applied.
   bool keeps_stored_values = false;
+  /// The user wants the values that can be read, whatever else the file holds, lacks or says about them.
+  bool is_only_values = false;
 };
 
 /// `source` with one more item.

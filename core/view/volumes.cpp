@@ -77,6 +77,7 @@ Array edited_array(const Array& array, const ViewSpec& spec, const std::stop_tok
   ArrayMetadata metadata = array.metadata();
   metadata.stored_as.clear();
   metadata.printed.reset();
+  metadata.columns.clear();
   metadata.stored_step = 1;
   return whole_part(array, spec, FourierBlock::stored, stop).with_metadata(metadata);
 }

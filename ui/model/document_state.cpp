@@ -40,8 +40,7 @@ DocumentState loadInput(const OpenRequest& toOpen, const std::string& source, co
   const Array input = load_array(experiment.input);
   DocumentState state{.mode = WindowMode::view};
   view(state.viewing, experiment.input, input);
-  for (const std::string& warning : input.metadata().warnings)
-    state.caption += (state.caption.empty() ? "" : " ") + warning;
+  state.caption = sentences(input.metadata().notices());
   if (input.empty() && !toOpen.guessesNothing)
     throw InputError(source + " has no elements, so there is nothing to see.");
   if (!isExperiment && !toOpen.guessesNothing && !toOpen.runs) return state;

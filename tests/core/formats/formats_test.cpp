@@ -91,7 +91,7 @@ TEST_F(Files, NothingInAnNpyIsLeftOutOrTakenForValuesUnsaid) {
   folder.write("two.npy", folder.read("a.npy") + folder.read("a.npy"));
   EXPECT_THAT(refusal("two.npy"), HasSubstr("several arrays"));
   folder.write("more.npy", folder.read("a.npy") + "12345678");
-  EXPECT_THAT(loaded("more.npy").metadata().warnings, ElementsAre(HasSubstr("8 bytes beyond")));
+  EXPECT_THAT(loaded("more.npy").metadata().left_out, ElementsAre(HasSubstr("8 bytes beyond")));
 }
 
 TEST_F(Files, RawDumpsNeedALayoutThatFits) {
