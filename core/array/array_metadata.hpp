@@ -40,6 +40,9 @@ struct PrintedDigits {
   bool operator==(const PrintedDigits&) const = default;
 };
 
+/// The share of a peak that printing can excuse at most.
+inline constexpr double coarsest_printing = 0.02;
+
 /// What a file calls an axis, and how far apart its samples are.
 struct AxisLabel {
   std::string name;
@@ -120,6 +123,10 @@ struct ArrayMetadata {
   }
   /// What the user should be told on opening the file.
   [[nodiscard]] std::vector<std::string> notices() const;
+  /// How the element with this flat index was printed, if it was.
+  [[nodiscard]] const std::optional<PrintedDigits>& printed_at(Index flat) const {
+    return columns.empty() ? printed : columns[flat % std::ssize(columns)];
+  }
   [[nodiscard]] AxisLabel label(int axis) const {
     return axis < std::ssize(labels) ? labels[axis] : AxisLabel();
   }

@@ -26,6 +26,20 @@ bool too_plain_to_tell(const Array& array) {
   });
 }
 
+/// The first column of a table is often a time or a frequency that was worked out in float64.
+bool has_float32_columns(const Array& table) {
+  const auto& columns = table.metadata().columns;
+  if (table.rank() != 2 || std::ssize(columns) != table.shape().back()) return false;
+  bool is_evident = false;
+  for (Index column = 1; column < std::ssize(columns); ++column) {
+    const Array values =
+        cropped(table, {0, column}, {table.shape().front(), 1}).with_metadata({.printed = columns[column]});
+    if (!fits_float32(values)) return false;
+    is_evident = is_evident || !too_plain_to_tell(values);
+  }
+  return is_evident;
+}
+
 bool is_text(const Array& array) { return array.metadata().stored_as == "text"; }
 
 }  // namespace
@@ -66,7 +80,8 @@ NumberFormat evident_format(const Array& array) {
   const NumberFormat stored = stored_format(array);
   if (stored.has_fixed_step() && !is_text(array)) return float64_format;
   if (stored.bits <= float32_format.bits) return stored;
-  return fits_float32(array) && !too_plain_to_tell(array) ? float32_format : float64_format;
+  return (fits_float32(array) && !too_plain_to_tell(array)) || has_float32_columns(array) ? float32_format
+                                                                                          : float64_format;
 }
 
 bool was_rounded_to(const Array& array, const NumberFormat& format) {

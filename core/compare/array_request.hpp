@@ -29,7 +29,7 @@ struct GivenReference {
 
 /// What the earlier steps of a series show of one step. Sizes are multiples of one transform's rounding.
 struct History {
-  /// A difference above this is a jump. It is known once the difference has been steady for some steps.
+  /// The limit that the difference has jumped above, after it had been steady for some steps.
   double fail_above = no_upper_limit;
   /// What rounding may have grown to. A cause is proved if it leaves no more than that.
   double rounding_so_far = 1;
@@ -37,7 +37,12 @@ struct History {
   double rise = NAN;
   /// A difference that grew little by little can take any form, so no cause is looked for in it.
   bool grew_gradually = false;
+  /// It rose by no more than a correct program's can, as when a few values cross a threshold.
+  bool rose_slightly = false;
 };
+
+/// A relative difference from which two runs have diverged, and may do anything.
+inline constexpr double diverged = 1e-2;
 
 /// Sides whose arrays are in memory, or engines that are to compute them, and all that is known of them.
 struct ArrayRequest {

@@ -23,6 +23,12 @@ struct Judgement {
   [[nodiscard]] Verdict verdict() const { return decide(findings, limits, left_out); }
   /// Whether it is beyond its bounds, or has another shape.
   [[nodiscard]] bool differs() const { return findings.excess > 1; }
+  /// Whether it has the right shape, and is within its bounds as it stands.
+  [[nodiscard]] bool agrees() const { return assessment && assessment->agrees(); }
+  /// The assessment of what any accepted conventions leave.
+  [[nodiscard]] const std::optional<Assessment>& what_remains() const {
+    return after_accepting ? after_accepting : assessment;
+  }
   /// Takes away the upper limit, since a correct program can leave such a difference.
   void allow_for(std::string explanation);
 

@@ -200,8 +200,7 @@ class ComparisonRunner {
   }
 
   void note_round(const StageResult& result) {
-    double bound = 0;
-    for (const ErrorBound& member : result.reference_bounds.each) bound = std::hypot(bound, member.l2);
+    const double bound = result.reference_bounds.l2();
     const auto relative_l2 = [](const std::optional<Assessment>& assessment) {
       return assessment ? assessment->difference.relative_l2() : NAN;
     };

@@ -164,7 +164,8 @@ StageResult judged_beside(const std::optional<Nearest>& yardstick, Stage stage, 
   terms.limits = {1, has_jumped ? 1 : beyond_chance,
                   has_jumped ? LimitSource::history : LimitSource::reference};
   // The errors of correct runs that amplify their rounding drift apart by any factor.
-  if (terms.comparison.history && terms.comparison.history->grew_gradually)
+  if (const auto& history = terms.comparison.history;
+      history && (history->grew_gradually || history->rose_slightly))
     terms.limits.fail_above = no_upper_limit;
   StageResult result = judge_by_reference(stage, sides, reference, bounds, terms);
   for (std::size_t run = 0; run < sides.size() && !has_jumped; ++run) {

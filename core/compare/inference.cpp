@@ -23,9 +23,7 @@ const Array* file_result(const Side& side) {
   return is_file ? &run->stages.at(Stage::output).values : nullptr;
 }
 
-bool is_within_rounding(const SideResult& side) {
-  return side.is_within_saved_precision || (side.assessment && side.assessment->agrees());
-}
+bool is_within_rounding(const SideResult& side) { return side.is_within_saved_precision || side.agrees(); }
 
 double relative_error(const SideResult& side) {
   return side.assessment ? side.assessment->difference.relative_l2() : HUGE_VAL;

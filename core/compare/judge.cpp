@@ -75,8 +75,7 @@ Judgement against_reference(const Array& exact, const Array& values, const Error
 
 /// A library that gets such values right shows that they need not overflow.
 void allow_for_overflow(StageResult& result, const Terms& terms) {
-  const auto is_right = [](const SideResult& side) { return side.assessment && side.assessment->agrees(); };
-  if (!result.reference_bounds.may_overflow || std::ranges::any_of(result.sides, is_right)) return;
+  if (!result.reference_bounds.may_overflow || std::ranges::any_of(result.sides, &SideResult::agrees)) return;
   for (SideResult& side : result.sides) {
     if (!side.assessment || side.assessment->difference.one_sided == 0 || !side.repeat_failures.empty())
       continue;

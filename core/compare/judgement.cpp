@@ -5,8 +5,8 @@
 #include "core/array/spectrum.hpp"
 #include "core/diagnosis/evidence.hpp"
 #include "core/diagnosis/second_look.hpp"
+#include "core/verdict/hidden_differences.hpp"
 #include "core/verdict/magnified_rounding.hpp"
-#include "core/verdict/weak_column.hpp"
 
 namespace fftscope {
 namespace {
@@ -14,8 +14,7 @@ namespace {
 std::string non_finite_text(const Comparison& comparison) {
   if (comparison.problem)
     return "The input has NaN or Inf, or its exact result overflows, so nothing can be said of rounding. "
-           "Compare "
-           "results of a finite input.";
+           "Compare results of a finite input.";
   return comparison.has_reference()
              ? "The reference has NaN or Inf, so it cannot judge the results. Find where they arise in it "
                "first."
@@ -72,19 +71,19 @@ std::string explanation_without_reference(const Aligned& pair, const ErrorBounds
 /// Why bounds that two arrays are within could not have caught a bug; empty if they could.
 std::string what_the_bounds_hide(const Aligned& pair, const ErrorBounds& bounds, const Difference& difference,
                                  const Terms& terms) {
-  constexpr double coarsest_printing = 0.02;
-  if (terms.peers.format.has_fixed_step() || bounds.keep == Keep::phase) return {};
-  const bool is_printed = pair.a.metadata().printed || pair.b.metadata().printed;
-  if (is_printed &&
-      difference.error.peak > std::max(coarsest_printing * difference.peak(),
-                                       terms.limits.pass_below * bounds.of(difference.worst).element))
-    return fmt::format(
-        "The values were printed with so few digits that a difference of {} the peak cannot be judged. Print "
-        "them with %.9g, or save them in binary.",
-        format_share(difference.error.peak / difference.peak()));
-  return terms.comparison.problem || !terms.peers.axes.empty()
-             ? ""
-             : weak_column_text(pair.a, pair.b, bounds.scaled(terms.limits.pass_below));
+  const Peers& peers = terms.peers;
+  if (peers.format.has_fixed_step() || bounds.keep == Keep::phase) return {};
+  if (peers.rounds > 1 && !terms.comparison.problem && peers.tolerance == 0 &&
+      difference.relative_l2() > diverged && peers.format.bits >= float32_format.bits)
+    return "So many iterations could round this far apart, and so could a bug. Compare the results of fewer.";
+  const ErrorBounds passing = bounds.scaled(terms.limits.pass_below);
+  const bool are_axes_open = !terms.comparison.problem && peers.axes.empty();
+  const bool has_columns = are_axes_open && is_table(pair.a, pair.b);
+  if (are_axes_open && (difference.coarse > 0 || has_columns)) {
+    if (std::string text = weak_column_text(pair.a, pair.b, passing, peers); !text.empty()) return text;
+  }
+  return coarse_printing_text(pair.a, pair.b, passing,
+                              has_columns ? Members(pair.a.shape(), {0}) : bounds.members);
 }
 
 /// Limits that come from other runs or steps do not foresee a value that happens to be sensitive in this one.
@@ -154,7 +153,7 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
       {assessment.excess, difference.unequal == 0, has_lone_nan}, terms.limits, {}, assessment};
   if (assessment.unmeasured_members > 0) judgement.left_out.push_back(non_finite_text(comparison));
 
-  if (passes(judgement.verdict()) && difference.coarse > 0) {
+  if (passes(judgement.verdict())) {
     if (std::string text = what_the_bounds_hide(pair, bounds, difference, terms); !text.empty())
       judgement.left_out.push_back(std::move(text));
   }

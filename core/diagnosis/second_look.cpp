@@ -201,8 +201,7 @@ std::optional<Cause> fault_in_weak_values(const Mismatch& sides, const ErrorBoun
       sides.expected.metadata().printed || sides.actual.metadata().printed || bounds.keep == Keep::phase)
     return std::nullopt;
 
-  double bound = 0;
-  for (const ErrorBound& member : bounds.each) bound = std::hypot(bound, member.l2);
+  const double bound = bounds.l2();
   // An exact transform has no noise of its own.
   const bool is_exact = sides.problem && sides.problem->transform;
   if (bounds.keep != Keep::power) {

@@ -102,7 +102,7 @@ static std::vector<Format> all_formats() {
       {"BMP", {".bmp"}, starting_with({"BM"}), read_image, {}, {}, is_bitmap},
       {"WebP", {".webp"}, {{8, "WEBP"}}, read_image, {}, {}, is_riff},
       {"Radiance", {".pic"}, starting_with({"#?RADIANCE", "#?RGBE"}), read_image},
-      {"text", {".txt", ".csv", ".tsv"}, {}, read_text},
+      {"text", {".txt", ".csv", ".tsv"}, {}, read_text, {}, {container}},
       {"raw dumps", {".bin", ".raw"}, {}, read_raw}};
   // clang-format on
 }

@@ -23,6 +23,7 @@ class RowScanner {
       if (rest_.empty()) return;
       if (row_.values.empty()) row_.indent = empty_cells;
       const std::string_view start = rest_;
+      cell_digits_ = {};
       const auto value = cell();
       const bool ends = rest_.empty() || rest_.front() == '(' || starts_with_any(text_wrapping) ||
                         starts_with_any(separators_) || runs_on(start);
@@ -35,6 +36,8 @@ class RowScanner {
         return;
       }
       row_.values.push_back(*value);
+      row_.digits.add(cell_digits_);
+      if (std::ssize(row_.values) <= most_table_columns) row_.cell_digits.push_back(cell_digits_);
     }
   }
 
@@ -127,7 +130,7 @@ class RowScanner {
     if (std::from_chars(digits_.data(), digits_.data() + digits_.size(), value).ec != std::errc() &&
         significant > decimals)
       return std::nullopt;
-    row_.digits.add(significant, decimals, !has_mark && !has_exponent);
+    cell_digits_.add(significant, decimals, has_exponent ? significant == 0 : !has_mark);
     return factor * value;
   }
 
@@ -140,7 +143,7 @@ class RowScanner {
       return Complex(0, *first);
     }
     const std::string_view after_first = rest_;
-    const DigitTally digits = row_.digits;
+    const DigitTally digits = cell_digits_;
     skip(text_blanks);
     if (starts_with_any("+-")) {
       const double factor = sign();
@@ -156,7 +159,7 @@ class RowScanner {
       }
     }
     rest_ = after_first;
-    row_.digits = digits;
+    cell_digits_ = digits;
     return *first;
   }
 
@@ -182,27 +185,35 @@ class RowScanner {
   std::string_view separators_;
   TextRow& row_;
   std::string digits_;
+  DigitTally cell_digits_;
 };
 
-/// Without a leading "out[3] =" or "3:".
-std::string_view without_label(std::string_view line) {
+/// A leading "out[3] =", "3:" or "[3]" without its sign, and the rest of the line.
+std::pair<std::string_view, std::string_view> split_at_label(std::string_view line) {
   const auto end = line.find_first_of("=:");
-  if (end == std::string_view::npos) return line;
+  if (end == std::string_view::npos) {
+    const auto close = line.starts_with('[') ? line.find("] ") : std::string_view::npos;
+    const bool is_label = close != std::string_view::npos && to_integer(trimmed(line.substr(1, close - 1))) &&
+                          line.find_first_of("[]", close + 1) == std::string_view::npos;
+    return {line.substr(0, is_label ? close + 1 : 0), line.substr(is_label ? close + 1 : 0)};
+  }
   const std::string_view label = trimmed(line.substr(0, end));
   const bool subscripted =
       label.size() > 2 && (label.back() == ']' || label.back() == ')') && is_digit(label[label.size() - 2]);
   const bool numbered = to_integer(label) && line.substr(end + 1).starts_with(' ');
-  return subscripted || numbered ? line.substr(end + 1) : line;
+  if (!subscripted && !numbered) return {{}, line};
+  return {label, line.substr(end + 1)};
 }
 
 }  // namespace
 
-void DigitTally::add(int significant, int decimals, bool is_whole) {
+void DigitTally::add(int significant, int decimals, bool is_exact) {
   DigitTally one;
   one.significant_ = significant;
-  one.decimals_ = decimals;
+  one.decimals_ = one.fewest_decimals_ = decimals;
+  one.count_ = 1;
   one.non_zero_ = one.with_most_digits_ = significant > 0 ? 1 : 0;
-  one.all_whole_ = is_whole;
+  one.all_exact_ = is_exact;
   add(one);
 }
 
@@ -211,22 +222,33 @@ void DigitTally::add(const DigitTally& other) {
   if (other.significant_ >= significant_) with_most_digits_ += other.with_most_digits_;
   significant_ = std::max(significant_, other.significant_);
   decimals_ = std::max(decimals_, other.decimals_);
+  fewest_decimals_ = std::min(fewest_decimals_, other.fewest_decimals_);
+  count_ += other.count_;
   non_zero_ += other.non_zero_;
-  all_whole_ = all_whole_ && other.all_whole_;
+  all_exact_ = all_exact_ && other.all_exact_;
 }
 
 std::optional<PrintedDigits> DigitTally::printed() const {
-  if (all_whole_) return std::nullopt;
+  if (all_exact_) return std::nullopt;
   // %g drops trailing zeros, so short numbers show a limit on digits only if most of them reach it.
   constexpr int default_of_printf = 6;
   const bool is_limit = 2 * with_most_digits_ > non_zero_;
   return PrintedDigits{is_limit ? significant_ : std::max(significant_, default_of_printf), decimals_};
 }
 
+bool DigitTally::shows_its_format() const {
+  constexpr Index fewest_numbers = 4;
+  const bool has_fixed_decimals = decimals_ >= 2 && fewest_decimals_ == decimals_;
+  return count_ >= fewest_numbers &&
+         (has_fixed_decimals || (significant_ >= 3 && 2 * with_most_digits_ > non_zero_));
+}
+
 void scan_row(std::string_view line, char decimal_mark, TextRow& row) {
+  const auto [label, cells] = split_at_label(line);
   row.values.clear();
-  row = {.values = std::move(row.values)};
-  RowScanner(without_label(line), decimal_mark, row).scan();
+  row.cell_digits.clear();
+  row = {.values = std::move(row.values), .cell_digits = std::move(row.cell_digits), .label = label};
+  RowScanner(cells, decimal_mark, row).scan();
 }
 
 }  // namespace fftscope

@@ -132,7 +132,7 @@ std::string next_step(const Comparison& comparison) {
 /// For a side that is beyond its limit for a pass, and not proved wrong.
 std::string open_difference_text(const Comparison& comparison, const StageResult& result) {
   const SideResult& side = result.deciding_side();
-  const auto& assessment = side.after_accepting ? side.after_accepting : side.assessment;
+  const auto& assessment = side.what_remains();
   std::string size = "Their shapes do not match.";
   if (assessment && assessment->difference.one_sided > 0) {
     size =

@@ -46,27 +46,30 @@ ErrorBound bound_among_peers(const RoundingModel& model, const Magnitude& size, 
   return model.between_dumps(size).scaled(peers.rounds).at_least(peers.tolerance * size.l2);
 }
 
-}  // namespace
-
-double error_beyond_printing(Complex expected, Complex actual, const ArrayMetadata& expected_metadata,
-                             const ArrayMetadata& actual_metadata) {
-  if (!expected_metadata.printed && !actual_metadata.printed) return modulus(actual - expected);
+/// The modulus of `actual - expected`, less what printing them can have lost.
+double error_beyond_printing(Complex expected, Complex actual,
+                             const std::optional<PrintedDigits>& expected_digits,
+                             const std::optional<PrintedDigits>& actual_digits) {
+  if (!expected_digits && !actual_digits) return modulus(actual - expected);
   Complex lost;
   const auto allow = [&](Complex value, const std::optional<PrintedDigits>& printed) {
     if (printed) lost += Complex(printed->half_unit(value.real()), printed->half_unit(value.imag()));
   };
-  allow(expected, expected_metadata.printed);
-  allow(actual, actual_metadata.printed);
+  allow(expected, expected_digits);
+  allow(actual, actual_digits);
   const Complex error = actual - expected;
   return modulus({std::max(std::abs(error.real()) - lost.real(), 0.0),
                   std::max(std::abs(error.imag()) - lost.imag(), 0.0)});
 }
 
+}  // namespace
+
 ElementError error_at(const ErrorBounds& bounds, const Array& expected, Index flat, Complex found,
                       const ArrayMetadata& found_metadata) {
   const Complex right = expected[flat];
   if (bounds.keep == Keep::phase) found.real(nearest_turn(found.real(), right.real()));
-  double error = error_beyond_printing(right, found, expected.metadata(), found_metadata);
+  double error = error_beyond_printing(right, found, expected.metadata().printed_at(flat),
+                                       found_metadata.printed_at(flat));
   double amplitude = modulus(right);
   if (bounds.keep == Keep::power) {
     amplitude = std::sqrt(amplitude);

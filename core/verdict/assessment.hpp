@@ -32,10 +32,6 @@ enum class Standing {
   reference
 };
 
-/// The modulus of `actual - expected`, less what printing them can have lost.
-double error_beyond_printing(Complex expected, Complex actual, const ArrayMetadata& expected_metadata,
-                             const ArrayMetadata& actual_metadata);
-
 /// One element's error and its limit, both as amplitudes of the complex value behind it.
 struct ElementError {
   double error = 0;

@@ -81,6 +81,12 @@ ErrorBound RoundingModel::between_dumps(const Magnitude& result) const {
       {unit * result.l2, unit * std::max(result.peak, spread), dominant_share * result.l2, prime_gain_}, 4);
 }
 
+double ErrorBounds::l2() const {
+  double total = 0;
+  for (const ErrorBound& member : each) total = std::hypot(total, member.l2);
+  return total;
+}
+
 ErrorBounds ErrorBounds::scaled(double factor) const {
   ErrorBounds result = *this;
   for (ErrorBound& limit : result.each) limit = limit.scaled(factor);

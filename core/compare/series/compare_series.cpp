@@ -21,7 +21,7 @@ StepMeasure measure_of(const Comparison& comparison) {
   if (result == nullptr) return measure;
   measure.errors = result->reference_errors;
   const SideResult& side = result->deciding_side();
-  const auto& assessment = side.after_accepting ? side.after_accepting : side.assessment;
+  const auto& assessment = side.what_remains();
   if (!assessment) return measure;
 
   const ErrorBounds& bounds = comparison.has_reference() ? result->reference_bounds : result->pair.bounds;
@@ -29,11 +29,9 @@ StepMeasure measure_of(const Comparison& comparison) {
   if (assessment->difference.one_sided > 0) return measure;
   if (const auto& between = side.after_accepting ? side.after_accepting : result->pair.assessment)
     measure.difference = between->difference.relative_l2();
-  double bound = 0;
-  for (const ErrorBound& member : bounds.each) bound = std::hypot(bound, member.l2);
   measure.limit = side.limits.pass_below * (std::isnormal(assessment->excess)
                                                 ? assessment->difference.relative_l2() / assessment->excess
-                                                : bound / assessment->difference.a.l2);
+                                                : bounds.l2() / assessment->difference.a.l2);
   return measure;
 }
 

@@ -91,7 +91,7 @@ bool is_no_dump(const DumpFolder& folder, const std::string& name) {
   const std::string extension = extension_of(path);
   std::error_code ignored;
   // A log may well be a table of numbers, such as timings, which no two runs share.
-  if (extension == ".log") return true;
+  if (extension == ".log") return share_of_numbers(path).has_value();
   if (extension == ".csv" || extension == ".tsv") return false;
   if ((is_known_extension(extension) && !is_text_extension(extension)) || !fs::is_regular_file(path, ignored))
     return false;

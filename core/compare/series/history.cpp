@@ -9,8 +9,6 @@ constexpr std::size_t enough_history = 5;
 /// How many times its level a difference may reach and still grow gradually, and from where it jumps.
 constexpr double gradual_rise = 8;
 constexpr double jump = 20;
-/// A relative difference from which two runs have diverged, and may do anything.
-constexpr double diverged = 1e-2;
 
 using Separations = std::deque<const Separation*>;
 
@@ -99,11 +97,16 @@ History HistoryKeeper::before(std::size_t place) const {
     // Once other quantities have drifted, a new one may start from as far apart.
     if (level_of(before) > 1) history.rise = step.excess / level_of(before);
     history.grew_gradually = history.rise <= gradual_rise;
+    history.rose_slightly = history.rise <= jump;
     return history;
   }
 
   const Rise rise(step, before);
   history.rise = rise.anywhere;
+  history.rose_slightly = rise.overall <= jump * recent_growth(before);
+  // An undo that leaves most of the rise explains nothing.
+  history.rounding_so_far =
+      std::max(1.0, level_of(before) * std::clamp(rise.overall / gradual_rise, 1.0, gradual_rise));
   // Between dumps that are far apart, exponential growth takes one large stride after another.
   const double stride = std::max(3.0, std::sqrt(rise.anywhere));
   const bool was_striding =
@@ -114,8 +117,8 @@ History HistoryKeeper::before(std::size_t place) const {
   const Separation* next = next_[place];
   const bool strides_on =
       next != nullptr && next->difference.one_sided == 0 && next->excess > stride * step.excess;
-  if (!history.grew_gradually && !strides_on && last_open_rise_ < known->second.last &&
-      are_like(before, step))
+  if (!history.grew_gradually && !history.rose_slightly && !strides_on &&
+      last_open_rise_ < known->second.last && are_like(before, step))
     history.fail_above = step.excess / rise.overall * jump * recent_growth(before);
   return history;
 }

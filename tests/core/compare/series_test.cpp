@@ -99,6 +99,17 @@ TEST_F(Dumps, AValueThatCrossesAThresholdIsNoBug) {
   EXPECT_EQ(cause_names(judged()), "isolated");
 }
 
+TEST_F(Dumps, ValuesThatCrossAThresholdWhileAllOthersDriftAreNoBug) {
+  write_dumps(folder.path("exact"), 20, widened_state_at);
+  write_dumps(folder.path("a"), 20, [](int step) { return disturbed(state_at(step), 1e-5, 6); });
+  write_dumps(folder.path("b"), 20, [](int step) {
+    const Array drifted = disturbed(state_at(step), step < 12 ? 1e-4 : 7e-4);
+    return step < 12 ? drifted : with_element(drifted, 77, drifted[77] + 6e-4 * magnitude_of(drifted).l2);
+  });
+  EXPECT_EQ(judged().verdict(), Verdict::inconclusive);
+  EXPECT_EQ(judged({.reference = {folder.path("exact")}}).verdict(), Verdict::inconclusive);
+}
+
 TEST_F(Dumps, AResidualThatCollapsesIsNoJump) {
   const auto residual = [](int step) {
     return mapped(state_at(step), [&](Complex value, Index /*i*/) { return value * (step < 15 ? 1 : 1e-3); });

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "core/formats/load.hpp"
 #include "tests/support/comparisons.hpp"
 
@@ -63,7 +65,104 @@ TEST_F(TextFiles, NeverDropAFirstOrLastValueThatIsMissing) {
   EXPECT_THAT(refusal("1.5\n2.5\n********"), HasSubstr("line 3"));
   EXPECT_THAT(refusal("NA\n1.5\n2.5"), HasSubstr("line 1"));
   EXPECT_THAT(refusal("1,2.5\n3,4.5\n#N/A,#N/A"), HasSubstr("line 3"));
+  for (const std::string marker : {"NaNQ", "-NaNQ", "None", "<NA>", "null", "\"\"", "--"}) {
+    EXPECT_THAT(refusal(marker + "\n1.5\n2.5"), HasSubstr("line 1")) << marker;
+    EXPECT_THAT(refusal("1.5\n2.5\n" + marker), HasSubstr("line 3")) << marker;
+  }
   EXPECT_EQ(read(std::string(40, '*') + "\n1.5\n2.5").size(), 2);
+}
+
+TEST_F(TextFiles, KeepAFirstRowThatFollowsItsTitle) {
+  EXPECT_THAT(values_of(read("result: 1.5 -2.0\n3.0 40.0")), ElementsAre(1.5, -2.0, 3.0, 40.0));
+  EXPECT_THAT(values_of(read("x = [[1.5 -2.]\n [3. 40.]]")), ElementsAre(1.5, -2.0, 3.0, 40.0));
+  EXPECT_THAT(values_of(read("N = 2\n1.5\n2.5")), ElementsAre(1.5, 2.5));
+  EXPECT_THAT(values_of(read("dt = 0.01\n1.5125\n2.5125")), ElementsAre(1.5125, 2.5125));
+  EXPECT_THAT(values_of(read("size: 2 2\n1.5 -2\n3 40")), ElementsAre(1.5, -2.0, 3.0, 40.0));
+  EXPECT_THAT(refusal("result: 0.5125\n1.5125\n2.5125"), HasSubstr("a title or the first row"));
+}
+
+TEST_F(TextFiles, RefuseADisplayThatIsNotTheValues) {
+  EXPECT_THAT(refusal("1.0e+03 *\n\n1.5 2.5 3.5\n4.5 5.5 6.5"), HasSubstr("a factor for all its values"));
+  EXPECT_THAT(refusal("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 0.5"),
+              HasSubstr("Matrix Market"));
+}
+
+TEST_F(TextFiles, PutEachRowWhereItsLabelSays) {
+  for (const char* text : {"out[2] = 3\nout[0] = 1\nout[1] = 2", "x(3) = 3\nx(1) = 1\nx(2) = 2",
+                           "2: 3\n0: 1\n1: 2", "[2] 3\n[0] 1\n[1] 2"}) {
+    EXPECT_THAT(values_of(read(text)), ElementsAre(1.0, 2.0, 3.0)) << text;
+    EXPECT_EQ(compared(read(text), read("y[0] = 1\ny[1] = 2\ny[2] = 3")).verdict(), Verdict::identical)
+        << text;
+  }
+  const Array grid = read("a(1,1) = 1\na(2,1) = 3\na(1,2) = 2\na(2,2) = 4");
+  EXPECT_EQ(grid.shape(), (Shape{2, 2}));
+  EXPECT_THAT(values_of(grid), ElementsAre(1.0, 2.0, 3.0, 4.0));
+  EXPECT_THAT(values_of(read("[1] 1 2\n[3] 3 4")), ElementsAre(1.0, 2.0, 3.0, 4.0));
+
+  const char* two = "in[0] = 1\nout[0] = 5\nin[1] = 2\nout[1] = 6";
+  EXPECT_THAT(refusal(two), HasSubstr("choose in or out"));
+  EXPECT_THAT(values_of(read(two, "::out")), ElementsAre(5.0, 6.0));
+}
+
+TEST_F(TextFiles, DoNotPassUnderOtherLabels) {
+  for (const auto& [a, b] : {std::pair("x[0] = 1\nx[1] = 2\nx[8] = 3", "x[0] = 1\nx[1] = 2\nx[9] = 3"),
+                             {"x[0] = 1\nx[1] = 2", "x[4] = 1\nx[5] = 2"},
+                             {"x[0] = 1\nx[0] = 2", "x[0] = 1\nx[1] = 2"},
+                             {"p,q\n1,2\n4,3", "q,p\n1,2\n4,3"}}) {
+    EXPECT_EQ(compared(read(a), read(a)).verdict(), Verdict::identical) << a;
+    EXPECT_EQ(compared(read(a), read(b)).verdict(), Verdict::inconclusive) << b;
+  }
+}
+
+TEST_F(TextFiles, KeepTheColumnsBesideRealAndImaginaryParts) {
+  const char* table = "k,re,im,power\n0,1.5,2,6.25\n1,3,4,25\n";
+  EXPECT_EQ(compared(read(table), read(table)).verdict(), Verdict::identical);
+  EXPECT_THAT(values_of(read(table, "::Power")), ElementsAre(6.25, 25.0));
+  for (const char* other : {"k,re,im,power\n0,1.5,2,6.25\n1,3,4,26\n", "k,re,im\n0,1.5,2\n1,3,4\n"})
+    EXPECT_THAT(explanation(compared(read(table), read(other))), HasSubstr("column 'power'"));
+  const Array plain = read("1.5+2i\n3+4i");
+  EXPECT_EQ(compared(read("k,re,im\n0,1.5,2\n1,3,4\n"), plain).verdict(), Verdict::identical);
+  EXPECT_EQ(compared(read(",re,im\n0,1.5,2\n1,3,4\n"), plain).verdict(), Verdict::identical);
+  EXPECT_EQ(compared(read(table, "::only=values"), plain).verdict(), Verdict::identical);
+}
+
+TEST_F(TextFiles, HaveEachColumnJudgedOnItsOwnScale) {
+  for (const Index columns : {1, 3, 40}) {
+    const Array values = noise({300, columns}, float32, 1);
+    const auto table = [&](double gain, int decimals) {
+      std::string text;
+      for (Index i = 0; i < values.size(); ++i) {
+        if (i % columns == 0) text += fmt::format("\n{:.6f}", 73.251234 * static_cast<double>(i / columns));
+        text += fmt::format(" {:.{}e}", values[i].real() * (i % columns == 0 ? gain : 1), decimals);
+      }
+      return read(text);
+    };
+    EXPECT_EQ(compared(table(1, 7), table(1 + 1e-7, 3)).verdict(), Verdict::rounding) << columns;
+    EXPECT_THAT(explanation(compared(table(1, 7), table(1.0002, 7))), HasSubstr("Column 1 is weaker"))
+        << columns;
+  }
+}
+
+TEST_F(TextFiles, EarnNoPassWithDigitsThatHoldNothing) {
+  for (const char* text :
+       {"0.000000\n-0.000000\n0.000000", "0.000001\n-0.000002\n0.000000",
+        "0 1.250000 0.000000\n1 2.500000 0.000000\n2 0.750000 0.000000\n3 1.500000 0.000000"})
+    EXPECT_THAT(explanation(compared(read(text), read(text))), HasSubstr("hardly a digit")) << text;
+  for (const char* text : {"0.000000e+00\n0.000000e+00", "0\n0", "0.1\n0.2"})
+    EXPECT_EQ(compared(read(text), read(text)).verdict(), Verdict::identical) << text;
+}
+
+TEST_F(TextFiles, MayBeWhatOctaveSaves) {
+  const std::string text =
+      "# Created by Octave 7.3.0\n# name: r\n# type: double_range\n# base, limit, increment\n0 0.3 0.1\n\n\n"
+      "# name: m\n# type: complex matrix\n# rows: 2\n# columns: 1\n (1,2)\n (3,4)\n\n\n"
+      "# name: v\n# type: matrix\n# ndims: 3\n 2 1 2\n 1\n 2\n 3\n 4\n\n\n"
+      "# name: d\n# type: diagonal matrix\n# rows: 2\n# columns: 2\n1\n1\n";
+  EXPECT_THAT(values_of(read(text, "::r")), ElementsAre(0.0, 0.1, 0.2, 0.3));
+  EXPECT_THAT(values_of(read(text, "::m")), ElementsAre(Complex(1, 2), Complex(3, 4)));
+  EXPECT_EQ(read(text, "::v").shape(), (Shape{2, 1, 2}));
+  EXPECT_THAT(values_of(read(text, "::v")), ElementsAre(1.0, 3.0, 2.0, 4.0));
+  EXPECT_THAT(refusal(text), AllOf(HasSubstr("choose r, m or v"), HasSubstr("it is a diagonal matrix")));
 }
 
 TEST_F(TextFiles, MayHaveHeadingsThatLookLikeASignature) {

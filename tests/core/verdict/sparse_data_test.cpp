@@ -33,7 +33,7 @@ TEST(SparseData, AWeakColumnOfATableEarnsItsOwnPass) {
                   [](Complex value, Index i) { return i % 2 == 0 ? 100.0 * i : 1e-5 * std::norm(value); });
   };
   EXPECT_EQ(compared(table(1), table(2)).verdict(), Verdict::inconclusive);
-  EXPECT_THAT(explanation(compared(table(1), table(2))), HasSubstr("Column 1 is far weaker"));
+  EXPECT_THAT(explanation(compared(table(1), table(2))), HasSubstr("Column 1 is weaker"));
   EXPECT_EQ(compared(table(1), with_element(table(1), 7, table(1)[7] * 1.0000002)).verdict(),
             Verdict::rounding);
 }

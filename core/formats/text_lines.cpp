@@ -1,0 +1,122 @@
+#include "core/formats/text_lines.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/formats/text_row.hpp"
+#include "core/system/host_memory.hpp"
+
+namespace fftscope {
+namespace {
+
+/// How many lines and cells a text has at most, but for numbers that run on without a gap.
+struct TextSize {
+  explicit TextSize(std::string_view text) {
+    char before = '\n';
+    const auto is_gap = [](char c) {
+      return c == ' ' || c == '\n' || c == '\r' || c == '\t' || c == ',' || c == ';' || c == '|';
+    };
+    for (const char c : text) {
+      lines += (before == '\n' || before == '\r') && c != '\n' ? 1 : 0;
+      cells += is_gap(before) && !is_gap(c) ? 1 : 0;
+      before = c;
+    }
+  }
+
+  /// The lines, the values as they are read and as they are returned, and a few rows.
+  [[nodiscard]] double bytes_to_read() const {
+    return 1.0 * lines * sizeof(TextLine) + cells * sizeof(Complex) * (2 + 3.0 / std::max<Index>(1, lines));
+  }
+
+  Index lines = 0;
+  Index cells = 0;
+};
+
+}  // namespace
+
+std::vector<TextLine> lines_of(const InputFile& file, std::string_view text) {
+  const TextSize size(text);
+  require_memory(size.bytes_to_read(), "Reading " + file.name());
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::vector<TextLine> lines;
+  lines.reserve(size.lines);
+  for (Index number = 1; !text.empty(); ++number) {
+    const std::size_t end =
+        std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
+    const std::string_view line = trimmed(text.substr(0, end));
+    text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+    const bool is_comment = line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
+    // A spreadsheet's #DIV/0! or #N/A is a bad value, not a comment.
+    const bool is_error = line.starts_with("#N/A") || line.starts_with("#DIV") || line.starts_with("#NUM") ||
+                          line.starts_with("#VALUE");
+    if (!line.empty())
+      lines.push_back({is_comment ? line : line.substr(0, line.find(" #")), number, is_comment && !is_error});
+  }
+  return lines;
+}
+
+std::vector<std::string> words_of(std::string_view line, std::string_view separators) {
+  std::string spaced = lower_case(line);
+  std::ranges::replace_if(
+      spaced, [&](char c) { return separators.find(c) != std::string_view::npos; }, ' ');
+  std::vector<std::string> words = split(spaced, ' ');
+  std::erase(words, "");
+  return words;
+}
+
+bool starts_like_number(std::string_view word) {
+  const auto first = word.find_first_not_of("+-.(\"[");
+  return first != std::string_view::npos && word[first] >= '0' && word[first] <= '9';
+}
+
+char decimal_mark(const InputFile& file, TextLines lines) {
+  TextRow row;
+  const TextLine* doubtful = nullptr;
+  bool separates = false;
+  bool marks_decimals = false;
+  bool some_row_has_none = false;
+  for (const TextLine& line : lines.first(std::min<std::size_t>(lines.size(), 2000))) {
+    if (line.is_comment) continue;
+    scan_row(line.text, '.', row);
+    const std::string_view text = trimmed(line.text.substr(row.label.size()));
+    const bool has_comma = text.find(',') != std::string_view::npos;
+    const bool reads_with_point = row.fault.empty() && !row.values.empty();
+    scan_row(line.text, ',', row);
+    const bool reads_with_comma = row.fault.empty() && !row.values.empty() && !text.ends_with(',') &&
+                                  text.find(", ") == std::string_view::npos;
+    const bool has_cells = text.find_first_of(";\t\"") != std::string_view::npos;
+    if (reads_with_point && has_comma && has_cells && text.find('.') != std::string_view::npos &&
+        !text.starts_with('(')) {
+      for (const std::string& cell : words_of(text, ";\t\"")) {
+        if (cell.find('(') == std::string::npos && std::ranges::count(cell, '.') == 1 &&
+            cell.find(',') != std::string::npos && starts_like_number(cell) && !cell.ends_with(',')) {
+          file.refuse(
+              fmt::format("has '{}' on line {}: save it without thousands separators", cell, line.number));
+        }
+      }
+    }
+    if (!has_comma) {
+      some_row_has_none |= reads_with_point;
+      separates |= reads_with_point && !reads_with_comma;
+    } else if (!reads_with_comma) {
+      separates |= reads_with_point ||
+                   (!starts_like_number(text) && words_of(text, ",;").size() == 2 && &line == lines.data() &&
+                    !has_cells && text.find(' ') == std::string_view::npos);
+    } else {
+      doubtful = doubtful != nullptr ? doubtful : &line;
+      const auto comma = text.find(',');
+      const bool zero_follows =
+          text.size() > comma + 2 && text[comma + 1] == '0' && starts_like_number(text.substr(comma + 2, 1));
+      marks_decimals |= !reads_with_point || has_cells || row.values.size() > 1 || zero_follows ||
+                        text.starts_with("-0,") || text.find_first_of("eEdD") != std::string_view::npos;
+    }
+  }
+  if (doubtful == nullptr || separates) return '.';
+  if (marks_decimals || some_row_has_none) return ',';
+  file.refuse(fmt::format(
+      "has '{}' on line {}, which can be one number or two: add ::decimal=comma or ::decimal=point",
+      doubtful->text.substr(0, 40), doubtful->number));
+}
+
+}  // namespace fftscope

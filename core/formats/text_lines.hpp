@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/formats/input_file.hpp"
+
+/// A text file as lines and words, before any table is seen in it.
+namespace fftscope {
+
+struct TextLine {
+  std::string_view text;
+  /// Counted from 1.
+  Index number;
+  bool is_comment;
+};
+using TextLines = std::span<const TextLine>;
+
+/// Those that are not blank. Throws OutOfMemory if the numbers on them could not be read.
+std::vector<TextLine> lines_of(const InputFile& file, std::string_view text);
+
+/// In lower case. Spaces separate them too.
+std::vector<std::string> words_of(std::string_view line, std::string_view separators);
+bool starts_like_number(std::string_view word);
+
+/// A point or a comma, as the first rows of numbers show. Throws InputError if they leave it open.
+char decimal_mark(const InputFile& file, TextLines lines);
+
+}  // namespace fftscope
