@@ -11,15 +11,20 @@ namespace {
 using Headings = std::vector<std::string>;
 
 /// One heading for each column, in lower case; empty if the line has another number of them.
-Headings headings_in(std::string_view line, Index width) {
+Headings headings_in(std::string_view line, const TextTable& table) {
+  const Index width = table.width();
   line = trimmed(line.substr(std::min(line.find_first_not_of("#%/"), line.size())));
   // Cells may hold several words, such as "real part (V)".
   for (const char separator : {',', ';', '\t', '|'}) {
-    Headings cells = split(lower_case(line), separator);
-    if (std::ssize(cells) > width && cells.back().empty()) cells.pop_back();
-    if (width == 1 || std::ssize(cells) != width) continue;
-    for (std::string& cell : cells) std::erase(cell, '"');
-    return cells;
+    const Headings cells = split(lower_case(line), separator);
+    if (cells.size() < 2) continue;
+    const std::vector<std::string> values = split(table.first_line, separator);
+    Headings headings;
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+      const bool is_empty_column = cell < values.size() ? values[cell].empty() : cells[cell].empty();
+      if (!is_empty_column) std::erase(headings.emplace_back(cells[cell]), '"');
+    }
+    if (std::ssize(headings) == width) return headings;
   }
   Headings words = words_of(line, ",;|\t\"");
   std::erase(words, "part");
@@ -47,7 +52,7 @@ class Columns {
   explicit Columns(const TextTable& table) : table_(table), width_(table.width()) {
     // A line of units may follow the names, and a title may have as many words as there are columns.
     for (const std::string_view line : table.headings) {
-      Headings own = headings_in(line, width_);
+      Headings own = headings_in(line, table);
       if (!own.empty() && !part_columns(headings_)) headings_ = std::move(own);
     }
   }

@@ -66,8 +66,11 @@ std::vector<std::string> words_of(std::string_view line, std::string_view separa
 }
 
 bool starts_like_number(std::string_view word) {
-  const auto first = word.find_first_not_of("+-.(\"[");
-  return first != std::string_view::npos && word[first] >= '0' && word[first] <= '9';
+  word.remove_prefix(std::min(word.find_first_not_of("+-.(\"["), word.size()));
+  const auto starts_between = [&](std::string_view low, std::string_view high) {
+    return word.substr(0, low.size()) >= low && word.substr(0, low.size()) <= high;
+  };
+  return starts_between("0", "9") || starts_between("－", "９");
 }
 
 char decimal_mark(const InputFile& file, TextLines lines) {

@@ -52,20 +52,24 @@ class TableReader {
 
   TextTable read(TextLines lines) && {
     TextRow row;
+    const TextLine* lone_empty_cell = nullptr;
     for (const TextLine& line : lines) {
       if (!line.is_comment) scan_row(line.text, mark_, row);
       if (line.is_comment || !row.fault.empty()) {
         if (first_ == nullptr) table_.headings.push_back(line.text);
         if (!line.is_comment) worded_.push_back(&line);
+        if (!line.is_comment && first_ == nullptr) lone_empty_cell = nullptr;
       } else if (!row.values.empty()) {
         if (first_ == nullptr) begin_at(line, row, lines);
         add(line, row);
       } else if (line.text == "\"\"") {
-        // This is no blank line, but how pandas writes a NaN in a table of one column.
-        file_.refuse(
-            fmt::format("has an empty cell on line {}: fill it in, or write NaN there", line.number));
+        lone_empty_cell = &line;
       }
     }
+    // That is no blank line, but how pandas writes a NaN in a table of one column.
+    if (lone_empty_cell != nullptr && first_row_.values.size() == 1)
+      file_.refuse(fmt::format("has an empty cell on line {}: fill it in, or write NaN there",
+                               lone_empty_cell->number));
     for (const TextLine* line : worded_) check_title(*line);
     if (first_ == nullptr)
       file_.refuse("holds no numbers: give a file of values, in text or one of the binary formats");
@@ -85,13 +89,39 @@ class TableReader {
       file_.refuse(fmt::format(
           "has a factor for all its values on line {}: save the matrix, and not its display", line.number));
     }
-    if (is_spoilt_row(line.text, first_ != nullptr ? first_->text : "", mark_ == ',' ? ";|\t" : ",;|\t"))
+    if (is_spoilt_row(line.text, first_ != nullptr ? first_->text : "", separators()) ||
+        is_row_among_words(line))
       refuse_line(line);
+  }
+
+  [[nodiscard]] std::string_view separators() const { return mark_ == ',' ? ";|\t" : ",;|\t"; }
+
+  [[nodiscard]] bool is_printed_like_the_rows(const DigitTally& digits) const {
+    const auto own = digits.printed();
+    const auto next = first_row_.digits.printed();
+    return own && next &&
+           (own->decimals == next->decimals || digits.significant() == first_row_.digits.significant());
+  }
+
+  /// Whether it adjoins the rows, and would be one of them without its words, as "about 1.250" would.
+  [[nodiscard]] bool is_row_among_words(const TextLine& line) const {
+    if (first_ == nullptr || (line.number != first_->number - 1 && line.number != last_->number + 1) ||
+        line.text.find_first_of(":=") != std::string_view::npos)
+      return false;
+    std::vector<std::string> words = words_of(line.text, separators());
+    const bool ends_with_number = !words.empty() && starts_like_number(words.back());
+    std::erase_if(words, std::not_fn(starts_like_number));
+    TextRow row;
+    scan_row(fmt::format("{}", fmt::join(words, " ")), mark_, row);
+    return ends_with_number && row.values.size() == first_row_.values.size() &&
+           is_printed_like_the_rows(row.digits);
   }
 
   void begin_at(const TextLine& line, const TextRow& row, TextLines lines) {
     first_ = &line;
     first_row_ = row;
+    table_.first_line = line.text;
+
     table_.values.reserve(row.values.size() * (&lines.back() - &line + 2));
     if (worded_.empty() || worded_.back()->number != line.number - 1 || !row.label.empty()) return;
     if (const auto opening = row_after_title(*worded_.back())) {
@@ -113,13 +143,10 @@ class TableReader {
     if ((width != first_row_.values.size() && widths_ == RowWidths::equal) ||
         row.is_complex != first_row_.is_complex)
       return std::nullopt;
-    const auto own = row.digits.printed();
-    const auto next = first_row_.digits.printed();
-    if (own.has_value() != next.has_value()) return std::nullopt;
-    if (row.is_complex || width > (own ? 1 : longest_shape)) return row;
-    const bool is_printed_alike = own && (own->decimals == next->decimals ||
-                                          row.digits.significant() == first_row_.digits.significant());
-    if (!is_printed_alike && width < 2) return std::nullopt;
+    const bool has_fractions = row.digits.printed().has_value();
+    if (has_fractions != first_row_.digits.printed().has_value()) return std::nullopt;
+    if (row.is_complex || width > (has_fractions ? 1 : longest_shape)) return row;
+    if (!is_printed_like_the_rows(row.digits) && width < 2) return std::nullopt;
     file_.refuse(
         fmt::format("has '{}' on line {}, which can be a title or the first row: remove the words, or start "
                     "the line with #",
@@ -150,6 +177,7 @@ class TableReader {
     for (std::size_t column = 0; column < row.cell_digits.size(); ++column)
       table_.column_digits[column].add(row.cell_digits[column]);
     ++table_.rows;
+    last_ = &line;
   }
 
   /// A title such as "size: 4 4 4" has at most so many whole numbers.
@@ -160,7 +188,9 @@ class TableReader {
   RowWidths widths_;
   TextTable table_;
   const TextLine* first_ = nullptr;
+  const TextLine* last_ = nullptr;
   TextRow first_row_;
+
   /// The lines that are neither rows nor comments.
   std::vector<const TextLine*> worded_;
 };

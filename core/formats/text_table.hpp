@@ -20,6 +20,7 @@ struct TextTable {
   std::vector<DigitTally> column_digits;
   /// The lines of words before the numbers.
   std::vector<std::string_view> headings;
+  std::string_view first_line;
   /// What stands before each row, such as "out[3]". Empty if no row has a label.
   std::vector<std::string_view> labels;
 };

@@ -36,6 +36,7 @@ TEST_F(TextFiles, ReadComplexNumbersInEveryForm) {
   for (const char* text :
        {"1-2i\n0+3i", "(1-2j) (3j)", "1 -2i\n0 +3i", "1 - 2i\n3i", "(1,-2)\n(0,3)",
         "( 1.0, -2.0) ( 0.0, 3.0)", "Real\tImag\nV\tV\n1\t-2\n0\t3", "k,IM,RE\n0,-2,1\n1,3,0",
+        "real part (V),imag part (V)\n1,-2\n0,3", "re,im,remark\n1,-2,\n0,3,",
         "out[0] = 1 + -2i\nout[1] = 0 + i*3", "1.0 - 2.0im\n0.0 + 3.0im"}) {
     EXPECT_THAT(values_of(read(text)), ElementsAre(Complex(1, -2), Complex(0, 3))) << text;
   }
@@ -69,6 +70,9 @@ TEST_F(TextFiles, NeverDropAFirstOrLastValueThatIsMissing) {
     EXPECT_THAT(refusal(marker + "\n1.5\n2.5"), HasSubstr("line 1")) << marker;
     EXPECT_THAT(refusal("1.5\n2.5\n" + marker), HasSubstr("line 3")) << marker;
   }
+  EXPECT_THAT(refusal("value\nabout 0.25\n1.50\n2.50"), HasSubstr("line 2"));
+  EXPECT_THAT(refusal("０．２５\n1.50\n2.50"), HasSubstr("line 1"));
+  EXPECT_EQ(read("Run 7\n\"\"\nvalue\n1.50\n2.50\nDone in 0.25 s").size(), 2);
   EXPECT_EQ(read(std::string(40, '*') + "\n1.5\n2.5").size(), 2);
 }
 
