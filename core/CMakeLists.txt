@@ -4,6 +4,8 @@ find_package(OpenMP COMPONENTS CXX)
 find_package(fmt REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(TIFF REQUIRED GLOBAL)
+find_package(PNG REQUIRED GLOBAL)
+find_package(pugixml REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
 find_package(HDF5 REQUIRED COMPONENTS C GLOBAL)
 pkg_check_modules(Fftw REQUIRED IMPORTED_TARGET GLOBAL fftw3f fftw3 fftw3l)
@@ -34,7 +36,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Fftw.cmake)
 fftscope_link_fftw(fftscope-core)
 # HDF5 comes first, or the one that matio names would replace the one that was asked for.
 target_link_libraries(fftscope-core PRIVATE HDF5::HDF5 PkgConfig::Matio PkgConfig::Zip TIFF::TIFF ZLIB::ZLIB fmt::fmt
-                      nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+                      PNG::PNG pugixml::pugixml nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 # Otherwise a program's unoptimised copy of an inline function would replace the core's own.
 target_link_options(fftscope-core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 if(OpenMP_CXX_FOUND)

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
+#include "core/formats/format_table.hpp"
+#include "core/formats/image.hpp"
 #include "core/formats/load.hpp"
 
 namespace fftscope::cli {
@@ -124,6 +126,11 @@ Outcome convert(const Arguments& arguments) {
   Outcome outcome{
       fmt::format("Wrote {} of {} to {}.\n", format_shape(array.shape()), array.type().name(), target),
       {{"file", target}, {"shape", array.shape()}, {"dtype", array.type().name()}}};
+  if (format_to_write(target).is(Format::Trait::writes_a_picture)) {
+    outcome.json["picture"] = picture_description(array);
+    outcome.text = fmt::format("Wrote {} to {}. To keep the values, write .npy or .h5.\n",
+                               picture_description(array), target);
+  }
   add_warnings(array.metadata(), outcome);
   return outcome;
 }

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "core/array/rearrange.hpp"
-#include "core/formats/file_axes.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/format_module.hpp"
 
 namespace fftscope {
@@ -83,10 +83,10 @@ Array stacked(const NumberedFiles& files, const Source& source,
   shape.insert(shape.begin(), count);
   require_memory(static_cast<double>(element_count(shape) * first.type().bytes()), "Reading " + source.path);
   ArrayBuilder stack(shape, first.type());
-  std::vector<std::vector<std::string>> warnings(count);
+  std::vector<ArrayMetadata> of_slices(count);
   parallel_for(count, 1, [&](Index i, Index /*end*/) {
     const Array slice = i == 0 ? first : slice_at(i);
-    warnings[i] = slice.metadata().warnings;
+    of_slices[i] = slice.metadata();
     if (slice.shape() != first.shape() || slice.type() != first.type()) {
       throw InputError(fmt::format("{} is {} of {}, and {} is {} of {}: move the odd one out of the folder.",
                                    files.paths[i], format_shape(slice.shape()), slice.type().name(),
@@ -105,9 +105,14 @@ Array stacked(const NumberedFiles& files, const Source& source,
   for (Axes* numbers : {&metadata.transformed, &metadata.upward}) {
     for (int& axis : *numbers) ++axis;
   }
-  // Slices are usually odd in the same way, so the first that has a warning speaks for all.
-  const auto odd = std::ranges::find_if(warnings, [](const auto& own) { return !own.empty(); });
-  if (odd != warnings.end()) metadata.warnings = *odd;
+  std::vector<const std::vector<Attribute>*> attributes;
+  for (const ArrayMetadata& own : of_slices) {
+    // Slices are usually odd in the same way, so the first that is speaks for all.
+    if (metadata.warnings.empty()) metadata.warnings = own.warnings;
+    if (metadata.left_out.empty()) metadata.left_out = own.left_out;
+    attributes.push_back(&own.attributes);
+  }
+  metadata.attributes = stacked_attributes(attributes);
   return described(std::move(stack).finish(metadata), axes);
 }
 

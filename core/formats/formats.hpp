@@ -34,8 +34,6 @@ inline constexpr const char* matlab_object_obstacle =
 
 /// `file` is either of the pair.
 Array read_cfl(const InputFile& file, const Source& source);
-/// The shape and roles that the text of a .hdr gives.
-std::pair<Shape, std::vector<AxisRole>> parse_cfl_header(const InputFile& file, std::string_view text);
 void write_cfl(const std::string& path, const Array& array);
 
 Array read_raw(const InputFile& file, const Source& source);

@@ -4,6 +4,7 @@
 
 #include "core/formats/format_module.hpp"
 #include "core/formats/formats.hpp"
+#include "core/formats/hdf5_conventions.hpp"
 
 namespace fftscope {
 
@@ -23,9 +24,14 @@ Hdf5Id::~Hdf5Id() {
 
 Array read_hdf5(const InputFile& file, const Source& source) {
   const Hdf5Reader reader(file);
-  const auto named = source.variable.empty() ? std::nullopt : reader.variable(source.variable);
-  const Variable chosen = chosen_variable(source, named ? std::vector{*named} : reader.datasets());
-  if (chosen.type != Hdf5Reader::ismrmrd_type) return reader.array(chosen.name);
+  Source wanted = source;
+  // A dataset or a group may itself be called raw.
+  const bool is_name = reader.variable(source.variable) || !reader.children(source.variable).empty();
+  const bool keeps_stored_values = !is_name && wanted.take_flag("raw");
+  const auto named = wanted.variable.empty() ? std::nullopt : reader.variable(wanted.variable);
+  const Variable chosen = chosen_variable(wanted, named ? std::vector{*named} : reader.datasets());
+  if (chosen.type != Hdf5Reader::ismrmrd_type)
+    return conventional_values(reader, chosen.name, keeps_stored_values);
   return ismrmrd_library.open_for(file.name())
       .read_group(reader, chosen.name.substr(0, chosen.name.size() - std::string_view("/data").size()));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <utility>
 
@@ -56,12 +57,16 @@ class Hdf5Reader {
 
  private:
   [[nodiscard]] Hdf5Id opened(std::int64_t id) const;
+  /// Of all links but soft ones.
+  [[nodiscard]] std::vector<std::string> all_paths() const;
   [[nodiscard]] std::string one_string(std::int64_t type, const std::function<int(void*)>& read) const;
 
   const InputFile& file_;
   std::unique_lock<std::mutex> lock_;
   Hdf5Id links_;
   Hdf5Id id_;
+  /// Filled when the first reference is followed.
+  mutable std::map<std::uint64_t, std::string> path_of_reference_;
 };
 
 /// Builds a file in memory, because HDF5 does not recover from a full disk.

@@ -4,7 +4,9 @@
 #include <algorithm>
 
 #include "core/capture/metadata_json.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/hdf5_types.hpp"
+#include "core/formats/nesting.hpp"
 #include "core/formats/samples.hpp"
 
 namespace fftscope {
@@ -57,6 +59,15 @@ bool is_stored_elsewhere(hid_t dataset) {
   return H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) != 0;
 }
 
+/// HDF5 then leaves the memory for what was never written as it finds it.
+bool is_never_filled(hid_t creation) {
+  H5D_fill_time_t time{};
+  H5D_fill_value_t value{};
+  H5Pget_fill_time(creation, &time);
+  H5Pfill_value_defined(creation, &value);
+  return time == H5D_FILL_TIME_NEVER || value == H5D_FILL_VALUE_UNDEFINED;
+}
+
 Shape extent_of(hid_t dataset) {
   std::array<hsize_t, H5S_MAX_RANK> lengths{};
   const Hdf5Id space(H5Dget_space(dataset));
@@ -96,15 +107,21 @@ Hdf5Id Hdf5Reader::dataset(const std::string& path) const {
   return found;
 }
 
-std::vector<Variable> Hdf5Reader::datasets() const {
-  std::vector<std::string> names;
-  const auto collect = [](hid_t /*group*/, const char* name, const H5L_info_t* link, void* list) {
-    if (link->type != H5L_TYPE_SOFT) static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-    return 0;
+std::vector<std::string> Hdf5Reader::all_paths() const {
+  std::vector<std::string> paths;
+  const auto collect = [](hid_t /*group*/, const char* path, const H5L_info_t* link, void* list) {
+    if (link->type != H5L_TYPE_SOFT) static_cast<std::vector<std::string>*>(list)->emplace_back(path);
+    return std::ranges::count(std::string_view(path), '/') > max_nesting ? 1 : 0;
   };
-  check(H5Lvisit(id_, H5_INDEX_NAME, H5_ITER_INC, collect, &names));
+  const herr_t stopped = H5Lvisit(id_, H5_INDEX_NAME, H5_ITER_INC, collect, &paths);
+  check(stopped);
+  if (stopped > 0) file_.refuse(nesting_complaint("groups") + ": name the dataset by its whole path");
+  return paths;
+}
+
+std::vector<Variable> Hdf5Reader::datasets() const {
   std::vector<Variable> variables;
-  for (const std::string& name : names) {
+  for (const std::string& name : all_paths()) {
     if (auto found = variable(name)) variables.push_back(std::move(*found));
   }
   return variables;
@@ -146,20 +163,24 @@ Array Hdf5Reader::array(const std::string& path) const {
   Shape shape = extent_of(values);
   const double needed = static_cast<double>(element_count(shape)) * static_cast<double>(H5Tget_size(type));
   shape.insert(shape.end(), element->lengths.begin(), element->lengths.end());
-  const bool chunked = H5Pget_layout(Hdf5Id(H5Dget_create_plist(values))) == H5D_CHUNKED;
+  const Hdf5Id creation(H5Dget_create_plist(values));
   const auto stored = std::min(static_cast<Index>(H5Dget_storage_size(values)), file_.size());
-  if (needed > stored && (!chunked || stored == 0))
+  // HDF5 stores nothing for a dataset or a chunk until it is written.
+  if (needed > stored && stored > 0 && H5Pget_layout(creation) != H5D_CHUNKED)
     file_.refuse_damaged(fmt::format("{} needs {:.0f} bytes, and it has {}", path, needed, stored));
   const Index bytes = element_count(shape) * element->sample.bytes();
   require_memory(static_cast<double>(bytes), "Reading " + file_.name());
   const Storage samples = allocate_host(bytes);
+  if (needed > stored && is_never_filled(creation)) std::fill_n(samples.get(), bytes, std::byte{});
   if (bytes > 0 && H5Dread(values, element->memory_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, samples.get()) < 0)
     file_.refuse(
         fmt::format("cannot be read ({}): save it again, uncompressed or with gzip", hdf5_complaint()));
   Array result = decode_samples(samples, 0, shape, element->sample);
   if (element->name != element->sample.name()) result = result.with_metadata({.stored_as = element->name});
-  const auto metadata = text(path, metadata_attribute);
-  return metadata ? result.with_metadata(metadata_from_json(*metadata, result)) : result;
+  if (const auto json = text(path, metadata_attribute)) result = with_saved_metadata(result, file_, *json);
+  if (bytes == 0 || stored > 0) return result;
+  return with_warning(result, fmt::format("In {}, {} was never written, so it holds only its fill value.",
+                                          short_name(file_.name()), path));
 }
 
 bool Hdf5Reader::has_attribute(const std::string& path, const char* name) const {
@@ -220,10 +241,18 @@ std::vector<std::string> Hdf5Reader::references(const std::string& path) const {
     file_.refuse_damaged(path + " has more references than the file has bytes");
   std::vector<hobj_ref_t> targets(element_count(extent_of(object)));
   check(H5Dread(object, H5T_STD_REF_OBJ, H5S_ALL, H5S_ALL, H5P_DEFAULT, targets.data()));
-  for (const hobj_ref_t& target : targets) {
-    std::array<char, 1024> name{};
-    check(H5Rget_name(object, H5R_OBJECT, &target, name.data(), name.size()));
-    paths.emplace_back(name.data());
+  // H5Rget_name would search the whole file for each.
+  for (const std::string& name : path_of_reference_.empty() ? all_paths() : std::vector<std::string>()) {
+    H5L_info_t link{};
+    check(H5Lget_info(id_, name.c_str(), &link, links_));
+    if (hobj_ref_t own{};
+        link.type == H5L_TYPE_HARD && H5Rcreate(&own, id_, name.c_str(), H5R_OBJECT, -1) >= 0)
+      path_of_reference_.emplace(own, name);
+  }
+  for (const hobj_ref_t target : targets) {
+    if (!path_of_reference_.contains(target))
+      file_.refuse_damaged(path + " has a reference that leads nowhere");
+    paths.push_back(path_of_reference_.at(target));
   }
   return paths;
 }

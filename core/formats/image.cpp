@@ -1,7 +1,9 @@
 #include "core/formats/image.hpp"
 
-#include "core/formats/byte_order.hpp"
+#include <fmt/format.h>
+
 #include "core/formats/formats.hpp"
+#include "core/formats/image_layout.hpp"
 #include "core/system/module.hpp"
 #include "core/view/render/scene.hpp"
 
@@ -13,56 +15,10 @@ const ImageCodecs& image_codecs() {
       module_symbol("opencv", "fftscope_image_codecs", "The library for PNG and JPEG files"));
 }
 
-/// What the segments before a JPEG's first scan show.
-struct JpegHeader {
-  explicit JpegHeader(std::string_view content) {
-    if (!content.starts_with("\xFF\xD8")) return;
-    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(content[at]); };
-    std::size_t segment = 2;
-    while (segment + 4 <= content.size() && byte(segment) == 0xFF && byte(segment + 1) != 0xDA) {
-      if (byte(segment + 1) == 0xE2 && content.substr(segment + 4).starts_with("MPF"))
-        has_more_pictures = true;
-      const bool is_fill = byte(segment + 1) == 0xFF;
-      segment += is_fill ? 1 : 2 + big_endian_from(content.substr(segment + 2, 2));
-    }
-    // The segments can hold a whole thumbnail, and a phone may append a video, so only an end marker after
-    // the first scan counts.
-    is_unfinished = content.find("\xFF\xD9", segment) == std::string_view::npos;
-  }
-
-  /// libjpeg would fill what is missing with grey.
-  bool is_unfinished = false;
-  /// Cameras add previews and depth maps in this way, so such a file is still read.
-  bool has_more_pictures = false;
-};
-
-/// The fields of a PNG's header that OpenCV does not respect.
-struct PngHeader {
-  explicit PngHeader(std::string_view content) {
-    if (content.size() < 26 || !content.starts_with("\x89PNG")) return;
-    longest_side = static_cast<Index>(
-        std::max(big_endian_from(content.substr(16, 4)), big_endian_from(content.substr(20, 4))));
-    if (content[25] == 0 && content[24] > 0 && content[24] < 8) grey_levels = 1 << content[24];
-    for (std::size_t at = 8; at + 12 <= content.size() && content.substr(at + 4, 4) != "IDAT";
-         at += 12 + big_endian_from(content.substr(at, 4))) {
-      if (content.substr(at + 4, 4) == "acTL") is_animated = true;
-    }
-  }
-
-  /// OpenCV stretches a few grey levels over 0 to 255.
-  [[nodiscard]] Array stored_values(const Array& decoded) const {
-    if (grey_levels == 0) return decoded;
-    const auto level_at = [&](Index i) { return decoded[i].real() * (grey_levels - 1) / 255; };
-    return Array::generate(decoded.shape(), float32, level_at).with_metadata(decoded.metadata());
-  }
-
-  Index longest_side = 0;
-  int grey_levels = 0;
-  bool is_animated = false;
-};
-
-bool is_animated_webp(std::string_view content) {
-  return content.size() > 20 && content.substr(8, 8) == "WEBPVP8X" && (content[20] & 2) != 0;
+/// OpenCV stretches a few grey levels over 0 to 255.
+Array with_grey_levels(const Array& decoded, int levels) {
+  const auto level_at = [&](Index i) { return decoded[i].real() * (levels - 1) / 255; };
+  return Array::generate(decoded.shape(), float32, level_at).with_metadata(decoded.metadata());
 }
 
 }  // namespace
@@ -70,20 +26,32 @@ bool is_animated_webp(std::string_view content) {
 Array read_image(const InputFile& file, const Source& /*source*/) {
   const Storage bytes = file.bytes();
   const std::string_view content(reinterpret_cast<const char*>(bytes.get()), file.size());
-  const JpegHeader jpeg(content);
-  if (jpeg.is_unfinished) file.refuse_damaged("its last scan has no end");
-  const PngHeader png(content);
-  if (png.longest_side > 1'000'000)
+  const ImageLayout layout = image_layout_of(content);
+  // libjpeg would fill what is missing with grey.
+  if (layout.end > file.size()) file.refuse_damaged("its last scan has no end");
+  if (layout.longest_side > 1'000'000)
     file.refuse("has a side of more than a million pixels, which libpng refuses: save it as TIFF or .npy");
-  if (png.is_animated || is_animated_webp(content))
+  if (layout.is_animated)
     file.refuse(
         "is an animation, of which OpenCV would read one frame at most: save it as a TIFF stack or .npy");
-  const Array image = image_codecs().decode(std::as_bytes(std::span(content)));
+  Array image = image_codecs().decode(std::as_bytes(std::span(content)));
   if (image.empty()) file.refuse_damaged("the image cannot be decoded");
-  if (!jpeg.has_more_pictures) return png.stored_values(image);
-  ArrayMetadata metadata = image.metadata();
-  metadata.warnings.push_back(file.name() + " holds several pictures, and only the first was read.");
-  return image.with_metadata(metadata);
+  if (layout.grey_levels > 0) image = with_grey_levels(image, layout.grey_levels);
+  image = with_attributes(image, layout.attributes);
+  if (content.substr(layout.end, 64).find("\xFF\xD8\xFF") == std::string_view::npos)
+    return with_unread_bytes(image, file, file.size() - layout.end);
+  return with_left_out(image,
+                       short_name(file.name()) + " holds several pictures, and only the first was read.");
+}
+
+std::string picture_description(const Array& array) {
+  const int combined = combinable_axis(array);
+  const bool has_slices = std::ssize(Frame(array).slice_axes()) > (combined >= 0 ? 1 : 0);
+  const bool has_coils = combined >= 0 && array.metadata().role(combined) == AxisRole::coil;
+  const char* part =
+      has_coils ? "the root sum of squares of " : (array.is_complex() ? "the magnitude of " : "");
+  return fmt::format("an 8-bit picture of {}{}{} of {}", part, has_slices ? "one slice of " : "",
+                     format_shape(array.shape()), array.type().name());
 }
 
 void write_png(const std::string& path, const Array& array) {

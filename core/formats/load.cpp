@@ -59,7 +59,11 @@ Array load_one(const Source& source, Access access) {
   std::error_code ignored;
   if (std::filesystem::is_directory(source.path, ignored)) {
     // Its other items describe each slice.
-    return read_folder(source, [](const Source& slice) { return load_one(slice, Access::copy); });
+    return read_folder(source, [](Source slice) {
+      // Each file of an OME set would otherwise bring all the others with it.
+      if (lower_case(short_name(slice.path)).find(".ome.tif") != std::string::npos) slice.variable = "alone";
+      return load_one(slice, Access::copy);
+    });
   }
   Array array = load_file(source, access);
   if (source.pairs) array = paired(source, array);
@@ -79,6 +83,8 @@ Source imaginary_source(const Source& real) {
   std::error_code ignored;
   const bool is_variable = !real.variable.empty() && !std::filesystem::exists(real.imaginary, ignored);
   (is_variable ? source.variable : source.path) = real.imaginary;
+  if (Source named = real; is_variable && named.take_flag("raw") && !named.variable.empty())
+    source.variable += ",raw";
   return source;
 }
 

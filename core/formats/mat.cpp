@@ -2,12 +2,11 @@
 #include <matio.h>
 
 #include <filesystem>
-#include <fstream>
 
 #include "core/array/rearrange.hpp"
-#include "core/formats/byte_order.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/hdf5_file.hpp"
+#include "core/formats/mat5_layout.hpp"
 #include "core/formats/samples.hpp"
 
 namespace fftscope {
@@ -31,7 +30,8 @@ std::optional<SampleType> mat_sample_type(const matvar_t& variable) {
 
 class MatFile {
  public:
-  explicit MatFile(const InputFile& file) : file_(file), lock_(lock_hdf5()), mat_(nullptr, Mat_Close) {
+  MatFile(const InputFile& file, const Source& source)
+      : file_(file), source_(source), lock_(lock_hdf5()), mat_(nullptr, Mat_Close) {
     // The message is const in some versions of matio.
     Mat_LogInitFunc("fftscope", [](int level, auto* message) {
       if (level <= MATIO_LOG_LEVEL_WARNING)
@@ -40,26 +40,27 @@ class MatFile {
     matio_complaint.clear();
     mat_.reset(Mat_Open(file.path().c_str(), MAT_ACC_RDONLY));
     if (!mat_) file.refuse_damaged("it has no MAT header");
-    if (Mat_GetVersion(mat_.get()) == MAT_FT_MAT5) check_element_sizes();
-    while (MatVariable top{Mat_VarReadNextInfo(mat_.get()), Mat_VarFree}) {
+    Index unlisted = Mat_GetVersion(mat_.get()) == MAT_FT_MAT5 ? count_mat5_variables(file) : 0;
+    for (; MatVariable top{Mat_VarReadNextInfo(mat_.get()), Mat_VarFree}; --unlisted) {
+      const bool had_wanted = wanted_ != nullptr;
       // What has no name is MATLAB's own store for the objects in the file.
-      if (top->name != nullptr && *top->name != 0) list(*top, top->name, {top->name});
-      if (top->name == nullptr && top->class_type == MAT_C_OPAQUE) list(*top, "an object", {});
+      if (top->name != nullptr && *top->name != 0) list(*top, top->name);
+      if (top->name == nullptr && top->class_type == MAT_C_OPAQUE) list(*top, "an object");
+      if (wanted_ != nullptr && !had_wanted) owner_ = std::move(top);
     }
     if (variables_.empty() && !matio_complaint.empty()) file.refuse_damaged(matio_complaint);
+    if (unlisted > 0)
+      variables_.push_back(
+          {.name = "the rest of the file", .obstacle = "matio stops there, so save the array alone"});
   }
 
-  [[nodiscard]] const std::vector<Variable>& variables() const { return variables_; }
-
-  [[nodiscard]] Array read(const Variable& wanted) const {
+  [[nodiscard]] Array read() const {
+    const Variable& wanted = chosen_variable(source_, variables_);
+    if (std::ranges::count(variables_, wanted.name, &Variable::name) > 1)
+      file_.refuse(fmt::format("has several variables named {}: load it and save it again", wanted.name));
     require_memory(32.0 * element_count(wanted.shape), "Reading " + file_.name());
-    const Route& route = routes_[&wanted - variables_.data()];
     matio_complaint.clear();
-    const MatVariable top(Mat_VarRead(mat_.get(), route.top.c_str()), Mat_VarFree);
-    const matvar_t* variable = top.get();
-    for (const std::size_t step : route.steps)
-      variable =
-          variable != nullptr && step < members_of(*variable).size() ? members_of(*variable)[step] : nullptr;
+    const matvar_t* variable = Mat_VarReadDataAll(mat_.get(), wanted_) == 0 ? wanted_ : nullptr;
     const auto type = variable != nullptr ? mat_sample_type(*variable) : std::nullopt;
     if (!type || variable->data == nullptr || !matio_complaint.empty() ||
         static_cast<Index>(variable->nbytes) < element_count(wanted.shape) * type->part_bytes) {
@@ -76,12 +77,6 @@ class MatFile {
   }
 
  private:
-  /// The way to an array: a variable, and then which member to take of each cell or struct.
-  struct Route {
-    std::string top;
-    std::vector<std::size_t> steps;
-  };
-
   /// The cells of a cell array, or the fields of each element of a struct array.
   static std::span<matvar_t* const> members_of(const matvar_t& variable) {
     if ((variable.class_type != MAT_C_STRUCT && variable.class_type != MAT_C_CELL) ||
@@ -98,7 +93,7 @@ class MatFile {
     return fmt::format("{}{}.{}", name, element, Mat_VarGetStructFieldnames(&variable)[member % fields]);
   }
 
-  void list(const matvar_t& variable, const std::string& name, const Route& route) {
+  void list(matvar_t& variable, const std::string& name) {
     const Shape shape(variable.dims, variable.dims + (variable.dims != nullptr ? variable.rank : 0));
     const auto kind = variable.class_type;
     if (kind == MAT_C_CHAR || kind == MAT_C_EMPTY ||
@@ -106,14 +101,13 @@ class MatFile {
       return;
     if (kind == MAT_C_STRUCT || kind == MAT_C_CELL) {
       for (std::size_t i = 0; i < members_of(variable).size(); ++i) {
-        Route further = route;
-        further.steps.push_back(i);
-        if (const matvar_t* member = members_of(variable)[i])
-          list(*member, member_name(variable, name, i), further);
+        if (matvar_t* member = members_of(variable)[i]) list(*member, member_name(variable, name, i));
       }
       return;
     }
-    routes_.push_back(route);
+    if (wanted_ == nullptr &&
+        (source_.variable.empty() || source_.variable == name || source_.variable == "/" + name))
+      wanted_ = &variable;
     if (auto type = mat_sample_type(variable)) {
       type->field = variable.isComplex != 0 ? Field::complex : Field::real;
       variables_.push_back({name, shape, type->name()});
@@ -123,31 +117,21 @@ class MatFile {
     }
   }
 
-  /// matio fills what a truncated version 5 file lacks with whatever was in memory.
-  void check_element_sizes() const {
-    std::ifstream stream(file_.path(), std::ios::binary);
-    const bool big_endian = file_.head().size() > 126 && file_.head()[126] == 'M';
-    Index end = 128;
-    for (std::array<char, 4> field{}; stream.seekg(end + 4).read(field.data(), 4);) {
-      end += 8 + static_cast<Index>(unsigned_from({field.data(), field.size()}, big_endian));
-    }
-    if (end > file_.size())
-      file_.refuse_damaged(fmt::format("its variables need {} bytes, and it has {}", end, file_.size()));
-  }
-
   const InputFile& file_;
+  const Source& source_;
   std::unique_lock<std::mutex> lock_;
   std::unique_ptr<mat_t, int (*)(mat_t*)> mat_;
   std::vector<Variable> variables_;
-  std::vector<Route> routes_;
+  /// The array that the source names, or else the first, and the variable of the file that holds it.
+  matvar_t* wanted_ = nullptr;
+  MatVariable owner_{nullptr, Mat_VarFree};
 };
 
 }  // namespace
 
 Array read_mat(const InputFile& file, const Source& source) {
   if (file.head().starts_with("MATLAB 7.3")) return read_mat73(file, source);
-  const MatFile mat(file);
-  return mat.read(chosen_variable(source, mat.variables()));
+  return MatFile(file, source).read();
 }
 
 void write_mat(const std::string& path, const Array& array) {

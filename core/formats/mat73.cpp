@@ -2,6 +2,7 @@
 
 #include "core/formats/formats.hpp"
 #include "core/formats/hdf5_file.hpp"
+#include "core/formats/nesting.hpp"
 #include "core/formats/samples.hpp"
 
 /// A MAT file of version 7.3 is HDF5 with reversed shapes. matio refuses the ones that hdf5storage writes.
@@ -22,7 +23,6 @@ class Mat73File {
 
  private:
   void list(const std::string& path, const std::string& name, int depth) {
-    constexpr int deepest = 16;
     constexpr std::size_t most_objects = 100000;
     constexpr auto numeric = name_list("", "double", "single", "logical", "int8", "uint8", "int16", "uint16",
                                        "int32", "uint32", "int64", "uint64");
@@ -34,8 +34,11 @@ class Mat73File {
       paths_.push_back(path);
     };
     if (kind == "char" || kind == "string" || reader_.has_attribute(path, "MATLAB_empty")) return;
-    if (depth > deepest || ++objects_ > most_objects)
-      return add({.obstacle = "it is nested too deeply, so save it as a variable of its own"});
+    if (depth > max_nesting)
+      reader_.file().refuse(nesting_complaint("structs or cells") +
+                            ": save the array as a variable of its own");
+    if (++objects_ > most_objects)
+      return add({.obstacle = "the file has too many fields and cells, so save it as a variable of its own"});
     if (reader_.has_attribute(path, "MATLAB_sparse")) return add({.obstacle = sparse_matrix_obstacle});
     if (kind != "struct" && kind != "cell" && std::ranges::count(numeric, kind) == 0)
       return add({.obstacle = matlab_object_obstacle});

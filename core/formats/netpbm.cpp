@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/array/rearrange.hpp"
-#include "core/formats/file_axes.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/sample_decoder.hpp"
 
@@ -18,9 +18,7 @@ class Words {
 
   /// In a plain bitmap, every digit is a word.
   std::string_view next(std::size_t longest = std::string_view::npos) {
-    while ((position_ = text_.find_first_not_of(blanks, position_)) < text_.size() && text_[position_] == '#')
-      position_ = text_.find('\n', position_);
-    if (position_ >= text_.size()) file_.refuse_damaged("it ends too early");
+    if (is_at_end()) file_.refuse_damaged("it ends too early");
     const std::string_view word =
         text_.substr(position_, std::min(longest, text_.find_first_of(" \t\r\n#", position_) - position_));
     position_ += word.size();
@@ -34,9 +32,11 @@ class Words {
     return *number;
   }
 
-  [[nodiscard]] bool is_at_end() const {
-    const std::size_t next = text_.find_first_not_of(blanks, position_);
-    return next == std::string_view::npos || text_[next] == '#';
+  /// Moves on to the next word, if there is one.
+  bool is_at_end() {
+    while ((position_ = text_.find_first_not_of(blanks, position_)) < text_.size() && text_[position_] == '#')
+      position_ = text_.find_first_of("\r\n", position_);
+    return position_ >= text_.size();
   }
 
   /// Binary values start one blank after the last word.
@@ -51,6 +51,8 @@ class Words {
 struct NetpbmHeader {
   Shape shape{1, 1, 1};
   SampleType type{SampleType::Kind::unsigned_integer, 1, Field::real, true};
+  /// The value of white, or a PFM's scale.
+  double full_scale = 1;
 };
 
 NetpbmHeader parse_netpbm_header(char kind, Words& words) {
@@ -68,10 +70,14 @@ NetpbmHeader parse_netpbm_header(char kind, Words& words) {
     header.shape[1] = words.whole_number(1, longest_side);
     header.shape[0] = words.whole_number(1, longest_side);
     header.shape[2] = kind == '3' || kind == '6' || kind == 'F' ? 3 : 1;
-    if (kind == 'f' || kind == 'F') return {header.shape, {.big_endian = !words.next().starts_with('-')}};
+    if (kind == 'f' || kind == 'F') {
+      const std::string_view scale = words.next();
+      return {header.shape, {.big_endian = !scale.starts_with('-')}, std::abs(to_number(scale).value_or(1))};
+    }
     if (kind != '1' && kind != '4') largest = words.whole_number(1, 65535);
   }
   header.type.part_bytes = largest > 255 ? 2 : 1;
+  header.full_scale = static_cast<double>(largest);
   return header;
 }
 
@@ -93,7 +99,7 @@ Index checked_offset(const InputFile& file, const NetpbmHeader& header, bool is_
                                  : element_count(header.shape) * header.type.bytes();
   const Index spare = file.size() - offset - needed;
   if (spare == 1 && file.head().substr(offset - 1).starts_with("\r\n")) return offset + 1;
-  if (spare > 1)
+  if (spare > 1 || (spare == 1 && !trimmed(file.text_at(file.size() - 1, 1)).empty()))
     file.refuse(
         fmt::format("has {} after its first image: save one image in each file", counted(spare, "byte")));
   return offset;
@@ -148,6 +154,10 @@ Array read_netpbm(const InputFile& file, const Source& /*source*/) {
   FileAxes axes{{height, "y"}, {width, "x"}};
   if (channels > 1)
     axes.insert(axes.begin(), {channels, "", channels >= 3 ? AxisRole::colour : AxisRole::channel});
+  const bool is_bitmap = kind == '1' || kind == '4';
+  values = with_attributes(
+      values, PictureMeaning{.photometric = is_bitmap ? PictureMeaning::white_is_zero : ""}.attributes());
+  values = with_attribute(values, {"full scale", "", {header.full_scale}});
   return described(channels > 1 ? transposed(values, {2, 0, 1}) : values, axes);
 }
 

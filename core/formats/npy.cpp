@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "core/formats/byte_order.hpp"
-#include "core/formats/file_axes.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/sample_decoder.hpp"
 #include "core/formats/samples.hpp"
@@ -105,11 +105,7 @@ Array decode_npy(const InputFile& file, const Storage& bytes, Index size) {
         "holds several arrays one after another: save each in a file of its own, or all with numpy.savez");
   if (header.column_major) std::ranges::reverse(header.shape);
   const Array stored = decode_samples(bytes, header.data_offset, header.shape, *header.type);
-  Array values = header.column_major ? from_column_major(stored) : stored;
-  if (rest.empty()) return values;
-  return with_left_out(
-      values, fmt::format("{} has {} beyond the array that its header describes, which were not read.",
-                          short_name(file.name()), counted(std::ssize(rest), "byte")));
+  return with_unread_bytes(header.column_major ? from_column_major(stored) : stored, file, std::ssize(rest));
 }
 
 Array read_first_slab_of_npy(const InputFile& file) {

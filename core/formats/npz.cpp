@@ -17,6 +17,8 @@ Array read_npz(const InputFile& file, const Source& source) {
     }
   }
   const std::string name = chosen_variable(source, variables).name + ".npy";
+  if (std::ranges::count(archive.names(), name) > 1)
+    file.refuse("has several entries named " + name + ": load it and save it again");
   return decode_npy(file, archive.bytes(name), archive.size_of(name));
 }
 

@@ -48,4 +48,4 @@ Array decode_image(std::span<const std::byte> bytes) {
 }  // namespace
 }  // namespace fftscope
 
-extern "C" const fftscope::ImageCodecs fftscope_image_codecs{fftscope::decode_image, fftscope::encode_png};
+extern "C" const fftscope::ImageCodecs fftscope_image_codecs{fftscope::decode_image};

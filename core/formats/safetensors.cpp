@@ -4,7 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/formats/byte_order.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
+#include "core/formats/nesting.hpp"
 #include "core/formats/sample_decoder.hpp"
 
 /// Eight bytes give the length of a JSON header, and the tensors follow that.
@@ -35,11 +37,15 @@ Array read_tensor(const InputFile& file, const Source& source, const nlohmann::j
                   Index data_offset) {
   std::vector<Variable> variables;
   FileHeader header;
+  Index unclaimed_bytes = file.size() - data_offset;
   for (const auto& [name, tensor] : tensors.items()) {
     if (name == "__metadata__") {
       for (const auto& [key, value] : tensor.items()) header.emplace_back(key, value.get<std::string>());
       continue;
     }
+    if (const Shape range = counts_in(file, tensor.at("data_offsets"));
+        range.size() == 2 && unclaimed_bytes > 0)
+      unclaimed_bytes -= std::max<Index>(0, range[1] - range[0]);
     const auto dtype = tensor.at("dtype").get<std::string>();
     const auto type = tensor_type(dtype);
     variables.push_back({name, counts_in(file, tensor.at("shape")), type ? type->name() : dtype,
@@ -53,7 +59,7 @@ Array read_tensor(const InputFile& file, const Source& source, const nlohmann::j
   const Array values = read_samples(file, data_offset + offsets[0], chosen.shape, type);
   ArrayMetadata metadata = values.metadata();
   if (!header.empty()) metadata.header = std::make_shared<const FileHeader>(std::move(header));
-  return values.with_metadata(metadata);
+  return with_unread_bytes(values.with_metadata(metadata), file, unclaimed_bytes);
 }
 
 }  // namespace
@@ -68,13 +74,10 @@ bool has_safetensors_header(const InputFile& file) {
 Array read_safetensors(const InputFile& file, const Source& source) {
   const auto length = static_cast<Index>(header_length(file));
   if (8 + length > file.size()) file.refuse_damaged("its header is incomplete");
-  const auto limit_depth = [&](int depth, nlohmann::json::parse_event_t /*event*/,
-                               nlohmann::json& /*value*/) {
-    if (depth > 8) file.refuse_damaged("its header is nested too deeply");
-    return true;
-  };
+  const std::string header = file.text_at(8, length);
+  if (is_json_too_deep(header)) file.refuse_damaged("its header " + nesting_complaint("JSON"));
   try {
-    return read_tensor(file, source, nlohmann::json::parse(file.text_at(8, length), limit_depth), 8 + length);
+    return read_tensor(file, source, nlohmann::json::parse(header), 8 + length);
   } catch (const nlohmann::json::exception&) {
     file.refuse_damaged("its header is not the JSON of tensors");
   }

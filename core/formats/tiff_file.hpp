@@ -36,6 +36,22 @@ class TiffFile {
     return value;
   }
 
+  /// The bytes of a tag that holds text or any number of values, even if libtiff does not know it. They last
+  /// until another page is read. Empty if the page lacks it.
+  [[nodiscard]] std::string_view bytes(std::uint32_t tag) const {
+    const TIFFField* kind = TIFFFindField(tiff_, tag, TIFF_ANY);
+    if (kind == nullptr) return {};
+    const char* data = nullptr;
+    const auto with_count = [&](auto count) {
+      return TIFFGetField(tiff_, tag, &count, &data) != 0 && data != nullptr
+                 ? std::string_view(data, std::size_t{count} * TIFFFieldSetGetSize(kind))
+                 : "";
+    };
+    if (TIFFFieldPassCount(kind) != 0)
+      return TIFFFieldSetGetCountSize(kind) == 2 ? with_count(std::uint16_t{}) : with_count(std::uint32_t{});
+    return TIFFFieldDataType(kind) == TIFF_ASCII && TIFFGetField(tiff_, tag, &data) != 0 ? data : "";
+  }
+
  private:
   static int keep_error(TIFF* /*tiff*/, void* complaint, const char* /*module*/, const char* format,
                         va_list arguments) {

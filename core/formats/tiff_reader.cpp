@@ -1,27 +1,18 @@
 #include <fmt/format.h>
 
-#include <cstring>
+#include <filesystem>
+#include <map>
 
 #include "core/array/rearrange.hpp"
 #include "core/capture/metadata_json.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/sample_decoder.hpp"
-#include "core/formats/tiff_file.hpp"
+#include "core/formats/tiff_page_reader.hpp"
 #include "core/formats/tiff_series.hpp"
 
 namespace fftscope {
 namespace {
-
-SampleType tiff_sample_type(int format, int bits) {
-  const bool complex = format == SAMPLEFORMAT_COMPLEXINT || format == SAMPLEFORMAT_COMPLEXIEEEFP;
-  SampleType sample{SampleType::Kind::unsigned_integer, (bits + 7) / 8 / (complex ? 2 : 1),
-                    complex ? Field::complex : Field::real};
-  if (format == SAMPLEFORMAT_INT || format == SAMPLEFORMAT_COMPLEXINT)
-    sample.kind = SampleType::Kind::signed_integer;
-  if (format == SAMPLEFORMAT_IEEEFP || format == SAMPLEFORMAT_COMPLEXIEEEFP)
-    sample.kind = SampleType::Kind::floating;
-  return sample;
-}
 
 /// A series' axes with those within a page: its samples and its depth.
 FileAxes all_axes_of(const TiffSeries& series) {
@@ -34,204 +25,125 @@ FileAxes all_axes_of(const TiffSeries& series) {
 }
 
 /// tifffile's shape has a pixel's samples last, unless they were saved as planes.
-Array as_written(Array values, const TiffSeries& series) {
+Array as_written(Array values, const TiffSeries& series, const InputFile& file) {
   const TiffPage& page = series.pages.front();
   if (page.shape[0] > 1 && !page.has_planes)
     values =
         transposed(values, order_with_last(values.rank(), {values.rank() - (page.shape[1] > 1 ? 4 : 3)}));
-  values = values.reshaped(*series.written_shape);
+  if (const Shape& shape = *series.written_shape; values.shape() != shape) {
+    // The rows and columns keep their spacing where they can still be told.
+    FileAxes axes;
+    for (const Index length : shape) axes.push_back({length});
+    const auto last =
+        axes.end() - std::min<Index>(std::ssize(axes), page.shape[0] > 1 && !page.has_planes ? 3 : 2);
+    const bool has_rows =
+        axes.size() > 1 && last[0].length == page.shape[2] && last[1].length == page.shape[3];
+    if (has_rows) std::copy(series.axes.end() - 2, series.axes.end(), last);
+    values = has_rows && std::isnormal(last->spacing) ? described(values, axes) : values.reshaped(shape);
+  }
   const std::string key = fmt::format("\"{}\": ", metadata_attribute);
   const auto start = page.description.find(key);
   if (start == std::string::npos) return values;
-  return values.with_metadata(metadata_from_json(
-      page.description.substr(start + key.size(), page.description.size() - 1 - start - key.size()), values));
+  return with_saved_metadata(
+      values, file,
+      page.description.substr(start + key.size(), page.description.size() - 1 - start - key.size()));
 }
 
-class TiffReader {
- public:
-  explicit TiffReader(const InputFile& file) : file_(file), tiff_(file.path(), "rm") {
-    if (tiff_.get() == nullptr) file.refuse_damaged(tiff_.complaint());
-    std::vector<TiffPage> pages;
-    do {
-      const bool is_thumbnail =
-          (tiff_.field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
-      if (!is_thumbnail || pages.empty()) pages.push_back(current_page());
-    } while (next_page());
-    if (tiff_.lost_a_tag()) file.refuse_damaged("a tag lies beyond its end");
-    series_ = series_of(pages);
-  }
+/// Only a plain name is followed, so that a description cannot lead out of its folder.
+std::string path_beside(const InputFile& file, const std::string& name) {
+  return std::filesystem::path(file.name()).replace_filename(std::filesystem::path(name).filename());
+}
 
-  [[nodiscard]] std::vector<Variable> variables() const {
-    std::vector<Variable> found;
-    for (const TiffSeries& series : series_) {
-      const TiffPage& page = series.pages.front();
-      const bool is_packed = page.bits != 8 * page.type.bytes();
-      const bool is_readable =
-          page.type.is_supported() &&
-          (!is_packed || (page.bits <= 16 && page.type.kind == SampleType::Kind::unsigned_integer));
-      found.push_back(
-          {fmt::format("series{}", found.size()),
-           series.written_shape.value_or(shape_of(all_axes_of(series))), page.type.name(),
-           is_readable ? "" : fmt::format("its samples have {} bits, so save it as float32", page.bits)});
-    }
-    return found;
+std::vector<TiffPage> pages_beside(const InputFile& file, const std::string& name) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path_beside(file, name), ignored)) return {};
+  const InputFile other(path_beside(file, name));
+  std::vector<TiffPage> pages = pages_of(other, TiffFile(other.path(), "rm")).main;
+  if (!std::filesystem::equivalent(file.name(), other.name(), ignored)) {
+    for (TiffPage& page : pages) page.file = name;
   }
+  return pages;
+}
 
-  Array read(std::size_t index) {
-    const TiffSeries& series = series_[index];
-    const std::string& description = series.pages.front().description;
-    Array values =
-        series.page_count() > std::ssize(series.pages) ? read_contiguous(series) : read_pages(series);
-    values = described(values, all_axes_of(series),
-                       description.empty() ? FileHeader() : FileHeader{{"description", description}});
-    if (series.written_shape) values = as_written(values, series);
-    return series.warning.empty() ? values
-                                  : with_warning(values, fmt::format("{} {}.", file_.name(), series.warning));
-  }
-
- private:
-  bool next_page() {
-    if (TIFFLastDirectory(tiff_.get()) != 0) return false;
-    if (TIFFReadDirectory(tiff_.get()) == 0) file_.refuse_damaged("a page is missing");
-    return true;
-  }
-
-  [[nodiscard]] TiffPage current_page() const {
-    const int bits = tiff_.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
-    const char* description = tiff_.field<char*>(TIFFTAG_IMAGEDESCRIPTION);
-    const auto photometric = tiff_.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC);
-    TiffPage page{
-        .offset = TIFFCurrentDirOffset(tiff_.get()),
-        .shape = {tiff_.field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
-                  tiff_.field<std::uint32_t>(TIFFTAG_IMAGEDEPTH),
-                  tiff_.field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
-                  tiff_.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH)},
-        .bits = bits,
-        .type = tiff_sample_type(tiff_.field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT), bits),
-        .is_colour = photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR,
-        .has_planes = tiff_.field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE,
-        .description = description != nullptr ? description : "",
-        .resolution = {tiff_.field<float>(TIFFTAG_YRESOLUTION), tiff_.field<float>(TIFFTAG_XRESOLUTION)}};
-    if (element_count(page.shape) == 0) file_.refuse_damaged("a page has no pixels");
-    return page;
-  }
-
-  void select(const TiffPage& page) {
-    if (TIFFSetSubDirectory(tiff_.get(), page.offset) == 0) file_.refuse_damaged(tiff_.complaint());
-  }
-
-  Array read_pages(const TiffSeries& series) {
-    const TiffPage& first = series.pages.front();
-    const Shape shape = shape_of(all_axes_of(series));
-    require_memory(static_cast<double>(element_count(shape) * first.type.element_type().bytes()),
-                   "Reading " + file_.name());
-    const Index page_size = element_count(first.shape);
-    const Storage samples = allocate_host(page_size * first.type.bytes());
-    if (series.pages.size() == 1) {
-      read_page(first, samples.get());
-      return decode_samples(samples, 0, shape, first.type);
-    }
-    SampleDecoder decoder(shape, first.type);
-    for (Index i = 0; i < std::ssize(series.pages); ++i) {
-      read_page(series.pages[i], samples.get());
-      decoder.decode(samples.get(), i * page_size, page_size);
-    }
-    return std::move(decoder).finish();
-  }
-
-  /// ImageJ and tifffile describe only the first page of a very large stack, and the others follow its
-  /// values.
-  Array read_contiguous(const TiffSeries& series) {
+std::vector<Variable> variables_of(const std::vector<TiffSeries>& all_series) {
+  std::vector<Variable> found;
+  for (const TiffSeries& series : all_series) {
     const TiffPage& page = series.pages.front();
-    select(page);
-    if (tiff_.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE ||
-        TIFFIsTiled(tiff_.get()) != 0 || page.bits != 8 * page.type.bytes())
-      file_.refuse_damaged("it has fewer images than its description gives");
-    SampleType type = page.type;
-    type.big_endian = TIFFIsBigEndian(tiff_.get()) != 0;
-    const auto offset =
-        static_cast<Index>(std::min<std::uint64_t>(TIFFGetStrileOffset(tiff_.get(), 0), file_.size()));
-    const Index interleaved = page.has_planes ? 1 : page.shape[0];
-    const Array values = read_samples(
-        file_, offset, {series.page_count(), element_count(page.shape) / interleaved, interleaved}, type);
-    return interleaved > 1 ? transposed(values, {0, 2, 1}) : values;
+    const bool is_packed = page.bits != 8 * page.type.bytes();
+    const bool is_readable =
+        page.type.is_supported() &&
+        (!is_packed || (page.bits <= 16 && page.type.kind == SampleType::Kind::unsigned_integer));
+    found.push_back(
+        {fmt::format("series{}", found.size()), series.written_shape.value_or(shape_of(all_axes_of(series))),
+         page.type.name(),
+         is_readable ? "" : fmt::format("its samples have {} bits, so save it as float32", page.bits)});
   }
+  return found;
+}
 
-  /// A strip is a tile as wide as the page.
-  void read_page(const TiffPage& page, std::byte* samples) {
-    select(page);
-    TIFF* tiff = tiff_.get();
-    if (tiff_.field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR) {
-      if (tiff_.field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_JPEG)
-        file_.refuse("holds YCbCr values: save it as RGB");
-      TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-    }
-    const bool tiled = TIFFIsTiled(tiff) != 0;
-    if (page.shape[1] > 1 && (!tiled || tiff_.field<std::uint32_t>(TIFFTAG_TILEDEPTH) > 1))
-      file_.refuse(
-          "is a volumetric TIFF in strips or deep tiles, which libtiff cannot read: save it as pages");
-    const Shape tile{page.has_planes ? 1 : page.shape[0], 1,
-                     tiff_.field<std::uint32_t>(tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP),
-                     tiled ? tiff_.field<std::uint32_t>(TIFFTAG_TILEWIDTH) : page.shape[3]};
-    const Index row_bytes = divide_up(tile[3] * tile[0] * page.bits, 8);
-    const Index tile_bytes = tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-    if (std::ranges::min(tile) < 1 || tile_bytes < 1) file_.refuse_damaged("its tiles have no size");
-    const Storage buffer = allocate_host(tile_bytes);
-    Shape counts(tile.size());
-    std::ranges::transform(page.shape, tile, counts.begin(), divide_up);
-    for (Index number = 0; number < element_count(counts); ++number) {
-      Shape origin = unravel(number, counts);
-      Shape extent = tile;
-      for (std::size_t axis = 0; axis < tile.size(); ++axis) {
-        origin[axis] *= tile[axis];
-        extent[axis] = std::min(tile[axis], page.shape[axis] - origin[axis]);
-      }
-      const Index needed = extent[2] * row_bytes;
-      if ((tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, number, buffer.get(),
-                                                               std::min(tile_bytes, needed)) < needed)
-        file_.refuse_damaged(tiff_.complaint().empty() ? "a strip is too short" : tiff_.complaint());
-      for (Index line = 0; line < extent[0] * extent[2]; ++line) {
-        const Index row = line / extent[0];
-        const Index sample = line % extent[0];
-        const Index first = ravel({origin[0] + sample, origin[1], origin[2] + row, origin[3]}, page.shape);
-        copy_row(buffer.get() + row * row_bytes, sample, tile[0], extent[3], page,
-                 samples + first * page.type.bytes());
-      }
-    }
+Array read_pages(const InputFile& file, TiffPageReader& own_reader, const TiffSeries& series,
+                 const Rescale& rescale) {
+  const TiffPage& first = series.pages.front();
+  const Shape shape = shape_of(all_axes_of(series));
+  require_memory(static_cast<double>(element_count(shape)) *
+                     (rescale.changes_values() ? 8 : first.type.element_type().bytes()),
+                 "Reading " + file.name());
+  const Index page_size = element_count(first.shape);
+  const Storage samples = allocate_host(page_size * first.type.bytes());
+  if (series.pages.size() == 1 && first.file.empty() && !rescale.changes_values()) {
+    own_reader.read_page(first, samples.get());
+    return decode_samples(samples, 0, shape, first.type);
   }
-
-  /// Copies `count` samples of a row: the one at `first` and every `step`-th after it.
-  static void copy_row(const std::byte* row, Index first, Index step, Index count, const TiffPage& layout,
-                       std::byte* to) {
-    const Index bytes = layout.type.bytes();
-    if (layout.bits == 8 * bytes && step == 1) {
-      std::memcpy(to, row, count * bytes);
-      return;
+  std::map<std::string, std::vector<Index>> pages_by_file;
+  for (Index i = 0; i < std::ssize(series.pages); ++i) pages_by_file[series.pages[i].file].push_back(i);
+  SampleDecoder decoder(shape, first.type, {&rescale, 1});
+  const auto decode = [&](TiffPageReader& reader, const std::vector<Index>& numbers) {
+    for (const Index i : numbers) {
+      reader.read_page(series.pages[i], samples.get());
+      decoder.decode(samples.get(), i * page_size, page_size, rescale);
     }
-    for (Index x = 0; x < count; ++x, to += bytes) {
-      const Index start = (first + x * step) * layout.bits;
-      if (layout.bits == 8 * bytes) {
-        std::memcpy(to, row + start / 8, bytes);
-        continue;
-      }
-      unsigned value = 0;
-      for (Index bit = start; bit < start + layout.bits; ++bit)
-        value = 2 * value + (std::to_integer<unsigned>(row[bit / 8]) >> (7 - bit % 8) & 1U);
-      for (Index byte = 0; byte < bytes; ++byte) to[byte] = static_cast<std::byte>(value >> (8 * byte));
+  };
+  for (const auto& [name, numbers] : pages_by_file) {
+    if (name.empty()) {
+      decode(own_reader, numbers);
+      continue;
     }
+    const InputFile other(path_beside(file, name));
+    TiffPageReader reader(other);
+    decode(reader, numbers);
+    other.refuse_if_changed();
   }
-
-  const InputFile& file_;
-  TiffFile tiff_;
-  std::vector<TiffSeries> series_;
-};
+  return std::move(decoder).finish();
+}
 
 }  // namespace
 
 Array read_tiff(const InputFile& file, const Source& source) {
-  TiffReader reader(file);
-  const auto variables = reader.variables();
-  return reader.read(&chosen_variable(source, variables) - variables.data());
+  TiffPageReader reader(file);
+  const TiffPages pages = pages_of(file, reader.tiff());
+  Source wanted = source;
+  PagesOfFile pages_of_file = [&](const std::string& name) { return pages_beside(file, name); };
+  if (wanted.take_flag("alone")) pages_of_file = nullptr;
+  const std::vector<TiffSeries> all_series = series_of(pages, pages_of_file);
+  const std::vector<Variable> variables = variables_of(all_series);
+  const TiffSeries& series = all_series[&chosen_variable(wanted, variables) - variables.data()];
+
+  const Rescale rescale = source.keeps_stored_values ? Rescale() : series.rescale.value_or(Rescale());
+  const std::string& description = series.pages.front().description;
+  Array values = series.page_count() > std::ssize(series.pages) ? reader.read_contiguous(series, rescale)
+                                                                : read_pages(file, reader, series, rescale);
+  values = described(values, all_axes_of(series),
+                     description.empty() ? FileHeader() : FileHeader{{"description", description}});
+  if (series.written_shape) values = as_written(values, series, file);
+  values = with_attributes(values, series.attributes);
+  if (const auto reduced = reduced_images_of(file, reader.tiff(), pages))
+    values = with_attributes(values, {*reduced});
+
+  const std::string name = short_name(file.name());
+  if (!series.warning.empty()) values = with_warning(values, fmt::format("{} {}.", name, series.warning));
+  if (!series.left_out.empty()) values = with_left_out(values, fmt::format("{} {}.", name, series.left_out));
+  if (series.rescale || source.keeps_stored_values) return values;
+  return with_left_out(values, name + " has a calibration that is no straight line, which was not applied.");
 }
 
 }  // namespace fftscope

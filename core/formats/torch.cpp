@@ -5,6 +5,7 @@
 
 #include "core/array/memory_layout.hpp"
 #include "core/formats/formats.hpp"
+#include "core/formats/nesting.hpp"
 #include "core/formats/pickle.hpp"
 #include "core/formats/samples.hpp"
 #include "core/formats/zip_archive.hpp"
@@ -61,14 +62,14 @@ class TensorSearch {
 
  private:
   void visit(const PickleValue& value, const std::string& path, int depth) {
-    constexpr int deepest = 16;
     constexpr std::size_t longest_key = 200;
     const auto below = [&](const std::string& key) {
       return (path.empty() ? "" : path + ".") + key.substr(0, longest_key);
     };
     if (value.kind == PickleKind::call) return add_object(value, path.empty() ? "tensor" : path);
     if (value.items.empty() || !seen_.insert(&value).second) return;
-    if (depth == deepest) return add_unreadable(path, "it is nested too deeply");
+    if (depth == max_nesting)
+      file_.refuse(nesting_complaint("lists or dictionaries") + ": save the tensor alone");
     if (value.kind == PickleKind::sequence && is_list_of_values(value))
       return add_unreadable(path, "it is a Python list, so save it as a tensor");
     const bool has_keys = value.kind == PickleKind::dictionary;

@@ -6,6 +6,11 @@
 namespace fftscope::test {
 namespace {
 
+TEST_F(CommandLine, ConvertSaysWhatAPictureKeeps) {
+  save("v.npy", noise({4, 16, 16}));
+  EXPECT_THAT(cli("convert v.npy v.png").out, HasSubstr("picture of the magnitude of one slice of 4x16x16"));
+}
+
 TEST_F(CommandLine, MeasuresAfterAFitAndLeavesTheVerdict) {
   const Array truth = photograph({32, 40});
   save("a.npy", truth);

@@ -13,9 +13,12 @@
 #include "core/engine/engine_name.hpp"
 #include "core/engine/remote/wire.hpp"
 #include "core/formats/hdf5_file.hpp"
+#include "core/formats/image_layout.hpp"
 #include "core/formats/load.hpp"
+#include "core/formats/mat5_layout.hpp"
 #include "core/formats/modules/dicom/dicom_layout.hpp"
 #include "core/formats/tiff_series.hpp"
+#include "core/formats/wav_layout.hpp"
 #include "core/report/report.hpp"
 #include "core/report/subjects.hpp"
 #include "core/report/wording.hpp"
@@ -76,7 +79,20 @@ void fuzz_torch(std::string_view pickle) {
 void fuzz_tiff_description(std::string_view text) {
   std::vector<TiffPage> pages(1 + text.size() % 6, {.shape = {1, 1, 2, 3}, .bits = 32});
   pages.front().description = text;
-  for (const TiffSeries& series : series_of(pages)) static_cast<void>(series.page_count());
+  const auto pages_of_file = [&](const std::string& name) {
+    return name.size() % 2 == 0 ? pages : decltype(pages)();
+  };
+  for (const TiffSeries& series : series_of({pages}, pages_of_file)) static_cast<void>(series.page_count());
+}
+
+void fuzz_image_layout(std::string_view bytes) { image_layout_of(bytes); }
+
+void fuzz_mat5_layout(std::string_view elements) {
+  count_mat5_variables(InputFile(scratch(".mat", std::string(128, 'I') + std::string(elements))));
+}
+
+void fuzz_wav_layout(std::string_view chunks) {
+  bytes_beyond_wav(InputFile(scratch(".wav", "RIFF....WAVE" + std::string(chunks))));
 }
 
 void fuzz_dicom_layout(std::string_view bytes) { dicom_layout_of(InputFile(scratch(".dcm", bytes))); }
@@ -220,6 +236,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"safetensors", fuzz_safetensors},
       {"torch", fuzz_torch},
       {"tiff-description", fuzz_tiff_description},
+      {"image-layout", fuzz_image_layout},
+      {"mat5-layout", fuzz_mat5_layout},
+      {"wav-layout", fuzz_wav_layout},
       {"dicom-layout",
        fuzz_dicom_layout}}.at(program_invocation_short_name + std::strlen("fuzz-"));
   try {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/compare/file_attributes.hpp"
+#include "core/compare/requests.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/formats/file_axes.hpp"
 #include "core/formats/load.hpp"
@@ -12,6 +14,11 @@ class Files : public testing::Test {
   [[nodiscard]] Array loaded(const std::string& source) const { return load_array(folder.path(source)); }
   [[nodiscard]] std::string refusal(const std::string& source) const {
     return error_of([&] { load_array(folder.path(source)); });
+  }
+
+  /// What would keep two files from passing, even if their values were the same.
+  [[nodiscard]] std::string objections(const std::string& a, const std::string& b) const {
+    return sentences(left_out_of_files({.sides = {file_run(a, loaded(a)), file_run(b, loaded(b))}}));
   }
 
   /// Cuts the file at several places in its first `share`, and expects a refusal that names it each time.

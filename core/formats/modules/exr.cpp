@@ -5,11 +5,12 @@
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
+#include <ImfStandardAttributes.h>
 #include <fmt/format.h>
 
 #include <bit>
 
-#include "core/formats/file_axes.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/format_module.hpp"
 
 namespace fftscope {
@@ -55,6 +56,23 @@ std::string obstacle_in(const Imf::Header& header) {
   return {};
 }
 
+std::vector<Attribute> exr_attributes(const Imf::Header& header,
+                                      const std::vector<std::string>& channel_names) {
+  const auto corners = [](const Imath::Box2i& box) {
+    return fmt::format("{} {} {} {}", box.min.x, box.min.y, box.max.x, box.max.y);
+  };
+  const Imf::Chromaticities colours =
+      Imf::hasChromaticities(header) ? Imf::chromaticities(header) : Imf::Chromaticities();
+  return {{"channel names", fmt::format("{}", fmt::join(channel_names, " "))},
+          {"data window", corners(header.dataWindow())},
+          {"display window", corners(header.displayWindow())},
+          {"pixel aspect ratio", "", {header.pixelAspectRatio()}},
+          {"chromaticities",
+           "",
+           {colours.white.x, colours.white.y, colours.red.x, colours.red.y, colours.green.x, colours.green.y,
+            colours.blue.x, colours.blue.y}}};
+}
+
 Array read_part(const InputFile& file, Imf::MultiPartInputFile& exr, int number) {
   Imf::InputPart part(exr, number);
   const Imath::Box2i& window = part.header().dataWindow();
@@ -86,6 +104,10 @@ Array read_part(const InputFile& file, Imf::MultiPartInputFile& exr, int number)
     values = Array::generate(shape, float64, exact)
                  .with_metadata({.stored_as = count_of(Imf::UINT) == std::ssize(channels) ? "uint32" : ""});
   }
+  values = with_attributes(values, exr_attributes(part.header(), names));
+  if (part.header().hasTileDescription() && part.header().tileDescription().mode != Imf::ONE_LEVEL)
+    values =
+        with_left_out(values, short_name(file.name()) + " also holds smaller levels, which were not read.");
   return described(values, axes,
                    {{"channels", fmt::format("{}", fmt::join(names, " "))},
                     {"data window",

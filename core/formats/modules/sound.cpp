@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 #include <sndfile.h>
 
-#include "core/formats/file_axes.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/format_module.hpp"
+#include "core/formats/wav_layout.hpp"
 
 /// WAV and FLAC through libsndfile, with integers as they are stored.
 namespace fftscope {
@@ -34,6 +35,26 @@ void refuse_if_cut_short(const InputFile& file, SNDFILE* sound) {
       file.refuse_damaged(
           fmt::format("its samples need {} bytes, and the whole file has {}", claimed, file.size()));
   }
+}
+
+/// Which speaker each channel is for. Nothing if neither the file nor custom says.
+std::optional<Attribute> channel_layout(SNDFILE* sound, int channels) {
+  std::vector<int> speakers(channels);
+  const bool is_stated = sf_command(sound, SFC_GET_CHANNEL_MAP_INFO, speakers.data(),
+                                    channels * static_cast<int>(sizeof(int))) == SF_TRUE;
+  if (sf_command(sound, SFC_WAVEX_GET_AMBISONIC, nullptr, 0) == SF_AMBISONIC_B_FORMAT)
+    return Attribute{"channel layout", "ambisonic"};
+  if (!is_stated && channels > 2) return std::nullopt;
+  if (!is_stated)
+    speakers = channels == 1 ? std::vector<int>{SF_CHANNEL_MAP_CENTER}
+                             : std::vector<int>{SF_CHANNEL_MAP_LEFT, SF_CHANNEL_MAP_RIGHT};
+  return Attribute{"channel layout", fmt::format("{}", fmt::join(speakers, " "))};
+}
+
+/// The same integer is 256 times as loud in 16 bits as in 24.
+double full_scale(int encoding) {
+  const std::string name = stored_name(encoding);
+  return name.empty() ? 1 : std::exp2(*to_number(name.substr(3)) - 1);
 }
 
 template <class Real>
@@ -75,9 +96,13 @@ Array read_sound(const InputFile& file, const Source& /*source*/) {
                   : read_channels(file, sound.get(), info, values.data<double>());
   SF_FORMAT_INFO described_encoding{.format = encoding};
   sf_command(nullptr, SFC_GET_FORMAT_INFO, &described_encoding, sizeof described_encoding);
-  return described(std::move(values).finish({.stored_as = stored_name(encoding)}), axes,
-                   {{"sample rate", std::to_string(info.samplerate)},
-                    {"encoding", described_encoding.name != nullptr ? described_encoding.name : ""}});
+  Array result = described(std::move(values).finish({.stored_as = stored_name(encoding)}), axes,
+                           {{"sample rate", std::to_string(info.samplerate)},
+                            {"encoding", described_encoding.name != nullptr ? described_encoding.name : ""}});
+  result = with_attribute(result, {"full scale", "", {full_scale(encoding)}});
+  if (const auto layout = channel_layout(sound.get(), info.channels))
+    result = with_attribute(result, *layout);
+  return with_unread_bytes(result, file, bytes_beyond_wav(file));
 }
 
 }  // namespace

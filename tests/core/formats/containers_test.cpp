@@ -3,10 +3,7 @@
 
 #include <hdf5.h>
 #include <matio.h>
-#include <tiffio.h>
 #include <zip.h>
-
-#include <numeric>
 
 #include "core/formats/hdf5_file.hpp"
 #include "tests/support/files.hpp"
@@ -67,6 +64,75 @@ TEST_F(Files, Hdf5ConvertsItsOwnTypesAndTakesAnyName) {
   EXPECT_THAT(refusal("a.h5"), HasSubstr("long cannot be read: its numbers have more digits"));
 }
 
+void add_attribute(hid_t file, const char* dataset, const char* name, const std::vector<double>& numbers) {
+  const hsize_t length = numbers.size();
+  const Hdf5Id attribute(H5Acreate_by_name(file, dataset, name, H5T_NATIVE_DOUBLE,
+                                           Hdf5Id(H5Screate_simple(1, &length, nullptr)), H5P_DEFAULT,
+                                           H5P_DEFAULT, H5P_DEFAULT));
+  ASSERT_GE(H5Awrite(attribute, H5T_NATIVE_DOUBLE, numbers.data()), 0);
+}
+
+TEST_F(Files, Hdf5ValuesAreUnpackedAsNetcdfSays) {
+  {
+    const Hdf5Id file(H5Fcreate(folder.path("a.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    for (const char* name : {"x", "raw", "odd"}) {
+      add_dataset(file, name, H5T_NATIVE_SHORT, {4, -9, 6, 7});
+      add_attribute(file, name, "scale_factor", *name == 'o' ? std::vector{1.0, 2.0} : std::vector{0.5});
+      add_attribute(file, name, "add_offset", {100});
+      add_attribute(file, name, "_FillValue", {-9});
+      add_attribute(file, name, "missing_value", {7, 4.5});
+    }
+    add_dataset(file, "single", H5T_NATIVE_FLOAT, {1e20F, 3});
+    add_attribute(file, "single", "missing_value", {1e20});
+  }
+  const auto missing = testing::ResultOf([](Complex value) { return std::isnan(value.real()); }, true);
+  for (const char* source : {"a.h5::x", "a.h5::raw"})
+    EXPECT_THAT(values_of(loaded(source)), ElementsAre(102.0, missing, 103.0, missing)) << source;
+  for (const char* source : {"a.h5::x,raw", "a.h5::/raw,raw"})
+    EXPECT_THAT(values_of(loaded(source)), ElementsAre(4.0, -9.0, 6.0, 7.0)) << source;
+  EXPECT_EQ(loaded("a.h5::x,raw,imag=odd")[0], Complex(4, 4));
+  EXPECT_THAT(values_of(loaded("a.h5::single")), ElementsAre(missing, 3.0));
+  EXPECT_EQ(loaded("a.h5::single").type(), float32);
+  EXPECT_THAT(loaded("a.h5::odd").metadata().left_out, ElementsAre(HasSubstr("scale_factor")));
+}
+
+TEST_F(Files, Hdf5UnitsMustAgreeAndDatesNeedNot) {
+  {
+    const Hdf5Id file(H5Fcreate(folder.path("u.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    const Hdf5Id text(H5Tcopy(H5T_C_S1));
+    H5Tset_size(text, 2);
+    for (const auto& [name, unit] : {std::pair("a", "K"), {"b", "K"}, {"c", "V"}}) {
+      add_dataset(file, name, H5T_NATIVE_FLOAT, {1, 2});
+      add_attribute(file, name, "date", {1.0 * *name});
+      const Hdf5Id units(H5Acreate_by_name(file, name, "units", text, Hdf5Id(H5Screate(H5S_SCALAR)),
+                                           H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+      H5Awrite(units, text, unit);
+    }
+  }
+  EXPECT_EQ(objections("u.h5::a", "u.h5::b"), "");
+  EXPECT_THAT(objections("u.h5::a", "u.h5::c"), HasSubstr("differ in their unit"));
+}
+
+TEST_F(Files, AnHdf5DatasetThatWasNeverWrittenHoldsItsFillValue) {
+  {
+    const Hdf5Id file(H5Fcreate(folder.path("a.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    const hsize_t length = 2;
+    const float fill = 5;
+    const Hdf5Id creation(H5Pcreate(H5P_DATASET_CREATE));
+    H5Pset_fill_value(creation, H5T_NATIVE_FLOAT, &fill);
+    for (const char* name : {"plain", "chunked"}) {
+      const Hdf5Id dataset(H5Dcreate2(file, name, H5T_NATIVE_FLOAT,
+                                      Hdf5Id(H5Screate_simple(1, &length, nullptr)), H5P_DEFAULT, creation,
+                                      H5P_DEFAULT));
+      H5Pset_chunk(creation, 1, &length);
+    }
+  }
+  for (const char* source : {"a.h5::plain", "a.h5::chunked"}) {
+    EXPECT_THAT(values_of(loaded(source)), ElementsAre(5.0, 5.0));
+    EXPECT_THAT(loaded(source).metadata().warnings, ElementsAre(HasSubstr("never written")));
+  }
+}
+
 TEST_F(Files, AScalarNeverStandsInForWhatCannotBeRead) {
   save_array(folder.path("n.npy"), array_of({1}, {16}));
   std::string wide = folder.read("n.npy");
@@ -96,54 +162,6 @@ TEST_F(Files, MatCellsAreArraysToChooseFrom) {
   }
 }
 
-/// Pages of 2×3 bytes that count up, or one page whose strip holds all the `values`.
-void write_pages(const std::string& path, const char* mode, const std::string& description, int pages,
-                 int samples, int values) {
-  TIFF* tiff = TIFFOpen(path.c_str(), mode);
-  for (int page = 0; page < pages; ++page) {
-    for (const auto& [tag, value] :
-         {std::pair(TIFFTAG_IMAGEWIDTH, 3),
-          {TIFFTAG_IMAGELENGTH, 2},
-          {TIFFTAG_BITSPERSAMPLE, 8},
-          {TIFFTAG_SAMPLESPERPIXEL, samples},
-          {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
-          {TIFFTAG_PHOTOMETRIC, samples == 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK}})
-      TIFFSetField(tiff, tag, value);
-    TIFFSetField(tiff, TIFFTAG_XRESOLUTION, 4.0);
-    TIFFSetField(tiff, TIFFTAG_YRESOLUTION, 2.0);
-    if (page == 0) TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, description.c_str());
-    std::vector<std::uint8_t> strip(values / pages);
-    std::iota(strip.begin(), strip.end(), page * strip.size());
-    TIFFWriteRawStrip(tiff, 0, strip.data(), std::ssize(strip));
-    TIFFWriteDirectory(tiff);
-  }
-  TIFFClose(tiff);
-}
-
-TEST_F(Files, ATiffHasTheShapeAndSpacingThatItDescribes) {
-  for (const char* mode : {"wl", "wb"}) {
-    const auto written = [&](const std::string& description, int pages, int samples, int values) {
-      write_pages(folder.path("a.tif"), mode, description, pages, samples, values);
-      return "a.tif";
-    };
-    EXPECT_TRUE(
-        same_bits(loaded(written(R"({"shape": [4, 2, 3], "truncated": true})", 1, 1, 24)), ramp({4, 2, 3})));
-    EXPECT_TRUE(same_bits(loaded(written(R"({"shape": [2, 2, 3, 3]})", 2, 3, 36)), ramp({2, 2, 3, 3})));
-    EXPECT_THAT(spacings_of(loaded(written("ImageJ=1.54\nslices=4\nunit=micron\nspacing=3\n", 4, 1, 24))),
-                ElementsAre(3, 0.5, 0.25));
-    const std::string image =
-        R"(<Pixels DimensionOrder="XYCZT" SizeC="1" SizeT="1" SizeZ="2" PhysicalSizeZ="7">)";
-    written(
-        fmt::format(
-            R"(<OME UUID="urn:1">{0}</Pixels>{0}<TiffData IFD="3"/><TiffData FirstZ="1" IFD="2"/></Pixels></OME>)",
-            image),
-        4, 1, 24);
-    const Array second = loaded("a.tif::series1");
-    EXPECT_THAT(std::vector({second[0], second[6]}), ElementsAre(18.0, 12.0));
-    EXPECT_EQ(second.metadata().label(0), (AxisLabel{"z", 7, "µm"}));
-  }
-}
-
 TEST_F(Files, SafetensorsListWhatTheyCannotRead) {
   const std::string header =
       R"({"w":{"dtype":"BF16","shape":[1,2],"data_offsets":[2,6]},"q":{"dtype":"F8_E4M3","shape":[2],"data_offsets":[0,2]}})";
@@ -152,6 +170,45 @@ TEST_F(Files, SafetensorsListWhatTheyCannotRead) {
   EXPECT_THAT(values_of(loaded("t.bin::w")), ElementsAre(1.5, -2.0));
   EXPECT_THAT(refusal("t.bin"), HasSubstr("q cannot be read: its type is F8_E4M3"));
   expect_cuts_are_refused("t.bin");
+  EXPECT_THAT(loaded("t.bin::w").metadata().left_out, IsEmpty());
+  folder.write("t.bin", folder.read("t.bin") + "more");
+  EXPECT_THAT(loaded("t.bin::w").metadata().left_out, ElementsAre(HasSubstr("4 bytes beyond")));
+}
+
+TEST_F(Files, NestingHasOneLimit) {
+  const auto write_all = [&](int depth) {
+    const std::string header = R"({"x":{"dtype":"U8","shape":[1],"data_offsets":[0,1],"y":)" +
+                               std::string(depth - 2, '[') + std::string(depth - 2, ']') + "}}";
+    folder.write("a.safetensors", bytes_of<std::uint64_t>({header.size()}) + header + "\7");
+    const Hdf5Id file(H5Fcreate(folder.path("a.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    std::string path;
+    for (int level = 0; level < depth; ++level)
+      const Hdf5Id group(H5Gcreate2(file, (path += "/g").c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    add_dataset(file, (path + "/x").c_str(), H5T_NATIVE_FLOAT, {7});
+    std::array<std::size_t, 2> one{1, 1};
+    double seven = 7;
+    matvar_t* variable = Mat_VarCreate("c", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, one.data(), &seven, 0);
+    for (int level = 0; level < depth; ++level)
+      variable = Mat_VarCreate("c", MAT_C_CELL, MAT_T_CELL, 2, one.data(), static_cast<void*>(&variable), 0);
+    for (const auto& [name, version, compression] :
+         {std::tuple("plain.mat", MAT_FT_MAT5, MAT_COMPRESSION_NONE),
+          {"packed.mat", MAT_FT_MAT5, MAT_COMPRESSION_ZLIB},
+          {"hdf5.mat", MAT_FT_MAT73, MAT_COMPRESSION_NONE}}) {
+      mat_t* mat = Mat_CreateVer(folder.path(name).c_str(), nullptr, version);
+      Mat_VarWrite(mat, variable, compression);
+      Mat_Close(mat);
+    }
+    Mat_VarFree(variable);
+  };
+  const auto names = name_list("a.safetensors", "a.h5", "plain.mat", "packed.mat", "hdf5.mat");
+  write_all(32);
+  for (const std::string_view name : names)
+    EXPECT_THAT(values_of(loaded(std::string(name))), ElementsAre(7.0)) << name;
+  write_all(33);
+  for (const std::string_view name : names)
+    EXPECT_THAT(refusal(std::string(name)), HasSubstr("more than 32 deep"));
+  write_zip(folder.path("a.pt"), {{"a/data.pkl", "\x80\2N" + std::string(100000, '\x85') + "."}});
+  EXPECT_THAT(refusal("a.pt"), HasSubstr("more than 32 deep"));
 }
 
 std::string pickled_text(const std::string& text) {

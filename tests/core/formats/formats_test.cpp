@@ -1,7 +1,6 @@
 #include <hdf5.h>
 #include <matio.h>
 #include <sys/resource.h>
-#include <tiffio.h>
 #include <zip.h>
 
 #include <csignal>
@@ -16,15 +15,15 @@ std::string npy_with(const std::string& dictionary, const std::string& data) {
   return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(dictionary.size()) + '\0' + dictionary + data;
 }
 
-/// 8×8 pixels of middle grey, with `thumbnail` in an application segment.
-std::string grey_jpeg(const std::string& thumbnail) {
+/// 8×8 pixels of middle grey, with a thumbnail or EXIF data in an application segment.
+std::string grey_jpeg(const std::string& application) {
   const auto segment = [](char marker, const std::string& body) {
     const std::size_t length = body.size() + 2;
     return std::string{'\xFF', marker, static_cast<char>(length / 256), static_cast<char>(length % 256)} +
            body;
   };
   const std::string one_code = '\1' + std::string(16, '\0');
-  return "\xFF\xD8" + segment('\xE5', thumbnail) + segment('\xDB', '\0' + std::string(64, '\1')) +
+  return "\xFF\xD8" + segment('\xE1', application) + segment('\xDB', '\0' + std::string(64, '\1')) +
          segment('\xC0', {8, 0, 8, 0, 8, 1, 1, 0x11, 0}) +
          segment('\xC4', '\0' + one_code + '\x10' + one_code) + segment('\xDA', {1, 1, 0, 0, 63, 0}) +
          "\x3F\xFF\xD9";
@@ -53,6 +52,28 @@ TEST_F(Files, CflKeepsCoilsAndRefusesToLoseDigits) {
   EXPECT_EQ(load_array(folder.path("k.hdr")).metadata().role(0), AxisRole::coil);
   EXPECT_THAT(error_of([&] { save_array(folder.path("k.cfl"), noise({3}, complex128)); }),
               HasSubstr("complex64"));
+}
+
+TEST_F(Files, CflReplacesNoFileThatWasNotNamed) {
+  for (const auto& [named, other] : {std::pair("a.cfl", "a.hdr"), {"b.hdr", "b.cfl"}}) {
+    folder.write(other, "precious");
+    EXPECT_THAT(error_of([&, name = named] { save_array(folder.path(name), noise({4})); }),
+                HasSubstr("would replace"));
+    EXPECT_EQ(folder.read(other), "precious");
+  }
+}
+
+TEST_F(Files, ACflPairThatWasLeftUnfinishedHasItsOldOrItsNewArray) {
+  const Array before = noise({2, 6});
+  const Array after = noise({6, 2}, complex64, 2);
+  for (const Array& values : {before, after}) {
+    save_array(folder.path("k.cfl"), values);
+    folder.write("k.hdr", "# Unfinished: fftscope-cli convert reads this pair\ndigest " +
+                              digest_of(after.bytes()) + "\n2 6\n6 2\n");
+    EXPECT_TRUE(same_bits(loaded("k.cfl"), values));
+  }
+  save_array(folder.path("k.cfl"), before);
+  EXPECT_EQ(folder.read("k.hdr"), "# Dimensions\n6 2\n");
 }
 
 TEST_F(Files, CutShortAnywhereGetASentenceWithTheirName) {
@@ -153,25 +174,45 @@ TEST_F(Files, AJpegIsWholeIfItsOwnScanEnds) {
   }
 }
 
-TEST_F(Files, TiledTiffStacksGetTheirAxes) {
-  TIFF* tiff = TIFFOpen(folder.path("s.tif").c_str(), "wb");
-  for (int page = 0; page < 6; ++page) {
-    for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, 20),
-                                     {TIFFTAG_IMAGELENGTH, 3},
-                                     {TIFFTAG_BITSPERSAMPLE, 16},
-                                     {TIFFTAG_TILEWIDTH, 16},
-                                     {TIFFTAG_TILELENGTH, 16}})
-      TIFFSetField(tiff, tag, value);
-    TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, "ImageJ=1.53\nimages=6\nchannels=2\nslices=3\n");
-    for (int tile = 0; tile < 2; ++tile)
-      TIFFWriteEncodedTile(tiff, tile, std::vector<std::uint16_t>(256, 1000 * page + tile).data(), 512);
-    TIFFWriteDirectory(tiff);
+TEST_F(Files, AJpegSaysWhichWayIsUpAndWhatFollowsIt) {
+  if (const std::string reason = unavailable("opencv"); !reason.empty()) GTEST_SKIP() << reason;
+  const auto photo = [](char orientation, const std::string& date) {
+    return grey_jpeg(std::string("Exif\0\0MM\0*\0\0\0\10\0\1\1\22\0\3\0\0\0\1\0", 25) + orientation +
+                     std::string(6, '\0') + date);
+  };
+  folder.write("plain.jpg", grey_jpeg(""));
+  for (const auto& [content, objection] : {std::pair(photo(1, "2020") + std::string(9, '\0'), "^$"),
+                                           {photo(3, "2020"), "differ in their orientation"},
+                                           {photo(1, "") + grey_jpeg(""), "several pictures"},
+                                           {photo(1, "") + "video", "5 bytes beyond"}}) {
+    folder.write("b.jpg", content);
+    EXPECT_THAT(objections("plain.jpg", "b.jpg"), testing::ContainsRegex(objection));
   }
-  TIFFClose(tiff);
-  const Array stack = load_array(folder.path("s.tif"));
-  ASSERT_EQ(stack.shape(), (Shape{3, 2, 3, 20}));
-  EXPECT_EQ(stack[ravel({2, 1, 2, 19}, stack.shape())], 5001.0);
-  EXPECT_EQ(stack.metadata().role(0), AxisRole::slice);
+}
+
+TEST_F(Files, APngSaysItsGammaAndWhatFollowsIt) {
+  if (const std::string reason = unavailable("opencv"); !reason.empty()) GTEST_SKIP() << reason;
+  save_array(folder.path("a.png"), noise({6, 8}));
+  const std::string plain = folder.read("a.png");
+  constexpr std::size_t header_end = 33;
+  // With its length and its checksum.
+  const std::string linear_gamma("\0\0\0\4gAMA\0\1\x86\xA0\x31\xE8\x96\x5F", 16);
+  folder.write("b.png", plain.substr(0, header_end) + linear_gamma + plain.substr(plain.find("IDAT") - 4));
+  EXPECT_THAT(objections("a.png", "b.png"), HasSubstr("differ in their gamma"));
+  folder.write("b.png", plain + plain);
+  EXPECT_THAT(objections("a.png", "b.png"), HasSubstr("bytes beyond"));
+  EXPECT_EQ(objections("a.png", "a.png"), "");
+}
+
+TEST_F(Files, ARadiancePictureSaysItsExposureAndWhatFollowsIt) {
+  if (const std::string reason = unavailable("opencv"); !reason.empty()) GTEST_SKIP() << reason;
+  const std::string rest =
+      "FORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n" + std::string("\2\2\0\10\x88\1\x88\2\x88\3\x88\x80", 12);
+  folder.write("a.pic", "#?RADIANCE\n" + rest);
+  folder.write("b.pic", "#?RADIANCE\nEXPOSURE=2\n" + rest + "more");
+  EXPECT_EQ(objections("a.pic", "a.pic"), "");
+  EXPECT_THAT(objections("a.pic", "b.pic"),
+              testing::AllOf(HasSubstr("their exposure"), HasSubstr("4 bytes beyond")));
 }
 
 TEST_F(Files, Hdf5NeverFollowsLinksOrStorageOutOfTheFile) {

@@ -21,6 +21,26 @@ TEST_F(Files, MrcFollowsItsByteOrderAndItsOrderOfAxes) {
   EXPECT_THAT(refusal("a.mrc"), HasSubstr("needs 24 bytes, and it has 2"));
 }
 
+TEST_F(Files, AnMrcMapKeepsItsPlaceInItsCell) {
+  save_array(folder.path("a.mrc"),
+             described(ramp({2, 3, 4}), {{2, "", {}, 1, "Å"}, {3, "", {}, 2, "Å"}, {4, "", {}, 3, "Å"}}));
+  const std::string plain = folder.read("a.mrc");
+  using Change = std::tuple<std::size_t, std::string, const char*>;
+  for (const auto& [word, bytes, name] : {Change{4, bytes_of<std::int32_t>({-5}), "first indices"},
+                                          {13, bytes_of<float>({60}), "cell angles"},
+                                          {16, bytes_of<std::int32_t>({3, 1, 2}), "order of axes"},
+                                          {22, bytes_of<std::int32_t>({4005}), "space group"},
+                                          {49, bytes_of<float>({12.5}), "origin"}}) {
+    folder.write("b.mrc", std::string(plain).replace(4 * word, bytes.size(), bytes));
+    EXPECT_TRUE(same_bits(loaded("b.mrc"), ramp({2, 3, 4}))) << name;
+    EXPECT_THAT(objections("a.mrc", "b.mrc"), HasSubstr(name));
+    save_array(folder.path("c.mrc"), loaded("b.mrc"));
+    EXPECT_EQ(objections("b.mrc", "c.mrc"), "") << name;
+  }
+  folder.write("b.mrc", plain + "more");
+  EXPECT_THAT(objections("a.mrc", "b.mrc"), HasSubstr("4 bytes beyond"));
+}
+
 TEST_F(Files, MrcAndMatComeBackBitForBit) {
   for (const char* name : {"a.mrc", "a.mat"}) {
     for (const Array& values : {noise({3, 5}), noise({2, 3, 4}, float32), noise({2, 3, 4, 5})}) {

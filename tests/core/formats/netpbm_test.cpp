@@ -21,10 +21,18 @@ TEST_F(Files, NetpbmValuesAreNeverRescaledOrReordered) {
 TEST_F(Files, NetpbmNeitherShiftsNorDropsValues) {
   folder.write("crlf.pfm", "Pf\r\n1 2\r\n-1\r\n" + bytes_of<float>({5, 7}));
   EXPECT_THAT(values_of(loaded("crlf.pfm")), ElementsAre(7.0, 5.0));
-  for (const std::string image : {"P5 2 1 255\nab", "P2 2 1 255\n1 2\n"}) {
+  for (const std::string image : {"P5 2 1 255\nab", "P2 2 1 255\n1 2\n# the end\n"}) {
     folder.write("two.pgm", image + image);
     EXPECT_THAT(refusal("two.pgm"), HasSubstr("one image in each file"));
   }
+}
+
+TEST_F(Files, NetpbmSaysWhichValueIsWhite) {
+  folder.write("a.pgm", "P2 2 1 1\n0 1\n");
+  folder.write("dim.pgm", "P2 2 1 255\n0 1\n");
+  folder.write("negative.pbm", "P1 2 1\n0 1\n");
+  EXPECT_THAT(objections("a.pgm", "dim.pgm"), HasSubstr("their full scale"));
+  EXPECT_THAT(objections("a.pgm", "negative.pbm"), HasSubstr("their photometric"));
 }
 
 }  // namespace

@@ -9,8 +9,8 @@ namespace fftscope::test {
 namespace {
 
 TEST_F(Files, ExrHasAnyChannelsWithRedFirst) {
-  const auto write = [&](const std::vector<std::string>& names, const Array& values) {
-    const Imath::Box2i window({-3, 5}, {26, 24});
+  const auto write = [&](const std::vector<std::string>& names, const Array& values, int left = -3) {
+    const Imath::Box2i window({left, 5}, {left + 29, 24});
     Imf::Header header(window, window);
     Imf::FrameBuffer buffer;
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -23,6 +23,11 @@ TEST_F(Files, ExrHasAnyChannelsWithRedFirst) {
   };
   write({"Z"}, noise({20, 30}, float32));
   EXPECT_TRUE(same_bits(loaded("a.exr"), noise({20, 30}, float32)));
+  folder.write("b.exr", folder.read("a.exr"));
+  write({"Z"}, noise({20, 30}, float32), 0);
+  EXPECT_THAT(objections("a.exr", "b.exr"), HasSubstr("their data window"));
+  write({"Y"}, noise({20, 30}, float32));
+  EXPECT_THAT(objections("a.exr", "b.exr"), HasSubstr("their channel names."));
   write({"R", "G", "B", "A", "depth"}, noise({5, 20, 30}, float32));
   EXPECT_TRUE(same_bits(loaded("a.exr"), noise({5, 20, 30}, float32)));
   expect_cuts_are_refused("a.exr");

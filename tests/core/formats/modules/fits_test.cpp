@@ -36,6 +36,48 @@ TEST_F(Files, FitsExtensionsAreChosenScaledAndUnpacked) {
   }
 }
 
+/// A file of images with two bytes, each with these further cards.
+std::string fits_with(const std::vector<std::vector<std::string>>& units) {
+  std::string file;
+  for (const std::vector<std::string>& more : units) {
+    std::vector<std::string> cards{"SIMPLE  =                    T", "BITPIX  = 8", "NAXIS   = 1",
+                                   "NAXIS1  = 2"};
+    if (!file.empty()) cards.front() = "XTENSION= 'IMAGE   '";
+    if (!file.empty()) cards.insert(cards.end(), {"PCOUNT  = 0", "GCOUNT  = 1"});
+    cards.insert(cards.end(), more.begin(), more.end());
+    cards.emplace_back("END");
+    cards.resize(36);
+    for (const std::string& card : cards) file += card + std::string(80 - card.size(), ' ');
+    file += static_cast<char>(file.size() / 5760) + std::string(2879, '\0');
+  }
+  return file;
+}
+
+TEST_F(Files, FitsExtensionsOfOneNameAreToldApartByTheirVersion) {
+  folder.write("a.fits", fits_with({{}, {"EXTNAME = 'SCI'"}, {"EXTNAME = 'SCI'", "EXTVER  = 2"}}));
+  EXPECT_THAT(refusal("a.fits::SCI"), HasSubstr("2 extensions named SCI: choose 1 or 2"));
+  EXPECT_EQ(loaded("a.fits::SCI,1")[0], 1.0);
+  EXPECT_EQ(loaded("a.fits::sci,2")[0], 2.0);
+}
+
+TEST_F(Files, FitsUnitsAndCoordinatesMustAgreeAndAreWrittenBack) {
+  const std::string plain = fits_with({{"BUNIT   = 'Jy'", "CRVAL1  = 200.5", "CDELT1  = -0.25"}});
+  folder.write("a.fits", plain);
+  for (const auto& [content, objection] :
+       {std::pair(
+            fits_with({{"CDELT1  = -2.5D-1", "CRVAL1  = 200.50", "PC1_1   = 1.0", "DATE    = '2020-01-01'"}}),
+            "^$"),
+        {fits_with({{"BUNIT   = 'mJy'"}}), "their unit"},
+        {fits_with({{"CRVAL1  = 200.5001", "CDELT1  = -0.25"}}), "their world coordinates"},
+        {fits_with({{"CRVAL1  = 200.5", "CDELT1  = 0.25"}}), "their world coordinates"},
+        {plain + "more", "4 bytes beyond"}}) {
+    folder.write("b.fits", content);
+    EXPECT_THAT(objections("a.fits", "b.fits"), testing::ContainsRegex(objection));
+  }
+  save_array(folder.path("b.fits"), loaded("a.fits"));
+  EXPECT_EQ(loaded("b.fits").metadata().attributes, loaded("a.fits").metadata().attributes);
+}
+
 TEST_F(Files, FitsThatWeWriteComesBackBitForBit) {
   for (const ElementType type : {float32, float64}) {
     const Array values = described(with_element(noise({70, 80}, type), 3, INFINITY),

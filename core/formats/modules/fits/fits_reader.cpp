@@ -1,18 +1,15 @@
-#include <fitsio.h>
 #include <fmt/format.h>
 
 #include <bit>
-#include <mutex>
 
-#include "core/formats/file_axes.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/format_module.hpp"
+#include "core/formats/modules/fits/fits_file.hpp"
+#include "core/formats/modules/fits/world_coordinates.hpp"
 #include "core/formats/sample_decoder.hpp"
 
 namespace fftscope {
 namespace {
-
-/// CFITSIO is thread-safe only in some builds.
-std::mutex cfitsio_mutex;
 
 struct CloseFits {
   void operator()(fitsfile* file) const {
@@ -21,12 +18,6 @@ struct CloseFits {
   }
 };
 using FitsHandle = std::unique_ptr<fitsfile, CloseFits>;
-
-std::string fits_complaint(int status) {
-  std::array<char, FLEN_STATUS> text{};
-  fits_get_errstatus(status, text.data());
-  return text.data();
-}
 
 /// A FITS file is a row of units, each with a header and an image or a table. They are counted from 0 here.
 class FitsReader {
@@ -37,28 +28,67 @@ class FitsReader {
     fits_.reset(opened);
   }
 
-  Array read(Source source) {
+  Array read(const Source& source) {
     std::vector<Variable> variables;
-    std::vector<int> named;
-    for (int unit = 0; move_to(unit); ++unit) {
-      const std::string name = text("EXTNAME");
-      if (!name.empty() && lower_case(name) == lower_case(source.variable)) named.push_back(unit);
-      Variable variable{std::to_string(unit), {}, name};
-      if (is_image()) {
-        variable.shape = shape_of(axes());
-        variable.type = trimmed(stored_type().name() + " " + name);
-      } else {
-        variable.obstacle = "it is a table, so save the column as an image";
-      }
-      if (!is_image() || (!variable.shape.empty() && std::ranges::min(variable.shape) > 0))
-        variables.push_back(variable);
+    std::vector<std::string> named;
+    int unit = 0;
+    for (; move_to(unit); ++unit) {
+      if (is_named(source.variable)) named.push_back(std::to_string(unit));
+      if (auto variable = current_variable(unit)) variables.push_back(std::move(*variable));
     }
-    if (named.size() == 1) source.variable = std::to_string(named.front());
-    move_to(std::stoi(chosen_variable(source, variables).name));
-    return described(values(source.keeps_stored_values), axes(), entries());
+    const Index unread_bytes = bytes_after(unit - 1);
+    if (named.size() > 1) {
+      throw WhichVariable(
+          fmt::format("{} has {} extensions named {}: choose {}, as in {}::{}.", source.path, named.size(),
+                      source.variable, listed(named, "or"), source.path, named.front()),
+          source.path, variables);
+    }
+    Source numbered = source;
+    if (!named.empty()) numbered.variable = named.front();
+    move_to(std::stoi(chosen_variable(numbered, variables).name));
+    const FileHeader header = entries();
+    Array image = described(values(source.keeps_stored_values), axes(), header);
+    if (const auto place = world_coordinates_in(header)) image = with_attribute(image, *place);
+    if (const std::string name = text("BUNIT"); !name.empty() && !source.keeps_stored_values)
+      image = with_attribute(image, {"unit", name});
+    return with_unread_bytes(image, file_, unread_bytes);
   }
 
  private:
+  /// An extension is known by its name, or by its name and version, as in "SCI,2".
+  [[nodiscard]] bool is_named(const std::string& wanted) const {
+    const std::string name = lower_case(text("EXTNAME"));
+    const std::vector<std::string> parts = split(lower_case(wanted), ',');
+    return !name.empty() &&
+           (lower_case(wanted) == name ||
+            (parts.size() == 2 && parts[0] == name && to_number(parts[1]) == number("EXTVER").value_or(1)));
+  }
+
+  /// Nothing for a unit that holds no values.
+  std::optional<Variable> current_variable(int unit) {
+    Variable variable{
+        std::to_string(unit), {}, text("EXTNAME"), "it is a table, so save the column as an image"};
+    if (!is_image() || text("GROUPS") == "T") return variable;
+    const SampleType type = stored_type();
+    variable = {variable.name, shape_of(axes()), std::string(trimmed(type.name() + " " + variable.type))};
+    if (type.name() == "int64" && fits_is_compressed_image(fits_.get(), &status_) != 0)
+      variable.obstacle = "CFITSIO does not unpack 64-bit integers, so save it uncompressed";
+    if (variable.shape.empty() || std::ranges::min(variable.shape) == 0) return std::nullopt;
+    return variable;
+  }
+
+  /// Some programs pad a file with a blank block, which does not count.
+  Index bytes_after(int unit) {
+    LONGLONG end = 0;
+    check(fits_movabs_hdu(fits_.get(), unit + 1, nullptr, &status_));
+    check(fits_get_hduaddrll(fits_.get(), nullptr, nullptr, &end, &status_));
+    const Index count = file_.size() - end;
+    const bool is_padding =
+        count > 0 && count <= 2880 &&
+        file_.text_at(end, count).find_first_not_of(std::string{'\0', ' ', '\n'}) == std::string::npos;
+    return is_padding ? 0 : count;
+  }
+
   void check(int status) const {
     if (status != 0) file_.refuse_damaged(fits_complaint(status));
   }
@@ -202,57 +232,6 @@ class FitsReader {
 };
 
 Array read_fits(const InputFile& file, const Source& source) { return FitsReader(file).read(source); }
-
-/// Headers are ASCII, and FITS has its own names for these units.
-std::string fits_unit(std::string unit) {
-  for (const auto& [sign, letters] :
-       {std::pair<std::string_view, std::string_view>("µ", "u"), {"Å", "Angstrom"}}) {
-    if (const auto at = unit.find(sign); at != std::string::npos) unit.replace(at, sign.size(), letters);
-  }
-  return unit;
-}
-
-void write_fits(const std::string& path, const Array& array) {
-  if (array.empty() || array.is_complex())
-    throw InputError(
-        path + " could not hold these values, as a FITS image is real and never empty: write .npy or .h5.");
-  const std::scoped_lock lock(cfitsio_mutex);
-  require_memory(static_cast<double>(array.bytes().size()), "Writing " + path);
-  // In memory, since CFITSIO creates no file under a name that exists.
-  void* memory = nullptr;
-  std::size_t size = 0;
-  fitsfile* fits = nullptr;
-  int status = 0;
-  fits_create_memfile(&fits, &memory, &size, array.bytes().size() + 2880, std::realloc, &status);
-  std::vector<LONGLONG> lengths(array.shape().rbegin(), array.shape().rend());
-  const bool is_single = array.type().precision == Precision::f32;
-  fits_create_imgll(fits, is_single ? FLOAT_IMG : DOUBLE_IMG, array.rank(), lengths.data(), &status);
-  for (int n = 1; n <= array.rank(); ++n) {
-    const AxisLabel label = array.metadata().label(array.rank() - n);
-    if (!label.name.empty())
-      fits_write_key_str(fits, fmt::format("CTYPE{}", n).c_str(), label.name.c_str(), nullptr, &status);
-    if (label.spacing)
-      fits_write_key_dbl(fits, fmt::format("CDELT{}", n).c_str(), *label.spacing, -17, nullptr, &status);
-    if (!label.unit.empty())
-      fits_write_key_str(fits, fmt::format("CUNIT{}", n).c_str(), fits_unit(label.unit).c_str(), nullptr,
-                         &status);
-  }
-  // CFITSIO swaps the bytes where they lie, so it gets copies.
-  for (Index first = 0; first < array.size(); first += default_grain) {
-    const Index count = std::min(default_grain, array.size() - first);
-    const auto bytes = array.bytes().subspan(first * array.type().bytes(), count * array.type().bytes());
-    std::vector<std::byte> piece(bytes.begin(), bytes.end());
-    fits_write_img(fits, is_single ? TFLOAT : TDOUBLE, first + 1, count, piece.data(), &status);
-  }
-  LONGLONG end = 0;
-  fits_get_hduaddrll(fits, nullptr, nullptr, &end, &status);
-  fits_close_file(fits, &status);
-  const std::unique_ptr<void, void (*)(void*)> owner(memory, std::free);
-  if (status != 0)
-    throw InputError(
-        fmt::format("{} cannot be written ({}): write .npy or .h5.", path, fits_complaint(status)));
-  write_file(path, {static_cast<const char*>(memory), static_cast<std::size_t>(end)});
-}
 
 }  // namespace
 }  // namespace fftscope

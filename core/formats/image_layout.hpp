@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/formats/file_remarks.hpp"
+
+namespace fftscope {
+
+/// What a PNG, JPEG, WebP, BMP or Radiance file holds beside the pixels that OpenCV decodes.
+struct ImageLayout {
+  /// Where the first picture ends. It lies beyond the end of a JPEG that is cut short.
+  Index end = 0;
+  std::vector<Attribute> attributes;
+  bool is_animated = false;
+  /// Of a PNG.
+  Index longest_side = 0;
+  /// Of a grey PNG with fewer than eight bits. Otherwise zero.
+  int grey_levels = 0;
+};
+
+/// `content` is a whole file. Whatever makes no sense in it is left for OpenCV to refuse.
+ImageLayout image_layout_of(std::string_view content);
+
+}  // namespace fftscope
