@@ -188,21 +188,7 @@ void Opener::amendWithFile(const QString& title,
   });
 }
 
-void Opener::chooseInput() {
-  amendWithFile(tr("Choose the input"), [](DocumentState& state, const std::string& source) {
-    const ArrayRequest before = state.request;
-    state.request.experiment.input = source;
-    state.request.operands.input = load_array(source);
-    state.request.reference = {};
-    std::erase_if(state.request.experiment.edits, [](const Edit& edit) { return !edit.within.empty(); });
-    state.operandsAreStored = false;
-    state.example.clear();
-    if (!state.compares) state.title = short_name(source);
-    state.caption.clear();
-    state.offer.reset();
-    dropOutdatedRuns(state, before);
-  });
-}
+void Opener::chooseInput() { amendWithFile(tr("Choose the input"), setInput); }
 
 void Opener::chooseKernel(Domain domain) {
   amendWithFile(tr("Choose the kernel"), [domain](DocumentState& state, const std::string& source) {

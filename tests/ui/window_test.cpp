@@ -30,6 +30,21 @@ class Window : public Driver {
   }
 };
 
+TEST_F(Window, AColourPhotographAsAnExamplesInputIsTransformedAlongItsRowsAndColumns) {
+  const Array planes =
+      photograph({3, 40, 60}).with_metadata({.roles = {AxisRole::colour, AxisRole::none, AxisRole::none}});
+  for (const auto& [path, axes] : {std::pair(saved("planes.h5", planes), Axes{1, 2}),
+                                   {saved("pixels.npy", transposed(planes, {1, 2, 0})), Axes{0, 1}}}) {
+    for (const char* example : {"gpu", "blur"}) {
+      openExample(example);
+      window.opener().chooseInput();
+      answerFileDialog(path);
+      const ArrayRequest& request = window.workspace().document().request();
+      EXPECT_EQ(Problem(request.experiment, request.operands).experiment.axes, axes) << example << path;
+    }
+  }
+}
+
 TEST_F(Window, ZoomPanAndContrastAreShared) {
   dropPair();
   const QImage before = picture(1);

@@ -31,6 +31,17 @@ bool isRecorded(const Side& side) {
   return run != nullptr && run->origin != Run::Origin::file;
 }
 
+/// Whether the experiment would transform across colours, channels or coils.
+bool transformsChannels(const Experiment& experiment, const ViewSpec& spec) {
+  const int rank = static_cast<int>(spec.axes.size());
+  const Axes axes =
+      experiment.axes.empty() ? last_axes(rank, std::min(2, rank)) : checked_axes(experiment.axes, rank);
+  return std::ranges::any_of(axes, [&](int axis) {
+    const AxisRole role = spec.axes[axis].role;
+    return role == AxisRole::colour || role == AxisRole::channel || role == AxisRole::coil;
+  });
+}
+
 DocumentState loadInput(const OpenRequest& toOpen, const std::string& source, const ShowEarly& showEarly) {
   const bool isExperiment = lower_case(source).ends_with(".json");
   Experiment experiment = isExperiment ? experiment_from_json(InputFile(source).text()) : toOpen.experiment;
@@ -141,6 +152,31 @@ DocumentState load(const OpenRequest& toOpen, const ShowEarly& showEarly) {
   if (!toOpen.accepted.empty()) state.request.accepted = toOpen.accepted;
   state.engines = toOpen.engines;
   return state;
+}
+
+void setInput(DocumentState& state, const std::string& source) {
+  const ArrayRequest before = state.request;
+  Experiment& experiment = state.request.experiment;
+  const Array input = load_array(source);
+  if (!input.empty() && !before.operands.input.empty() && !judgesFiles(before)) {
+    Viewing fresh;
+    view(fresh, source, input);
+    if (input.rank() != before.operands.input.rank() || transformsChannels(experiment, fresh.spec)) {
+      experiment.axes = experimentFor(fresh).axes;
+      experiment.padded.clear();
+      experiment.lengths.clear();
+    }
+  }
+  experiment.input = source;
+  state.request.operands.input = input;
+  state.request.reference = {};
+  std::erase_if(experiment.edits, [](const Edit& edit) { return !edit.within.empty(); });
+  state.operandsAreStored = false;
+  state.example.clear();
+  if (!state.compares) state.title = short_name(source);
+  state.caption.clear();
+  state.offer.reset();
+  dropOutdatedRuns(state, before);
 }
 
 void setReference(DocumentState& state, const std::string& source) {

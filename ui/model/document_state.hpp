@@ -92,6 +92,9 @@ DocumentState load(const OpenRequest& toOpen, const ShowEarly& showEarly = {});
 DocumentState loadSides(const std::vector<std::string>& sources, const Experiment& experiment,
                         const std::string& reference = {});
 
+/// Makes this file the input. The transformed axes stay only if they mean in it what they did before.
+void setInput(DocumentState& state, const std::string& source);
+
 /// Judges the results by this file, or the series by this folder, in place of any input. Empty takes it away.
 void setReference(DocumentState& state, const std::string& source);
 
