@@ -99,6 +99,23 @@ TEST_F(OtherMachines, ABannerThatSpeaksOfAQueueDoesNotLiftTheTimeout) {
   EXPECT_THAT(result.out + result.err, HasSubstr("did not answer"));
 }
 
+TEST_F(OtherMachines, OnlyAJobThatIsStillQueuedOutlastsTheTimeout) {
+  for (const char* command :
+       {"echo Waiting for lock >&2; sleep 60", "while sleep 0.02; do echo Waiting for lock; done",
+        "echo srun: job 7 queued and waiting for resources >&2; sleep 0.3; "
+        "echo srun: job 7 has been allocated resources >&2; sleep 60"})
+    EXPECT_THAT(complaint(command, "--timeout 1"), HasSubstr("did not answer for 1 s")) << command;
+}
+
+TEST_F(OtherMachines, MistakesWithSrunAndKeysHaveTheirOwnAdvice) {
+  EXPECT_THAT(complaint("fftscope-cli serve </dev/null; fftscope-cli serve"),
+              HasSubstr("as srun does for each task"));
+  EXPECT_THAT(complaint("fftscope-cli serve | sed -u 's/^/0: /'"), HasSubstr("Leave out srun's --label"));
+  EXPECT_THAT(complaint("echo 'Permission denied (publickey).' >&2; exit 255"), HasSubstr("accepted no key"));
+  EXPECT_THAT(complaint("echo 'Permission denied (password).' >&2; exit 255"),
+              HasSubstr("asks for a password"));
+}
+
 TEST_F(OtherMachines, AQueuedJobIsWaitedFor) {
   const Result result = run_on(
       "echo 'srun: job 7 queued and waiting for resources' >&2; sleep 4; fftscope-cli serve", "--timeout 3");

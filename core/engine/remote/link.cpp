@@ -12,10 +12,10 @@ std::shared_ptr<Link> Link::open(const Machine& machine, std::chrono::duration<d
     try {
       link->listen(machine, timeout);
     } catch (const ProtocolError& error) {
-      link->close(
-          fmt::format("The stream from {} is garbled: {}. Nothing but fftscope-cli serve may write to it, "
-                      "and no terminal may lie on its way (ssh -t, srun --pty).",
-                      machine.name, error.what()));
+      link->close(fmt::format(
+          "The stream from {} is garbled: {}. Nothing but fftscope-cli serve may write to it, "
+          "only one may be started (srun -n 1), and no terminal may lie on its way (ssh -t, srun --pty).",
+          machine.name, error.what()));
     } catch (...) {
       link->close(message_of(std::current_exception()));
     }
@@ -25,9 +25,9 @@ std::shared_ptr<Link> Link::open(const Machine& machine, std::chrono::duration<d
 
 void Link::listen(const Machine& machine, std::chrono::duration<double> timeout) {
   Transport transport(machine, timeout, stop_.get_token());
-  Descriptor input = transport.await_greeting([&](const std::string& words) {
+  Descriptor input = transport.await_greeting([&](const LinkStatus& status) {
     const std::scoped_lock lock(mutex_);
-    if (status_.state != LinkState::lost) status_ = {LinkState::queued, words};
+    if (status_.state != LinkState::lost) status_ = status;
   });
   {
     const std::scoped_lock lock(mutex_);

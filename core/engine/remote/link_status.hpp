@@ -12,6 +12,9 @@ struct Names<LinkState> {
   static constexpr auto values = name_list("connecting", "queued", "ready", "lost");
 };
 
+/// In the error of a link, what the command printed follows this.
+inline constexpr std::string_view quotation_lead = " It printed: ";
+
 struct LinkStatus {
   LinkState state = LinkState::connecting;
   /// What the scheduler said, or why the link was lost.

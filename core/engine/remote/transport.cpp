@@ -25,14 +25,24 @@ bool mentions(const std::string& printed, std::initializer_list<std::string_view
                              [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; });
 }
 
-/// The last few lines as one, with nothing in them that a terminal would obey.
 std::string last_lines(const std::string& printed, std::size_t most) {
   std::vector<std::string> lines = split(printed, '\n');
   std::erase(lines, "");
-  std::string text = fmt::format("{}", fmt::join(std::span(lines).last(std::min(most, lines.size())), " | "));
-  std::ranges::replace_if(
-      text, [](char c) { return c < ' ' || c > '~'; }, '?');
+  const std::string text =
+      fmt::format("{}", fmt::join(std::span(lines).last(std::min(most, lines.size())), " | "));
   return text.substr(text.size() - std::min<std::size_t>(text.size(), 300));
+}
+
+/// Whether a job waits in a queue once this line has been printed. Only a scheduler's own words put it there:
+/// those of Slurm, PBS, LSF, Grid Engine and HTCondor.
+bool is_queued_after(const std::string& line, bool was_queued) {
+  if (mentions(line, {"queued and waiting for resources", "pending job allocation", "disabled, retrying",
+                      "qsub: waiting for job", "<<waiting for dispatch", "job to be scheduled",
+                      "waiting for job to start"}))
+    return true;
+  if (mentions(line, {"has been allocated", "granted job allocation", "step created"})) return false;
+  // Slurm may have more to say about a job that still waits.
+  return was_queued && (line.starts_with("srun:") || line.starts_with("salloc:"));
 }
 
 std::string key_advice(const Machine& machine) {
@@ -53,8 +63,18 @@ std::string failure_to_start(const Machine& machine, const std::string& printed,
         "The host key of {} is not known yet. Run ssh to it once in a terminal, and check and accept "
         "the key.",
         machine.name);
-  if (mentions(printed, {"permission denied (", "too many authentication failures"}))
-    return key_advice(machine);
+  if (mentions(printed, {"too many authentication failures"}))
+    return fmt::format(
+        "{} gave up before ssh had offered the right key. Name that key in ~/.ssh/config, with IdentityFile "
+        "and IdentitiesOnly yes.",
+        machine.name);
+  if (mentions(printed, {"permission denied ("}) && mentions(printed, {"publickey"}))
+    return fmt::format(
+        "{} accepted no key of yours. Check the user name, load the key with ssh-add, or install it there "
+        "with "
+        "ssh-copy-id.",
+        machine.name);
+  if (mentions(printed, {"permission denied ("})) return key_advice(machine);
   if (mentions(printed, {"see fftscope-cli --help"}))
     return fmt::format(
         "The fftscope-cli on {} is too old to have the serve command, or was called wrongly. Install "
@@ -104,11 +124,11 @@ Transport::~Transport() {
   if (process_ != 0) std::thread([process = process_] { waitpid(process, nullptr, 0); }).detach();
 }
 
-Descriptor Transport::await_greeting(const std::function<void(const std::string&)>& queued) {
+Descriptor Transport::await_greeting(const std::function<void(const LinkStatus&)>& waiting) {
   // Byte by byte, since the messages follow at once.
   std::string line;
   std::size_t skipped = 0;
-  while (!line.ends_with('\n') || !line.starts_with(greeting)) {
+  while (!line.ends_with('\n') || line.find(greeting) == std::string::npos) {
     if (line.ends_with('\n')) note(std::exchange(line, {}));
     if (char next = 0; read_some(std::as_writable_bytes(std::span(&next, 1))) > 0) {
       line += next;
@@ -120,10 +140,14 @@ Descriptor Transport::await_greeting(const std::function<void(const std::string&
     const std::string latest = last_lines(printed_ + line, 1);
     if (latest.ends_with(':') && mentions(latest, {"password", "passphrase", "passcode"}))
       fail(key_advice(machine_));
-    if (is_queued_) {
-      silence_ = {};
-      queued(latest);
-    }
+    waiting(queue_words_.empty() ? LinkStatus() : LinkStatus{LinkState::queued, queue_words_});
+  }
+  if (!line.starts_with(greeting)) {
+    throw EngineError(
+        fmt::format("The command for {} puts a label before each line, which garbles the stream. Leave out "
+                    "srun's --label "
+                    "or -l, and unset SLURM_LABELIO.",
+                    machine_.name));
   }
   const std::vector<std::string> versions = split(line.substr(greeting.size()), ',');
   if (to_integer(versions.front()) != protocol_version) {
@@ -132,17 +156,26 @@ Descriptor Transport::await_greeting(const std::function<void(const std::string&
         machine_.name, last_lines(versions.back(), 1), "release " FFTSCOPE_VERSION));
   }
   greeted_ = true;
+  queue_words_.clear();
+  silence_ = {};
   printed_.clear();
   return std::move(input_);
 }
 
 void Transport::read(std::span<std::byte> target, const std::function<void()>& ping) {
-  while (!target.empty()) {
+  for (std::span<std::byte> rest = target; !rest.empty(); rest = rest.subspan(read_some(rest))) {
     if (const auto now = std::chrono::steady_clock::now(); now - last_ping_ > timeout_ / 8) {
       last_ping_ = now;
       ping();
     }
-    target = target.subspan(read_some(target));
+  }
+  const std::string_view start(reinterpret_cast<const char*>(target.data()),
+                               std::min(target.size(), 2 * greeting.size()));
+  if (start.find(greeting) != std::string_view::npos) {
+    throw EngineError(fmt::format(
+        "The command for {} started more than one fftscope-cli serve, as srun does for each task. Give srun "
+        "-n 1.",
+        machine_.name));
   }
 }
 
@@ -152,14 +185,12 @@ std::size_t Transport::read_some(std::span<std::byte> target) {
   const auto start = std::chrono::steady_clock::now();
   poll(streams.data(), streams.size(), tick.count());
   if (streams[1].revents != 0) read_errors();
-  if (streams[0].revents != 0) {
-    const ssize_t count = ::read(output_.number(), target.data(), target.size());
-    if (count <= 0) explain_end();
-    if (greeted_) silence_ = {};
-    return count;
-  }
+  const ssize_t count = streams[0].revents != 0 ? ::read(output_.number(), target.data(), target.size()) : 0;
+  if (streams[0].revents != 0 && count <= 0) explain_end();
   silence_ += std::min<std::chrono::duration<double>>(tick, std::chrono::steady_clock::now() - start);
-  if (silence_ < timeout_) return 0;
+  // Whatever is printed before the greeting is no answer.
+  if (!queue_words_.empty() || (greeted_ && count > 0)) silence_ = {};
+  if (silence_ < timeout_) return count;
   fail(fmt::format("{} {} for {} s. {}, or allow more with --timeout.", machine_.name,
                    greeted_ ? "has been silent" : "did not answer", format_number(timeout_.count()),
                    greeted_ ? "The link has stalled: connect again" : "Check that it can be reached"));
@@ -170,16 +201,21 @@ void Transport::note(std::string_view printed) {
   printed_.erase(0, printed_.size() - std::min(printed_.size(), most_printed));
 }
 
+void Transport::follow_queue(std::string_view printed) {
+  // A line may come in pieces, so the last one is looked at again.
+  error_line_ += printed;
+  for (const std::string& line : split(error_line_, '\n')) {
+    if (!line.empty()) queue_words_ = is_queued_after(line, !queue_words_.empty()) ? line : "";
+  }
+  error_line_ = error_line_.substr(error_line_.rfind('\n') + 1, most_printed);
+}
+
 bool Transport::read_errors() {
   std::array<char, most_printed> text{};
   const ssize_t count = ::read(errors_.number(), text.data(), text.size());
-  if (count > 0) {
-    note({text.data(), static_cast<std::size_t>(count)});
-    // Only the latest line counts, since a login banner may speak of queued jobs too.
-    const std::string latest = last_lines(printed_, 1);
-    is_queued_ = mentions(latest, {"queued", "waiting for", "temporarily disabled"}) ||
-                 (is_queued_ && mentions(latest, {"srun:", "salloc:"}));
-  }
+  const std::string_view printed(text.data(), std::max<ssize_t>(count, 0));
+  note(printed);
+  if (!greeted_) follow_queue(printed);
   if (count <= 0) errors_ = Descriptor();
   return count > 0;
 }
@@ -200,7 +236,7 @@ void Transport::explain_end() {
 
 void Transport::fail(const std::string& complaint) const {
   const std::string said = last_lines(printed_, 2);
-  throw EngineError(said.empty() ? complaint : fmt::format("{} It printed: \"{}\"", complaint, said));
+  throw EngineError(said.empty() ? complaint : fmt::format("{}{}\"{}\"", complaint, quotation_lead, said));
 }
 
 }  // namespace fftscope::remote

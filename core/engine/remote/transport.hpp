@@ -3,6 +3,7 @@
 #include <chrono>
 #include <stop_token>
 
+#include "core/engine/remote/link_status.hpp"
 #include "core/engine/remote/machine.hpp"
 #include "core/engine/remote/message.hpp"
 #include "core/system/process.hpp"
@@ -19,9 +20,9 @@ class Transport {
   Transport& operator=(const Transport&) = delete;
   ~Transport();
 
-  /// Skips what a shell prints first, and calls `queued` with a scheduler's words if the job has to wait.
+  /// Skips what a shell prints first, and keeps telling `waiting` whether the job is in a queue.
   /// Returns the server's standard input. This and `read` throw an EngineError that says what went wrong.
-  Descriptor await_greeting(const std::function<void(const std::string&)>& queued);
+  Descriptor await_greeting(const std::function<void(const LinkStatus&)>& waiting);
   /// Calls `ping` now and then while it waits.
   void read(std::span<std::byte> target, const std::function<void()>& ping);
 
@@ -29,6 +30,7 @@ class Transport {
   /// Waits for one tick at most. Returns how many bytes came.
   std::size_t read_some(std::span<std::byte> target);
   void note(std::string_view printed);
+  void follow_queue(std::string_view printed);
   bool read_errors();
   [[noreturn]] void explain_end();
   [[noreturn]] void fail(const std::string& complaint) const;
@@ -44,8 +46,10 @@ class Transport {
   /// The end of what came on standard error, or before the greeting.
   std::string printed_;
   bool greeted_ = false;
-  /// The scheduler has said that the job waits, which may take any time.
-  bool is_queued_ = false;
+  /// The line of standard error that has not ended yet. Only that stream speaks for a scheduler.
+  std::string error_line_;
+  /// Its last words while the job waits, which may take any time. Otherwise empty.
+  std::string queue_words_;
   /// Counted in ticks, so that the time for which this process was suspended is left out.
   std::chrono::duration<double> silence_{};
   std::chrono::steady_clock::time_point last_ping_;
