@@ -343,7 +343,28 @@ TEST_F(Window, ABookmarkKeepsTheOrderOfSidesAndSaysWhichLibraryItDropped) {
   const Bookmark read =
       bookmarksFromJson(bookmarksToJson({bookmark}, QDir::root()), QDir::root(), "talk").front();
   EXPECT_THAT(read.engines, ElementsAre("me@far/cuda:0", "cuda:0"));
-  EXPECT_THAT(read.caption, HasSubstr("/opt/libcufft.so"));
+  EXPECT_THAT(read.caption, HasSubstr("cuda:0@libcufft.so"));
+}
+
+TEST_F(Window, ATalkNamesNoFolderAndStillFindsItsData) {
+  for (const char* name : {"old/talks", "old/Jane Doe", "old/John Smith"})
+    std::filesystem::create_directories(folder.path(name));
+  const auto real = [&](const std::string& top) { return folder.path(top + "/Jane Doe/scan.npy"); };
+  const auto imaginary = [&](const std::string& top) { return folder.path(top + "/John Smith/scan.npy"); };
+  const Bookmark bookmark{.sources = {real("old") + "::imag=" + imaginary("old"), imaginary("old")},
+                          .experiment = {.input = "/home/Jane/input.npy"},
+                          .operandsAreStored = true,
+                          .engines = {"cuda:0@/home/Jane/libcufft.so"},
+                          .titles = {"FFTW in /home/Jane/run.h5"}};
+  const QDir before(qs(folder.path("old/talks")));
+  const std::string talk = bookmarksToJson({bookmark}, before);
+  EXPECT_THAT(talk, Not(testing::ContainsRegex("Jane|John|Smith|home")));
+  const std::string plain = bookmarksToJson({bookmark}, before, FolderNames::kept);
+  std::filesystem::rename(folder.path("old"), folder.path("new"));
+  for (const std::string& text : {talk, plain}) {
+    EXPECT_THAT(bookmarksFromJson(text, QDir(qs(folder.path("new/talks"))), "talk").front().sources,
+                ElementsAre(real("new") + "::imag=" + imaginary("new"), imaginary("new")));
+  }
 }
 
 }  // namespace

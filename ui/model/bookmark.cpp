@@ -2,7 +2,9 @@
 
 #include "core/formats/load.hpp"
 #include "ui/model/examples.hpp"
+#include "ui/model/hidden_folders.hpp"
 #include "ui/model/modes.hpp"
+#include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -15,7 +17,10 @@ std::vector<Side> sidesOf(const Bookmark& bookmark, std::vector<Side> loaded) {
     if (!engine.empty()) sides.emplace_back(engine);
     if (!engine.empty() || loaded.empty()) continue;
     const std::string title = sides.size() < bookmark.titles.size() ? bookmark.titles[sides.size()] : "";
-    auto run = std::ranges::find(loaded, title, [](const Side& side) { return std::get<Run>(side).title(); });
+    auto run = std::ranges::find_if(loaded, [&](const Side& side) {
+      const std::string own = std::get<Run>(side).title();
+      return title == own || qs(title) == digestOf(qs(own));
+    });
     if (run == loaded.end()) run = loaded.begin();
     sides.push_back(*run);
     loaded.erase(run);
@@ -88,6 +93,11 @@ DocumentState Bookmark::restore() const {
     request.executions = executions;
     request.accepted = accepted;
     request.experiment = experiment;
+    // A talk has only the base names of a capture's operands.
+    for (const auto label : {&Experiment::input, &Experiment::kernel}) {
+      if (operandsAreStored && experiment.*label == short_name(before.experiment.*label))
+        request.experiment.*label = before.experiment.*label;
+    }
     if (!state.operandsAreStored && experiment.kernel != before.experiment.kernel)
       request.operands.kernel = load_kernel(experiment);
     dropOutdatedRuns(state, before);

@@ -38,8 +38,11 @@ struct Bookmark {
   Display display;
 };
 
+enum class FolderNames { hidden, kept };
+
 /// Paths in the text are relative to `folder`, so that a talk and its data can move together.
-std::string bookmarksToJson(const std::vector<Bookmark>& bookmarks, const QDir& folder);
+std::string bookmarksToJson(const std::vector<Bookmark>& bookmarks, const QDir& folder,
+                            FolderNames names = FolderNames::hidden);
 /// Throws InputError, which calls the text `name`.
 std::vector<Bookmark> bookmarksFromJson(std::string_view text, const QDir& folder, const std::string& name);
 

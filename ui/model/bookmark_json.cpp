@@ -5,6 +5,7 @@
 #include "core/formats/source.hpp"
 #include "core/run/kernels.hpp"
 #include "ui/model/bookmark.hpp"
+#include "ui/model/hidden_folders.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -12,7 +13,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr int talkVersion = 1;
+constexpr int talkVersion = 2;
 
 template <class T>
 concept IsOptional = requires(T value) {
@@ -148,22 +149,61 @@ struct JsonReader {
   const Json& json;
 };
 
-void movePaths(Bookmark& bookmark, const std::function<QString(const QString&)>& moved) {
-  const auto move = [&](std::string& source) {
-    if (!source.empty() && !source.starts_with(Source::pattern_prefix))
-      source = moved(qs(source)).toStdString();
-  };
+std::size_t libraryMarkIn(const std::string& engine) {
+  return engine.find('@', EngineName::machine_of(engine).size());
+}
+
+using PathMove = std::function<QString(const QString&)>;
+
+/// Moves the file of a source, and that of its imaginary parts.
+std::string movedSource(const std::string& source, const PathMove& moved) {
+  if (source.empty() || source.starts_with(Source::pattern_prefix)) return source;
+  const std::size_t items = std::min(source.find("::"), source.size());
+  const std::string path = moved(qs(source.substr(0, items))).toStdString();
+  constexpr std::string_view key = "imag=";
+  const std::size_t found = source.find(key, items);
+  const std::size_t imaginary = found == std::string::npos ? source.size() : found + key.size();
+  const std::string other = source.substr(imaginary);
+  // A variable of the same file has no extension, and a bare name has no folder to hide.
+  const bool isFile = other.find('/') != std::string::npos && other.find('.') != std::string::npos;
+  if (!isFile) return path + source.substr(items);
+  const std::string otherMoved = movedSource(other, moved);
+  return path + source.substr(items, imaginary - items) +
+         (otherMoved.find('/') < otherMoved.find("::") ? "" : "./") + otherMoved;
+}
+
+/// Then the input and the kernel are only labels.
+bool hasLabelsForOperands(const Bookmark& bookmark) {
+  return bookmark.operandsAreStored && bookmark.step.empty();
+}
+
+void movePaths(Bookmark& bookmark, const PathMove& moved) {
+  const auto move = [&](std::string& source) { source = movedSource(source, moved); };
   std::ranges::for_each(bookmark.sources, move);
   move(bookmark.givenReference);
-  if (bookmark.operandsAreStored) return;
+  if (hasLabelsForOperands(bookmark)) return;
   move(bookmark.experiment.input);
   if (!NamedKernel::parse(bookmark.experiment.kernel)) move(bookmark.experiment.kernel);
+}
+
+/// Takes the folders out of the names that are never opened.
+void shortenLabels(Bookmark& bookmark) {
+  for (std::string& title : bookmark.titles) {
+    if (title.find('/') != std::string::npos) title = digestOf(qs(title)).toStdString();
+  }
+  for (std::string& engine : bookmark.engines) {
+    if (const std::size_t at = libraryMarkIn(engine); at != std::string::npos)
+      engine = engine.substr(0, at + 1) + short_name(engine.substr(at + 1));
+  }
+  if (!hasLabelsForOperands(bookmark)) return;
+  for (std::string* label : {&bookmark.experiment.input, &bookmark.experiment.kernel})
+    *label = short_name(*label);
 }
 
 /// A library is code, and no file may make us load one.
 void dropLibraries(Bookmark& bookmark) {
   for (std::string& engine : bookmark.engines) {
-    const std::size_t at = engine.find('@', EngineName::machine_of(engine).size());
+    const std::size_t at = libraryMarkIn(engine);
     if (at == std::string::npos) continue;
     bookmark.caption = sentences(
         {bookmark.caption, "This view was saved with " + engine +
@@ -174,12 +214,15 @@ void dropLibraries(Bookmark& bookmark) {
 
 }  // namespace
 
-std::string bookmarksToJson(const std::vector<Bookmark>& bookmarks, const QDir& folder) {
+std::string bookmarksToJson(const std::vector<Bookmark>& bookmarks, const QDir& folder, FolderNames names) {
   std::vector<Bookmark> portable = bookmarks;
-  for (Bookmark& bookmark : portable)
+  for (Bookmark& bookmark : portable) {
     movePaths(bookmark, [&](const QString& path) {
-      return folder.relativeFilePath(QFileInfo(path).absoluteFilePath());
+      const QString relative = folder.relativeFilePath(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));
+      return names == FolderNames::hidden ? withFoldersHidden(relative) : relative;
     });
+    if (names == FolderNames::hidden) shortenLabels(bookmark);
+  }
   const Json talk{{"fftscope_talk", talkVersion}, {"views", JsonWriter::written(portable)}};
   return json_text(talk, 1) + "\n";
 }
@@ -196,7 +239,7 @@ std::vector<Bookmark> bookmarksFromJson(std::string_view text, const QDir& folde
   }
   if (bookmarks.empty()) throw InputError(name + " is a talk without a view.");
   for (Bookmark& bookmark : bookmarks) {
-    movePaths(bookmark, [&](const QString& path) { return QDir::cleanPath(folder.absoluteFilePath(path)); });
+    movePaths(bookmark, [&](const QString& path) { return withFoldersFound(path, folder); });
     dropLibraries(bookmark);
     double& zoom = bookmark.display.viewSettings.viewport.zoom;
     zoom = std::clamp(zoom, 1.0, 1e9);

@@ -75,7 +75,7 @@ void Talk::rememberForNextTime() const {
     if (all.empty()) return;
     all.push_back(views_.front());
   }
-  QSettings().setValue(lastTimeKey, qs(bookmarksToJson(all, QDir::root())));
+  QSettings().setValue(lastTimeKey, qs(bookmarksToJson(all, QDir::root(), FolderNames::kept)));
 }
 
 bool Talk::hasLastTime() { return QSettings().contains(lastTimeKey); }
