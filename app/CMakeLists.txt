@@ -14,6 +14,13 @@ target_compile_options(fftscope-cli PRIVATE -O1)
 add_dependencies(fftscope-cli fftscope-modules)
 install(TARGETS fftscope-cli)
 
+# The core library starts it, so it lies beside that.
+add_executable(fftscope-reader reader/main.cpp)
+target_link_libraries(fftscope-reader PRIVATE fftscope::core fmt::fmt)
+set_target_properties(fftscope-reader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+add_dependencies(fftscope-modules fftscope-reader)
+install(TARGETS fftscope-reader RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR})
+
 if(FFTSCOPE_GUI)
   add_executable(fftscope gui/main.cpp)
   target_link_libraries(fftscope PRIVATE fftscope-arguments fftscope-ui)

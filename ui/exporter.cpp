@@ -118,10 +118,11 @@ void Exporter::exportReport() {
   dialog->setWindowTitle(tr("Report"));
   dialog->setLabelText(tr("A note for the report, if you like:"));
   const auto page = [comparison, slice, series = workspace_.state().series, shown = workspace_.scene(),
-                     line = command()](const std::string& note) {
-    if (series) return html_report(*series, line, {note});
-    return html_report(*comparison, line,
-                       {.note = note, .slice = slice, .opening_html = measuresHtml(*shown)});
+                     line = command(), sources = sourcesOf(workspace_.state())](const std::string& note) {
+    if (series) return html_report(*series, line, {.note = note, .sources = sources});
+    return html_report(
+        *comparison, line,
+        {.note = note, .slice = slice, .opening_html = measuresHtml(*shown), .sources = sources});
   };
   connect(dialog, &QInputDialog::textValueSelected, this, [this, page](const QString& note) {
     askAndSave(tr("Report"), {"HTML (*.html)"},
@@ -167,8 +168,11 @@ void Exporter::fill(QMenu& menu) {
   menu.addSeparator();
   addDataExports(menu);
   QAction* capture = addExport(menu, tr("Capture…"), {"HDF5 (*.h5)"}, [this]() -> Writer {
-    return [comparison = finishedComparison()](const std::string& path) {
-      write_capture(path, capture_of(*comparison));
+    return [comparison = finishedComparison(),
+            sources = sourcesOf(workspace_.state())](const std::string& path) {
+      Capture saved = capture_of(*comparison);
+      saved.sources.insert(saved.sources.end(), sources.begin(), sources.end());
+      write_capture(path, saved);
     };
   });
   QAction* experiment = addExport(menu, tr("Experiment…"), {"JSON (*.json)"}, [this]() -> Writer {

@@ -66,11 +66,7 @@ void add_header(const ArrayMetadata& metadata, Outcome& outcome) {
   outcome.text += "\nThe file's own header:\n";
   for (const auto& [key, value] : *metadata.header) {
     outcome.json["header"].push_back({{"key", key}, {"value", value}});
-    // A file's text must not steer the terminal.
-    std::string line = fmt::format("  {:<28} {}", key, value);
-    std::ranges::replace_if(
-        line, [](unsigned char c) { return c < ' '; }, ' ');
-    outcome.text += line + "\n";
+    outcome.text += fmt::format("  {:<28} {}\n", key, value);
   }
 }
 

@@ -2,9 +2,11 @@
 #include <unistd.h>
 
 #include "app/cli/commands.hpp"
+#include "core/capture/capture_writer.hpp"
 #include "core/capture/recording_file.hpp"
 #include "core/capture/spread_file.hpp"
 #include "core/compare/compare.hpp"
+#include "core/compare/inference.hpp"
 #include "core/compare/requests.hpp"
 #include "core/compare/run_comparison.hpp"
 #include "core/engine/engine_name.hpp"
@@ -31,28 +33,45 @@ void save_output(const Comparison& comparison, const Arguments& arguments) {
              stage->second.permuted.empty() ? stage->second.values : stage->second.permuted);
 }
 
+/// Has `writer` take the stages of the live sides, which follow the others, as they are judged.
+void write_while_running(CaptureWriter& writer, ArrayRequest& request, ComparisonObserver& observer) {
+  std::vector<std::string> engines;
+  for (const Side& side : request.sides) {
+    if (is_live(side)) engines.push_back(source_of(side));
+  }
+  observer.starting = [&writer, engines](const Problem& problem) { writer.reserve(problem, engines); };
+  observer.dropping = [&writer, first = request.sides.size() - engines.size()](std::size_t side, Stage stage,
+                                                                               const StageValues& values) {
+    if (side >= first) writer.add_stage(side - first, stage, values);
+  };
+  // Which of the readings that inference tries is the one to save is known only at the end.
+  request.keeps_stages = request.keeps_stages || needs_inference(request);
+}
+
 Outcome run_live(ArrayRequest request, const Arguments& arguments, const std::vector<std::string>& captures) {
   if (!arguments.output.empty()) check_array_path(arguments.output);
   if (arguments.capture == "-" && isatty(STDOUT_FILENO) != 0)
     throw InputError("A capture is binary: redirect standard output to a file.");
   if (!arguments.csv.empty() && request.experiment.iterations < 2) throw InputError(csv_without_steps);
   request.executions = arguments.executions;
-  request.is_captured = !arguments.capture.empty();
-  request.keeps_stages = request.is_captured || arguments.stage;
+  request.keeps_stages = arguments.stage.has_value();
   request.with_permuted = arguments.raw_order;
   for (const Side& side : request.sides) {
     // A machine that cannot be reached does not cost the other sides' results.
     const auto* engine = std::get_if<std::string>(&side);
     if (engine != nullptr && EngineName::machine_of(*engine).empty()) engine_label(shared_lab(), *engine);
   }
-  const Comparison comparison = fftscope::compare(shared_lab(), request, {}, {.status = show_progress});
+  ComparisonObserver observer{.status = show_progress};
+  std::optional<CaptureWriter> writer;
+  if (!arguments.capture.empty()) write_while_running(writer.emplace(arguments.capture), request, observer);
+  const Comparison comparison = fftscope::compare(shared_lab(), request, {}, observer);
 
   Outcome outcome = presented(comparison, arguments, captures);
   save_into(outcome, arguments.output, [&] { save_output(comparison, arguments); });
   save_into(outcome, arguments.capture, [&] {
     Capture capture = capture_of(comparison);
     std::erase_if(capture.runs, [](const Run& run) { return run.origin != Run::Origin::live; });
-    write_capture(arguments.capture, capture);
+    writer->finish(capture);
   });
   return outcome;
 }
@@ -128,7 +147,7 @@ Outcome presented(const Comparison& comparison, const Arguments& arguments,
     const std::string call = arguments.call != 0 ? fmt::format("--call {}", arguments.call) : "";
     write_file(arguments.report,
                html_report(comparison, sentences({command_line(comparison, captures), call}),
-                           {.note = arguments.note}));
+                           {.note = arguments.note, .sources = captures}));
   });
   return outcome;
 }

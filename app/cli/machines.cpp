@@ -11,6 +11,7 @@
 #include "core/compare/fleet.hpp"
 #include "core/engine/remote/machines.hpp"
 #include "core/engine/remote/server.hpp"
+#include "core/system/terminal_text.hpp"
 
 namespace fftscope::cli {
 namespace {
@@ -21,7 +22,7 @@ void tell_of_queues(const std::shared_ptr<Machines>& machines) {
     for (const auto& [name, status] : machines->statuses()) {
       if (status.state != LinkState::queued || !told.insert(name).second) continue;
       show_progress("");
-      std::cerr << fmt::format("{} is queued ({}). Ctrl+C cancels.\n", name, status.detail);
+      std::cerr << terminal_text(fmt::format("{} is queued ({}). Ctrl+C cancels.\n", name, status.detail));
     }
   }
 }

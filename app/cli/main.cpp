@@ -9,8 +9,11 @@
 #include "app/cli/commands.hpp"
 #include "core/array/error.hpp"
 #include "core/array/json_text.hpp"
+#include "core/formats/isolation/isolated_reading.hpp"
 #include "core/system/file_changes.hpp"
 #include "core/system/output_file.hpp"
+#include "core/system/reading_crashes.hpp"
+#include "core/system/terminal_text.hpp"
 
 namespace fftscope::cli {
 namespace {
@@ -62,19 +65,25 @@ void clean_up_on_signals() {
   }).detach();
 }
 
+std::string json_lines(const Json& json) { return terminal_text(json_text(json, 2)) + "\n"; }
+
+std::string error_line(const std::string& complaint) {
+  return "fftscope-cli: " + terminal_text(complaint) + "\n";
+}
+
 int print(Outcome outcome, bool json, std::ostream& out) {
   show_progress("");
   if (!outcome.error.empty()) {
     outcome.json["error"] = outcome.error;
     outcome.status = error_status;
   }
-  out << (json ? json_text(outcome.json, 2) + "\n" : outcome.text) << std::flush;
+  out << (json ? json_lines(outcome.json) : terminal_text(outcome.text)) << std::flush;
   // A reader that has seen enough, such as head, is no error.
   if (!out && errno != EPIPE) {
-    std::cerr << "fftscope-cli: The result cannot be printed: " << std::strerror(errno) << ".\n";
+    std::cerr << error_line(fmt::format("The result cannot be printed: {}.", std::strerror(errno)));
     return error_status;
   }
-  if (!outcome.error.empty() && !json) std::cerr << "fftscope-cli: " << outcome.error << '\n';
+  if (!outcome.error.empty() && !json) std::cerr << error_line(outcome.error);
   return outcome.status;
 }
 
@@ -104,6 +113,18 @@ void explain_bus_errors() {
   }).detach();
 }
 
+/// A command cannot go on without its files, so it needs no other process to read them.
+void explain_crashes_in_reading() {
+  read_in_this_process();
+  end_on_crash_in_reading(
+      {.words =
+           [](const std::string& complaint) {
+             return printing.json ? json_lines({{"error", complaint}}) : error_line(complaint);
+           },
+       .descriptor = printing.json && printing.out == &std::cout ? STDOUT_FILENO : STDERR_FILENO,
+       .status = error_status});
+}
+
 int execute(int argc, const char* const* argv) {
   printing.json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
   try {
@@ -112,6 +133,7 @@ int execute(int argc, const char* const* argv) {
     printing.json = arguments->json;
     if (arguments->writes_to_standard_output()) printing.out = &std::cerr;
     explain_bus_errors();
+    explain_crashes_in_reading();
     connect_machines(*arguments);
     const Outcome outcome = outcome_of_command(*arguments);
     refuse_changed_files();
@@ -132,7 +154,7 @@ void refuse_changed_files() {
 }
 
 void show_progress(const std::string& text) {
-  if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\033[K" << text << std::flush;
+  if (isatty(STDERR_FILENO) != 0) std::cerr << "\r\033[K" << terminal_text(text) << std::flush;
 }
 
 }  // namespace fftscope::cli

@@ -7,6 +7,7 @@
 #include "app/arguments.hpp"
 #include "core/array/error.hpp"
 #include "core/system/output_file.hpp"
+#include "core/system/terminal_text.hpp"
 #include "ui/main_window.hpp"
 #include "ui/model/examples.hpp"
 
@@ -17,7 +18,7 @@ constexpr int errorStatus = 2;
 
 /// Work that cannot be interrupted may still be going on, so nothing is torn down.
 [[noreturn]] void leave(int status, const std::string& complaint = {}) {
-  if (!complaint.empty()) std::cerr << "fftscope: " << complaint << '\n';
+  if (!complaint.empty()) std::cerr << "fftscope: " << terminal_text(complaint) << '\n';
   std::cout.flush();
   TemporaryFile::remove_all();
   std::_Exit(status);

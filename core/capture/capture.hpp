@@ -30,13 +30,20 @@ struct Capture {
   std::string reference_source;
   /// The names of the conventions that are meant to differ.
   std::vector<std::string> accepted;
+  /// Further files that its texts may name. They are not saved, and neither are their folders.
+  std::vector<std::string> sources;
 };
 
 /// Whether a source is a whole capture, and not one array in it. Standard input is taken to be one.
 bool is_capture(std::string_view source);
 /// `-` is standard input. Runs that were live come back as recorded.
 Capture read_capture(const std::string& path);
-/// `-` is standard output.
+/// `-` is standard output. Nothing private is saved.
 void write_capture(const std::string& path, const Capture& capture);
+
+/// Where things lie in the file.
+std::string run_path(std::size_t run);
+std::string repeat_failure_path(const std::string& run, Stage stage, std::size_t failure);
+std::string permuted_path(const std::string& run, Stage stage);
 
 }  // namespace fftscope

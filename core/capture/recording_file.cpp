@@ -7,6 +7,8 @@
 #include "core/array/error.hpp"
 #include "core/array/json_text.hpp"
 #include "core/capture/capture.hpp"
+#include "core/capture/private_names.hpp"
+#include "core/capture/stored_file.hpp"
 #include "core/formats/hdf5_file.hpp"
 
 namespace fftscope {
@@ -90,7 +92,7 @@ void read_calls(const InputFile& file, const Array& table, Recording& recording)
 
 std::string kept_path(Index number, std::string_view side) { return fmt::format("kept/{}/{}", number, side); }
 
-Recording recording_from(const InputFile& file, const Hdf5Reader& reader, const Json& json) {
+Recording recording_from(const InputFile& file, const StoredFile& stored, const Json& json) {
   Recording recording{json.at("command"),
                       json.at("program_status"),
                       json.at("loaded"),
@@ -102,16 +104,14 @@ Recording recording_from(const InputFile& file, const Hdf5Reader& reader, const 
   recording.threads = json.value("threads", Index{1});
   recording.is_from_python = json.value("python", false);
   for (const Json& site : json.at("sites")) recording.sites.push_back(site_from(site));
-  if (reader.variable("calls")) read_calls(file, reader.array("calls"), recording);
+  if (stored.arrays.contains("calls")) read_calls(file, stored.array("calls"), recording);
   for (const Json& kept : json.at("kept")) {
     const Index number = kept.at("call");
     const auto call = std::ranges::lower_bound(recording.calls, number, {}, &Call::number);
     if (call == recording.calls.end() || call->number != number)
       file.refuse_damaged("it keeps a call that it does not list");
-    const auto array = [&](const char* side) {
-      return reader.variable(kept_path(number, side)) ? reader.array(kept_path(number, side)) : Array();
-    };
-    CallData& data = recording.kept[number] = {array("input"), array("output")};
+    CallData& data = recording.kept[number] = {stored.array(kept_path(number, "input")),
+                                               stored.array(kept_path(number, "output"))};
     const record::Signature& signature = recording.sites[call->site].signature;
     if (!data.input.empty() && (signature.rank < 1 || data.input.shape() != input_shape(signature)))
       file.refuse_damaged("a call's input has another shape than its plan");
@@ -129,16 +129,16 @@ Recording recording_from(const InputFile& file, const Hdf5Reader& reader, const 
 
 bool is_recording(const std::string& source) {
   return source != "-" && is_capture(source) &&
-         Hdf5Reader(InputFile(source)).has_attribute("/", recording_attribute);
+         StoredFile::read(InputFile(source), StoredFile::Extent::root_attributes)
+             .text("/", recording_attribute);
 }
 
 Recording read_recording(const std::string& path) {
   const InputFile file(path);
-  const Hdf5Reader reader(file);
-  refuse_later_format(file, reader.text("/", capture_attribute).value_or(""));
+  const StoredFile stored = StoredFile::read(file, StoredFile::Extent::everything);
   try {
     Recording recording =
-        recording_from(file, reader, Json::parse(reader.text("/", recording_attribute).value_or("")));
+        recording_from(file, stored, Json::parse(stored.text("/", recording_attribute).value_or("")));
     file.refuse_if_changed();
     return recording;
   } catch (const Json::exception&) {
@@ -147,8 +147,8 @@ Recording read_recording(const std::string& path) {
 }
 
 void write_recording(const std::string& path, const Recording& recording) {
-  Hdf5Writer writer;
-  Json json{{"command", recording.command},
+  Hdf5Writer writer(path);
+  Json json{{"command", program_name(recording.command)},
             {"program_status", recording.program_status},
             {"loaded", recording.was_loaded},
             {"calls", recording.call_count},
@@ -174,7 +174,7 @@ void write_recording(const std::string& path, const Recording& recording) {
   writer.add_text("/", capture_attribute, std::to_string(capture_format));
   writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
   writer.add_text("/", recording_attribute, json_text(json));
-  writer.save(path);
+  writer.commit();
 }
 
 RecordingFile::RecordingFile(const std::string& path) : path_(path), reserve_(std::in_place, path) {
@@ -194,14 +194,15 @@ std::string RecordingFile::save(Recording recording) {
   if (fits()) return {};
   const Index deciding = recording.deciding ? recording.deciding->number : 0;
   std::erase_if(recording.kept, [&](const auto& kept) { return kept.first != deciding; });
-  recording.notes.push_back(fmt::format("For lack of room, {} keeps the arrays of only one call.", path_));
+  recording.notes.push_back(
+      fmt::format("For lack of room, {} keeps the arrays of only one call.", short_name(path_)));
   if (fits()) return recording.notes.back();
   for (auto& [number, data] : recording.kept) data = {.faults = data.faults};
   const auto dropped = static_cast<Index>(std::erase_if(recording.calls, [&](const Call& call) {
     return call.number > calls_in_reserve && call.number != deciding;
   }));
   if (dropped > 0) recording.unjudged_counts["there was no room to save them"] = dropped;
-  recording.notes.back() = fmt::format("For lack of room, {} keeps no arrays.", path_);
+  recording.notes.back() = fmt::format("For lack of room, {} keeps no arrays.", short_name(path_));
   write_recording(path_, recording);
   return recording.notes.back();
 }

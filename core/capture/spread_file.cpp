@@ -4,12 +4,14 @@
 
 #include "core/array/json_text.hpp"
 #include "core/capture/capture.hpp"
+#include "core/capture/private_names.hpp"
+#include "core/capture/stored_file.hpp"
 #include "core/formats/hdf5_file.hpp"
 
 namespace fftscope {
 
 void write_spread(const std::string& path, const MeasuredSpread& spread) {
-  nlohmann::json json{{"command", spread.command},
+  nlohmann::json json{{"command", program_name(spread.command)},
                       {"runs", spread.runs},
                       {"reproducible", spread.is_reproducible},
                       {"undisturbed_calls", spread.undisturbed_calls},
@@ -19,18 +21,20 @@ void write_spread(const std::string& path, const MeasuredSpread& spread) {
         {{"name", name}, {"shape", step.shape}, {"excess", step.excess}, {"relative_l2", step.relative_l2}});
     if (step.fingerprint) json["results"].back()["fingerprint"] = *step.fingerprint;
   }
-  Hdf5Writer writer;
+  Hdf5Writer writer(path);
   writer.add_text("/", capture_attribute, std::to_string(capture_format));
   writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
   writer.add_text("/", spread_attribute, json_text(json));
-  writer.save(path);
+  writer.commit();
 }
 
 MeasuredSpread read_spread(const std::string& path) {
   const InputFile file(path);
-  const auto text = is_capture(path) ? Hdf5Reader(file).text("/", spread_attribute) : std::nullopt;
+  const StoredFile stored =
+      is_capture(path) ? StoredFile::read(file, StoredFile::Extent::root_attributes) : StoredFile();
+  const auto text = stored.text("/", spread_attribute);
   if (!text) file.refuse("is no spread: make one with fftscope-cli spread --capture");
-  refuse_later_format(file, Hdf5Reader(file).text("/", capture_attribute).value_or(""));
+  refuse_later_format(file, stored.text("/", capture_attribute).value_or(""));
   try {
     const auto json = nlohmann::json::parse(*text);
     MeasuredSpread spread{json.at("command"), json.at("runs"), json.at("reproducible")};

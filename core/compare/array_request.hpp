@@ -53,7 +53,7 @@ struct ArrayRequest {
   std::vector<Side> sides;
   /// Of each plan of a live engine.
   int executions = 2;
-  /// Keeps every stage, which a window or a capture needs. Otherwise only the output and the first mismatch
+  /// Keeps every stage, which a window needs. Otherwise only the output and the first mismatch
   /// stay.
   bool keeps_stages = false;
   /// Also keeps a multi-GPU engine's stages in the order in which they are stored.
@@ -75,8 +75,6 @@ struct ArrayRequest {
   std::optional<History> history;
   /// What was seen to go wrong while the results were made. Any makes a mismatch, whatever their values.
   std::vector<Cause> faults;
-  /// The comparison is to be saved as a capture, so the memory for that is asked for before the work too.
-  bool is_captured = false;
   /// No transform of the input gives the results, so it shows only how large their rounding can be.
   bool input_is_set_aside = false;
 };

@@ -38,6 +38,7 @@ class ComparisonRunner {
         stages_(stages_to_judge()) {}
 
   Comparison run() && {
+    if (comparison_.problem) observer_.starting(*comparison_.problem);
     start();
     if (collects_first()) collect();
     if (request_.preview.empty()) {
@@ -185,7 +186,10 @@ class ComparisonRunner {
     if (std::ranges::any_of(sides, std::identity())) comparison_.stages.push_back(std::move(result));
     if (own_reference_) own_reference_->drop(stage);
     if (is_needed || request_.keeps_stages || stage == Stage::output) return;
-    for (StageSource& stage_source : stage_sources_) stage_source.drop(stage);
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      if (sides[side] != nullptr) observer_.dropping(side, stage, *sides[side]);
+      stage_sources_[side].drop(stage);
+    }
   }
 
   void judge_earlier_rounds() {

@@ -232,13 +232,25 @@ ArrayRequest load_arrays(const Request& asked) {
   return request;
 }
 
+std::vector<std::string> sources_of(const Comparison& comparison) {
+  std::vector<std::string> sources;
+  if (const auto& asked = comparison.request) {
+    sources = asked->sources();
+    sources.insert(sources.end(), {asked->stated.input, asked->stated.kernel, asked->reference.name});
+  }
+  sources.insert(sources.end(),
+                 {comparison.stated.input, comparison.stated.kernel, comparison.reference.source});
+  return sources;
+}
+
 Capture capture_of(const Comparison& comparison) {
   Capture capture{comparison.stated,
                   comparison.operands,
                   comparison.runs,
                   comparison.reference.values,
                   {},
-                  names_of(comparison.acceptable)};
+                  names_of(comparison.acceptable),
+                  sources_of(comparison)};
   // What was inferred stays open, or a guess would come back as a statement.
   if (comparison.problem && comparison.assumed.empty()) {
     capture.experiment = comparison.problem->experiment;

@@ -23,6 +23,9 @@ GivenReference load_reference(const std::string& source, Access access = Access:
 /// A capture's own experiment and runs.
 ArrayRequest capture_request(const Capture& capture);
 
+/// Those that a comparison was asked of, beside its runs' own. Some may be empty.
+std::vector<std::string> sources_of(const Comparison& comparison);
+
 /// What a comparison that kept its stages can be saved as.
 Capture capture_of(const Comparison& comparison);
 

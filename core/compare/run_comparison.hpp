@@ -10,6 +10,12 @@ struct ComparisonObserver {
   std::function<void(const std::string&)> status = [](const std::string&) {};
   /// Before the search for a cause, and with Request::keeps_stages, each time another engine has finished.
   std::function<void(const Comparison&)> partial = [](const Comparison&) {};
+  /// Before any engine starts. It may throw to refuse the work. Inference tries many problems, and tells of
+  /// none.
+  std::function<void(const Problem&)> starting = [](const Problem&) {};
+  /// The last sight of a side's stage that has been judged and is not kept. Not during inference either.
+  std::function<void(std::size_t side, Stage, const StageValues&)> dropping = [](std::size_t, Stage,
+                                                                                 const StageValues&) {};
 };
 
 /// Runs the live sides at the same time, and judges every stage. An engine that fails leaves its error in

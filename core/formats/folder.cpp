@@ -10,7 +10,8 @@
 
 #include "core/array/rearrange.hpp"
 #include "core/formats/file_remarks.hpp"
-#include "core/formats/format_module.hpp"
+#include "core/formats/file_axes.hpp"
+#include "core/formats/isolation/isolated_reading.hpp"
 
 namespace fftscope {
 namespace {
@@ -154,7 +155,7 @@ Array read_folder(const Source& source, const std::function<Array(const Source&)
   std::ranges::copy_if(paths, std::back_inserter(dicom_paths), is_dicom);
   if (!dicom_paths.empty()) {
     wanted.keeps_stored_values = wanted.take_flag("raw");
-    return dicom_library.open_for(source.path).read_files(dicom_paths, wanted);
+    return read_dicom_safely(dicom_paths, wanted);
   }
   const auto groups = numbered_files(source, paths);
   if (groups.empty())

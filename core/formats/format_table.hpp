@@ -20,6 +20,8 @@ struct Format {
     rescaled,
     /// Some of its files have no signature, and are known by their extension.
     signature_is_optional,
+    /// Its library can crash on a damaged file.
+    library_can_crash,
     /// Its writer saves a picture of an array, and not the values.
     writes_a_picture
   };

@@ -2,6 +2,8 @@
 
 #include <hdf5.h>
 
+#include <filesystem>
+
 #include "core/formats/format_module.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/hdf5_conventions.hpp"
@@ -16,6 +18,12 @@ std::unique_lock<std::mutex> lock_hdf5() {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   H5PLset_loading_state(0);
   return lock;
+}
+
+void choose_hdf5_driver(hid_t access, const std::string& path) {
+  // The default driver insists on resolving a link such as /proc/self/fd/3 to a name.
+  std::error_code is_unnamed;
+  if (std::filesystem::canonical(path, is_unnamed).empty()) H5Pset_fapl_stdio(access);
 }
 
 Hdf5Id::~Hdf5Id() {
@@ -37,9 +45,9 @@ Array read_hdf5(const InputFile& file, const Source& source) {
 }
 
 void write_hdf5(const std::string& path, const Array& array) {
-  Hdf5Writer writer;
+  Hdf5Writer writer(path);
   writer.add_array("data", array);
-  writer.save(path);
+  writer.commit();
 }
 
 }  // namespace fftscope

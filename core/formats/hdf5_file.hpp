@@ -12,6 +12,9 @@ namespace fftscope {
 /// HDF5 is not thread-safe in every build, and matio calls it too.
 std::unique_lock<std::mutex> lock_hdf5();
 
+/// Lets HDF5 open `path` with these access properties even if it leads to a file that has no name.
+void choose_hdf5_driver(std::int64_t access, const std::string& path);
+
 /// Owns one HDF5 identifier of any kind.
 class Hdf5Id {
  public:
@@ -69,21 +72,35 @@ class Hdf5Reader {
   mutable std::map<std::uint64_t, std::string> path_of_reference_;
 };
 
-/// Builds a file in memory, because HDF5 does not recover from a full disk.
+/// Writes each part as it is added, to a draft that replaces the target when it is committed. HDF5 does not
+/// recover from a full disk, so it is only ever given space that has been reserved. Throws InputError.
 class Hdf5Writer {
  public:
-  Hdf5Writer();
+  explicit Hdf5Writer(const std::string& target);
+  Hdf5Writer(const Hdf5Writer&) = delete;
+  Hdf5Writer& operator=(const Hdf5Writer&) = delete;
+  ~Hdf5Writer();
 
+  /// Takes the disk space for that many more bytes of values now.
+  void reserve(Index bytes);
+  /// These two make the groups that are missing.
   void add_group(const std::string& path);
-  /// Complex values as h5py has them. Missing groups are made.
+  /// Complex values as h5py has them.
   void add_array(const std::string& path, const Array& array);
   void add_text(const std::string& path, const char* name, const std::string& value);
-  void save(const std::string& target);
+  void commit();
 
  private:
-  std::unique_lock<std::mutex> lock_;
-  Hdf5Id links_;
-  Hdf5Id id_;
+  /// Takes HDF5's lock, and makes room for that many more bytes.
+  [[nodiscard]] std::unique_lock<std::mutex> begin_adding(Index bytes);
+  [[nodiscard]] Index place_dataset(const std::string& path, const Array& array);
+  template <class Status>
+  Status checked(Status status) const;
+
+  std::string target_;
+  OutputFile file_;
+  Index reserved_bytes_ = 0;
+  std::int64_t id_ = -1;
 };
 
 }  // namespace fftscope

@@ -38,6 +38,7 @@ hid_t refusing_external_links() {
 hid_t open_unlocked(const std::string& path) {
   const Hdf5Id access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(access, false, true);
+  choose_hdf5_driver(access, path);
   const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, access);
   const bool is_open_here = file < 0 && hdf5_complaint().find("locking") != std::string::npos;
   return is_open_here ? H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT) : file;

@@ -18,15 +18,6 @@ namespace {
 
 constexpr Index head_bytes = 4096;
 
-using Stream = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-
-Stream open_to_read(const InputFile& file, const std::string& path) {
-  Stream stream(path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb"), std::fclose);
-  if (!stream)
-    file.refuse(fmt::format("cannot be opened ({}): check its name and permissions", std::strerror(errno)));
-  return stream;
-}
-
 /// How many bytes of text a shell printed before an HDF5 file that came through ssh.
 Index banner_length(const InputFile& file) {
   if (file.head().substr(0, 16).find('\0') != std::string_view::npos) return 0;
@@ -37,41 +28,63 @@ Index banner_length(const InputFile& file) {
 
 }  // namespace
 
-InputFile::InputFile(std::string name, Access access) : name_(std::move(name)), access_(access) {
+InputFile::InputFile(std::string name, Access access)
+    : name_(std::move(name)), access_(access), mark_(name_ == "-" ? "Standard input" : name_) {
   std::error_code ignored;
   if (std::filesystem::is_directory(name_, ignored)) refuse("is a folder: name a file in it");
   if (std::filesystem::is_character_file(name_, ignored)) refuse("is a device: name a file");
   const bool is_pipe = name_ == "-" || std::filesystem::is_other(name_, ignored);
   if (!is_pipe) stamp_ = note_reading(name_);
-  stream_ = open_to_read(*this, name_);
+  open(name_);
   const bool is_packed = !is_pipe && lower_case(name_).ends_with(".gz");
   if (is_pipe || is_packed) {
-    spool_.emplace(std::filesystem::temp_directory_path() / "fftscope",
-                   name_ == "-" ? "A copy of standard input" : "A copy of " + name_);
+    spool_.emplace(name_ == "-" ? "A copy of standard input" : "A copy of " + name_);
     std::vector<std::byte> block(is_pipe ? std::size_t{1} << 20 : 0);
     while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream_.get()))
       spool_->append({block.data(), count});
     if (const std::string complaint = is_packed ? unpack_gzip(name_, *spool_) : ""; !complaint.empty())
       refuse_damaged(complaint);
-    stream_ = open_to_read(*this, path());
+    open(spool_->path());
   }
-  size_ = lseek(fileno(stream_.get()), 0, SEEK_END);
   if (name_ == "-") name_ = "Standard input";
+  read_head();
+  if (const Index banner = banner_length(*this); banner > 0) skip(banner);
+}
+
+InputFile::InputFile(const SharedFile& file) : name_(file.name), access_(Access::copy), mark_(name_) {
+  open(file.path);
+  read_head();
+}
+
+SharedFile InputFile::shared() const {
+  std::error_code is_unnamed;
+  const std::string place = std::filesystem::canonical(path_, is_unnamed);
+  return {name_, is_unnamed ? fmt::format("/proc/{}/fd/{}", getpid(), fileno(stream_.get())) : place};
+}
+
+void InputFile::open(const std::string& path) {
+  path_ = path;
+  std::FILE* stream = path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rbe");
+  if (stream == nullptr)
+    refuse(fmt::format("cannot be opened ({}): check its name and permissions", std::strerror(errno)));
+  stream_.reset(stream);
+}
+
+void InputFile::read_head() {
+  size_ = lseek(fileno(stream_.get()), 0, SEEK_END);
   if (size_ <= 0) refuse("is empty: check that the program that wrote it finished");
   head_ = text_at(0, std::min<Index>(size_, head_bytes));
-  if (const Index banner = banner_length(*this); banner > 0) skip(banner);
 }
 
 void InputFile::skip(Index count) {
   // The stream keeps an earlier copy open.
-  spool_.emplace(std::filesystem::temp_directory_path() / "fftscope", "A copy of " + name_);
+  spool_.emplace("A copy of " + name_);
   for (constexpr Index block = 1 << 20; count < size_; count += block) {
     const std::string bytes = text_at(count, std::min(block, size_ - count));
     spool_->append(std::as_bytes(std::span(bytes)));
   }
-  stream_ = open_to_read(*this, path());
-  size_ = lseek(fileno(stream_.get()), 0, SEEK_END);
-  head_ = text_at(0, std::min<Index>(size_, head_bytes));
+  open(spool_->path());
+  read_head();
 }
 
 void InputFile::read_at(Index offset, std::span<std::byte> target) const {

@@ -7,6 +7,7 @@
 #include "core/formats/source.hpp"
 #include "core/system/file_changes.hpp"
 #include "core/system/output_file.hpp"
+#include "core/system/reading_crashes.hpp"
 
 namespace fftscope {
 
@@ -17,17 +18,25 @@ enum class Access {
   map
 };
 
+/// An InputFile as another process can open it, for as long as the first keeps it open.
+struct SharedFile {
+  std::string name;
+  std::string path;
+};
+
 /// A file that is about to be read. A pipe, or `-` for standard input, is first copied to a temporary file,
 /// and so is what a .gz file holds, and an HDF5 file that follows a shell's banner.
 class InputFile {
  public:
   /// Throws InputError if the file is missing, unreadable or empty.
   explicit InputFile(std::string name, Access access = Access::copy);
+  explicit InputFile(const SharedFile& file);
 
   /// As the user gave it.
   [[nodiscard]] const std::string& name() const { return name_; }
   /// What a library should open.
-  [[nodiscard]] const std::string& path() const { return spool_ ? spool_->path() : name_; }
+  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] SharedFile shared() const;
   [[nodiscard]] Index size() const { return size_; }
   /// The first few thousand bytes.
   [[nodiscard]] std::string_view head() const { return head_; }
@@ -50,11 +59,15 @@ class InputFile {
   static constexpr Index max_text_bytes = Index{8} << 30;
 
  private:
+  void open(const std::string& path);
+  void read_head();
   void skip(Index count);
   void read_into(void* target, Index count) const;
 
   std::string name_;
+  std::string path_;
   Access access_;
+  ReadingMark mark_;
   std::optional<TemporaryFile> spool_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_{nullptr, std::fclose};
   std::optional<FileStamp> stamp_;

@@ -9,6 +9,7 @@
 #include "core/formats/file_pairs.hpp"
 #include "core/formats/folder.hpp"
 #include "core/formats/format_table.hpp"
+#include "core/formats/isolation/isolated_reading.hpp"
 #include "core/formats/samples.hpp"
 #include "core/run/kernels.hpp"
 #include "core/run/patterns.hpp"
@@ -44,7 +45,7 @@ Array load_file(Source source, Access access) {
   if (source.dtype.empty() && (source.offset != 0 || source.big_endian))
     file.refuse("has offset= or endian= without dtype=: add that, or leave them out");
   try {
-    Array array = format.read(file, source);
+    Array array = read_safely(format, file, source);
     file.refuse_if_changed();
     return array;
   } catch (const InputError& error) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/capture/private_names.hpp"
 #include "core/record/recording.hpp"
 #include "core/run/options.hpp"
 
@@ -64,7 +65,8 @@ std::string shell_quoted(std::string_view word) {
 
 std::string command_line(const Comparison& comparison, const std::vector<std::string>& captures) {
   if (comparison.kind != Comparison::Kind::arrays && !comparison.request)
-    return "fftscope-cli record -- " + comparison.calls.recordings.front()->command;
+    return fmt::format("fftscope-cli record -- {} ARGUMENTS",
+                       shell_quoted(program_name(comparison.calls.recordings.front()->command)));
   if (comparison.kind != Comparison::Kind::arrays)
     return compare_command(comparison.request->sources(), comparison.request->reference.name,
                            comparison.request->stated, comparison.request->accepted);

@@ -4,8 +4,10 @@
 
 #include <set>
 
+#include "core/capture/private_names.hpp"
 #include "core/formats/image.hpp"
 #include "core/report/html.hpp"
+#include "core/report/private_html.hpp"
 #include "core/report/subjects.hpp"
 #include "core/report/timeline_html.hpp"
 #include "core/report/wording.hpp"
@@ -175,7 +177,7 @@ std::string environments_section(const Comparison& comparison) {
   std::string html = "<h2>Environments</h2>\n<table><tr><th></th>";
   for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
     html += "<th>" + html_escaped(comparison.names[run]) + "</th>";
-    for (const auto& [key, value] : comparison.runs[run].provenance) keys.insert(key);
+    for (const auto& [key, value] : without_private_names(comparison.runs[run].provenance)) keys.insert(key);
   }
   html += "</tr>\n<tr><th>source</th>";
   for (const Run& run : comparison.runs) html += "<td>" + html_escaped(run.engine) + "</td>";
@@ -185,6 +187,16 @@ std::string environments_section(const Comparison& comparison) {
       html += "<td>" + html_escaped(run.provenance.contains(key) ? run.provenance.at(key) : "") + "</td>";
   }
   return html + "</tr></table>\n";
+}
+
+std::string whole_page(const Comparison& comparison, const std::string& html, const std::string& command) {
+  return fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>fftscope: "
+      "{}</title></head><body>\n"
+      "{}{}{}<h2>To reproduce</h2>\n<pre>{}</pre>\n<footer>fftscope " FFTSCOPE_VERSION
+      "</footer></div></body></html>\n",
+      html_escaped(headline(comparison)), html, environments_section(comparison),
+      checksums_section(comparison), html_escaped(command));
 }
 
 }  // namespace
@@ -241,14 +253,8 @@ std::string html_report(const Comparison& comparison, const std::string& command
     html += pictures_section(comparison, *result, options.slice);
     if (result->pair.assessment) html += histogram_section(*result->pair.assessment);
   }
-  if (options.is_excerpt) return html + "</div>\n";
-  return fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>fftscope: "
-      "{}</title></head><body>\n"
-      "{}{}{}<h2>To reproduce</h2>\n<pre>{}</pre>\n<footer>fftscope " FFTSCOPE_VERSION
-      "</footer></div></body></html>\n",
-      html_escaped(headline(comparison)), html, environments_section(comparison),
-      checksums_section(comparison), html_escaped(command));
+  html = options.is_excerpt ? html + "</div>\n" : whole_page(comparison, html, command);
+  return without_private_names(html, comparison, options.sources);
 }
 
 }  // namespace fftscope

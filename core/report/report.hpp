@@ -14,6 +14,8 @@ struct ReportOptions {
   std::string opening_html;
   /// Only the verdict, the causes and the pictures, as an element of another page.
   bool is_excerpt = false;
+  /// The files that the command or the opening names, if the comparison does not.
+  std::vector<std::string> sources;
 };
 
 /// A result with any fit undone, to be measured against a truth.
@@ -25,7 +27,8 @@ struct MeasuredResult {
 std::string measures_html(const std::string& truth_name, const Array& truth,
                           const std::vector<MeasuredResult>& results);
 
-/// One self-contained HTML page about a diagnosed comparison. `command` is what reproduces it.
+/// One self-contained HTML page about a diagnosed comparison. `command` is what reproduces it. The page
+/// holds no private name.
 std::string html_report(const Comparison& comparison, const std::string& command,
                         const ReportOptions& options = {});
 

@@ -27,16 +27,6 @@ WorkingArrays working_arrays(const ArrayRequest& request) {
   return {is_in_place ? 2.25 : 4, 2.25, 1};
 }
 
-/// A capture is built in memory and then copied, while the stages and the idle working arrays are still
-/// there.
-double arrays_for_capture(const ArrayRequest& request, const WorkingArrays& working) {
-  double stages = 0;
-  for (const Side& side : request.sides) {
-    if (is_live(side)) stages += (working.stages + 1) * (source_of(side) == reference_engine ? 2 : 1);
-  }
-  return 3 * stages + 2;
-}
-
 }  // namespace
 
 double arrays_needed(const ArrayRequest& request) {
@@ -58,7 +48,7 @@ double arrays_needed(const ArrayRequest& request) {
                 (EngineName::kind_of(*engine) == EngineName::Kind::opencv ? copies_in_opencv : 0);
     }
   }
-  return request.is_captured ? std::max(arrays, arrays_for_capture(request, working)) : arrays;
+  return arrays;
 }
 
 double bytes_needed(const Problem& problem, const ArrayRequest& request) {

@@ -9,17 +9,23 @@
 
 namespace fftscope {
 
+std::string path_beside_core(std::string_view name) {
+  static const std::filesystem::path core_library = [] {
+    static const char anchor = 0;
+    Dl_info core{};
+    dladdr(&anchor, &core);
+    return std::filesystem::absolute(core.dli_fname);
+  }();
+  return core_library.parent_path() / name;
+}
+
 std::string module_path(std::string_view module, std::string_view description) {
-  static const char anchor = 0;
-  Dl_info core{};
-  dladdr(&anchor, &core);
-  const auto path =
-      std::filesystem::path(core.dli_fname).replace_filename(fmt::format("libfftscope-{}.so", module));
+  const std::filesystem::path path = path_beside_core(fmt::format("libfftscope-{}.so", module));
   if (!std::filesystem::exists(path)) {
     throw EngineError(
         fmt::format("{} is not part of this build ({} is missing).", description, path.filename().string()));
   }
-  return std::filesystem::absolute(path);
+  return path;
 }
 
 void* module_symbol(std::string_view module, const char* symbol, std::string_view description) {

@@ -12,4 +12,6 @@ void* module_symbol(std::string_view module, const char* symbol, std::string_vie
 /// Where that library lies. Throws the same if it is missing.
 std::string module_path(std::string_view module, std::string_view description);
 
+std::string path_beside_core(std::string_view name);
+
 }  // namespace fftscope

@@ -40,6 +40,20 @@ std::string real_target(const std::string& target) {
   return failure ? target : resolved.string();
 }
 
+std::string path_of_descriptor(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
+
+std::string hidden_name_in(const std::filesystem::path& folder) {
+  return folder / fmt::format(".fftscope-{:08x}.part", std::random_device()());
+}
+
+int open_unnamed(const std::filesystem::path& folder, mode_t mode) {
+  return open(folder.c_str(), O_RDWR | O_TMPFILE | O_CLOEXEC, mode);
+}
+
+int open_new(const std::string& path, mode_t mode) {
+  return open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+}
+
 }  // namespace
 
 void refuse_write(std::string_view name) {
@@ -48,16 +62,27 @@ void refuse_write(std::string_view name) {
                   std::strerror(errno)));
 }
 
-TemporaryFile::TemporaryFile(const std::string& stem, std::string name, Naming naming)
-    : name_(std::move(name)),
-      entry_(std::filesystem::absolute(stem).replace_filename(
-          fmt::format(".fftscope-{:08x}.part", std::random_device()()))),
-      path_(entry_) {
-  if (naming == Naming::unnamed && std::filesystem::exists("/proc/self/fd"))
-    descriptor_ =
-        open(std::filesystem::path(entry_).parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
-  if (descriptor_ >= 0) path_ = fmt::format("/proc/self/fd/{}", descriptor_);
-  if (descriptor_ < 0) descriptor_ = open(entry_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+TemporaryFile::TemporaryFile(std::string name) : name_(std::move(name)) {
+  const std::filesystem::path folder = std::filesystem::temp_directory_path();
+  descriptor_ = open_unnamed(folder, 0600);
+  if (descriptor_ < 0) {
+    const std::string entry = hidden_name_in(folder);
+    descriptor_ = open_new(entry, 0600);
+    if (descriptor_ < 0) refuse_write(name_);
+    unlink(entry.c_str());
+  }
+  path_ = path_of_descriptor(descriptor_);
+}
+
+TemporaryFile::TemporaryFile(std::string name, const std::string& target) : name_(std::move(name)) {
+  const std::filesystem::path folder = std::filesystem::absolute(target).parent_path();
+  entry_ = hidden_name_in(folder);
+  // Nobody may read the draft who could not read the finished file.
+  struct stat old {};
+  const mode_t mode = stat(target.c_str(), &old) == 0 ? (old.st_mode & 0777U) | 0600U : 0666U;
+  descriptor_ = open_unnamed(folder, mode);
+  path_ = descriptor_ >= 0 ? path_of_descriptor(descriptor_) : entry_;
+  if (descriptor_ < 0) descriptor_ = open_new(entry_, mode);
   if (descriptor_ < 0) refuse_write(name_);
   const std::scoped_lock lock(drafts_mutex);
   drafts().insert(entry_);
@@ -70,17 +95,33 @@ void TemporaryFile::remove_all() {
 
 TemporaryFile::~TemporaryFile() {
   close(descriptor_);
+  if (entry_.empty()) return;
   unlink(entry_.c_str());
   const std::scoped_lock lock(drafts_mutex);
   drafts().erase(entry_);
 }
 
 void TemporaryFile::append(std::span<const std::byte> bytes) {
+  write_at(appended_, bytes);
+  appended_ += std::ssize(bytes);
+}
+
+void TemporaryFile::write_at(std::int64_t offset, std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
-    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+    const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
     if (written < 0) refuse_write(name_);
     bytes = bytes.subspan(written);
+    offset += written;
   }
+}
+
+void TemporaryFile::reserve(std::int64_t offset, std::int64_t bytes) {
+  errno = posix_fallocate(descriptor_, offset, bytes);
+  if (errno != 0) refuse_write(name_);
+}
+
+void TemporaryFile::truncate(std::int64_t bytes) {
+  if (ftruncate(descriptor_, bytes) != 0) refuse_write(name_);
 }
 
 void TemporaryFile::flush() {
@@ -90,16 +131,21 @@ void TemporaryFile::flush() {
 void TemporaryFile::replace(const std::string& target) {
   flush();
   if (struct stat old{}; stat(target.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & 0777U);
-  if (path_ != entry_ && linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, entry_.c_str(), AT_SYMLINK_FOLLOW) != 0)
-    refuse_write(name_);
+  const auto is_linked_as = [&](const std::string& name) {
+    return linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  };
+  if (path_ != entry_) {
+    if (is_linked_as(target)) return;
+    // Linux cannot link over a file that exists.
+    if (!is_linked_as(entry_)) refuse_write(name_);
+  }
   if (std::rename(entry_.c_str(), target.c_str()) != 0) refuse_write(name_);
 }
 
 OutputFile::OutputFile(const std::string& target)
     : target_(is_stream(target) ? target : real_target(target)),
       streams_(is_stream(target)),
-      draft_(streams_ ? (std::filesystem::temp_directory_path() / "fftscope").string() : target_, target,
-             TemporaryFile::Naming::unnamed) {}
+      draft_(streams_ ? TemporaryFile(target) : TemporaryFile(target, target_)) {}
 
 void OutputFile::commit() {
   if (!streams_) return draft_.replace(target_);

@@ -1,42 +1,46 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 
 namespace fftscope {
 
-/// A new file that is removed again unless it is renamed.
+/// A new file that has no name in any folder, so that not even SIGKILL leaves it behind. Errors call it
+/// `name`.
 class TemporaryFile {
  public:
-  enum class Naming {
-    named,
-    /// Where the file system allows it, the file has no name in its folder, so that not even SIGKILL leaves
-    /// it behind. HDF5 cannot open such a file.
-    unnamed
-  };
-
-  /// The file lies in the folder of `stem`. Errors call it `name`.
-  TemporaryFile(const std::string& stem, std::string name, Naming naming = Naming::named);
+  /// Scratch space in the temporary folder, which only this user can read.
+  explicit TemporaryFile(std::string name);
+  /// A draft of `target`, in its folder. On a file system that cannot give a name to an unnamed file, such as
+  /// NFS, it has a hidden name from the start.
+  TemporaryFile(std::string name, const std::string& target);
   TemporaryFile(const TemporaryFile&) = delete;
   TemporaryFile& operator=(const TemporaryFile&) = delete;
   ~TemporaryFile();
 
-  /// For a process that is about to end without unwinding.
+  /// Removes the drafts that have names, for a process that is about to end without unwinding.
   static void remove_all();
 
+  /// What this process can open it by.
   [[nodiscard]] const std::string& path() const { return path_; }
   void append(std::span<const std::byte> bytes);
+  void write_at(std::int64_t offset, std::span<const std::byte> bytes);
+  /// Takes the disk space for this part of the file, which grows to hold it.
+  void reserve(std::int64_t offset, std::int64_t bytes);
+  void truncate(std::int64_t bytes);
   /// Waits until the bytes are on the disk, since some file systems report a full disk only then.
   void flush();
-  /// Takes the place and the permissions of `target` in one step.
+  /// A draft takes the place and the permissions of `target` in one step.
   void replace(const std::string& target);
 
  private:
   std::string name_;
-  /// The name that it has in its folder, or is to get.
+  /// The hidden name that a draft has, or may need for a moment.
   std::string entry_;
   std::string path_;
   int descriptor_ = -1;
+  std::int64_t appended_ = 0;
 };
 
 /// A file that replaces `target` when it is committed, so that a full disk or a kill damages nothing.
@@ -50,6 +54,7 @@ class OutputFile {
   void append(std::span<const std::byte> bytes) { draft_.append(bytes); }
   void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
   void flush() { draft_.flush(); }
+  [[nodiscard]] TemporaryFile& draft() { return draft_; }
   void commit();
 
  private:

@@ -1,6 +1,7 @@
 """Recording the transforms of NumPy, SciPy and PyTorch."""
 
 import contextlib
+import shlex
 import sys
 from collections.abc import Iterator
 
@@ -13,7 +14,7 @@ class Recording(Answer):
     """The verdict on the calls that have been made so far. Two recordings can be compared."""
 
     def __init__(self, budget: float, keep_from: int) -> None:
-        self._recorder = Handle("recorder", library().fftscope_recorder_new(encoded(" ".join(sys.orig_argv)), budget, keep_from))
+        self._recorder = Handle("recorder", library().fftscope_recorder_new(encoded(shlex.join(sys.orig_argv)), budget, keep_from))
         self._latest: Handle | None = None
 
     @property

@@ -235,6 +235,14 @@ TEST_F(CommandLine, AClosedPipeOrAFullDiskLosesNothing) {
   EXPECT_THAT(cli("run pattern:ones --capture /dev/full").err, HasSubstr("No space left"));
 }
 
+TEST_F(CommandLine, AHeaderThatAbortsItsLibraryIsAnError) {
+  folder.write("scan.dcm",
+               std::string(128, '\0') + std::string("DICM\2\0\0\0SQ\4\0\xc8", 13) + std::string(303, '\0'));
+  const Result result = cli("info scan.dcm --json");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.json()["error"].get<std::string>(), HasSubstr("scan.dcm"));
+}
+
 TEST_F(CommandLine, CtrlCEndsARunAtOnceAndLeavesNoFile) {
   EXPECT_EQ(
       shell(

@@ -1,10 +1,12 @@
-// Prints the median time, in milliseconds, that it takes to read a source.
+// Prints the median time, in milliseconds, that it takes to read a source as the command line does.
 #include <chrono>
 #include <iostream>
 
+#include "core/formats/isolation/isolated_reading.hpp"
 #include "core/formats/load.hpp"
 
 int main(int argc, char** argv) {
+  fftscope::read_in_this_process();
   std::array<double, 5> times{};
   try {
     for (double& time : times) {

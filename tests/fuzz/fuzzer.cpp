@@ -14,6 +14,7 @@
 #include "core/engine/remote/wire.hpp"
 #include "core/formats/hdf5_file.hpp"
 #include "core/formats/image_layout.hpp"
+#include "core/formats/isolation/isolated_reading.hpp"
 #include "core/formats/load.hpp"
 #include "core/formats/mat5_layout.hpp"
 #include "core/formats/modules/dicom/dicom_layout.hpp"
@@ -195,7 +196,7 @@ void fuzz_capture(std::string_view changes) {
   if (texts.size() != 7) return;
   const std::string path = scratch(".h5");
   {
-    Hdf5Writer writer;
+    Hdf5Writer writer(path);
     writer.add_array("inputs/input", values);
     writer.add_array("runs/0/output", values);
     writer.add_array("runs/0/spectrum", half.with_metadata(metadata_from_json(texts[6], half)));
@@ -207,7 +208,7 @@ void fuzz_capture(std::string_view changes) {
       writer.add_text("runs/0", name, texts[text]);
     for (const char* stage : {"runs/0/output", "runs/0/spectrum"})
       writer.add_text(stage, "repeats", texts[3]);
-    writer.save(path);
+    writer.commit();
   }
   const Capture capture = read_capture(path);
   if (!is_small(capture.experiment)) return;
@@ -241,6 +242,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"wav-layout", fuzz_wav_layout},
       {"dicom-layout",
        fuzz_dicom_layout}}.at(program_invocation_short_name + std::strlen("fuzz-"));
+  read_in_this_process();
   try {
     target({data, size});
   } catch (const Error&) {

@@ -75,6 +75,28 @@ def test_ctrl_c_interrupts_and_other_threads_run_meanwhile(python, tmp_path):
     assert (result.returncode, result.stdout) == (0, "identical\n"), result.stderr
 
 
+def test_a_damaged_file_does_not_end_python(tmp_path):
+    (tmp_path / "scan.dcm").write_bytes(bytes(128) + b"DICM\2\0\0\0SQ\4\0\xc8\0\0\0" + bytes(300))
+    with pytest.raises(ValueError, match=r"scan\.dcm"):
+        fftscope.load(tmp_path / "scan.dcm")
+
+
+def test_forked_children_read_beside_their_parent(python):
+    result = python(
+        script="""
+        import fftscope, multiprocessing
+        def read(size):
+            return {fftscope.load(f'{size}.h5::runs/0/output').size for _ in range(20)}
+        for size in (3, 5):
+            fftscope.compare([1.0] * size, [1.0] * size).save(f'{size}.h5')
+        read(3)
+        with multiprocessing.get_context('fork').Pool(2) as pool:
+            print(pool.map(read, [3, 5]), read(5))
+    """
+    )
+    assert result.stdout == "[{3}, {5}] {5}\n", result.stderr
+
+
 def test_a_forked_child_can_compare(python):
     result = python(
         script="""

@@ -7,6 +7,7 @@
 #include "core/report/command_line.hpp"
 #include "core/system/output_file.hpp"
 #include "core/system/overwriting.hpp"
+#include "core/system/terminal_text.hpp"
 
 namespace fftscope::c_api {
 namespace {
@@ -46,6 +47,7 @@ fftscope_answer::fftscope_answer(fftscope::Outcome outcome, Report report, Save 
     text += "\n" + outcome.error + "\n";
     outcome.json["error"] = outcome.error;
   }
+  text = fftscope::terminal_text(text);
   json = fftscope::json_text(outcome.json);
 }
 

@@ -1,3 +1,4 @@
+#include "core/capture/private_names.hpp"
 #include "core/formats/load.hpp"
 #include "core/report/command_line.hpp"
 #include "core/report/report.hpp"
@@ -32,7 +33,7 @@ TEST_F(Captures, KeepEverything) {
   EXPECT_EQ(after.experiment, before.experiment);
   EXPECT_TRUE(same_bits(after.operands.kernel, before.operands.kernel));
   ASSERT_EQ(after.runs.size(), 2);
-  EXPECT_EQ(after.runs[1].provenance, before.runs[1].provenance);
+  EXPECT_EQ(after.runs[1].provenance, without_private_names(before.runs[1].provenance));
   EXPECT_EQ(after.runs[1].timings.execute, before.runs[1].timings.execute);
   EXPECT_EQ(after.runs[1].origin, fftscope::Run::Origin::recorded);
   for (const auto& [stage, values] : before.runs[1].stages)
@@ -118,12 +119,9 @@ TEST(ThreeFiles, AreJudgedByTheMajority) {
 
 TEST(Reports, KeepUsersTextAsText) {
   const Array values = noise({8, 8});
-  const Comparison comparison = comparison_of({{},
-                                               {},
-                                               {file_run("<script>alert(1)</script>.npy", values),
-                                                file_run("it's; rm.npy", rolled(values, {1, 1}))}});
-  EXPECT_EQ(command_line(comparison),
-            R"(fftscope-cli compare '<script>alert(1)</script>.npy' 'it'\''s; rm.npy')");
+  const Comparison comparison = comparison_of(
+      {{}, {}, {file_run("<script>alert(1).npy", values), file_run("it's; rm.npy", rolled(values, {1, 1}))}});
+  EXPECT_EQ(command_line(comparison), R"(fftscope-cli compare '<script>alert(1).npy' 'it'\''s; rm.npy')");
   const std::string html = html_report(comparison, command_line(comparison));
   EXPECT_THAT(html, Not(HasSubstr("<script")));
   EXPECT_THAT(html,

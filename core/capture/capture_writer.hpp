@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/capture/capture.hpp"
+#include "core/formats/hdf5_file.hpp"
+#include "core/run/problem.hpp"
+
+namespace fftscope {
+
+/// A capture that is written while its experiment runs, so that no stage has to stay in memory for it.
+class CaptureWriter {
+ public:
+  /// `-` is standard output. Throws InputError if nothing can be written there.
+  explicit CaptureWriter(const std::string& path);
+
+  /// Takes the disk space for the stages of these engines. Throws InputError if there is too little.
+  void reserve(const Problem& problem, const std::vector<std::string>& engines);
+  /// A failure here must not cost the verdict, so it is kept for `finish` to throw.
+  void add_stage(std::size_t run, Stage stage, const StageValues& values);
+  /// Adds all the rest, and puts the file in its place. The runs must no longer have the stages that were
+  /// added. Throws InputError.
+  void finish(const Capture& capture);
+
+ private:
+  void write_stage(const std::string& run, Stage stage, const StageValues& values);
+  void write_run(const std::string& group, const Run& run);
+
+  Hdf5Writer writer_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace fftscope

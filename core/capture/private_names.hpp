@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "core/capture/capture.hpp"
+
+/// What files that are made to be shared leave out: folders, which are often named after a user or a patient,
+/// the names of users and hosts, and programs' arguments.
+namespace fftscope {
+
+/// The private parts of the names that a comparison involves, which it takes out of any text. Base names
+/// stay. Where those are alike, folder1, folder2 and so on stand for their folders.
+class PrivateNames {
+ public:
+  /// Those in these sources, and in the runs' engines and errors.
+  PrivateNames(std::vector<std::string> sources, const std::vector<Run>& runs);
+
+  /// Lets it find each name in a text that has quoted or escaped it like this, too.
+  void add_spelling(const std::function<std::string(std::string_view)>& spelled);
+  [[nodiscard]] std::string removed_from(std::string_view text) const;
+
+ private:
+  void add_paths(const std::vector<std::string>& paths);
+
+  /// What takes the place of each. Of two that start alike, the longer comes first.
+  std::map<std::string, std::string, std::greater<>> replacements_;
+};
+
+Provenance without_private_names(Provenance provenance);
+Capture without_private_names(Capture capture);
+
+/// The base name of the program that a shell command starts.
+std::string program_name(std::string_view command);
+
+}  // namespace fftscope
