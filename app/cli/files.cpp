@@ -127,7 +127,11 @@ Outcome convert(const Arguments& arguments) {
     outcome.text = fmt::format("Wrote {} to {}. To keep the values, write .npy or .h5.\n",
                                picture_description(array), target);
   }
-  add_warnings(array.metadata(), outcome);
+  ArrayMetadata metadata = array.metadata();
+  if (metadata.affine && !format_to_write(target).is(Format::Trait::keeps_orientation))
+    metadata.warnings.emplace_back(
+        "The orientation was not kept, so left and right can be mistaken: to keep it, write .nii or .h5.");
+  add_warnings(metadata, outcome);
   return outcome;
 }
 

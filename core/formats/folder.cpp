@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/array/rearrange.hpp"
@@ -62,9 +63,10 @@ std::string numbering_complaint(const NumberedFiles& files) {
   for (std::size_t i = 1; i < files.numbers.size(); ++i) {
     const Index gap = files.numbers[i] - files.numbers[i - 1];
     if (gap == 0)
-      return fmt::format("{} and {} have the same number.", files.paths[i - 1], short_name(files.paths[i]));
+      return fmt::format("{} and {} have the same number.", short_name(files.paths[i - 1]),
+                         short_name(files.paths[i]));
     if (gap != step && step > 0)
-      return fmt::format("A slice seems to be missing between {} and {}.", files.paths[i - 1],
+      return fmt::format("A slice seems to be missing between {} and {}.", short_name(files.paths[i - 1]),
                          short_name(files.paths[i]));
   }
   return {};
@@ -117,6 +119,52 @@ Array stacked(const NumberedFiles& files, const Source& source,
   return described(std::move(stack).finish(metadata), axes);
 }
 
+/// Its extension, under any .gz. One that is a number is the end of a UID, and counts as none.
+std::string ending_of(fs::path path) {
+  if (path.extension() == ".gz") path.replace_extension();
+  const std::string extension = lower_case(path.extension().string());
+  return extension.find_first_not_of(".0123456789") == std::string::npos ? "" : extension;
+}
+
+std::string name_without_digits(const fs::path& path) {
+  std::string name = path.filename();
+  std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
+  return name;
+}
+
+bool holds_text(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string head(256, '\0');
+  head.resize(file.read(head.data(), std::ssize(head)).gcount());
+  return !head.empty() && std::ranges::none_of(head, [](unsigned char c) { return c < '\t'; });
+}
+
+/// A slice that is empty, cut short, unreadable or a dead link has no signature. So whatever lies beside
+/// DICOM files and is named like them is added to them, unless it is a note such as a README.
+std::vector<std::string> with_possible_slices(std::vector<std::string> paths) {
+  const std::set<std::string> known(paths.begin(), paths.end());
+  std::set<std::string> folders;
+  std::set<std::string> endings;
+  std::set<std::string> names;
+  for (const fs::path path : paths) {
+    folders.insert(path.parent_path());
+    endings.insert(ending_of(path));
+    names.insert(name_without_digits(path));
+  }
+  std::error_code ignored;
+  for (const std::string& folder : folders) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+      const fs::path& path = entry.path();
+      if (known.contains(path) || path.filename().string().starts_with('.') || entry.is_directory(ignored) ||
+          entry.is_other(ignored) || !endings.contains(ending_of(path)))
+        continue;
+      if (names.contains(name_without_digits(path)) || !holds_text(path)) paths.push_back(path);
+    }
+  }
+  std::sort(paths.begin() + std::ssize(known), paths.end());
+  return paths;
+}
+
 }  // namespace
 
 std::vector<std::string> files_under(const std::string& folder) {
@@ -154,6 +202,7 @@ Array read_folder(const Source& source, const std::function<Array(const Source&)
   std::vector<std::string> dicom_paths;
   std::ranges::copy_if(paths, std::back_inserter(dicom_paths), is_dicom);
   if (!dicom_paths.empty()) {
+    dicom_paths = with_possible_slices(std::move(dicom_paths));
     wanted.keeps_stored_values = wanted.take_flag("raw");
     return read_dicom_safely(dicom_paths, wanted);
   }
@@ -168,7 +217,7 @@ Array read_folder(const Source& source, const std::function<Array(const Source&)
   const NumberedFiles& files = groups.at(chosen_variable(wanted, variables).name);
   const Array stack = stacked(files, wanted, load_slice);
   const std::string complaint = numbering_complaint(files);
-  return complaint.empty() ? stack : with_warning(stack, complaint);
+  return complaint.empty() ? stack : with_left_out(stack, complaint);
 }
 
 }  // namespace fftscope

@@ -28,6 +28,10 @@ struct FormatLibrary {
   std::string_view package;
 };
 
+/// In the header of an array whose frames were sorted or cut apart. `::stored` reads them as the file has
+/// them.
+inline constexpr std::string_view rearranged_key = "Rearranged";
+
 inline constexpr FormatLibrary dicom_library{"dicom", "libgdcm-dev"};
 inline constexpr FormatLibrary ismrmrd_library{"ismrmrd", "libismrmrd-dev"};
 

@@ -85,10 +85,10 @@ static std::vector<Format> all_formats() {
       {"NumPy archive", {".npz"}, starting_with({"PK\3\4", "PK\5\6"}), read_npz, {}, {container}},
       // Before TIFF, since a DICOM file may start with a TIFF header.
       {"DICOM", {".dcm", ".ima"}, {{128, "DICM"}}, dicom_library.reader(), {}, {container, rescaled, signature_is_optional, library_can_crash}},
-      {"TIFF", {".tif", ".tiff"}, starting_with({"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}), read_tiff, write_tiff, {container, rescaled}},
+      {"TIFF", {".tif", ".tiff"}, starting_with({"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}), read_tiff, write_tiff, {container, rescaled, keeps_orientation}},
       {"MATLAB", {".mat"}, starting_with({"MATLAB 5.0 MAT", "MATLAB 7.3 MAT"}), read_mat, WRITER(write_mat), {container, signature_is_optional, library_can_crash}},
-      {"HDF5 and ISMRMRD", {".h5", ".hdf5", ".mrd"}, hdf5_signatures(), read_hdf5, write_hdf5, {container, library_can_crash}},
-      {"NIfTI", {".nii", ".nii.gz"}, {{344, "n+1\0"sv}, {344, "ni1\0"sv}, {4, "n+2\0"sv}, {4, "ni2\0"sv}}, nifti.reader(), nifti.writer(), {rescaled}},
+      {"HDF5 and ISMRMRD", {".h5", ".hdf5", ".mrd"}, hdf5_signatures(), read_hdf5, write_hdf5, {container, keeps_orientation, library_can_crash}},
+      {"NIfTI", {".nii", ".nii.gz"}, {{344, "n+1\0"sv}, {344, "ni1\0"sv}, {4, "n+2\0"sv}, {4, "ni2\0"sv}}, nifti.reader(), nifti.writer(), {rescaled, keeps_orientation}},
       {"FITS", {".fits", ".fit", ".fts", ".fz"}, starting_with({"SIMPLE  ="}), fits.reader(), fits.writer(), {container, rescaled, library_can_crash}},
       {"MRC and CCP4", {".mrc", ".mrcs", ".map", ".ccp4", ".rec", ".st"}, {{208, "MAP "}}, READER(read_mrc), WRITER(write_mrc), {signature_is_optional}, CHECK(has_mrc_header)},
       {"safetensors", {".safetensors"}, {{8, "{"}}, READER(read_safetensors), {}, {container}, CHECK(has_safetensors_header)},

@@ -16,6 +16,8 @@ struct Format {
   enum class Trait {
     /// It holds several named arrays.
     container,
+    /// Its writer keeps an array's affine.
+    keeps_orientation,
     /// It may state a slope and an intercept, which `::raw` leaves unapplied.
     rescaled,
     /// Some of its files have no signature, and are known by their extension.

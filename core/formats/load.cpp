@@ -110,6 +110,7 @@ Array only_values(const Array& array) {
   metadata.warnings = metadata.notices();
   metadata.left_out.clear();
   metadata.attributes.clear();
+  if (metadata.affine) metadata.warnings.emplace_back("With ::only=values, the orientation is not kept.");
   metadata.affine.reset();
   for (AxisLabel& label : metadata.labels) label = {.name = label.name};
   return array.with_metadata(std::move(metadata));

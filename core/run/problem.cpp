@@ -222,12 +222,15 @@ Array Problem::presented(Stage stage, const Array& batched) const {
                        batched.shape().back() == half_length(sizes.back());
   Shift shift = experiment.centered ? Shift::fftshift : Shift::none;
   if (transform) shift = has_forward() ? transform->output_shift : transform->input_shift;
+  const bool lies_on_input =
+      !alone && !spectral && domain_of(Stage::input) != Domain::frequency && array.shape() == source.shape();
   return array.with_metadata({.domain = domain_of(stage),
                               .centered = spectral && shift != Shift::none && !is_real(),
                               .transformed = alone ? all_axes(array.rank()) : experiment.axes,
                               .full_length = is_half ? sizes.back() : 0,
                               .roles = alone ? std::vector<AxisRole>() : source.metadata().roles,
-                              .labels = alone ? std::vector<AxisLabel>() : labels_at(stage)});
+                              .labels = alone ? std::vector<AxisLabel>() : labels_at(stage),
+                              .affine = lies_on_input ? source.metadata().affine : std::nullopt});
 }
 
 std::vector<AxisLabel> Problem::labels_at(Stage stage) const {

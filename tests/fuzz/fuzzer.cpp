@@ -18,6 +18,7 @@
 #include "core/formats/load.hpp"
 #include "core/formats/mat5_layout.hpp"
 #include "core/formats/modules/dicom/dicom_layout.hpp"
+#include "core/formats/modules/dicom/dicom_rle.hpp"
 #include "core/formats/tiff_series.hpp"
 #include "core/formats/wav_layout.hpp"
 #include "core/report/report.hpp"
@@ -96,7 +97,14 @@ void fuzz_wav_layout(std::string_view chunks) {
   bytes_beyond_wav(InputFile(scratch(".wav", "RIFF....WAVE" + std::string(chunks))));
 }
 
-void fuzz_dicom_layout(std::string_view bytes) { dicom_layout_of(InputFile(scratch(".dcm", bytes))); }
+void fuzz_dicom_layout(std::string_view bytes) {
+  const InputFile file(scratch(".dcm", bytes));
+  // The same bytes serve as an RLE frame, whose first one says how many segments it has.
+  std::array<std::byte, 24> frame{};
+  if (const int segments = bytes.front(); segments == 1 || segments == 2 || segments == 6)
+    return unpack_rle(file, bytes, segments == 6 ? 3 : 1, std::min(segments, 2), frame);
+  dicom_layout_of(file);
+}
 
 void fuzz_source(std::string_view text) {
   if (text.starts_with('@')) return static_cast<void>(EngineName::parse(text.substr(1)));

@@ -18,27 +18,34 @@ class ElementWalk {
 
   DicomLayout layout() {
     std::string syntax;
+    std::string sop_class;
     while (number_at(position_, 2) == 2) {
       const Element element = next();
-      if (element.number == 0x10) syntax = bytes_at(position_, std::min<Index>(element.length, 64));
+      if (element.number == 0x02) sop_class = uid_in(element);
+      if (element.number == 0x10) syntax = uid_in(element);
       skip(element, 0);
     }
-    if (syntax.starts_with("1.2.840.10008.1.2.1.99"))
-      return {.pixels = DicomLayout::Pixels::integers, .is_deflated = true};
+    if (syntax.starts_with("1.2.840.10008.1.2.1.99")) return {.is_deflated = true, .sop_class = sop_class};
     is_big_endian_ =
         syntax.starts_with("1.2.840.10008.1.2.2") || (syntax.empty() && number_at(position_, 2) == 0x0800);
     is_explicit_ = has_explicit_vr();
-    DicomLayout found{.is_big_endian = is_big_endian_};
+    DicomLayout found{
+        .is_rle = syntax == "1.2.840.10008.1.2.5", .is_big_endian = is_big_endian_, .sop_class = sop_class};
     while (position_ < file_.size() && found.pixels == DicomLayout::Pixels::none) {
       const Element element = next();
+      if (element.group == 0x08 && element.number == 0x16) found.sop_class = uid_in(element);
       found.describes_an_image |= element.group == 0x28 && element.number == 0x10;
       found.has_spectroscopy |= element.group == 0x5600 && element.number == 0x20;
       if (element.group == 0x7FE0 && (element.number == 0x10 || element.number == 8 || element.number == 9)) {
         found.pixels = element.number == 8 ? DicomLayout::Pixels::floats : DicomLayout::Pixels::doubles;
         if (element.number == 0x10) found.pixels = DicomLayout::Pixels::integers;
-        if (element.length != undefined_length) found.bytes = element.length;
-        if (element.length != undefined_length) found.offset = position_;
         found.has_words = bytes_at(position_ - 8, 2) == "OW";
+        if (element.length == undefined_length) {
+          found.fragments = fragments();
+          break;
+        }
+        found.bytes = element.length;
+        found.offset = position_;
       }
       skip(element, 0);
     }
@@ -62,6 +69,11 @@ class ElementWalk {
 
   Index number_at(Index offset, int count) {
     return static_cast<Index>(unsigned_from(bytes_at(offset, count), is_big_endian_));
+  }
+
+  std::string uid_in(const Element& element) {
+    const std::string_view padded = bytes_at(position_, std::min<Index>(element.length, 64));
+    return std::string(trimmed(padded.substr(0, padded.find('\0'))));
   }
 
   bool has_explicit_vr() {
@@ -93,6 +105,19 @@ class ElementWalk {
     }
     for (Element inner = next(); inner.group != delimiter_group || inner.number == 0xE000; inner = next())
       skip(inner, depth + 1);
+  }
+
+  /// Steps over the items of compressed pixels. The first is only a table of offsets.
+  std::vector<DicomLayout::Fragment> fragments() {
+    std::vector<DicomLayout::Fragment> found;
+    for (Element item = next(); item.group != delimiter_group || item.number == 0xE000; item = next()) {
+      const std::string_view start = bytes_at(position_, std::min<Index>(item.length, 4));
+      found.push_back(
+          {position_, item.length, start.starts_with("\xFF\xD8\xFF") || start == "\xFF\x4F\xFF\x51"});
+      bytes_at(position_ += item.length, 0);
+    }
+    if (!found.empty()) found.erase(found.begin());
+    return found;
   }
 
   const InputFile& file_;

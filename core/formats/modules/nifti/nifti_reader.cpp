@@ -1,20 +1,16 @@
 #include <fmt/format.h>
-#include <nifti2_io.h>
 
 #include <cstring>
 #include <filesystem>
 
-#include "core/formats/file_axes.hpp"
+#include "core/formats/byte_order.hpp"
 #include "core/formats/format_module.hpp"
-#include "core/formats/gzip.hpp"
+#include "core/formats/modules/nifti/nifti.hpp"
 #include "core/formats/sample_decoder.hpp"
+#include "core/system/library_messages.hpp"
 
-/// nifti_clib interprets the header. Its loader would turn NaN and Inf into zero, so the values are read
-/// here.
 namespace fftscope {
 namespace {
-
-using NiftiImage = std::unique_ptr<nifti_image, void (*)(nifti_image*)>;
 
 std::string_view nifti_type_name(int datatype) {
   switch (datatype) {
@@ -36,20 +32,14 @@ std::string_view nifti_type_name(int datatype) {
   }
 }
 
-std::string nifti_unit(int code) {
-  if (code == NIFTI_UNITS_UNKNOWN) return "";
-  const std::string name = nifti_units_string(code);
-  return name.starts_with('u') ? "µ" + name.substr(1) : name;
-}
-
 template <class Header>
 NiftiImage interpreted(const InputFile& file, nifti_image* (*convert)(Header, const char*)) {
   Header header{};
   if (file.head().size() < sizeof header) file.refuse_damaged("its header is incomplete");
   std::memcpy(&header, file.head().data(), sizeof header);
-  nifti_set_debug_level(0);
+  const LibraryMessages unwanted;
   NiftiImage image(convert(header, nullptr), nifti_image_free);
-  if (!image) file.refuse_damaged("its header has an impossible type or shape");
+  if (!image || image->ndim < 1) file.refuse_damaged("its header has an impossible type or shape");
   return image;
 }
 
@@ -101,8 +91,47 @@ std::string image_path(const InputFile& header) {
   return std::filesystem::exists(path) ? path.string() : path.string() + ".gz";
 }
 
+/// Comments, histories and copies of other headers say nothing on what the values mean.
+bool is_plain_metadata(Index extension_code) {
+  constexpr std::array codes{NIFTI_ECODE_IGNORE,    NIFTI_ECODE_DICOM, NIFTI_ECODE_AFNI,
+                             NIFTI_ECODE_COMMENT,   NIFTI_ECODE_XCEDE, NIFTI_ECODE_WORKFLOW_FWDS,
+                             NIFTI_ECODE_FREESURFER};
+  return std::ranges::count(codes, extension_code) > 0;
+}
+
+/// Those between `begin` and `end` that are more than plain metadata, such as CIFTI's map of its indices.
+std::string extensions_in(const InputFile& file, Index begin, Index end, bool is_big_endian) {
+  std::string kept;
+  if (begin > end || file.text_at(begin - 4, 1).front() == 0) return kept;
+  while (begin + 8 <= end) {
+    const std::string start = file.text_at(begin, 8);
+    const auto size = static_cast<Index>(unsigned_from(start.substr(0, 4), is_big_endian));
+    const auto code = static_cast<Index>(unsigned_from(start.substr(4), is_big_endian));
+    // The format has readers ignore an extension that does not fit.
+    if (size < 8 || begin + size > end) break;
+    if (!is_plain_metadata(code)) kept += fmt::format("{} {}", code, file.text_at(begin + 8, size - 8));
+    begin += size;
+  }
+  return kept;
+}
+
+Array read_values(const InputFile& file, Index offset, const FileAxes& axes, SampleType type,
+                  const Rescale& rescale) {
+  Array values = read_samples(file, offset, shape_of(axes), type, rescale);
+  const Index spare = file.size() - offset - values.size() * type.bytes();
+  if (spare == 0) return values;
+  return with_left_out(
+      values, fmt::format("{} has {} beyond the array that its header describes, which were not read.",
+                          short_name(file.name()), counted(spare, "byte")));
+}
+
+}  // namespace
+
 Array read_nifti(const InputFile& file, const Source& source) {
-  const bool is_second_version = file.head().substr(4, 3).ends_with('2');
+  // A header starts with its own size.
+  const bool is_big_endian = file.head().front() == 0;
+  const bool is_second_version =
+      unsigned_from(file.head().substr(0, 4), is_big_endian) == sizeof(nifti_2_header);
   const NiftiImage image = is_second_version ? interpreted(file, nifti_convert_n2hdr2nim)
                                              : interpreted(file, nifti_convert_n1hdr2nim);
   const std::string_view type_name = nifti_type_name(image->datatype);
@@ -110,71 +139,31 @@ Array read_nifti(const InputFile& file, const Source& source) {
     file.refuse(fmt::format("holds values of type {}, which fftscope does not read: save them as float64",
                             nifti_datatype_string(image->datatype)));
   SampleType type = SampleType::named(type_name);
-  type.big_endian = file.head().front() == 0;
+  type.big_endian = is_big_endian;
   const bool is_colour = image->datatype == DT_RGB24 || image->datatype == DT_RGBA32;
   FileAxes axes = nifti_axes(*image);
   if (is_colour) axes.push_back({image->nbyper, "", AxisRole::colour});
   const bool is_scaled = image->scl_slope != 0 && !is_colour && !source.keeps_stored_values;
   const Rescale rescale = is_scaled ? Rescale{image->scl_slope, image->scl_inter} : Rescale();
   const bool is_pair = file.head()[is_second_version ? 5 : 345] == 'i';
+  const Index header_end = 4 + (is_second_version ? sizeof(nifti_2_header) : sizeof(nifti_1_header));
+  const Index offset = is_pair ? image->iname_offset : std::max<Index>(image->iname_offset, header_end);
   const Array values =
-      is_pair ? read_samples(InputFile(image_path(file)), image->iname_offset, shape_of(axes), type, rescale)
-              : read_samples(file, std::max<Index>(image->iname_offset, is_second_version ? 544 : 352),
-                             shape_of(axes), type, rescale);
-  return described(values, axes, nifti_entries(*image));
+      described(is_pair ? read_values(InputFile(image_path(file)), offset, axes, type, rescale)
+                        : read_values(file, offset, axes, type, rescale),
+                axes, nifti_entries(*image));
+  ArrayMetadata metadata = values.metadata();
+  add_nifti_meaning(*image, metadata);
+  const std::string extensions =
+      extensions_in(file, header_end, is_pair ? file.size() : offset, is_big_endian);
+  metadata.attributes.push_back(
+      {"header extensions", extensions.empty() ? "" : digest_of(std::as_bytes(std::span(extensions)))});
+  if (!extensions.empty())
+    metadata.warnings.push_back(fmt::format("{} has header extensions, which are compared but not converted.",
+                                            short_name(file.name())));
+  return values.with_metadata(std::move(metadata));
 }
 
-void set_spacings(nifti_image& image, const Array& array) {
-  std::ranges::fill(image.pixdim, 1);
-  for (int dimension = 1; dimension <= std::min(array.rank(), 4); ++dimension) {
-    const AxisLabel label = array.metadata().label(array.rank() - dimension);
-    const auto per_base_unit = dimension == 4 ? units_per_second(label.unit) : units_per_metre(label.unit);
-    if (!label.spacing || (!per_base_unit && !label.unit.empty())) continue;
-    image.pixdim[dimension] =
-        per_base_unit ? *label.spacing / *per_base_unit * (dimension == 4 ? 1 : 1e3) : *label.spacing;
-    if (per_base_unit && dimension == 4) image.time_units = NIFTI_UNITS_SEC;
-    if (per_base_unit && dimension < 4) image.xyz_units = NIFTI_UNITS_MM;
-  }
-  std::tie(image.dx, image.dy, image.dz, image.dt) =
-      std::tie(image.pixdim[1], image.pixdim[2], image.pixdim[3], image.pixdim[4]);
-}
-
-/// With the four bytes that say that no extension follows.
-template <class Header>
-std::string header_bytes(nifti_image& image, int (*convert)(const nifti_image*, Header*)) {
-  Header header{};
-  image.iname_offset = sizeof header + 4;
-  convert(&image, &header);
-  return std::string(reinterpret_cast<const char*>(&header), sizeof header) + std::string(4, '\0');
-}
-
-void write_nifti(const std::string& path, const Array& array) {
-  if (array.empty() || array.rank() > 7)
-    throw InputError(
-        fmt::format("{} cannot hold an array of {}, as NIfTI has 1 to 7 axes: write .npy or .h5.", path,
-                    format_shape(array.shape())));
-  std::array<std::int64_t, 8> dimensions{array.rank(), 1, 1, 1, 1, 1, 1, 1};
-  std::ranges::reverse_copy(array.shape(), dimensions.begin() + 1);
-  const bool is_single = array.type().precision == Precision::f32;
-  const int datatype =
-      array.is_complex() ? (is_single ? DT_COMPLEX64 : DT_COMPLEX128) : (is_single ? DT_FLOAT32 : DT_FLOAT64);
-  const NiftiImage image(nifti_make_new_nim(dimensions.data(), datatype, 0), nifti_image_free);
-  set_spacings(*image, array);
-  const bool fits_first_version = std::ranges::max(array.shape()) <= INT16_MAX;
-  image->nifti_type = fits_first_version ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI2_1;
-  const std::string header = fits_first_version ? header_bytes(*image, nifti_convert_nim2n1hdr)
-                                                : header_bytes(*image, nifti_convert_nim2n2hdr);
-  const std::array parts{std::as_bytes(std::span(header)), array.bytes()};
-  OutputFile file(path);
-  if (lower_case(path).ends_with(".gz")) {
-    write_gzip(file, path, parts);
-  } else {
-    for (const auto part : parts) file.append(part);
-  }
-  file.commit();
-}
-
-}  // namespace
 }  // namespace fftscope
 
 extern "C" const fftscope::FormatModule fftscope_format{.read = fftscope::read_nifti,

@@ -1,0 +1,206 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "core/formats/format_module.hpp"
+#include "core/formats/modules/ismrmrd/kspace_grid.hpp"
+
+/// Cartesian raw data, sorted into k-space by the counters of each acquisition.
+namespace fftscope {
+namespace {
+
+using namespace ISMRMRD;
+
+/// What an acquisition is for. The first three are no part of the array, and are named in `side_data`.
+enum class Purpose { noise, calibration, auxiliary, other_encoding, filling_gaps, imaging };
+
+constexpr auto side_data =
+    name_list("noise scans", "calibration scans", "navigators or other auxiliary scans");
+
+/// Only calibration lines of the image's own sequence are samples of its k-space.
+bool calibrates_in_place(const Encoding& encoding) {
+  if (!encoding.parallelImaging || !encoding.parallelImaging->calibrationMode) return false;
+  const std::string& mode = *encoding.parallelImaging->calibrationMode;
+  return mode == "embedded" || mode == "interleaved";
+}
+
+Purpose purpose_of(const AcquisitionHeader& head, const Encoding& encoding) {
+  constexpr std::array auxiliary{ISMRMRD_ACQ_IS_NAVIGATION_DATA,
+                                 ISMRMRD_ACQ_IS_PHASECORR_DATA,
+                                 ISMRMRD_ACQ_IS_HPFEEDBACK_DATA,
+                                 ISMRMRD_ACQ_IS_DUMMYSCAN_DATA,
+                                 ISMRMRD_ACQ_IS_RTFEEDBACK_DATA,
+                                 ISMRMRD_ACQ_IS_SURFACECOILCORRECTIONSCAN_DATA,
+                                 ISMRMRD_ACQ_IS_PHASE_STABILIZATION_REFERENCE,
+                                 ISMRMRD_ACQ_IS_PHASE_STABILIZATION};
+  if (has_flag(head, ISMRMRD_ACQ_IS_NOISE_MEASUREMENT)) return Purpose::noise;
+  if (std::ranges::any_of(auxiliary, [&](int flag) { return has_flag(head, flag); }))
+    return Purpose::auxiliary;
+  if (has_flag(head, ISMRMRD_ACQ_IS_PARALLEL_CALIBRATION) &&
+      !has_flag(head, ISMRMRD_ACQ_IS_PARALLEL_CALIBRATION_AND_IMAGING))
+    return head.encoding_space_ref == 0 && calibrates_in_place(encoding) ? Purpose::filling_gaps
+                                                                         : Purpose::calibration;
+  return head.encoding_space_ref == 0 ? Purpose::imaging : Purpose::other_encoding;
+}
+
+Encoding cartesian_encoding(const InputFile& file, const std::string& xml) {
+  IsmrmrdHeader header;
+  try {
+    deserialize(xml.c_str(), header);
+  } catch (const std::runtime_error& error) {
+    file.refuse(
+        fmt::format("has an ISMRMRD header that cannot be read ({}): convert the scan again", error.what()));
+  }
+  if (header.encoding.empty() || header.encoding.front().trajectory != TrajectoryType::CARTESIAN)
+    file.refuse(
+        "holds raw data that is not Cartesian, and so lies on no grid: grid it first, for example with BART");
+  return header.encoding.front();
+}
+
+/// What becomes of the acquisitions of a scan.
+struct Plan {
+  /// One for each.
+  std::vector<Purpose> purposes;
+  /// Those that belong in the grid.
+  std::vector<const AcquisitionHeader*> lines;
+};
+
+Plan plan_of(const Acquisitions& acquisitions, const Encoding& encoding) {
+  Plan plan;
+  for (const AcquisitionHeader& head : acquisitions.heads) {
+    if (plan.purposes.emplace_back(purpose_of(head, encoding)) >= Purpose::filling_gaps)
+      plan.lines.push_back(&head);
+  }
+  return plan;
+}
+
+/// A calibration line fills a row that no other line has, and otherwise stays beside the array. Returns how
+/// many imaging lines will replace an earlier one.
+Index settle_shared_rows(const Acquisitions& acquisitions, const KspaceGrid& grid,
+                         std::vector<Purpose>& purposes) {
+  std::vector<bool> is_taken(element_count(shape_of(grid.axes())) / grid.axes().back().length);
+  Index replacing = 0;
+  for (const Purpose turn : {Purpose::imaging, Purpose::filling_gaps}) {
+    for (std::size_t i = 0; i < purposes.size(); ++i) {
+      if (purposes[i] != turn) continue;
+      const Index row = grid.row_of(acquisitions.heads[i]);
+      if (is_taken[row] && turn == Purpose::imaging) ++replacing;
+      if (is_taken[row] && turn == Purpose::filling_gaps) purposes[i] = Purpose::calibration;
+      is_taken[row] = true;
+    }
+  }
+  return replacing;
+}
+
+/// Stands for many acquisitions, each with its counters.
+class AcquisitionDigest {
+ public:
+  void add(const AcquisitionHeader& head, std::span<const std::byte> bytes) {
+    const EncodingCounters index = head.idx;
+    text_ += digest_of(std::as_bytes(std::span(&index, 1))) + digest_of(bytes);
+  }
+  [[nodiscard]] std::string text() const {
+    return text_.empty() ? "" : digest_of(std::as_bytes(std::span(text_)));
+  }
+
+ private:
+  std::string text_;
+};
+
+/// Where the slices lie, and to what size they are to be reconstructed.
+std::vector<Attribute> geometry_of(const Encoding& encoding,
+                                   const std::vector<const AcquisitionHeader*>& lines) {
+  std::map<int, const AcquisitionHeader*> first_of_slice;
+  for (const AcquisitionHeader* line : lines) first_of_slice.try_emplace(line->idx.slice, line);
+  Attribute positions{.name = "slice positions", .allowance = 0.01};
+  Attribute directions{.name = "slice directions", .allowance = 1e-4};
+  for (const auto& [slice, line] : first_of_slice) {
+    for (int i = 0; i < 3; ++i) {
+      positions.numbers.push_back(double{line->position[i]});
+      directions.numbers.insert(directions.numbers.end(),
+                                {line->read_dir[i], line->phase_dir[i], line->slice_dir[i]});
+    }
+  }
+  const auto& [matrix, view] = encoding.reconSpace;
+  return {positions,
+          directions,
+          {"reconstruction space",
+           fmt::format("{}x{}x{}", matrix.x, matrix.y, matrix.z),
+           {view.x, view.y, view.z}}};
+}
+
+std::vector<std::string> left_out_of(const std::string& name, const Plan& plan, Index replacing) {
+  std::vector<std::string> left_out;
+  if (replacing > 0)
+    left_out.push_back(fmt::format("In {}, {} replaced an earlier one with the same counters.", name,
+                                   counted(replacing, "line")));
+  if (const Index others = std::ranges::count(plan.purposes, Purpose::other_encoding); others > 0)
+    left_out.push_back(fmt::format("{} has {} of other encodings than the first, which were not read.", name,
+                                   counted(others, "acquisition")));
+  const auto coils_of = [](const AcquisitionHeader* line) -> int { return line->active_channels; };
+  if (const auto [fewest, most] = std::ranges::minmax(plan.lines, {}, coils_of);
+      coils_of(fewest) < coils_of(most))
+    left_out.push_back(fmt::format("In {}, some lines have {} and others {}, so the missing ones are zero.",
+                                   name, counted(coils_of(most), "coil"), coils_of(fewest)));
+  return left_out;
+}
+
+/// Drops the counter axes of length 1, and says that the rest is centred k-space.
+Array as_kspace(const Array& values, FileAxes axes, FileHeader header) {
+  axes.erase(
+      std::remove_if(axes.begin(), axes.end() - 3, [](const FileAxis& axis) { return axis.length == 1; }),
+      axes.end() - 3);
+  const Array kspace = described(values, axes, std::move(header));
+  ArrayMetadata metadata = kspace.metadata();
+  metadata.domain = Domain::frequency;
+  metadata.centered = true;
+  for (const int axis : all_axes(kspace.rank())) {
+    if (axes[axis].name.starts_with('k')) metadata.transformed.push_back(axis);
+  }
+  return kspace.with_metadata(metadata);
+}
+
+Array read_ismrmrd(const Hdf5Reader& reader, const std::string& group) {
+  const InputFile& file = reader.file();
+  const std::string xml = reader.text_dataset(group + "/xml");
+  const Encoding encoding = cartesian_encoding(file, xml);
+  const Acquisitions acquisitions(reader, group);
+  Plan plan = plan_of(acquisitions, encoding);
+  if (std::ranges::count(plan.purposes, Purpose::imaging) == 0)
+    file.refuse("has no imaging acquisitions, only noise or calibration scans");
+  const KspaceGrid grid(encoding, plan.lines);
+  const Shape shape = shape_of(grid.axes());
+  require_memory(8.0 * element_count(shape), "Reading " + file.name());
+  const Index replacing = settle_shared_rows(acquisitions, grid, plan.purposes);
+
+  ArrayBuilder values(shape, complex64);
+  std::fill_n(values.data<std::complex<float>>(), element_count(shape), 0);
+  std::array<AcquisitionDigest, side_data.size()> beside;
+  AcquisitionDigest trajectories;
+  acquisitions.for_each([&](const Acquisition& acquisition) {
+    const AcquisitionHeader& head = acquisitions.heads[acquisition.number];
+    const Purpose purpose = plan.purposes[acquisition.number];
+    if (!acquisition.trajectory.empty()) trajectories.add(head, std::as_bytes(acquisition.trajectory));
+    if (purpose >= Purpose::filling_gaps)
+      grid.place(head, acquisition.samples, values.data<std::complex<float>>());
+    if (purpose <= Purpose::auxiliary)
+      beside.at(static_cast<std::size_t>(purpose)).add(head, std::as_bytes(acquisition.samples));
+  });
+
+  ArrayMetadata metadata{.attributes = geometry_of(encoding, plan.lines),
+                         .left_out = left_out_of(short_name(file.name()), plan, replacing)};
+  metadata.attributes.push_back({"stored trajectories", trajectories.text()});
+  FileHeader header;
+  for (std::size_t kind = 0; kind < side_data.size(); ++kind) {
+    metadata.attributes.push_back({std::string(side_data[kind]), beside[kind].text()});
+    if (const Index count = std::ranges::count(plan.purposes, static_cast<Purpose>(kind)); count > 0)
+      header.emplace_back(side_data[kind], counted(count, "acquisition") + " beside the array");
+  }
+  header.emplace_back("xml", xml);
+  return as_kspace(std::move(values).finish(std::move(metadata)), grid.axes(), std::move(header));
+}
+
+}  // namespace
+}  // namespace fftscope
+
+extern "C" const fftscope::FormatModule fftscope_format{.read_group = fftscope::read_ismrmrd};
