@@ -11,7 +11,7 @@ constexpr DicomTag series_instance_uid{0x0020, 0x000E};
 constexpr DicomTag series_number_tag{0x0020, 0x0011};
 constexpr DicomTag instance_number_tag{0x0020, 0x0013};
 constexpr DicomTag patient_orientation{0x0020, 0x0020};
-constexpr DicomTag image_orientation{0x0020, 0x0037};
+constexpr DicomTag image_orientation_tag{0x0020, 0x0037};
 constexpr DicomTag in_concatenation_total{0x0020, 0x9163};
 constexpr DicomTag pixel_padding_value{0x0028, 0x0120};
 constexpr DicomTag pixel_padding_limit{0x0028, 0x0121};
@@ -131,7 +131,7 @@ DicomFile::DicomFile(const InputFile& file, DicomChoices choices) : name(file.na
                 {"palette", stated_palette && !palette ? stated_palette->digest() : ""},
                 {"padding value", fmt::format("{} {}", fmt::join(top.numbers(pixel_padding_value), " "),
                                               fmt::join(top.numbers(pixel_padding_limit), " "))},
-                {"patient orientation", top.has(image_orientation) ? "" : top.text(patient_orientation)},
+                {"patient orientation", top.has(image_orientation_tag) ? "" : top.text(patient_orientation)},
                 {"overlays", digest_unless_empty(overlay_bits(top))},
                 {"bytes after the pixels",
                  spare.find_first_not_of('\0') == std::string::npos ? "" : digest_unless_empty(spare)}};
