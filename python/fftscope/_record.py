@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterator
 
 from ._answer import Answer
-from ._interception import Call, intercepting
+from ._calls import calling_line, request_of
+from ._interception import Call, Unjudged, intercepting
 from ._library import Handle, encoded, interruptibly, library
 
 
@@ -14,14 +15,19 @@ class Recording(Answer):
     """The verdict on the calls that have been made so far. Two recordings can be compared."""
 
     def __init__(self, budget: float, keep_from: int) -> None:
-        self._recorder = Handle("recorder", library().fftscope_recorder_new(encoded(shlex.join(sys.orig_argv)), budget, keep_from))
-        self._latest: Handle | None = None
+        program = encoded(shlex.join(sys.orig_argv))
+        self._recorder = Handle("recorder", library().fftscope_recorder_new(program, budget, keep_from))
+        # A new object after each call, by which an answer that another thread's call has overtaken is known.
+        self._state = object()
+        self._latest: tuple[object, Handle] | None = None
 
     @property
     def _handle(self) -> Handle:  # type: ignore[override]
-        if self._latest is None:
-            self._latest = interruptibly(lambda: Handle("answer", library().fftscope_recorder_answer(self._recorder)))
-        return self._latest
+        state, latest = self._state, self._latest
+        if latest is None or latest[0] is not state:
+            latest = state, interruptibly(lambda: Handle("answer", library().fftscope_recorder_answer(self._recorder)))
+            self._latest = latest
+        return latest[1]
 
     @property
     def calls(self) -> int:
@@ -40,20 +46,22 @@ class Recording(Answer):
         place: str | None = self.to_dict()["caller"]
         return place
 
-    def _take(self, call: Call) -> None:
-        self._latest = None
-        names = map(encoded, (call.library, call.function, call.caller))
+    def _take(self, call: Call | Unjudged) -> None:
         try:
-            call.request().submit(lambda request: library().fftscope_record_call(self._recorder, request, *names))
-        except (TypeError, ValueError):
-            library().fftscope_skip_call(self._recorder, b"they have no values, or ones that cannot be read, such as long double")
+            if isinstance(call, Unjudged):
+                library().fftscope_skip_call(self._recorder, encoded(call.reason))
+            else:
+                names = map(encoded, (call.library, call.function, calling_line()))
+                request_of(call).submit(lambda request: library().fftscope_record_call(self._recorder, request, *names))
+        finally:
+            self._state = object()
 
 
 @contextlib.contextmanager
 def record(*, budget: float = 256, keep_from: int = 1) -> Iterator[Recording]:
-    """Judges every transform that this thread makes in numpy.fft, scipy.fft and PyTorch, against that call's own input.
+    """Judges every transform that any thread makes in NumPy, SciPy and PyTorch, against that call's own input.
 
-    It changes no result. PyTorch must have been imported before.
+    It changes no result. A call that cannot be judged is counted, with the reason.
 
     Args:
         budget: How many MiB of the arrays of right calls to keep. Those of the first wrong calls are always kept.

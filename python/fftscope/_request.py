@@ -8,7 +8,9 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from ._arrays import HostArray, on_host
+from ._arrays import buffer_of
+from ._interception import HostArray
+from ._interception.host_array import on_host
 from ._library import Handle, Result, encoded, interruptibly, library
 
 Source = str | os.PathLike[str]
@@ -95,7 +97,7 @@ class Request(Handle):
         def work() -> Result:
             for role, name, values in self._arrays:
                 if isinstance(values, HostArray):
-                    library().fftscope_add_buffer(self, role, encoded(name), values.buffer())
+                    library().fftscope_add_buffer(self, role, encoded(name), buffer_of(values))
                 else:
                     library().fftscope_add_source(self, role, encoded(values))
             return use(self)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ._answer import Answer
-from ._arrays import on_host
 from ._compare import result_name
+from ._interception.host_array import on_host
 from ._request import Options, Request, Role, Values, option_texts
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """A pytest plugin that runs each test of another project under fftscope.record, and fails if any call raises an alarm.
 
-usage: PYTHONPATH=tests/field pytest -p record_suite --pyargs scipy.fft
+usage: PYTHONPATH=tests/field pytest -p record_suite --pyargs scipy.fft scipy.fftpack
 """
 
 from collections import Counter

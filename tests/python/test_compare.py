@@ -81,6 +81,17 @@ def test_buffers_lists_and_dlpack_are_taken(x):
     class OnlyDlpack:
         __dlpack__, __dlpack_device__ = x.T.__dlpack__, x.T.__dlpack_device__
 
+    class OnDevice(OnlyDlpack):
+        def __array__(self, *args, **kwargs):
+            raise TypeError("Implicit conversion is not allowed.")
+
+        def __dlpack_device__(self):
+            return 14, 0
+
+        def __dlpack__(self, dl_device):
+            return x.T.__dlpack__()
+
+    assert fftscope.compare(OnDevice(), x.T.copy()).verdict == "identical"
     assert fftscope.compare(array.array("d", [1, 2, 3]), [1.0, 2.0, 3.0]).verdict == "identical"
     assert fftscope.compare(OnlyDlpack(), x.T.copy()).verdict == "identical"
 

@@ -1,51 +1,39 @@
-"""One intercepted transform, and where in the user's code it was asked for."""
+"""What an observer is told of a transform."""
 
-import dataclasses
-import os
-import traceback
-from collections.abc import Callable
-from typing import Any
+from __future__ import annotations
 
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from .._arrays import HostArray, on_host
-from .._request import Options, Request, Role, Values
-
-_LIBRARIES = {"fftscope", "numpy", "scipy", "torch"}
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
-def _find_caller() -> str:
-    for frame, line in traceback.walk_stack(None):
-        module = str(frame.f_globals.get("__name__")).split(".")
-        if module[0] not in _LIBRARIES or "tests" in module:
-            return f"{os.path.basename(frame.f_code.co_filename)}:{line}, in {frame.f_code.co_name}"
-    return ""
+class HostArray(NamedTuple):
+    """Values in host memory. NumPy need not know their type, so it is named apart, and the elements are then opaque bytes."""
+
+    values: NDArray[Any]
+    type: str
 
 
-def snapshot(values: Values) -> HostArray | None:
-    """A copy of an input, which the call may overwrite. None if it cannot be read."""
-    try:
-        return on_host(values, "the input").copy()
-    except (TypeError, ValueError):
-        return None
+class Call(NamedTuple):
+    """A transform that has been made, with its input as it was before. The output may be the program's own memory."""
 
-
-@dataclasses.dataclass
-class Call:
     library: str
     function: str
-    input: HostArray | None
-    output: Values
-    options: Options
-    caller: str = dataclasses.field(default_factory=_find_caller)
-
-    def request(self) -> Request:
-        """Raises TypeError or ValueError if the library cannot take this call."""
-        request = Request(self.options)
-        request.add(Role.INPUT, "the input", self.input)
-        request.add(Role.RESULT, "the output", self.output)
-        return request
+    options: dict[str, str]
+    input: HostArray
+    output: HostArray
 
 
-Observer = Callable[[Call], NDArray[Any] | None]
-"""It may return values that take the place of the call's output."""
+class Unjudged(NamedTuple):
+    """A transform that cannot be judged. The reason ends the sentence "Calls were not judged because"."""
+
+    reason: str
+
+
+class Observer(Protocol):
+    def __call__(self, call: Call | Unjudged, /) -> NDArray[Any] | None:
+        """Runs in the thread that made the call, and may block it. It may return values to take the place of the output.
+
+        If it raises an Exception, it is told of the same call again as unjudged. Any other BaseException reaches the program.
+        """
