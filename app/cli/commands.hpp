@@ -36,6 +36,9 @@ Outcome presented(const Comparison& comparison, const Arguments& arguments,
 void save_into(Outcome& outcome, const std::string& path, const std::function<void()>& write);
 /// While a program runs, the signals that would end this process go to it. Zero when it has ended.
 void pass_signals_to(pid_t process);
+/// From now on, the first such signal only asks for a stop. The process ends by it once Cancelled has been
+/// thrown, and the programs and folders of the command have gone.
+std::stop_token stop_on_signals();
 
 /// Inputs are mapped, so a result may be printed or saved only if none of them has changed. Throws
 /// InputError.

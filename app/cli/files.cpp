@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "app/cli/commands.hpp"
+#include "core/capture/recording_file.hpp"
 #include "core/formats/format_table.hpp"
+#include "core/formats/hdf5_file.hpp"
 #include "core/formats/image.hpp"
 #include "core/formats/load.hpp"
 
@@ -33,6 +35,13 @@ Outcome variables_of(const std::vector<Variable>& variables) {
                                          {"dtype", variable.type},
                                          {"unreadable", is_readable ? Json() : Json(variable.obstacle)}});
   }
+  return outcome;
+}
+
+Outcome calls_in(const std::string& path) {
+  Outcome outcome = outcome_of_sites(read_recording(path));
+  const InputFile file(path);
+  outcome.json.update(variables_of(Hdf5Reader(file).datasets()).json);
   return outcome;
 }
 
@@ -74,6 +83,7 @@ void add_header(const ArrayMetadata& metadata, Outcome& outcome) {
 
 Outcome info(const Arguments& arguments) {
   const std::string& source = arguments.sources.front();
+  if (is_recording(source) && arguments.at.empty()) return calls_in(source);
   Array array;
   try {
     array = load_array(source, Access::map);

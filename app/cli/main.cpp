@@ -45,6 +45,26 @@ bool passed_on(const siginfo_t& received) {
   return program != 0;
 }
 
+std::stop_source stop_by_signal;
+std::atomic<bool> signals_ask_for_stop = false;
+std::atomic<int> stopping_signal = 0;
+
+bool asked_for_stop(int number) {
+  if (!signals_ask_for_stop.exchange(false)) return false;
+  stopping_signal = number;
+  return stop_by_signal.request_stop();
+}
+
+void die_of(int number) {
+  TemporaryFile::remove_all();
+  show_progress("");
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, number);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  std::raise(number);
+}
+
 /// On Ctrl+C or a kill, removes the files that are half written, and then dies of that signal.
 void clean_up_on_signals() {
   sigset_t signals;
@@ -56,12 +76,9 @@ void clean_up_on_signals() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::thread([signals] {
     siginfo_t received{};
-    while (sigwaitinfo(&signals, &received) < 0 || passed_on(received)) continue;
-    const int number = received.si_signo;
-    TemporaryFile::remove_all();
-    show_progress("");
-    pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-    std::raise(number);
+    while (sigwaitinfo(&signals, &received) < 0 || passed_on(received) || asked_for_stop(received.si_signo))
+      continue;
+    die_of(received.si_signo);
   }).detach();
 }
 
@@ -139,6 +156,7 @@ int execute(int argc, const char* const* argv) {
     refuse_changed_files();
     return print(outcome, printing.json, *printing.out);
   } catch (const std::exception&) {
+    if (stopping_signal != 0) die_of(stopping_signal);
     const std::string complaint = changed_file_complaint();
     return print({.error = complaint.empty() ? message_of(std::current_exception()) : complaint},
                  printing.json, *printing.out);
@@ -148,6 +166,11 @@ int execute(int argc, const char* const* argv) {
 }  // namespace
 
 void pass_signals_to(pid_t process) { running_program = process; }
+
+std::stop_token stop_on_signals() {
+  signals_ask_for_stop = true;
+  return stop_by_signal.get_token();
+}
 
 void refuse_changed_files() {
   if (const std::string complaint = changed_file_complaint(); !complaint.empty()) throw InputError(complaint);

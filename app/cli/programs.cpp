@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <unistd.h>
 #include "app/cli/commands.hpp"
 #include "core/array/error.hpp"
 #include "core/capture/recording_file.hpp"
@@ -13,7 +14,10 @@ namespace fftscope::cli {
 namespace {
 
 Launch launch_of(const Arguments& arguments) {
-  return {arguments.program, arguments.json || arguments.writes_to_standard_output(), pass_signals_to};
+  Launch launch{.words = arguments.program, .sample = arguments.sample};
+  if (arguments.json || arguments.writes_to_standard_output())
+    launch.streams = {{STDERR_FILENO, STDOUT_FILENO}};
+  return launch;
 }
 
 /// A long run must not be lost to a misspelt folder.
@@ -32,10 +36,13 @@ Outcome record(const Arguments& arguments) {
   std::optional<RecordingFile> file;
   if (!arguments.capture.empty()) file.emplace(arguments.capture);
   const bool keeps_calls = !arguments.capture.empty() || !arguments.report.empty() || !arguments.csv.empty();
-  const auto recording = std::make_shared<Recording>(
-      record_program(shared_lab(), launch_of(arguments),
-                     {arguments.sample, keeps_calls,
-                      arguments.capture.empty() ? 0 : arguments.budget_mib * 0x1p20, arguments.keep_from}));
+  Launch launch = launch_of(arguments);
+  launch.announce = pass_signals_to;
+  std::function<void(const Recording&)> save_so_far;
+  if (file) save_so_far = std::bind_front(&RecordingFile::save_so_far, &*file);
+  const auto recording = std::make_shared<Recording>(record_program(
+      shared_lab(), launch, {keeps_calls, file ? arguments.budget_mib * 0x1p20 : 0, arguments.keep_from},
+      save_so_far));
   Outcome outcome;
   try {
     outcome = presented(judge_recording(shared_lab(), recording), arguments);
@@ -52,7 +59,7 @@ Outcome record(const Arguments& arguments) {
 Outcome spread(const Arguments& arguments) {
   require_writable(arguments.capture);
   const MeasuredSpread measured = measure_spread(shared_lab(), launch_of(arguments), arguments.result,
-                                                 arguments.spread_runs, show_progress);
+                                                 arguments.spread_runs, show_progress, stop_on_signals());
   Outcome outcome = outcome_of(measured, arguments.result);
   save_into(outcome, arguments.capture, [&] { write_spread(arguments.capture, measured); });
   return outcome;

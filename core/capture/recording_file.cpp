@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <filesystem>
 #include "core/array/error.hpp"
 #include "core/array/json_text.hpp"
 #include "core/capture/capture.hpp"
@@ -27,6 +28,8 @@ Json site_json(const CallSite& site) {
   const record::Signature& signature = site.signature;
   return {{"function", site.function},
           {"place", site.place},
+          {"stack", site.stack},
+          {"flushes_to_zero", site.flushes_to_zero},
           {"provenance", site.provenance},
           {"kind", record::kind_names.at(static_cast<int>(signature.kind))},
           {"precision", number_names.at(static_cast<int>(signature.number))},
@@ -43,6 +46,8 @@ CallSite site_from(const Json& json) {
       .function = json.at("function"), .provenance = json.at("provenance"), .place = json.at("place")};
   site.norm = from_name<Norm>(json.at("norm").get<std::string>());
   site.orthogonalize = from_name<Orthogonalize>(json.at("orthogonalize").get<std::string>());
+  site.stack = json.value("stack", site.stack);
+  site.flushes_to_zero = json.value("flushes_to_zero", false);
   const auto lengths = json.at("lengths").get<Shape>();
   if (lengths.size() > record::most_axes || (lengths.empty() && site.norm != Norm::none))
     throw InputError("A call of the recording has an impossible number of axes.");
@@ -103,6 +108,7 @@ Recording recording_from(const InputFile& file, const StoredFile& stored, const 
   recording.notes = json.at("notes");
   recording.threads = json.value("threads", Index{1});
   recording.is_from_python = json.value("python", false);
+  recording.gaps = json.value("gaps", recording.gaps);
   for (const Json& site : json.at("sites")) recording.sites.push_back(site_from(site));
   if (stored.arrays.contains("calls")) read_calls(file, stored.array("calls"), recording);
   for (const Json& kept : json.at("kept")) {
@@ -159,6 +165,7 @@ void write_recording(const std::string& path, const Recording& recording) {
             {"notes", recording.notes},
             {"threads", recording.threads},
             {"python", recording.is_from_python},
+            {"gaps", recording.gaps},
             {"sites", Json::array()},
             {"kept", Json::array()}};
   for (const CallSite& site : recording.sites) json["sites"].push_back(site_json(site));
@@ -177,33 +184,65 @@ void write_recording(const std::string& path, const Recording& recording) {
   writer.commit();
 }
 
-RecordingFile::RecordingFile(const std::string& path) : path_(path), reserve_(std::in_place, path) {
+RecordingFile::RecordingFile(const std::string& path)
+    : asked_(path), path_(path), stamp_(FileStamp::of(path)), reserve_(std::in_place, path) {
   reserve_->append(std::string(reserved_bytes, '-'));
+}
+
+void RecordingFile::write(const Recording& recording) {
+  const std::filesystem::path asked = asked_;
+  for (int copy = 1; !is_stream() && FileStamp::of(path_) != stamp_; ++copy) {
+    path_ = std::filesystem::path(asked).replace_filename(
+        fmt::format("{}-recording{}{}", asked.stem().string(), copy > 1 ? std::to_string(copy) : "",
+                    asked.extension().string()));
+    stamp_ = {};
+  }
+  write_recording(path_, recording);
+  stamp_ = FileStamp::of(path_);
+}
+
+bool RecordingFile::is_stream() const {
+  std::error_code ignored;
+  return asked_ == "-" || std::filesystem::is_other(asked_, ignored);
+}
+
+bool RecordingFile::fits(const Recording& recording) {
+  try {
+    write(recording);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void RecordingFile::save_so_far(const Recording& recording) {
+  // What did not fit once will not fit later, and trying would take the room from the program.
+  if (!is_stream() && has_room_) has_room_ = fits(recording);
 }
 
 std::string RecordingFile::save(Recording recording) {
   reserve_.reset();
-  const auto fits = [&] {
-    try {
-      write_recording(path_, recording);
-      return true;
-    } catch (const Error&) {
-      return false;
-    }
-  };
-  if (fits()) return {};
+  const std::string loss = save_what_fits(recording);
+  return sentences({path_ == asked_ ? ""
+                                    : fmt::format("The program wrote {} itself, so the recording is in {}.",
+                                                  asked_, path_),
+                    loss});
+}
+
+std::string RecordingFile::save_what_fits(Recording& recording) {
+  if (fits(recording)) return {};
   const Index deciding = recording.deciding ? recording.deciding->number : 0;
   std::erase_if(recording.kept, [&](const auto& kept) { return kept.first != deciding; });
   recording.notes.push_back(
       fmt::format("For lack of room, {} keeps the arrays of only one call.", short_name(path_)));
-  if (fits()) return recording.notes.back();
+  if (fits(recording)) return recording.notes.back();
   for (auto& [number, data] : recording.kept) data = {.faults = data.faults};
   const auto dropped = static_cast<Index>(std::erase_if(recording.calls, [&](const Call& call) {
     return call.number > calls_in_reserve && call.number != deciding;
   }));
   if (dropped > 0) recording.unjudged_counts["there was no room to save them"] = dropped;
   recording.notes.back() = fmt::format("For lack of room, {} keeps no arrays.", short_name(path_));
-  write_recording(path_, recording);
+  write(recording);
   return recording.notes.back();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/record/recording.hpp"
+#include "core/system/file_changes.hpp"
 #include "core/system/output_file.hpp"
 
 /// A recording as a capture. docs/capture-format.md describes the file.
@@ -18,12 +19,24 @@ class RecordingFile {
   /// Throws InputError if nothing can be written there.
   explicit RecordingFile(const std::string& path);
 
-  /// Saves as much as there is room for, and returns a sentence on what was left out, if anything was. Throws
-  /// InputError if not even the first calls fit.
+  /// Replaces what was saved before in one step, if there is room for both.
+  void save_so_far(const Recording& recording);
+  /// Saves as much as there is room for, and returns sentences on what was left out or went elsewhere, if
+  /// anything did. Throws InputError if not even the first calls fit.
   std::string save(Recording recording);
 
  private:
+  [[nodiscard]] bool is_stream() const;
+  /// A file that the program has written there is left alone.
+  void write(const Recording& recording);
+  bool fits(const Recording& recording);
+  std::string save_what_fits(Recording& recording);
+
+  std::string asked_;
   std::string path_;
+  /// Of the file at `path_` when it was last ours to replace.
+  FileStamp stamp_;
+  bool has_room_ = true;
   std::optional<OutputFile> reserve_;
 };
 

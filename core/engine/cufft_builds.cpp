@@ -174,8 +174,7 @@ std::vector<std::string> defect_warnings(const Provenance& provenance, const std
     const bool met = defect.triggered_by != nullptr && std::ranges::any_of(plans, [&](const PlanKey& key) {
                        return defect.triggered_by(key, 10 * capability[0] + capability[1]);
                      });
-    warnings.push_back(
-        fmt::format("{} This run {} that trigger.", defect.description, met ? "meets" : "does not meet"));
+    if (met) warnings.push_back(fmt::format("{} This run meets that trigger.", defect.description));
   }
   return warnings;
 }

@@ -1,29 +1,99 @@
 #include "core/record/call_judge.hpp"
 
+#include <fmt/format.h>
+
 #include "core/array/error.hpp"
 #include "core/compare/run_comparison.hpp"
-#include "core/record/misuse.hpp"
+#include "core/record/input_faults.hpp"
+#include "core/record/receive/misuse.hpp"
 
 namespace fftscope {
 namespace {
 
 /// How many calls keep their arrays at most, among those that pass and among those that do not.
-constexpr std::size_t most_kept = 4000;
+constexpr std::size_t most_kept = 20000;
 constexpr int most_suspects = 8;
+constexpr std::size_t most_overlaps = 64;
+
+void set_figures(Call& call, const Assessment& assessment) {
+  call.error = assessment.difference.relative_l2();
+  call.limit = call.error / assessment.excess;
+}
 
 }  // namespace
 
-std::size_t CallJudge::add_site(CallSite site) {
-  recording_.sites.push_back(std::move(site));
-  return recording_.sites.size() - 1;
+std::size_t CallJudge::place_of(const CallSitePtr& site) {
+  const auto [entry, is_new] = places_.try_emplace(site, recording_.sites.size());
+  if (is_new) recording_.sites.push_back(*site);
+  return entry->second;
 }
 
-std::optional<Verdict> CallJudge::take(Index number, std::size_t site, CallData data, bool wrote_nothing) {
-  Call call{number, site, Verdict::mismatch};
-  if (data.faults.empty()) {
-    if (!judge(call, data)) return std::nullopt;
-    if (call.verdict == Verdict::mismatch && wrote_nothing) data.faults.push_back(idle_call_cause());
+std::optional<Verdict> CallJudge::take(const ReportedCall& reported) {
+  if (!reported.note.empty()) note(reported.note);
+  blame_overlapped_calls(reported);
+  CallData data = reported.data;
+  if (data.faults.empty() && data.output.empty()) {
+    recording_.count_unjudged(reported.obstacle);
+    return std::nullopt;
   }
+  Call call{reported.number, place_of(reported.site), Verdict::mismatch};
+  try {
+    if (data.faults.empty()) judge(call, data, reported);
+  } catch (const Error& error) {
+    recording_.count_unjudged("no reference could be computed");
+    note(error.what());
+    return std::nullopt;
+  }
+  keep(call, std::move(data));
+  return call.verdict;
+}
+
+void CallJudge::judge(Call& call, CallData& data, const ReportedCall& reported) {
+  const CallSite& site = *reported.site;
+  if (const auto assessment = quick_judge_.passed(site, data)) {
+    call.verdict = Verdict::rounding;
+    set_figures(call, *assessment);
+  } else if (const auto fault = non_finite_input(data.input)) {
+    return data.faults.push_back(*fault);
+  } else {
+    compare(call, data);
+  }
+  // Only the calls that need it get the wider bounds of such a thread.
+  if (!passes(call.verdict) && reported.flushes_to_zero) {
+    CallSite flushing = site;
+    flushing.flushes_to_zero = true;
+    call.site = place_of(flushing_sites_.shared(std::move(flushing)));
+    compare(call, data);
+  }
+  const bool is_wrong = call.verdict == Verdict::mismatch;
+  if (is_wrong) data.faults = reported.suspicions;
+  const double asymmetry = is_wrong || !has_noted_asymmetry_ ? asymmetry_of(site.signature, data.input) : 0;
+  if (asymmetry > 0 && is_wrong && data.faults.empty()) {
+    data.faults.push_back(seen_fault(CauseKind::non_hermitian,
+                                     fmt::format("Its input is not Hermitian, by {} its norm, and its output "
+                                                 "is not the transform of the Hermitian part, "
+                                                 "which FFTW and NumPy give.",
+                                                 format_share(asymmetry))));
+  } else if (asymmetry > 0 && !is_wrong) {
+    has_noted_asymmetry_ = true;
+    note(
+        fmt::format("The input of call {}, {}, is not Hermitian. The library dropped the part that is not, "
+                    "but cuFFT lets it "
+                    "in at some sizes: to be safe, make the zero and Nyquist frequencies Hermitian.",
+                    call.number, named(site).text()));
+  }
+}
+
+void CallJudge::compare(Call& call, const CallData& data) {
+  const Comparison comparison = run_comparison(pool_, call_request(recording_.sites[call.site], data));
+  call.verdict = comparison.verdict();
+  if (const auto& assessment = comparison.deciding()->sides.front().assessment)
+    set_figures(call, *assessment);
+  std::ranges::for_each(comparison.notes, std::bind_front(&CallJudge::note, this));
+}
+
+void CallJudge::keep(const Call& judged, CallData data) {
+  Call call = judged;
   if (options_.keeps_calls) {
     if (!data.input.empty()) call.input = fingerprint_of(data.input);
     if (!data.output.empty()) call.output = fingerprint_of(data.output);
@@ -35,34 +105,37 @@ std::optional<Verdict> CallJudge::take(Index number, std::size_t site, CallData 
     recording_.deciding = call;
     deciding_data_ = std::move(data);
   }
-  return call.verdict;
 }
 
-Recording CallJudge::finish(Index call_count) && {
-  recording_.call_count = call_count;
-  std::ranges::stable_sort(recording_.calls, {}, &Call::number);
-  if (const auto& deciding = recording_.deciding) {
-    recording_.verdict = std::max(deciding->verdict, Verdict::rounding);
-    recording_.kept[deciding->number] = deciding_data_;
+void CallJudge::blame_overlapped_calls(const ReportedCall& reported) {
+  for (const Index other : reported.overlapped) {
+    if (overlaps_.size() < most_overlaps) overlaps_.try_emplace(other, reported.number);
   }
-  return std::move(recording_);
 }
 
-bool CallJudge::judge(Call& call, const CallData& data) {
-  try {
-    const Comparison comparison = run_comparison(pool_, call_request(site(call.site), data));
-    call.verdict = comparison.verdict();
-    if (const auto& assessment = comparison.deciding()->sides.front().assessment) {
-      call.error = assessment->difference.relative_l2();
-      call.limit = call.error / assessment->excess;
-    }
-    std::ranges::for_each(comparison.notes, std::bind_front(&CallJudge::note, this));
-    return true;
-  } catch (const Error& error) {
-    count_unjudged("no reference could be computed");
-    note(error.what());
-    return false;
+CallSite CallJudge::named(CallSite site) {
+  if (site.raw_stack.empty()) return site;
+  Caller caller = symbols_.caller_of(std::exchange(site.raw_stack, {}));
+  site.place = std::move(caller.place);
+  site.stack = std::move(caller.stack);
+  return site;
+}
+
+Recording CallJudge::recording() {
+  for (std::size_t site = 0; site < recording_.sites.size(); ++site) {
+    if (options_.keeps_calls || (recording_.deciding && recording_.deciding->site == site))
+      recording_.sites[site] = named(recording_.sites[site]);
   }
+  Recording recording = recording_;
+  std::ranges::stable_sort(recording.calls, {}, &Call::number);
+  if (const auto& deciding = recording.deciding) {
+    recording.verdict = std::max(deciding->verdict, Verdict::rounding);
+    CallData& data = recording.kept[deciding->number] = deciding_data_;
+    // Only the later of two calls can tell that they overlapped.
+    if (const auto later = overlaps_.find(deciding->number); later != overlaps_.end())
+      data.faults = {shared_work_area(later->second)};
+  }
+  return recording;
 }
 
 bool CallJudge::has_room_for(const Call& call, const CallData& data) {
@@ -82,10 +155,6 @@ bool CallJudge::decides(const Call& call) const {
   if (passes(call.verdict) && passes(other->verdict))
     return call.error > 0 && !(call.error / call.limit <= other->error / other->limit);
   return call.verdict != other->verdict ? call.verdict > other->verdict : call.number < other->number;
-}
-
-void CallJudge::count_unjudged(std::string_view reason, Index count) {
-  if (count > 0) recording_.unjudged_counts[std::string(reason)] += count;
 }
 
 void CallJudge::note(const std::string& text) {

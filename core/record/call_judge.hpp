@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/record/recording.hpp"
+#include "core/record/callers.hpp"
+#include "core/record/quick_judge.hpp"
+#include "core/record/reported_call.hpp"
 #include "core/run/engine_pool.hpp"
 
 namespace fftscope {
 
 struct RecordOptions {
-  /// After each plan's first calls, one in this many is judged.
-  Index sample = 1;
   /// Keeps every call's figures and fingerprints, and arrays within the budget, as saving the recording
   /// needs.
   bool keeps_calls = false;
@@ -21,28 +21,37 @@ class CallJudge {
  public:
   CallJudge(EnginePool& pool, const RecordOptions& options) : pool_(pool), options_(options) {}
 
-  /// Returns its place in the recording's sites.
-  std::size_t add_site(CallSite site);
-  [[nodiscard]] const CallSite& site(std::size_t place) const { return recording_.sites[place]; }
+  /// A call with faults is a mismatch, and needs no arrays. Returns nothing if the call could not be judged,
+  /// and has been counted as that.
+  std::optional<Verdict> take(const ReportedCall& reported);
 
-  /// A call with faults is a mismatch, and needs no arrays. `wrote_nothing` is a fault only if the output is
-  /// wrong. Returns nothing if the call could not be judged, and has been counted as that.
-  std::optional<Verdict> take(Index number, std::size_t site, CallData data, bool wrote_nothing = false);
-  /// The reason is the end of a sentence.
-  void count_unjudged(std::string_view reason, Index count = 1);
-  void note(const std::string& text);
-
-  Recording finish(Index call_count) &&;
+  /// Of the calls so far.
+  Recording recording();
+  /// With its caller named.
+  CallSite named(CallSite site);
 
  private:
-  bool judge(Call& call, const CallData& data);
+  std::size_t place_of(const CallSitePtr& site);
+  /// Adds to the faults of `data`. Throws Error.
+  void judge(Call& call, CallData& data, const ReportedCall& reported);
+  void compare(Call& call, const CallData& data);
+  void keep(const Call& call, CallData data);
   bool has_room_for(const Call& call, const CallData& data);
   [[nodiscard]] bool decides(const Call& call) const;
+  void blame_overlapped_calls(const ReportedCall& reported);
+  void note(const std::string& text);
 
   EnginePool& pool_;
   RecordOptions options_;
+  QuickJudge quick_judge_;
+  Symbols symbols_;
+  SiteTable flushing_sites_;
+  std::map<CallSitePtr, std::size_t> places_;
   Recording recording_;
   CallData deciding_data_;
+  /// The first calls whose work area a later one used at the same time, and that one.
+  std::map<Index, Index> overlaps_;
+  bool has_noted_asymmetry_ = false;
   int suspects_ = 0;
   double kept_bytes_ = 0;
 };

@@ -5,7 +5,6 @@
 #include "core/array/error.hpp"
 #include "core/array/precision.hpp"
 #include "core/array/rearrange.hpp"
-#include "core/record/disturbance.hpp"
 #include "core/run/single_transform.hpp"
 
 namespace fftscope {
@@ -86,16 +85,15 @@ DescribedCall::DescribedCall(Experiment experiment, const Array& input, const Ar
   data_.output = dense(output, output.shape(), output.type().field).reshaped(output_shape(site_.signature));
 }
 
-Array DescribedCall::disturbed_output(std::uint64_t seed, Index number) const {
-  if (site_.signature.number > record::Number::f64) return {};
-  record::Signature signature = site_.signature;
-  signature.number =
-      data_.output.type().precision == Precision::f64 ? record::Number::f64 : record::Number::f32;
-  const std::span<const std::byte> bytes = data_.output.bytes();
-  ArrayBuilder disturbed(ordered_lengths_, data_.output.type());
-  std::ranges::copy(bytes, disturbed.data());
-  record::disturb({disturbed.data(), bytes.size()}, signature, seed, number);
-  return transposed(std::move(disturbed).finish(), inverse_order(order_));
+CallSite DescribedCall::site(std::string library, std::string function) const {
+  CallSite site = site_;
+  site.provenance["library"] = std::move(library);
+  site.function = std::move(function);
+  return site;
+}
+
+Array DescribedCall::in_own_axes(const Array& output) const {
+  return transposed(converted(output, data_.output.type()).reshaped(ordered_lengths_), inverse_order(order_));
 }
 
 }  // namespace fftscope

@@ -4,6 +4,9 @@
 
 namespace fftscope {
 
+/// Why a call is not judged whose description does not suit its arrays.
+inline constexpr std::string_view undescribed_call = "they could not be described as one transform";
+
 /// A call that a language binding has described in its own terms, with any axes, padding and scaling, in the
 /// form that recordings have: the batch first, and the input at the transform's own lengths.
 class DescribedCall {
@@ -12,13 +15,14 @@ class DescribedCall {
   /// description does not suit the arrays.
   DescribedCall(Experiment experiment, const Array& input, const Array& output);
 
-  /// It has no names yet.
-  [[nodiscard]] const CallSite& site() const { return site_; }
+  /// It has no caller yet. `library` is a name and a version.
+  [[nodiscard]] CallSite site(std::string library, std::string function) const;
+  [[nodiscard]] const record::Signature& signature() const { return site_.signature; }
   /// Copies, which the program cannot change.
   [[nodiscard]] const CallData& data() const { return data_; }
 
-  /// The output with its own axes, as another correct library might give it. Empty for half precision.
-  [[nodiscard]] Array disturbed_output(std::uint64_t seed, Index number) const;
+  /// Another output, from the form of a recording into that of the program.
+  [[nodiscard]] Array in_own_axes(const Array& output) const;
 
  private:
   CallSite site_;

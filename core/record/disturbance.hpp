@@ -1,13 +1,11 @@
 #pragma once
 
-#include <span>
+#include "core/array/array.hpp"
+#include "core/record/signature.hpp"
 
-#include "core/record/protocol.hpp"
+namespace fftscope {
 
-namespace fftscope::record {
+/// A transform's output, changed by as much as another correct library would in the precision of `signature`.
+Array disturbed(const Array& output, const record::Signature& signature, std::uint64_t seed, Index call);
 
-/// Changes a transform's dense output by as much as another correct library would. False for half precision,
-/// which it leaves alone.
-bool disturb(std::span<std::byte> output, const Signature& signature, std::uint64_t seed, std::int64_t call);
-
-}  // namespace fftscope::record
+}  // namespace fftscope

@@ -2,34 +2,26 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <csignal>
 #include <cstring>
-#include <filesystem>
 
 #include "core/array/error.hpp"
 #include "core/report/command_line.hpp"
 #include "core/system/module.hpp"
-#include "core/system/process.hpp"
 
 namespace fftscope {
 namespace {
 
-constexpr int signalled = 128;
+using namespace std::chrono_literals;
 
-std::string path_of_descriptor(const Descriptor& descriptor) {
-  return fmt::format("/proc/{}/fd/{}", getpid(), descriptor.number());
-}
+/// How long processes that outlive the program are waited for after the last call. They may be servers.
+constexpr auto patience_with_stragglers = 2s;
 
-/// A demangled function without its parameters. A lambda counts as the function that it is written in.
-std::string plain_name(std::string name) {
-  constexpr std::string_view anonymous = "(anonymous namespace)::";
-  for (std::size_t at = 0; (at = name.find(anonymous)) != std::string::npos;)
-    name.erase(at, anonymous.size());
-  return name.substr(0, std::min(name.find('('), name.find("::{")));
+/// The user's own stay first, where a sanitizer's library must be.
+std::string added_to(const char* variable, const std::string& item) {
+  const char* given = std::getenv(variable);
+  return given != nullptr && *given != '\0' ? fmt::format("{}:{}", given, item) : item;
 }
 
 }  // namespace
@@ -40,62 +32,122 @@ std::string Launch::text() const {
   return sentences(quoted);
 }
 
-RecorderBoard::RecorderBoard()
-    : library_(module_path("recorder", "The recorder")),
-      library_file_(open(library_.c_str(), O_RDONLY | O_CLOEXEC)),
-      board_file_(memfd_create("fftscope-board", MFD_CLOEXEC)) {
-  void* memory =
-      ftruncate(board_file_.number(), sizeof(record::Board)) == 0
-          ? mmap(nullptr, sizeof(record::Board), PROT_READ | PROT_WRITE, MAP_SHARED, board_file_.number(), 0)
-          : MAP_FAILED;
-  if (memory == MAP_FAILED)
-    throw Error(fmt::format("The recorder's shared memory cannot be made: {}.", std::strerror(errno)));
-  board_ = new (memory) record::Board;
+RecordedProgram::RecordedProgram(const Launch& launch)
+    : command_(launch.text()),
+      memory_(sizeof(record::Board)),
+      board_(new (memory_.bytes().data())
+                 record::Board{.sample = launch.sample, .has_replies = launch.has_replies}),
+      variable_(fmt::format("{}={}", record::board_variable, path_of(memory_.descriptor()))),
+      listener_(std::make_shared<Listener>(*board_)) {
+  path_beside_core("fftscope-python-hooks/preloaded.py")
+      .copy(board_->python_hooks.data(), board_->python_hooks.size() - 1);
+  std::string library = module_path("recorder", "The recorder");
   // LD_PRELOAD has no way to quote these.
-  if (library_.find_first_of(" :$") != std::string::npos) library_ = path_of_descriptor(library_file_);
+  if (library.find_first_of(" :$") != std::string::npos) {
+    library_file_ = Descriptor(open(library.c_str(), O_RDONLY | O_CLOEXEC));
+    library = path_of(library_file_.number());
+  }
+  const pid_t process =
+      start_process({.words = launch.words,
+                     .environment = {{"LD_PRELOAD", added_to("LD_PRELOAD", library)},
+                                     {"ASAN_OPTIONS", added_to("ASAN_OPTIONS", record::asan_option)},
+                                     {record::board_variable, path_of(memory_.descriptor())}},
+                     .descriptors = launch.streams,
+                     .folder = launch.folder});
+  launch.announce(child_ = process);
+  ending_ = std::async(std::launch::async,
+                       [this, process, announce = launch.announce, listener = std::weak_ptr(listener_)] {
+                         Ending ending = wait_for_end(process, announce);
+                         if (const auto listening = listener.lock()) listening->finish();
+                         return ending;
+                       });
 }
 
-RecorderBoard::~RecorderBoard() { munmap(board_, sizeof(record::Board)); }
-
-int RecorderBoard::run(const Launch& launch) const {
-  const char* preloaded = std::getenv("LD_PRELOAD");
-  // The user's own libraries stay first, where a sanitizer's must be.
-  ProcessOptions options{launch.words,
-                         {{"LD_PRELOAD", sentences({preloaded != nullptr ? preloaded : "", library_})},
-                          {record::board_variable, path_of_descriptor(board_file_)}}};
-  if (launch.redirects_stdout_to_stderr) options.descriptors = {{STDERR_FILENO, STDOUT_FILENO}};
-  const pid_t process = start_process(std::move(options));
-  launch.announce(process);
-  // WNOWAIT leaves a zombie, so the process ID cannot be reused while signals are still passed to it.
-  siginfo_t ending{};
-  while (waitid(P_PID, process, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR) continue;
-  launch.announce(0);
-  waitpid(process, nullptr, 0);
-  return ending.si_status + (ending.si_code == CLD_EXITED ? 0 : signalled);
+RecordedProgram::~RecordedProgram() {
+  listener_ = nullptr;
+  ending_.wait();
 }
 
-std::string source_place(const std::string& module, std::uint64_t offset) {
-  if (module.empty()) return {};
-  // The call itself lies just before the address that it returns to.
-  const std::string command =
-      fmt::format("addr2line -C -f -s -e {} {:#x} 2>/dev/null", shell_quoted(module), offset - 1);
-  std::string answer(4096, '\0');
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> pipe(popen(command.c_str(), "re"), pclose);
-  answer.resize(pipe ? std::fread(answer.data(), 1, answer.size(), pipe.get()) : 0);
-  const std::vector<std::string> lines = split(answer, '\n');
-  const std::string file = std::filesystem::path(module).filename();
-  // Without a line, the function is only the nearest one that has a name.
-  if (lines.size() < 2 || lines[1].starts_with('?') || lines[1].ends_with('?'))
-    return fmt::format("{}+{:#x}", file, offset);
-  return fmt::format("{}, in {}", lines[1].substr(0, lines[1].find(" (discriminator")), plain_name(lines[0]));
+std::vector<pid_t> RecordedProgram::processes() const { return processes_with_variable(variable_); }
+
+RecordedProgram::Ending RecordedProgram::wait_for_end(pid_t process,
+                                                      const std::function<void(pid_t)>& announce) {
+  Ending ending{wait_for_process(process, [&] {
+    announce(0);
+    const std::scoped_lock lock(mutex_);
+    child_ = 0;
+  })};
+  std::vector<pid_t> left;
+  auto deadline = std::chrono::steady_clock::now() + patience_with_stragglers;
+  for (Index calls = board_->calls; !(left = processes()).empty(); std::this_thread::sleep_for(10ms)) {
+    const auto now = std::chrono::steady_clock::now();
+    if (calls != board_->calls) deadline = now + patience_with_stragglers;
+    calls = board_->calls;
+    if (now > deadline) break;
+  }
+  std::ranges::transform(left, std::back_inserter(ending.left_running), name_of_process);
+  return ending;
 }
 
-std::string failure_text(int program_status) {
+std::optional<ReportedCall> RecordedProgram::next() {
+  std::optional<ReportedCall> call = listener_->next(50ms);
+  if (call) ++taken_;
+  return call;
+}
+
+void RecordedProgram::end_now() {
+  const auto start = std::chrono::steady_clock::now();
+  const auto send = [this](int signal) {
+    for (const pid_t process : processes()) kill(process, signal);
+    const std::scoped_lock lock(mutex_);
+    if (child_ != 0) kill(child_, signal);
+  };
+  send(SIGTERM);
+  while (ending_.wait_for(10ms) != std::future_status::ready) {
+    if (std::chrono::steady_clock::now() - start > 300ms) send(SIGKILL);
+  }
+}
+
+void RecordedProgram::describe_in(Recording& recording) const {
+  recording.command = command_;
+  recording.was_loaded = board_->processes > 0;
+  recording.threads = listener_->threads();
+  if (board_->failed_plans > 0)
+    recording.notes.push_back(
+        fmt::format("cuFFT refused to make {}.", counted(board_->failed_plans, "plan")));
+  Index accounted = taken_;
+  for (std::size_t reason = 0; reason < board_->unjudged.size(); ++reason) {
+    const Index count = board_->unjudged.at(reason);
+    recording.count_unjudged(reason_for(static_cast<record::Unjudged>(reason)), count);
+    accounted += count;
+  }
+  recording.call_count = board_->calls;
+  recording.count_unjudged(listener_->has_missed_ranks() ? "some of their MPI ranks ran on another machine"
+                           : is_done()                   ? "they did not arrive whole"
+                                                         : "the recording ended before them",
+                           recording.call_count - accounted);
+  if (board_->unseen_processes > 0)
+    recording.gaps.emplace_back(
+        "A process of the program could not be recorded: it was started by a shell without the recorder's "
+        "environment, lost its connection, or runs a Python before 3.9.");
+  if (listener_->has_missed_ranks() && recording.call_count == accounted)
+    recording.gaps.emplace_back(
+        "Calls of FFTW-MPI were not judged, since some of their ranks ran on another machine.");
+  if (!is_done()) return void(recording.gaps.emplace_back("The recording ends before its program did."));
+  const Ending& ending = ending_.get();
+  recording.program_status = ending.status;
+  if (!ending.left_running.empty())
+    recording.gaps.push_back(fmt::format(
+        "The program left {} running, whose later calls were not seen: have it wait for its children.",
+        listed(ending.left_running)));
+}
+
+std::string failure_text(int program_status, std::string_view subject) {
   if (program_status == 0) return {};
-  const int number = program_status - signalled;
+  const int number = program_status - signalled_status;
   return number > 0 && number < NSIG
-             ? fmt::format("The program was ended by signal {} ({}).", number, strsignal(number))
-             : fmt::format("The program ended with status {}.", program_status);
+             ? fmt::format("{} was ended by signal {} ({}).", subject, number, strsignal(number))
+             : fmt::format("{} ended with status {}.", subject, program_status);
 }
 
 }  // namespace fftscope

@@ -1,13 +1,8 @@
 #pragma once
 
-#include <sys/types.h>
+#include <future>
 
-#include <functional>
-#include <string>
-#include <vector>
-
-#include "core/record/protocol.hpp"
-#include "core/system/process.hpp"
+#include "core/record/receive/listener.hpp"
 
 namespace fftscope {
 
@@ -15,41 +10,65 @@ namespace fftscope {
 struct Launch {
   /// The program, found on the path, and its arguments. No shell reads them.
   std::vector<std::string> words;
-  bool redirects_stdout_to_stderr = false;
+  /// Each is a descriptor of this process, and the program's standard stream that it becomes.
+  std::vector<std::pair<int, int>> streams;
   /// Is told the process while it runs, and zero afterwards, so that signals can be passed on.
   std::function<void(pid_t)> announce = [](pid_t /*process*/) {};
+  /// Empty for the working folder.
+  std::string folder;
+  /// After each plan's first calls, one in this many is reported.
+  Index sample = 1;
+  /// Each call then waits to be told what to go on with.
+  bool has_replies = false;
 
   [[nodiscard]] std::string text() const;
 };
 
-/// A board, and the recorder that a program needs in order to use it.
-class RecorderBoard {
+/// A program that runs with the recorder in it.
+class RecordedProgram {
  public:
-  /// Throws Error.
-  RecorderBoard();
-  RecorderBoard(const RecorderBoard&) = delete;
-  RecorderBoard& operator=(const RecorderBoard&) = delete;
-  ~RecorderBoard();
+  /// Throws InputError if it cannot be started.
+  explicit RecordedProgram(const Launch& launch);
+  RecordedProgram(const RecordedProgram&) = delete;
+  RecordedProgram& operator=(const RecordedProgram&) = delete;
+  /// Waits for the program, which goes on unrecorded.
+  ~RecordedProgram();
 
-  [[nodiscard]] record::Board& operator*() const { return *board_; }
-  [[nodiscard]] record::Board* operator->() const { return board_; }
+  /// Nothing if no call comes for a moment, so that the caller can see to other things.
+  std::optional<ReportedCall> next();
+  /// Whether it has ended, and all its calls have been taken.
+  [[nodiscard]] bool is_done() const { return listener_->is_done(); }
+  /// Ends all its processes.
+  void end_now();
 
-  /// Runs the program with the recorder in it. Returns its status as a shell gives it. Throws InputError if
-  /// it cannot be started.
-  [[nodiscard]] int run(const Launch& launch) const;
+  /// Adds what is known of the run so far, and of the calls that were not reported.
+  void describe_in(Recording& recording) const;
 
  private:
-  std::string library_;
+  struct Ending {
+    int status = 0;
+    /// The names of its processes that were still running.
+    std::vector<std::string> left_running;
+  };
+
+  [[nodiscard]] Ending wait_for_end(pid_t process, const std::function<void(pid_t)>& announce);
+  [[nodiscard]] std::vector<pid_t> processes() const;
+
+  std::string command_;
+  SharedMemory memory_;
+  record::Board* board_;
   Descriptor library_file_;
-  Descriptor board_file_;
-  record::Board* board_ = nullptr;
+  /// What only this program's processes have in their environment.
+  std::string variable_;
+  std::shared_ptr<Listener> listener_;
+  Index taken_ = 0;
+  std::mutex mutex_;
+  /// Zero once it has ended.
+  pid_t child_ = 0;
+  std::shared_future<Ending> ending_;
 };
 
-/// "solver.cu:88, in step" for the call that returns to `offset` in `module`, or as near as its symbols
-/// allow.
-std::string source_place(const std::string& module, std::uint64_t offset);
-
 /// "The program ended with status 3." Empty for zero.
-std::string failure_text(int program_status);
+std::string failure_text(int program_status, std::string_view subject = "The program");
 
 }  // namespace fftscope

@@ -16,10 +16,15 @@ Shape lengths_of(const Signature& signature) {
   return {signature.lengths.begin(), signature.lengths.begin() + signature.rank};
 }
 
-Shape batched(const Signature& signature, bool is_halved) {
-  Shape shape = is_halved ? half_sizes(lengths_of(signature)) : lengths_of(signature);
-  if (signature.batch > 1) shape.insert(shape.begin(), signature.batch);
+Shape without_lone_batch(Shape shape) {
+  if (shape.front() == 1) shape.erase(shape.begin());
   return shape;
+}
+
+/// Each sum of a thread that flushes to zero can lose the smallest normal number, and all in one direction.
+NumberFormat flushed(NumberFormat format, Index points) {
+  format.least_exponent += format.bits - 1 + static_cast<int>(std::ceil(std::log2(points) / 2));
+  return format;
 }
 
 std::string sizes_text(const Signature& signature) {
@@ -47,7 +52,8 @@ Experiment experiment_of(const CallSite& site) {
                         .norm = site.norm};
   if (signature.kind == Kind::c2r && !signature.is_inverse) experiment.operation = Operation::hfft;
   if (signature.kind == Kind::r2c && signature.is_inverse) experiment.operation = Operation::ihfft;
-  experiment.set_format(format_of(signature.number));
+  const NumberFormat format = format_of(signature.number);
+  experiment.set_format(site.flushes_to_zero ? flushed(format, site.points()) : format);
   if (signature.kind >= Kind::dct1) {
     experiment.operation = from_name<Operation>(kind_names.at(static_cast<int>(signature.kind)));
     if (site.norm != Norm::none) experiment.orthogonalize = site.orthogonalize;
@@ -65,11 +71,13 @@ Experiment experiment_of(const CallSite& site) {
 }  // namespace
 
 bool CallSite::is_native() const {
-  return std::ranges::any_of(name_list("cufft", "fftw", "dfftw", "sfftw"),
+  return std::ranges::any_of(name_list("cufft", "fftw", "dfftw", "sfftw", "lfftw"),
                              [this](std::string_view prefix) { return function.starts_with(prefix); });
 }
 
 bool CallSite::is_inverse() const { return experiment_of(*this).operation == Operation::ifft; }
+
+Shape CallSite::lengths() const { return lengths_of(signature); }
 
 Index CallSite::points() const { return element_count(lengths_of(signature)); }
 
@@ -91,22 +99,38 @@ Index Recording::unjudged() const {
   return count;
 }
 
+void Recording::count_unjudged(std::string_view reason, Index count) {
+  if (count > 0) unjudged_counts[std::string(reason)] += count;
+}
+
 std::vector<std::string> Recording::left_out() const {
   std::vector<std::string> parts;
   for (const auto& [reason, count] : unjudged_counts) {
     if (reason != skipped_by_sampling) parts.push_back(fmt::format("{} because {}", count, reason));
   }
-  if (parts.empty()) return {};
-  return {fmt::format("Calls that were not judged: {}.", fmt::join(parts, "; "))};
+  std::vector<std::string> all = gaps;
+  if (!parts.empty())
+    all.insert(all.begin(), fmt::format("Calls that were not judged: {}.", fmt::join(parts, "; ")));
+  return all;
 }
 
 NumberFormat format_of(record::Number number) {
-  return std::array{float32_format, float64_format, float16_format, bfloat16_format}.at(
+  return std::array{float32_format, float64_format, float16_format, bfloat16_format, float64_format}.at(
       static_cast<int>(number));
 }
 
-Shape input_shape(const Signature& signature) { return batched(signature, signature.kind == Kind::c2r); }
-Shape output_shape(const Signature& signature) { return batched(signature, signature.kind == Kind::r2c); }
+Shape batched_shape(const Signature& signature, record::Side side) {
+  Shape shape = is_halved(signature.kind, side) ? half_sizes(lengths_of(signature)) : lengths_of(signature);
+  shape.insert(shape.begin(), signature.batch);
+  return shape;
+}
+
+Shape input_shape(const Signature& signature) {
+  return without_lone_batch(batched_shape(signature, record::input_side));
+}
+Shape output_shape(const Signature& signature) {
+  return without_lone_batch(batched_shape(signature, record::output_side));
+}
 
 std::string describe(const Signature& signature) {
   const std::string_view direction =

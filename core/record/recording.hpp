@@ -4,7 +4,7 @@
 
 #include "core/array/fingerprint.hpp"
 #include "core/compare/array_request.hpp"
-#include "core/record/protocol.hpp"
+#include "core/record/signature.hpp"
 
 namespace fftscope {
 
@@ -20,11 +20,18 @@ struct CallSite {
   /// cuFFT and FFTW scale nothing, and Python's libraries do.
   Norm norm = Norm::none;
   Orthogonalize orthogonalize = Orthogonalize::no;
+  /// The frames from `place` outwards.
+  std::vector<std::string> stack;
+  /// As the recorder sent it, until `place` and `stack` have been made of it.
+  std::string raw_stack;
+  /// The thread treated subnormal numbers as zero, and that mattered.
+  bool flushes_to_zero = false;
 
   /// Whether it is a function of cuFFT or FFTW itself, and not one of a Python library.
   [[nodiscard]] bool is_native() const;
   [[nodiscard]] bool is_inverse() const;
   /// Of one transform.
+  [[nodiscard]] Shape lengths() const;
   [[nodiscard]] Index points() const;
   /// What the unscaled transform is multiplied by.
   [[nodiscard]] double scale() const;
@@ -59,7 +66,9 @@ inline constexpr std::string_view skipped_by_sampling = "sampling skipped them";
 /// The FFT calls of one run of a program.
 struct Recording {
   [[nodiscard]] Index unjudged() const;
-  /// A sentence on the calls that were not judged, unless the user asked for that by sampling.
+  /// The reason is the end of a sentence.
+  void count_unjudged(std::string_view reason, Index count = 1);
+  /// Sentences on what was not judged, unless the user asked for that by sampling.
   [[nodiscard]] std::vector<std::string> left_out() const;
 
   std::string command;
@@ -85,6 +94,8 @@ struct Recording {
   Index threads = 1;
   /// It was made by the Python package, and not by running a program under the recorder.
   bool is_from_python = false;
+  /// Sentences on parts of the run whose calls could not even be counted.
+  std::vector<std::string> gaps;
 };
 
 namespace record {
@@ -93,6 +104,8 @@ inline constexpr auto kind_names = name_list("c2c", "r2c", "c2r", "r2hc", "hc2r"
 }
 
 NumberFormat format_of(record::Number number);
+/// The shape of one side of a call, whose first axis is the batch.
+Shape batched_shape(const record::Signature& signature, record::Side side);
 /// The shape of a transform's dense input or output, with its batch first if it has one.
 Shape input_shape(const record::Signature& signature);
 Shape output_shape(const record::Signature& signature);

@@ -12,21 +12,22 @@ std::string why_no_calls(const Recording& recording) {
     return fmt::format("The program made {}, and none could be judged.",
                        counted(recording.call_count, "FFT call"));
   if (recording.is_from_python)
-    return "No transform was seen. Only this thread's calls of numpy.fft, scipy.fft and PyTorch are "
-           "recorded, and PyTorch must be imported before the recording starts.";
-  return recording.was_loaded
-             ? "No FFT call of the program could be seen. Its FFT library may be linked in "
-               "statically: record NumPy, SciPy and PyTorch with fftscope.record() in Python, "
-               "and for any other compare folders of its dumps."
-             : "The recorder was not loaded into the program, which may be linked "
-               "statically, be setuid, or run in a container: record from inside that.";
+    return "No transform was seen. Only the calls of NumPy, SciPy and PyTorch are recorded.";
+  return recording.was_loaded ? "No FFT call of the program could be seen. Its FFT library may be linked in "
+                                "statically: link it to the shared one, or compare folders of its dumps."
+                              : "The recorder was not loaded into the program, which may be linked "
+                                "statically, be setuid, or run in a container: record from inside that.";
 }
 
 std::string account_of(const Recording& recording) {
   if (!recording.deciding) return why_no_calls(recording);
   const Call& call = *recording.deciding;
-  if (!passes(recording.verdict))
-    return recording.wrong_count > 1 ? fmt::format("In all, {} calls go wrong.", recording.wrong_count) : "";
+  if (!passes(recording.verdict)) {
+    const std::vector<std::string>& stack = recording.sites[call.site].stack;
+    return sentences(
+        {stack.size() > 1 ? fmt::format("Its call stack is {}.", fmt::join(stack, "; ")) : "",
+         recording.wrong_count > 1 ? fmt::format("In all, {} calls go wrong.", recording.wrong_count) : ""});
+  }
   const Index judged = recording.call_count - recording.unjudged();
   const auto sampled = recording.unjudged_counts.find(std::string(skipped_by_sampling));
   return sentences(
@@ -43,6 +44,12 @@ Timeline timeline_of(const RecordingPtr& recording) {
   Timeline timeline{
       .sides = {"the call"}, .noun = "call", .notes = recording->notes, .worst = recording->verdict};
   timeline.load = [recording](const Step& step) { return call_request(*recording, std::stoll(step.name)); };
+  timeline.detail_names = {"function", "size", "caller", "stack"};
+  timeline.details = [recording](std::size_t step) -> std::vector<std::string> {
+    const CallSite& site = recording->sites[recording->calls[step].site];
+    return {site.function, describe(site.signature), site.place,
+            fmt::format("{}", fmt::join(site.stack, "; "))};
+  };
   timeline.steps.reserve(recording->calls.size());
   for (const Call& call : recording->calls) {
     if (recording->deciding && call.number == recording->deciding->number)

@@ -4,11 +4,14 @@
 
 #include <filesystem>
 
+#include <unistd.h>
+#include "core/array/error.hpp"
 #include "core/compare/run_comparison.hpp"
 #include "core/compare/series/dump_folders.hpp"
 #include "core/formats/folder.hpp"
 #include "core/formats/load.hpp"
-#include "core/system/file_changes.hpp"
+#include "core/record/disturbance.hpp"
+#include "core/record/throwaway_run.hpp"
 #include "core/system/overwriting.hpp"
 
 namespace fftscope {
@@ -25,29 +28,41 @@ std::map<std::string, std::string> sources_in(const std::string& result) {
   return sources;
 }
 
-std::map<std::string, FileStamp> stamps_of(const std::string& result) {
-  std::map<std::string, FileStamp> stamps;
-  for (const std::string& file : files_behind(result)) stamps[file] = FileStamp::of(file);
-  return stamps;
-}
-
-struct CallCounts {
-  Index disturbed = 0;
-  Index undisturbed = 0;
+struct Ending {
+  int status = 0;
+  Index disturbed_calls = 0;
+  Index undisturbed_calls = 0;
 };
 
-CallCounts run_once(const Launch& launch, const std::string& result, std::uint64_t disturbance) {
+/// Disturbs every call that waits.
+Ending run_to_end(RecordedProgram& program, std::uint64_t seed, const std::stop_token& stop) {
+  Ending ending;
+  while (!program.is_done() && !stop.stop_requested()) {
+    std::optional<ReportedCall> call = program.next();
+    if (!call || !call->waiting || call->data.output.empty()) continue;
+    call->waiting.replace_output(disturbed(call->data.output, call->site->signature, seed, call->number));
+    ++ending.disturbed_calls;
+  }
+  if (stop.stop_requested()) program.end_now();
+  throw_if_stopped(stop);
+  Recording recording;
+  program.describe_in(recording);
+  ending.status = recording.program_status;
+  ending.undisturbed_calls = recording.call_count - ending.disturbed_calls + std::ssize(recording.gaps);
+  return ending;
+}
+
+/// The user's own run, which leaves its files and prints what it prints.
+void run_in_place(Launch launch, StartingPoint& start, const std::string& result,
+                  const std::stop_token& stop) {
   const auto before = stamps_of(result);
-  const RecorderBoard board;
-  board->disturbance = disturbance;
-  // With no socket to reach, the recorder of an undisturbed run stands down at its first call.
-  if (const int status = board.run(launch); status != 0)
+  const RepeatedInput::Feed input(start.input);
+  launch.streams.emplace_back(input.descriptor(), STDIN_FILENO);
+  RecordedProgram program(launch);
+  if (const int status = run_to_end(program, 0, stop).status; status != 0)
     throw InputError(failure_text(status) + " Its spread cannot be measured.");
   if (stamps_of(result) == before)
     throw InputError(fmt::format("The program did not write {}: name its result with --result.", result));
-  Index undisturbed = 0;
-  for (const auto& count : board->unjudged) undisturbed += count;
-  return {board->calls - undisturbed, undisturbed};
 }
 
 }  // namespace
@@ -69,40 +84,46 @@ void widen_spread(EnginePool& pool, MeasuredSpread& spread, const std::string& n
 }
 
 MeasuredSpread measure_spread(EnginePool& pool, const Launch& launch, const std::string& result, int runs,
-                              const std::function<void(const std::string&)>& status) {
+                              const std::function<void(const std::string&)>& status,
+                              const std::stop_token& stop) {
   if (runs < 2) throw InputError("A spread needs --runs 2 or more.");
+  StartingPoint start({launch.words}, {result}, stop);
+  Launch copied = launch;
+  // The calls of an undisturbed run are of no interest.
+  copied.sample = std::numeric_limits<Index>::max();
   status("The first undisturbed run");
-  run_once(launch, result, 0);
+  run_in_place(copied, start, result, stop);
   std::map<std::string, Array> first;
   for (const auto& [name, source] : sources_in(result)) first[name] = load_array(source);
+
   MeasuredSpread spread{.command = launch.text(), .runs = runs};
-  const auto measure = [&](bool is_disturbed) {
-    const auto sources = sources_in(result);
-    for (const auto& [name, values] : first) {
-      const Array other = sources.contains(name) ? load_array(sources.at(name)) : Array();
-      widen_spread(pool, spread, name, values, other, is_disturbed);
-    }
-  };
-  std::exception_ptr failure;
-  try {
-    for (int run = 1; run <= runs; ++run) {
-      status(fmt::format("Disturbed run {} of {}", run, runs));
-      const CallCounts calls = run_once(launch, result, run);
-      spread.undisturbed_calls = std::max(spread.undisturbed_calls, calls.undisturbed);
-      if (calls.disturbed == 0)
-        throw InputError(
-            "The program made no call of cuFFT or FFTW that could be disturbed, so its spread cannot be "
-            "measured. `record` says why.");
-      measure(true);
-    }
-  } catch (const Error&) {
-    failure = std::current_exception();
+  // The undisturbed run comes first, to show that the result is written in the copy.
+  for (int seed = 0; seed <= runs; ++seed) {
+    status(seed == 0 ? "The second undisturbed run" : fmt::format("Disturbed run {} of {}", seed, runs));
+    if (seed > 0) std::tie(copied.sample, copied.has_replies) = std::pair(1, true);
+    ThrowawayRun run(start, copied, result, stop);
+    const Ending ending = run_to_end(run.program, seed, stop);
+    start.input.require_whole();
+    if (ending.status != 0)
+      throw InputError(
+          sentences({failure_text(ending.status, seed == 0 ? "In a copy of this folder, the program"
+                                                           : "With disturbed transforms, the program"),
+                     run.last_words(), seed == 0 ? outside_files_advice : "Its spread cannot be measured."}));
+    if (!run.has_written_result())
+      throw InputError(fmt::format(
+          "In a copy of this folder, the program did not write {}. Have it write that by a relative path.",
+          result));
+    if (seed > 0 && ending.disturbed_calls == 0)
+      throw InputError(
+          "The program made no FFT call that could be disturbed, so its spread cannot be measured. `record` "
+          "says why.");
+    if (seed > 0) spread.undisturbed_calls = std::max(spread.undisturbed_calls, ending.undisturbed_calls);
+    const auto sources = sources_in(run.result());
+    for (const auto& [name, values] : first)
+      widen_spread(pool, spread, name, values,
+                   sources.contains(name) ? load_array(sources.at(name)) : Array(), seed > 0);
+    for (const std::string& file : files_behind(run.result())) forget_reading(file);
   }
-  // Whatever happened, the user's result must not stay disturbed.
-  status("The last undisturbed run");
-  run_once(launch, result, 0);
-  if (failure) std::rethrow_exception(failure);
-  measure(false);
   return spread;
 }
 

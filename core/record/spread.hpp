@@ -6,12 +6,13 @@
 
 namespace fftscope {
 
-/// Runs a program `runs` times with every transform's output disturbed by as much as another correct library
-/// would, and undisturbed once before and once after those runs. `result` is the file or the folder of dumps
-/// that each run writes. Throws InputError if a run fails, makes no transform that can be disturbed, or
-/// leaves the result as it was.
+/// Runs a program once as it is. In throwaway copies of the working folder it then runs it once more, and
+/// `runs` times with every transform's output disturbed by as much as another correct library would. `result`
+/// is the file or the folder of dumps that each run writes. Throws Cancelled, or InputError if a run fails,
+/// makes no transform that can be disturbed, or leaves the result as it was.
 MeasuredSpread measure_spread(EnginePool& pool, const Launch& launch, const std::string& result, int runs,
-                              const std::function<void(const std::string&)>& status);
+                              const std::function<void(const std::string&)>& status,
+                              const std::stop_token& stop);
 
 /// Takes in one result of a later run, beside that of the first undisturbed run.
 void widen_spread(EnginePool& pool, MeasuredSpread& spread, const std::string& name, const Array& first,

@@ -139,6 +139,7 @@ void add_calls(Outcome& outcome, const Comparison& comparison) {
   const bool is_wrong = recording.verdict == Verdict::mismatch;
   json["call"] = is_wrong ? OrderedJson(recording.deciding->number) : OrderedJson();
   json["caller"] = is_wrong ? OrderedJson(recording.sites[recording.deciding->site].place) : OrderedJson();
+  json["stack"] = is_wrong ? OrderedJson(recording.sites[recording.deciding->site].stack) : OrderedJson();
   json["unjudged"] = recording.unjudged();
   json["program_status"] = recording.program_status;
   const std::string failure = failure_text(recording.program_status);

@@ -119,7 +119,9 @@ std::string timeline_csv(const Timeline& timeline) {
   const std::size_t sides = timeline.steps.empty() ? 0 : timeline.deciding_step().measure.errors.size();
   std::string text = "step,name,quantity,verdict,relative_l2,limit";
   for (std::size_t side = 0; side < sides; ++side) text += "," + csv_text("error of " + timeline.sides[side]);
-  text += ",remark\n";
+  text += ",remark";
+  for (const std::string& name : timeline.detail_names) text += "," + name;
+  text += "\n";
   for (std::size_t place = 0; place < timeline.steps.size(); ++place) {
     const StepResult& step = timeline.steps[place];
     text += fmt::format("{},{},{},{},{},{}", place + 1, csv_text(step.name), csv_text(step.quantity),
@@ -127,10 +129,11 @@ std::string timeline_csv(const Timeline& timeline) {
     for (std::size_t side = 0; side < sides; ++side)
       text += "," + (side < step.measure.errors.size() ? number(step.measure.errors[side]) : "");
     const bool jumps = timeline.growth == Growth::jump && place == timeline.growth_end;
-    text += "," +
-            csv_text(step.absent.empty() ? (jumps ? "first jump" : step.measure.complaint)
-                                         : step_outcome(timeline, step)) +
-            "\n";
+    text += "," + csv_text(step.absent.empty() ? (jumps ? "first jump" : step.measure.complaint)
+                                               : step_outcome(timeline, step));
+    for (const std::string& cell : timeline.details ? timeline.details(place) : std::vector<std::string>())
+      text += "," + csv_text(cell);
+    text += "\n";
   }
   return text;
 }

@@ -10,7 +10,11 @@
 #include <csignal>
 #include <cstring>
 
+#include <sys/wait.h>
+#include <filesystem>
+#include <fstream>
 #include "core/array/error.hpp"
+#include "core/array/words.hpp"
 
 namespace fftscope {
 namespace {
@@ -45,6 +49,9 @@ Pipe::Pipe() {
 }
 
 pid_t start_process(ProcessOptions options) {
+  // Older C libraries cannot spawn in another folder.
+  if (!options.folder.empty())
+    options.words.insert(options.words.begin(), {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", options.folder});
   sigset_t none;
   sigset_t ignored;
   sigemptyset(&none);
@@ -70,5 +77,34 @@ pid_t start_process(ProcessOptions options) {
     throw InputError(fmt::format("{} cannot be run: {}.", options.words.front(), std::strerror(failure)));
   return process;
 }
+
+int wait_for_process(pid_t process, const std::function<void()>& ended) {
+  siginfo_t ending{};
+  while (waitid(P_PID, process, &ending, WEXITED | WNOWAIT) != 0 && errno == EINTR) continue;
+  ended();
+  waitpid(process, nullptr, 0);
+  return ending.si_status + (ending.si_code == CLD_EXITED ? 0 : signalled_status);
+}
+
+std::vector<pid_t> processes_with_variable(const std::string& variable) {
+  std::vector<pid_t> found;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
+    const auto number = to_integer(entry.path().filename().string());
+    std::ifstream environment(number ? entry.path() / "environ" : "");
+    for (std::string one; std::getline(environment, one, '\0');) {
+      if (one == variable) found.push_back(static_cast<pid_t>(*number));
+    }
+  }
+  return found;
+}
+
+std::string name_of_process(pid_t process) {
+  std::string name;
+  std::getline(std::ifstream(fmt::format("/proc/{}/comm", process)), name);
+  return name;
+}
+
+std::string path_of(int descriptor) { return fmt::format("/proc/{}/fd/{}", getpid(), descriptor); }
 
 }  // namespace fftscope

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -43,10 +44,24 @@ struct ProcessOptions {
   std::vector<std::pair<int, int>> descriptors;
   /// If set, the child calls setsid: it has no terminal to prompt on, and a process group of its own.
   bool has_own_session = false;
+  /// Where it starts; empty for the working folder.
+  std::string folder;
 };
 
 /// The signals that this process blocks or ignores for its own ends are as usual in the new one. Throws
 /// InputError.
 pid_t start_process(ProcessOptions options);
+
+/// What a shell adds to the number of the signal that ended a process.
+inline constexpr int signalled_status = 128;
+/// Gives a child's status as a shell does. `ended` is called while its ID cannot yet be used again.
+int wait_for_process(pid_t process, const std::function<void()>& ended);
+
+/// The living processes whose environment started with `variable`, which is a name, = and a value.
+std::vector<pid_t> processes_with_variable(const std::string& variable);
+std::string name_of_process(pid_t process);
+
+/// What another process of this user can open a descriptor of this one by.
+std::string path_of(int descriptor);
 
 }  // namespace fftscope

@@ -6,6 +6,7 @@
 #include "core/api/c/interception.h"
 #include "core/api/c/request.hpp"
 #include "core/capture/spread_file.hpp"
+#include "core/record/disturbance.hpp"
 
 /// The first and the last run are undisturbed. The number of each one between is its seed.
 struct fftscope_spread {
@@ -38,9 +39,10 @@ fftscope_array* fftscope_disturb_call(fftscope_spread* spread, const fftscope_re
   return c_api::new_handle<fftscope_array>([&] {
     if (!c_api::required(spread, "The spread").disturbs()) return Array();
     ++spread->calls;
-    Array disturbed = c_api::described_call(call).disturbed_output(spread->run, spread->disturbed_calls + 1);
-    spread->disturbed_calls += disturbed.empty() ? 0 : 1;
-    return disturbed;
+    const DescribedCall described = c_api::described_call(call);
+    if (described.signature().number > record::Number::f64) return Array();
+    return described.in_own_axes(
+        disturbed(described.data().output, described.signature(), spread->run, ++spread->disturbed_calls));
   });
 }
 

@@ -92,6 +92,9 @@ struct Timeline {
   /// If it is set, steps are measured on this smaller stand-in, and loaded only where that leaves a question.
   std::function<ArrayRequest(const Step&)> estimate;
   std::vector<std::string> notes;
+  /// Further columns of a table of the steps, and the cells of the step at a place.
+  std::vector<std::string> detail_names;
+  std::function<std::vector<std::string>(std::size_t)> details;
 
   /// Of the whole steps.
   Verdict worst = Verdict::identical;

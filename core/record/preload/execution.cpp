@@ -1,110 +1,111 @@
 #include "core/record/preload/execution.hpp"
 
-#include "core/record/disturbance.hpp"
-#include "core/record/preload/per_thread.hpp"
-#include "core/record/preload/symbols.hpp"
+#include "core/record/preload/call_stack.hpp"
 
 namespace fftscope::record {
 namespace {
 
-/// A plan's calls that are judged before sampling begins. Some libraries go wrong from the second on.
-constexpr std::int64_t always_judged = 3;
-
-/// What a C2R transform left in its input.
-struct Scratch {
-  const void* address = nullptr;
-  std::uint64_t hash = 0;
-  std::int64_t call = 0;
-};
-
-struct ThreadState {
-  Bytes input;
-  Bytes output;
-  std::array<Scratch, 16> scratches;
-  std::size_t next_scratch = 0;
-};
-
-template <class Message>
-void send_message(const Message& message) {
-  send_bytes(std::as_bytes(std::span(&message, 1)));
-}
-
-void note_misused_input(Execution& execution, std::uint64_t hash, const ThreadState& state) {
-  execution.start.was_overwritten_by_planner = execution.left_by_planner == hash;
-  for (const Scratch& scratch : state.scratches) {
-    if (scratch.address == execution.input_address && scratch.hash == hash)
-      execution.start.destroyed_by = scratch.call;
-  }
-}
-
-int run_disturbed(Execution& execution, std::uint64_t seed) {
-  Bytes& output = per_thread<ThreadState>().output;
-  const int status = execution.run();
-  if (status == 0 && execution.start.has_arrays && execution.write_output &&
-      execution.read(Execution::output, output) &&
-      disturb(output, execution.start.signature, seed, execution.start.number)) {
-    execution.write_output(output);
-  } else if (Board* shared = board()) {
-    ++shared->unjudged[static_cast<int>(Unjudged::other_kind)];
-  }
-  return status;
+/// -ffast-math and audio hosts switch that on.
+bool flushes_to_zero() {
+#if defined(__x86_64__)
+  constexpr unsigned results_and_operands = 0x8040;
+  return (__builtin_ia32_stmxcsr() & results_and_operands) != 0;
+#elif defined(__aarch64__)
+  std::uint64_t control = 0;
+  asm("mrs %0, fpcr" : "=r"(control));
+  return (control >> 24U & 1U) != 0;
+#else
+  return false;
+#endif
 }
 
 }  // namespace
 
-void count_unjudged(Unjudged reason) {
-  if (Board* shared = board()) {
-    ++shared->calls;
-    ++shared->unjudged[static_cast<int>(reason)];
-  }
+bool is_due(std::int64_t earlier_executions) {
+  const Board* shared = board();
+  return shared != nullptr &&
+         (earlier_executions < always_judged || earlier_executions % shared->sample == 0);
 }
 
-int record(Execution& execution, const char* function, const void* caller) {
+Execution::Execution(InterceptedCall& intercepted, const Signature& planned, const void* input,
+                     const void* output, std::int64_t earlier)
+    : call(intercepted),
+      start{.signature = planned,
+            .input_address = reinterpret_cast<std::uintptr_t>(input),
+            .flushes_to_zero = planned.library == Library::fftw && flushes_to_zero()},
+      earlier_executions(earlier) {
+  start.signature.is_in_place = input == output;
+  if (const Board* shared = board()) start.waits_for_reply = shared->has_replies;
+  set_text(start.function, call.function.name);
+  set_text(start.library, call.function.library.name);
+}
+
+bool Execution::is_to_be_judged() {
+  const Misuse& misuse = start.misuse;
+  const bool is_misused = misuse.bytes_needed > 0 || misuse.is_misaligned || misuse.is_concurrent ||
+                          misuse.has_other_type || misuse.was_overwritten_by_planner;
+  const bool is_judged = is_misused || is_due(earlier_executions);
   Board* shared = board();
-  if (shared == nullptr) return execution.run();
-  CallStart& start = execution.start;
-  const bool is_misused = start.bytes_needed > 0 || start.is_misaligned || start.is_concurrent;
-  const bool is_due = execution.earlier_executions < always_judged ||
-                      execution.earlier_executions % shared->sample == 0 || is_misused;
-  if (!is_due) {
-    count_unjudged(Unjudged::sampled_out);
-    return execution.run();
+  if (shared != nullptr && start.share.rank == 0) {
+    start.number = ++shared->calls;
+    if (!is_judged) give_up(Unjudged::sampled_out);
   }
-  start.number = ++shared->calls;
-  start.has_arrays = start.bytes_needed == 0;
-  if (shared->disturbance != 0) return run_disturbed(execution, shared->disturbance);
+  return is_judged;
+}
 
-  const Place& place = place_of(caller);
-  set_text(start.function, function);
-  set_text(start.module, place.module);
-  start.offset = place.offset;
-  auto& state = per_thread<ThreadState>();
-  const bool is_in_place = start.signature.is_in_place;
-  start.has_arrays = start.has_arrays && execution.read(Execution::input, state.input) &&
-                     execution.read(Execution::output, state.output);
-  const std::uint64_t input_before = start.has_arrays ? hash_of(state.input) : 0;
-  const std::uint64_t output_before = start.has_arrays ? hash_of(state.output) : 0;
-  if (start.has_arrays) note_misused_input(execution, input_before, state);
+std::int32_t Execution::run() {
+  const auto status = static_cast<std::int32_t>(call.pass_on());
+  return start.signature.library == Library::cufft ? status : 0;
+}
+
+bool Execution::may_destroy_input() const {
+  const Signature& signature = start.signature;
+  return !signature.is_in_place &&
+         (signature.kind == Kind::c2r || signature.kind == Kind::hc2r || start.misuse.has_other_placement);
+}
+
+void Execution::note_short_buffer(Side side, std::int64_t bytes_needed, std::int64_t bytes_held) {
+  start.misuse.short_side = side;
+  start.misuse.bytes_needed = bytes_needed;
+  start.misuse.bytes_held = bytes_held;
+}
+
+void Execution::give_up(Unjudged reason) const {
+  if (Board* shared = board(); shared != nullptr && start.number > 0)
+    ++shared->unjudged.at(static_cast<int>(reason));
+}
+
+void Execution::record(HostArrays& arrays) {
+  const std::optional<Buffer> stale = has_readable_arrays() ? arrays.fetch(output_side) : std::nullopt;
+  CallEnd end{.output_before = stale ? hash_of(*stale) : 0};
+  const std::optional<Buffer> input = stale ? arrays.fetch(input_side) : std::nullopt;
+  if (!input) return record_without_arrays();
+  const std::string stack = call_stack();
+  Exchange exchange(Message::call);
+  exchange.send_value(start);
+  exchange.send_text(stack);
+  exchange.send_array(*input);
   // The call may crash, so all that is known of it goes first.
-  send_message(start);
-  if (start.has_arrays) send_bytes(state.input);
+  exchange.flush();
 
-  CallEnd end{execution.run()};
-  const int status = end.status;
-  if (start.has_arrays && end.status == 0 && !execution.read(Execution::output, state.output))
-    end.status = unreadable_output;
-  const bool has_output = start.has_arrays && end.status == 0;
-  end.wrote_nothing = has_output && hash_of(state.output) == output_before;
-  send_message(end);
-  if (has_output) send_bytes(state.output);
+  end.status = run();
+  if (const auto left = end.status == 0 && may_destroy_input() ? arrays.fetch(input_side) : std::nullopt)
+    end.input_after = hash_of(*left);
+  const std::optional<Buffer> output = end.status == 0 ? arrays.fetch(output_side) : std::nullopt;
+  if (end.status == 0 && !output) end.status = unreadable_output;
+  exchange.send_value(end);
+  if (!output) return;
+  exchange.send_array(*output);
+  if (start.waits_for_reply && exchange.receive_output(*output)) arrays.store_output();
+}
 
-  const bool may_destroy_input = start.signature.kind == Kind::c2r || start.signature.kind == Kind::hc2r;
-  if (has_output && may_destroy_input && !is_in_place && execution.read(Execution::input, state.input)) {
-    if (const std::uint64_t after = hash_of(state.input); after != input_before)
-      state.scratches.at(state.next_scratch++ % state.scratches.size()) = {execution.input_address, after,
-                                                                           start.number};
-  }
-  return status;
+void Execution::record_without_arrays() {
+  const std::string stack = call_stack();
+  Exchange exchange(Message::call_without_arrays);
+  exchange.send_value(start);
+  exchange.send_text(stack);
+  exchange.flush();
+  exchange.send_value(CallEnd{run()});
 }
 
 }  // namespace fftscope::record

@@ -1,102 +1,64 @@
 #pragma once
 
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
 #include <optional>
-#include <string_view>
 
-#include "core/record/preload/buffer.hpp"
 #include "core/record/preload/link.hpp"
+#include "core/record/preload/stand_in.hpp"
 
 /// What recording an execution takes, whichever library it is of.
 namespace fftscope::record {
 
-/// Libraries call their own public functions too. Only the outermost call is the program's.
-class Outermost {
+/// A plan's calls that are judged before sampling begins. Some libraries go wrong from the second on.
+inline constexpr std::int64_t always_judged = 3;
+
+/// Judged or not.
+inline thread_local std::int64_t executions_in_thread = 0;
+
+/// Whether sampling lets a call be judged whose plan has run so many times before.
+bool is_due(std::int64_t earlier_executions);
+
+/// The two arrays of an execution, as the host can reach them.
+class HostArrays {
  public:
-  Outermost() : is_outermost_(depth++ == 0) {}
-  Outermost(const Outermost&) = delete;
-  Outermost& operator=(const Outermost&) = delete;
-  ~Outermost() { --depth; }
+  HostArrays() = default;
+  HostArrays(const HostArrays&) = delete;
+  HostArrays& operator=(const HostArrays&) = delete;
+  virtual ~HostArrays() = default;
 
-  /// Whether this call is to be recorded.
-  explicit operator bool() const { return is_outermost_ && board() != nullptr; }
-
- private:
-  static inline thread_local int depth = 0;
-  bool is_outermost_;
-};
-
-/// What is known of things that a program names by a handle or an address. Thread-safe.
-template <class Key, class Value>
-class Registry {
- public:
-  /// Never destroyed, since programs use FFTW in their own static destructors.
-  static Registry& instance() {
-    static auto* const registry = new Registry;
-    return *registry;
-  }
-
-  void set(Key key, Value value) {
-    const std::scoped_lock lock(mutex_);
-    values_[key] = std::move(value);
-  }
-  /// The default value if there is none.
-  Value get(Key key) {
-    const std::scoped_lock lock(mutex_);
-    const auto found = values_.find(key);
-    return found != values_.end() ? found->second : Value();
-  }
-  void erase(Key key) {
-    const std::scoped_lock lock(mutex_);
-    values_.erase(key);
-  }
-
- private:
-  Registry() {
-    pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
-                   [] { instance().mutex_.unlock(); });
-  }
-
-  std::mutex mutex_;
-  std::map<Key, Value> values_;
+  /// What that side holds now, until the next fetch; nothing if it cannot be read.
+  virtual std::optional<Buffer> fetch(Side side) = 0;
+  /// Gives the program what was written to the fetched output.
+  virtual void store_output() {}
 };
 
 /// One execution of a plan.
 struct Execution {
-  enum Side { input, output };
+  Execution(InterceptedCall& intercepted, const Signature& planned, const void* input, const void* output,
+            std::int64_t earlier);
 
-  void note_short_buffer(Side side, std::int64_t bytes_needed, std::int64_t bytes_held) {
-    start.short_buffer_is_input = side == input;
-    start.bytes_needed = bytes_needed;
-    start.bytes_held = bytes_held;
+  /// Gives it its number, unless sampling leaves it out.
+  [[nodiscard]] bool is_to_be_judged();
+  /// Calls the library, and gives its status.
+  std::int32_t run();
+  /// Not if the library is about to take them for something that they are not.
+  [[nodiscard]] bool has_readable_arrays() const {
+    return start.misuse.bytes_needed == 0 && !start.misuse.has_other_type;
   }
+  /// Whether it matters what the call leaves in its input.
+  [[nodiscard]] bool may_destroy_input() const;
+  void note_short_buffer(Side side, std::int64_t bytes_needed, std::int64_t bytes_held);
+  /// For a call that has its number.
+  void give_up(Unjudged reason) const;
 
+  /// Runs it, and sends its arrays before it returns.
+  void record(HostArrays& arrays);
+  void record_without_arrays();
+
+  InterceptedCall& call;
   CallStart start;
   /// How many times the plan has run before.
-  std::int64_t earlier_executions = 0;
-  const void* input_address = nullptr;
-  /// The hash of the input as a measuring planner left it, if that overwrote the program's data.
-  std::optional<std::uint64_t> left_by_planner;
-  /// Copies a side's values, and says whether they could be reached.
-  std::function<bool(Side, Bytes&)> read;
-  /// Empty if the output cannot be written.
-  std::function<void(const Bytes&)> write_output;
-  /// Calls the library, and returns its status.
-  std::function<int()> run;
+  std::int64_t earlier_executions;
 };
-
-constexpr bool is_complex(Kind kind, Execution::Side side) {
-  return side == Execution::input ? has_complex_input(kind) : has_complex_output(kind);
-}
-
-/// Runs it, and tells fftscope-cli. `caller` is the address that the intercepted `function` returns to.
-int record(Execution& execution, const char* function, const void* caller);
-
-/// For a call that is made, and cannot be judged.
-void count_unjudged(Unjudged reason);
 
 template <std::size_t Size>
 void set_text(std::array<char, Size>& field, std::string_view text) {

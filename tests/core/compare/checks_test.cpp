@@ -192,14 +192,13 @@ TEST(Sweeps, CountARefusedSizeAsNeitherPassNorFailure) {
   EXPECT_THAT(half.left_out(), ElementsAre("The engine refused 1 transform."));
 }
 
-TEST(KnownDefects, SayWhetherARunMeetsTheTrigger) {
+TEST(KnownDefects, AreNamedOnlyForARunThatMeetsTheTrigger) {
   const Provenance old{{"library", "cuFFT 10.3.0"}};
   const auto met = HasSubstr("This run meets");
-  const auto unmet = HasSubstr("does not meet");
-  EXPECT_THAT(defect_warnings(old, {{.sizes = {1001472}, .precision = Precision::f64}}),
-              ElementsAre(met, unmet));
-  EXPECT_THAT(defect_warnings(old, {{.sizes = {1040384}}}), ElementsAre(unmet, unmet));
-  EXPECT_THAT(defect_warnings(old, {{.sizes = {64, 131}}}), ElementsAre(met, unmet));
+
+  EXPECT_THAT(defect_warnings(old, {{.sizes = {1001472}, .precision = Precision::f64}}), ElementsAre(met));
+  EXPECT_THAT(defect_warnings(old, {{.sizes = {1040384}}}), IsEmpty());
+  EXPECT_THAT(defect_warnings(old, {{.sizes = {64, 131}}}), ElementsAre(met));
   EXPECT_THAT(defect_warnings(old, {{.sizes = {64, 131}, .precision = Precision::f64}}),
               ElementsAre(met, met));
   EXPECT_THAT(defect_warnings({{"library", "cuFFT 11.0.0"}}, {{.sizes = {1001472}}}), IsEmpty());

@@ -1,28 +1,13 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
-#include <list>
 #include <thread>
 
-#include "core/array/array.hpp"
-#include "core/record/protocol.hpp"
-#include "core/system/process.hpp"
+#include "core/record/receive/thread_reader.hpp"
 
 namespace fftscope {
 
-/// One call, as the recorder reported it.
-struct ReportedCall {
-  record::CallStart start;
-  /// Nothing if the program ended inside the call.
-  std::optional<record::CallEnd> end;
-  Array input;
-  Array output;
-  /// There was no memory for its arrays.
-  bool was_too_large = false;
-};
-
-/// Takes the calls of every thread and process of a program. While too many wait to be judged it takes no
+/// Takes the calls of every thread and process of a program. While too many wait to be taken it reads no
 /// more, which makes the program wait.
 class Listener {
  public:
@@ -32,35 +17,41 @@ class Listener {
   Listener& operator=(const Listener&) = delete;
   ~Listener();
 
-  /// Waits for a call. Nothing once `finish` was called, and all have been taken.
-  std::optional<ReportedCall> next();
+  /// Nothing if no call comes within that time.
+  std::optional<ReportedCall> next(std::chrono::milliseconds longest_wait);
   /// For when the program has ended. What was sent until now is still taken. Any thread may call it.
-  void finish() const;
+  void finish();
+  /// Whether `finish` was called, and all calls have been taken.
+  [[nodiscard]] bool is_done() const;
   /// How many threads have sent calls, in all processes.
-  [[nodiscard]] Index threads() const { return clients_seen_; }
+  [[nodiscard]] Index threads() const { return threads_; }
+  [[nodiscard]] bool has_missed_ranks() const { return has_missed_ranks_; }
 
  private:
   struct Client {
-    Descriptor socket;
-    bool has_left = false;
+    std::shared_ptr<RecorderSocket> socket;
     std::jthread reader;
   };
 
   void accept_clients();
   void admit(Descriptor socket);
-  void read_calls(Client& client);
+  void read_calls(Client& client, const std::shared_ptr<ProcessMemory>& memory);
 
   Descriptor socket_;
   /// Becomes readable on `finish`.
   Descriptor finishing_;
-  std::mutex mutex_;
+  ProgramState program_;
+  mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::deque<ReportedCall> waiting_;
   std::size_t waiting_bytes_ = 0;
   bool is_abandoned_ = false;
-  bool is_done_ = false;
+  bool has_read_all_ = false;
+  std::map<pid_t, std::shared_ptr<ProcessMemory>> memories_;
+  /// One that has left has no socket.
   std::list<Client> clients_;
-  std::atomic<Index> clients_seen_ = 0;
+  std::atomic<Index> threads_ = 0;
+  std::atomic<bool> has_missed_ranks_ = false;
   std::jthread acceptor_;
 };
 

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace fftscope {
+
+/// Where in the user's code a call was made.
+struct Caller {
+  /// "solver.cu:88, in step", or as near to that as the program's symbols allow.
+  std::string place;
+  /// The first few frames outside the FFT library and the packages that wrap it, the innermost first.
+  std::vector<std::string> stack;
+};
+
+/// Names the frames of the recorder's call stacks. It reads only files on this machine.
+class Symbols {
+ public:
+  Symbols();
+  Symbols(const Symbols&) = delete;
+  Symbols& operator=(const Symbols&) = delete;
+  ~Symbols();
+
+  /// `raw_stack` is as `record::call_stack` gives it.
+  Caller caller_of(std::string_view raw_stack);
+
+ private:
+  class File;
+  std::map<std::string, std::unique_ptr<File>> files_;
+};
+
+}  // namespace fftscope

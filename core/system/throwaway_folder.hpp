@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+
+#include "core/system/process.hpp"
+
+namespace fftscope {
+
+/// A private copy of the working folder, in which a program can write what it likes. It is removed with this
+/// object, and also if the process is killed.
+class ThrowawayFolder {
+ public:
+  /// The most that is copied.
+  static constexpr std::uintmax_t most_bytes = std::uintmax_t{1} << 30U;
+  static constexpr std::uintmax_t most_files = 50000;
+
+  /// Whatever `named` reaches by a path that starts with ../ is copied too. Throws InputError if it is too
+  /// large, or cannot be copied.
+  static ThrowawayFolder of_working_folder(const std::vector<std::string>& named,
+                                           const std::stop_token& stop);
+  [[nodiscard]] ThrowawayFolder copy(const std::stop_token& stop) const;
+
+  ThrowawayFolder(ThrowawayFolder&& other) noexcept;
+  ThrowawayFolder& operator=(ThrowawayFolder&&) = delete;
+  ~ThrowawayFolder();
+
+  /// What stands for the working folder.
+  [[nodiscard]] std::filesystem::path path() const { return counterpart_of(std::filesystem::current_path()); }
+  /// The same for any absolute path.
+  [[nodiscard]] std::filesystem::path counterpart_of(const std::filesystem::path& original) const {
+    return root_ / original.relative_path();
+  }
+
+ private:
+  ThrowawayFolder();
+
+  std::filesystem::path root_;
+  /// The watchdog removes the folder once this is closed.
+  Descriptor lifeline_;
+  pid_t watchdog_ = 0;
+};
+
+/// Whether `path`, by its name alone, is the working folder or lies in it.
+bool is_in_working_folder(const std::filesystem::path& path);
+
+}  // namespace fftscope
