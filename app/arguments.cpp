@@ -119,7 +119,7 @@ class Parser {
         .add_option("--source", arguments_.source_file,
                     "Save a small program that makes that call, for a bug report")
         ->type_name("FILE.c|FILE.cu");
-    for (CLI::App* judging : {&run, &compare, &replay, &define_program_commands()}) {
+    for (CLI::App* judging : {&run, &compare, &replay, &define_program_commands(), &define_lockstep()}) {
       judging->add_option("--report", arguments_.report, "Save one self-contained page")
           ->type_name("FILE.html");
       judging
@@ -164,8 +164,8 @@ class Parser {
 
   /// Defines `record` and `spread`, and returns the `record` subcommand.
   CLI::App& define_program_commands() {
-    CLI::App& record = command(Command::record, "record",
-                               "Run a program unchanged, and judge each of its cuFFT and FFTW calls");
+    CLI::App& record =
+        command(Command::record, "record", "Run a program unchanged, and judge each of its FFT calls");
     record.add_option("--capture", arguments_.capture, "Save the recording")->type_name("FILE.h5");
     record.add_option("--sample", arguments_.sample, "After each plan's first three calls, judge one in N")
         ->type_name("N");
@@ -191,6 +191,29 @@ class Parser {
     for (CLI::App* running : {&record, &spread})
       running->add_option("PROGRAM", arguments_.program, "After --, the program and its arguments");
     return record;
+  }
+
+  CLI::App& define_lockstep() {
+    CLI::App& lockstep =
+        command(Command::lockstep, "lockstep",
+                "Run a program and its port together, and name the line where they really differ");
+    lockstep
+        .add_option("COMMAND", arguments_.commands,
+                    "The original or its recording, and then the port; each in quotes, for /bin/sh")
+        ->required()
+        ->expected(2);
+    lockstep
+        .add_option("--results", arguments_.results,
+                    "The file or folder that each writes, which is judged last")
+        ->type_name("A B")
+        ->expected(2)
+        ->allow_extra_args(false);
+    lockstep.add_option("--calls", arguments_.most_calls, "End both after so many of the port's calls")
+        ->type_name("N")
+        ->check(CLI::PositiveNumber);
+    lockstep.add_option("--capture", arguments_.capture, "Save what was found, for the window")
+        ->type_name("FILE.h5");
+    return lockstep;
   }
 
   CLI::App& command(Command which, const std::string& name, const std::string& description) {
@@ -299,12 +322,16 @@ class Parser {
     }
     inputs.insert(inputs.end(),
                   {arguments_.experiment.input, arguments_.reference, arguments_.spread, arguments_.result});
-    std::ranges::copy_if(arguments_.program, std::back_inserter(inputs), [](const std::string& word) {
+    const auto is_file = [](const std::string& word) {
       std::error_code ignored;
       return std::filesystem::is_regular_file(word, ignored);
-    });
+    };
+    std::ranges::copy_if(arguments_.program, std::back_inserter(inputs), is_file);
     if (arguments_.experiment.operation == Operation::convolve)
       inputs.push_back(arguments_.experiment.kernel);
+    std::ranges::copy(arguments_.results, std::back_inserter(inputs));
+    for (const std::string& command : arguments_.commands)
+      std::ranges::copy_if(split(command, ' '), std::back_inserter(inputs), is_file);
     if (!experiment_file_.starts_with('{')) inputs.push_back(experiment_file_);
     refuse_overwriting(inputs, outputs);
   }

@@ -9,7 +9,20 @@
 namespace fftscope {
 
 enum class Program { window, command_line };
-enum class Command { run, compare, replay, sweep, bench, info, convert, devices, record, spread, serve };
+enum class Command {
+  run,
+  compare,
+  replay,
+  sweep,
+  bench,
+  info,
+  convert,
+  devices,
+  record,
+  spread,
+  lockstep,
+  serve
+};
 
 /// What was typed. docs/command-line.md describes each option.
 struct Arguments {
@@ -58,6 +71,10 @@ struct Arguments {
   std::string source_file;
   std::string result;
   int spread_runs = 6;
+  /// Of a lockstep: its two commands, and what each writes.
+  std::vector<std::string> commands;
+  std::vector<std::string> results;
+  Index most_calls = 0;
 };
 
 /// Nothing if the help or the version was asked for, and printed. Throws InputError.

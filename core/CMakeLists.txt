@@ -15,7 +15,7 @@ pkg_check_modules(Dw REQUIRED IMPORTED_TARGET GLOBAL libdw)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 fftscope_sources(sources system array transform engine engine/fftw engine/remote formats formats/isolation capture run
-                 verdict diagnosis diagnosis/causes view view/render view/measure record record/receive report compare compare/series api api/c)
+                 verdict diagnosis diagnosis/causes view view/render view/measure record record/receive record/pairing record/lockstep report compare compare/series api api/c)
 set(opencv_sources engine/opencv/opencv_engine.cpp ${CMAKE_CURRENT_SOURCE_DIR}/formats/opencv_codecs.cpp)
 list(REMOVE_ITEM sources ${opencv_sources})
 

@@ -12,8 +12,8 @@ Outcome run(const Arguments& arguments);
 Outcome compare(const Arguments& arguments);
 Outcome replay(const Arguments& arguments);
 Outcome record(const Arguments& arguments);
-
 Outcome spread(const Arguments& arguments);
+Outcome lockstep(const Arguments& arguments);
 Outcome sweep(const Arguments& arguments);
 Outcome bench(const Arguments& arguments);
 Outcome info(const Arguments& arguments);

@@ -30,6 +30,7 @@ Outcome outcome_of_command(const Arguments& arguments) {
     case Command::devices: return devices(arguments);
     case Command::record: return record(arguments);
     case Command::spread: return spread(arguments);
+    case Command::lockstep: return lockstep(arguments);
     case Command::serve: break;
   }
   return serve(arguments);

@@ -3,8 +3,10 @@
 #include <unistd.h>
 #include "app/cli/commands.hpp"
 #include "core/array/error.hpp"
+#include "core/capture/lockstep_file.hpp"
 #include "core/capture/recording_file.hpp"
 #include "core/capture/spread_file.hpp"
+#include "core/record/lockstep/program_sides.hpp"
 #include "core/record/record_program.hpp"
 #include "core/record/recording_series.hpp"
 #include "core/record/spread.hpp"
@@ -41,7 +43,8 @@ Outcome record(const Arguments& arguments) {
   std::function<void(const Recording&)> save_so_far;
   if (file) save_so_far = std::bind_front(&RecordingFile::save_so_far, &*file);
   const auto recording = std::make_shared<Recording>(record_program(
-      shared_lab(), launch, {keeps_calls, file ? arguments.budget_mib * 0x1p20 : 0, arguments.keep_from},
+      shared_lab(), launch,
+      {keeps_calls, file ? arguments.budget_mib * 0x1p20 : 0, arguments.keep_from, thread_count()},
       save_so_far));
   Outcome outcome;
   try {
@@ -62,6 +65,21 @@ Outcome spread(const Arguments& arguments) {
                                                  arguments.spread_runs, show_progress, stop_on_signals());
   Outcome outcome = outcome_of(measured, arguments.result);
   save_into(outcome, arguments.capture, [&] { write_spread(arguments.capture, measured); });
+  return outcome;
+}
+
+Outcome lockstep(const Arguments& arguments) {
+  for (const std::string* path : {&arguments.capture, &arguments.report, &arguments.csv})
+    require_writable(*path);
+  const std::stop_token stop = stop_on_signals();
+  const bool lists_calls = !arguments.capture.empty() || !arguments.report.empty() || !arguments.csv.empty();
+  const auto found = std::make_shared<const Lockstep>(run_lockstep(
+      shared_lab(),
+      program_sides({arguments.commands[0], arguments.commands[1]}, arguments.results, arguments.most_calls,
+                    stop),
+      {arguments.most_calls, lists_calls, show_progress, std::max(1, thread_count() / 2)}, stop));
+  Outcome outcome = presented(comparison_of(shared_lab(), found, stop), arguments);
+  save_into(outcome, arguments.capture, [&] { write_lockstep(arguments.capture, *found); });
   return outcome;
 }
 

@@ -27,7 +27,8 @@ NumberFormat format_named(std::string_view name) {
 }
 
 std::string option_name(const NumberFormat& format) {
-  return std::string(format_names.at(std::ranges::find(named_formats, format) - named_formats.begin()));
+  return std::string(format_names.at(std::ranges::find(named_formats, format.name, &NumberFormat::name) -
+                                     named_formats.begin()));
 }
 
 }  // namespace fftscope

@@ -22,6 +22,12 @@ int thread_count() {
 #endif
 }
 
+void keep_to_one_core() {
+#ifdef _OPENMP
+  omp_set_num_threads(1);
+#endif
+}
+
 void parallel_for(Index count, Index grain, const std::function<void(Index, Index)>& body) {
   const Index pieces = divide_up(count, grain);
   if (pieces <= 1) {

@@ -15,6 +15,8 @@
 namespace fftscope {
 
 int thread_count();
+/// From now on, the work of the calling thread is not shared out.
+void keep_to_one_core();
 
 /// A piece of element-wise work that is worth handing to another thread.
 inline constexpr Index default_grain = Index{1} << 16;

@@ -21,6 +21,8 @@ class CaptureReader {
       file_.refuse("is not a capture: make one with fftscope-cli run --capture");
     if (stored_.text("/", recording_attribute))
       file_.refuse("is a recording: open it alone, or beside one other recording");
+    if (stored_.text("/", lockstep_attribute))
+      file_.refuse("holds what a lockstep found: open it alone, with compare or in the window");
     if (stored_.text("/", spread_attribute)) file_.refuse("is a spread: give it to compare with --spread");
     Capture result{experiment_from_json(text("/", "experiment")),
                    {array("inputs/input"), array("inputs/kernel")}};

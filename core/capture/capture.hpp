@@ -13,6 +13,7 @@ inline constexpr int capture_format = 2;
 inline constexpr const char* capture_attribute = "fftscope_capture";
 inline constexpr const char* recording_attribute = "recording";
 inline constexpr const char* spread_attribute = "spread";
+inline constexpr const char* lockstep_attribute = "lockstep";
 
 /// Throws InputError unless this version reads that format.
 void refuse_later_format(const InputFile& file, const std::string& format);

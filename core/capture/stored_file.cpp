@@ -20,7 +20,7 @@ StoredFile read_here(const InputFile& file, StoredFile::Extent extent) {
   };
   take_texts("/", {capture_attribute});
   if (stored.texts.empty()) return stored;
-  take_texts("/", {recording_attribute, spread_attribute, "experiment", "accepted"});
+  take_texts("/", {recording_attribute, spread_attribute, lockstep_attribute, "experiment", "accepted"});
   if (extent == StoredFile::Extent::root_attributes) return stored;
   refuse_later_format(file, *stored.text("/", capture_attribute));
   for (const std::string& run : reader.children("runs"))

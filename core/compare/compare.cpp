@@ -1,6 +1,7 @@
 #include "core/compare/compare.hpp"
 
 #include "core/array/error.hpp"
+#include "core/capture/lockstep_file.hpp"
 #include "core/capture/recording_file.hpp"
 #include "core/compare/requests.hpp"
 #include "core/compare/series/compare_series.hpp"
@@ -42,6 +43,8 @@ Comparison compare_arrays(EnginePool& pool, const Request& asked, const std::sto
 
 Comparison compare_recordings(EnginePool& pool, const Request& asked, const std::stop_token& stop,
                               const ComparisonObserver& observer) {
+  if (const std::string& path = asked.results.front().name; is_lockstep_capture(path))
+    return comparison_of(pool, std::make_shared<const Lockstep>(read_lockstep(path)), stop);
   const auto read = [](const GivenArray& file) {
     return std::make_shared<const Recording>(read_recording(file.name));
   };
@@ -57,6 +60,8 @@ Comparison::Kind kind_of(const Request& request) {
   const std::vector<std::string> sources = request.sources();
   const Index count = std::ssize(request.results);
   const bool has_reference = !request.reference.name.empty();
+  if (count == 1 && !has_reference && std::ranges::any_of(sources, is_lockstep_capture))
+    return Comparison::Kind::recordings;
   if (const Index recordings = std::ranges::count_if(sources, is_recording); recordings > 0) {
     const bool states_anything = !request.stated.input.empty() || !options_of(request.stated).empty();
     if (recordings > 2 || recordings < count || has_reference || states_anything || request.spread ||

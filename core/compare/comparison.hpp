@@ -85,9 +85,10 @@ struct StageResult {
   std::vector<double> reference_errors;
 };
 
+struct Lockstep;
 struct Recording;
 
-/// What is known of the calls in one recording, or in two that were lined up.
+/// What is known of the calls in one recording, in two that were lined up, or in two programs in lockstep.
 struct CallFindings {
   std::vector<std::shared_ptr<const Recording>> recordings;
   /// How many calls were made, or lined up.
@@ -98,6 +99,8 @@ struct CallFindings {
   bool is_in_transform = false;
   /// Sentences on what agreed, or on where the difference lies.
   std::string account;
+  /// In place of `recordings`.
+  std::shared_ptr<const Lockstep> lockstep;
 };
 
 /// The answer to any request. Text, JSON, HTML, CSV and the window only present it. Of a series, it holds the

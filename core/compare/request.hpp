@@ -2,6 +2,7 @@
 
 #include "core/compare/series/spread_limits.hpp"
 #include "core/formats/input_file.hpp"
+#include "core/verdict/rule.hpp"
 #include "core/view/measure/fit.hpp"
 
 namespace fftscope {
@@ -34,6 +35,8 @@ struct Request {
   /// Set if the results are to be measured too, with this fit undone.
   std::optional<FitChoice> fit;
   Access access = Access::copy;
+  /// Those that a lockstep has measured.
+  Limits limits;
 };
 
 /// Sources as the results of a request.

@@ -30,6 +30,14 @@ class FrequencyGrid {
   Index full_length_;
 };
 
+/// A way to measure how far out a frequency is, in cycles for each sample.
+struct MaskShape {
+  std::string name;
+  std::function<double(Index)> distance;
+};
+
+std::vector<MaskShape> mask_shapes(const FrequencyGrid& grid);
+
 struct Spectra {
   Array expected;
   Array actual;

@@ -28,29 +28,36 @@ std::size_t CallJudge::place_of(const CallSitePtr& site) {
   return entry->second;
 }
 
-std::optional<Verdict> CallJudge::take(const ReportedCall& reported) {
+void CallJudge::take(ReportedCall reported) {
+  reported.waiting.replace_output({});
+  quick_judges_.add(std::move(reported));
+  while (const auto judged = quick_judges_.next(false)) conclude(*judged);
+}
+
+void CallJudge::settle() {
+  while (const auto judged = quick_judges_.next(true)) conclude(*judged);
+}
+
+void CallJudge::conclude(const QuickJudges::Judged& judged) {
+  const ReportedCall& reported = judged.call;
   if (!reported.note.empty()) note(reported.note);
   blame_overlapped_calls(reported);
   CallData data = reported.data;
-  if (data.faults.empty() && data.output.empty()) {
-    recording_.count_unjudged(reported.obstacle);
-    return std::nullopt;
-  }
+  if (data.faults.empty() && data.output.empty()) return recording_.count_unjudged(reported.obstacle);
   Call call{reported.number, place_of(reported.site), Verdict::mismatch};
   try {
-    if (data.faults.empty()) judge(call, data, reported);
+    if (data.faults.empty()) judge(call, data, judged);
   } catch (const Error& error) {
     recording_.count_unjudged("no reference could be computed");
-    note(error.what());
-    return std::nullopt;
+    return note(error.what());
   }
   keep(call, std::move(data));
-  return call.verdict;
 }
 
-void CallJudge::judge(Call& call, CallData& data, const ReportedCall& reported) {
+void CallJudge::judge(Call& call, CallData& data, const QuickJudges::Judged& judged) {
+  const auto& [reported, assessment] = judged;
   const CallSite& site = *reported.site;
-  if (const auto assessment = quick_judge_.passed(site, data)) {
+  if (assessment) {
     call.verdict = Verdict::rounding;
     set_figures(call, *assessment);
   } else if (const auto fault = non_finite_input(data.input)) {
@@ -122,6 +129,7 @@ CallSite CallJudge::named(CallSite site) {
 }
 
 Recording CallJudge::recording() {
+  settle();
   for (std::size_t site = 0; site < recording_.sites.size(); ++site) {
     if (options_.keeps_calls || (recording_.deciding && recording_.deciding->site == site))
       recording_.sites[site] = named(recording_.sites[site]);
@@ -141,7 +149,7 @@ Recording CallJudge::recording() {
 bool CallJudge::has_room_for(const Call& call, const CallData& data) {
   if (!options_.keeps_calls) return false;
   if (!passes(call.verdict) && ++suspects_ <= most_suspects) return true;
-  const auto bytes = static_cast<double>(data.input.bytes().size() + data.output.bytes().size());
+  const auto bytes = static_cast<double>(data.bytes());
   if (call.number < options_.keep_from || recording_.kept.size() >= most_kept ||
       kept_bytes_ + bytes > options_.budget_bytes)
     return false;

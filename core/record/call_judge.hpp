@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/record/callers.hpp"
-#include "core/record/quick_judge.hpp"
-#include "core/record/reported_call.hpp"
+#include "core/record/quick_judges.hpp"
 #include "core/run/engine_pool.hpp"
 
 namespace fftscope {
@@ -14,16 +13,21 @@ struct RecordOptions {
   /// For the arrays of calls that pass, in order from the call `keep_from` on.
   double budget_bytes = 0x1p28;
   Index keep_from = 1;
+  /// How many threads may judge while the program goes on.
+  int threads = 0;
 };
 
 /// Judges calls as they come, however they were caught, and makes a recording of them.
 class CallJudge {
  public:
-  CallJudge(EnginePool& pool, const RecordOptions& options) : pool_(pool), options_(options) {}
+  CallJudge(EnginePool& pool, const RecordOptions& options)
+      : pool_(pool), options_(options), quick_judges_(options.threads) {}
 
-  /// A call with faults is a mismatch, and needs no arrays. Returns nothing if the call could not be judged,
-  /// and has been counted as that.
-  std::optional<Verdict> take(const ReportedCall& reported);
+  /// A call with faults is a mismatch, and needs no arrays. One that cannot be judged is counted as that.
+  void take(ReportedCall reported);
+  /// Among the calls whose judging has ended, which after `settle` is all.
+  [[nodiscard]] bool has_wrong_call() const { return recording_.wrong_count > 0; }
+  void settle();
 
   /// Of the calls so far.
   Recording recording();
@@ -32,8 +36,9 @@ class CallJudge {
 
  private:
   std::size_t place_of(const CallSitePtr& site);
+  void conclude(const QuickJudges::Judged& judged);
   /// Adds to the faults of `data`. Throws Error.
-  void judge(Call& call, CallData& data, const ReportedCall& reported);
+  void judge(Call& call, CallData& data, const QuickJudges::Judged& judged);
   void compare(Call& call, const CallData& data);
   void keep(const Call& call, CallData data);
   bool has_room_for(const Call& call, const CallData& data);
@@ -43,7 +48,7 @@ class CallJudge {
 
   EnginePool& pool_;
   RecordOptions options_;
-  QuickJudge quick_judge_;
+  QuickJudges quick_judges_;
   Symbols symbols_;
   SiteTable flushing_sites_;
   std::map<CallSitePtr, std::size_t> places_;

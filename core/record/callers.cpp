@@ -149,7 +149,8 @@ class Symbols::File {
         return value;
       };
       const char* function = dwarf_diename(&scope);
-      frames.push_back({frame.file, frame.line, function != nullptr ? function : ""});
+      frames.push_back({frame.file, frame.line,
+                        function != nullptr && function != std::string_view("operator()") ? function : ""});
       if (const char* file = dwarf_filesrc(files, number(DW_AT_call_file), nullptr, nullptr))
         frame.file = file;
       frame.line = static_cast<int>(number(DW_AT_call_line));

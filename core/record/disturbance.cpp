@@ -33,4 +33,14 @@ Array disturbed(const Array& output, const record::Signature& signature, std::ui
   });
 }
 
+Array rounded_otherwise(const Array& output, const record::Signature& signature) {
+  const double unit = 2 * format_of(signature.number).unit_roundoff();
+  const std::uint64_t gains =
+      random_bits(0, 2 * static_cast<int>(signature.kind) + (signature.is_inverse ? 1 : 0));
+  return Array::generate(output.shape(), {Precision::f64, output.type().field}, [&](Index i) {
+    return output[i] * Complex(1 + unit * (0.5 + unit_noise(gains, 2 * i)),
+                               output.is_complex() ? unit * unit_noise(gains, 2 * i + 1) : 0);
+  });
+}
+
 }  // namespace fftscope

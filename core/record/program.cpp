@@ -121,10 +121,9 @@ void RecordedProgram::describe_in(Recording& recording) const {
     recording.count_unjudged(reason_for(static_cast<record::Unjudged>(reason)), count);
     accounted += count;
   }
-  recording.call_count = board_->calls;
+  recording.call_count = is_done() ? board_->calls.load() : accounted;
   recording.count_unjudged(listener_->has_missed_ranks() ? "some of their MPI ranks ran on another machine"
-                           : is_done()                   ? "they did not arrive whole"
-                                                         : "the recording ended before them",
+                                                         : "they did not arrive whole",
                            recording.call_count - accounted);
   if (board_->unseen_processes > 0)
     recording.gaps.emplace_back(
@@ -133,7 +132,7 @@ void RecordedProgram::describe_in(Recording& recording) const {
   if (listener_->has_missed_ranks() && recording.call_count == accounted)
     recording.gaps.emplace_back(
         "Calls of FFTW-MPI were not judged, since some of their ranks ran on another machine.");
-  if (!is_done()) return void(recording.gaps.emplace_back("The recording ends before its program did."));
+  if (!is_done()) return;
   const Ending& ending = ending_.get();
   recording.program_status = ending.status;
   if (!ending.left_running.empty())

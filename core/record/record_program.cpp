@@ -12,19 +12,21 @@ Recording record_program(EnginePool& pool, const Launch& launch, const RecordOpt
   RecordedProgram program(launch);
   CallJudge judge(pool, options);
   const auto recording = [&] {
-    Recording so_far = judge.recording();
-    program.describe_in(so_far);
-    return so_far;
+    Recording judged = judge.recording();
+    program.describe_in(judged);
+    return judged;
   };
   auto next_saving = Clock::now() + shortest_pause;
   for (bool has_news = false; !program.is_done();) {
-    if (const std::optional<ReportedCall> call = program.next()) {
-      judge.take(*call);
+    if (std::optional<ReportedCall> call = program.next()) {
+      judge.take(std::move(*call));
       has_news = true;
     }
     const auto start = Clock::now();
     if (!save || !has_news || start < next_saving) continue;
-    save(recording());
+    Recording so_far = recording();
+    so_far.gaps.emplace_back("The recording ends before its program did.");
+    save(so_far);
     has_news = false;
     next_saving =
         Clock::now() + std::max<Clock::duration>(shortest_pause, pause_per_saving * (Clock::now() - start));

@@ -54,6 +54,7 @@ struct Call {
 
 /// All that is known of one call. The arrays are empty where they could not be read, or the call made none.
 struct CallData {
+  [[nodiscard]] std::size_t bytes() const { return input.bytes().size() + output.bytes().size(); }
   Array input;
   Array output;
   /// What the program, or its library, was seen to do wrong.

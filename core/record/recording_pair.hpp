@@ -4,8 +4,7 @@
 
 namespace fftscope {
 
-/// Follows the input and the output of each call that two recordings both judged, as far as they make the
-/// same calls.
+/// Follows the input and the output of each call that two recordings both make, however they arrange them.
 Comparison compare_recordings(EnginePool& pool, const RecordingPtr& a, const RecordingPtr& b,
                               const std::vector<CauseKind>& accepted = {}, const std::stop_token& stop = {},
                               const ComparisonObserver& observer = {});

@@ -7,18 +7,6 @@
 namespace fftscope {
 namespace {
 
-std::string why_no_calls(const Recording& recording) {
-  if (recording.call_count > 0)
-    return fmt::format("The program made {}, and none could be judged.",
-                       counted(recording.call_count, "FFT call"));
-  if (recording.is_from_python)
-    return "No transform was seen. Only the calls of NumPy, SciPy and PyTorch are recorded.";
-  return recording.was_loaded ? "No FFT call of the program could be seen. Its FFT library may be linked in "
-                                "statically: link it to the shared one, or compare folders of its dumps."
-                              : "The recorder was not loaded into the program, which may be linked "
-                                "statically, be setuid, or run in a container: record from inside that.";
-}
-
 std::string account_of(const Recording& recording) {
   if (!recording.deciding) return why_no_calls(recording);
   const Call& call = *recording.deciding;
@@ -64,6 +52,18 @@ Timeline timeline_of(const RecordingPtr& recording) {
 
 }  // namespace
 
+std::string why_no_calls(const Recording& recording) {
+  if (recording.call_count > 0)
+    return fmt::format("The program made {}, and none could be judged.",
+                       counted(recording.call_count, "FFT call"));
+  if (recording.is_from_python)
+    return "No transform was seen. Only the calls of NumPy, SciPy and PyTorch are recorded.";
+  return recording.was_loaded ? "No FFT call of the program could be seen. Its FFT library may be linked in "
+                                "statically: link it to the shared one, or compare folders of its dumps."
+                              : "The recorder was not loaded into the program, which may be linked "
+                                "statically, be setuid, or run in a container: record from inside that.";
+}
+
 std::string call_text(const Recording& recording, const Call& call) {
   return fmt::format("call {} of {}, {}", call.number, recording.call_count,
                      recording.sites[call.site].text());
@@ -75,6 +75,11 @@ Comparison judge_recording(EnginePool& pool, const RecordingPtr& recording, cons
     comparison = run_comparison(pool, call_request(*recording, recording->deciding->number), stop);
     diagnose_comparison(comparison, stop);
     comparison.notes.clear();
+    // A fault settles the call, whatever its arrays would have shown.
+    if (!comparison.faults.empty()) comparison.left_out.clear();
+    for (StageResult& result : comparison.stages) {
+      if (!comparison.faults.empty()) result.sides.front().left_out.clear();
+    }
   }
   comparison.kind = Comparison::Kind::recordings;
   std::ranges::copy(recording->left_out(), std::back_inserter(comparison.left_out));

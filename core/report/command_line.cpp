@@ -64,6 +64,8 @@ std::string shell_quoted(std::string_view word) {
 }
 
 std::string command_line(const Comparison& comparison, const std::vector<std::string>& captures) {
+  if (comparison.calls.lockstep && !comparison.request)
+    return "fftscope-cli lockstep 'COMMAND A' 'COMMAND B'";
   if (comparison.kind != Comparison::Kind::arrays && !comparison.request)
     return fmt::format("fftscope-cli record -- {} ARGUMENTS",
                        shell_quoted(program_name(comparison.calls.recordings.front()->command)));

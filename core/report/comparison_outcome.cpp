@@ -1,3 +1,4 @@
+#include "core/record/lockstep/lockstep.hpp"
 #include "core/record/program.hpp"
 #include "core/record/recording.hpp"
 #include "core/report/outcome.hpp"
@@ -124,11 +125,35 @@ void add_dumps(OrderedJson& json, const Timeline& timeline) {
   add_timeline(json, timeline);
 }
 
+void add_lockstep(Outcome& outcome, const Lockstep& lockstep) {
+  OrderedJson& json = outcome.json;
+  const auto or_null = [](const std::string& place) {
+    return place.empty() ? OrderedJson() : OrderedJson(place);
+  };
+  const bool is_wrong = lockstep.verdict == Verdict::mismatch;
+  const bool is_located = lockstep.where != Lockstep::Where::nowhere;
+  json["call"] = is_wrong && lockstep.call > 0 ? OrderedJson(lockstep.call) : OrderedJson();
+  json["caller"] = or_null(is_wrong ? lockstep.callers[1][1] : "");
+  json["where"] = or_null(is_located ? name_of(lockstep.where) : "");
+  json["agreed"] = lockstep.agreed;
+  json["callers"] = OrderedJson();
+  for (int side = 0; side < 2 && is_located; ++side) {
+    const auto& [from, to] = lockstep.callers.at(side);
+    json["callers"][side == 0 ? "a" : "b"] = OrderedJson::array({or_null(from), or_null(to)});
+  }
+  json["unjudged"] = lockstep.unjudged;
+  json["program_status"] = lockstep.program_status;
+  const std::string failure = sentences({lockstep.failure, lockstep.last_words});
+  if (is_wrong && !failure.empty()) outcome.text += "\n" + failure + "\n";
+  if (!is_wrong) outcome.error = failure;
+}
+
 void add_calls(Outcome& outcome, const Comparison& comparison) {
   OrderedJson& json = outcome.json;
   const CallFindings& calls = comparison.calls;
   json["at_fault"] = json["first_mismatch"] = OrderedJson();
   json["calls"] = calls.count;
+  if (calls.lockstep) return add_lockstep(outcome, *calls.lockstep);
   if (calls.recordings.size() == 2) {
     json["call"] = calls.call ? OrderedJson(*calls.call) : OrderedJson();
     json["where"] = calls.call ? OrderedJson(calls.is_in_transform ? "transform" : "program") : OrderedJson();

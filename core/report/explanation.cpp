@@ -1,6 +1,7 @@
 /// The headline and its explanation: what was seen, what it means, and the one next step.
 #include <fmt/format.h>
 
+#include "core/record/lockstep/lockstep.hpp"
 #include "core/record/recording_series.hpp"
 #include "core/report/series_wording.hpp"
 #include "core/report/wording.hpp"
@@ -102,8 +103,7 @@ std::string next_step(const Comparison& comparison) {
   const std::string_view spread =
       "measure how far rounding moves it with `spread`, and give that with --spread";
   if (comparison.kind == Comparison::Kind::recordings)
-    return "To settle it, save both programs' results, and compare those files with " +
-           std::string(has_wider_format ? "--reference or --spread." : "--spread.");
+    return "To settle it, run the second program in `lockstep` with the first, or with its recording.";
   if (comparison.reference_was_set_aside) return {};
   const bool is_step = comparison.history.has_value();
   if (comparison.limits().source == LimitSource::reference ||
@@ -122,11 +122,13 @@ std::string next_step(const Comparison& comparison) {
       has_wider_format ? fmt::format("give {} with --reference",
                                      is_step ? "the dumps of a float64 run" : "the result of a float64 run")
                        : std::string(spread);
-  if (is_step || !comparison.operands.input.empty()) return fmt::format("To settle it, {}.", any_computation);
+  const std::string_view by_lockstep = "If you have both programs, `lockstep` settles it with no more work.";
+  if (is_step || !comparison.operands.input.empty())
+    return fmt::format("To settle it, {}. {}", any_computation, by_lockstep);
   return fmt::format(
       "If the results are one transform or convolution, settle it with --input, and --kernel if there is "
-      "one. For any other computation, {}.",
-      any_computation);
+      "one. For any other computation, {}. {}",
+      any_computation, by_lockstep);
 }
 
 /// For a side that is beyond its limit for a pass, and not proved wrong.
@@ -255,6 +257,11 @@ std::string headline(Verdict verdict) {
 
 std::string headline(const Comparison& comparison) {
   const Verdict verdict = comparison.verdict();
+  if (const auto& lockstep = comparison.calls.lockstep)
+    return lockstep->location.empty()
+               ? headline(verdict)
+               : fmt::format("{} {}.", verdict == Verdict::mismatch ? "Mismatch" : "Inconclusive",
+                             lockstep->location);
   if (comparison.calls.recordings.size() == 1 && comparison.calls.call) {
     const Recording& recording = *comparison.calls.recordings.front();
     return fmt::format("{} at {}.", verdict == Verdict::mismatch ? "Mismatch" : "Inconclusive",
@@ -269,6 +276,7 @@ std::string headline(const Comparison& comparison) {
 std::string explanation(const Comparison& comparison) {
   const std::string left_out = sentences(comparison.all_left_out());
   const Timeline& timeline = comparison.timeline;
+  if (comparison.calls.lockstep) return sentences({comparison.calls.account, left_out});
   if (comparison.calls.recordings.size() == 1)
     return sentences({sides_text(comparison), comparison.calls.account, left_out});
   if (comparison.kind == Comparison::Kind::arrays) {

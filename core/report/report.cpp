@@ -6,6 +6,7 @@
 
 #include "core/capture/private_names.hpp"
 #include "core/formats/image.hpp"
+#include "core/record/lockstep/lockstep.hpp"
 #include "core/report/html.hpp"
 #include "core/report/private_html.hpp"
 #include "core/report/subjects.hpp"
@@ -241,6 +242,9 @@ std::string html_report(const Comparison& comparison, const std::string& command
                         html_escaped(found[i]), html_escaped(comparison.causes[i].advice));
     html += panels_section("The factor", {comparison.causes[i].multiplier}, {"Factor", ""}, {});
   }
+  if (const auto& lockstep = comparison.calls.lockstep)
+    html += panels_section("What each multiplies by", {lockstep->multipliers[0], lockstep->multipliers[1]},
+                           {"A", "B"}, {});
   for (const std::string& remark : remarks(comparison)) html += "<p>" + html_escaped(remark) + "</p>\n";
   for (const std::string& line : group_lines(comparison)) html += "<p>" + html_escaped(line) + "</p>\n";
   if (comparison.stages.size() > 1) {

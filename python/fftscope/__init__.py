@@ -9,11 +9,25 @@ Every verdict comes from the C++ library that the command line and the window us
 from ._answer import Answer, NotRounding
 from ._compare import assert_rounding, compare, load
 from ._library import library as _library
+from ._lockstep import LockstepAnswer, lockstep
 from ._record import Recording, record
 from ._show import show
 from ._spread import Spread, spread
 
-__all__ = ["Answer", "NotRounding", "Recording", "Spread", "assert_rounding", "compare", "load", "record", "show", "spread"]
+__all__ = [
+    "Answer",
+    "LockstepAnswer",
+    "NotRounding",
+    "Recording",
+    "Spread",
+    "assert_rounding",
+    "compare",
+    "load",
+    "lockstep",
+    "record",
+    "show",
+    "spread",
+]
 
 
 def __getattr__(name: str) -> str:

@@ -56,6 +56,10 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "spread_end_run": (ErrorCode, c_void_p, POINTER(Buffer)),
     "spread_answer": (c_void_p, c_void_p),
     "use_spread": (ErrorCode, c_void_p, c_void_p),
+    "lockstep": (c_void_p, c_void_p, c_int64),
+    "lockstep_call": (ErrorCode, c_void_p, c_void_p, c_char_p, c_char_p, c_char_p),
+    "lockstep_skip": (ErrorCode, c_void_p, c_char_p),
+    "lockstep_return": (ErrorCode, c_void_p, POINTER(Buffer)),
     **{f"{kind}_free": (None, c_void_p) for kind in ("request", "answer", "array", "recorder", "spread")},
 }
 

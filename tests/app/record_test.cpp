@@ -71,8 +71,7 @@ TEST_F(Recorder, FollowsThreadsAndChildren) {
 }
 
 TEST_F(Recorder, NamesEachMisuseAtItsCall) {
-  expect_found("fftw-client", {{"asymmetric", 2, "non-hermitian"},
-                               {"nan", 2, "non-finite"},
+  expect_found("fftw-client", {{"nan", 2, "non-finite"},
                                {"inverse-twice", 3, "input-overwritten"},
                                {"filled-first", 1, "input-overwritten"},
                                {"short", 1, "short-buffer"},
@@ -81,16 +80,16 @@ TEST_F(Recorder, NamesEachMisuseAtItsCall) {
 }
 
 TEST_F(Recorder, NamesTheCallersLine) {
-  if (shell("addr2line -e \"$(which fftw-client)\" -j .debug_line 0").status != 0)
-    GTEST_SKIP() << "No symbols can be read.";
   EXPECT_THAT(recorded("fftw-client filled-first")["caller"].get<std::string>(),
               testing::MatchesRegex("fftw_client.cpp:[0-9]+, in measured"));
 }
 
-TEST_F(Recorder, OnlyWarnsOfAnImaginaryNyquistBin) {
-  const nlohmann::json answer = recorded("fftw-client derivative");
-  EXPECT_EQ(answer["verdict"], "rounding");
-  EXPECT_THAT(answer["notes"].dump(), HasSubstr("Nyquist"));
+TEST_F(Recorder, OnlyNotesAnAsymmetryThatTheLibraryDrops) {
+  for (const std::string work : {"derivative", "asymmetric"}) {
+    const nlohmann::json answer = recorded("fftw-client " + work);
+    EXPECT_EQ(answer["verdict"], "rounding");
+    EXPECT_THAT(answer["notes"].dump(), HasSubstr("not Hermitian"));
+  }
 }
 
 TEST_F(Recorder, SaysWhatSamplingSkipped) {
@@ -115,6 +114,23 @@ TEST_F(Recorder, KeepsWhatCameBeforeACrash) {
   EXPECT_EQ(result.status, 2);
   EXPECT_EQ(result.json()["program_status"], 137);
   EXPECT_EQ(cli("replay r.h5 --call 5 --engines fftw").status, 0);
+}
+
+TEST_F(Recorder, KeepsWhatCameBeforeItsOwnKill) {
+  shell(
+      "fftscope-cli record --capture r.h5 -- sh -c 'fftw-client many 3; until [ -e r.h5 ]; do sleep 0.05; "
+      "done; kill -KILL $PPID'");
+  const Result result = cli("compare r.h5");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.out, testing::AllOf(HasSubstr("All 3 judged calls are right"),
+                                         HasSubstr("ends before its program did")));
+}
+
+TEST_F(Recorder, LeavesAFileThatTheProgramWritesUnderTheRecordingsName) {
+  EXPECT_THAT(cli("record --capture r.h5 -- sh -c 'fftw-client many 3; echo own >r.h5'").err,
+              HasSubstr("r-recording.h5"));
+  EXPECT_EQ(folder.read("r.h5"), "own\n");
+  EXPECT_EQ(cli("compare r-recording.h5").status, 0);
 }
 
 TEST_F(Recorder, PassesSignalsOnAndLetsTheProgramOutliveIt) {
@@ -178,6 +194,28 @@ TEST_F(Recorder, SpreadPassesAPortAndCatchesItsBug) {
   EXPECT_EQ(cli("compare u.txt u-bug.txt --spread s.h5").status, 1);
 }
 
+TEST_F(Recorder, SpreadLeavesTheFolderAsOneRunDoes) {
+  const Result result = shell(
+      "mkdir work data; echo 0 >data/count; cd work; ln -s ../data linked; echo port | fftscope-cli spread "
+      "--result u.txt --capture s.h5 -- "
+      "sh -c 'read option; test $option = port -a $(wc -l <linked/count) = 1 && echo 1 >>linked/count && "
+      "fftw-client solve && cat u.txt >>history'");
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_EQ(folder.read("work/history"), folder.read("work/u.txt"));
+  EXPECT_EQ(folder.read("data/count"), "0\n1\n");
+}
+
+TEST_F(Recorder, SpreadRefusesWhatACopyOfTheFolderCannotHold) {
+  const auto refusal = [&](const std::string& result, const std::string& program) {
+    return cli(fmt::format("spread --result {} --capture s.h5 -- {}", result, program)).err;
+  };
+  EXPECT_THAT(refusal("../u.txt", "touch ran"), HasSubstr("outside this folder"));
+  EXPECT_THAT(refusal("u.txt", "touch ran $PWD/u.txt"), HasSubstr("absolute path"));
+  shell("truncate -s 2G large");
+  EXPECT_THAT(refusal("u.txt", "touch ran"), HasSubstr("holds only what it needs"));
+  EXPECT_FALSE(std::filesystem::exists(folder.path("ran")));
+}
+
 TEST_F(Recorder, SpreadOfAChaoticOrIrreproducibleProgramIsInconclusive) {
   shell("fftw-client solve; mv u.txt other.txt");
   for (const auto& [option, word] : {std::pair("chaos", "chaotic"), {"random", "other bits"}}) {
@@ -215,14 +253,13 @@ TEST_F(Recorder, ANormalisationMayMoveAcrossAnInverseButNotVanish) {
   EXPECT_EQ(forgotten.json()["call"], 3);
 }
 
-TEST_F(Recorder, ThreadsThatTakeTheirWorkInAnotherOrderAreNoMismatch) {
+TEST_F(Recorder, PairsIndependentCallsInAnyOrderAndAfterAWarmUp) {
   recorded("fftw-client slices 012", "--capture a.h5");
-  recorded("fftw-client slices 021", "--capture b.h5");
-  const Result result = cli("compare a.h5 b.h5 --json");
-  EXPECT_EQ(result.json()["verdict"], "inconclusive");
-  EXPECT_THAT(result.json()["message"].get<std::string>(), HasSubstr("from 3 threads"));
-  EXPECT_TRUE(result.json()["causes"].empty());
-  EXPECT_EQ(cli("compare a.h5 a.h5").status, 0);
+  for (const auto& [order, status] : {std::pair("021", 0), {"3012", 0}, {"0132", 3}, {"013", 3}}) {
+    recorded(fmt::format("fftw-client slices {}", order), "--capture b.h5");
+    const Result result = cli("compare a.h5 b.h5");
+    EXPECT_EQ(result.status, status) << order << result.out;
+  }
 }
 
 TEST_F(Recorder, GoesOnAfterACallThatDoesNotFitIntoMemory) {
@@ -266,13 +303,25 @@ TEST_F(CudaRecorder, JudgesEveryFamilyOfPlansAndChangesNoBit) {
 }
 
 TEST_F(CudaRecorder, NamesEachMisuseAtItsCall) {
-  expect_found("cufft-client", {{"asymmetric", 2, "non-hermitian"},
-                                {"nan", 2, "non-finite"},
+  expect_found("cufft-client", {{"nan", 2, "non-finite"},
                                 {"inverse-twice", 3, "input-overwritten"},
                                 {"short", 2, "short-buffer"},
                                 {"misaligned", 2, "failed-call"},
                                 {"destroyed-plan", 2, "failed-call"},
+                                {"other-type", 2, "wrong-type"},
+                                {"two-streams", 0, "shared-plan"},
                                 {"shared-plan", 0, "shared-plan"}});
+}
+
+TEST_F(CudaRecorder, NeitherWaitsForAStreamNorBlamesStreamsThatAreKeptApart) {
+  expect_right("timeout 60 cufft-client held-stream", 10, 0);
+  expect_right("cufft-client two-streams event", 40, 0);
+  expect_right("cufft-client two-streams own-areas", 40, 0);
+}
+
+TEST_F(CudaRecorder, RunsAPortInLockstep) {
+  EXPECT_EQ(cli("lockstep 'fftw-client solve' 'cufft-client solve'").status, 0);
+  EXPECT_EQ(cli("lockstep --json 'fftw-client solve' 'cufft-client solve bug'").json()["call"], 80);
 }
 
 TEST_F(CudaRecorder, LinesUpAPortAndReplaysItsCalls) {

@@ -2,6 +2,7 @@
 
 #include "core/api/c/boundary.hpp"
 #include "core/array/json_text.hpp"
+#include "core/capture/lockstep_file.hpp"
 #include "core/capture/recording_file.hpp"
 #include "core/compare/requests.hpp"
 #include "core/report/command_line.hpp"
@@ -28,6 +29,8 @@ fftscope_answer answer_of(Comparison finished) {
     save = [comparison](const std::string& path) {
       write_recording(path, *comparison->calls.recordings.front());
     };
+  if (comparison->calls.lockstep)
+    save = [comparison](const std::string& path) { write_lockstep(path, *comparison->calls.lockstep); };
   return {outcome_of(*comparison),
           [comparison](const ReportOptions& options) {
             return html_report(*comparison, command_line(*comparison), options);

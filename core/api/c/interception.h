@@ -35,6 +35,19 @@ fftscope_answer* fftscope_spread_answer(const fftscope_spread* spread);
 /// Does what the option "spread" does with a file.
 fftscope_error fftscope_use_spread(fftscope_request* request, const fftscope_spread* spread);
 
+typedef struct fftscope_lockstep_run fftscope_lockstep_run;
+enum { FFTSCOPE_ABANDON_RUN = -1 };
+/// Starts or resumes a run of side 0 or 1, and returns once that has told of its next call or has ended. A
+/// call that waits goes on with `replacement`, unless that is null. Anything but 0 cancels the lockstep. A
+/// run that is not needed any more comes once more, with FFTSCOPE_ABANDON_RUN as its side.
+typedef int32_t (*fftscope_advance)(fftscope_lockstep_run* run, int32_t side,
+                                    const fftscope_buffer* replacement);
+fftscope_answer* fftscope_lockstep(fftscope_advance advance, int64_t most_calls);
+fftscope_error fftscope_lockstep_call(fftscope_lockstep_run* run, const fftscope_request* call,
+                                      const char* library, const char* function, const char* caller);
+fftscope_error fftscope_lockstep_skip(fftscope_lockstep_run* run, const char* reason);
+fftscope_error fftscope_lockstep_return(fftscope_lockstep_run* run, const fftscope_buffer* result);
+
 #ifdef __cplusplus
 }
 #endif

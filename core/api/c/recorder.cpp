@@ -35,22 +35,11 @@ void fftscope_recorder_free(fftscope_recorder* recorder) { delete recorder; }
 fftscope_error fftscope_record_call(fftscope_recorder* recorder, const fftscope_request* call,
                                     const char* library, const char* function, const char* caller) {
   using namespace fftscope;
-  using c_api::required_text;
+
   return c_api::guarded([&] {
     const std::scoped_lock lock(c_api::required(recorder, "The recorder").mutex);
-    ReportedCall reported{++recorder->calls};
-    try {
-      const DescribedCall described = c_api::described_call(call);
-      CallSite site =
-          described.site(required_text(library, "The library"), required_text(function, "The function"));
-      site.place = required_text(caller, "The caller");
-      reported.site = recorder->sites.shared(std::move(site));
-      reported.data = described.data();
-    } catch (const Error& error) {
-      reported.obstacle = undescribed_call;
-      reported.note = error.what();
-    }
-    recorder->judge.take(reported);
+    recorder->judge.take(
+        c_api::reported_call(++recorder->calls, call, library, function, caller, recorder->sites).first);
   });
 }
 

@@ -82,6 +82,22 @@ DescribedCall described_call(const fftscope_request* request) {
   return {call.stated, call.operands.input, *call.results.front().buffer};
 }
 
+std::pair<ReportedCall, std::optional<DescribedCall>> reported_call(Index number,
+                                                                    const fftscope_request* request,
+                                                                    const char* library, const char* function,
+                                                                    const char* caller, SiteTable& sites) {
+  try {
+    const DescribedCall described = described_call(request);
+    CallSite site =
+        described.site(required_text(library, "The library"), required_text(function, "The function"));
+    site.place = required_text(caller, "The caller");
+    return {ReportedCall{number, sites.shared(std::move(site)), described.data()}, described};
+  } catch (const Error& error) {
+    return {ReportedCall{.number = number, .obstacle = std::string(undescribed_call), .note = error.what()},
+            std::nullopt};
+  }
+}
+
 }  // namespace fftscope::c_api
 
 fftscope_request* fftscope_request_new() {

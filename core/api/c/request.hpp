@@ -4,6 +4,7 @@
 #include "core/compare/request.hpp"
 #include "core/compare/series/spread_limits.hpp"
 #include "core/record/described_call.hpp"
+#include "core/record/reported_call.hpp"
 #include "core/run/experiment_options.hpp"
 #include "core/view/measure/fit.hpp"
 
@@ -27,5 +28,10 @@ namespace fftscope::c_api {
 Request complete_request(const fftscope_request* request);
 /// A request that describes one intercepted call. Throws InputError if it does not.
 DescribedCall described_call(const fftscope_request* request);
+/// The same with its names. If it describes none, the call has an obstacle and the description is missing.
+std::pair<ReportedCall, std::optional<DescribedCall>> reported_call(Index number,
+                                                                    const fftscope_request* request,
+                                                                    const char* library, const char* function,
+                                                                    const char* caller, SiteTable& sites);
 
 }  // namespace fftscope::c_api

@@ -39,7 +39,7 @@ StepMeasure measured(EnginePool& pool, const Timeline& timeline, const Step& ste
                      const std::stop_token& stop) {
   ArrayRequest request;
   try {
-    request = timeline.estimate ? timeline.estimate(step) : timeline.load(step);
+    request = timeline.load(step);
   } catch (const InputError& error) {
     return {.complaint = error.what()};
   }
@@ -147,10 +147,7 @@ Comparison compare_series(EnginePool& pool, Timeline timeline, const std::stop_t
 
   if (!comparison) {
     StepResult& step = timeline.steps[timeline.deciding];
-    comparison = run_comparison(
-        pool,
-        timeline.estimate && passes(step.verdict) ? timeline.estimate(step) : timeline.request_for(step),
-        stop);
+    comparison = run_comparison(pool, timeline.request_for(step), stop);
     diagnose_comparison(*comparison, stop);
     // The search for a cause may have passed this step over.
     if (comparison->verdict() == Verdict::mismatch) step.verdict = timeline.worst = Verdict::mismatch;

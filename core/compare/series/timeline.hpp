@@ -89,8 +89,6 @@ struct Timeline {
   std::vector<StepResult> steps;
   /// The sides that have a step. Threads may call it at the same time. Throws InputError.
   std::function<ArrayRequest(const Step&)> load;
-  /// If it is set, steps are measured on this smaller stand-in, and loaded only where that leaves a question.
-  std::function<ArrayRequest(const Step&)> estimate;
   std::vector<std::string> notes;
   /// Further columns of a table of the steps, and the cells of the step at a place.
   std::vector<std::string> detail_names;

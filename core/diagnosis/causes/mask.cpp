@@ -6,44 +6,6 @@
 namespace fftscope::causes {
 namespace {
 
-/// A way to measure how far out a frequency is, in cycles for each sample.
-struct MaskShape {
-  std::string name;
-  std::function<double(Index)> distance;
-};
-
-std::vector<MaskShape> mask_shapes(const FrequencyGrid& grid) {
-  const auto along = [grid](Index i, int axis) {
-    return std::abs(grid.frequency(i, axis)) / static_cast<double>(grid.period(axis));
-  };
-  std::vector<MaskShape> shapes;
-  // Zeros at the end of a half spectrum are also what a short copy leaves.
-  for (const int axis : grid.axes()) {
-    if (!grid.is_halved(axis))
-      shapes.push_back({"along " + format_axes({axis}), [=](Index i) { return along(i, axis); }});
-  }
-  if (grid.axes().size() == 1) return shapes;
-  const auto over_all_axes = [=](const auto& combine) {
-    return [=](Index i) {
-      double distance = 0;
-      for (const int axis : grid.axes()) distance = combine(distance, along(i, axis), grid.period(axis));
-      return distance;
-    };
-  };
-  const auto longest = static_cast<double>(
-      grid.period(std::ranges::max(grid.axes(), {}, [&](int axis) { return grid.period(axis); })));
-  shapes.push_back({"along any axis",
-                    over_all_axes([](double so_far, double part, Index) { return std::max(so_far, part); })});
-  shapes.push_back({"in radius", over_all_axes([](double so_far, double part, Index) {
-                      return std::hypot(so_far, part);
-                    })});
-  shapes.push_back({"in radius, counted in bins of the longest axis",
-                    over_all_axes([=](double so_far, double part, Index period) {
-                      return std::hypot(so_far, part * period / longest);
-                    })});
-  return shapes;
-}
-
 /// The hypothesis that `cut` is `whole` with a mask.
 std::optional<Hypothesis> masked(const Evidence& evidence, const Spectra& spectra, bool is_actual_cut) {
   constexpr double lost = 1e-2;

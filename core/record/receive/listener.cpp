@@ -21,7 +21,7 @@ constexpr std::size_t most_waiting_bytes = std::size_t{32} << 20U;
 std::size_t bytes_of(const ReportedCall& call) {
   // What surrounds the values of a small call takes more memory than they do.
   constexpr std::size_t overhead = 8192;
-  return overhead + call.data.input.bytes().size() + call.data.output.bytes().size();
+  return overhead + call.data.bytes();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cuda_fp16.h>
 #include <cufftXt.h>
 
+#include <atomic>
 #include <cmath>
 #include <cstdio>
 #include <functional>
@@ -195,6 +196,62 @@ void repeat(int rank, int length, int count, bool shares_plan = false) {
   other.join();
 }
 
+/// One plan, and so one work area, on two streams. The option says what keeps their transforms apart.
+void two_streams() {
+  constexpr int length = 100003;
+  cufftHandle plan = 0;
+  cufftPlan1d(&plan, length, CUFFT_C2C, 1);
+  std::size_t work = 0;
+  cufftGetSize(plan, &work);
+  cudaStream_t streams[2];
+  cufftComplex* inputs[2];
+  cufftComplex* outputs[2];
+  float* areas[2];
+  cudaEvent_t done = nullptr;
+  cudaEventCreate(&done);
+  for (int i = 0; i < 2; ++i) {
+    cudaStreamCreateWithFlags(&streams[i], cudaStreamNonBlocking);
+    inputs[i] = pairs(filled<float>(2 * length));
+    outputs[i] = pairs(filled<float>(2 * length));
+    areas[i] = filled<float>(static_cast<int>(work / sizeof(float)) + 1);
+  }
+  cudaDeviceSynchronize();
+  for (int call = 0; call < 40; ++call) {
+    const int i = call % 2;
+    cufftSetStream(plan, streams[i]);
+    if (option == "event") cudaStreamWaitEvent(streams[i], done);
+    if (option == "own-areas") cufftSetWorkArea(plan, areas[i]);
+    cufftExecC2C(plan, inputs[i], outputs[i], CUFFT_FORWARD);
+    cudaEventRecord(done, streams[i]);
+  }
+}
+
+/// It holds its stream until all its work is queued, and resets the device in between.
+void held_stream() {
+  static std::atomic<bool> is_open;
+  for (int round = 0; round < 2; ++round) {
+    cufftComplex* x = pairs(filled<float>());
+    cufftHandle plan = 0;
+    cufftPlan1d(&plan, 1024, CUFFT_C2C, 1);
+    cudaStream_t stream = nullptr;
+    cudaStreamCreate(&stream);
+    cufftSetStream(plan, stream);
+    cufftExecC2C(plan, x, x, CUFFT_FORWARD);
+    is_open = false;
+    cudaLaunchHostFunc(
+        stream,
+        [](void*) {
+          while (!is_open) continue;
+        },
+        nullptr);
+    for (int call = 0; call < 4; ++call) cufftExecC2C(plan, x, x, CUFFT_FORWARD);
+    is_open = true;
+    cudaDeviceSynchronize();
+    cufftDestroy(plan);
+    cudaDeviceReset();
+  }
+}
+
 /// A forward transform, and then an inverse one that is given to `use`.
 void inverse_of(const std::function<void(cufftHandle, cufftComplex*, float*)>& use) {
   float* x = filled<float>();
@@ -221,6 +278,8 @@ int main(int argc, char** argv) {
       {"families", families},
       {"several-gpus", several_gpus},
       {"solve", solve},
+      {"two-streams", two_streams},
+      {"held-stream", held_stream},
       {"length", [] { repeat(1, std::stoi(option), 3); }},
       {"squares", [] { repeat(2, 1024, std::stoi(option)); }},
       {"shared-plan", [] { repeat(2, 256, 50, true); }},
@@ -248,6 +307,12 @@ int main(int argc, char** argv) {
        [] {
          inverse_of(
              [](cufftHandle plan, cufftComplex* spectrum, float* x) { cufftExecC2R(plan, spectrum, x + 1); });
+       }},
+      {"other-type",
+       [] {
+         inverse_of([](cufftHandle plan, cufftComplex* spectrum, float*) {
+           cufftExecC2C(plan, spectrum, spectrum, CUFFT_INVERSE);
+         });
        }},
       {"destroyed-plan", [] {
          inverse_of([](cufftHandle plan, cufftComplex* spectrum, float* x) {

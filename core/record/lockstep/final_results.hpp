@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/record/lockstep/walk.hpp"
+
+namespace fftscope {
+
+/// The last stretch: what the programs wrote or returned, once both have ended. With the walk's twin, its
+/// limits are measured. Nothing if no results were named. Throws InputError.
+std::optional<Comparison> compare_final_results(EnginePool& pool, Walk& walk, const std::stop_token& stop);
+
+}  // namespace fftscope

@@ -1,0 +1,106 @@
+#include "core/record/lockstep/stretch.hpp"
+
+#include "core/compare/run_comparison.hpp"
+
+namespace fftscope {
+namespace {
+
+/// These say more than anything that the shared start adds.
+bool is_specific(const Cause& cause) {
+  return std::ranges::count(
+             std::array{CauseKind::scale, CauseKind::zero_frequency, CauseKind::nyquist,
+                        CauseKind::frequency_grid, CauseKind::non_finite, CauseKind::reduced_precision},
+             cause.kind) > 0;
+}
+
+/// The usual advice is about the transform, and here the fault lies in the code between two.
+void advise_on_own_code(Cause& cause) {
+  static const std::array<std::pair<CauseKind, const char*>, 7> advice{
+      {{CauseKind::unknown, "Compare what the two programs do between those lines."},
+       {CauseKind::scale,
+        "Compare the constants of this step: a 2π in the wavenumbers, the length of the box, the time step, "
+        "and 1/N, which cuFFT and FFTW leave to you."},
+       {CauseKind::correlation,
+        "Check the sign of the exponent or of i in this step, and whether an adjoint takes the conjugate of "
+        "its kernel's spectrum."},
+       {CauseKind::conjugate,
+        "Check the sign of i in this step, and which factor of each product is conjugated."},
+       {CauseKind::partly_written,
+        "Check the kernel's launch: round the number of blocks up, and give a half spectrum n/2+1 columns."},
+       {CauseKind::not_written,
+        "Check that the kernel of this step is launched, on the plan's stream, and that its launch returns "
+        "no error."},
+       {CauseKind::filter,
+        "Compare the constants in the two formulas, such as the time step, a viscosity or a width."}}};
+  const auto known = std::ranges::find(advice, cause.kind, [](const auto& entry) { return entry.first; });
+  if (known != advice.end()) cause.advice = known->second;
+  cause.could_be_accepted = false;
+}
+
+void add_shared_start(const Stretch& stretch, const std::array<Array, 2>& inputs, StretchFindings& findings) {
+  SharedStart shared{inputs, {}, stretch.format, stretch.limit};
+  const Index member = inputs[0].size() / stretch.call->signature().batch;
+  std::ranges::copy_if(stretch.starts, std::back_inserter(shared.starts), [&](const Array& start) {
+    return start.is_complex() == inputs[1].is_complex() &&
+           (start.size() == inputs[0].size() || start.size() == member);
+  });
+  const SharedStartFindings found = examine(shared);
+  findings.multipliers = found.multipliers;
+  std::vector<Cause>& causes = findings.causes;
+  const bool is_unknown = causes.empty() || causes.front().kind == CauseKind::unknown;
+  if (found.cause && (is_unknown || causes.size() > 1 || !is_specific(causes.front()))) {
+    causes = {*found.cause};
+  } else if (found.filter && is_unknown && findings.verdict == Verdict::mismatch) {
+    causes = {*found.filter};
+  }
+  if (causes.empty()) return;
+  findings.verdict = Verdict::mismatch;
+  causes.front().detail = sentences({causes.front().detail, found.remark});
+}
+
+}  // namespace
+
+std::array<Array, 2> Stretch::inputs() const {
+  const record::Signature& signature = call->signature();
+  std::array<Array, 2> both = comparable_inputs(*call, pairing.partners);
+  const bool is_spectrum = signature.is_inverse && is_complex(signature.kind, record::input_side);
+  const ArrayMetadata metadata{
+      .domain = is_spectrum ? Domain::frequency : Domain::unknown,
+      .transformed = last_axes(both[1].rank(), signature.rank),
+      .full_length = signature.kind == record::Kind::c2r ? signature.lengths.at(signature.rank - 1) : 0};
+  for (Array& input : both) input = input.with_metadata(metadata);
+  return both;
+}
+
+StretchFindings judge_stretch(EnginePool& pool, const Stretch& stretch, Diagnosing diagnosing,
+                              const std::stop_token& stop) {
+  const std::array<Array, 2> inputs = stretch.inputs();
+  ArrayRequest request{.experiment = {.operation = Operation::unknown},
+                       .sides = {file_run("A", inputs[0]), file_run("B", inputs[1])},
+                       .obstacle = stretch.obstacle};
+  request.experiment.set_format(stretch.format);
+  // Limits count in the bounds of one transform, which a first comparison tells.
+  const double excess = run_comparison(pool, request, stop).deciding()->deciding_side().findings.excess;
+  const double distance = stretch.pairing.distance;
+  const double unit = std::isnormal(excess / distance) ? excess / distance : 1 / stretch.limit;
+  request.limits = {unit * stretch.limit, unit * stretch.fail_above, LimitSource::measurement};
+  Comparison comparison = run_comparison(pool, request, stop);
+  if (diagnosing == Diagnosing::yes) diagnose_comparison(comparison, stop);
+  StretchFindings findings{comparison.verdict(), request.limits, comparison.causes,
+                           comparison.deciding()->deciding_side().innocent_explanation};
+  if (diagnosing == Diagnosing::no) return findings;
+  if (findings.verdict == Verdict::mismatch && findings.causes.empty())
+    findings.causes = {cause_of(CauseKind::unknown, "A weak member of the batch differs on its own scale.")};
+  if (distance > stretch.fail_above && stretch.obstacle.empty()) add_shared_start(stretch, inputs, findings);
+  std::ranges::for_each(findings.causes, advise_on_own_code);
+  return findings;
+}
+
+bool is_rearrangement(const Cause& cause) {
+  return std::ranges::count(std::array{CauseKind::shift, CauseKind::phase_ramp, CauseKind::transposed,
+                                       CauseKind::permutation, CauseKind::conjugate, CauseKind::reversed,
+                                       CauseKind::real_imag_swapped},
+                            cause.kind) > 0;
+}
+
+}  // namespace fftscope

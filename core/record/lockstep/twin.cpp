@@ -1,0 +1,36 @@
+#include "core/record/lockstep/twin.hpp"
+
+#include "core/record/disturbance.hpp"
+
+namespace fftscope {
+
+void Twin::catch_up(const CallValues& call) {
+  if (std::isinf(stray_)) return;
+  do {
+    waiting_.reset();
+    waiting_ = run_->next();
+  } while (waiting_ && waiting_->data.output.empty());
+  const Array& input = call.arrays[record::input_side];
+  const bool is_same_call = waiting_ && waiting_->site->signature == call.signature();
+  stray_ = std::max(
+      stray_, is_same_call ? distance_between(waiting_->data.input, input, call.signature()) : HUGE_VAL);
+}
+
+void Twin::hand_over(const Array& output, bool is_own_output) {
+  constexpr std::uint64_t seed = 2;
+  if (!waiting_ || std::isinf(stray_)) return;
+  const record::Signature& signature = waiting_->site->signature;
+  // An output that the first run keeps has all the rounding of a transform, and one that it is handed has
+  // none.
+  waiting_->waiting.replace_output(is_own_output ? disturbed(output, signature, seed, waiting_->number)
+                                                 : rounded_otherwise(output, signature));
+  waiting_.reset();
+}
+
+GivenArray Twin::result() {
+  waiting_.reset();
+  while (run_->next()) stray_ = HUGE_VAL;
+  return run_->result();
+}
+
+}  // namespace fftscope

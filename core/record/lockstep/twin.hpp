@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/record/lockstep/call_source.hpp"
+#include "core/record/pairing/partners.hpp"
+
+namespace fftscope {
+
+/// A second run of a program, which is handed each output of the first with another rounding. How far its
+/// inputs then stray from those of the first is how far rounding alone can move them.
+class Twin {
+ public:
+  explicit Twin(std::unique_ptr<CallSource> run) : run_(std::move(run)) {}
+
+  /// Waits until the twin has come to this call of the first run, and measures how far it has strayed.
+  void catch_up(const CallValues& call);
+  /// Lets it go on from that call. `output` is what the first run goes on with.
+  void hand_over(const Array& output, bool is_own_output);
+  /// Lets it run to its end.
+  GivenArray result();
+
+  /// The largest so far. Infinite once it has made other calls.
+  [[nodiscard]] double stray() const { return stray_; }
+
+ private:
+  std::unique_ptr<CallSource> run_;
+  std::optional<ReportedCall> waiting_;
+  double stray_ = 0;
+};
+
+}  // namespace fftscope

@@ -1,0 +1,205 @@
+#include "core/record/lockstep/walk.hpp"
+
+#include <fmt/format.h>
+
+#include "core/array/error.hpp"
+
+namespace fftscope {
+namespace {
+
+constexpr std::size_t most_starts = 6;
+/// A warm-up on the real data is recognised within so many calls and bytes.
+constexpr Index repeatable_calls = 32;
+constexpr std::size_t most_repeatable_bytes = std::size_t{64} << 20U;
+/// An input that depends on no transform has no twin's measure. Its formula may magnify the rounding of its
+/// constants, as a large phase does.
+constexpr double roundoffs_of_a_formula = 0x1p13;
+
+}  // namespace
+
+Recording Walk::Program::recording() {
+  Recording so_far = judge.recording();
+  run->describe_in(so_far);
+  return so_far;
+}
+
+Walk::Walk(EnginePool& pool, const std::array<LockstepSide, 2>& sides, const LockstepOptions& options,
+           const std::optional<Rehearsal>& rehearsal, std::stop_token stop)
+    : programs{Program(pool, sides[0].start(false), options.threads),
+               Program(pool, sides[1].start(true), options.threads)},
+      window([this] { return next_call_of_a(); }),
+      pool_(pool),
+      options_(options),
+      rehearsal_(rehearsal),
+      can_twin_a_(sides[0].can_follow),
+      stop_(std::move(stop)) {
+  if (!rehearsal) return;
+  twinned_side = rehearsal->twinned_side;
+  twin.emplace(sides.at(twinned_side).start(true));
+}
+
+double Walk::limit_for(double stray) const {
+  return std::max(roundoffs_of_a_stretch * format().unit_roundoff(), lockstep_margin * stray);
+}
+
+std::shared_ptr<CallValues> Walk::values_of(int side, const ReportedCall& reported) {
+  if (reported.data.output.empty() || reported.data.input.empty()) return nullptr;
+  Program& program = programs.at(side);
+  auto call =
+      std::make_shared<CallValues>(reported.number, reported.site, reported.data.input, reported.data.output);
+  program.routine.mark(*call);
+  if (call->mean_size > 0) program.format = coarser(program.format, format_of(call->signature().number));
+  for (std::size_t i = 0; rehearsal_ && i < program.change_from_rehearsal.size(); ++i) {
+    if (const Rehearsal::Input& earlier = rehearsal_->inputs.at(side).at(i); earlier.call == call->number)
+      program.change_from_rehearsal.at(i) =
+          relative_distance(earlier.fingerprint, fingerprint_of(reported.data.input));
+  }
+  if (twin && twinned_side == side) {
+    twin->catch_up(*call);
+    call->twin_stray = twin->stray();
+  }
+  return call;
+}
+
+bool Walk::has_wrong_call() const {
+  return programs[0].judge.has_wrong_call() || programs[1].judge.has_wrong_call();
+}
+
+CallValuesPtr Walk::next_call_of_a() {
+  while (std::optional<ReportedCall> reported = programs[0].run->next()) {
+    const CallValuesPtr call = values_of(0, *reported);
+    if (call && twin && twinned_side == 0) twin->hand_over(reported->data.output, departures.streak() > 0);
+    programs[0].judge.take(std::move(*reported));
+    if (call) return call;
+  }
+  return nullptr;
+}
+
+void Walk::measure(const CallValuesPtr& call) {
+  const auto stray_at = [&](const Partners& partners) {
+    if (twinned_side == 1) return call->twin_stray;
+    return partners.empty() ? 0 : partners.back().call->twin_stray;
+  };
+  current.call = call;
+  current.pairing = window.partners_of(*call, [&](const Partners& partners) {
+    const double limit = limit_for(stray_at(partners));
+    return limit <= widest_lockstep_limit ? limit : limit_for(0);
+  });
+  const double stray = stray_at(current.pairing.partners);
+  current.format = format();
+  current.limit = limit_for(stray);
+  current.fail_above = std::max(lockstep_margin * current.limit,
+                                stray > 0 ? 0 : roundoffs_of_a_formula * format().unit_roundoff());
+  current.obstacle = obstacle;
+  if (current.limit <= widest_lockstep_limit) return;
+  // The twin's limit is needed only by a stretch that does not pass without one.
+  if (current.pairing.distance <= limit_for(0)) current.limit = limit_for(0);
+  if (current.pairing.distance > limit_for(0) && !current.pairing.partners.empty())
+    ending = Ending::limit_too_wide;
+}
+
+bool Walk::departs() {
+  if (current.pairing.partners.empty()) return true;
+  if (current.pairing.distance <= current.fail_above) return false;
+  // A value that crossed a threshold proves nothing, and handing over keeps the programs in step.
+  return departures.streak() > 0 || !obstacle.empty() || current.pairing.distance > 0.5 ||
+         judge_stretch(pool_, current, Diagnosing::no, stop_).verdict == Verdict::mismatch;
+}
+
+Array Walk::agree() {
+  const CallValues& call = *current.call;
+  const Pairing& pairing = current.pairing;
+  departures.add_agreement(call, window.take(call, pairing.partners));
+  const auto share_of = [](const Stretch& stretch) { return stretch.pairing.distance / stretch.limit; };
+  if (share_of(current) <= 1) {
+    ++agreed;
+    if (!nearest || share_of(current) > share_of(*nearest)) nearest = current;
+    if (nearest) nearest->starts.clear();
+  } else if (!doubtful || share_of(current) > lockstep_margin * share_of(*doubtful)) {
+    doubtful = current;
+  }
+  Array output = handed_output(call, pairing.partners);
+  if (calls <= repeatable_calls && output.bytes().size() * calls <= most_repeatable_bytes)
+    first_outputs_.try_emplace(checksum(call.arrays[record::input_side]), output);
+  return output;
+}
+
+Array Walk::follow(const std::shared_ptr<CallValues>& call) {
+  measure(call);
+  const Pairing& pairing = current.pairing;
+  if (options_.lists_calls)
+    figures.push_back({call->number, pairing.partners.empty() ? NAN : pairing.distance, current.limit});
+  const bool passes = pairing.distance <= current.limit && ending != Ending::limit_too_wide;
+  if (const auto earlier = passes || !call->is_routine
+                               ? first_outputs_.end()
+                               : first_outputs_.find(checksum(call->arrays[record::input_side]));
+      earlier != first_outputs_.end() &&
+      earlier->second.shape() == call->arrays[record::output_side].shape()) {
+    ending = Ending::both_ended;
+    departures.add({call});
+    return earlier->second;
+  }
+  if (!passes && !twin && !pairing.partners.empty()) ending = Ending::needs_twin;
+  if (ending != Ending::both_ended) return {};
+  if (passes || !departs()) return agree();
+  window.claim(*call, pairing.partners);
+  departures.add(current);
+  if (departures.are_settled()) ending = Ending::settled;
+  return {};
+}
+
+void Walk::show_progress() {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_progress_) return;
+  next_progress_ = now + std::chrono::milliseconds(200);
+  options_.status(fmt::format("Call {}{}", calls + 1, twin ? ", with a twin to measure the limits" : ""));
+}
+
+void Walk::run() {
+  while (ending == Ending::both_ended) {
+    throw_if_stopped(stop_);
+    show_progress();
+    std::optional<ReportedCall> reported = programs[1].run->next();
+    if (!reported) break;
+    ++calls;
+    const std::shared_ptr<CallValues> call = values_of(1, *reported);
+    const Array handed = call ? follow(call) : Array();
+    if (!reported->waiting && obstacle.empty())
+      obstacle =
+          fmt::format("Call {} of B could not be handed A's output, so rounding may have piled up since.",
+                      reported->number);
+    const Array output = handed.empty() ? reported->data.output : handed;
+    reported->waiting.replace_output(handed);
+    if (call && twin && twinned_side == 1) twin->hand_over(output, handed.empty());
+    // B is on its way again meanwhile.
+    programs[1].judge.take(std::move(*reported));
+    if (has_wrong_call()) ending = Ending::wrong_call;
+    if (ending == Ending::both_ended && calls == options_.most_calls) ending = Ending::enough_calls;
+    if (!call || ending != Ending::both_ended) continue;
+    previous_ = {current.pairing.partners.empty() ? previous_[0] : current.pairing.partners.back().call,
+                 call};
+    current.previous_sites = {previous_[0] ? previous_[0]->site : nullptr, call->site};
+    current.previous_call = call->number;
+    current.starts.insert(current.starts.begin(), output);
+    current.starts.resize(std::min(current.starts.size(), most_starts));
+  }
+  unpaired_of_a = window.finish(ending == Ending::both_ended);
+  for (Program& program : programs) program.judge.settle();
+  if (has_wrong_call()) ending = Ending::wrong_call;
+}
+
+Rehearsal Walk::rehearsal() const {
+  Rehearsal next{can_twin_a_ && programs[0].format.bits < programs[1].format.bits ? 0 : 1};
+  if (ending != Ending::needs_twin) return next;
+  const std::array differing{current.pairing.partners.front().call, current.call};
+  for (const int side : {0, 1}) {
+    const auto input_of = [](const CallValuesPtr& call) {
+      return call ? Rehearsal::Input{call->number, fingerprint_of(call->arrays[record::input_side])}
+                  : Rehearsal::Input();
+    };
+    next.inputs.at(side) = {input_of(differing.at(side)), input_of(previous_.at(side))};
+  }
+  return next;
+}
+
+}  // namespace fftscope
