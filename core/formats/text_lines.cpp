@@ -33,6 +33,21 @@ struct TextSize {
   Index cells = 0;
 };
 
+/// A decimal comma is never followed by a gap or a sign, as in "1, 2" and "1,-2".
+bool has_separating_comma(std::string_view text) {
+  constexpr auto pairs = name_list(", ", ",-", ",+", ",\u2212");
+  return text.ends_with(',') ||
+         std::ranges::any_of(pairs, [&](auto pair) { return text.find(pair) != std::string_view::npos; });
+}
+
+/// Whether `line` names the cells of `row` with commas between, as "k,power (dB)" does. In a title, a comma
+/// has a space after it or lies in a number.
+bool heads_commas(std::string_view line, std::string_view row) {
+  return line.find_first_of(";\t") == std::string_view::npos && line.find(", ") == std::string_view::npos &&
+         std::ranges::count(line, ',') == std::ranges::count(row, ',') &&
+         std::ranges::none_of(split(line, ','), starts_like_number);
+}
+
 }  // namespace
 
 std::vector<TextLine> lines_of(const InputFile& file, std::string_view text) {
@@ -86,8 +101,7 @@ char decimal_mark(const InputFile& file, TextLines lines) {
     const bool has_comma = text.find(',') != std::string_view::npos;
     const bool reads_with_point = row.fault.empty() && !row.values.empty();
     scan_row(line.text, ',', row);
-    const bool reads_with_comma = row.fault.empty() && !row.values.empty() && !text.ends_with(',') &&
-                                  text.find(", ") == std::string_view::npos;
+    const bool reads_with_comma = row.fault.empty() && !row.values.empty() && !has_separating_comma(text);
     const bool has_cells = text.find_first_of(";\t\"") != std::string_view::npos;
     if (reads_with_point && has_comma && has_cells && text.find('.') != std::string_view::npos &&
         !text.starts_with('(')) {
@@ -103,11 +117,14 @@ char decimal_mark(const InputFile& file, TextLines lines) {
       some_row_has_none |= reads_with_point;
       separates |= reads_with_point && !reads_with_comma;
     } else if (!reads_with_comma) {
-      separates |= reads_with_point ||
-                   (!starts_like_number(text) && words_of(text, ",;").size() == 2 && &line == lines.data() &&
-                    !has_cells && text.find(' ') == std::string_view::npos);
+      separates |= reads_with_point;
     } else {
-      doubtful = doubtful != nullptr ? doubtful : &line;
+      if (doubtful == nullptr) {
+        doubtful = &line;
+        separates |= reads_with_point && !has_cells &&
+                     std::any_of(lines.data(), &line,
+                                 [&](const TextLine& above) { return heads_commas(above.text, text); });
+      }
       const auto comma = text.find(',');
       const bool zero_follows =
           text.size() > comma + 2 && text[comma + 1] == '0' && starts_like_number(text.substr(comma + 2, 1));

@@ -44,6 +44,14 @@ TEST_F(TextFiles, ReadComplexNumbersInEveryForm) {
   EXPECT_TRUE(std::isnan(read("1 -nan -inf")[1].real()));
 }
 
+TEST_F(TextFiles, TakeACommaBeforeASignOrUnderAHeadingForASeparator) {
+  EXPECT_THAT(values_of(read("1,-2,3\n4,-5,6")), ElementsAre(1.0, -2.0, 3.0, 4.0, -5.0, 6.0));
+  EXPECT_THAT(values_of(read("Run 7\nk,power (W)\n0,1e-05\n1,2e-05", "::power (W)")),
+              ElementsAre(1e-5, 2e-5));
+  EXPECT_THAT(values_of(read("Power, in W\n0,1e-05\n1,2e-05")), ElementsAre(0.1e-5, 1.2e-5));
+  EXPECT_THAT(values_of(read("Power at 1,5 kHz\n0,1e-05\n1,2e-05")), ElementsAre(0.1e-5, 1.2e-5));
+}
+
 TEST_F(TextFiles, SayWhatIsWrongOrAmbiguous) {
   EXPECT_THAT(refusal("1,5\n2,7"), HasSubstr("::decimal=comma"));
   EXPECT_THAT(values_of(read("1,5\n2,7", "::decimal=comma")), ElementsAre(1.5, 2.7));
