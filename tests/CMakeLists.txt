@@ -27,7 +27,8 @@ target_link_libraries(core-tests PRIVATE fftscope-test-support HDF5::HDF5 TIFF::
 # Each optional format is tested with files that its own library writes.
 foreach(format dicom nifti fits sound exr ismrmrd)
   if(TARGET fftscope-${format}-library)
-    target_sources(core-tests PRIVATE core/formats/modules/${format}_test.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS core/formats/modules/${format}*_test.cpp)
+    target_sources(core-tests PRIVATE ${sources})
     target_link_libraries(core-tests PRIVATE fftscope-${format}-library)
   endif()
 endforeach()

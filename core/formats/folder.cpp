@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "core/array/rearrange.hpp"
-#include "core/formats/file_remarks.hpp"
 #include "core/formats/file_axes.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/isolation/isolated_reading.hpp"
 
 namespace fftscope {

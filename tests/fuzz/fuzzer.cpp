@@ -97,13 +97,19 @@ void fuzz_wav_layout(std::string_view chunks) {
   bytes_beyond_wav(InputFile(scratch(".wav", "RIFF....WAVE" + std::string(chunks))));
 }
 
-void fuzz_dicom_layout(std::string_view bytes) {
-  const InputFile file(scratch(".dcm", bytes));
-  // The same bytes serve as an RLE frame, whose first one says how many segments it has.
+void fuzz_dicom_layout(std::string_view bytes) { dicom_layout_of(InputFile(scratch(".dcm", bytes))); }
+
+void fuzz_dicom_rle(std::string_view packed) {
+  static const InputFile file(scratch(".dcm", "unused"));
   std::array<std::byte, 24> frame{};
-  if (const int segments = bytes.front(); segments == 1 || segments == 2 || segments == 6)
-    return unpack_rle(file, bytes, segments == 6 ? 3 : 1, std::min(segments, 2), frame);
-  dicom_layout_of(file);
+  // The first byte is the number of segments.
+  const int segments = packed.empty() ? 1 : packed.front();
+  unpack_rle(file, packed, segments == 6 ? 3 : 1, segments == 1 ? 1 : 2, frame);
+}
+
+void fuzz_nifti(std::string_view bytes) {
+  const Array values = load_array(scratch(".nii", bytes));
+  if (values.size() <= most_fuzzed_elements) save_array(scratch("-copy.nii"), values);
 }
 
 void fuzz_source(std::string_view text) {
@@ -248,8 +254,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"image-layout", fuzz_image_layout},
       {"mat5-layout", fuzz_mat5_layout},
       {"wav-layout", fuzz_wav_layout},
-      {"dicom-layout",
-       fuzz_dicom_layout}}.at(program_invocation_short_name + std::strlen("fuzz-"));
+      {"dicom-layout", fuzz_dicom_layout},
+      {"dicom-rle", fuzz_dicom_rle},
+      {"nifti", fuzz_nifti}}.at(program_invocation_short_name + std::strlen("fuzz-"));
   read_in_this_process();
   try {
     target({data, size});

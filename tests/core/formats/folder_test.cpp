@@ -13,8 +13,8 @@ TEST_F(Files, AFolderOfNumberedSlicesIsOneArray) {
   folder.write("notes.txt", "not a slice");
   EXPECT_TRUE(same_bits(loaded(""), ramp({4, 2, 3})));
   save_slice(13, {2, 3});
-  EXPECT_THAT(loaded("").metadata().warnings, ElementsAre(HasSubstr("z11.tif and z13.tif")));
-  EXPECT_THAT(compared(loaded(""), ramp({5, 2, 3})).notes, Contains(HasSubstr("missing")));
+  EXPECT_THAT(loaded("").metadata().left_out, ElementsAre(HasSubstr("z11.tif and z13.tif")));
+  EXPECT_THAT(objections("", ""), HasSubstr("missing"));
   save_slice(12, {3, 2});
   EXPECT_THAT(refusal(""), HasSubstr("z12.tif is 3x2"));
   save_array(folder.path("mask1.npy"), ramp({2, 3}));

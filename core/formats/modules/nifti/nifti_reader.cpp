@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/formats/byte_order.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/format_module.hpp"
 #include "core/formats/modules/nifti/nifti.hpp"
 #include "core/formats/sample_decoder.hpp"
@@ -117,12 +118,8 @@ std::string extensions_in(const InputFile& file, Index begin, Index end, bool is
 
 Array read_values(const InputFile& file, Index offset, const FileAxes& axes, SampleType type,
                   const Rescale& rescale) {
-  Array values = read_samples(file, offset, shape_of(axes), type, rescale);
-  const Index spare = file.size() - offset - values.size() * type.bytes();
-  if (spare == 0) return values;
-  return with_left_out(
-      values, fmt::format("{} has {} beyond the array that its header describes, which were not read.",
-                          short_name(file.name()), counted(spare, "byte")));
+  const Array values = read_samples(file, offset, shape_of(axes), type, rescale);
+  return with_unread_bytes(values, file, file.size() - offset - values.size() * type.bytes());
 }
 
 }  // namespace

@@ -83,12 +83,22 @@ TEST_F(Files, ADicomSeriesIsSortedByPositionAndChecked) {
   EXPECT_TRUE(same_bits(loaded(""), ramp({4, 16, 20})));
   EXPECT_THAT(spacings_of(loaded("")), ElementsAre(2.5, 0.5, 0.25));
   write_dicom(folder.path("far"), {5});
-  EXPECT_THAT(loaded("").metadata().warnings, ElementsAre(HasSubstr("slices 3 and 4 are 5 mm apart")));
+  EXPECT_THAT(loaded("").metadata().left_out, ElementsAre(HasSubstr("slices 3 and 4 are 5 mm apart")));
   write_dicom(folder.path("odd"), {.first = 4, .rows = 8});
   EXPECT_THAT(refusal(""), HasSubstr("odd is 8x20"));
   write_dicom(folder.path("odd"), {.series = 7, .rows = 8});
   EXPECT_THAT(refusal(""), HasSubstr("choose series1 or series7"));
   EXPECT_EQ(loaded("::series7").shape(), (Shape{8, 20}));
+}
+
+TEST_F(Files, ADicomSliceThatIsEmptyOrCutIsMissed) {
+  for (const int slice : {0, 1, 2}) write_dicom(folder.path(fmt::format("{}.dcm", slice)), {slice});
+  folder.write("README", "Three slices.");
+  EXPECT_EQ(objections("", ""), "");
+  for (const std::string& content : {std::string(), folder.read("2.dcm").substr(0, 400)}) {
+    folder.write("2.dcm", content);
+    EXPECT_THAT(loaded("").metadata().left_out, ElementsAre(HasSubstr("2.dcm")));
+  }
 }
 
 TEST_F(Files, APatientsNameIsShownButNeverSaved) {

@@ -49,5 +49,78 @@ TEST_F(Files, IsmrmrdLinesAreSortedByTheirCounters) {
   EXPECT_THAT(refusal("radial.h5"), HasSubstr("not Cartesian"));
 }
 
+/// One coil's samples.
+struct ScanLine {
+  std::uint16_t ky = 0;
+  std::vector<float> samples;
+  std::uint16_t center_sample = 2;
+  std::uint16_t discard_pre = 0;
+  std::uint16_t discard_post = 0;
+  int flag = ISMRMRD::ISMRMRD_ACQ_FIRST_IN_SLICE;
+};
+
+class IsmrmrdLines : public Files {
+ protected:
+  /// Into a matrix of two lines of four samples.
+  Array read(const std::vector<ScanLine>& lines, const std::string& calibration = "separate",
+             const std::string& name = "a.h5") const {
+    ISMRMRD::IsmrmrdHeader header{};
+    ISMRMRD::Encoding& encoding = header.encoding.emplace_back();
+    encoding.encodedSpace = encoding.reconSpace = {{4, 2, 1}, {200, 100, 5}};
+    encoding.encodingLimits.kspace_encoding_step_1 = ISMRMRD::Limit(0, 1, 1);
+    encoding.trajectory = ISMRMRD::TrajectoryType::CARTESIAN;
+    encoding.parallelImaging = ISMRMRD::ParallelImaging{{2, 1}, calibration};
+    std::ostringstream xml;
+    ISMRMRD::serialize(header, xml);
+    std::filesystem::remove(folder.path(name));
+    {
+      ISMRMRD::Dataset dataset(folder.path(name).c_str(), "dataset");
+      dataset.writeHeader(xml.str());
+      for (const ScanLine& line : lines) {
+        ISMRMRD::Acquisition acquisition(line.samples.size(), 1);
+        acquisition.idx().kspace_encode_step_1 = line.ky;
+        acquisition.center_sample() = line.center_sample;
+        acquisition.discard_pre() = line.discard_pre;
+        acquisition.discard_post() = line.discard_post;
+        acquisition.setFlag(line.flag);
+        std::ranges::copy(line.samples, acquisition.data_begin());
+        dataset.appendAcquisition(acquisition);
+      }
+    }
+    return loaded(name);
+  }
+};
+
+TEST_F(IsmrmrdLines, LoseWhatTheyDiscardAndEachHasItsOwnCentre) {
+  EXPECT_THAT(values_of(read({{0, {77, 77, 1, 2, 3, 4, 77}, 4, 2, 1}, {1, {6, 7, 8}, 1}})),
+              ElementsAre(1.0, 2.0, 3.0, 4.0, 0.0, 6.0, 7.0, 8.0));
+  EXPECT_THAT(error_of([&] { read({{0, {1, 2, 3, 4}, 2, 3, 3}}); }), HasSubstr("damaged"));
+}
+
+TEST_F(IsmrmrdLines, WidenTheMatrixToKeepZeroFrequencyInItsMiddle) {
+  const Array kspace = read({{1, {1, 9, 2, 3}, 1}});
+  EXPECT_EQ(kspace.shape(), (Shape{1, 2, 6}));
+  EXPECT_EQ(kspace[ravel({0, 1, 3}, kspace.shape())], 9.0);
+  EXPECT_TRUE(kspace.metadata().centered);
+}
+
+TEST_F(IsmrmrdLines, OfASeparateCalibrationFillNoGapButMustAgree) {
+  const auto lines = [](float sample) {
+    return std::vector<ScanLine>{
+        {.ky = 0, .samples = {5, 5, sample, 5}, .flag = ISMRMRD::ISMRMRD_ACQ_IS_PARALLEL_CALIBRATION},
+        {1, {1, 2, 3, 4}}};
+  };
+  EXPECT_THAT(values_of(read(lines(6), "embedded")), ElementsAre(5.0, 5.0, 6.0, 5.0, 1.0, 2.0, 3.0, 4.0));
+  EXPECT_THAT(values_of(read(lines(6))), ElementsAre(0.0, 0.0, 0.0, 0.0, 1.0, 2.0, 3.0, 4.0));
+  read(lines(7), "separate", "b.h5");
+  EXPECT_EQ(objections("a.h5", "a.h5"), "");
+  EXPECT_THAT(objections("a.h5", "b.h5"), HasSubstr("calibration scans"));
+}
+
+TEST_F(IsmrmrdLines, ThatReplaceAnotherAreMissed) {
+  EXPECT_THAT(read({{1, {1, 2, 3, 4}}, {1, {5, 6, 7, 8}}}).metadata().left_out,
+              ElementsAre(HasSubstr("1 line replaced")));
+}
+
 }  // namespace
 }  // namespace fftscope::test

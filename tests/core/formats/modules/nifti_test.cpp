@@ -47,5 +47,36 @@ TEST_F(Files, NiftiThatWeWriteKeepsNanAndIsReadByItsLibrary) {
   expect_cuts_are_refused("a.nii.gz");
 }
 
+Array placed_volume(const Affine& affine) { return ramp({2, 3, 4}).with_metadata({.affine = affine}); }
+
+constexpr Affine mirrored_affine{{{-2, 0, 0, 10}, {0, 0, 4, -20}, {0, 3, 0, 30}}};
+
+TEST_F(Files, NiftiKeepsLeftAndRightThroughOtherFormats) {
+  save_array(folder.path("a.nii"), placed_volume(mirrored_affine));
+  for (const char* name : {"b.nii.gz", "b.h5", "b.tif"}) {
+    save_array(folder.path(name), loaded("a.nii"));
+    save_array(folder.path("c.nii"), loaded(name));
+    EXPECT_EQ(objections("a.nii", "c.nii"), "") << name;
+    const std::unique_ptr<nifti_image, void (*)(nifti_image*)> image(
+        nifti_image_read(folder.path("c.nii").c_str(), 0), nifti_image_free);
+    ASSERT_NE(image, nullptr);
+    for (int i = 0; i < 12; ++i) {
+      EXPECT_EQ(image->sto_xyz.m[i / 4][i % 4], mirrored_affine[i / 4][i % 4]) << name;
+      EXPECT_NEAR(image->qto_xyz.m[i / 4][i % 4], mirrored_affine[i / 4][i % 4], 1e-2) << name;
+    }
+  }
+}
+
+TEST_F(Files, NiftiDoesNotPassMirroredOrWithFurtherBytes) {
+  Affine other = mirrored_affine;
+  other[0][0] = 2;
+  save_array(folder.path("a.nii"), placed_volume(mirrored_affine));
+  save_array(folder.path("b.nii"), placed_volume(other));
+  EXPECT_THAT(objections("a.nii", "b.nii"), HasSubstr("orientation or position"));
+  EXPECT_EQ(objections("a.nii::only=values", "b.nii::only=values"), "");
+  folder.write("b.nii", folder.read("a.nii") + "more");
+  EXPECT_THAT(objections("a.nii", "b.nii"), HasSubstr("4 bytes"));
+}
+
 }  // namespace
 }  // namespace fftscope::test
