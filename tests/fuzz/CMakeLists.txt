@@ -1,6 +1,6 @@
 add_library(fuzz-targets OBJECT fuzzer.cpp ${PROJECT_SOURCE_DIR}/core/formats/modules/dicom/dicom_layout.cpp
             ${PROJECT_SOURCE_DIR}/core/formats/modules/dicom/dicom_rle.cpp)
-target_link_libraries(fuzz-targets PUBLIC fftscope::core PkgConfig::Zip nlohmann_json::nlohmann_json)
+target_link_libraries(fuzz-targets PUBLIC fftscope::core PkgConfig::Zip fmt::fmt nlohmann_json::nlohmann_json)
 
 # Each program chooses its target by its own name.
 add_custom_target(fuzzers)

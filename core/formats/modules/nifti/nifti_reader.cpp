@@ -38,6 +38,10 @@ NiftiImage interpreted(const InputFile& file, nifti_image* (*convert)(Header, co
   Header header{};
   if (file.head().size() < sizeof header) file.refuse_damaged("its header is incomplete");
   std::memcpy(&header, file.head().data(), sizeof header);
+  // The library trusts the number of axes of a NIfTI-2 header, and would write past its array of lengths.
+  const auto rank = unsigned_from(file.head().substr(offsetof(Header, dim), sizeof header.dim[0]),
+                                  file.head().front() == 0);
+  if (rank < 1 || rank > 7) file.refuse_damaged("its header has an impossible number of axes");
   const LibraryMessages unwanted;
   NiftiImage image(convert(header, nullptr), nifti_image_free);
   if (!image || image->ndim < 1) file.refuse_damaged("its header has an impossible type or shape");

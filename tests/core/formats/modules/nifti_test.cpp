@@ -32,6 +32,13 @@ TEST_F(Files, NiftiOfEitherVersionAndByteOrderIsRescaled) {
   }
 }
 
+TEST_F(Files, NiftiWithAnImpossibleNumberOfAxesIsRefused) {
+  std::string content = nifti_file(nifti_make_new_n2_header, 2, false);
+  content[offsetof(nifti_2_header, dim) + 1] = 12;
+  folder.write("a.nii", content);
+  EXPECT_THAT(refusal("a.nii"), HasSubstr("number of axes"));
+}
+
 TEST_F(Files, NiftiThatWeWriteKeepsNanAndIsReadByItsLibrary) {
   for (const Shape& shape : {Shape{3, 4}, Shape{2, 40000}}) {
     const Array values = described(with_element(noise(shape), 1, NAN),
