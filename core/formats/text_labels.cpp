@@ -11,7 +11,8 @@ namespace fftscope {
 namespace {
 
 std::string_view name_in_label(std::string_view label) {
-  return to_integer(label) ? "" : trimmed(label.substr(0, label.find_first_of("[(")));
+  const std::size_t end = length_before_any(label, "[(");
+  return end == label.size() && to_integer(label) ? "" : trimmed(label.substr(0, end));
 }
 
 std::string_view subscripts_in(std::string_view label) { return label.substr(name_in_label(label).size()); }
@@ -20,10 +21,12 @@ std::string_view subscripts_in(std::string_view label) { return label.substr(nam
 Shape position_in(std::string_view subscripts) {
   Shape position;
   while (!subscripts.empty()) {
-    const std::size_t end = std::min(subscripts.find_first_of("[](), "), subscripts.size());
-    const auto index = to_integer(subscripts.substr(0, end));
-    if (end > 0 && (!index || std::abs(*index) > max_elements)) return {};
-    if (end > 0) position.push_back(*index);
+    const std::size_t end = length_before_any(subscripts, "[](), ");
+    if (end > 0) {
+      const auto index = to_integer(subscripts.substr(0, end));
+      if (!index || *index < -max_elements || *index > max_elements) return {};
+      position.push_back(*index);
+    }
     subscripts.remove_prefix(std::min(end + 1, subscripts.size()));
   }
   return position;

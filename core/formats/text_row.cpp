@@ -43,7 +43,7 @@ class RowScanner {
 
  private:
   [[nodiscard]] bool starts_with_any(std::string_view set) const {
-    return !rest_.empty() && set.find(rest_.front()) != std::string_view::npos;
+    return !rest_.empty() && length_before_any(rest_.substr(0, 1), set) == 0;
   }
 
   bool take_any(std::string_view set) {
@@ -190,8 +190,8 @@ class RowScanner {
 
 /// A leading "out[3] =", "3:" or "[3]" without its sign, and the rest of the line.
 std::pair<std::string_view, std::string_view> split_at_label(std::string_view line) {
-  const auto end = line.find_first_of("=:");
-  if (end == std::string_view::npos) {
+  const auto end = length_before_any(line, "=:");
+  if (end == line.size()) {
     const auto close = line.starts_with('[') ? line.find("] ") : std::string_view::npos;
     const bool is_label = close != std::string_view::npos && to_integer(trimmed(line.substr(1, close - 1))) &&
                           line.find_first_of("[]", close + 1) == std::string_view::npos;
@@ -200,7 +200,7 @@ std::pair<std::string_view, std::string_view> split_at_label(std::string_view li
   const std::string_view label = trimmed(line.substr(0, end));
   const bool subscripted =
       label.size() > 2 && (label.back() == ']' || label.back() == ')') && is_digit(label[label.size() - 2]);
-  const bool numbered = to_integer(label) && line.substr(end + 1).starts_with(' ');
+  const bool numbered = !subscripted && to_integer(label) && line.substr(end + 1).starts_with(' ');
   if (!subscripted && !numbered) return {{}, line};
   return {label, line.substr(end + 1)};
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/array/array_metadata.hpp"
 #include "core/array/element.hpp"
 
@@ -45,6 +47,12 @@ struct TextRow {
   /// The first cell that is not a number; empty if all are.
   std::string fault;
 };
+
+/// Where the first of `set` is in `text`, or else its length. string_view's own search calls memchr for each
+/// character, which took two fifths of the time to read a table.
+inline std::size_t length_before_any(std::string_view text, std::string_view set) {
+  return std::ranges::find_first_of(text, set) - text.begin();
+}
 
 /// Reads real numbers, `a+bi`, `(a+bj)` and `(re, im)` cells. `row` is passed in to reuse its memory.
 void scan_row(std::string_view line, char decimal_mark, TextRow& row);
