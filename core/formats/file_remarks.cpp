@@ -14,6 +14,15 @@ Array with_unread_bytes(const Array& values, const InputFile& file, Index count)
                                    short_name(file.name()), counted(count, "byte")));
 }
 
+bool tells_of_corrupt_jpeg(std::string_view messages) {
+  return messages.find("Corrupt JPEG data") != std::string_view::npos ||
+         messages.find("Premature end") != std::string_view::npos;
+}
+
+std::string corrupt_jpeg_remark(const std::string& name) {
+  return short_name(name) + " has corrupt JPEG data, so some of its pixels may be wrong.";
+}
+
 Array with_attributes(const Array& values, const std::vector<Attribute>& attributes) {
   ArrayMetadata metadata = values.metadata();
   for (const Attribute& attribute : attributes) {

@@ -9,6 +9,10 @@ namespace fftscope {
 /// Notes that `count` bytes of the file belong to nothing that was read, if there are any.
 Array with_unread_bytes(const Array& values, const InputFile& file, Index count);
 
+/// Whether libjpeg has printed that it made up some pixels, of which it tells in no other way.
+bool tells_of_corrupt_jpeg(std::string_view messages);
+std::string corrupt_jpeg_remark(const std::string& name);
+
 /// Adds each attribute unless `values` has one of that name.
 Array with_attributes(const Array& values, const std::vector<Attribute>& attributes);
 /// The attributes of a stack: those of its first slice, and one that stands for how the others depart from

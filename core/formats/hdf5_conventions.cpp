@@ -36,6 +36,16 @@ class StorageConventions {
     return {"valid range", fmt::format("{:.7g}", fmt::join(range, " "))};
   }
 
+  /// HDF5 has no standard for where the samples lie. These are the usual names.
+  std::vector<Attribute> sampling() {
+    std::vector<Attribute> attributes;
+    for (const char* name : {"spacing", "element_size_um", "origin", "sample_rate", "sampling_rate"}) {
+      if (std::vector<double> found = numbers(name); !found.empty())
+        attributes.push_back({.name = fmt::format("attribute '{}'", name), .numbers = std::move(found)});
+    }
+    return attributes;
+  }
+
  private:
   [[nodiscard]] Array unpacked(const Array& stored) const {
     ArrayMetadata metadata = stored.metadata();
@@ -105,6 +115,7 @@ Array conventional_values(const Hdf5Reader& reader, const std::string& path, boo
     if (const auto unit = reader.text(path, name); unit && attributes.size() == 1)
       attributes.push_back({"unit", std::string(trimmed(*unit))});
   }
+  std::ranges::copy(conventions.sampling(), std::back_inserter(attributes));
   return with_attributes(values, attributes);
 }
 

@@ -96,6 +96,18 @@ TEST_F(Files, Hdf5ValuesAreUnpackedAsNetcdfSays) {
   EXPECT_THAT(loaded("a.h5::odd").metadata().left_out, ElementsAre(HasSubstr("scale_factor")));
 }
 
+TEST_F(Files, Hdf5SampleRatesMustAgree) {
+  {
+    const Hdf5Id file(H5Fcreate(folder.path("r.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    for (const auto& [name, rate] : {std::pair("a", 8e3), {"b", 8e3}, {"c", 16e3}}) {
+      add_dataset(file, name, H5T_NATIVE_FLOAT, {1, 2});
+      add_attribute(file, name, "sample_rate", {rate});
+    }
+  }
+  EXPECT_EQ(objections("r.h5::a", "r.h5::b"), "");
+  EXPECT_THAT(objections("r.h5::a", "r.h5::c"), HasSubstr("sample_rate"));
+}
+
 TEST_F(Files, Hdf5UnitsMustAgreeAndDatesNeedNot) {
   {
     const Hdf5Id file(H5Fcreate(folder.path("u.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));

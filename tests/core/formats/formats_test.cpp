@@ -181,10 +181,12 @@ TEST_F(Files, AJpegSaysWhichWayIsUpAndWhatFollowsIt) {
                      std::string(6, '\0') + date);
   };
   folder.write("plain.jpg", grey_jpeg(""));
-  for (const auto& [content, objection] : {std::pair(photo(1, "2020") + std::string(9, '\0'), "^$"),
-                                           {photo(3, "2020"), "differ in their orientation"},
-                                           {photo(1, "") + grey_jpeg(""), "several pictures"},
-                                           {photo(1, "") + "video", "5 bytes beyond"}}) {
+  for (const auto& [content, objection] :
+       {std::pair(photo(1, "2020") + std::string(9, '\0'), "^$"),
+        {photo(3, "2020"), "differ in their orientation"},
+        {photo(1, "") + grey_jpeg(""), "several pictures"},
+        {photo(1, "") + "video", "5 bytes beyond"},
+        {grey_jpeg("").erase(grey_jpeg("").size() - 3, 1), "corrupt JPEG data"}}) {
     folder.write("b.jpg", content);
     EXPECT_THAT(objections("plain.jpg", "b.jpg"), testing::ContainsRegex(objection));
   }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gdcmUIDs.h>
 
+#include "core/formats/file_remarks.hpp"
+
 namespace fftscope {
 namespace {
 
@@ -68,8 +70,7 @@ void cut_mosaic(DicomFile& file, const DicomElements& top) {
   }
   file.left_out.push_back(
       fmt::format("{} is a mosaic that does not say how to cut it into slices: export it with Siemens' "
-                  "private attributes, "
-                  "or add ::stored to take it as one picture.",
+                  "private attributes, or add ::stored to take it as one picture.",
                   short_name(file.name)));
 }
 
@@ -159,8 +160,7 @@ void DicomFile::read_frames(const InputFile& file, const std::function<void(Inde
       left_out.push_back(fmt::format("The mosaic {} has values beyond its {}, which were not read.",
                                      short_name(name), counted(mosaic->slices, "slice")));
   });
-  if (!is_sound)
-    left_out.push_back(short_name(name) + " has corrupt JPEG data, so some of its pixels may be wrong.");
+  if (!is_sound) left_out.push_back(corrupt_jpeg_remark(name));
 }
 
 FileHeader DicomFile::entries(const InputFile& file) const {

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/modules/dicom/dicom_rle.hpp"
 #include "core/system/library_messages.hpp"
 
@@ -195,11 +196,9 @@ bool DicomPixels::read(const InputFile& file,
   Storage all;
   bool is_sound = true;
   if (needs_gdcm_codec(layout)) {
-    // GDCM's codecs print their warnings, and tell of them in no other way.
     const LibraryMessages messages;
     all = decoded_pixels(file, *this);
-    is_sound = messages.text().find("Corrupt JPEG data") == std::string::npos &&
-               messages.text().find("Premature end") == std::string::npos;
+    is_sound = !tells_of_corrupt_jpeg(messages.text());
   }
   if (layout.is_deflated) all = inflated_pixels(file, layout);
   if (layout.offset && layout.is_big_endian) all = swapped_pixels(file, layout, type);

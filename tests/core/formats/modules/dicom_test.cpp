@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include <gdcmTrace.h>
 #include "core/report/report.hpp"
 #include "tests/support/comparisons.hpp"
 #include "tests/support/files.hpp"
@@ -21,6 +22,7 @@ struct DicomSlices {
 };
 
 void write_dicom(const std::string& path, const DicomSlices& slices) {
+  gdcm::Trace::WarningOff();
   gdcm::ImageWriter writer;
   gdcm::Image& image = writer.GetImage();
   image.SetNumberOfDimensions(3);
