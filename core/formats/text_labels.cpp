@@ -17,20 +17,33 @@ std::string_view name_in_label(std::string_view label) {
 
 std::string_view subscripts_in(std::string_view label) { return label.substr(name_in_label(label).size()); }
 
-/// The whole numbers in "[1][2]", "(1, 2)" or "3". Empty if it holds anything else.
-Shape position_in(std::string_view subscripts) {
-  Shape position;
+/// Appends the whole numbers in "[1][2]", "(1, 2)" or "3", and returns how many. Zero if it holds anything
+/// else.
+Index append_position(std::string_view subscripts, std::vector<Index>& numbers) {
+  Index rank = 0;
   while (!subscripts.empty()) {
     const std::size_t end = length_before_any(subscripts, "[](), ");
     if (end > 0) {
       const auto index = to_integer(subscripts.substr(0, end));
-      if (!index || *index < -max_elements || *index > max_elements) return {};
-      position.push_back(*index);
+      if (!index || *index < -max_elements || *index > max_elements) return 0;
+      numbers.push_back(*index);
+      ++rank;
     }
     subscripts.remove_prefix(std::min(end + 1, subscripts.size()));
   }
-  return position;
+  return rank;
 }
+
+/// The subscripts of many rows, in one block, since a vector for each would take longer than reading them.
+struct Positions {
+  [[nodiscard]] Index count() const { return std::ssize(numbers) / rank; }
+  [[nodiscard]] std::span<const Index> operator[](Index row) const {
+    return std::span(numbers).subspan(row * rank, rank);
+  }
+
+  Index rank = 0;
+  std::vector<Index> numbers;
+};
 
 /// The rows that bear the name that the user chose, or the only one.
 std::vector<Index> chosen_rows(const Source& source, const TextTable& table) {
@@ -46,42 +59,52 @@ std::vector<Index> chosen_rows(const Source& source, const TextTable& table) {
 
 /// The shape that sorted, distinct positions fill; empty if they leave gaps. `step` is how far the last
 /// subscript may advance from row to row.
-Shape filled_shape(const std::vector<Shape>& positions, Index step) {
+Shape filled_shape(const Positions& positions, Index step) {
+  const Index rows = positions.count();
   Shape shape;
   double count = 1;
-  for (std::size_t axis = 0; axis < positions.front().size(); ++axis) {
-    const Index first = positions.front()[axis];
-    const Index last = positions.back()[axis];
-    const Index stride = axis + 1 == positions.front().size() ? step : 1;
-    const auto is_on_grid = [&](const Shape& at) {
-      return at[axis] >= first && at[axis] <= last && (at[axis] - first) % stride == 0;
-    };
-    if (!std::ranges::all_of(positions, is_on_grid)) return {};
+  for (Index axis = 0; axis < positions.rank; ++axis) {
+    const Index first = positions[0][axis];
+    const Index last = positions[rows - 1][axis];
+    const Index stride = axis + 1 == positions.rank ? step : 1;
+    for (Index row = 0; row < rows; ++row) {
+      const Index at = positions[row][axis];
+      if (at < first || at > last || (at - first) % stride != 0) return {};
+    }
     shape.push_back((last - first) / stride + 1);
     count *= static_cast<double>(shape.back());
   }
-  return count == static_cast<double>(positions.size()) ? shape : Shape();
+  return count == static_cast<double>(rows) ? shape : Shape();
 }
 
 /// Sorts `rows` by their subscripts, and returns those. Changes nothing, and returns nothing, unless each row
 /// has a place of its own.
-std::vector<Shape> sort_by_position(const TextTable& table, std::vector<Index>& rows) {
-  std::vector<std::pair<Shape, Index>> placed;
-  placed.reserve(rows.size());
-  for (const Index row : rows) placed.emplace_back(position_in(subscripts_in(table.labels[row])), row);
-  if (!std::ranges::is_sorted(placed)) std::ranges::sort(placed);
-  const auto clash = [](const auto& a, const auto& b) {
-    return a.first == b.first || a.first.size() != b.first.size();
-  };
-  const Index rank = std::ssize(placed.front().first);
-  if (rank == 0 || rank >= max_rank || std::ranges::adjacent_find(placed, clash) != placed.end()) return {};
-  std::vector<Shape> positions;
-  positions.reserve(rows.size());
-  for (auto& [position, row] : placed) {
-    rows[positions.size()] = row;
-    positions.push_back(std::move(position));
+std::optional<Positions> sort_by_position(const TextTable& table, std::vector<Index>& rows) {
+  Positions stated;
+  stated.numbers.reserve(rows.size());
+  for (const Index row : rows) {
+    const Index rank = append_position(subscripts_in(table.labels[row]), stated.numbers);
+    if (row == rows.front()) stated.rank = rank;
+    if (rank == 0 || rank >= max_rank || rank != stated.rank) return std::nullopt;
   }
-  return positions;
+  const auto precedes = [&](Index a, Index b) {
+    return std::ranges::lexicographical_compare(stated[a], stated[b]);
+  };
+  std::vector<Index> order(rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto ascends = [&] {
+    return std::ranges::adjacent_find(order, std::not_fn(precedes)) == order.end();
+  };
+  if (ascends()) return stated;
+  std::ranges::sort(order, precedes);
+  if (!ascends()) return std::nullopt;
+  Positions sorted{.rank = stated.rank};
+  for (Index& place : order) {
+    std::ranges::copy(stated[place], std::back_inserter(sorted.numbers));
+    place = rows[place];
+  }
+  rows = std::move(order);
+  return sorted;
 }
 
 Array values_in_rows(const TextTable& table, const std::vector<Index>& rows, Shape shape) {
@@ -100,7 +123,7 @@ Array labelled_array(const InputFile& file, const Source& source, const TextTabl
   const bool are_rows_equal = table.width() * table.rows == std::ssize(table.values);
   std::vector<Index> rows(table.rows);
   std::iota(rows.begin(), rows.end(), 0);
-  std::vector<Shape> positions;
+  std::optional<Positions> positions;
   if (has_label_on_each_row && are_rows_equal) {
     rows = chosen_rows(source, table);
     positions = sort_by_position(table, rows);
@@ -110,15 +133,15 @@ Array labelled_array(const InputFile& file, const Source& source, const TextTabl
   }
 
   // A label counts rows, or else values, as R's do.
-  Shape shape = positions.empty() ? Shape() : filled_shape(positions, 1);
-  if (shape.empty() && !positions.empty()) shape = filled_shape(positions, table.width());
+  Shape shape = positions ? filled_shape(*positions, 1) : Shape();
+  if (shape.empty() && positions) shape = filled_shape(*positions, table.width());
   const Array values = are_rows_equal
                            ? values_in_rows(table, rows, shape.empty() ? Shape{std::ssize(rows)} : shape)
                            : array_of_columns(file, source, table);
   if (!shape.empty()) {
     // Languages count from 0 or from 1. Any other start is another part of the array.
     Attribute start{.name = "labels"};
-    for (const Index first : positions.front())
+    for (const Index first : (*positions)[0])
       start.text += first == 0 || first == 1 ? "" : fmt::format("{} ", first);
     return with_attribute(values, std::move(start));
   }
@@ -126,8 +149,8 @@ Array labelled_array(const InputFile& file, const Source& source, const TextTabl
   std::string subscripts;
   for (const Index row : rows) {
     const std::string_view own = subscripts_in(table.labels[row]);
-    const Shape position = position_in(own);
-    subscripts += (position.empty() ? std::string(own) : format_shape(position)) + ";";
+    Shape position;
+    subscripts += (append_position(own, position) == 0 ? std::string(own) : format_shape(position)) + ";";
   }
   return with_warning(
       with_attribute(values, {.name = "labels", .text = digest_of(std::as_bytes(std::span(subscripts)))}),

@@ -12,26 +12,32 @@ namespace {
 
 /// How many lines and cells a text has at most, but for numbers that run on without a gap.
 struct TextSize {
-  explicit TextSize(std::string_view text) {
-    char before = '\n';
-    const auto is_gap = [](char c) {
-      return c == ' ' || c == '\n' || c == '\r' || c == '\t' || c == ',' || c == ';' || c == '|';
-    };
-    for (const char c : text) {
-      lines += (before == '\n' || before == '\r') && c != '\n' ? 1 : 0;
-      cells += is_gap(before) && !is_gap(c) ? 1 : 0;
-      before = c;
-    }
-  }
-
   /// The lines, the values as they are read and as they are returned, and a few rows.
   [[nodiscard]] double bytes_to_read() const {
-    return 1.0 * lines * sizeof(TextLine) + cells * sizeof(Complex) * (2 + 3.0 / std::max<Index>(1, lines));
+    return 1.0 * lines * sizeof(TextLine) + cells * sizeof(Complex) * (2 + 3.0 / lines);
   }
 
-  Index lines = 0;
-  Index cells = 0;
+  Index lines = 1;
+  Index cells = 1;
 };
+
+TextSize size_of_text(std::string_view text) {
+  // A table has no branches to mispredict.
+  static constexpr auto is_gap = [] {
+    std::array<int, 256> table{};
+    for (const unsigned char gap : std::string_view(" \n\r\t,;|")) table[gap] = 1;
+    return table;
+  }();
+  TextSize size;
+  int before = 0;
+  for (const unsigned char c : text) {
+    size.cells += before & ~is_gap[c];
+    before = is_gap[c];
+  }
+  size.lines += std::ranges::count(text, text.find('\n') != std::string_view::npos ? '\n' : '\r');
+  size.lines = std::min(size.lines, size.cells);
+  return size;
+}
 
 /// A decimal comma is never followed by a gap or a sign, as in "1, 2" and "1,-2".
 bool has_separating_comma(std::string_view text) {
@@ -51,7 +57,7 @@ bool heads_commas(std::string_view line, std::string_view row) {
 }  // namespace
 
 std::vector<TextLine> lines_of(const InputFile& file, std::string_view text) {
-  const TextSize size(text);
+  const TextSize size = size_of_text(text);
   require_memory(size.bytes_to_read(), "Reading " + file.name());
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::vector<TextLine> lines;
