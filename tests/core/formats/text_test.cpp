@@ -144,7 +144,8 @@ TEST_F(TextFiles, HaveEachColumnJudgedOnItsOwnScale) {
     const auto table = [&](double gain, int decimals) {
       std::string text;
       for (Index i = 0; i < values.size(); ++i) {
-        if (i % columns == 0) text += fmt::format("\n{:.6f}", 73.251234 * static_cast<double>(i / columns));
+        const Index row = i / columns;
+        if (i % columns == 0) text += fmt::format("\n{:.6f}", 73.251234 * static_cast<double>(row));
         text += fmt::format(" {:.{}e}", values[i].real() * (i % columns == 0 ? gain : 1), decimals);
       }
       return read(text);

@@ -30,7 +30,7 @@ struct Contrast {
   /// Magnitude, phase, real and imaginary, in that order.
   int component = 0;
 
-  auto operator<=>(const Contrast&) const = default;
+  auto operator<=>(const Contrast&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct DicomFrame {

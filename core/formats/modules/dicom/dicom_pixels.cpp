@@ -13,7 +13,7 @@
 namespace fftscope {
 namespace {
 
-constexpr DicomTag samples_per_pixel{0x0028, 0x0002};
+constexpr DicomTag samples_per_pixel_tag{0x0028, 0x0002};
 constexpr DicomTag photometric_interpretation{0x0028, 0x0004};
 constexpr DicomTag planar_configuration{0x0028, 0x0006};
 constexpr DicomTag number_of_frames{0x0028, 0x0008};
@@ -159,7 +159,7 @@ DicomPixels::DicomPixels(const InputFile& file, const DicomElements& top, DicomL
       frames(to_integer(top.text(number_of_frames)).value_or(1)),
       rows(top.count(rows_tag)),
       columns(top.count(columns_tag)),
-      samples(std::max<Index>(1, top.count(samples_per_pixel))),
+      samples(std::max<Index>(1, top.count(samples_per_pixel_tag))),
       has_planes(is_uncompressed(layout) && top.count(planar_configuration) == 1) {
   using enum DicomLayout::Pixels;
   for (const auto kind : {integers, floats, doubles}) {

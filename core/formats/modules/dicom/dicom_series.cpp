@@ -72,7 +72,7 @@ Array read_values(DicomSeries& series, const DicomStack& stack, const DicomSourc
   });
   if (series.size() == 1 && is_rearranged(stack))
     header.emplace_back(rearranged_key, "into volumes of slices; ::stored gives the file's own frames");
-  const Array values = described(std::move(decoder).finish(), axes, std::move(header));
+  Array values = described(std::move(decoder).finish(), axes, std::move(header));
   if (axes.back().role == AxisRole::none) return values;
   // Colours come before the rows, as in other pictures.
   const int rank = values.rank();
