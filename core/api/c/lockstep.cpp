@@ -32,8 +32,9 @@ struct fftscope_lockstep_run : fftscope::CallSource {
   int32_t side;
   fftscope::SiteTable sites;
   fftscope::Index calls = 0;
-  std::optional<fftscope::ReportedCall> reported;
   fftscope::Array replacement;
+  /// Its end sets `replacement`.
+  std::optional<fftscope::ReportedCall> reported;
   fftscope::GivenArray returned;
   bool has_ended = false;
 };
