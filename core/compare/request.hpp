@@ -35,8 +35,8 @@ struct Request {
   /// Set if the results are to be measured too, with this fit undone.
   std::optional<FitChoice> fit;
   Access access = Access::copy;
-  /// Those that a lockstep has measured.
-  Limits limits;
+  /// Those that a lockstep has measured, by the name of the dump. A lone result has an empty name.
+  std::map<std::string, Limits> limits;
 };
 
 /// Sources as the results of a request.

@@ -227,7 +227,7 @@ ArrayRequest load_arrays(const Request& asked) {
   if (!asked.accepted.empty()) request.accepted = asked.accepted;
   if (const auto& [name, buffer] = asked.reference; !name.empty())
     request.reference = buffer ? GivenReference{name, *buffer} : load_reference(name, asked.access);
-  request.limits = asked.limits;
+  if (asked.limits.contains("")) request.limits = asked.limits.at("");
   if (asked.spread)
     apply_spread(request, *asked.spread, short_name(Source::parse(asked.results.front().name).path));
   return request;

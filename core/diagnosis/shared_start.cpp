@@ -126,10 +126,15 @@ class SharedStartSearch {
   /// The cause, if the sides agree outside a region and differ in most of it.
   [[nodiscard]] std::optional<Cause> proved_local(CauseKind kind, std::string detail,
                                                   const std::function<bool(Index)>& is_inside) const {
+        // A member of a batch may not depend on what is wrong at all.
+    const Index member_size = element_count(lengths_along(a_.shape(), axes_));
+    std::vector<bool> is_wrong_member(a_.size() / member_size);
+    for (const Index i : wrong_) is_wrong_member[i / member_size] = true;
     Index telling = 0;
-    for (Index i = 0; i < a_.size(); ++i) telling += is_inside(i) && (a_[i] != 0.0 || b_[i] != 0.0) ? 1 : 0;
+    for (Index i = 0; i < a_.size(); ++i)
+      telling += is_wrong_member[i / member_size] && is_inside(i) && (a_[i] != 0.0 || b_[i] != 0.0) ? 1 : 0;
     const Index wrong = std::ranges::count_if(wrong_, is_inside);
-    if (wrong < 4 || wrong < most_of_region * telling) return std::nullopt;
+if (wrong < 4 || wrong < most_of_region * telling) return std::nullopt;
     return proved(kind, std::move(detail), [&](Index i) { return is_inside(i) ? b_[i] : a_[i]; });
   }
 
@@ -226,6 +231,12 @@ class SharedStartSearch {
           const Complex before = start[i % start.size()];
           return modulus(values[i] - before) <= 4 * shared_.format.unit_roundoff() * modulus(before);
         };
+        // A half spectrum is compared by its Hermitian part, which mixes some bins with their mirror images.
+        const auto is_half_untouched = [&](Index i) {
+          const Complex mean = 0.5 * (start[i % start.size()] + shared_.sides.at(1 - side)[i]);
+          return a_.metadata().full_length > 0 &&
+                 modulus(shared_.sides.at(side)[i] - mean) <= margin_ * modulus(mean);
+        };
         std::vector<Index> stale;
         std::ranges::copy_if(wrong_, std::back_inserter(stale), is_untouched);
         if (stale.size() < 2) continue;
@@ -238,7 +249,7 @@ class SharedStartSearch {
                                       : counted(std::ssize(stale), "element") + " of " +
                                             format_region(region, a_.shape()),
                                is_all ? "it" : "them"),
-                   [&](Index i) { return is_untouched(i) ? b_[i] : a_[i]; });
+                   [&](Index i) { return is_untouched(i) || is_half_untouched(i) ? b_[i] : a_[i]; });
         if (cause) cause->region = region;
         if (cause) return cause;
       }

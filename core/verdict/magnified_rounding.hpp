@@ -21,6 +21,9 @@ std::string sensitive_values_explanation(const Array& a, const Array& b, const E
 /// one on either side of a threshold, and the program has gone on from there.
 std::string threshold_explanation(const Array& a, const Array& b);
 
+/// Whether nearly all of the difference lies in a few values or a small patch.
+bool differ_in_few_values(const Array& a, const Array& b);
+
 /// Whether nearly all of the difference lies in a minority of real values that are whole or half turns apart.
 /// Phases that have wrapped look like many bugs, since the symmetry of a spectrum makes undos fit them.
 bool differ_by_wrapped_phases(const Array& a, const Array& b, const Difference& difference);

@@ -36,6 +36,8 @@ struct Limits {
   double pass_below = 1;
   double fail_above = no_upper_limit;
   LimitSource source = LimitSource::none;
+  /// Both sides were handed the same numbers, and have made no transform since.
+  bool share_a_start = false;
 
   bool operator==(const Limits&) const = default;
 };

@@ -7,14 +7,15 @@ namespace fftscope {
 namespace {
 
 constexpr Index handful = 8;
+constexpr Index few_values = 32;
 
-/// The elements that hold half of the squared difference. Empty if that takes more than `most`.
-std::vector<Index> half_of_the_difference(const Array& a, const Array& b, Index most) {
+/// The elements that hold this share of the squared difference. Empty if that takes more than `most`.
+std::vector<Index> holders_of(double share, const Array& a, const Array& b, Index most) {
   const Array squares = Array::generate(a.shape(), float64, [&](Index i) { return std::norm(a[i] - b[i]); });
   const std::span<const double> errors = squares.values<double>();
-  const double half = std::accumulate(errors.begin(), errors.end(), 0.0) / 2;
+  const double wanted = share * std::accumulate(errors.begin(), errors.end(), 0.0);
   // All smaller ones together are too few to matter.
-  const double least = half / static_cast<double>(100 * most);
+  const double least = (1 - share) * wanted / static_cast<double>(50 * most);
   std::vector<Index> elements;
   for (Index i = 0; i < a.size(); ++i) {
     if (errors[i] > least) elements.push_back(i);
@@ -24,7 +25,7 @@ std::vector<Index> half_of_the_difference(const Array& a, const Array& b, Index 
                     [&](Index i, Index j) { return errors[i] > errors[j]; });
   double sum = 0;
   for (Index count = 1; count <= most; ++count) {
-    if ((sum += errors[elements[count - 1]]) >= half) return {elements.begin(), elements.begin() + count};
+    if ((sum += errors[elements[count - 1]]) >= wanted) return {elements.begin(), elements.begin() + count};
   }
   return {};
 }
@@ -47,8 +48,7 @@ bool form_a_patch(const std::vector<Index>& elements, const Shape& shape) {
 }
 
 bool lies_in_few_weak_values(const Array& a, const Array& b) {
-  constexpr Index few_values = 32;
-  const std::vector<Index> places = half_of_the_difference(a, b, std::max(few_values, a.size() / 200));
+  const std::vector<Index> places = holders_of(0.5, a, b, std::max(few_values, a.size() / 200));
   if (are_weak(places, a, b, std::pow(magnitude_of(a).l2, 2)) &&
       (std::ssize(places) <= few_values || form_a_patch(places, a.shape())))
     return true;
@@ -56,19 +56,23 @@ bool lies_in_few_weak_values(const Array& a, const Array& b) {
   const Array left = fourier(a);
   const Array right = fourier(b);
   // Beside a picture's mean, every other frequency would be weak.
-  return are_weak(half_of_the_difference(left, right, handful), left, right,
+  return are_weak(holders_of(0.5, left, right, handful), left, right,
                   std::pow(magnitude_of(left).l2, 2) - std::norm(left[0]));
 }
 
 }  // namespace
 
+bool differ_in_few_values(const Array& a, const Array& b) {
+  const Index few = std::clamp(a.size() / 16, handful, few_values);
+  const std::vector<Index> places = holders_of(0.99, a, b, std::max(few, a.size() / 200));
+  return !places.empty() && (std::ssize(places) <= few || form_a_patch(places, a.shape()));
+}
+
 std::string threshold_explanation(const Array& a, const Array& b) {
   if (!lies_in_few_weak_values(a, b)) return {};
   return "Most of the difference lies in a few weak values or frequencies, as it does when rounding has put "
-         "one on "
-         "either side of a threshold. If the programs have a threshold, a comparison or a maximum here, "
-         "compare "
-         "the values that go into it. If they have none, this is a bug.";
+         "one on either side of a threshold. If the programs have a threshold, a comparison or a maximum "
+         "here, compare the values that go into it. If they have none, this is a bug.";
 }
 
 }  // namespace fftscope

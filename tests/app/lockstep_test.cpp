@@ -45,6 +45,12 @@ TEST_F(LockstepCommand, LetsANormalisationMoveButNotVanish) {
   EXPECT_EQ(forgotten["call"], 3);
 }
 
+TEST_F(LockstepCommand, ProvesNothingByWhatFollowsACrossedThreshold) {
+  const nlohmann::json answer = against_solver("fftw-client solve crosses").json();
+  EXPECT_EQ(answer["verdict"], "inconclusive");
+  EXPECT_THAT(answer["message"].get<std::string>(), HasSubstr("call 41"));
+}
+
 TEST_F(LockstepCommand, TakesARecordingAsItsFirstSide) {
   cli("record --capture a.h5 -- fftw-client solve; fftscope-cli record --capture part.h5 --budget 0.1 -- "
       "fftw-client solve");
@@ -82,9 +88,9 @@ TEST_F(LockstepCommand, AnswersEveryWayToFail) {
 
 TEST_F(LockstepCommand, EndsBothProgramsAndTheirFoldersOnASignal) {
   const Result result = shell(
-      "mkdir tmp work; mkfifo ready; here=$PWD; cd work; TMPDIR=$here/tmp fftscope-cli lockstep 'fftw-client "
+      "mkdir tmp work; mkfifo ready; here=$PWD; cd work; TMPDIR=\"$here/tmp\" fftscope-cli lockstep 'fftw-client "
       "many 99999999' "
-      "\"echo \\$\\$ >$here/ready; exec fftw-client many 99999999\" & read program <../ready; kill $!; wait "
+      "\"echo \\$\\$ >'$here/ready'; exec fftw-client many 99999999\" & read program <../ready; kill $!; wait "
       "$!; echo $?; "
       "kill -0 $program 2>/dev/null && echo alive; ls ../tmp");
   EXPECT_EQ(result.out, "143\n");

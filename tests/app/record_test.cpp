@@ -210,7 +210,7 @@ TEST_F(Recorder, SpreadRefusesWhatACopyOfTheFolderCannotHold) {
     return cli(fmt::format("spread --result {} --capture s.h5 -- {}", result, program)).err;
   };
   EXPECT_THAT(refusal("../u.txt", "touch ran"), HasSubstr("outside this folder"));
-  EXPECT_THAT(refusal("u.txt", "touch ran $PWD/u.txt"), HasSubstr("absolute path"));
+  EXPECT_THAT(refusal("u.txt", R"(touch ran "$PWD/u.txt")"), HasSubstr("absolute path"));
   shell("truncate -s 2G large");
   EXPECT_THAT(refusal("u.txt", "touch ran"), HasSubstr("holds only what it needs"));
   EXPECT_FALSE(std::filesystem::exists(folder.path("ran")));

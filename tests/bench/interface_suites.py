@@ -49,9 +49,27 @@ def record(side: int) -> None:
             median_ms(partial(call, *recorder, "--sample", sample, "--", *program), 3),
             alone=median_ms(partial(call, *program), 3),
         )
+    small = (BIN / "fftw-client", "many")
+    added = [median_ms(partial(call, *recorder, "--", *small, n), 3) - median_ms(partial(call, *small, n), 3) for n in (1, 20000)]
+    print(f"20000 small calls: {1e3 * added[1] / 20000:.0f} µs more for each, of which {1e3 * added[0] / 20000:.0f} are the start")
     for calls, options in (10**4, ()), (10**6, ()), (10**6, ("--capture", "r.h5")):
         peak = peak_bytes(*recorder, *options, "--", BIN / "fftw-client", "many", calls)
         print(f"{calls} calls {' '.join(options)}: {peak / 2**20:.0f} MiB")
+
+
+def lockstep(side: int) -> None:
+    """Both programs take 300 split steps, the port on another library. The peer is one after the other."""
+    has_gpu = json.loads(call(BIN / "fftscope-cli", "devices", "--json"))["gpus"]
+    for port in ["scipy", "cupy"] if has_gpu else ["scipy"]:
+        for precision in "complex64", "complex128":
+            original = [sys.executable, str(HERE / "split_steps.py"), str(side), "numpy", precision]
+            commands = shlex.join(original), shlex.join([*original[:3], port, "complex64"])
+            report(
+                side,
+                f"lockstep of NumPy in {precision} and {port}",
+                median_ms(partial(call, BIN / "fftscope-cli", "lockstep", *commands), 3),
+                in_turn=median_ms(partial(call, "sh", "-c", "; ".join(commands)), 3),
+            )
 
 
 def remote(side: int) -> None:

@@ -12,13 +12,13 @@ import tempfile
 
 from cpu_suites import cpu, inference, memory, series, verdict
 from gpu_suites import gpu
-from interface_suites import python, record, remote
+from interface_suites import lockstep, python, record, remote
 from reader_suites import readers
 from window_suites import viewer, window
 
 SUITES = {
     suite.__name__: suite
-    for suite in (cpu, verdict, memory, inference, series, python, record, remote, readers, gpu, window, viewer)
+    for suite in (cpu, verdict, memory, inference, series, python, record, lockstep, remote, readers, gpu, window, viewer)
 }
 
 with tempfile.TemporaryDirectory() as folder:

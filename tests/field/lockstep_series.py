@@ -16,6 +16,8 @@ from pathlib import Path
 import gpu_series
 import numpy as np
 
+CALLS_FOR_THE_INPUTS = 5
+
 
 def setting(seed):
     random = np.random.default_rng(int(seed))
@@ -26,23 +28,23 @@ def work(name, side, program, seed, bad):
     library = gpu_series.libraries(name)[int(side)]
     data = {key: library.put(array) for key, array in setting(seed)[0].items()}
     slips = [1.02 if step == int(bad) else 1.0 for step in range(1, gpu_series.STEPS + 1)]
-    *_, last = getattr(gpu_series, program)(library.xp, library.fft, data, slips)
-    np.save(f"result{side}.npy", library.get(next(iter(last.values()))))
-
-
+        Path("dumps").mkdir()
+    for step, arrays in enumerate(getattr(gpu_series, program)(library.xp, library.fft, data, slips), 1):
+        for key, array in arrays.items():
+            np.save(f"dumps/it{step}-{key}.npy", library.get(array))
 def outcome(cli, name, program, seed, bad):
     commands = [shlex.join([sys.executable, "-B", str(Path(__file__).resolve()), "--work", name, side, program, seed, str(step)])
                 for side, step in (("0", 0), ("1", bad))]
     with tempfile.TemporaryDirectory() as folder:
-        done = subprocess.run([Path(cli).resolve(), "lockstep", "--json", "--results", "result0.npy", "result1.npy", *commands],
+        done = subprocess.run([Path(cli).resolve(), "lockstep", "--json", "--results", "dumps", "dumps", *commands],
                               cwd=folder, capture_output=True, check=False)
     answer = json.loads(done.stdout)
     if "error" in answer or (answer["verdict"] == "mismatch") != (bad > 0):
         return "WRONG: " + answer.get("error", answer.get("message"))
     if not bad or answer["where"] == "result":
-        return answer["verdict"] + (" in the result" if bad else "")
+        return answer["verdict"] if not bad else "found in its dump" if f"it{bad}-" in answer["message"] else "WRONG: " + answer["message"]
     calls_in_step = {"richardson_lucy": 4, "navier_stokes": 41, "cahn_hilliard": 15, "kuramoto_sivashinsky": 120}.get(program, 2)
-    return "found" if abs(answer["call"] / calls_in_step - bad) <= 1 else "WRONG: " + answer["message"]
+    return "found" if abs((answer["call"] - CALLS_FOR_THE_INPUTS) / calls_in_step - bad) <= 1 else "WRONG: " + answer["message"]
 
 
 def main(cli, name, *seeds):

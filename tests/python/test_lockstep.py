@@ -92,7 +92,11 @@ BUGS = {
 
 @pytest.mark.parametrize("cause", BUGS)
 def test_a_wrong_multiplier_is_named_between_its_two_calls(cause):
-    a, b = (chaos(lambda fields, by=by: smoothed(fields[:1], by)) for by in BUGS[cause])
+    def filtered(fields, by):
+        values = fft.ifft2(fft.fft2(fields[:1] + 0j) * by)
+        return values.real + values.imag
+
+    a, b = (chaos(lambda fields, by=by: filtered(fields, by)) for by in BUGS[cause])
     answer = fftscope.lockstep(a, b)
     assert (answer.verdict, answer.call, answer.where, answer.causes) == ("mismatch", 2, "program", [cause]), answer
     assert answer.callers["b"][1].startswith("test_lockstep.py:")
@@ -101,6 +105,33 @@ def test_a_wrong_multiplier_is_named_between_its_two_calls(cause):
 def test_a_bug_in_one_of_several_independent_calls_is_no_rearrangement():
     answer = fftscope.lockstep(chaos(), chaos(lambda fields: smoothed(fields + np.float32([0, 1, 0])[:, None, None] * fields**2)))
     assert (answer.verdict, answer.call) == ("mismatch", 3), answer
+
+
+def test_a_value_that_rounding_puts_on_either_side_of_a_threshold_is_no_mismatch():
+    first = smoothed(FIELDS)
+    edge = np.sort(abs(first), axis=None)[first.size // 4]
+
+    def thresholded(at):
+        return chaos(lambda fields: (values := smoothed(fields)) * (abs(values) > at), steps=3)
+
+    answer = fftscope.lockstep(thresholded(edge * np.float32(1 - 2e-7)), thresholded(edge * np.float32(1 + 2e-7)))
+    assert answer.verdict == "inconclusive", answer
+    assert "threshold" in answer.message
+
+
+def test_a_bug_in_a_state_that_no_transform_sees_shows_in_the_result_of_programs_that_have_parted():
+    def solver(dtype, gain):
+        def run():
+            hidden, steady = FIELDS[0].astype(dtype), FIELDS[1].astype(dtype)
+            for _ in range(60):
+                hidden = np.sin(3 * hidden + 0.1 * smoothed(hidden[None])[0])
+            return gain * steady + np.float32(gain - 1) * steady**2
+
+        return run
+
+    assert fftscope.lockstep(solver("d", 1), solver("f", 1)).verdict == "inconclusive"
+    answer = fftscope.lockstep(solver("d", 1), solver("f", 1.01))
+    assert (answer.verdict, answer.where) == ("mismatch", "result"), answer
 
 
 def test_the_last_stretch_is_judged():

@@ -75,7 +75,7 @@ ArrayRequest dump_request(const Request& asked, const Step& step) {
             step.name;
       }
     }
-    request.limits = asked.limits;
+    if (asked.limits.contains(step.name)) request.limits = asked.limits.at(step.name);
     if (asked.spread && asked.spread->steps.contains(step.name))
       apply_spread(request, *asked.spread, step.name);
     if (!step.absent.empty())

@@ -157,8 +157,8 @@ class Conclusion {
     const bool do_results_differ = results_ && results_->verdict() == Verdict::mismatch;
     const bool could_be_intended =
         do_results_agree() ||
-        (has_recovered ? !do_results_differ || !is_proved(findings.causes) || is_rearranged
-                       : is_rearranged && !do_results_differ);
+        (has_recovered ? !do_results_differ || is_rearranged : is_rearranged && !do_results_differ);
+    if (!could_be_intended && has_recovered) add_to_account("Some later inputs agree again, but the results do not.");
     if (!could_be_intended) return Verdict::mismatch;
     add_to_account(is_proved(findings.causes) ? findings.causes.front().detail : "");
     add_to_account(
@@ -277,7 +277,9 @@ class Conclusion {
                              : "",
                    result != nullptr ? result->deciding_side().innocent_explanation : "",
                    sentences(results_->all_left_out())});
-    return results_->verdict();
+    // A value that crossed a threshold can have changed them in any way.
+    const bool follows_a_crossing = walk_.doubtful && walk_.doubtful->pairing.distance > walk_.doubtful->fail_above;
+    return follows_a_crossing ? Verdict::inconclusive : results_->verdict();
   }
 
   [[nodiscard]] std::string agreement_text() const {

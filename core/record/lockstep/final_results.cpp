@@ -6,23 +6,24 @@
 namespace fftscope {
 namespace {
 
-/// In the bounds of one transform, at its worst step.
-double excess_of(const Comparison& comparison) {
-  double excess =
-      comparison.deciding() != nullptr ? comparison.deciding()->deciding_side().findings.excess : HUGE_VAL;
-  for (const StepResult& step : comparison.timeline.steps)
-    excess = std::fmax(excess, step.measure.separation.excess);
-  return excess;
-}
+/// How far the twin's result is from that of the first run.
+struct ResultStray {
+  std::string name;
+  std::string quantity;
+  /// In the bounds of one transform.
+  double excess = 0;
+  double distance = 0;
+};
 
-double distance_of(const Comparison& comparison) {
-  const StageResult* result = comparison.deciding();
-  double distance = result != nullptr && result->pair.assessment
-                        ? result->pair.assessment->difference.relative_l2()
-                        : HUGE_VAL;
+/// One for each dump in their order, or one without a name for a lone result.
+std::vector<ResultStray> result_strays(const Comparison& comparison) {
+  std::vector<ResultStray> strays;
   for (const StepResult& step : comparison.timeline.steps)
-    distance = std::fmax(distance, step.measure.difference);
-  return distance;
+    strays.push_back({step.name, step.quantity, step.measure.separation.excess, step.measure.difference});
+  const StageResult* result = comparison.deciding();
+  if (strays.empty() && result != nullptr && result->pair.assessment)
+    strays.push_back({"", "", result->deciding_side().findings.excess, result->pair.assessment->difference.relative_l2()});
+  return strays;
 }
 
 }  // namespace
@@ -40,15 +41,21 @@ std::optional<Comparison> compare_final_results(EnginePool& pool, Walk& walk, co
 
   Request of_twin = request;
   of_twin.results = {results.at(walk.twinned_side), walk.twin->result()};
-  const Comparison strayed = compare(pool, of_twin, stop);
-  const double limit = walk.limit_for(std::max(walk.twin->stray(), distance_of(strayed)));
-  if (limit > widest_lockstep_limit) return bare;
-  const double pass_below = std::max({1.0, lockstep_margin * excess_of(strayed), limit / walk.limit_for(0)});
-  const bool have_made_same_calls =
-      walk.unpaired_of_a.others + walk.departures.unpaired().others == 0 && walk.obstacle.empty();
-  request.limits = {pass_below, have_made_same_calls ? lockstep_margin * pass_below : no_upper_limit,
-                    LimitSource::measurement};
-  return compare(pool, request, stop);
+    // Once the programs have parted, the twin's inputs say nothing of results that converge all the same.
+  const double stray_of_inputs = walk.have_parted() ? 0 : walk.twin->stray();
+  std::map<std::string, ResultStray> furthest_of_quantities;
+  const bool can_prove = walk.have_made_same_calls() && walk.obstacle.empty();
+  for (const ResultStray& stray : result_strays(compare(pool, of_twin, stop))) {
+    ResultStray& furthest = furthest_of_quantities[stray.quantity];
+    furthest.excess = std::fmax(furthest.excess, stray.excess);
+    furthest.distance = std::fmax(furthest.distance, stray.distance);
+    const double limit = walk.limit_for(std::max(stray_of_inputs, furthest.distance));
+    if (limit > widest_lockstep_limit) continue;
+    const double pass_below = std::max({1.0, lockstep_margin * furthest.excess, limit / walk.limit_for(0)});
+    request.limits[stray.name] = {pass_below, can_prove ? lockstep_margin * pass_below : no_upper_limit, LimitSource::measurement};
+  }
+  if (request.limits.empty()) return bare;
+return compare(pool, request, stop);
 }
 
 }  // namespace fftscope

@@ -69,7 +69,7 @@ Lockstep run_lockstep(EnginePool& pool, const std::array<LockstepSide, 2>& sides
     walk.run();
     const auto has_succeeded = [](Walk::Program& program) { return program.recording().program_status == 0; };
     std::optional<Comparison> results;
-    if (walk.ending == Walk::Ending::both_ended && std::ranges::all_of(walk.programs, has_succeeded)) {
+    if (walk.have_both_ended() && std::ranges::all_of(walk.programs, has_succeeded)) {
       options.status("Comparing the results");
       results = compare_final_results(pool, walk, stop);
     }

@@ -12,8 +12,13 @@ void Twin::catch_up(const CallValues& call) {
   } while (waiting_ && waiting_->data.output.empty());
   const Array& input = call.arrays[record::input_side];
   const bool is_same_call = waiting_ && waiting_->site->signature == call.signature();
-  stray_ = std::max(
-      stray_, is_same_call ? distance_between(waiting_->data.input, input, call.signature()) : HUGE_VAL);
+    double& here = strays_at_sites_[call.site];
+  here = std::max(here, is_same_call ? distance_between(waiting_->data.input, input, call.signature()) : HUGE_VAL);
+  stray_ = std::max(stray_, here);
+}
+
+double Twin::stray_at(const CallSitePtr& site) const {
+  return std::isinf(stray_) ? stray_ : strays_at_sites_.at(site);
 }
 
 void Twin::hand_over(const Array& output, bool is_own_output) {

@@ -20,11 +20,14 @@ class Twin {
 
   /// The largest so far. Infinite once it has made other calls.
   [[nodiscard]] double stray() const { return stray_; }
+  [[nodiscard]] double stray_at(const CallSitePtr& site) const;
 
  private:
   std::unique_ptr<CallSource> run_;
   std::optional<ReportedCall> waiting_;
   double stray_ = 0;
+  /// By the sites of the first run.
+  std::map<CallSitePtr, double> strays_at_sites_;
 };
 
 }  // namespace fftscope

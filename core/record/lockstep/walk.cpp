@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include "core/array/error.hpp"
 
 namespace fftscope {
@@ -48,6 +49,7 @@ std::shared_ptr<CallValues> Walk::values_of(int side, const ReportedCall& report
   auto call =
       std::make_shared<CallValues>(reported.number, reported.site, reported.data.input, reported.data.output);
   program.routine.mark(*call);
+  program.transforms += call->signature().batch;
   if (call->mean_size > 0) program.format = coarser(program.format, format_of(call->signature().number));
   for (std::size_t i = 0; rehearsal_ && i < program.change_from_rehearsal.size(); ++i) {
     if (const Rehearsal::Input& earlier = rehearsal_->inputs.at(side).at(i); earlier.call == call->number)
@@ -57,6 +59,7 @@ std::shared_ptr<CallValues> Walk::values_of(int side, const ReportedCall& report
   if (twin && twinned_side == side) {
     twin->catch_up(*call);
     call->twin_stray = twin->stray();
+    call->twin_stray_here = twin->stray_at(call->site);
   }
   return call;
 }
@@ -68,7 +71,7 @@ bool Walk::has_wrong_call() const {
 CallValuesPtr Walk::next_call_of_a() {
   while (std::optional<ReportedCall> reported = programs[0].run->next()) {
     const CallValuesPtr call = values_of(0, *reported);
-    if (call && twin && twinned_side == 0) twin->hand_over(reported->data.output, departures.streak() > 0);
+    if (call && twin && twinned_side == 0) twin->hand_over(reported->data.output, departures.streak() > 0 || have_parted());
     programs[0].judge.take(std::move(*reported));
     if (call) return call;
   }
@@ -76,21 +79,27 @@ CallValuesPtr Walk::next_call_of_a() {
 }
 
 void Walk::measure(const CallValuesPtr& call) {
-  const auto stray_at = [&](const Partners& partners) {
-    if (twinned_side == 1) return call->twin_stray;
-    return partners.empty() ? 0 : partners.back().call->twin_stray;
+  const auto twinned_call = [&](const Partners& partners) -> const CallValues& {
+    return twinned_side == 1 || partners.empty() ? *call : *partners.back().call;
   };
   current.call = call;
   current.pairing = window.partners_of(*call, [&](const Partners& partners) {
-    const double limit = limit_for(stray_at(partners));
+    const double limit = limit_for(twinned_call(partners).twin_stray);
     return limit <= widest_lockstep_limit ? limit : limit_for(0);
   });
-  const double stray = stray_at(current.pairing.partners);
+    const CallValues& twinned = twinned_call(current.pairing.partners);
   current.format = format();
-  current.limit = limit_for(stray);
-  current.fail_above = std::max(lockstep_margin * current.limit,
-                                stray > 0 ? 0 : roundoffs_of_a_formula * format().unit_roundoff());
-  current.obstacle = obstacle;
+  current.limit = limit_for(twinned.twin_stray);
+  // A stretch that rounding hardly moves proves a bug sooner than the program's most sensitive one does.
+  const double of_this_stretch = std::max({current.limit, lockstep_margin * limit_for(twinned.twin_stray_here),
+                                           roundoffs_of_a_formula * format().unit_roundoff()});
+  current.fail_above = twinned.twin_stray > 0 ? std::min(lockstep_margin * current.limit, of_this_stretch) : of_this_stretch;
+current.obstacle = !obstacle.empty() || crossings_.empty()
+                         ? obstacle
+                         : fmt::format(
+                               "That may only follow from call {}, whose inputs differ in a way that "
+                               "rounding can explain.",
+                               std::ranges::min(std::views::values(crossings_)));
   if (current.limit <= widest_lockstep_limit) return;
   // The twin's limit is needed only by a stretch that does not pass without one.
   if (current.pairing.distance <= limit_for(0)) current.limit = limit_for(0);
@@ -102,8 +111,11 @@ bool Walk::departs() {
   if (current.pairing.partners.empty()) return true;
   if (current.pairing.distance <= current.fail_above) return false;
   // A value that crossed a threshold proves nothing, and handing over keeps the programs in step.
-  return departures.streak() > 0 || !obstacle.empty() || current.pairing.distance > 0.5 ||
-         judge_stretch(pool_, current, Diagnosing::no, stop_).verdict == Verdict::mismatch;
+  if (departures.streak() > 0 || !obstacle.empty() || current.pairing.distance > 0.5) return true;
+  if (crossings_.empty() && judge_stretch(pool_, current, Diagnosing::no, stop_).verdict == Verdict::mismatch)
+    return true;
+  crossings_.try_emplace(current.call->site, current.call->number);
+  return false;
 }
 
 Array Walk::agree() {
@@ -113,9 +125,11 @@ Array Walk::agree() {
   const auto share_of = [](const Stretch& stretch) { return stretch.pairing.distance / stretch.limit; };
   if (share_of(current) <= 1) {
     ++agreed;
+    crossings_.erase(call.site);
     if (!nearest || share_of(current) > share_of(*nearest)) nearest = current;
     if (nearest) nearest->starts.clear();
-  } else if (!doubtful || share_of(current) > lockstep_margin * share_of(*doubtful)) {
+  } else if (!doubtful ||
+             (doubtful->pairing.distance <= doubtful->fail_above && pairing.distance > current.fail_above)) {
     doubtful = current;
   }
   Array output = handed_output(call, pairing.partners);
@@ -155,6 +169,26 @@ void Walk::show_progress() {
   options_.status(fmt::format("Call {}{}", calls + 1, twin ? ", with a twin to measure the limits" : ""));
 }
 
+bool Walk::have_both_ended() const {
+  return ending == Ending::both_ended || (have_parted() && options_.most_calls == 0);
+}
+
+bool Walk::have_made_same_calls() const {
+  return unpaired_of_a.others + departures.unpaired().others == 0 &&
+         (!have_parted() || programs[0].transforms == programs[1].transforms);
+}
+
+/// Their transforms and their results can still be judged.
+void Walk::run_apart() {
+  while (std::optional<ReportedCall> reported = programs[1].run->next()) {
+    show_progress();
+    ++calls;
+    if (values_of(1, *reported) && twinned_side == 1) twin->hand_over(reported->data.output, true);
+    programs[1].judge.take(std::move(*reported));
+  }
+  while (next_call_of_a()) throw_if_stopped(stop_);
+}
+
 void Walk::run() {
   while (ending == Ending::both_ended) {
     throw_if_stopped(stop_);
@@ -184,6 +218,7 @@ void Walk::run() {
     current.starts.resize(std::min(current.starts.size(), most_starts));
   }
   unpaired_of_a = window.finish(ending == Ending::both_ended);
+  if (have_parted() && have_both_ended()) run_apart();
   for (Program& program : programs) program.judge.settle();
   if (has_wrong_call()) ending = Ending::wrong_call;
 }

@@ -37,6 +37,8 @@ class Walk {
     RoutineCalls routine;
     /// The coarsest that it has used.
     NumberFormat format = float64_format;
+    /// Each member of a batch counts.
+    Index transforms = 0;
 
     /// How far its inputs are from those of the first walk, at the calls that the rehearsal has.
     std::array<double, 2> change_from_rehearsal{};
@@ -51,6 +53,11 @@ class Walk {
   [[nodiscard]] NumberFormat format() const { return coarser(programs[0].format, programs[1].format); }
   /// The limit of a stretch, if the twin has strayed this far.
   [[nodiscard]] double limit_for(double stray) const;
+
+  /// The limit had become too wide, so that both went on by themselves.
+  [[nodiscard]] bool have_parted() const { return ending == Ending::limit_too_wide; }
+  [[nodiscard]] bool have_both_ended() const;
+  [[nodiscard]] bool have_made_same_calls() const;
 
   std::array<Program, 2> programs;
   std::optional<Twin> twin;
@@ -81,6 +88,7 @@ class Walk {
   void measure(const CallValuesPtr& call);
   [[nodiscard]] bool departs();
   Array agree();
+  void run_apart();
   void show_progress();
 
   EnginePool& pool_;
@@ -88,6 +96,9 @@ class Walk {
   std::optional<Rehearsal> rehearsal_;
   bool can_twin_a_;
   std::stop_token stop_;
+  /// B's calls at which a value may have crossed a threshold, and whose inputs have not agreed since. The
+  /// programs may carry that difference along in a state of their own.
+  std::map<CallSitePtr, Index> crossings_;
   /// The last pair before the current one.
   std::array<CallValuesPtr, 2> previous_;
   /// What B was handed at its first calls, by the checksum of their inputs, in case it makes them again.

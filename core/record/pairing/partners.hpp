@@ -26,8 +26,9 @@ struct CallValues {
   double mean_size = 0;
   /// Its input is zero, or is that of an earlier call, so that agreeing in it shows nothing new.
   bool is_routine = false;
-  /// How far the inputs of this program's twin had strayed by then.
+  /// How far the inputs of this program's twin had strayed by then, at any call and at those of this site.
   double twin_stray = 0;
+  double twin_stray_here = 0;
 };
 using CallValuesPtr = std::shared_ptr<const CallValues>;
 

@@ -168,6 +168,9 @@ void solve() {
     fftwf_execute(inverse);
     for (int i = 0; i < points && option == "divides-late"; ++i) u[i] /= points;
     for (int i = 0; i < points; ++i) u[i] += (option == "chaos" ? 1.9F : 0.01F) * std::sin(3 * u[i]);
+    // As if a value had crossed a threshold, and a state of the program's own then spread that.
+    for (int i = 0; i < (step < 30 ? 1 : points) && step >= 20 && option == "crosses"; ++i)
+      u[(i + 77) % points] *= 1 + 0.1F * std::cos(static_cast<float>(i * i));
   }
   std::FILE* file = std::fopen("u.txt", "w");
   for (int i = 0; i < points; ++i) std::fprintf(file, "%.9g%c", u[i], (i + 1) % side == 0 ? '\n' : ' ');
