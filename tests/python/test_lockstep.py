@@ -77,6 +77,16 @@ def test_another_arrangement_of_a_step_passes_only_by_its_results():
     assert "arrange" in unsettled.message
 
 
+def test_a_chaotic_port_whose_inputs_never_agree_is_not_blamed_for_its_results():
+    def mirrored():
+        fields = FIELDS[:, ::-1]
+        for _ in range(60):
+            fields = np.sin(3 * smoothed(fields))
+        return fields[:, ::-1]
+
+    assert fftscope.lockstep(chaos(dtype="d"), mirrored).verdict == "inconclusive"
+
+
 DERIVATIVE = (1j * KY * (KY != -ROWS // 2)).astype("F")
 BUGS = {
     "scale": (DAMPING, DAMPING * np.float32(2 * np.pi)),

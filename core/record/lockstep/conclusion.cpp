@@ -158,7 +158,8 @@ class Conclusion {
     const bool could_be_intended =
         do_results_agree() ||
         (has_recovered ? !do_results_differ || is_rearranged : is_rearranged && !do_results_differ);
-    if (!could_be_intended && has_recovered) add_to_account("Some later inputs agree again, but the results do not.");
+    if (!could_be_intended && has_recovered)
+      add_to_account("Some later inputs agree again, but the results do not.");
     if (!could_be_intended) return Verdict::mismatch;
     add_to_account(is_proved(findings.causes) ? findings.causes.front().detail : "");
     add_to_account(
@@ -213,12 +214,15 @@ class Conclusion {
     point_to(*walk_.doubtful, findings);
     const std::string unseeded = unseeded_text();
     if (findings.verdict == Verdict::mismatch && unseeded.empty()) return Verdict::mismatch;
-    add_to_account(!unseeded.empty() ? unseeded
-                   : !findings.innocent_explanation.empty()
-                       ? findings.innocent_explanation
-                       : "That is too little to prove a bug: a formula that magnifies the rounding of its "
-                         "constants leaves as much. "
-                         "Compute those in float64 in both programs.");
+    add_to_account(
+        !unseeded.empty() ? unseeded
+        : !findings.innocent_explanation.empty()
+            ? findings.innocent_explanation
+            : "That is too little to prove a bug: a formula that magnifies the rounding of its "
+              "constants or coordinates leaves as much, unless both programs hold those in float64.");
+    add_to_account(
+        fmt::format("In all, {} of B's {} are beyond their limits, and none of those is more than {} apart.",
+                    walk_.doubts, counted(walk_.calls, "call"), relative_text(walk_.largest_doubt)));
     return Verdict::inconclusive;
   }
 
@@ -278,7 +282,7 @@ class Conclusion {
                    result != nullptr ? result->deciding_side().innocent_explanation : "",
                    sentences(results_->all_left_out())});
     // A value that crossed a threshold can have changed them in any way.
-    const bool follows_a_crossing = walk_.doubtful && walk_.doubtful->pairing.distance > walk_.doubtful->fail_above;
+    const bool follows_a_crossing = walk_.doubtful && walk_.doubtful->is_far_beyond_limit();
     return follows_a_crossing ? Verdict::inconclusive : results_->verdict();
   }
 

@@ -85,20 +85,23 @@ StretchFindings judge_stretch(EnginePool& pool, const Stretch& stretch, Diagnosi
   const double unit = std::isnormal(excess / distance) ? excess / distance : 1 / stretch.limit;
   request.limits = {unit * stretch.limit, unit * stretch.fail_above, LimitSource::measurement, true};
   Comparison comparison = run_comparison(pool, request, stop);
-  const StretchFindings undiagnosed{comparison.verdict(), request.limits, {},
-                                    comparison.deciding()->deciding_side().innocent_explanation};
+  const StretchFindings undiagnosed{
+      comparison.verdict(), request.limits, {}, comparison.deciding()->deciding_side().innocent_explanation};
   if (diagnosing == Diagnosing::no) return undiagnosed;
   diagnose_comparison(comparison, stop);
   StretchFindings findings{comparison.verdict(), request.limits, comparison.causes,
                            comparison.deciding()->deciding_side().innocent_explanation};
-  
+
   if (findings.verdict == Verdict::mismatch && findings.causes.empty())
     findings.causes = {cause_of(CauseKind::unknown, "A weak member of the batch differs on its own scale.")};
-  if (distance > stretch.fail_above && stretch.obstacle.empty()) add_shared_start(stretch, inputs, findings);
+  if (stretch.is_far_beyond_limit() && stretch.obstacle.empty()) add_shared_start(stretch, inputs, findings);
   // That is just what a value on either side of a threshold leaves.
   if (findings.causes.size() == 1 && findings.causes.front().kind == CauseKind::isolated &&
       !undiagnosed.innocent_explanation.empty())
-    return {Verdict::inconclusive, request.limits, {}, sentences({findings.causes.front().detail, undiagnosed.innocent_explanation})};
+    return {Verdict::inconclusive,
+            request.limits,
+            {},
+            sentences({findings.causes.front().detail, undiagnosed.innocent_explanation})};
   std::ranges::for_each(findings.causes, advise_on_own_code);
   return findings;
 }

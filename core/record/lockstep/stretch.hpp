@@ -17,6 +17,7 @@ inline constexpr double widest_lockstep_limit = 1e-2;
 struct Stretch {
   /// A's and B's, with their domain and axes.
   [[nodiscard]] std::array<Array, 2> inputs() const;
+  [[nodiscard]] bool is_far_beyond_limit() const { return !(pairing.distance <= fail_above); }
 
   /// B's call at its end.
   CallValuesPtr call;

@@ -12,8 +12,12 @@ void Twin::catch_up(const CallValues& call) {
   } while (waiting_ && waiting_->data.output.empty());
   const Array& input = call.arrays[record::input_side];
   const bool is_same_call = waiting_ && waiting_->site->signature == call.signature();
-    double& here = strays_at_sites_[call.site];
-  here = std::max(here, is_same_call ? distance_between(waiting_->data.input, input, call.signature()) : HUGE_VAL);
+  double& here = strays_at_sites_[call.site];
+  // Limits that went on growing after a bug would make the programs seem to agree again.
+  constexpr Index longest_step = 8;
+  if (is_same_call && kept_outputs_ > longest_step) return;
+  here = std::max(here,
+                  is_same_call ? distance_between(waiting_->data.input, input, call.signature()) : HUGE_VAL);
   stray_ = std::max(stray_, here);
 }
 
@@ -21,14 +25,14 @@ double Twin::stray_at(const CallSitePtr& site) const {
   return std::isinf(stray_) ? stray_ : strays_at_sites_.at(site);
 }
 
-void Twin::hand_over(const Array& output, bool is_own_output) {
+void Twin::hand_over(const Array& output) {
   constexpr std::uint64_t seed = 2;
   if (!waiting_ || std::isinf(stray_)) return;
   const record::Signature& signature = waiting_->site->signature;
-  // An output that the first run keeps has all the rounding of a transform, and one that it is handed has
-  // none.
-  waiting_->waiting.replace_output(is_own_output ? disturbed(output, signature, seed, waiting_->number)
-                                                 : rounded_otherwise(output, signature));
+  kept_outputs_ = output.empty() ? kept_outputs_ + 1 : 0;
+  waiting_->waiting.replace_output(output.empty()
+                                       ? disturbed(waiting_->data.output, signature, seed, waiting_->number)
+                                       : rounded_otherwise(output, signature));
   waiting_.reset();
 }
 

@@ -13,8 +13,10 @@ class Twin {
 
   /// Waits until the twin has come to this call of the first run, and measures how far it has strayed.
   void catch_up(const CallValues& call);
-  /// Lets it go on from that call. `output` is what the first run goes on with.
-  void hand_over(const Array& output, bool is_own_output);
+  /// Lets it go on from that call, with the output that B was handed there. If B kept its own, `output` is
+  /// empty,
+  /// and the twin keeps its own too, so that rounding piles up in it as it does between A and B.
+  void hand_over(const Array& output);
   /// Lets it run to its end.
   GivenArray result();
 
@@ -26,6 +28,8 @@ class Twin {
   std::unique_ptr<CallSource> run_;
   std::optional<ReportedCall> waiting_;
   double stray_ = 0;
+  /// How many outputs in a row it has kept.
+  Index kept_outputs_ = 0;
   /// By the sites of the first run.
   std::map<CallSitePtr, double> strays_at_sites_;
 };

@@ -71,7 +71,8 @@ bool Walk::has_wrong_call() const {
 CallValuesPtr Walk::next_call_of_a() {
   while (std::optional<ReportedCall> reported = programs[0].run->next()) {
     const CallValuesPtr call = values_of(0, *reported);
-    if (call && twin && twinned_side == 0) twin->hand_over(reported->data.output, departures.streak() > 0 || have_parted());
+    if (call && twin && twinned_side == 0)
+      twin->hand_over(departures.streak() > 0 || have_parted() ? Array() : reported->data.output);
     programs[0].judge.take(std::move(*reported));
     if (call) return call;
   }
@@ -87,14 +88,16 @@ void Walk::measure(const CallValuesPtr& call) {
     const double limit = limit_for(twinned_call(partners).twin_stray);
     return limit <= widest_lockstep_limit ? limit : limit_for(0);
   });
-    const CallValues& twinned = twinned_call(current.pairing.partners);
+  const CallValues& twinned = twinned_call(current.pairing.partners);
   current.format = format();
   current.limit = limit_for(twinned.twin_stray);
   // A stretch that rounding hardly moves proves a bug sooner than the program's most sensitive one does.
-  const double of_this_stretch = std::max({current.limit, lockstep_margin * limit_for(twinned.twin_stray_here),
-                                           roundoffs_of_a_formula * format().unit_roundoff()});
-  current.fail_above = twinned.twin_stray > 0 ? std::min(lockstep_margin * current.limit, of_this_stretch) : of_this_stretch;
-current.obstacle = !obstacle.empty() || crossings_.empty()
+  const double of_this_stretch =
+      std::max({current.limit, lockstep_margin * limit_for(twinned.twin_stray_here),
+                roundoffs_of_a_formula * format().unit_roundoff()});
+  current.fail_above =
+      twinned.twin_stray > 0 ? std::min(lockstep_margin * current.limit, of_this_stretch) : of_this_stretch;
+  current.obstacle = !obstacle.empty() || crossings_.empty()
                          ? obstacle
                          : fmt::format(
                                "That may only follow from call {}, whose inputs differ in a way that "
@@ -109,7 +112,7 @@ current.obstacle = !obstacle.empty() || crossings_.empty()
 
 bool Walk::departs() {
   if (current.pairing.partners.empty()) return true;
-  if (current.pairing.distance <= current.fail_above) return false;
+  if (!current.is_far_beyond_limit()) return false;
   // A value that crossed a threshold proves nothing, and handing over keeps the programs in step.
   if (departures.streak() > 0 || !obstacle.empty() || current.pairing.distance > 0.5) return true;
   if (crossings_.empty() && judge_stretch(pool_, current, Diagnosing::no, stop_).verdict == Verdict::mismatch)
@@ -128,9 +131,10 @@ Array Walk::agree() {
     crossings_.erase(call.site);
     if (!nearest || share_of(current) > share_of(*nearest)) nearest = current;
     if (nearest) nearest->starts.clear();
-  } else if (!doubtful ||
-             (doubtful->pairing.distance <= doubtful->fail_above && pairing.distance > current.fail_above)) {
-    doubtful = current;
+  } else {
+    ++doubts;
+    largest_doubt = std::max(largest_doubt, pairing.distance);
+    if (!doubtful || (current.is_far_beyond_limit() && !doubtful->is_far_beyond_limit())) doubtful = current;
   }
   Array output = handed_output(call, pairing.partners);
   if (calls <= repeatable_calls && output.bytes().size() * calls <= most_repeatable_bytes)
@@ -183,7 +187,7 @@ void Walk::run_apart() {
   while (std::optional<ReportedCall> reported = programs[1].run->next()) {
     show_progress();
     ++calls;
-    if (values_of(1, *reported) && twinned_side == 1) twin->hand_over(reported->data.output, true);
+    if (values_of(1, *reported) && twinned_side == 1) twin->hand_over({});
     programs[1].judge.take(std::move(*reported));
   }
   while (next_call_of_a()) throw_if_stopped(stop_);
@@ -204,7 +208,7 @@ void Walk::run() {
                       reported->number);
     const Array output = handed.empty() ? reported->data.output : handed;
     reported->waiting.replace_output(handed);
-    if (call && twin && twinned_side == 1) twin->hand_over(output, handed.empty());
+    if (call && twin && twinned_side == 1) twin->hand_over(handed);
     // B is on its way again meanwhile.
     programs[1].judge.take(std::move(*reported));
     if (has_wrong_call()) ending = Ending::wrong_call;

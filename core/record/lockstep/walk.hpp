@@ -70,6 +70,8 @@ class Walk {
   /// it and prove nothing by their size.
   std::optional<Stretch> nearest;
   std::optional<Stretch> doubtful;
+  Index doubts = 0;
+  double largest_doubt = 0;
   /// The one that the walk has come to.
   Stretch current;
   std::vector<Lockstep::Figures> figures;

@@ -36,7 +36,7 @@ void add_misused_input(const NativeCall& call, std::vector<Cause>& causes) {
   }
   const record::Kind kind = call.start.signature.kind;
   if (misuse.has_other_placement && kind != record::Kind::c2r && kind != record::Kind::hc2r && call.end &&
-      call.end->input_after != 0 && call.end->input_after != call.hashes[record::input_side])
+      call.end->input_after != 0 && call.end->input_after != call.hash(record::input_side))
     causes.push_back(seen_fault(
         CauseKind::input_overwritten,
         "Its plan was made in place and runs out of place, so it overwrote its input.", placement_advice));
@@ -87,7 +87,7 @@ std::vector<Cause> suspicions_of(const NativeCall& call) {
                            ? "Its plan was made out of place, and runs in place."
                            : "Its plan was made in place, and runs out of place.",
                        placement_advice)};
-  if (call.end && call.end->output_before != 0 && call.end->output_before == call.hashes[record::output_side])
+  if (call.end && call.end->output_before != 0 && call.end->output_before == call.hash(record::output_side))
     return {seen_fault(CauseKind::not_written, "It reported success and wrote nothing.",
                        "Use another version of the library, or until then a new plan for each execution.")};
   return {};

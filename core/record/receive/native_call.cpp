@@ -47,7 +47,7 @@ std::size_t NativeCall::local_bytes(record::Side side) const {
 void NativeCall::decode(record::Side side, const Storage& bytes) {
   const Number number = start.signature.number;
   const Field field = is_complex(start.signature.kind, side) ? Field::complex : Field::real;
-  hashes.at(side) = record::hash_of(std::span(bytes.get(), local_bytes(side)));
+  sent_bytes.at(side) = bytes;
   if (number != Number::long_double) {
     const auto kind = number == Number::bf16 ? SampleType::Kind::bfloat16 : SampleType::Kind::floating;
     arrays.at(side) =
@@ -57,6 +57,10 @@ void NativeCall::decode(record::Side side, const Storage& bytes) {
   arrays.at(side) = narrowed(bytes, local_shape(side), field);
   if (arrays.at(side).empty() && local_bytes(side) > 0)
     obstacle = "their values are beyond the range of float64";
+}
+
+std::uint64_t NativeCall::hash(record::Side side) const {
+  return sent_bytes.at(side) ? record::hash_of(std::span(sent_bytes.at(side).get(), local_bytes(side))) : 0;
 }
 
 bool is_sound(const record::CallStart& start, bool has_arrays) {

@@ -12,14 +12,16 @@ struct NativeCall {
   [[nodiscard]] std::size_t local_bytes(record::Side side) const;
   /// Takes in one side's dense values.
   void decode(record::Side side, const Storage& bytes);
+  /// Of the bytes that were sent; zero if there are none.
+  [[nodiscard]] std::uint64_t hash(record::Side side) const;
 
   record::CallStart start;
   std::string stack;
   /// Nothing if the program ended inside the call.
   std::optional<record::CallEnd> end;
   std::array<Array, 2> arrays;
-  /// Of the bytes as they were sent.
-  std::array<std::uint64_t, 2> hashes{};
+  /// As they were sent. The arrays share them, unless they had to be converted.
+  std::array<Storage, 2> sent_bytes;
   /// Why it has no arrays, as the end of a sentence.
   std::string obstacle;
   /// The C2R call that left this input as its scratch space; zero if none did.

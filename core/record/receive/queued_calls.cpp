@@ -1,5 +1,6 @@
 #include "core/record/receive/queued_calls.hpp"
 
+#include <future>
 #include "core/array/error.hpp"
 
 namespace fftscope {
@@ -53,16 +54,24 @@ bool QueuedCalls::add(NativeCall call, const record::QueuedCopies& copies) {
 }
 
 void QueuedCalls::read_arrays(Entry& entry) const {
-  auto& [call, copies] = entry;
-  for (const record::Side side : record::both_sides) {
-    const Storage dense = allocate_host(call.local_bytes(side));
+  NativeCall& call = entry.call;
+  const record::QueuedCopies& copies = entry.copies;
+  const auto copied = [&](record::Side side) {
+    Storage dense = allocate_host(call.local_bytes(side));
     std::byte* next = dense.get();
     buffer_at(side == record::input_side ? copies.input : copies.output, copies.layouts.at(side))
         .for_each_run([&](std::span<const std::byte> run) { next = std::ranges::copy(run, next).out; });
-    call.decode(side, dense);
-  }
+    return dense;
+  };
+  // One core copies more slowly than a GPU sends.
+  constexpr std::size_t worth_a_thread = std::size_t{4} << 20U;
+  std::future<Storage> output = std::async(
+      call.local_bytes(record::output_side) >= worth_a_thread ? std::launch::async : std::launch::deferred,
+      copied, record::output_side);
+  call.decode(record::input_side, copied(record::input_side));
+  call.decode(record::output_side, output.get());
   const auto hash_at = [&](const record::SharedPlace& place, record::Side side) {
-    const record::Buffer buffer = buffer_at(place, entry.copies.layouts.at(side));
+    const record::Buffer buffer = buffer_at(place, copies.layouts.at(side));
     return buffer.start != nullptr ? hash_of(buffer) : 0;
   };
   call.end = {0, hash_at(copies.output_before, record::output_side),

@@ -150,13 +150,13 @@ void ThreadReader::finish(NativeCall call) {
       finished_ = reported(std::move(*whole), program_.sites);
     return;
   }
-  const std::uint64_t input = call.hashes[record::input_side];
+  const bool may_have_changed = call.end && call.end->input_after != 0;
+  const std::uint64_t input = may_have_changed || !scratches_.empty() ? call.hash(record::input_side) : 0;
   for (const Scratch& scratch : scratches_) {
     if (scratch.address == call.start.input_address && scratch.hash == input)
       call.destroyed_by = scratch.call;
   }
-  if (call.end && call.end->input_after != 0 && call.end->input_after != input &&
-      !call.start.misuse.has_other_placement)
+  if (may_have_changed && call.end->input_after != input && !call.start.misuse.has_other_placement)
     scratches_.push_back({call.start.input_address, call.end->input_after, call.start.number});
   if (scratches_.size() > most_scratches) scratches_.pop_front();
   finished_ = reported(std::move(call), program_.sites);
