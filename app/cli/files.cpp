@@ -138,9 +138,7 @@ Outcome convert(const Arguments& arguments) {
                                picture_description(array), target);
   }
   ArrayMetadata metadata = array.metadata();
-  if (metadata.affine && !format_to_write(target).is(Format::Trait::keeps_orientation))
-    metadata.warnings.emplace_back(
-        "The orientation was not kept, so left and right can be mistaken: to keep it, write .nii or .h5.");
+  std::ranges::copy(losses_in_writing(format_to_write(target), array), std::back_inserter(metadata.warnings));
   add_warnings(metadata, outcome);
   return outcome;
 }

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/formats/file_axes.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/source.hpp"
+#include "core/formats/text_table.hpp"
 
 namespace fftscope {
 namespace {
@@ -104,6 +105,16 @@ std::vector<NamedValues> files_of(const ArrayRequest& request) {
   return files;
 }
 
+/// How far two tables are apart, with each value on its own scale.
+double relative_distance(const Array& a, const Array& b) {
+  double sum = 0;
+  for (Index i = 0; i < a.size(); ++i) {
+    const double share = modulus(a[i] - b[i]) / (modulus(a[i]) + modulus(b[i]));
+    sum += std::isfinite(share) ? share : 0;
+  }
+  return sum;
+}
+
 }  // namespace
 
 std::vector<std::string> left_out_of_files(const ArrayRequest& request) {
@@ -121,8 +132,34 @@ std::vector<std::string> left_out_of_files(const ArrayRequest& request) {
             fmt::format("{} and {} differ in their {}.", file.name, other.name, listed(names)));
     }
   }
+  const auto ends_unwritten = [](const NamedValues& file) {
+    return attribute_named(file.values, unwritten_end_name) != nullptr;
+  };
+  if (files.size() > 1 && std::ranges::all_of(files, ends_unwritten))
+    left_out.emplace_back(
+        "The end of the array was never written on any side, as if the programs had stopped early.");
   if (!left_out.empty()) left_out.emplace_back("To judge the values alone, add ::only=values to each file.");
   return left_out;
+}
+
+void pair_columns_by_name(ArrayRequest& request) {
+  const std::vector<NamedValues> files = files_of(request);
+  if (files.empty()) return;
+  const NamedValues& first = files.front();
+  const auto pair_with_first = [&](const std::string& name, Array& table) {
+    const std::optional<Array> moved = with_columns_in_order_of(table, first.values);
+    // A title can look like headings, and must not be the cause of a mismatch.
+    if (!moved || relative_distance(first.values, *moved) > relative_distance(first.values, table)) return;
+    table = *moved;
+    request.notes.push_back(fmt::format(
+        "The columns of {} were put in the order of those of {}, by their headings.", name, first.name));
+  };
+  for (Side& side : request.sides) {
+    if (Run* run = std::get_if<Run>(&side); run != nullptr && !run->stages.empty())
+      pair_with_first(run->label, run->stages.rbegin()->second.values);
+  }
+  if (!request.reference.values.empty())
+    pair_with_first(short_name(request.reference.source), request.reference.values);
 }
 
 }  // namespace fftscope

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/compare/file_attributes.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/formats/load.hpp"
 #include "core/run/experiment_options.hpp"
@@ -228,6 +229,7 @@ ArrayRequest load_arrays(const Request& asked) {
   if (const auto& [name, buffer] = asked.reference; !name.empty())
     request.reference = buffer ? GivenReference{name, *buffer} : load_reference(name, asked.access);
   if (asked.limits.contains("")) request.limits = asked.limits.at("");
+  pair_columns_by_name(request);
   if (asked.spread)
     apply_spread(request, *asked.spread, short_name(Source::parse(asked.results.front().name).path));
   return request;

@@ -60,4 +60,8 @@ std::string readable_formats();
 /// ".npy, .tif, ... or .png".
 std::string writable_extensions();
 
+/// Sentences on what gives the values of `array` their meaning, and will be missing from a file of this
+/// format, or hidden from other programs.
+std::vector<std::string> losses_in_writing(const Format& format, const Array& array);
+
 }  // namespace fftscope

@@ -16,6 +16,8 @@ Array decode_npy(const InputFile& file, const Storage& bytes, Index size);
 std::optional<Variable> describe_npy(const InputFile& file, std::string_view start);
 /// Like describe_npy, but an unreadable type gives a Variable with an obstacle. String arrays give nothing.
 std::optional<Variable> npy_variable(const InputFile& file, std::string_view start);
+/// The characters in the start of a .npy file of strings.
+std::string npy_text(const InputFile& file, std::string_view start);
 void write_npy(const std::string& path, const Array& array);
 
 Array read_npz(const InputFile& file, const Source& source);

@@ -8,6 +8,14 @@
 namespace fftscope {
 namespace {
 
+/// The path of the dataset, or else of the nearest group above it, that has this attribute. Failing that, the
+/// root.
+std::string nearest_holder(const Hdf5Reader& reader, std::string path, const char* name) {
+  while (!path.empty() && !reader.has_attribute(path, name))
+    path.resize(path.find('/') == std::string::npos ? 0 : path.rfind('/'));
+  return path.empty() ? "/" : path;
+}
+
 /// How a dataset's attributes say that its values are stored.
 class StorageConventions {
  public:
@@ -36,11 +44,13 @@ class StorageConventions {
     return {"valid range", fmt::format("{:.7g}", fmt::join(range, " "))};
   }
 
-  /// HDF5 has no standard for where the samples lie. These are the usual names.
+  /// HDF5 has no standard for where the samples lie. These are the usual names, on the dataset or on the
+  /// nearest group above it.
   std::vector<Attribute> sampling() {
     std::vector<Attribute> attributes;
-    for (const char* name : {"spacing", "element_size_um", "origin", "sample_rate", "sampling_rate"}) {
-      if (std::vector<double> found = numbers(name); !found.empty())
+    for (const char* name : {"spacing", "element_size_um", "origin", "sample_rate", "sampling_rate",
+                             "samplerate", "sampling_frequency", "fs", "dt", "dx"}) {
+      if (std::vector<double> found = numbers(name, nearest_holder(reader_, path_, name)); !found.empty())
         attributes.push_back({.name = fmt::format("attribute '{}'", name), .numbers = std::move(found)});
     }
     return attributes;
@@ -73,11 +83,13 @@ class StorageConventions {
   }
 
   /// Empty if there is no such attribute, or if it holds something else.
-  std::vector<double> numbers(const char* name) {
+  std::vector<double> numbers(const char* name) { return numbers(name, path_); }
+  std::vector<double> numbers(const char* name, const std::string& holder) {
     constexpr Index most_numbers = 64;
-    if (!reader_.has_attribute(path_, name)) return {};
-    if (const auto written = to_number(trimmed(reader_.text(path_, name).value_or("")))) return {*written};
-    const Hdf5Id attribute(H5Aopen(reader_.dataset(path_), name, H5P_DEFAULT));
+    if (!reader_.has_attribute(holder, name)) return {};
+    if (const auto written = to_number(trimmed(reader_.text(holder, name).value_or("")))) return {*written};
+    const Hdf5Id attribute(
+        H5Aopen_by_name(reader_.dataset(path_), ("/" + holder).c_str(), name, H5P_DEFAULT, H5P_DEFAULT));
     const Index count = H5Sget_simple_extent_npoints(Hdf5Id(H5Aget_space(attribute)));
     std::vector<double> found(count > 0 && count <= most_numbers ? count : 0);
     if (!found.empty() && H5Aread(attribute, H5T_NATIVE_DOUBLE, found.data()) >= 0) return found;
@@ -111,9 +123,12 @@ Array conventional_values(const Hdf5Reader& reader, const std::string& path, boo
   StorageConventions conventions(reader, path);
   const Array values = conventions.applied_to(stored);
   std::vector<Attribute> attributes{conventions.valid_range()};
-  for (const char* name : {"units", "unit"}) {
-    if (const auto unit = reader.text(path, name); unit && attributes.size() == 1)
-      attributes.push_back({"unit", std::string(trimmed(*unit))});
+  for (const std::string& holder :
+       {path, nearest_holder(reader, path, "units"), nearest_holder(reader, path, "unit")}) {
+    for (const char* name : {"units", "unit"}) {
+      if (const auto unit = reader.text(holder, name); unit && attributes.size() == 1)
+        attributes.push_back({"unit", std::string(trimmed(*unit))});
+    }
   }
   std::ranges::copy(conventions.sampling(), std::back_inserter(attributes));
   return with_attributes(values, attributes);

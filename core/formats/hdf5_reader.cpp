@@ -77,6 +77,56 @@ Shape extent_of(hid_t dataset) {
           lengths.begin() + std::max(0, H5Sget_simple_extent_dims(space, lengths.data(), nullptr))};
 }
 
+/// How much of a dataset has been written. One that is not in chunks counts as a single one.
+struct WrittenChunks {
+  Index written = 0;
+  Index all = 1;
+  /// Those that were written are the first ones, as after a program that stopped. A sparse array has them
+  /// anywhere.
+  bool is_only_the_start = true;
+};
+
+WrittenChunks written_chunks(hid_t dataset, hid_t creation) {
+  if (H5Pget_layout(creation) != H5D_CHUNKED) return {H5Dget_storage_size(dataset) > 0 ? 1 : 0};
+  std::array<hsize_t, H5S_MAX_RANK> lengths{};
+  H5Pget_chunk(creation, H5S_MAX_RANK, lengths.data());
+  Shape counts = extent_of(dataset);
+  for (std::size_t axis = 0; axis < counts.size(); ++axis)
+    counts[axis] = divide_up(counts[axis], std::max<Index>(1, static_cast<Index>(lengths.at(axis))));
+  const Index all = element_count(counts);
+  hsize_t count = all;
+  H5Dget_num_chunks(dataset, Hdf5Id(H5Dget_space(dataset)), &count);
+  const auto written = static_cast<Index>(count);
+  const auto is_written = [&](Index chunk) {
+    const Shape place = unravel(chunk, counts);
+    std::array<hsize_t, H5S_MAX_RANK> corner{};
+    std::transform(place.begin(), place.end(), lengths.begin(), corner.begin(), std::multiplies<>());
+    unsigned filters = 0;
+    haddr_t address = HADDR_UNDEF;
+    hsize_t bytes = 0;
+    H5Dget_chunk_info_by_coord(dataset, corner.data(), &filters, &address, &bytes);
+    return address != HADDR_UNDEF;
+  };
+  if (written == 0 || written >= all) return {written, all};
+  // HDF5 1.10 walks through all chunks to find one, so only the ends of both parts are looked at.
+  return {written, all,
+          is_written(0) && is_written(written - 1) && !is_written(written) && !is_written(all - 1)};
+}
+
+/// Such an array may be sparse by design, so it is read, and can be converted.
+Array with_unwritten_part(const Array& values, const WrittenChunks& chunks, hid_t creation,
+                          const std::string& subject) {
+  if (chunks.written >= chunks.all) return values;
+  H5D_fill_value_t fill{};
+  H5Pfill_value_defined(creation, &fill);
+  const bool seems_unfinished = chunks.is_only_the_start && fill != H5D_FILL_VALUE_USER_DEFINED;
+  return with_warning(seems_unfinished ? with_attribute(values, {unwritten_end_name}) : values,
+                      chunks.written == 0
+                          ? subject + " was never written, so it holds only its fill value."
+                          : fmt::format("{} has its fill value in {} of {} chunks, which were never written.",
+                                        subject, chunks.all - chunks.written, chunks.all));
+}
+
 }  // namespace
 
 Hdf5Reader::Hdf5Reader(const InputFile& file)
@@ -179,9 +229,9 @@ Array Hdf5Reader::array(const std::string& path) const {
   Array result = decode_samples(samples, 0, shape, element->sample);
   if (element->name != element->sample.name()) result = result.with_metadata({.stored_as = element->name});
   if (const auto json = text(path, metadata_attribute)) result = with_saved_metadata(result, file_, *json);
-  if (bytes == 0 || stored > 0) return result;
-  return with_warning(result, fmt::format("In {}, {} was never written, so it holds only its fill value.",
-                                          short_name(file_.name()), path));
+  if (bytes == 0) return result;
+  return with_unwritten_part(result, written_chunks(values, creation), creation,
+                             fmt::format("In {}, {}", short_name(file_.name()), path));
 }
 
 bool Hdf5Reader::has_attribute(const std::string& path, const char* name) const {

@@ -40,11 +40,40 @@ int exif_orientation(std::string_view exif) {
   return 1;
 }
 
+/// How many pixels go to a unit, across and down.
+struct PixelDensity {
+  void add_to(std::vector<Attribute>& attributes) const {
+    const bool is_stated = across > 0 && down > 0;
+    // Each format rounds to whole pixels in a unit of its own.
+    constexpr double rounding = 0.002;
+    const double aspect = is_stated ? static_cast<double>(down) / static_cast<double>(across) : 1;
+    attributes.push_back({"pixel aspect ratio", "", {aspect}, rounding * aspect});
+    const double per_inch = static_cast<double>(across) * units_per_inch;
+    if (is_stated && per_inch > 0 && !is_customary_resolution(per_inch) &&
+        !is_customary_resolution(std::round(per_inch)))
+      attributes.push_back({"resolution", "", {per_inch}, rounding * per_inch});
+  }
+
+  Index across = 0;
+  Index down = 0;
+  /// Zero if only their ratio is known.
+  double units_per_inch = 0;
+};
+
+constexpr double metres_per_inch = 0.0254;
+
+PixelDensity jfif_density(std::string_view segment) {
+  constexpr std::array units_per_inch{0.0, 1.0, 2.54, 0.0};
+  return {big_number(segment, 8, 2), big_number(segment, 10, 2),
+          units_per_inch.at(std::min<Index>(3, big_number(segment, 7, 1)))};
+}
+
 /// A JPEG is a row of segments, each behind a marker, and in a scan no 0xFF is followed by a marker's code.
 /// Segments can hold a whole thumbnail, and a phone may append a video, so the end is found by walking them.
 ImageLayout jpeg_layout(std::string_view content) {
   ImageLayout layout{.end = std::ssize(content) + 1};
   PictureMeaning meaning;
+  PixelDensity density;
   std::string profile;
   for (std::size_t at = content.find('\xFF', 2); at < content.size() - 1; at = content.find('\xFF', at + 1)) {
     const auto code = static_cast<unsigned char>(content[at + 1]);
@@ -57,12 +86,14 @@ ImageLayout jpeg_layout(std::string_view content) {
     if (code < 0xC0 || code == 0xFF || (code >= 0xD0 && code <= 0xD8)) continue;
     const Index length = std::max<Index>(2, big_number(content, at + 2, 2));
     const std::string_view body = part_of(content, at + 4, length - 2);
+    if (code == 0xE0 && body.starts_with("JFIF\0"sv)) density = jfif_density(body);
     if (code == 0xE1 && body.starts_with("Exif\0"sv)) meaning.orientation = exif_orientation(body);
     if (code == 0xE2 && body.starts_with("ICC_PROFILE\0"sv)) profile += part_of(body, 14);
     at += 1 + length;
   }
   meaning.colour_profile = profile;
   layout.attributes = meaning.attributes();
+  density.add_to(layout.attributes);
   return layout;
 }
 
@@ -84,6 +115,7 @@ ImageLayout png_layout(std::string_view content) {
                      .longest_side = std::max(big_number(content, 16, 4), big_number(content, 20, 4)),
                      .grey_levels = is_grey && bits > 0 && bits < 8 ? 1 << bits : 0};
   PictureMeaning meaning;
+  PixelDensity density;
   std::string_view packed_profile;
   std::string calibration;
   // A file that states neither is taken for sRGB. Programs round these numbers differently.
@@ -102,6 +134,9 @@ ImageLayout png_layout(std::string_view content) {
     if (type == "acTL") layout.is_animated = true;
     if (type == "eXIf") meaning.orientation = exif_orientation(chunk);
     if (type == "iCCP") packed_profile = chunk;
+    if (type == "pHYs")
+      density = {big_number(chunk, 0, 4), big_number(chunk, 4, 4),
+                 big_number(chunk, 8, 1) == 1 ? metres_per_inch : 0};
     if (type == "gAMA") set_numbers(gamma, chunk);
     if (type == "cHRM") set_numbers(primaries, chunk);
     if (std::ranges::count(name_list("cICP", "pCAL", "sCAL", "oFFs"), type) > 0 ||
@@ -113,6 +148,7 @@ ImageLayout png_layout(std::string_view content) {
   if (!calibration.empty()) meaning.calibration = digest_of(std::as_bytes(std::span(calibration)));
   layout.attributes = meaning.attributes();
   layout.attributes.insert(layout.attributes.end(), {gamma, primaries});
+  density.add_to(layout.attributes);
   return layout;
 }
 
@@ -141,6 +177,15 @@ Index bmp_end(std::string_view content) {
   const double rows_end = little_number(content, 10, 4) + static_cast<double>(row_bytes) * length(22);
   return static_cast<Index>(
       std::min<double>(content.size(), std::max<double>(little_number(content, 2, 4), rows_end)));
+}
+
+ImageLayout bmp_layout(std::string_view content) {
+  ImageLayout layout{bmp_end(content), PictureMeaning().attributes()};
+  // The oldest header ends before the resolution.
+  if (little_number(content, 14, 4) >= 40)
+    PixelDensity{little_number(content, 38, 4), little_number(content, 42, 4), metres_per_inch}.add_to(
+        layout.attributes);
+  return layout;
 }
 
 /// JPEG 2000 is a row of boxes, of which a second codestream is no longer part of the first picture.
@@ -199,7 +244,7 @@ ImageLayout image_layout_of(std::string_view content) {
   if (content.starts_with("\xFF\xD8")) return jpeg_layout(content);
   if (content.starts_with("\x89PNG")) return png_layout(content);
   if (part_of(content, 8, 4) == "WEBP") return webp_layout(content);
-  if (content.starts_with("BM")) return {bmp_end(content), PictureMeaning().attributes()};
+  if (content.starts_with("BM")) return bmp_layout(content);
   if (content.starts_with("#?")) return {radiance_end(content), {radiance_exposure(content)}};
   return {jp2_end(content), PictureMeaning().attributes()};
 }

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 #include <matio.h>
 
+#include <bit>
 #include <filesystem>
+#include <future>
 
 #include "core/array/rearrange.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/hdf5_file.hpp"
 #include "core/formats/mat5_layout.hpp"
@@ -47,6 +50,7 @@ class MatFile {
       if (top->name != nullptr && *top->name != 0) list(*top, top->name);
       if (top->name == nullptr && top->class_type == MAT_C_OPAQUE) list(*top, "an object");
       if (wanted_ != nullptr && !had_wanted) owner_ = std::move(top);
+      if (wanted_ == nullptr) ++owner_number_;
     }
     if (variables_.empty() && !matio_complaint.empty()) file.refuse_damaged(matio_complaint);
     if (unlisted > 0)
@@ -59,6 +63,15 @@ class MatFile {
     if (std::ranges::count(variables_, wanted.name, &Variable::name) > 1)
       file_.refuse(fmt::format("has several variables named {}: load it and save it again", wanted.name));
     require_memory(32.0 * element_count(wanted.shape), "Reading " + file_.name());
+    return with_stated_unit(values_of(wanted), wanted.name, unit_texts_);
+  }
+
+ private:
+  [[nodiscard]] Array values_of(const Variable& wanted) const {
+    // The check unpacks the variable a second time, so it runs beside matio.
+    const bool has_checksums = Mat_GetVersion(mat_.get()) == MAT_FT_MAT5;
+    auto is_sound =
+        std::async([&] { return !has_checksums || is_sound_mat5_variable(file_, owner_number_); });
     matio_complaint.clear();
     const matvar_t* variable = Mat_VarReadDataAll(mat_.get(), wanted_) == 0 ? wanted_ : nullptr;
     const auto type = variable != nullptr ? mat_sample_type(*variable) : std::nullopt;
@@ -66,6 +79,7 @@ class MatFile {
         static_cast<Index>(variable->nbytes) < element_count(wanted.shape) * type->part_bytes) {
       file_.refuse_damaged(matio_complaint.empty() ? wanted.name + " cannot be read" : matio_complaint);
     }
+    if (!is_sound.get()) file_.refuse_damaged(wanted.name + " does not match its checksum");
     const auto part = [&](const void* values) {
       const Storage copy = allocate_host(variable->nbytes);
       parallel_copy(static_cast<const std::byte*>(values), copy.get(), variable->nbytes);
@@ -76,7 +90,13 @@ class MatFile {
     return from_column_major(joined_parts(part(parts->Re), part(parts->Im)));
   }
 
- private:
+  void note_unit(matvar_t& text, const std::string& name) {
+    if (Mat_VarReadDataAll(mat_.get(), &text) != 0 || text.data == nullptr) return;
+    unit_texts_[name] = text_of_characters({static_cast<const char*>(text.data), text.nbytes},
+                                           std::clamp<std::size_t>(Mat_SizeOf(text.data_type), 1, 4),
+                                           std::endian::native == std::endian::big);
+  }
+
   /// The cells of a cell array, or the fields of each element of a struct array.
   static std::span<matvar_t* const> members_of(const matvar_t& variable) {
     if ((variable.class_type != MAT_C_STRUCT && variable.class_type != MAT_C_CELL) ||
@@ -96,6 +116,7 @@ class MatFile {
   void list(matvar_t& variable, const std::string& name) {
     const Shape shape(variable.dims, variable.dims + (variable.dims != nullptr ? variable.rank : 0));
     const auto kind = variable.class_type;
+    if (kind == MAT_C_CHAR && names_a_unit(name)) note_unit(variable, name);
     if (kind == MAT_C_CHAR || kind == MAT_C_EMPTY ||
         (kind != MAT_C_OPAQUE && std::ranges::count(shape, 0) > 0))
       return;
@@ -125,6 +146,8 @@ class MatFile {
   /// The array that the source names, or else the first, and the variable of the file that holds it.
   matvar_t* wanted_ = nullptr;
   MatVariable owner_{nullptr, Mat_VarFree};
+  Index owner_number_ = 0;
+  UnitTexts unit_texts_;
 };
 
 }  // namespace

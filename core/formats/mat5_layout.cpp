@@ -37,12 +37,19 @@ class MatVariableBytes {
     return std::string(unpack(mat_tag_bytes));
   }
 
+  /// Unpacks the rest. MATLAB has written streams that lack their end, which must then have exactly `size`
+  /// bytes.
+  bool ends_soundly(Index size) {
+    while (status_ == Z_OK) unpack(8 * block_bytes);
+    return status_ == Z_STREAM_END || (status_ == Z_BUF_ERROR && position_ == size);
+  }
+
  private:
   std::string_view unpack(Index count) {
     unpacked_.resize(count);
     stream_.next_out = reinterpret_cast<Bytef*>(unpacked_.data());
     stream_.avail_out = count;
-    for (int status = Z_OK; status == Z_OK && stream_.avail_out > 0; status = inflate(&stream_, Z_NO_FLUSH)) {
+    for (; status_ == Z_OK && stream_.avail_out > 0; status_ = inflate(&stream_, Z_NO_FLUSH)) {
       if (stream_.avail_in > 0) continue;
       packed_ = file_.text_at(next_, std::min(block_bytes, end_ - next_));
       next_ += std::ssize(packed_);
@@ -61,6 +68,7 @@ class MatVariableBytes {
   Index end_;
   bool is_compressed_;
   z_stream stream_{};
+  int status_ = Z_OK;
   /// Among the unpacked bytes.
   Index position_ = 0;
   std::string packed_;
@@ -70,6 +78,8 @@ class MatVariableBytes {
 Index mat_word(std::string_view tag, std::size_t word, bool is_big_endian) {
   return static_cast<Index>(unsigned_from(tag.substr(4 * word, 4), is_big_endian));
 }
+
+bool is_big_endian_mat5(const InputFile& file) { return file.head().size() > 126 && file.head()[126] == 'M'; }
 
 bool is_nested_too_deeply(MatVariableBytes& bytes, bool is_big_endian) {
   // Where each matrix ends that we are in.
@@ -100,7 +110,7 @@ bool is_nested_too_deeply(MatVariableBytes& bytes, bool is_big_endian) {
 }  // namespace
 
 Index count_mat5_variables(const InputFile& file) {
-  const bool is_big_endian = file.head().size() > 126 && file.head()[126] == 'M';
+  const bool is_big_endian = is_big_endian_mat5(file);
   Index count = 0;
   for (Index start = 128; start + mat_tag_bytes <= file.size();) {
     const std::string tag = file.text_at(start, mat_tag_bytes);
@@ -114,6 +124,23 @@ Index count_mat5_variables(const InputFile& file) {
     start = end;
   }
   return count;
+}
+
+bool is_sound_mat5_variable(const InputFile& file, Index number) {
+  const bool is_big_endian = is_big_endian_mat5(file);
+  for (Index start = 128; start + mat_tag_bytes <= file.size();) {
+    const std::string tag = file.text_at(start, mat_tag_bytes);
+    const Index end = std::min(file.size(), start + mat_tag_bytes + mat_word(tag, 1, is_big_endian));
+    if (end > start + mat_tag_bytes && number-- == 0) {
+      if (mat_word(tag, 0, is_big_endian) != MAT_T_COMPRESSED) return true;
+      MatVariableBytes bytes(file, start, end, true);
+      const std::string inner = bytes.eight_at(0);
+      return std::ssize(inner) == mat_tag_bytes &&
+             bytes.ends_soundly(mat_tag_bytes + mat_word(inner, 1, is_big_endian));
+    }
+    start = end;
+  }
+  return false;
 }
 
 }  // namespace fftscope

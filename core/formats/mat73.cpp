@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/hdf5_file.hpp"
 #include "core/formats/nesting.hpp"
@@ -18,10 +19,24 @@ class Mat73File {
   }
 
   [[nodiscard]] Array read(const Source& source) const {
-    return from_column_major(reader_.array(paths_[&chosen_variable(source, variables_) - variables_.data()]));
+    const Variable& chosen = chosen_variable(source, variables_);
+    return with_stated_unit(from_column_major(reader_.array(paths_[&chosen - variables_.data()])),
+                            chosen.name, unit_texts_);
   }
 
  private:
+  void note_unit(const std::string& path, const std::string& name) {
+    const auto variable = reader_.variable(path);
+    if (!variable || variable->type != "uint16" || !variable->obstacle.empty()) return;
+    const Array codes = reader_.array(path);
+    std::string bytes;
+    for (Index i = 0; i < codes.size(); ++i) {
+      const auto code = static_cast<int>(codes[i].real());
+      bytes += {static_cast<char>(code / 256), static_cast<char>(code % 256)};
+    }
+    unit_texts_[name] = text_of_characters(bytes, 2, true);
+  }
+
   void list(const std::string& path, const std::string& name, int depth) {
     constexpr std::size_t most_objects = 100000;
     constexpr auto numeric = name_list("", "double", "single", "logical", "int8", "uint8", "int16", "uint16",
@@ -33,6 +48,7 @@ class Mat73File {
       variables_.push_back(std::move(variable));
       paths_.push_back(path);
     };
+    if (kind == "char" && names_a_unit(name)) note_unit(path, name);
     if (kind == "char" || kind == "string" || reader_.has_attribute(path, "MATLAB_empty")) return;
     if (depth > max_nesting)
       reader_.file().refuse(nesting_complaint("structs or cells") +
@@ -53,6 +69,7 @@ class Mat73File {
   Hdf5Reader reader_;
   std::vector<Variable> variables_;
   std::vector<std::string> paths_;
+  UnitTexts unit_texts_;
   std::size_t objects_ = 0;
 };
 

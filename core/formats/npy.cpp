@@ -88,6 +88,12 @@ std::optional<Variable> npy_variable(const InputFile& file, std::string_view sta
                          fmt::format("its type is '{}', so save it as float64 or complex128", header.descr)});
 }
 
+std::string npy_text(const InputFile& file, std::string_view start) {
+  const NpyHeader header = parse_npy_header(file, start);
+  return text_of_characters(start.substr(header.data_offset), header.descr.find('U') == 1 ? 4 : 1,
+                            header.descr.starts_with('>'));
+}
+
 Array decode_npy(const InputFile& file, const Storage& bytes, Index size) {
   NpyHeader header =
       parse_npy_header(file, {reinterpret_cast<const char*>(bytes.get()), static_cast<std::size_t>(size)});

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <map>
 
 namespace fftscope {
@@ -91,7 +92,7 @@ class Pickle::Parser {
       case 'M': return push({integer, static_cast<Index>(number(2))});
       case 'J': return push_signed(4);
       case 0x8A: return push_signed(number(1));
-      case 'G': take(8); return push({real});
+      case 'G': return push({.kind = real, .real = std::bit_cast<double>(big_endian_from(take(8)))});
       case 'U':
       case 0x8C: return push({text, 0, std::string(take(number(1)))});
       case 'T':

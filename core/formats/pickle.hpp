@@ -20,6 +20,7 @@ class Pickle {
     /// A sequence's items, a call's arguments, or a dictionary's keys and values in turn. They can form
     /// cycles.
     std::vector<const Value*> items;
+    double real = 0;
   };
 
   /// `bytes` came from `file`. Reads the binary protocols, 2 to 5.

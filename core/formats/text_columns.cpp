@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "core/formats/file_axes.hpp"
+#include "core/array/rearrange.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/text_table.hpp"
 
 namespace fftscope {
@@ -10,13 +11,37 @@ namespace {
 
 using Headings = std::vector<std::string>;
 
-/// One heading for each column, in lower case; empty if the line has another number of them.
+constexpr std::string_view column_place_prefix = "place for the column ";
+
+std::string column_unit_name(Index column) { return fmt::format("unit of column {}", column + 1); }
+
+/// Of a heading that is nothing but a unit, perhaps in brackets.
+std::string bare_unit(std::string_view heading) {
+  if (heading.find_first_of("[(") == 0 && heading.size() > 2) heading = heading.substr(1, heading.size() - 2);
+  return unit_spelling(trimmed(heading));
+}
+
+/// Of "f[Hz]", "f (Hz)", "f/Hz" or "f_hz". Empty if the heading gives none.
+std::string unit_in_heading(std::string_view heading) {
+  if (heading.ends_with(']') || heading.ends_with(')')) {
+    const auto opening = heading.find_last_of("[(");
+    return opening == std::string_view::npos ? "" : bare_unit(heading.substr(opening));
+  }
+  const auto gap = std::min(heading.find_last_of("_ "), heading.find('/'));
+  const std::string unit = gap == std::string_view::npos ? "" : unit_spelling(heading.substr(gap + 1));
+  // Most single letters, and those with a number, are subscripts or the names of sides.
+  const bool is_subscript = unit.find_first_not_of("0123456789", 1) == std::string::npos && unit != "s" &&
+                            unit != "m" && unit != "v";
+  return is_subscript ? "" : unit;
+}
+
+/// One heading for each column; empty if the line has another number of them.
 Headings headings_in(std::string_view line, const TextTable& table) {
   const Index width = table.width();
   line = trimmed(line.substr(std::min(line.find_first_not_of("#%/"), line.size())));
   // Cells may hold several words, such as "real part (V)".
   for (const char separator : {',', ';', '\t', '|'}) {
-    const Headings cells = split(lower_case(line), separator);
+    const Headings cells = split(line, separator);
     if (cells.size() < 2) continue;
     const std::vector<std::string> values = split(table.first_line, separator);
     Headings headings;
@@ -26,8 +51,20 @@ Headings headings_in(std::string_view line, const TextTable& table) {
     }
     if (std::ssize(headings) == width) return headings;
   }
-  Headings words = words_of(line, ",;|\t\"");
-  std::erase(words, "part");
+  std::string spaced(line);
+  std::ranges::replace_if(
+      spaced, [](char c) { return std::string_view(",;|\t\"").find(c) != std::string_view::npos; }, ' ');
+  Headings words = split(spaced, ' ');
+  std::erase_if(words, [](const std::string& word) { return word.empty() || lower_case(word) == "part"; });
+  if (std::ssize(words) == width) return words;
+  // A unit in brackets belongs to the word before it.
+  for (const std::string& word : std::exchange(words, {})) {
+    if (!words.empty() && word.find_first_of("[(") == 0 && !bare_unit(word).empty()) {
+      words.back() += " " + word;
+    } else {
+      words.push_back(word);
+    }
+  }
   return std::ssize(words) == width ? words : Headings();
 }
 
@@ -53,7 +90,20 @@ class Columns {
     // A line of units may follow the names, and a title may have as many words as there are columns.
     for (const std::string_view line : table.headings) {
       Headings own = headings_in(line, table);
-      if (!own.empty() && !part_columns(headings_)) headings_ = std::move(own);
+      if (own.empty()) continue;
+      const auto is_unit = [](const std::string& cell) { return !bare_unit(cell).empty(); };
+      const auto is_blank = [](const std::string& cell) {
+        return cell.find_first_not_of("-1[]()") == std::string::npos;
+      };
+      const bool gives_units =
+          !headings_.empty() && std::ranges::any_of(own, is_unit) &&
+          std::ranges::all_of(own, [&](const std::string& cell) { return is_unit(cell) || is_blank(cell); });
+      if (!gives_units && part_columns(headings_)) continue;
+      units_.clear();
+      std::ranges::transform(own, std::back_inserter(units_), gives_units ? bare_unit : unit_in_heading);
+      if (gives_units) continue;
+      headings_.clear();
+      std::ranges::transform(own, std::back_inserter(headings_), lower_case);
     }
   }
 
@@ -66,8 +116,10 @@ class Columns {
     Source wanted = source;
     wanted.variable = lower_case(source.variable);
     const Index column = &chosen_variable(wanted, variables) - variables.data();
+    ArrayMetadata metadata{.stored_as = "text", .printed = digits_of({column})};
+    add_unit(column, column_unit_name(0), metadata);
     return Array::generate({table_.rows}, table_.type(), [&](Index row) { return at(row, column); })
-        .with_metadata({.stored_as = "text", .printed = digits_of({column})});
+        .with_metadata(std::move(metadata));
   }
 
   [[nodiscard]] Array all() const {
@@ -75,12 +127,14 @@ class Columns {
       return joined(parts->first, parts->second);
     const bool is_list = width_ == 1 || table_.rows == 1;
     ArrayMetadata metadata = table_.metadata();
+    for (Index column = 0; column < std::min(width_, most_table_columns); ++column)
+      add_unit(column, column_unit_name(column), metadata);
     if (!is_list && width_ <= most_table_columns && (!headings_.empty() || is_coordinate(0))) {
       for (Index column = 0; column < width_; ++column) {
         metadata.columns.push_back(digits_of({column}));
         if (!headings_.empty() && std::ranges::count(headings_, headings_[column]) == 1)
           metadata.attributes.push_back(
-              {fmt::format("place for the column '{}'", headings_[column]), std::to_string(column)});
+              {fmt::format("{}'{}'", column_place_prefix, headings_[column]), std::to_string(column)});
       }
     }
     return Array::generate(is_list ? Shape{std::ssize(table_.values)} : Shape{table_.rows, width_},
@@ -90,6 +144,11 @@ class Columns {
 
  private:
   [[nodiscard]] Complex at(Index row, Index column) const { return table_.values[row * width_ + column]; }
+
+  void add_unit(Index column, const std::string& name, ArrayMetadata& metadata) const {
+    if (column < std::ssize(units_) && !units_[column].empty())
+      metadata.attributes.push_back({name, units_[column]});
+  }
 
   /// A column with only a few short numbers says little of its format, and takes that of the file.
   [[nodiscard]] std::optional<PrintedDigits> digits_of(std::initializer_list<Index> columns) const {
@@ -123,8 +182,11 @@ class Columns {
   /// The other columns go along as attributes.
   [[nodiscard]] Array joined(Index real, Index imaginary) const {
     ArrayMetadata metadata{.stored_as = "text", .printed = digits_of({real, imaginary})};
+    add_unit(real, "unit of the real parts", metadata);
+    add_unit(imaginary, "unit of the imaginary parts", metadata);
     for (Index column = 0; column < width_; ++column) {
       if (column == real || column == imaginary) continue;
+      add_unit(column, column_unit_name(column), metadata);
       const bool is_before = column < std::min(real, imaginary);
       Attribute beside{.name = fmt::format("column '{}'", headings_[column]),
                        .is_result = !(is_before && is_coordinate(column))};
@@ -145,7 +207,10 @@ class Columns {
 
   const TextTable& table_;
   Index width_;
+  /// In lower case.
   Headings headings_;
+  /// One for each heading, which may be empty.
+  std::vector<std::string> units_;
 };
 
 }  // namespace
@@ -153,6 +218,40 @@ class Columns {
 Array array_of_columns(const InputFile& file, const Source& source, const TextTable& table) {
   const Columns columns(table);
   return source.variable.empty() ? columns.all() : columns.named(file, source);
+}
+
+std::optional<Array> with_columns_in_order_of(const Array& table, const Array& model) {
+  const ArrayMetadata& own = table.metadata();
+  const Index width = std::ssize(own.columns);
+  if (width == 0 || table.rank() != 2 || table.shape() != model.shape()) return std::nullopt;
+  // The column of `table` that goes to each place. Those without a partner keep their order.
+  Shape origins(width, -1);
+  for (const Attribute& place : own.attributes) {
+    const Attribute* partner =
+        place.name.starts_with(column_place_prefix) ? find_attribute(model, place.name) : nullptr;
+    const Index from = to_integer(place.text).value_or(-1);
+    const Index to = partner != nullptr ? to_integer(partner->text).value_or(-1) : -1;
+    if (std::min(from, to) >= 0 && std::max(from, to) < width && std::ranges::count(origins, from) == 0)
+      origins[to] = from;
+  }
+  for (Index column = 0; column < width; ++column) {
+    if (std::ranges::count(origins, column) == 0) *std::ranges::find(origins, -1) = column;
+  }
+  if (std::ranges::is_sorted(origins)) return std::nullopt;
+
+  ArrayMetadata moved = own;
+  for (Index to = 0; to < width; ++to) {
+    moved.columns[to] = own.columns[origins[to]];
+    const std::string unit_name = column_unit_name(origins[to]);
+    for (std::size_t i = 0; i < own.attributes.size(); ++i) {
+      const Attribute& attribute = own.attributes[i];
+      if (attribute.name == unit_name) moved.attributes[i].name = column_unit_name(to);
+      if (attribute.name.starts_with(column_place_prefix) && to_integer(attribute.text) == origins[to])
+        moved.attributes[i].text = std::to_string(to);
+    }
+  }
+  const IndexMap map(table.shape(), [&](int axis, Index i) { return axis == 0 ? i * width : origins[i]; });
+  return map.gather(table).with_metadata(std::move(moved));
 }
 
 }  // namespace fftscope

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/formats/text_row.hpp"
 #include "core/system/host_memory.hpp"
@@ -54,6 +55,26 @@ bool heads_commas(std::string_view line, std::string_view row) {
          std::ranges::none_of(split(line, ','), starts_like_number);
 }
 
+/// Of a unit with no power, and no other beside it.
+std::string simple_unit_spelling(std::string_view word) {
+  static const std::map<std::string_view, std::string_view> synonyms{
+      {"degree", "deg"}, {"degrees", "deg"}, {"°", "deg"},     {"radian", "rad"}, {"radians", "rad"},
+      {"sec", "s"},      {"secs", "s"},      {"seconds", "s"}, {"msec", "ms"},    {"milliseconds", "ms"},
+      {"usec", "us"},    {"minutes", "min"}, {"volt", "v"},    {"volts", "v"},    {"linear", "lin"}};
+  constexpr auto plain = name_list("deg", "db", "dbm", "dbv", "dbfs", "dbc", "lin", "min", "h", "%", "ppm",
+                                   "rpm", "px", "samples", "counts", "cycles", "degc", "°c", "å");
+  constexpr auto prefixed = name_list("s", "hz", "m", "v", "a", "w", "g", "j", "n", "k", "t", "pa", "rad",
+                                      "ev", "jy", "ohm", "bar");
+  std::string unit = lower_case(word);
+  if (unit.starts_with("µ") || unit.starts_with("μ")) unit.replace(0, 2, "u");
+  if (const auto found = synonyms.find(unit); found != synonyms.end()) return std::string(found->second);
+  if (std::ranges::count(plain, unit) > 0 || std::ranges::count(prefixed, unit) > 0) return unit;
+  if (unit.find_first_of("pnumckgt") != 0 || std::ranges::count(prefixed, unit.substr(1)) == 0) return {};
+  // Only its case tells mega from milli, and nobody means millihertz by "mhz".
+  if (word.front() == 'M' || word == "mhz") unit.front() = 'M';
+  return unit;
+}
+
 }  // namespace
 
 std::vector<TextLine> lines_of(const InputFile& file, std::string_view text) {
@@ -92,6 +113,22 @@ bool starts_like_number(std::string_view word) {
     return word.substr(0, low.size()) >= low && word.substr(0, low.size()) <= high;
   };
   return starts_between("0", "9") || starts_between("－", "９");
+}
+
+std::string unit_spelling(std::string_view word) {
+  constexpr std::string_view signs = "/*^-0123456789";
+  std::string spelling;
+  bool has_unit = false;
+  while (!word.empty()) {
+    const std::size_t length = length_before_any(word, signs);
+    const std::string part =
+        length > 0 ? simple_unit_spelling(word.substr(0, length)) : std::string(1, word.front());
+    if (part.empty()) return {};
+    has_unit |= length > 0;
+    spelling += part;
+    word.remove_prefix(std::max<std::size_t>(1, length));
+  }
+  return has_unit ? spelling : "";
 }
 
 char decimal_mark(const InputFile& file, TextLines lines) {

@@ -19,6 +19,8 @@ std::vector<TextLine> lines_of(const InputFile& file, std::string_view text);
 /// In lower case. Spaces separate them too.
 std::vector<std::string> words_of(std::string_view line, std::string_view separators);
 bool starts_like_number(std::string_view word);
+/// One spelling for a unit such as "kHz", "degrees" or "V^2/Hz". Empty if the word is no unit.
+std::string unit_spelling(std::string_view word);
 
 /// A point or a comma, as the first rows of numbers show. Throws InputError if they leave it open.
 char decimal_mark(const InputFile& file, TextLines lines);

@@ -57,6 +57,7 @@ class TableReader {
       if (!line.is_comment) scan_row(line.text, mark_, row);
       if (line.is_comment || !row.fault.empty()) {
         if (first_ == nullptr) table_.headings.push_back(line.text);
+        table_.remarks.push_back(line.text);
         if (!line.is_comment) worded_.push_back(&line);
         if (!line.is_comment && first_ == nullptr) lone_empty_cell = nullptr;
       } else if (!row.values.empty()) {
@@ -126,6 +127,7 @@ class TableReader {
     if (worded_.empty() || worded_.back()->number != line.number - 1 || !row.label.empty()) return;
     if (const auto opening = row_after_title(*worded_.back())) {
       worded_.pop_back();
+      table_.remarks.pop_back();
       add(line, *opening);
     }
   }

@@ -20,6 +20,8 @@ struct TextTable {
   std::vector<DigitTally> column_digits;
   /// The lines of words before the numbers.
   std::vector<std::string_view> headings;
+  /// Those, the comments among the numbers, and the lines of words after them.
+  std::vector<std::string_view> remarks;
   std::string_view first_line;
   /// What stands before each row, such as "out[3]". Empty if no row has a label.
   std::vector<std::string_view> labels;
@@ -36,6 +38,9 @@ Array labelled_array(const InputFile& file, const Source& source, const TextTabl
 
 /// The table, the column that `source` names, or the columns that are headed as real and imaginary parts.
 Array array_of_columns(const InputFile& file, const Source& source, const TextTable& table);
+
+/// `table` with each column moved to where `model` has the one of that heading. Nothing if none has to move.
+std::optional<Array> with_columns_in_order_of(const Array& table, const Array& model);
 
 /// Whether the lines are what Octave's `save` writes by default, and one variable of those.
 bool is_octave_text(TextLines lines);

@@ -2,10 +2,19 @@
 
 #include <tiffio.h>
 
+#include <array>
 #include <memory>
 #include <string>
 
 namespace fftscope {
+
+/// GeoTIFF's pixel scale, tie points, transformation, and its keys with their numbers and their text.
+inline constexpr std::array<std::pair<std::uint32_t, TIFFDataType>, 6> geotiff_tags{{{33550, TIFF_DOUBLE},
+                                                                                     {33922, TIFF_DOUBLE},
+                                                                                     {34264, TIFF_DOUBLE},
+                                                                                     {34735, TIFF_SHORT},
+                                                                                     {34736, TIFF_DOUBLE},
+                                                                                     {34737, TIFF_ASCII}}};
 
 /// An open TIFF, with the first error that libtiff reported on it.
 class TiffFile {

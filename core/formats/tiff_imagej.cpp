@@ -60,6 +60,10 @@ std::optional<Rescale> imagej_rescale(const ImagejDescription& description, Samp
 void apply_imagej_description(TiffSeries& series) {
   const ImagejDescription description{series.pages.front().description};
   set_imagej_axes(series, description);
+  // A plain stack counts as one of slices.
+  std::string kinds;
+  for (const char* kind : {"frames", "channels"}) kinds += description.count(kind) > 1 ? kind : "";
+  series.attributes.push_back({"division into times, slices and channels", kinds});
   series.rescale = imagej_rescale(description, series.pages.front().type);
   series.attributes.push_back({"origin in pixels",
                                "",

@@ -1,8 +1,11 @@
 #include "core/formats/tiff_page_reader.hpp"
 
+#include <zlib.h>
+
 #include <cstring>
 
 #include "core/array/rearrange.hpp"
+#include "core/formats/byte_order.hpp"
 
 namespace fftscope {
 namespace {
@@ -27,6 +30,107 @@ void copy_row(const std::byte* row, Index first, Index step, Index count, const 
     for (Index byte = 0; byte < bytes; ++byte) to[byte] = static_cast<std::byte>(value >> (8 * byte));
   }
 }
+
+/// Leaves each sample less the one that lies `step` samples before it.
+template <class Sample>
+void take_differences(std::span<std::byte> row, Index step) {
+  auto* samples = reinterpret_cast<Sample*>(row.data());
+  for (auto i = static_cast<Index>(row.size() / sizeof(Sample)) - 1; i >= step; --i)
+    samples[i] -= samples[i - step];
+}
+
+/// Turns a row back into what was compressed, on a little-endian machine.
+void apply_predictor(std::span<std::byte> row, int predictor, Index sample_bytes, Index samples_in_pixel) {
+  if (predictor == PREDICTOR_FLOATINGPOINT) {
+    // The highest bytes of all samples come first.
+    const std::vector<std::byte> samples(row.begin(), row.end());
+    const Index count = std::ssize(row) / sample_bytes;
+    for (Index byte = 0; byte < sample_bytes; ++byte) {
+      for (Index i = 0; i < count; ++i) row[byte * count + i] = samples[(i + 1) * sample_bytes - 1 - byte];
+    }
+    take_differences<std::uint8_t>(row, samples_in_pixel);
+  } else if (predictor == PREDICTOR_HORIZONTAL) {
+    if (sample_bytes == 1) take_differences<std::uint8_t>(row, samples_in_pixel);
+    if (sample_bytes == 2) take_differences<std::uint16_t>(row, samples_in_pixel);
+    if (sample_bytes == 4) take_differences<std::uint32_t>(row, samples_in_pixel);
+  }
+}
+
+/// Tests the checksums of a page's deflated strips, since libtiff stops unpacking each when it has enough
+/// bytes.
+class DeflateCheck {
+ public:
+  DeflateCheck(const InputFile& file, const TiffFile& tiff, Index strip_bytes)
+      : file_(file), tiff_(tiff), strip_bytes_(strip_bytes) {
+    const auto compression = tiff.field<std::uint16_t>(TIFFTAG_COMPRESSION);
+    is_deflated_ = compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE;
+    has_reversed_bits_ = tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB;
+  }
+
+  /// What libtiff `gave` mostly settles the matter without unpacking the strip again, and is overwritten.
+  void add(Index number, std::span<std::byte> gave, Index row_bytes, Index samples_in_pixel) {
+    if (!is_deflated_) return;
+    const int predictor = tiff_.field<std::uint16_t>(TIFFTAG_PREDICTOR);
+    const Index sample_bytes = divide_up(tiff_.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE), 8);
+    for (Index row = 0; row < std::ssize(gave); row += row_bytes)
+      apply_predictor(gave.subspan(row, row_bytes), predictor, sample_bytes, samples_in_pixel);
+    const Index start = std::min<std::uint64_t>(TIFFGetStrileOffset(tiff_.get(), number), file_.size());
+    const Index count =
+        std::min<std::uint64_t>(TIFFGetStrileByteCount(tiff_.get(), number), file_.size() - start);
+    if (count < 4 || big_endian_from(file_.text_at(start + count - 4, 4)) !=
+                         adler32_z(1, reinterpret_cast<const Bytef*>(gave.data()), gave.size()))
+      doubtful_.push_back({start, count, std::ssize(gave)});
+  }
+
+  void finish() const {
+    parallel_for(std::ssize(doubtful_), grain_for(strip_bytes_), [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) {
+        if (!is_sound(doubtful_[i])) file_.refuse_damaged("a strip does not match its checksum");
+      }
+    });
+  }
+
+ private:
+  struct Strip {
+    Index start;
+    Index count;
+    Index unpacked_bytes;
+  };
+
+  /// A stream that lacks its end must have exactly the size of its strip.
+  [[nodiscard]] bool is_sound(const Strip& strip) const {
+    constexpr Index block_bytes = 1 << 17;
+    z_stream stream{};
+    if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&stream, inflateEnd);
+    std::vector<Bytef> unpacked(std::min(block_bytes, strip_bytes_));
+    std::string packed;
+    int status = Z_OK;
+    // Some programs pad a strip, but none by as much.
+    for (Index done = 0;
+         status == Z_OK && static_cast<Index>(stream.total_out) < 2 * strip_bytes_ + block_bytes;
+         status = inflate(&stream, Z_NO_FLUSH)) {
+      stream.next_out = unpacked.data();
+      stream.avail_out = unpacked.size();
+      if (stream.avail_in > 0) continue;
+      packed = file_.text_at(strip.start + done, std::min(block_bytes, strip.count - done));
+      done += std::ssize(packed);
+      stream.next_in = reinterpret_cast<Bytef*>(packed.data());
+      stream.avail_in = packed.size();
+      if (has_reversed_bits_) TIFFReverseBits(stream.next_in, std::ssize(packed));
+    }
+    const auto size = static_cast<Index>(stream.total_out);
+    return status == Z_STREAM_END ||
+           (status == Z_BUF_ERROR && (size == strip.unpacked_bytes || size == strip_bytes_));
+  }
+
+  const InputFile& file_;
+  const TiffFile& tiff_;
+  Index strip_bytes_;
+  bool is_deflated_;
+  bool has_reversed_bits_;
+  std::vector<Strip> doubtful_;
+};
 
 }  // namespace
 
@@ -74,6 +178,7 @@ void TiffPageReader::read_page(const TiffPage& page, std::byte* samples) {
   const Index tile_bytes = tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
   if (std::ranges::min(tile) < 1 || tile_bytes < 1) file_.refuse_damaged("its tiles have no size");
   const Storage buffer = allocate_host(tile_bytes);
+  DeflateCheck checksums(file_, tiff_, tile_bytes);
   Shape counts(tile.size());
   std::ranges::transform(page.shape, tile, counts.begin(), divide_up);
   for (Index number = 0; number < element_count(counts); ++number) {
@@ -94,7 +199,9 @@ void TiffPageReader::read_page(const TiffPage& page, std::byte* samples) {
       copy_row(buffer.get() + row * row_bytes, sample, tile[0], extent[3], page,
                samples + first * page.type.bytes());
     }
+    checksums.add(number, {buffer.get(), static_cast<std::size_t>(needed)}, row_bytes, tile[0]);
   }
+  checksums.finish();
 }
 
 }  // namespace fftscope

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <pugixml.hpp>
 #include <set>
 
@@ -71,24 +72,42 @@ std::string gdal_calibration(const TiffFile& tiff) {
   return calibration;
 }
 
+template <class Number>
+std::string tag_numbers(std::string_view bytes) {
+  std::vector<Number> numbers(divide_up(std::ssize(bytes), sizeof(Number)));
+  std::memcpy(numbers.data(), bytes.data(), bytes.size());
+  return fmt::format("{}", fmt::join(numbers, " "));
+}
+
+std::string georeference_of(const TiffFile& tiff) {
+  std::string lines;
+  for (const auto& [tag, type] : geotiff_tags) {
+    const std::string_view bytes = tiff.bytes(tag);
+    if (bytes.empty()) continue;
+    std::string values(bytes.substr(0, bytes.find('\0')));
+    std::ranges::replace_if(
+        values, [](unsigned char c) { return c < ' ' || c > '~'; }, ' ');
+    if (type != TIFF_ASCII)
+      values = type == TIFF_SHORT ? tag_numbers<std::uint16_t>(bytes) : tag_numbers<double>(bytes);
+    lines += fmt::format("{} {}\n", tag, values);
+  }
+  return lines;
+}
+
 std::vector<Attribute> tiff_attributes(const TiffFile& tiff) {
   std::vector<Attribute> attributes =
       PictureMeaning{tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), tiff_photometric(tiff),
                      tiff_palette(tiff), tiff.bytes(TIFFTAG_ICCPROFILE), gdal_calibration(tiff)}
           .attributes();
-  // GeoTIFF's pixel scale, tie points, transformation, keys and their numbers.
-  std::string place;
-  for (const std::uint32_t tag : {33550, 33922, 34264, 34735, 34736}) place += tiff.bytes(tag);
-  if (!place.empty()) attributes.push_back({"georeference", digest_of(std::as_bytes(std::span(place)))});
+  if (const std::string place = georeference_of(tiff); !place.empty())
+    attributes.push_back({georeference_name, place});
   return attributes;
 }
 
-/// Programs that know no size write 1, 72 or 96 pixels to the inch.
 double tiff_resolution_unit(const TiffFile& tiff) {
   const auto unit = tiff.field<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT);
   const double per_inch = tiff.field<float>(TIFFTAG_XRESOLUTION) * (unit == RESUNIT_CENTIMETER ? 2.54 : 1);
-  const auto is_near = [&](double customary) { return std::abs(per_inch - customary) < 1e-3 * customary; };
-  if (unit == RESUNIT_NONE || is_near(1) || is_near(72) || is_near(96)) return 0;
+  if (unit == RESUNIT_NONE || is_customary_resolution(per_inch)) return 0;
   return unit == RESUNIT_CENTIMETER ? 10 : 25.4;
 }
 

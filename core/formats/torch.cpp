@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/array/memory_layout.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/nesting.hpp"
 #include "core/formats/pickle.hpp"
@@ -59,6 +60,8 @@ class TensorSearch {
   std::vector<Variable> variables;
   /// Where each readable variable's tensor is, by its position.
   std::map<std::size_t, Tensor> tensors;
+  NamedNumbers numbers;
+  UnitTexts unit_texts;
 
  private:
   void visit(const PickleValue& value, const std::string& path, int depth) {
@@ -67,6 +70,8 @@ class TensorSearch {
       return (path.empty() ? "" : path + ".") + key.substr(0, longest_key);
     };
     if (value.kind == PickleKind::call) return add_object(value, path.empty() ? "tensor" : path);
+    if (value.kind == PickleKind::text && names_a_unit(path))
+      unit_texts[path] = value.text.substr(0, longest_key);
     if (value.items.empty() || !seen_.insert(&value).second) return;
     if (depth == max_nesting)
       file_.refuse(nesting_complaint("lists or dictionaries") + ": save the tensor alone");
@@ -79,7 +84,12 @@ class TensorSearch {
       std::string name = has_keys ? fmt::format("item{}", i / 2) : std::to_string(i);
       if (key != nullptr && key->kind == PickleKind::text) name = key->text;
       if (key != nullptr && key->kind == PickleKind::integer) name = std::to_string(key->integer);
-      visit(*value.items[i], below(name), depth + 1);
+      const PickleValue& member = *value.items[i];
+      // The numbers of a list go together, so that their count is compared too.
+      if (member.kind == PickleKind::integer || member.kind == PickleKind::real)
+        numbers.add(has_keys || path.empty() ? below(name) : path,
+                    member.kind == PickleKind::real ? member.real : static_cast<double>(member.integer));
+      visit(member, below(name), depth + 1);
     }
   }
 
@@ -87,8 +97,8 @@ class TensorSearch {
   static bool is_list_of_values(const PickleValue& list) {
     constexpr int most_steps = 1000;  // Lists can hold themselves.
     std::vector<std::pair<const PickleValue*, std::size_t>> open{{&list, 0}};
-    std::size_t numbers = 0;
-    for (int step = 0; !open.empty() && numbers <= most_lengths && step < most_steps; ++step) {
+    std::size_t found = 0;
+    for (int step = 0; !open.empty() && found <= most_lengths && step < most_steps; ++step) {
       auto& [sequence, next] = open.back();
       if (next == sequence->items.size()) {
         open.pop_back();
@@ -98,12 +108,12 @@ class TensorSearch {
       if (item->kind == PickleKind::sequence) {
         open.emplace_back(item, 0);
       } else if (item->kind == PickleKind::integer || item->kind == PickleKind::real) {
-        ++numbers;
+        ++found;
       } else {
         return false;
       }
     }
-    return numbers > most_lengths;
+    return found > most_lengths;
   }
 
   void add_unreadable(const std::string& name, std::string obstacle) {
@@ -152,10 +162,9 @@ class TensorSearch {
 
   [[nodiscard]] Shape counts(const PickleValue& list) const {
     if (list.items.size() > most_lengths) file_.refuse("has a tensor with more than 16 axes");
-    Shape numbers(list.items.size());
-    std::ranges::transform(list.items, numbers.begin(),
-                           [&](const PickleValue* each) { return count(*each); });
-    return numbers;
+    Shape all(list.items.size());
+    std::ranges::transform(list.items, all.begin(), [&](const PickleValue* each) { return count(*each); });
+    return all;
   }
 
   /// A shorter list of numbers is a shape or a setting, and not the data.
@@ -207,14 +216,18 @@ Array read_torch(const InputFile& file, const Source& source) {
   const std::string folder = pickle_name->substr(0, pickle_name->rfind('/') + 1);
   const Pickle pickle(file, archive.text(*pickle_name, longest_pickle));
   const TensorSearch search(file, pickle.root());
-  Tensor tensor = search.tensors.at(&chosen_variable(source, search.variables) - search.variables.data());
+  const Variable& chosen = chosen_variable(source, search.variables);
+  Tensor tensor = search.tensors.at(&chosen - search.variables.data());
   tensor.type.big_endian =
       std::ranges::count(names, folder + "byteorder") > 0 && archive.text(folder + "byteorder", 8) == "big";
   const std::string entry = folder + "data/" + tensor.storage;
-  return values_of_view(
+  Array values = values_of_view(
       file,
       decode_samples(archive.bytes(entry), 0, {archive.size_of(entry) / tensor.type.bytes()}, tensor.type),
       tensor);
+  // Whoever names a tensor asks for that alone.
+  if (source.variable.empty()) values = with_attributes(values, search.numbers.attributes);
+  return with_stated_unit(values, chosen.name, search.unit_texts);
 }
 
 }  // namespace fftscope

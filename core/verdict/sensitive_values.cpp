@@ -198,11 +198,13 @@ constexpr std::string_view phases_text =
     "The values may be phases, which wrap round, and are arbitrary wherever the magnitude is near zero. If "
     "so, compare the complex values from before the phase was taken.";
 
+constexpr std::string_view logarithms_text =
+    "Only the lowest values differ much, as logarithms of nearly zero do. If they are logarithms, "
+    "compare the values from before that step.";
+
 std::string explanation_of(const WrongValues& wrong) {
   if (wrong.are_phasors() || wrong.are_phases()) return std::string(phases_text);
-  if (wrong.are_lowest_logarithms())
-    return "Only the lowest values differ much, as logarithms of nearly zero do. If they are logarithms, "
-           "compare the values from before that step.";
+  if (wrong.are_lowest_logarithms()) return std::string(logarithms_text);
   if (wrong.are_largest_quotients())
     return "Only the largest values differ much, as quotients by nearly zero do. If they are quotients, "
            "compare the values from before the division.";
@@ -213,6 +215,34 @@ std::string explanation_of(const WrongValues& wrong) {
     return "Both hold only a few distinct values, as after a threshold or a cancellation. If the programs "
            "end with one, compare the values from before it.";
   return {};
+}
+
+/// The logarithm of a spectrum with a few lines is mostly -Inf, wherever a library's other bins are exactly
+/// zero, which leaves too few values to rank. The other side then has a band of noise far below the lines,
+/// and both agree on those.
+bool are_logarithms_of_a_few_lines(const Array& a, const Array& b, const Difference& difference) {
+  const bool is_mostly_infinite = 2 * std::max(difference.a.non_finite, difference.b.non_finite) > a.size();
+  if (a.is_complex() || b.is_complex() || difference.one_sided == 0 || !is_mostly_infinite) return false;
+  const Index step = divide_up(difference.one_sided, 1 << 14);
+  ElementPairs noise;
+  double peak = -HUGE_VAL;
+  double top = -HUGE_VAL;
+  for (Index i = 0, one_sided = 0; i < a.size(); ++i) {
+    const ElementPair e{a[i], b[i]};
+    if (std::isnan(e.a.real() + e.b.real()) || e.higher() == HUGE_VAL) return false;
+    peak = std::max(peak, e.lower());
+    if (std::isfinite(e.lower()) || !std::isfinite(e.higher())) continue;
+    top = std::max(top, e.higher());
+    if (one_sided++ % step == 0) noise.push_back(e);
+  }
+  const double middle = quantile(noise, 0.5, &ElementPair::higher);
+  const double gap = peak - top;
+  for (Index i = 0; i < a.size(); ++i) {
+    const ElementPair e{a[i], b[i]};
+    if (e.higher() > top + gap / 3 && e.error() > 1e-3 * gap) return false;
+  }
+  // Magnitudes would pile up near zero.
+  return gap > 3 * (top - middle) && std::abs(middle) > top - middle;
 }
 
 /// Whether real values vary about zero, with little likeness between neighbours.
@@ -258,6 +288,7 @@ std::string sensitive_values_explanation(const Array& a, const Array& b, const E
            "written: "
            "--input shows which it is.";
   }
+  if (are_logarithms_of_a_few_lines(a, b, difference)) return std::string(logarithms_text);
   const WrongValues wrong(a, b, bounds, assessment);
   const bool is_stated_phase = bounds.keep == Keep::phase && assessment.difference.one_sided == 0;
   if (!is_stated_phase && !wrong.can_be_ranked()) return {};

@@ -90,7 +90,8 @@ void fuzz_tiff_description(std::string_view text) {
 void fuzz_image_layout(std::string_view bytes) { image_layout_of(bytes); }
 
 void fuzz_mat5_layout(std::string_view elements) {
-  count_mat5_variables(InputFile(scratch(".mat", std::string(128, 'I') + std::string(elements))));
+  const InputFile file(scratch(".mat", std::string(128, 'I') + std::string(elements)));
+  is_sound_mat5_variable(file, count_mat5_variables(file) - 1);
 }
 
 void fuzz_wav_layout(std::string_view chunks) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 
 #include "core/system/file_changes.hpp"
 
@@ -27,5 +28,9 @@ FileStamps files_in(const DumpFolder& folder);
 
 /// Whether a file is a job's log, a script or a note.
 bool is_no_dump(const DumpFolder& folder, const std::string& name);
+
+/// Whether a text that cannot be read may yet be a dump, with lines such as "k=0 re=0.48 im=0.0": it has
+/// numbers in like lines, is not named like a log, and is not the same in all `folders`.
+bool may_be_a_worded_dump(std::span<const DumpFolder> folders, const std::string& name);
 
 }  // namespace fftscope

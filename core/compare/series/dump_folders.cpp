@@ -136,6 +136,7 @@ Timeline list_dumps(const Request& request) {
     bool is_dump = !may_be_no_dump(name, files);
     for (std::size_t side = 0; side < all.size(); ++side)
       is_dump = is_dump || (files[side].contains(name) && !is_no_dump(all[side], name));
+    is_dump = is_dump || may_be_a_worded_dump(all, name);
     is_dump ? dumps.push_back({name, stamp.modified_ns}) : passed_over.push_back(name);
   }
 

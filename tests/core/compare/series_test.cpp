@@ -166,6 +166,26 @@ TEST_F(Dumps, AJobsLogIsPassedOverAndAnArrayCalledLogIsNot) {
   EXPECT_EQ(judged().verdict(), Verdict::mismatch);
 }
 
+TEST_F(Dumps, NumbersAmongWordsForbidAPassUnlessTheyAreALog) {
+  judged_with(slight, 2);
+  const auto passes_with = [&](const std::string& name, const char* line, double gain) {
+    for (const auto& [side, factor] : {std::pair("a/", 1.0), {"b/", gain}}) {
+      std::string text;
+      for (int k = 0; k < 8; ++k) text += fmt::format(fmt::runtime(line), k, factor / (k + 3));
+      folder.write(side + name, text);
+    }
+    const Verdict verdict = judged().verdict();
+    for (const char* side : {"a/", "b/"}) std::filesystem::remove(folder.path(side + name));
+    return passes(verdict);
+  };
+  for (const char* line : {"k={} re={} im=0.0\n", "bin {} has magnitude {}\n", "{1:a}\n"}) {
+    EXPECT_FALSE(passes_with("spectrum.txt", line, 2)) << line;
+    EXPECT_TRUE(passes_with("spectrum.txt", line, 1)) << line;
+    EXPECT_TRUE(passes_with("stdout.txt", line, 2)) << line;
+  }
+  EXPECT_TRUE(passes_with("output.txt", "step {} took {} s\n", 2));
+}
+
 TEST_F(Dumps, WhateverMightBeAResultIsJudgedOrNamed) {
   namespace fs = std::filesystem;
   const auto in_both = [&](const std::string& name,

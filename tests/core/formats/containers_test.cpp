@@ -267,5 +267,98 @@ TEST_F(Files, ATorchFileNamesEveryTensorAndListsNestedNumbersAsUnreadable) {
   EXPECT_THAT(refusal("a.pt"), HasSubstr("item0 or item1"));
 }
 
+TEST_F(Files, NumbersAndUnitsBesideATensorMustAgree) {
+  const auto write = [&](const char* name, const std::string& item) {
+    write_zip(folder.path(name),
+              {{"a/data.pkl", "\x80\2}(" + pickled_text("x") + pickled_view() + item + "u."},
+               {"a/data/0", std::string(40, '\0')}});
+  };
+  const auto real = [](double value) { return 'G' + bytes_of(std::vector{value}, true); };
+  for (const auto& [key, a, b, objection] :
+       std::vector<std::array<std::string, 4>>{{"scale", real(1), real(2), "value of 'scale'"},
+                                               {"peaks", "](K\1K\2e", "](K\1K\2K\3e", "value of 'peaks'"},
+                                               {"unit", pickled_text("m"), pickled_text("mm"), "their unit"},
+                                               {"elapsed", real(1), real(2), "^$"}}) {
+    write("a.pt", pickled_text(key) + a);
+    write("b.pt", pickled_text(key) + b);
+    EXPECT_THAT(objections("a.pt", "b.pt"), testing::ContainsRegex(objection));
+  }
+}
+
+/// With a text called "unit" before the values, which are the last thing in the file.
+void write_mat_with_unit(const std::string& path, mat_ft version, std::string unit, const Array& values) {
+  std::array<std::size_t, 2> letters{1, unit.size()};
+  std::array<std::size_t, 2> lengths{1, static_cast<std::size_t>(values.size())};
+  mat_t* mat = Mat_CreateVer(path.c_str(), nullptr, version);
+  for (matvar_t* variable :
+       {Mat_VarCreate("unit", MAT_C_CHAR, MAT_T_UINT8, 2, letters.data(), unit.data(), 0),
+        Mat_VarCreate("x", MAT_C_SINGLE, MAT_T_SINGLE, 2, lengths.data(), values.storage().get(), 0)}) {
+    Mat_VarWrite(mat, variable, MAT_COMPRESSION_ZLIB);
+    Mat_VarFree(variable);
+  }
+  Mat_Close(mat);
+}
+
+TEST_F(Files, AUnitBesideAnArrayIsReadFromEveryContainer) {
+  save_array(folder.path("x.npy"), ramp({2}));
+  std::string text = folder.read("x.npy");
+  text.replace(text.find("<f4"), 3, "<U1").replace(text.size() - 8, 8, bytes_of<std::uint32_t>({0xB5, 'm'}));
+  write_zip(folder.path("a.npz"), {{"x.npy", folder.read("x.npy")}, {"x_units.npy", text}});
+  EXPECT_THAT(loaded("a.npz").metadata().attributes, ElementsAre(Attribute{"unit", "µm"}));
+  for (const mat_ft version : {MAT_FT_MAT5, MAT_FT_MAT73}) {
+    write_mat_with_unit(folder.path("a.mat"), version, "mm", ramp({2}));
+    EXPECT_THAT(loaded("a.mat").metadata().attributes, ElementsAre(Attribute{"unit", "mm"})) << version;
+  }
+}
+
+TEST_F(Files, ACompressedMatVariableMustMatchItsChecksum) {
+  write_mat_with_unit(folder.path("a.mat"), MAT_FT_MAT5, "m", noise({2000}, float32));
+  const std::string whole = folder.read("a.mat");
+  EXPECT_EQ(loaded("a.mat").size(), 2000);
+  for (const std::size_t count : {std::size_t{64}, whole.size() - 4000}) {
+    folder.write("a.mat", std::string(whole).replace(4000, count, count, '\0'));
+    EXPECT_THAT(refusal("a.mat"), HasSubstr("damaged")) << count;
+  }
+}
+
+TEST_F(Files, Hdf5SampleRatesAreInheritedFromGroups) {
+  for (const auto& [name, rate] : {std::pair("a.h5", 8e3), {"b.h5", 16e3}}) {
+    const Hdf5Id file(H5Fcreate(folder.path(name).c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    const Hdf5Id group(H5Gcreate2(file, "g", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    add_dataset(file, "g/x", H5T_NATIVE_FLOAT, {1, 2});
+    add_attribute(file, "/", "sample_rate", {rate});
+  }
+  EXPECT_THAT(objections("a.h5", "b.h5"), HasSubstr("sample_rate"));
+  EXPECT_THAT(objections("a.h5::/g/x", "b.h5::g/x"), HasSubstr("sample_rate"));
+}
+
+TEST_F(Files, Hdf5DatasetsThatAllStopEarlyEarnNoPassAndSparseOnesDo) {
+  {
+    const Hdf5Id file(H5Fcreate(folder.path("a.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    const hsize_t length = 4;
+    const hsize_t one = 1;
+    const float value = 7;
+    for (const auto& [name, chunk] :
+         {std::pair<std::string, hsize_t>("stopped", 0), {"sparse", 2}, {"filled", 0}}) {
+      const Hdf5Id creation(H5Pcreate(H5P_DATASET_CREATE));
+      H5Pset_chunk(creation, 1, &one);
+      if (name == "filled") H5Pset_fill_value(creation, H5T_NATIVE_FLOAT, &value);
+      const Hdf5Id space(H5Screate_simple(1, &length, nullptr));
+      const Hdf5Id dataset(
+          H5Dcreate2(file, name.c_str(), H5T_NATIVE_FLOAT, space, H5P_DEFAULT, creation, H5P_DEFAULT));
+      H5Sselect_hyperslab(space, H5S_SELECT_SET, &chunk, nullptr, &one, nullptr);
+      H5Dwrite(dataset, H5T_NATIVE_FLOAT, Hdf5Id(H5Screate_simple(1, &one, nullptr)), space, H5P_DEFAULT,
+               &value);
+    }
+    add_dataset(file, "whole", H5T_NATIVE_FLOAT, {7, 0, 0, 0});
+  }
+  EXPECT_THAT(objections("a.h5::stopped", "a.h5::stopped"), HasSubstr("never written on any side"));
+  EXPECT_EQ(objections("a.h5::stopped", "a.h5::whole"), "");
+  for (const char* source : {"a.h5::sparse", "a.h5::filled"}) {
+    EXPECT_EQ(objections(source, source), "");
+    EXPECT_THAT(loaded(source).metadata().warnings, ElementsAre(HasSubstr("3 of 4 chunks")));
+  }
+}
+
 }  // namespace
 }  // namespace fftscope::test

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "core/formats/format_module.hpp"
+#include "core/formats/image_layout.hpp"
 #include "tests/support/files.hpp"
 
 namespace fftscope::test {
@@ -204,6 +205,17 @@ TEST_F(Files, APngSaysItsGammaAndWhatFollowsIt) {
   folder.write("b.png", plain + plain);
   EXPECT_THAT(objections("a.png", "b.png"), HasSubstr("bytes beyond"));
   EXPECT_EQ(objections("a.png", "a.png"), "");
+}
+
+TEST_F(Files, APngSaysTheShapeAndSizeOfItsPixels) {
+  const auto attributes_at = [](std::uint32_t across, std::uint32_t down) {
+    return image_layout_of("\x89PNG...." + bytes_of<std::uint32_t>({9}, true) + "pHYs" +
+                           bytes_of<std::uint32_t>({across, down}, true) + "\1....")
+        .attributes;
+  };
+  EXPECT_EQ(attributes_at(2835, 2835), attributes_at(3780, 3780));
+  EXPECT_NE(attributes_at(3780, 3780), attributes_at(3780, 7560));
+  EXPECT_NE(attributes_at(11811, 11811), attributes_at(23622, 23622));
 }
 
 TEST_F(Files, ARadiancePictureSaysItsExposureAndWhatFollowsIt) {

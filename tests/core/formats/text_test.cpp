@@ -15,6 +15,10 @@ class TextFiles : public testing::Test {
     return error_of([&] { read(text); });
   }
 
+  Verdict verdict_on(std::string_view a, std::string_view b) {
+    return answered({.results = {{folder.write("a.csv", a)}, {folder.write("b.csv", b)}}}).verdict();
+  }
+
   TempFolder folder;
 };
 
@@ -190,6 +194,46 @@ TEST_F(TextFiles, RememberTheirDigits) {
   const Array exact = array_of({3}, {1.2504, 310.0003, -7.1});
   EXPECT_EQ(compared(read("1.250 310.000 -7.100"), exact).verdict(), Verdict::rounding);
   EXPECT_NE(compared(read("1.252 310.000 -7.100"), exact).verdict(), Verdict::rounding);
+}
+
+constexpr const char* four_rows = "0.0,1.53125\n0.5,-2.71875\n1.0,0.40625\n1.5,7.09375\n";
+
+TEST_F(TextFiles, UnitsAndNamedNumbersMustAgree) {
+  for (const auto& [a, b] : {std::pair("f[Hz],amp\n", "f[kHz],amp\n"),
+                             {"f (mHz) amp (V)\n", "f (MHz) amp (V)\n"},
+                             {"f,phase_deg\n", "f,phase_rad\n"},
+                             {"t,amp\ns,V\n", "t,amp\ns,mV\n"},
+                             {"scale = 1\n", "scale = 1024\n"},
+                             {"# N=4 rate: 8 Hz\n", "# N=4 rate: 8 kHz\n"},
+                             {"cpu energy = 1.5\n", "gpu energy = 99.7\n"}}) {
+    EXPECT_EQ(verdict_on(a + std::string(four_rows), b + std::string(four_rows)), Verdict::inconclusive) << a;
+    EXPECT_EQ(verdict_on(a + std::string(four_rows), four_rows), Verdict::identical) << a;
+  }
+  EXPECT_EQ(verdict_on(four_rows + std::string("energy = 1.5\n"), four_rows + std::string("energy = 99.7\n")),
+            Verdict::inconclusive);
+}
+
+TEST_F(TextFiles, TitlesDatesTimingsAndSideNamesNeedNotAgree) {
+  for (const auto& [a, b] :
+       {std::pair("f,cpu\n", "f,gpu\n"),
+        {"f[Hz],amp_a\n", "freq_hz,amp_v2\n"},
+        {"f,amp (cpu)\n", "f,amp (gpu)\n"},
+        {"Result of the first try\n", "Result of another\n"},
+        {"# Written: 2024-01-02 12:30:01\n", "# Written: 2025-03-04 09:10:11\n"},
+        {"fft: 1.5 ms\n# elapsed = 3\n", "fft: 0.2 ms\n# elapsed = 1\n"},
+        {"# time per step: 1.5 ms, threads = 8, GPU: 0\n", "# time per step: 9 ms, threads = 1, GPU: 1\n"},
+        {"energy = 1.5000001\n", "energy = 1.5000002\n"}})
+    EXPECT_EQ(verdict_on(a + std::string(four_rows), b + std::string(four_rows)), Verdict::identical) << a;
+}
+
+TEST_F(TextFiles, ColumnsArePairedByTheirHeadings) {
+  const char* table = "t[s],left[V],right[mV]\n0,1.25,7.75\n1,-3.25,0.25\n2,4.75,-9.25\n";
+  EXPECT_EQ(verdict_on(table, "right[mV],t[s],left[V]\n7.75,0,1.25\n0.25,1,-3.25\n-9.25,2,4.75\n"),
+            Verdict::identical);
+  EXPECT_FALSE(
+      passes(verdict_on(table, "t[s],right[mV],left[V]\n0,7.75,1.25\n1,0.25,-3.25\n2,-9.25,5.75\n")));
+  EXPECT_EQ(verdict_on(table, "t[s],right[mV],left[V]\n0,1.25,7.75\n1,-3.25,0.25\n2,4.75,-9.25\n"),
+            Verdict::inconclusive);
 }
 
 }  // namespace

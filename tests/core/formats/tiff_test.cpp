@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "core/formats/format_table.hpp"
 #include "tests/support/files.hpp"
 
 namespace fftscope::test {
@@ -206,6 +207,60 @@ TEST_F(Tiffs, ThatWeWriteHaveTheirSpacingWhereOthersLook) {
   TIFFGetField(tiff.get(), TIFFTAG_XRESOLUTION, &across);
   TIFFGetField(tiff.get(), TIFFTAG_YRESOLUTION, &down);
   EXPECT_THAT(std::vector({down, across}), ElementsAre(20, 2500));
+}
+
+TEST_F(Tiffs, DeflatedStripsMustMatchTheirChecksums) {
+  const Array values = noise({40, 50}, float32);
+  for (const int predictor : {PREDICTOR_NONE, PREDICTOR_FLOATINGPOINT}) {
+    TIFF* tiff = TIFFOpen(folder.path("a.tif").c_str(), "w");
+    for (const auto& [tag, value] : {std::pair(TIFFTAG_IMAGEWIDTH, 50),
+                                     {TIFFTAG_IMAGELENGTH, 40},
+                                     {TIFFTAG_BITSPERSAMPLE, 32},
+                                     {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_IEEEFP},
+                                     {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+                                     {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE},
+                                     {TIFFTAG_PREDICTOR, predictor}})
+      TIFFSetField(tiff, tag, value);
+    std::vector<std::byte> strip(values.bytes().begin(), values.bytes().end());
+    TIFFWriteEncodedStrip(tiff, 0, strip.data(), std::ssize(strip));
+    TIFFClose(tiff);
+    EXPECT_TRUE(same_bits(loaded("a.tif"), values));
+    const std::string whole = folder.read("a.tif");
+    for (std::size_t at = 1000; at < 6000; at += 500) {
+      folder.write("a.tif", std::string(whole).replace(at, 200, 200, '\0'));
+      EXPECT_THAT(refusal("a.tif"), HasSubstr("damaged")) << at;
+    }
+  }
+}
+
+TEST_F(Tiffs, OfTimesAndOfSlicesCannotPassTogether) {
+  EXPECT_THAT(objections(written({"ImageJ=1.54\nimages=4\nframes=4\n", 4}),
+                         written({"ImageJ=1.54\nimages=4\nslices=4\n", 4}, "b.tif")),
+              HasSubstr("times, slices and channels"));
+}
+
+TEST_F(Tiffs, KeepWhatTheyCanOfAPictureAndOtherFormatsSayWhatTheyLose) {
+  const std::vector<Attribute> meaning{{"orientation", "2"},
+                                       {"photometric interpretation", "white is zero"},
+                                       {"georeference", "33550 2 0.1 0\n34735 1 1 0 0\n34737 WGS 84|\n"}};
+  const Array picture =
+      with_attribute(ramp({2, 2, 3}).with_metadata({.labels = {{}, {"y"}, {"x"}}, .attributes = meaning}),
+                     {"palette", "f00d"});
+  save_array(folder.path("a.tif"), picture);
+  EXPECT_THAT(loaded("a.tif").metadata().attributes, testing::IsSupersetOf(meaning));
+  for (const char* tagged : {"georeference", "white is zero"})
+    EXPECT_EQ(folder.read("a.tif").find(tagged), std::string::npos);
+  const auto losses = [](const char* name, const Array& array) {
+    return sentences(losses_in_writing(format_to_write(name), array));
+  };
+  EXPECT_THAT(losses("b.tif", loaded("a.tif")),
+              testing::StartsWith("Kept only where fftscope finds it: palette."));
+  for (const char* name : {"b.png", "b.nii", "b.h5", "b.fits", "b.mrc", "b.npy"}) {
+    EXPECT_THAT(losses(name, picture),
+                testing::AllOf(HasSubstr("georeference"), HasSubstr("mirrored"), HasSubstr("inverted")))
+        << name;
+  }
+  EXPECT_EQ(losses("b.fits", loaded(written({"ImageJ=1.54\nslices=4\n", 4}))), "");
 }
 
 }  // namespace

@@ -51,6 +51,18 @@ TEST(Programs, RoundingThatWasMagnifiedIsNoBug) {
   }
 }
 
+TEST(Programs, TheLogarithmOfAConstantsSpectrumIsNoBug) {
+  const Array rounding = noise({501}, complex64);
+  const auto in_decibels = [&](double level, double peak = 40) {
+    return Array::generate({501}, float32, [=](Index i) {
+      return i == 0 ? peak : 20 * std::log10(level * std::abs(rounding[i]));
+    });
+  };
+  EXPECT_EQ(compared(in_decibels(1e-6), in_decibels(0), nothing_stated).verdict(), Verdict::inconclusive);
+  EXPECT_EQ(compared(in_decibels(1e-6), in_decibels(0, 46), nothing_stated).verdict(), Verdict::mismatch);
+  EXPECT_EQ(compared(in_decibels(10), in_decibels(0), nothing_stated).verdict(), Verdict::mismatch);
+}
+
 TEST(Programs, ResultsThatAreNothingButRoundingAreNoBug) {
   const Array input = photograph({30, 44});
   const Experiment there_and_back{.operation = Operation::roundtrip, .transform = Transform::c2c};

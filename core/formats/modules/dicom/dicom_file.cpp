@@ -51,6 +51,22 @@ std::string overlay_bits(const DicomElements& top) {
   return bits;
 }
 
+/// Empty if it is the one that goes with the photometric interpretation.
+std::string presentation_shape(const DicomElements& top, const std::string& model) {
+  const std::string stated = top.text({0x2050, 0x0020});
+  return stated == (model == "MONOCHROME1" ? "INVERSE" : "IDENTITY") ? "" : stated;
+}
+
+/// The corners of each region of an ultrasound picture, and the units and sizes of its steps in x and y.
+std::string ultrasound_regions(const DicomElements& top) {
+  std::string text;
+  for (const DicomElements& region : top.items({0x0018, 0x6011})) {
+    for (const std::uint16_t number : {0x6018, 0x601A, 0x601C, 0x601E, 0x6024, 0x6026, 0x602C, 0x602E})
+      text += fmt::format("{:.6g} ", region.number({0x0018, number}));
+  }
+  return text;
+}
+
 FileAxes frame_axes(const DicomFile& file, const std::string& model) {
   const DicomPixels& pixels = *file.pixels;
   FileAxes axes{{file.mosaic ? file.mosaic->rows : pixels.rows, "y"},
@@ -133,6 +149,8 @@ DicomFile::DicomFile(const InputFile& file, DicomChoices choices) : name(file.na
                 {"padding value", fmt::format("{} {}", fmt::join(top.numbers(pixel_padding_value), " "),
                                               fmt::join(top.numbers(pixel_padding_limit), " "))},
                 {"patient orientation", top.has(image_orientation_tag) ? "" : top.text(patient_orientation)},
+                {"presentation shape", presentation_shape(top, model)},
+                {"ultrasound calibration", ultrasound_regions(top)},
                 {"overlays", digest_unless_empty(overlay_bits(top))},
                 {"bytes after the pixels",
                  spare.find_first_not_of('\0') == std::string::npos ? "" : digest_unless_empty(spare)}};

@@ -94,15 +94,17 @@ DicomFrame usual_frame(const DicomElements& top) {
 
 std::string real_world_mapping(const DicomElements& top, const FrameElements& own) {
   std::vector<DicomElements> mappings = top.items(real_world_units.group);
-  mappings.push_back(own.holder(real_world_units));
+  mappings.push_back(own.holder({real_world_units.group, real_world_slope}));
+  mappings.push_back(own.holder({real_world_units.group, real_world_table}));
   std::string text;
   for (const DicomElements& mapping : mappings) {
-    for (const DicomElements& unit : mapping.items(real_world_units.tag)) {
-      text += fmt::format(", mapped to {} by {:.6g} and {:.6g}", unit.text(code_value),
-                          mapping.number(real_world_slope, 1), mapping.number(real_world_intercept));
-      if (const std::string_view table = mapping.bytes(real_world_table); !table.empty())
-        text += " and table " + digest_of(std::as_bytes(std::span(table)));
-    }
+    const std::vector<DicomElements> units = mapping.items(real_world_units.tag);
+    const std::string_view table = mapping.bytes(real_world_table);
+    if (units.empty() && table.empty() && !mapping.has(real_world_slope)) continue;
+    text += fmt::format(", mapped to {} by {:.6g} and {:.6g}",
+                        units.empty() ? "" : units.front().text(code_value),
+                        mapping.number(real_world_slope, 1), mapping.number(real_world_intercept));
+    if (!table.empty()) text += " and table " + digest_of(std::as_bytes(std::span(table)));
   }
   return text;
 }
@@ -116,8 +118,10 @@ DicomFrame with_own_attributes(DicomFrame frame, const FrameElements& own) {
   }
   if (const auto s = own.numbers(pixel_spacing); s.size() == 2) frame.spacing = {s[0], s[1]};
   frame.rescale = {own.number(rescale_slope, frame.rescale.slope), own.number(rescale_intercept)};
-  // "US" stands for "unspecified".
-  if (const std::string type = own.text(rescale_type); !type.empty() && type != "US") frame.unit = type;
+  // "US" stands for "unspecified". It overrules the unit that is usual for CT, but none that the file states.
+  const std::string type = own.text(rescale_type);
+  if (type == "US" && frame.unit == "HU") frame.unit.clear();
+  if (!type.empty() && type != "US") frame.unit = type;
   frame.dimension_indices = own.numbers(dimension_index_values);
   Contrast& contrast = frame.contrast;
   contrast.temporal_position = own.number(temporal_position_index, contrast.temporal_position);

@@ -98,6 +98,10 @@ std::vector<Attribute> attributes_of(const DicomStack& stack) {
   attributes.push_back({"pixel unit", common_text(stack, [](const DicomSlice& slice) -> const std::string& {
                           return slice.frame().unit;
                         })});
+  // Of several slices, the spacing tells as much.
+  if (const double thickness = stack.slices.front().file->slice_thickness;
+      stack.slices_in_volume == 1 && thickness > 0)
+    attributes.push_back({"slice thickness", "", {thickness}});
   return attributes;
 }
 

@@ -1,6 +1,8 @@
+#include <endian.h>
 #include <fmt/format.h>
 
 #include <bit>
+#include <numeric>
 
 #include "core/formats/file_remarks.hpp"
 #include "core/formats/format_module.hpp"
@@ -48,6 +50,14 @@ class FitsReader {
     move_to(std::stoi(chosen_variable(numbered, variables).name));
     const FileHeader header = entries();
     Array image = described(values(source.keeps_stored_values), axes(), header);
+    if (!matches_its_datasum()) {
+      if (!source.is_only_values)
+        file_.refuse(
+            "is damaged, as its values do not match their DATASUM: copy it again, or if they were edited on "
+            "purpose, add ::only=values");
+      image = with_warning(
+          image, fmt::format("The values of {} do not match their DATASUM.", short_name(file_.name())));
+    }
     if (const auto place = world_coordinates_in(header)) image = with_attribute(image, *place);
     if (const std::string name = text("BUNIT"); !name.empty() && !source.keeps_stored_values)
       image = with_attribute(image, {"unit", name});
@@ -87,6 +97,30 @@ class FitsReader {
         count > 0 && count <= 2880 &&
         file_.text_at(end, count).find_first_not_of(std::string{'\0', ' ', '\n'}) == std::string::npos;
     return is_padding ? 0 : count;
+  }
+
+  /// DATASUM is the ones' complement sum of a unit's data, in words of 32 bits. CHECKSUM covers the header
+  /// too, which many programs edit without renewing it. CFITSIO's own test reads the file in small blocks on
+  /// one core.
+  bool matches_its_datasum() {
+    const auto stated = to_integer(trimmed(text("DATASUM")));
+    if (!stated) return true;
+    LONGLONG start = 0;
+    LONGLONG end = 0;
+    check(fits_get_hduaddrll(fits_.get(), nullptr, &start, &end, &status_));
+    constexpr Index piece_bytes = 1 << 18;
+    constexpr std::uint64_t all_ones = 0xFFFFFFFF;
+    const Index count = std::max<Index>(0, std::min<Index>(end, file_.size()) - start);
+    std::vector<std::uint64_t> sums(divide_up(count, piece_bytes));
+    parallel_for(count, piece_bytes, [&](Index first, Index last) {
+      std::vector<std::uint32_t> words(divide_up(last - first, 4));
+      file_.read_at(start + first, std::as_writable_bytes(std::span(words)).first(last - first));
+      std::uint64_t own = 0;
+      for (const std::uint32_t word : words) own += be32toh(word);
+      sums[first / piece_bytes] = own % all_ones;
+    });
+    const std::uint64_t sum = std::accumulate(sums.begin(), sums.end(), std::uint64_t{0}) % all_ones;
+    return sum == static_cast<std::uint64_t>(*stated) % all_ones;
   }
 
   void check(int status) const {

@@ -22,7 +22,7 @@ bool is_world_key(std::string_view key) {
   // The last four are the coefficients of SIP's distortion, which also have an order.
   constexpr auto stems = name_list("CTYPE", "CUNIT", "PV", "PS", "LONPOLE", "LATPOLE", "RADESYS", "EQUINOX",
                                    "SPECSYS", "RESTFRQ", "RESTFREQ", "RESTWAV", "A", "B", "AP", "BP");
-  if (key.ends_with("_ORDER")) key.remove_suffix(5);
+  if (key.ends_with("_ORDER")) return std::ranges::count(stems, key.substr(0, key.find('_'))) > 0;
   return places_pixels(key) || (key.size() > 2 && std::ranges::count(stems, stem_of(key)) > 0);
 }
 

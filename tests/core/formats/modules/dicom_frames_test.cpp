@@ -207,5 +207,22 @@ TEST_F(DicomFrames, DoNotPassIfTheyMeanSomethingElse) {
   EXPECT_THAT(objections_to({{0x7FE00010, {"OW", words({1, 2})}}}), HasSubstr("which were not read"));
 }
 
+TEST_F(DicomFrames, MustAgreeInWhatGivesTheirValuesAMeaning) {
+  const auto number_in_item = [](std::uint32_t tag, double value) {
+    return sequence_of({{{tag, {"FD", bytes_of(std::vector{value})}}}});
+  };
+  for (const auto& [tag, a, b] : std::vector<std::tuple<std::uint32_t, DicomValue, DicomValue>>{
+           {0x00180050, {"DS", "1"}, {"DS", "5"}},
+           {0x00281054, {"LO", "HU"}, {"LO", "US"}},
+           {0x20500020, {"CS", "IDENTITY"}, {"CS", "INVERSE"}},
+           {0x00186011, number_in_item(0x0018602C, 0.02), number_in_item(0x0018602C, 0.04)},
+           {0x00409096, number_in_item(0x00409225, 1), number_in_item(0x00409225, 2)}}) {
+    write("a.dcm", {1}, {{0x00080060, {"CS", "CT"}}, {tag, a}});
+    write("b.dcm", {1}, {{0x00080060, {"CS", "CT"}}, {tag, b}});
+    EXPECT_THAT(objections("a.dcm", "b.dcm"), HasSubstr("differ in their")) << std::hex << tag;
+    EXPECT_EQ(objections("a.dcm", "a.dcm"), "");
+  }
+}
+
 }  // namespace
 }  // namespace fftscope::test

@@ -90,5 +90,20 @@ TEST_F(Files, FitsThatWeWriteComesBackBitForBit) {
   EXPECT_THAT(error_of([&] { save_array(folder.path("a.fits"), noise({4})); }), HasSubstr("is real"));
 }
 
+TEST_F(Files, FitsValuesMustMatchTheirDatasumAndAnEditedHeaderIsNoDamage) {
+  std::string content = fits_with({{"DATASUM = '16908288'", "CHECKSUM= 'stale'"}}).replace(2880, 2, "\1\2");
+  folder.write("a.fits", content);
+  EXPECT_THAT(values_of(loaded("a.fits")), ElementsAre(1.0, 2.0));
+  folder.write("a.fits", content.replace(2880, 2, "\2\1"));
+  EXPECT_THAT(refusal("a.fits"), HasSubstr("DATASUM"));
+  EXPECT_THAT(values_of(loaded("a.fits::only=values")), ElementsAre(2.0, 1.0));
+}
+
+TEST_F(Files, FitsDistortionKeepsItsOrder) {
+  folder.write("a.fits", fits_with({{"CRVAL1  = 30", "A_ORDER = 2", "A_2_0   = 0.001"}}));
+  save_array(folder.path("b.fits"), loaded("a.fits"));
+  EXPECT_THAT(folder.read("b.fits"), testing::AllOf(HasSubstr("A_ORDER = 2"), HasSubstr("A_2_0   = 0.001")));
+}
+
 }  // namespace
 }  // namespace fftscope::test
