@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "" core / formats / file_remarks.hpp ""
 #include "core/engine/engine_name.hpp"
 #include "core/engine/remote/link_status.hpp"
 #include "core/run/kernels.hpp"
@@ -133,8 +134,17 @@ Capture without_private_names(Capture capture) {
     for (auto& [stage, values] : run.stages) arrays.push_back(&values.values);
   }
   for (std::string* text : texts) *text = names.removed_from(*text);
+  // A file's remarks can be about anyone, so only those stay that can bear on the verdict.
+  std::vector<Attribute> stated;
+  for (const Array* array : arrays)
+    std::ranges::copy(array->metadata().attributes, std::back_inserter(stated));
   for (Array* array : arrays) {
     ArrayMetadata metadata = array->metadata();
+    std::erase_if(metadata.attributes, [&](const Attribute& own) {
+      return NamedNumbers::has_made(own) && std::ranges::none_of(stated, [&](const Attribute& other) {
+               return other.name == own.name && other != own;
+             });
+    });
     for (std::string& sentence : metadata.left_out) sentence = names.removed_from(sentence);
     *array = array->with_metadata(std::move(metadata));
   }

@@ -10,6 +10,8 @@
 namespace fftscope {
 namespace {
 
+constexpr std::string_view further_numbers_name = "further named numbers";
+
 /// Whether a word shows that a number differs from run to run, measures rounding, or belongs to a person.
 bool tells_of_the_run(std::string_view word) {
   constexpr auto words = name_list(
@@ -105,13 +107,17 @@ void NamedNumbers::add(std::string_view name, double number, double allowance, s
   if (!unit.empty()) attribute_named("unit of " + quoted).text = unit;
 }
 
+bool NamedNumbers::has_made(const Attribute& attribute) {
+  return attribute.name.ends_with('\'') || attribute.name == further_numbers_name;
+}
+
 Attribute& NamedNumbers::attribute_named(const std::string& name) {
   // Attributes are matched by searching, which must not take quadratic time.
   constexpr std::size_t most_names = 256;
   const auto found = std::ranges::find(attributes, name, &Attribute::name);
   if (found != attributes.end()) return *found;
   if (attributes.size() <= most_names)
-    attributes.push_back({attributes.size() < most_names ? name : "further named numbers"});
+    attributes.push_back({attributes.size() < most_names ? name : std::string(further_numbers_name)});
   return attributes.back();
 }
 

@@ -35,6 +35,7 @@ class NamedNumbers {
  public:
   /// The numbers of one name form a list. `unit` may be empty.
   void add(std::string_view name, double number, double allowance = 0, std::string_view unit = "");
+  [[nodiscard]] static bool has_made(const Attribute& attribute);
 
   std::vector<Attribute> attributes;
 

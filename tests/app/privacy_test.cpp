@@ -50,6 +50,17 @@ TEST_F(SharedFiles, OfARunKeepOnlyBaseNames) {
   EXPECT_THAT(folder.read("two.html"), HasSubstr("in folder2/c.h5"));
 }
 
+TEST_F(SharedFiles, KeepOnlyTheRemarksInWhichTheSidesDiffer) {
+  const std::string values = "1.5 2.5 3.5\n4.5 5.5 6.5\n7.5 8.5 9.5\n";
+  static_cast<void>(folder.write("a.txt", "# phone = 5551234\n# gain = 2\n" + values));
+  static_cast<void>(folder.write("b.txt", "# phone = 5551234\n# gain = 4\n" + values));
+  EXPECT_EQ(cli("compare a.txt b.txt --capture c.h5").status, 3);
+  EXPECT_EQ(cli("compare c.h5").status, 3);
+  EXPECT_EQ(cli("run a.txt --kernel box:2 --engines fftw --capture r.h5").status, 0);
+  for (const char* file : {"c.h5", "r.h5"})
+    EXPECT_EQ(folder.read(file).find("phone"), std::string::npos) << file;
+}
+
 TEST_F(SharedFiles, TellSidesWithOneBaseNameApart) {
   const Comparison comparison =
       answered({given_sources({folder.path(jane + "scan.npy::imag=") + folder.path(john + "scan.npy"),
