@@ -108,7 +108,8 @@ void NamedNumbers::add(std::string_view name, double number, double allowance, s
 }
 
 bool NamedNumbers::has_made(const Attribute& attribute) {
-  return attribute.name.ends_with('\'') || attribute.name == further_numbers_name;
+  return attribute.name.starts_with("value of '") || attribute.name.starts_with("unit of '") ||
+         attribute.name == further_numbers_name;
 }
 
 Attribute& NamedNumbers::attribute_named(const std::string& name) {
