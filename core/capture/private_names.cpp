@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
-#include "" core / formats / file_remarks.hpp ""
 #include "core/engine/engine_name.hpp"
 #include "core/engine/remote/link_status.hpp"
+#include "core/formats/file_remarks.hpp"
 #include "core/run/kernels.hpp"
 
 namespace fftscope {

@@ -32,6 +32,14 @@ std::vector<std::string> possible_paths(const std::vector<std::vector<std::strin
 
 ThrowawayFolder checked_copy(const std::vector<std::string>& paths, const std::vector<std::string>& results,
                              const std::stop_token& stop) {
+  std::vector<std::string> words = paths;
+  std::erase(words, "");
+  if (std::ranges::adjacent_find(words, [](const std::string& word, const std::string& next) {
+        return word == "cd" && (next.starts_with('/') || next.starts_with('~') || next.starts_with("$HOME"));
+      }) != words.end())
+    throw InputError(
+        "The command changes to a folder by its absolute path, so a run whose values are changed would "
+        "write among your own files. Start from a folder that holds it, and name it by a relative path.");
   for (const std::string& result : results) {
     const fs::path file = fs::absolute(Source::parse(result).path).lexically_normal();
     if (!is_in_working_folder(file))

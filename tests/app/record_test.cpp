@@ -211,6 +211,7 @@ TEST_F(Recorder, SpreadRefusesWhatACopyOfTheFolderCannotHold) {
   };
   EXPECT_THAT(refusal("../u.txt", "touch ran"), HasSubstr("outside this folder"));
   EXPECT_THAT(refusal("u.txt", R"(touch ran "$PWD/u.txt")"), HasSubstr("absolute path"));
+  EXPECT_THAT(refusal("u.txt", R"(sh -c "cd '$PWD' && touch ran")"), HasSubstr("changes to a folder"));
   shell("truncate -s 2G large");
   EXPECT_THAT(refusal("u.txt", "touch ran"), HasSubstr("holds only what it needs"));
   EXPECT_FALSE(std::filesystem::exists(folder.path("ran")));

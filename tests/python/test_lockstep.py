@@ -144,6 +144,39 @@ def test_a_bug_in_a_state_that_no_transform_sees_shows_in_the_result_of_programs
     assert (answer.verdict, answer.where) == ("mismatch", "result"), answer
 
 
+@pytest.mark.parametrize("smooth", [smoothed, PORTS["batched"]])
+def test_a_weak_field_beside_a_strong_one_is_judged_on_its_own_scale(smooth):
+    def decay(rate):
+        def run():
+            fields = (FIELDS[:2] + 3) * np.float32([1e5, 1e-4])[:, None, None]
+            for _ in range(5):
+                fields = smooth(fields) * np.float32([1, rate])[:, None, None]
+            return fields
+
+        return run
+
+    assert fftscope.lockstep(decay(0.99), decay(0.99))
+    assert not fftscope.lockstep(decay(0.99), decay(0.98))
+
+
+def test_weak_values_of_a_result_cannot_hide_beside_a_large_one():
+    def summary(dtype, gain):
+        return lambda: np.array([101325, 1e-3 * gain * chaos(dtype=dtype, steps=2)().std()], dtype)
+
+    assert fftscope.lockstep(summary("d", 1), summary("f", 1))
+    assert fftscope.lockstep(summary("d", 1), summary("f", 2)).verdict == "inconclusive"
+
+
+def test_a_rounded_large_phase_is_no_mismatch():
+    def delayed(real):
+        phase = real(3000.3) * np.fft.fftfreq(FIELDS.size).astype(real) * real(2 * np.pi)
+        return lambda: fft.ifft(fft.fft(FIELDS.ravel().astype(real)) * np.exp(1j * phase))
+
+    answer = fftscope.lockstep(delayed(np.float64), delayed(np.float32))
+    assert answer.verdict == "inconclusive", answer
+    assert "large phase" in answer.message
+
+
 def test_the_last_stretch_is_judged():
     answer = fftscope.lockstep(chaos(), lambda: chaos()() * np.float32(1.01))
     assert (answer.verdict, answer.call, answer.where, answer.causes) == ("mismatch", None, "result", ["scale"])

@@ -41,6 +41,7 @@ class Conclusion {
     found_.figures = std::move(walk_.figures);
     if (walk_.nearest)
       show(*walk_.nearest, {.limits = {no_upper_limit, no_upper_limit, LimitSource::measurement}});
+    if (!walk_.nearest && results_) show_results();
     note_programs();
     note_unpaired_calls();
     Verdict worst = Verdict::rounding;
@@ -62,6 +63,24 @@ class Conclusion {
 
  private:
   [[nodiscard]] bool do_results_agree() const { return results_ && passes(results_->verdict()); }
+
+  /// After a difference that rounding can explain, the results may differ in any way.
+  [[nodiscard]] bool do_results_differ() const {
+    const bool has_crossed = walk_.doubtful && walk_.doubtful->is_far_beyond_limit();
+    return results_ && results_->verdict() == Verdict::mismatch && results_->obstacle.empty() &&
+           !has_crossed && !has_innocent_departure_;
+  }
+
+  void show_results() {
+    const StageResult* result = results_->deciding();
+    for (const int side : {0, 1}) {
+      const Run* run = result != nullptr && results_->runs.size() == 2 ? &results_->runs[side] : nullptr;
+      found_.arrays.at(side) = run != nullptr && run->stages.contains(result->stage)
+                                   ? run->stages.at(result->stage).values
+                                   : Array();
+    }
+    found_.limits = results_->limits();
+  }
 
   std::string place_of(int side, const CallSitePtr& site) {
     return site ? walk_.programs.at(side).judge.named(*site).place : "";
@@ -138,8 +157,9 @@ class Conclusion {
     const Lockstep before = found_;
     const StretchFindings findings = judge_stretch(pool_, *first, Diagnosing::yes, stop_);
     point_to(*first, findings);
-    if (const std::string unseeded = unseeded_text(); !unseeded.empty())
-      return add_to_account(unseeded), Verdict::inconclusive;
+    const std::string unseeded = unseeded_text();
+    has_innocent_departure_ = !unseeded.empty() || findings.verdict != Verdict::mismatch;
+    if (!unseeded.empty()) return add_to_account(unseeded), Verdict::inconclusive;
     const bool is_rearranged =
         is_proved(findings.causes) && std::ranges::all_of(findings.causes, is_rearrangement);
     const bool has_recovered = departures.have_recovered();
@@ -154,10 +174,10 @@ class Conclusion {
     }
     if (findings.verdict != Verdict::mismatch)
       return add_to_account(findings.innocent_explanation), Verdict::inconclusive;
-    const bool do_results_differ = results_ && results_->verdict() == Verdict::mismatch;
+
     const bool could_be_intended =
         do_results_agree() ||
-        (has_recovered ? !do_results_differ || is_rearranged : is_rearranged && !do_results_differ);
+        (has_recovered ? !do_results_differ() || is_rearranged : is_rearranged && !do_results_differ());
     if (!could_be_intended && has_recovered)
       add_to_account("Some later inputs agree again, but the results do not.");
     if (!could_be_intended) return Verdict::mismatch;
@@ -248,14 +268,9 @@ class Conclusion {
   Verdict of_results() {
     if (!results_ || do_results_agree()) return Verdict::rounding;
     const StageResult* result = results_->deciding();
-    for (const int side : {0, 1}) {
-      const Run* run = result != nullptr && results_->runs.size() == 2 ? &results_->runs[side] : nullptr;
-      found_.arrays.at(side) = run != nullptr && run->stages.contains(result->stage)
-                                   ? run->stages.at(result->stage).values
-                                   : Array();
+    show_results();
+    for (const int side : {0, 1})
       found_.callers.at(side) = {place_of(side, walk_.current.previous_sites.at(side)), ""};
-    }
-    found_.limits = results_->limits();
     found_.causes = results_->causes;
     for (Cause& cause : found_.causes) {
       cause.could_be_accepted = false;
@@ -273,21 +288,21 @@ class Conclusion {
     const bool are_apart =
         assessment && assessment->exceeds_bounds() && assessment->difference.one_sided == 0;
     const Timeline& dumps = results_->timeline;
-    found_.account =
-        sentences({agreement_text(),
-                   are_apart ? fmt::format("The results are {} apart{}.",
-                                           relative_text(assessment->difference.relative_l2()),
-                                           dumps.steps.empty() ? "" : " in " + dumps.deciding_step().name)
-                             : "",
-                   result != nullptr ? result->deciding_side().innocent_explanation : "",
-                   sentences(results_->all_left_out())});
-    // A value that crossed a threshold can have changed them in any way.
-    const bool follows_a_crossing = walk_.doubtful && walk_.doubtful->is_far_beyond_limit();
-    return follows_a_crossing ? Verdict::inconclusive : results_->verdict();
+    found_.account = sentences(
+        {agreement_text(),
+         are_apart
+             ? fmt::format("The results are {} apart{}.", relative_text(assessment->difference.relative_l2()),
+                           dumps.steps.empty() ? "" : " in " + dumps.deciding_step().name)
+             : "",
+         result != nullptr && results_->all_left_out().empty() ? result->deciding_side().innocent_explanation
+                                                               : "",
+         results_->obstacle, sentences(results_->all_left_out())});
+    return do_results_differ() ? Verdict::mismatch : Verdict::inconclusive;
   }
 
   [[nodiscard]] std::string agreement_text() const {
-    if (walk_.agreed == 0) return {};
+    if (walk_.agreed == 0)
+      return do_results_agree() ? "The results agree, and every transform is right." : "";
     const bool are_all = walk_.agreed == walk_.calls;
     const Stretch& nearest = *walk_.nearest;
     return sentences(
@@ -353,6 +368,7 @@ class Conclusion {
   const std::optional<Comparison>& results_;
   const std::stop_token& stop_;
   std::array<Recording, 2> recordings_;
+  bool has_innocent_departure_ = false;
   Lockstep found_;
 };
 

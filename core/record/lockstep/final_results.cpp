@@ -1,29 +1,117 @@
 #include "core/record/lockstep/final_results.hpp"
 
+#include <fmt/format.h>
+
 #include "core/array/error.hpp"
 #include "core/compare/compare.hpp"
 
 namespace fftscope {
 namespace {
 
-/// How far the twin's result is from that of the first run.
-struct ResultStray {
+/// A dump of two folders, or a lone result, which has no name.
+struct ResultPair {
   std::string name;
   std::string quantity;
   /// In the bounds of one transform.
   double excess = 0;
   double distance = 0;
+  std::function<std::array<Array, 2>()> arrays;
 };
 
-/// One for each dump in their order, or one without a name for a lone result.
-std::vector<ResultStray> result_strays(const Comparison& comparison) {
-  std::vector<ResultStray> strays;
-  for (const StepResult& step : comparison.timeline.steps)
-    strays.push_back({step.name, step.quantity, step.measure.separation.excess, step.measure.difference});
+Array values_in(const Run& run) { return run.stages.empty() ? Array() : run.stages.rbegin()->second.values; }
+
+/// In their order. They refer to `comparison`.
+std::vector<ResultPair> pairs_in(const Comparison& comparison) {
+  std::vector<ResultPair> pairs;
+  for (const StepResult& step : comparison.timeline.steps) {
+    if (!step.is_whole()) continue;
+    pairs.push_back({step.name, step.quantity, step.measure.separation.excess, step.measure.difference, [&] {
+                       const ArrayRequest request = comparison.timeline.load(step);
+                       return std::array{values_in(std::get<Run>(request.sides.front())),
+                                         values_in(std::get<Run>(request.sides.back()))};
+                     }});
+  }
   const StageResult* result = comparison.deciding();
-  if (strays.empty() && result != nullptr && result->pair.assessment)
-    strays.push_back({"", "", result->deciding_side().findings.excess, result->pair.assessment->difference.relative_l2()});
-  return strays;
+  if (comparison.timeline.steps.empty() && result != nullptr && result->pair.assessment)
+    pairs.push_back(
+        {"", "", result->deciding_side().findings.excess, result->pair.assessment->difference.relative_l2(),
+         [&] {
+           return std::array{values_in(comparison.runs.front()), values_in(comparison.runs.back())};
+         }});
+  return pairs;
+}
+
+/// Results can agree as a whole while their weak values do not, and those began from the same numbers too.
+/// Gives a sentence if many differ on their own scale, and the twin, if there is one, does not move them
+/// alike.
+std::string weak_values_text(const ResultPair& pair, const ResultPair* of_twin) {
+  constexpr double stark = 1e-3;
+  constexpr double many = 0.05;
+  const auto [a, b] = pair.arrays();
+  if (a.size() != b.size()) return {};
+  std::vector<Index> differing;
+  for (Index i = 0; i < a.size(); ++i) {
+    if (modulus(a[i] - b[i]) > stark * std::max(modulus(a[i]), modulus(b[i]))) differing.push_back(i);
+  }
+  const auto count = static_cast<double>(differing.size());
+  if (count <= many * static_cast<double>(a.size())) return {};
+  if (of_twin != nullptr) {
+    const std::array<Array, 2> twins = of_twin->arrays();
+    std::erase_if(differing, [&, &a = a, &b = b](Index i) {
+      return twins[0].size() != a.size() || twins[1].size() != a.size() ||
+             modulus(a[i] - b[i]) <= lockstep_margin * lockstep_margin * modulus(twins[0][i] - twins[1][i]);
+    });
+    if (static_cast<double>(differing.size()) <= count / 2) return {};
+  }
+  const Index first = differing.front();
+  return fmt::format(
+      "The results agree only beside their largest values{}: {} differ on their own scale, first at {}, "
+      "where "
+      "their sizes are {} and {}. Save such values as a result of their own.",
+      pair.name.empty() ? "" : ", in " + pair.name, counted(std::ssize(differing), "value"),
+      format_position(unravel(first, a.shape())), format_number(modulus(a[first])),
+      format_number(modulus(b[first])));
+}
+
+const ResultPair* pair_named(const std::vector<ResultPair>& pairs, const std::string& name) {
+  const auto found = std::ranges::find(pairs, name, &ResultPair::name);
+  return found != pairs.end() ? &*found : nullptr;
+}
+
+std::map<std::string, Limits> limits_from(const Walk& walk, const std::vector<ResultPair>& of_twin) {
+  // Once the programs have parted, the twin's inputs say nothing of results that converge all the same.
+  const double stray_of_inputs = walk.have_parted() ? 0 : walk.twin->stray();
+  const bool can_prove = walk.have_made_same_calls() && walk.obstacle.empty();
+  std::map<std::string, ResultPair> furthest_of_quantities;
+  std::map<std::string, Limits> limits;
+  for (const ResultPair& stray : of_twin) {
+    ResultPair& furthest = furthest_of_quantities[stray.quantity];
+    furthest.excess = std::fmax(furthest.excess, stray.excess);
+    furthest.distance = std::fmax(furthest.distance, stray.distance);
+    const double limit = walk.limit_for(std::max(stray_of_inputs, furthest.distance));
+    if (limit > widest_lockstep_limit) continue;
+    const double pass_below = std::max({1.0, lockstep_margin * furthest.excess, limit / walk.limit_for(0)});
+    limits[stray.name] = {pass_below, can_prove ? lockstep_margin * pass_below : no_upper_limit,
+                          LimitSource::measurement};
+  }
+  return limits;
+}
+
+/// Takes away a pass or a mismatch that the twin, or the lack of one, does not bear out.
+Comparison checked(Comparison comparison, const std::vector<ResultPair>& of_twin) {
+  const std::vector<ResultPair> pairs = pairs_in(comparison);
+  for (std::size_t i = 0; i < pairs.size() && passes(comparison.verdict()); ++i) {
+    if (std::string text = weak_values_text(pairs[i], pair_named(of_twin, pairs[i].name)); !text.empty())
+      comparison.left_out.push_back(std::move(text));
+  }
+  const std::string deciding =
+      comparison.timeline.steps.empty() ? "" : comparison.timeline.deciding_step().name;
+  const ResultPair* own = pair_named(pairs, deciding);
+  const ResultPair* stray = pair_named(of_twin, deciding);
+  if (comparison.verdict() == Verdict::mismatch && own != nullptr && stray != nullptr &&
+      std::min(own->distance, 1.0) < lockstep_margin * stray->distance)
+    comparison.obstacle = "Rounding alone moves that result about as far.";
+  return comparison;
 }
 
 }  // namespace
@@ -36,26 +124,15 @@ std::optional<Comparison> compare_final_results(EnginePool& pool, Walk& walk, co
   Request request{results};
   // A result may be saved in a wider format than it was computed in.
   if (walk.format() == float32_format) request.stated.set_format(float32_format);
-  Comparison bare = compare(pool, request, stop);
+  Comparison bare = checked(compare(pool, request, stop), {});
   if (passes(bare.verdict()) || !walk.twin) return bare;
 
-  Request of_twin = request;
-  of_twin.results = {results.at(walk.twinned_side), walk.twin->result()};
-    // Once the programs have parted, the twin's inputs say nothing of results that converge all the same.
-  const double stray_of_inputs = walk.have_parted() ? 0 : walk.twin->stray();
-  std::map<std::string, ResultStray> furthest_of_quantities;
-  const bool can_prove = walk.have_made_same_calls() && walk.obstacle.empty();
-  for (const ResultStray& stray : result_strays(compare(pool, of_twin, stop))) {
-    ResultStray& furthest = furthest_of_quantities[stray.quantity];
-    furthest.excess = std::fmax(furthest.excess, stray.excess);
-    furthest.distance = std::fmax(furthest.distance, stray.distance);
-    const double limit = walk.limit_for(std::max(stray_of_inputs, furthest.distance));
-    if (limit > widest_lockstep_limit) continue;
-    const double pass_below = std::max({1.0, lockstep_margin * furthest.excess, limit / walk.limit_for(0)});
-    request.limits[stray.name] = {pass_below, can_prove ? lockstep_margin * pass_below : no_upper_limit, LimitSource::measurement};
-  }
-  if (request.limits.empty()) return bare;
-return compare(pool, request, stop);
+  Request twin_request = request;
+  twin_request.results = {results.at(walk.twinned_side), walk.twin->result()};
+  const Comparison strayed = compare(pool, twin_request, stop);
+  const std::vector<ResultPair> of_twin = pairs_in(strayed);
+  request.limits = limits_from(walk, of_twin);
+  return checked(compare(pool, request, stop), of_twin);
 }
 
 }  // namespace fftscope

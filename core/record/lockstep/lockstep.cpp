@@ -73,8 +73,7 @@ Lockstep run_lockstep(EnginePool& pool, const std::array<LockstepSide, 2>& sides
       options.status("Comparing the results");
       results = compare_final_results(pool, walk, stop);
     }
-    const bool do_results_need_twin =
-        results && results->verdict() == Verdict::inconclusive && walk.agreed > 0;
+    const bool do_results_need_twin = results && !passes(results->verdict()) && walk.agreed > 0;
     if (!walk.twin && (walk.ending == Walk::Ending::needs_twin || do_results_need_twin)) {
       rehearsal = walk.rehearsal();
       continue;

@@ -16,7 +16,10 @@ bool is_specific(const Cause& cause) {
 /// The usual advice is about the transform, and here the fault lies in the code between two.
 void advise_on_own_code(Cause& cause) {
   static const std::array<std::pair<CauseKind, const char*>, 7> advice{
-      {{CauseKind::unknown, "Compare what the two programs do between those lines."},
+      {{CauseKind::unknown,
+        "Compare what the two programs do between those lines. If that is the same, look for a large phase "
+        "or time, or a "
+        "small difference of large numbers, and compute it in float64."},
        {CauseKind::scale,
         "Compare the constants of this step: a 2π in the wavenumbers, the length of the box, the time step, "
         "and 1/N, which cuFFT and FFTW leave to you."},
@@ -35,6 +38,43 @@ void advise_on_own_code(Cause& cause) {
   const auto known = std::ranges::find(advice, cause.kind, [](const auto& entry) { return entry.first; });
   if (known != advice.end()) cause.advice = known->second;
   cause.could_be_accepted = false;
+}
+
+/// Whether no value tells anything of the next.
+bool is_white(Index count, const std::function<Complex(Index)>& values) {
+  Complex product = 0;
+  double squares = 0;
+  for (Index i = 0; i + 1 < count; ++i) {
+    product += values(i) * std::conj(values(i + 1));
+    squares += std::norm(values(i));
+  }
+  return modulus(product) < 0.75 * squares;
+}
+
+/// The rounding of a program's constants is the same in its twin, which therefore cannot measure it.
+std::string formula_explanation(const Stretch& stretch, const Array& a, const Array& b) {
+  constexpr double largest_phase_error = 0.05;
+  double of_moduli = 0;
+  Complex overlap = 0;
+  for (Index i = 0; i < a.size(); ++i) {
+    of_moduli += std::pow(modulus(a[i]) - modulus(b[i]), 2);
+    overlap += b[i] * std::conj(a[i]);
+  }
+  const auto phase_error = [&](Index i) {
+    return a[i] == 0.0 ? 0.0 : (b[i] * std::conj(a[i] * overlap)).imag() / modulus(a[i] * overlap);
+  };
+  if (a.is_complex() && stretch.pairing.distance < largest_phase_error &&
+      std::sqrt(of_moduli) <= stretch.limit * magnitude_of(a).l2 && is_white(a.size(), phase_error))
+    return "Only the phases differ, and by noise, as they do when a large phase is rounded. Compute it in "
+           "float64 "
+           "in both programs, and reduce it to one turn before narrowing it.";
+  if (stretch.previous_call == 0 && stretch.pairing.distance < 0.5 &&
+      !is_white(a.size(), [&](Index i) { return a[i]; }) &&
+      is_white(a.size(), [&](Index i) { return b[i] - a[i]; }))
+    return "They differ by noise, as they do when a formula takes a small difference of large numbers. "
+           "Compute this "
+           "input in float64 in both programs.";
+  return {};
 }
 
 void add_shared_start(const Stretch& stretch, const std::array<Array, 2>& inputs, StretchFindings& findings) {
@@ -87,7 +127,10 @@ StretchFindings judge_stretch(EnginePool& pool, const Stretch& stretch, Diagnosi
   Comparison comparison = run_comparison(pool, request, stop);
   const StretchFindings undiagnosed{
       comparison.verdict(), request.limits, {}, comparison.deciding()->deciding_side().innocent_explanation};
-  if (diagnosing == Diagnosing::no) return undiagnosed;
+  const std::string of_formula = formula_explanation(stretch, inputs[0], inputs[1]);
+  if (diagnosing == Diagnosing::no)
+    return of_formula.empty() ? undiagnosed
+                              : StretchFindings{Verdict::inconclusive, request.limits, {}, of_formula};
   diagnose_comparison(comparison, stop);
   StretchFindings findings{comparison.verdict(), request.limits, comparison.causes,
                            comparison.deciding()->deciding_side().innocent_explanation};
@@ -95,6 +138,9 @@ StretchFindings judge_stretch(EnginePool& pool, const Stretch& stretch, Diagnosi
   if (findings.verdict == Verdict::mismatch && findings.causes.empty())
     findings.causes = {cause_of(CauseKind::unknown, "A weak member of the batch differs on its own scale.")};
   if (stretch.is_far_beyond_limit() && stretch.obstacle.empty()) add_shared_start(stretch, inputs, findings);
+  if (!of_formula.empty() &&
+      (findings.causes.size() != 1 || findings.causes.front().kind == CauseKind::unknown))
+    return {Verdict::inconclusive, request.limits, {}, of_formula, findings.multipliers};
   // That is just what a value on either side of a threshold leaves.
   if (findings.causes.size() == 1 && findings.causes.front().kind == CauseKind::isolated &&
       !undiagnosed.innocent_explanation.empty())

@@ -8,7 +8,6 @@ namespace {
 using record::Kind;
 
 constexpr int most_permuted_axes = 4;
-constexpr double weakest_member = 0.1;
 
 bool is_fourier(const record::Signature& signature) { return signature.kind <= Kind::c2r; }
 
@@ -196,14 +195,12 @@ Array handed_output(const CallValues& b, const Partners& partners) {
 double distance_between(const Array& a, const Array& b, const record::Signature& signature) {
   const Shape shape{signature.batch, a.size() / signature.batch};
   const Differences differences = measure_differences(a.reshaped(shape), b.reshaped(shape), {shape, {1}});
-  const Difference& all = differences.total;
-  if (all.one_sided > 0) return HUGE_VAL;
-  const double least_norm = weakest_member * std::max(all.a.l2, all.b.l2) / std::sqrt(signature.batch);
+  if (differences.total.one_sided > 0) return HUGE_VAL;
   double distance = 0;
   for (const Difference& member : differences.members) {
     if (member.error.l2 > 0)
-      distance = std::max({distance, member.error.l2 / std::max({member.a.l2, member.b.l2, least_norm}),
-                           member.error.peak / std::max(member.peak(), weakest_member * all.peak())});
+      distance = std::max({distance, member.error.l2 / std::max(member.a.l2, member.b.l2),
+                           member.error.peak / member.peak()});
   }
   return distance;
 }
@@ -226,7 +223,7 @@ double member_distance(const CallValues& b, Index member, const MemberRun& partn
     return distance <= most ? distance : HUGE_VAL;
   }
   const record::Side side = record::input_side;
-  const double norm = std::max(b.sizes[member].l2, weakest_member * b.mean_size);
+  const double norm = b.sizes[member].l2;
   const double peak = partner.factor * partner.call->sizes[partner.first].peak;
   if (norm == 0) return peak == 0 ? 0 : HUGE_VAL;
   if (!ends_real(b, partner) && std::abs(peak - b.sizes[member].peak) > most * norm) return HUGE_VAL;
