@@ -28,10 +28,12 @@ def work(name, side, program, seed, bad):
     library = gpu_series.libraries(name)[int(side)]
     data = {key: library.put(array) for key, array in setting(seed)[0].items()}
     slips = [1.02 if step == int(bad) else 1.0 for step in range(1, gpu_series.STEPS + 1)]
-        Path("dumps").mkdir()
+    Path("dumps").mkdir()
     for step, arrays in enumerate(getattr(gpu_series, program)(library.xp, library.fft, data, slips), 1):
         for key, array in arrays.items():
             np.save(f"dumps/it{step}-{key}.npy", library.get(array))
+
+
 def outcome(cli, name, program, seed, bad):
     commands = [shlex.join([sys.executable, "-B", str(Path(__file__).resolve()), "--work", name, side, program, seed, str(step)])
                 for side, step in (("0", 0), ("1", bad))]

@@ -113,8 +113,15 @@ def test_a_wrong_multiplier_is_named_between_its_two_calls(cause):
 
 
 def test_a_bug_in_one_of_several_independent_calls_is_no_rearrangement():
-    answer = fftscope.lockstep(chaos(), chaos(lambda fields: smoothed(fields + np.float32([0, 1, 0])[:, None, None] * fields**2)))
+    def buggy(fields):
+        return smoothed(fields + np.float32([0, 1, 0])[:, None, None] * fields**2)
+
+    answer = fftscope.lockstep(chaos(steps=3), chaos(buggy, steps=3))
     assert (answer.verdict, answer.call) == ("mismatch", 3), answer
+    # In a long run, rounding alone would change the result of that field as much.
+    answer = fftscope.lockstep(chaos(), chaos(buggy))
+    assert answer.verdict == "inconclusive"
+    assert "and call 3 " in answer.message
 
 
 def test_a_value_that_rounding_puts_on_either_side_of_a_threshold_is_no_mismatch():

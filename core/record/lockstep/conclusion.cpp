@@ -240,9 +240,10 @@ class Conclusion {
             ? findings.innocent_explanation
             : "That is too little to prove a bug: a formula that magnifies the rounding of its "
               "constants or coordinates leaves as much, unless both programs hold those in float64.");
-    add_to_account(
-        fmt::format("In all, {} of B's {} are beyond their limits, and none of those is more than {} apart.",
-                    walk_.doubts, counted(walk_.calls, "call"), relative_text(walk_.largest_doubt)));
+    if (walk_.doubts > 1)
+      add_to_account(fmt::format(
+          "In all, {} of B's {} are beyond their limits, and none of those is more than {} apart.",
+          walk_.doubts, counted(walk_.calls, "call"), relative_text(walk_.largest_doubt)));
     return Verdict::inconclusive;
   }
 
