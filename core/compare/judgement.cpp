@@ -96,14 +96,17 @@ void allow_for_sensitive_values(Judgement& judgement, const Aligned& pair, const
   if (judgement.verdict() != Verdict::mismatch && !has_risen) return;
 
   // One value has had no time to affect the others, and limits from a twin foresee many sensitive ones.
-  const bool may_be_chance = !terms.limits.share_a_start || !is_finite || differ_in_few_values(pair.a, pair.b);
-  if (std::string threshold = is_finite && may_be_chance ? threshold_explanation(pair.a, pair.b) : ""; !threshold.empty()) {
+  const bool may_be_chance =
+      !terms.limits.share_a_start || !is_finite || differ_in_few_values(pair.a, pair.b);
+  if (std::string threshold = is_finite && may_be_chance ? threshold_explanation(pair.a, pair.b) : "";
+      !threshold.empty()) {
     // In a series the program has gone on from there, and the few values can differ in any way.
     judgement.awaits_diagnosis = !has_risen;
     return judgement.allow_for(std::move(threshold));
   }
   if (is_finite && has_risen) return;
-  std::string explanation = may_be_chance ? sensitive_values_explanation(pair.a, pair.b, bounds, assessment) : "";
+  std::string explanation =
+      may_be_chance ? sensitive_values_explanation(pair.a, pair.b, bounds, assessment) : "";
   if (explanation.empty() && is_finite)
     explanation =
         long_sum_explanation(pair.a, pair.b, assessment.difference, terms.peers.format, terms.peers.axes);

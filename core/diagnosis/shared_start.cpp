@@ -126,7 +126,7 @@ class SharedStartSearch {
   /// The cause, if the sides agree outside a region and differ in most of it.
   [[nodiscard]] std::optional<Cause> proved_local(CauseKind kind, std::string detail,
                                                   const std::function<bool(Index)>& is_inside) const {
-        // A member of a batch may not depend on what is wrong at all.
+    // A member of a batch may not depend on what is wrong at all.
     const Index member_size = element_count(lengths_along(a_.shape(), axes_));
     std::vector<bool> is_wrong_member(a_.size() / member_size);
     for (const Index i : wrong_) is_wrong_member[i / member_size] = true;
@@ -134,7 +134,7 @@ class SharedStartSearch {
     for (Index i = 0; i < a_.size(); ++i)
       telling += is_wrong_member[i / member_size] && is_inside(i) && (a_[i] != 0.0 || b_[i] != 0.0) ? 1 : 0;
     const Index wrong = std::ranges::count_if(wrong_, is_inside);
-if (wrong < 4 || wrong < most_of_region * telling) return std::nullopt;
+    if (wrong < 4 || wrong < most_of_region * telling) return std::nullopt;
     return proved(kind, std::move(detail), [&](Index i) { return is_inside(i) ? b_[i] : a_[i]; });
   }
 
@@ -241,7 +241,10 @@ if (wrong < 4 || wrong < most_of_region * telling) return std::nullopt;
         std::ranges::copy_if(wrong_, std::back_inserter(stale), is_untouched);
         if (stale.size() < 2) continue;
         const Region region = region_of(stale, a_.shape());
-        const bool is_all = std::ssize(stale) > 0.9 * a_.size();
+        // Where the step changes little, the sides agree although it is missing.
+        Index untouched = 0;
+        for (Index i = 0; i < a_.size(); ++i) untouched += is_untouched(i) ? 1 : 0;
+        const bool is_all = untouched == a_.size() || std::ssize(stale) > 0.9 * a_.size();
         auto cause =
             proved(is_all ? CauseKind::not_written : CauseKind::partly_written,
                    fmt::format("{} leaves {} just as the earlier transform gave {}.", side == 1 ? "B" : "A",

@@ -30,9 +30,10 @@ bool is_library_code(const std::string& path) {
     return contains_any(path, std::array{fmt::format("-packages/{}/", package)});
   };
   if (std::ranges::any_of(packages, is_in)) return !contains_any(path, name_list("/tests/"));
-  constexpr auto file_starts = name_list("libfftw3", "libcufft", "libmkl_", "libtorch", "libc.so", "libc-2",
-                                         "ld-linux", "libpthread", "libstdc++", "libgomp", "libomp", "libffi",
-                                         "libpython", "_ctypes.", "<frozen ", "<eval_with_key>", "<__array_function__");
+  constexpr auto file_starts =
+      name_list("libfftw3", "libcufft", "libmkl_", "libtorch", "libc.so", "libc-2", "ld-linux", "libpthread",
+                "libstdc++", "libgomp", "libomp", "libffi", "libpython", "_ctypes.", "<frozen ",
+                "<eval_with_key>", "<__array_function__");
   const std::string name = base_name(path);
   return std::ranges::any_of(file_starts, [&](std::string_view start) { return name.starts_with(start); }) ||
          path.starts_with("/usr/include/") ||

@@ -88,9 +88,11 @@ TEST_F(LockstepCommand, AnswersEveryWayToFail) {
 
 TEST_F(LockstepCommand, EndsBothProgramsAndTheirFoldersOnASignal) {
   const Result result = shell(
-      "mkdir tmp work; mkfifo ready; here=$PWD; cd work; TMPDIR=\"$here/tmp\" fftscope-cli lockstep 'fftw-client "
+      "mkdir tmp work; mkfifo ready; here=$PWD; cd work; TMPDIR=\"$here/tmp\" fftscope-cli lockstep "
+      "'fftw-client "
       "many 99999999' "
-      "\"echo \\$\\$ >'$here/ready'; exec fftw-client many 99999999\" & read program <../ready; kill $!; wait "
+      "\"echo \\$\\$ >'$here/ready'; exec fftw-client many 99999999\" & read program <../ready; kill $!; "
+      "wait "
       "$!; echo $?; "
       "kill -0 $program 2>/dev/null && echo alive; ls ../tmp");
   EXPECT_EQ(result.out, "143\n");

@@ -51,7 +51,7 @@ def record(side: int) -> None:
         )
     small = (BIN / "fftw-client", "many")
     added = [median_ms(partial(call, *recorder, "--", *small, n), 3) - median_ms(partial(call, *small, n), 3) for n in (1, 20000)]
-    print(f"20000 small calls: {1e3 * added[1] / 20000:.0f} µs more for each, of which {1e3 * added[0] / 20000:.0f} are the start")
+    print(f"20000 small calls: {added[1] / 20:.0f} µs more for each, of which {added[0] / 20:.0f} are the start")
     for calls, options in (10**4, ()), (10**6, ()), (10**6, ("--capture", "r.h5")):
         peak = peak_bytes(*recorder, *options, "--", BIN / "fftw-client", "many", calls)
         print(f"{calls} calls {' '.join(options)}: {peak / 2**20:.0f} MiB")

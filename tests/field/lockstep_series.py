@@ -43,8 +43,10 @@ def outcome(cli, name, program, seed, bad):
     answer = json.loads(done.stdout)
     if "error" in answer or (answer["verdict"] == "mismatch") != (bad > 0):
         return "WRONG: " + answer.get("error", answer.get("message"))
-    if not bad or answer["where"] == "result":
-        return answer["verdict"] if not bad else "found in its dump" if f"it{bad}-" in answer["message"] else "WRONG: " + answer["message"]
+    if not bad:
+        return answer["verdict"]
+    if answer["where"] == "result":
+        return "found in its dump" if f"it{bad}-" in answer["message"] else "WRONG: " + answer["message"]
     calls_in_step = {"richardson_lucy": 4, "navier_stokes": 41, "cahn_hilliard": 15, "kuramoto_sivashinsky": 120}.get(program, 2)
     return "found" if abs((answer["call"] - CALLS_FOR_THE_INPUTS) / calls_in_step - bad) <= 1 else "WRONG: " + answer["message"]
 
