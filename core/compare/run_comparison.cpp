@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "core/array/error.hpp"
 #include "core/compare/comparison_runner.hpp"
 #include "core/compare/inference.hpp"

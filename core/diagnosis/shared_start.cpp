@@ -63,6 +63,12 @@ class SharedStartSearch {
     return a_[i] == b_[i] ? 0 : modulus(a_[i] - b_[i]) / std::max(modulus(a_[i]), modulus(b_[i]));
   }
 
+  /// A half spectrum is compared by its Hermitian part, which mixes these bins with their mirror images.
+  [[nodiscard]] bool is_mixed_with_its_mirror(Index i) const {
+    const Index length = a_.metadata().full_length;
+    return length > 0 && 2 * (i % a_.shape().back()) % length == 0;
+  }
+
   /// Zero where the start is.
   [[nodiscard]] Array quotient(const Array& side, const Array& start) const {
     return Array::generate(side.shape(), complex128,
@@ -182,7 +188,8 @@ class SharedStartSearch {
   [[nodiscard]] std::optional<Cause> negative_half() const {
     for (const Axes& axes : choices_of_axes()) {
       const auto is_negative = [&](Index i) {
-        return std::ranges::any_of(axes, [&](int axis) { return grid_.frequency(i, axis) < 0; });
+        return is_mixed_with_its_mirror(i) ||
+               std::ranges::any_of(axes, [&](int axis) { return grid_.frequency(i, axis) < 0; });
       };
       if (auto cause = proved_local(CauseKind::frequency_grid,
                                     fmt::format("The sides differ only at the negative frequencies of {}, as "
@@ -231,10 +238,10 @@ class SharedStartSearch {
           const Complex before = start[i % start.size()];
           return modulus(values[i] - before) <= 4 * shared_.format.unit_roundoff() * modulus(before);
         };
-        // A half spectrum is compared by its Hermitian part, which mixes some bins with their mirror images.
+
         const auto is_half_untouched = [&](Index i) {
           const Complex mean = 0.5 * (start[i % start.size()] + shared_.sides.at(1 - side)[i]);
-          return a_.metadata().full_length > 0 &&
+          return is_mixed_with_its_mirror(i) &&
                  modulus(shared_.sides.at(side)[i] - mean) <= margin_ * modulus(mean);
         };
         std::vector<Index> stale;

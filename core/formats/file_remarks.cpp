@@ -114,11 +114,11 @@ bool NamedNumbers::has_made(const Attribute& attribute) {
 
 Attribute& NamedNumbers::attribute_named(const std::string& name) {
   // Attributes are matched by searching, which must not take quadratic time.
-  constexpr std::size_t most_names = 256;
+  constexpr std::size_t most_named_numbers = 256;
   const auto found = std::ranges::find(attributes, name, &Attribute::name);
   if (found != attributes.end()) return *found;
-  if (attributes.size() <= most_names)
-    attributes.push_back({attributes.size() < most_names ? name : std::string(further_numbers_name)});
+  if (attributes.size() <= most_named_numbers)
+    attributes.push_back({attributes.size() < most_named_numbers ? name : std::string(further_numbers_name)});
   return attributes.back();
 }
 

@@ -96,7 +96,7 @@ Array stacked(const NumberedFiles& files, const Source& source,
                                    short_name(files.paths[0]), format_shape(first.shape()),
                                    first.type().name()));
     }
-    std::ranges::copy(slice.bytes(), stack.data() + i * slice.bytes().size());
+    std::memcpy(stack.data() + i * slice.bytes().size(), slice.bytes().data(), slice.bytes().size());
   });
   FileAxes axes{{count, "slice", AxisRole::slice}};
   for (const int axis : all_axes(first.rank())) {

@@ -40,7 +40,7 @@ class CallJudge {
   /// Adds to the faults of `data`. Throws Error.
   void judge(Call& call, CallData& data, const QuickJudges::Judged& judged);
   void compare(Call& call, const CallData& data);
-  void keep(const Call& call, CallData data);
+  void keep(const Call& judged, CallData data);
   bool has_room_for(const Call& call, const CallData& data);
   [[nodiscard]] bool decides(const Call& call) const;
   void blame_overlapped_calls(const ReportedCall& reported);

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include <utility>
 #include "core/record/recording.hpp"
 
 namespace fftscope {

@@ -54,7 +54,8 @@ TEST_F(SharedFiles, KeepOnlyTheRemarksInWhichTheSidesDiffer) {
   const std::string values = "1.5 2.5 3.5\n4.5 5.5 6.5\n7.5 8.5 9.5\n";
   static_cast<void>(folder.write("a.txt", "# phone = 5551234\n# gain = 2\n" + values));
   static_cast<void>(folder.write("b.txt", "# phone = 5551234\n# gain = 4\n" + values));
-  EXPECT_EQ(cli("compare a.txt b.txt --capture c.h5").status, 3);
+  write_capture(folder.path("c.h5"),
+                capture_of(answered({given_sources({folder.path("a.txt"), folder.path("b.txt")})})));
   EXPECT_EQ(cli("compare c.h5").status, 3);
   EXPECT_EQ(cli("run a.txt --kernel box:2 --engines fftw --capture r.h5").status, 0);
   for (const char* file : {"c.h5", "r.h5"})

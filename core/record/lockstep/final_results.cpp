@@ -79,8 +79,9 @@ const ResultPair* pair_named(const std::vector<ResultPair>& pairs, const std::st
 }
 
 std::map<std::string, Limits> limits_from(const Walk& walk, const std::vector<ResultPair>& of_twin) {
-  // Once the programs have parted, the twin's inputs say nothing of results that converge all the same.
-  const double stray_of_inputs = walk.have_parted() ? 0 : walk.twin->stray();
+  // The twin's inputs back up its one sample of a lone result, unless the programs have parted and that
+  // converges.
+  const double stray_of_inputs = walk.have_parted() || of_twin.size() > 1 ? 0 : walk.twin->stray();
   const bool can_prove = walk.have_made_same_calls() && walk.obstacle.empty();
   std::map<std::string, ResultPair> furthest_of_quantities;
   std::map<std::string, Limits> limits;

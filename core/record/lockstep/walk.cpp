@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <ranges>
 #include "core/array/error.hpp"
 
 namespace fftscope {
@@ -70,7 +69,7 @@ bool Walk::has_wrong_call() const {
 
 CallValuesPtr Walk::next_call_of_a() {
   while (std::optional<ReportedCall> reported = programs[0].run->next()) {
-    const CallValuesPtr call = values_of(0, *reported);
+    CallValuesPtr call = values_of(0, *reported);
     if (call && twin && twinned_side == 0)
       twin->hand_over(departures.streak() > 0 || have_parted() ? Array() : reported->data.output);
     programs[0].judge.take(std::move(*reported));
@@ -102,7 +101,9 @@ void Walk::measure(const CallValuesPtr& call) {
                          : fmt::format(
                                "That may only follow from call {}, whose inputs differ in a way that "
                                "rounding can explain.",
-                               std::ranges::min(std::views::values(crossings_)));
+                               std::ranges::min_element(crossings_, {}, [](const auto& crossing) {
+                                 return crossing.second;
+                               })->second);
   if (current.limit <= widest_lockstep_limit) return;
   // The twin's limit is needed only by a stretch that does not pass without one.
   if (current.pairing.distance <= limit_for(0)) current.limit = limit_for(0);

@@ -184,7 +184,7 @@ std::array<Array, 2> comparable_inputs(const CallValues& b, const Partners& part
 }
 
 Array handed_output(const CallValues& b, const Partners& partners) {
-  const Array output = in_form_of(b, partners, record::output_side);
+  Array output = in_form_of(b, partners, record::output_side);
   const Array& own = b.arrays[record::output_side];
   const auto is_real = [](const MemberRun& run) { return run.call->signature().kind == Kind::c2r; };
   if (!own.is_complex() || std::ranges::none_of(partners, is_real)) return output;

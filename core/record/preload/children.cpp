@@ -73,8 +73,10 @@ template <class Start>
 
 /// The C library's own functions.
 struct Starters {
+// NOLINTBEGIN(bugprone-macro-parentheses): NAME is declared.
 #define NEXT(NAME) \
   decltype(&::NAME) NAME = reinterpret_cast<decltype(&::NAME)>(system_dlsym()(RTLD_NEXT, #NAME))
+  // NOLINTEND(bugprone-macro-parentheses)
   NEXT(execve);
   NEXT(execvpe);
   NEXT(fexecve);

@@ -50,8 +50,8 @@ bool is_intercepted(const char* name) {
     while (*known != '\0' && *known == *asked) ++known, ++asked;
     return *known == *asked;
   };
-  static constexpr const char* names[] = {
-      INTERCEPTED_FUNCTIONS(LIST_NAME)};  // NOLINT(modernize-avoid-c-arrays)
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  static constexpr const char* names[] = {INTERCEPTED_FUNCTIONS(LIST_NAME)};
   return std::ranges::any_of(names, is_same);
 }
 

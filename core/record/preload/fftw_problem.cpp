@@ -22,8 +22,8 @@ int next_integer(InterceptedCall& call, const FunctionName& name) {
 
 /// With the slowest axis first. Empty for a null pointer.
 std::vector<int> next_lengths(InterceptedCall& call, const FunctionName& name, int rank) {
-  std::vector<int> lengths;
-  for (int axis = 0; axis < name.rank; ++axis) lengths.push_back(next_integer(call, name));
+  std::vector<int> lengths(name.rank);
+  for (int& length : lengths) length = next_integer(call, name);
   if (const int* given = name.rank == 0 ? call.next<const int*>() : nullptr)
     lengths.assign(given, given + std::clamp(rank, 0, most_axes + 1));
   if (name.is_fortran) std::ranges::reverse(lengths);

@@ -113,7 +113,7 @@ bool report(Board& shared, std::string_view description, std::string_view input,
 }  // namespace
 
 std::string python_stack() {
-  constexpr int most_frames = 32;
+  constexpr int most_python_frames = 32;
   const Interpreter* python = interpreter;
   if (python == nullptr || python->Py_IsInitialized() == 0 ||
       python->PyGILState_GetThisThreadState() == nullptr)
@@ -122,7 +122,7 @@ std::string python_stack() {
   auto frame = held.owned(python->PyEval_GetFrame());
   python->Py_IncRef(frame.get());
   std::string text;
-  for (int depth = 0; frame && depth < most_frames; ++depth) {
+  for (int depth = 0; frame && depth < most_python_frames; ++depth) {
     const auto code = held.owned(python->PyFrame_GetCode(frame.get()));
     text += held.attribute(code, "co_filename") + '\t' +
             std::to_string(python->PyFrame_GetLineNumber(frame.get())) + '\t' +

@@ -1,6 +1,8 @@
 #include "core/record/receive/queued_calls.hpp"
 
+#include <cstring>
 #include <future>
+#include <utility>
 #include "core/array/error.hpp"
 
 namespace fftscope {
@@ -60,7 +62,9 @@ void QueuedCalls::read_arrays(Entry& entry) const {
     Storage dense = allocate_host(call.local_bytes(side));
     std::byte* next = dense.get();
     buffer_at(side == record::input_side ? copies.input : copies.output, copies.layouts.at(side))
-        .for_each_run([&](std::span<const std::byte> run) { next = std::ranges::copy(run, next).out; });
+        .for_each_run([&](std::span<const std::byte> run) {
+          std::memcpy(std::exchange(next, next + run.size()), run.data(), run.size());
+        });
     return dense;
   };
   // One core copies more slowly than a GPU sends.
