@@ -31,7 +31,7 @@ std::vector<int> next_lengths(InterceptedCall& call, const FunctionName& name, i
 }
 
 Dimensions next_dimensions(InterceptedCall& call, const FunctionName& name) {
-  const int rank = std::clamp(next_integer(call, name), 0, most_axes + 1);
+  const int rank = std::max(next_integer(call, name), 0);
   Dimensions all;
   const auto take = [&](const auto* given) {
     for (const auto& one : std::span(given, rank))
@@ -76,7 +76,9 @@ Dimensions embedded(const Problem& problem, const std::vector<int>& lengths,
   return axes;
 }
 
-void lay_out(Problem& problem, const Dimensions& axes, const Dimensions& batch) {
+void lay_out(Problem& problem, const Dimensions& axes, Dimensions batch) {
+  // BART lists all sixteen axes of its arrays.
+  std::erase_if(batch, [](const auto& axis) { return axis.length == 1; });
   const auto is_empty = [](const auto& axis) { return axis.length < 1; };
   problem.is_no_transform = axes.empty() || std::ranges::any_of(batch, is_empty);
   if (axes.size() > most_axes || batch.size() > most_axes || std::ranges::any_of(axes, is_empty))
