@@ -91,7 +91,18 @@ std::vector<pid_t> processes_with_variable(const std::string& variable) {
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", ignored)) {
     const auto number = to_integer(entry.path().filename().string());
-    std::ifstream environment(number ? entry.path() / "environ" : "");
+    if (!number) continue;
+    // A process that is starting another program has no arguments and no environment for a moment.
+    const auto is_starting = [&] {
+      return std::filesystem::exists(entry.path() / "exe", ignored) &&
+             std::ifstream(entry.path() / "cmdline").peek() == std::ifstream::traits_type::eof();
+    };
+    std::ifstream environment(entry.path() / "environ");
+    if (environment && environment.peek() == std::ifstream::traits_type::eof()) {
+      constexpr int most_waits = 1000;
+      for (int waits = 0; waits < most_waits && is_starting(); ++waits) usleep(1000);
+      environment = std::ifstream(entry.path() / "environ");
+    }
     for (std::string one; std::getline(environment, one, '\0');) {
       if (one == variable) found.push_back(static_cast<pid_t>(*number));
     }
