@@ -124,7 +124,7 @@ class Parser {
           ->type_name("FILE.html");
       judging
           ->add_option("--csv", arguments_.csv,
-                       "Save a row for each dump of folders, round of --iterations or recorded call")
+                       "Save a row for each dump of folders, --step, round of --iterations or recorded call")
           ->type_name("FILE");
       judging->add_option("--note", arguments_.note, "Your own words, for the report")->type_name("TEXT");
     }
@@ -241,7 +241,8 @@ class Parser {
           "--" + option.name, [state] { state("yes"); }, option.description);
     } else {
       app.add_option_function<std::string>("--" + option.name, state, option.description)
-          ->type_name(option.value_name);
+          ->type_name(option.value_name)
+          ->trigger_on_parse(option.is_repeatable);
     }
   }
 
@@ -329,6 +330,7 @@ class Parser {
     std::ranges::copy_if(arguments_.program, std::back_inserter(inputs), is_file);
     if (arguments_.experiment.operation == Operation::convolve)
       inputs.push_back(arguments_.experiment.kernel);
+    std::ranges::copy(step_sources(arguments_.experiment), std::back_inserter(inputs));
     std::ranges::copy(arguments_.results, std::back_inserter(inputs));
     for (const std::string& command : arguments_.commands)
       std::ranges::copy_if(split(command, ' '), std::back_inserter(inputs), is_file);

@@ -12,10 +12,11 @@ pkg_check_modules(Fftw REQUIRED IMPORTED_TARGET GLOBAL fftw3f fftw3 fftw3l)
 pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 pkg_check_modules(Dw REQUIRED IMPORTED_TARGET GLOBAL libdw)
+pkg_check_modules(MuParser REQUIRED IMPORTED_TARGET GLOBAL muparser>=2.3.3)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-fftscope_sources(sources system array transform engine engine/fftw engine/remote formats formats/isolation capture run
-                 verdict diagnosis diagnosis/causes view view/render view/measure record record/receive record/pairing record/lockstep report compare compare/series api api/c)
+fftscope_sources(sources system array transform engine engine/fftw engine/remote formats formats/isolation capture run run/steps
+                 verdict diagnosis diagnosis/causes view view/render view/measure record record/receive record/pairing record/lockstep report compare compare/series compare/steps api api/c)
 set(opencv_sources engine/opencv/opencv_engine.cpp ${CMAKE_CURRENT_SOURCE_DIR}/formats/opencv_codecs.cpp)
 list(REMOVE_ITEM sources ${opencv_sources})
 
@@ -37,7 +38,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Fftw.cmake)
 fftscope_link_fftw(fftscope-core)
 # HDF5 comes first, or the one that matio names would replace the one that was asked for.
 target_link_libraries(fftscope-core PRIVATE HDF5::HDF5 PkgConfig::Matio PkgConfig::Zip TIFF::TIFF ZLIB::ZLIB fmt::fmt
-                      PkgConfig::Dw PNG::PNG pugixml::pugixml nlohmann_json::nlohmann_json Threads::Threads rt ${CMAKE_DL_LIBS})
+                      PkgConfig::Dw PkgConfig::MuParser PNG::PNG pugixml::pugixml nlohmann_json::nlohmann_json Threads::Threads rt ${CMAKE_DL_LIBS})
 # Otherwise a program's unoptimised copy of an inline function would replace the core's own.
 target_link_options(fftscope-core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 if(OpenMP_CXX_FOUND)

@@ -141,7 +141,7 @@ void addArrangements(Commands& commands, Workspace& workspace) {
       [&]() -> QString {
         if (!workspace.judges()) return obstacleToTransforming(workspace.view());
         const ComparisonPtr& comparison = workspace.scene()->comparison;
-        return comparison && comparison->problem
+        return comparison && comparison->computed() != nullptr
                    ? ""
                    : QObject::tr("Without their input, these results have no k-space to show: go to View.");
       });

@@ -136,21 +136,26 @@ Outcome sweep(const Arguments& arguments) {
 Outcome bench(const Arguments& arguments) {
   Experiment experiment = arguments.experiment;
   if (experiment.input.empty()) experiment.input = "pattern:noise::shape=2048x2048";
-  const Problem problem(experiment, load_operands(experiment));
+  const Operands operands = load_operands(experiment);
+  const auto start = std::chrono::steady_clock::now();
+  const Chain chain(experiment, operands);
+  const double setup = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   DefaultEngines engines = arguments.engines.empty() ? default_engines() : DefaultEngines{arguments.engines};
   if (!engines.note.empty()) engines.names.pop_back();
 
   constexpr std::string_view row = "{:<28}{:>11}{:>11}{:>11}{:>11}{:>14}\n";
-  Outcome outcome{fmt::format("{} of {} {}, median of {}:\n", name_of(experiment.operation),
-                              format_shape(problem.operands.input.shape()), name_of(problem.precision()),
-                              counted(arguments.runs, "run")) +
-                      fmt::format(row, "", "plan", "upload", "execute", "download", "host to host"),
-                  {{"engines", Json::array()}}};
+  Outcome outcome{
+      fmt::format("{} of {} {}, median of {}:\n",
+                  chain.problem ? name_of(experiment.operation) : counted(std::ssize(chain.steps), "step"),
+                  format_shape(operands.input.shape()), name_of(*chain.experiment.precision),
+                  counted(arguments.runs, "run")) +
+          fmt::format(row, "", "plan", "upload", "execute", "download", "host to host"),
+      {{"engines", Json::array()}, {"setup", setup}}};
   for (const std::string& engine : engines.names) {
     show_progress("Planning and timing " + engine);
     BenchResult result;
     try {
-      result = run_bench(shared_lab(), engine, problem, arguments.runs);
+      result = run_bench(shared_lab(), engine, chain, arguments.runs);
     } catch (const EngineError& error) {
       outcome.error = sentences({outcome.error, engine + ":", error.what()});
       continue;
@@ -165,6 +170,9 @@ Outcome bench(const Arguments& arguments) {
                                        {"total", result.total},
                                        {"provenance", result.provenance}});
   }
+  if (!chain.problem)
+    outcome.text +=
+        fmt::format("Their filters and gridding tables were made once, in {}.\n", format_seconds(setup));
   return outcome;
 }
 

@@ -21,10 +21,10 @@ namespace fftscope::cli {
 namespace {
 
 constexpr const char* csv_without_steps =
-    "--csv lists the steps of a series: compare folders of dumps, or add --iterations.";
+    "--csv lists the steps of a series: compare folders of dumps, or add --step or --iterations.";
 
 void save_output(const Comparison& comparison, const Arguments& arguments) {
-  const Run& first = *std::ranges::find(comparison.runs, Run::Origin::live, &Run::origin);
+  const Run& first = *std::ranges::find(comparison.whole_runs(), Run::Origin::live, &Run::origin);
   const auto stage = first.stages.find(arguments.stage.value_or(Stage::output));
   if (stage == first.stages.end())
     throw InputError(
@@ -40,9 +40,12 @@ void write_while_running(CaptureWriter& writer, ArrayRequest& request, Compariso
     if (is_live(side)) engines.push_back(source_of(side));
   }
   observer.starting = [&writer, engines](const Problem& problem) { writer.reserve(problem, engines); };
-  observer.dropping = [&writer, first = request.sides.size() - engines.size()](std::size_t side, Stage stage,
-                                                                               const StageValues& values) {
+  const std::size_t first = request.sides.size() - engines.size();
+  observer.dropping = [&writer, first](std::size_t side, Stage stage, const StageValues& values) {
     if (side >= first) writer.add_stage(side - first, stage, values);
+  };
+  observer.dropping_part = [&writer, first](std::size_t side, std::size_t part, const StageMap& stages) {
+    if (side >= first) writer.add_part(side - first, part, stages);
   };
   // Which of the readings that inference tries is the one to save is known only at the end.
   request.keeps_stages = request.keeps_stages || needs_inference(request);
@@ -52,9 +55,11 @@ Outcome run_live(ArrayRequest request, const Arguments& arguments, const std::ve
   if (!arguments.output.empty()) check_array_path(arguments.output);
   if (arguments.capture == "-" && isatty(STDOUT_FILENO) != 0)
     throw InputError("A capture is binary: redirect standard output to a file.");
-  if (!arguments.csv.empty() && request.experiment.iterations < 2) throw InputError(csv_without_steps);
+  if (!arguments.csv.empty() && request.experiment.iterations < 2 && request.experiment.steps.empty())
+    throw InputError(csv_without_steps);
   request.executions = arguments.executions;
-  request.keeps_stages = arguments.stage.has_value();
+  // The stages of the last of several steps are always kept.
+  request.keeps_stages = arguments.stage && request.experiment.steps.empty();
   request.with_permuted = arguments.raw_order;
   for (const Side& side : request.sides) {
     // A machine that cannot be reached does not cost the other sides' results.

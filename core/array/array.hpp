@@ -17,6 +17,9 @@ class Array {
   Array() = default;
   Array(Shape shape, ElementType type, Storage storage, ArrayMetadata metadata = {});
 
+  /// The shape, type and meaning of values that are still to be computed. It can be reshaped and transposed,
+  /// but not read.
+  static Array outline(Shape shape, ElementType type) { return {std::move(shape), type, nullptr}; }
   /// An array whose element i is `value_at(i)`, which is called from several threads.
   template <class Function>
   static Array generate(const Shape& shape, ElementType type, const Function& value_at);
@@ -32,6 +35,7 @@ class Array {
   [[nodiscard]] int rank() const { return static_cast<int>(shape_.size()); }
   [[nodiscard]] Index size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] bool is_outline() const { return size_ > 0 && !storage_; }
   [[nodiscard]] ElementType type() const { return type_; }
   [[nodiscard]] bool is_complex() const { return type_.field == Field::complex; }
   [[nodiscard]] const ArrayMetadata& metadata() const { return metadata_; }

@@ -75,10 +75,15 @@ struct Attribute {
   bool operator==(const Attribute&) const = default;
 };
 
+/// The attribute of a trajectory whose text is the shape of the picture that it samples, as in "256x256".
+inline constexpr const char* picture_shape_name = "picture size";
+
 /// Where a scan lies. Row r gives coordinate r, in millimetres towards the right, anterior and superior, from
 /// (i, j, k, 1). Here i counts along the array's last axis, j along the one before, and k along the one
 /// before that if there is one.
 using Affine = std::array<std::array<double, 4>, 3>;
+
+class Array;
 
 /// What is known about an array beyond its values.
 struct ArrayMetadata {
@@ -110,6 +115,9 @@ struct ArrayMetadata {
   std::vector<std::string> warnings;
   /// For a table in text, how each column of the last axis was printed. Otherwise empty.
   std::vector<std::optional<PrintedDigits>> columns;
+  /// For samples of k-space that lie on no grid, where they lie, as SamplePositions reads it. It is not saved
+  /// with them.
+  std::shared_ptr<const Array> trajectory;
 
   /// What still holds when the values take another shape.
   [[nodiscard]] ArrayMetadata without_axes() const {

@@ -40,6 +40,7 @@ std::size_t IndexMap::densest_axis() const {
 }
 
 Array IndexMap::gather(const Array& source) const {
+  if (source.is_outline()) return Array::outline(shape_, source.type());
   ArrayBuilder result(shape_, source.type());
   const Index width = shape_.back();
   const Index* columns = tables_.back().data();
@@ -91,6 +92,7 @@ Array transposed(const Array& array, const Axes& order) {
   if (std::ranges::is_sorted(order) || array.empty()) return array;
   ArrayMetadata metadata = array.metadata();
   metadata.affine.reset();
+  metadata.trajectory.reset();
   metadata.columns.clear();
   const Axes destination = inverse_order(order);
   for (int& axis : metadata.transformed) axis = destination[axis];

@@ -7,6 +7,7 @@
 
 #include "core/capture/capture_writer.hpp"
 #include "core/capture/stored_file.hpp"
+#include "core/run/steps/chain.hpp"
 
 namespace fftscope {
 namespace {
@@ -26,6 +27,10 @@ class CaptureReader {
     if (stored_.text("/", spread_attribute)) file_.refuse("is a spread: give it to compare with --spread");
     Capture result{experiment_from_json(text("/", "experiment")),
                    {array("inputs/input"), array("inputs/kernel")}};
+    for (std::size_t step = 0; step < result.experiment.steps.size(); ++step) {
+      if (const Array operand = array(step_operand_path(step)); !operand.empty())
+        result.operands.of_steps[result.experiment.steps[step].operand] = operand;
+    }
     for (std::size_t i = 0; stored_.text(run_path(i), "engine"); ++i) result.runs.push_back(run(run_path(i)));
     result.reference = array("inputs/reference");
     if (!result.reference.empty()) result.reference_source = file_.name() + "::inputs/reference";
@@ -59,13 +64,24 @@ class CaptureReader {
       result.precision = from_name<Precision>(precision);
     const auto time = nlohmann::json::parse(text(group, "timings"));
     result.timings = {time.at("plan"), time.at("upload"), time.at("execute"), time.at("download")};
+    result.stages = stages(group);
+
+    const Index parts = to_integer(stored_.text(group, "parts").value_or("0")).value_or(-1);
+    if (parts < 0 || std::cmp_greater(parts, most_parts))
+      file_.refuse_damaged("a run's number of parts is impossible");
+    for (Index part = 0; part < parts; ++part) result.earlier_parts.push_back(stages(part_path(group, part)));
+    return result;
+  }
+
+  [[nodiscard]] StageMap stages(const std::string& group) const {
+    StageMap result;
     for (const std::string_view name : Names<Stage>::values) {
       const auto stage = from_name<Stage>(name);
       const std::string path = fmt::format("{}/{}", group, name);
       if (!stored_.arrays.contains(path)) continue;
       const auto repeats = nlohmann::json::parse(text(path, "repeats"));
-      StageValues& values = result.stages[stage] = {array(path), array(permuted_path(group, stage)),
-                                                    count(repeats.at("executions"))};
+      StageValues& values =
+          result[stage] = {array(path), array(permuted_path(group, stage)), count(repeats.at("executions"))};
       for (const auto& failure : repeats.at("lapses")) {
         if (!failure.at("count").is_number_unsigned()) file_.refuse_damaged("a lapse's count is impossible");
         values.repeat_failures.push_back(
@@ -86,10 +102,10 @@ bool starts_as_hdf5(const InputFile& file) { return file.head().starts_with("\x8
 }  // namespace
 
 void refuse_later_format(const InputFile& file, const std::string& format) {
-  if (const auto number = to_integer(format); !number || *number < 1 || *number > capture_format) {
+  if (const auto number = to_integer(format); !number || *number < 1 || *number > capture_format_with_steps) {
     file.refuse(
         fmt::format("is a capture of format {}, and this version reads formats 1 to {}: update fftscope",
-                    format, capture_format));
+                    format, capture_format_with_steps));
   }
 }
 
@@ -118,6 +134,12 @@ Capture read_capture(const std::string& path) {
 void write_capture(const std::string& path, const Capture& capture) { CaptureWriter(path).finish(capture); }
 
 std::string run_path(std::size_t run) { return fmt::format("runs/{}", run); }
+
+std::string part_path(const std::string& run, std::size_t part) {
+  return fmt::format("{}/parts/{}", run, part);
+}
+
+std::string step_operand_path(std::size_t step) { return fmt::format("inputs/steps/{}", step); }
 
 std::string repeat_failure_path(const std::string& run, Stage stage, std::size_t failure) {
   return fmt::format("{}/lapses/{}/{}", run, name_of(stage), failure);

@@ -6,9 +6,10 @@
 
 namespace fftscope {
 
-/// The capture format that this version writes. It reads all earlier ones too.
+/// The format of what this version writes, and that of a capture with steps, which earlier versions could not
+/// judge. It reads all earlier ones too.
 inline constexpr int capture_format = 2;
-
+inline constexpr int capture_format_with_steps = 3;
 /// The attribute of the root that gives the format, and those that make a capture a recording or a spread.
 inline constexpr const char* capture_attribute = "fftscope_capture";
 inline constexpr const char* recording_attribute = "recording";
@@ -44,6 +45,8 @@ void write_capture(const std::string& path, const Capture& capture);
 
 /// Where things lie in the file.
 std::string run_path(std::size_t run);
+std::string part_path(const std::string& run, std::size_t part);
+std::string step_operand_path(std::size_t step);
 std::string repeat_failure_path(const std::string& run, Stage stage, std::size_t failure);
 std::string permuted_path(const std::string& run, Stage stage);
 

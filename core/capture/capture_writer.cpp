@@ -50,26 +50,48 @@ void CaptureWriter::reserve(const Problem& problem, const std::vector<std::strin
   }
 }
 
-void CaptureWriter::add_stage(std::size_t run, Stage stage, const StageValues& values) {
+void CaptureWriter::keeping_failure(const std::function<void()>& write) {
   try {
-    if (!failure_) write_stage(run_path(run), stage, values);
+    if (!failure_) write();
   } catch (const InputError&) {
     failure_ = std::current_exception();
   }
 }
 
+void CaptureWriter::add_stage(std::size_t run, Stage stage, const StageValues& values) {
+  keeping_failure([&] { write_stage(run_path(run), stage, values); });
+}
+
+void CaptureWriter::add_part(std::size_t run, std::size_t part, const StageMap& stages) {
+  parts_[run] = part + 1;
+  for (const auto& entry : stages)
+    keeping_failure([&] { write_stage(part_path(run_path(run), part), entry.first, entry.second); });
+}
+
 void CaptureWriter::finish(const Capture& capture) {
-  if (failure_) std::rethrow_exception(failure_);
   const Capture shared = without_private_names(capture);
-  writer_.add_text("/", capture_attribute, std::to_string(capture_format));
+  for (std::size_t run = 0; run < shared.runs.size(); ++run) {
+    for (std::size_t part = 0; part < shared.runs[run].earlier_parts.size(); ++part)
+      add_part(run, part, shared.runs[run].earlier_parts[part]);
+  }
+  if (failure_) std::rethrow_exception(failure_);
+  const std::vector<ExperimentStep>& steps = shared.experiment.steps;
+  writer_.add_text("/", capture_attribute,
+                   std::to_string(steps.empty() ? capture_format : capture_format_with_steps));
   writer_.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
   writer_.add_text("/", "experiment", experiment_to_json(shared.experiment));
   if (!shared.operands.input.empty()) writer_.add_array("inputs/input", shared.operands.input);
   if (!shared.operands.kernel.empty()) writer_.add_array("inputs/kernel", shared.operands.kernel);
+  for (std::size_t step = 0; step < steps.size(); ++step) {
+    const auto operand = shared.operands.of_steps.find(steps[step].operand);
+    const bool takes_array = steps[step].has_kernel() || steps[step].has_trajectory();
+    if (takes_array && operand != shared.operands.of_steps.end())
+      writer_.add_array(step_operand_path(step), operand->second);
+  }
   if (!shared.reference.empty()) writer_.add_array("inputs/reference", shared.reference);
   if (!shared.accepted.empty())
     writer_.add_text("/", "accepted", fmt::format("{}", fmt::join(shared.accepted, ",")));
-  for (std::size_t run = 0; run < shared.runs.size(); ++run) write_run(run_path(run), shared.runs[run]);
+  for (std::size_t run = 0; run < shared.runs.size(); ++run) write_run(run, shared.runs[run]);
   writer_.commit();
 }
 
@@ -87,7 +109,8 @@ void CaptureWriter::write_stage(const std::string& run, Stage stage, const Stage
   writer_.add_text(path, "repeats", dumped({{"executions", values.executions}, {"lapses", repeat_failures}}));
 }
 
-void CaptureWriter::write_run(const std::string& group, const Run& run) {
+void CaptureWriter::write_run(std::size_t place, const Run& run) {
+  const std::string group = run_path(place);
   writer_.add_group(group);
   writer_.add_text(group, "engine", run.engine);
   writer_.add_text(group, "label", run.label);
@@ -95,6 +118,7 @@ void CaptureWriter::write_run(const std::string& group, const Run& run) {
   writer_.add_text(group, "precision", run.precision ? name_of(*run.precision) : "");
   writer_.add_text(group, "error", run.error);
   writer_.add_text(group, "provenance", dumped(run.provenance));
+  if (parts_.contains(place)) writer_.add_text(group, "parts", std::to_string(parts_.at(place)));
   const Timings& time = run.timings;
   writer_.add_text(group, "timings",
                    dumped({{"plan", time.plan},

@@ -16,16 +16,21 @@ class CaptureWriter {
   void reserve(const Problem& problem, const std::vector<std::string>& engines);
   /// A failure here must not cost the verdict, so it is kept for `finish` to throw.
   void add_stage(std::size_t run, Stage stage, const StageValues& values);
+  /// The same for the stages of a part of a chain. Each run's parts come in order.
+  void add_part(std::size_t run, std::size_t part, const StageMap& stages);
   /// Adds all the rest, and puts the file in its place. The runs must no longer have the stages that were
   /// added. Throws InputError.
   void finish(const Capture& capture);
 
  private:
   void write_stage(const std::string& run, Stage stage, const StageValues& values);
-  void write_run(const std::string& group, const Run& run);
+  void write_run(std::size_t place, const Run& run);
+  void keeping_failure(const std::function<void()>& write);
 
   Hdf5Writer writer_;
   std::exception_ptr failure_;
+  /// How many each run has had added.
+  std::map<std::size_t, std::size_t> parts_;
 };
 
 }  // namespace fftscope

@@ -125,9 +125,15 @@ Provenance without_private_names(Provenance provenance) {
 Capture without_private_names(Capture capture) {
   Experiment& experiment = capture.experiment;
   capture.sources.insert(capture.sources.end(), {experiment.input, experiment.kernel});
+  std::ranges::copy(step_sources(experiment), std::back_inserter(capture.sources));
   const PrivateNames names(std::exchange(capture.sources, {}), capture.runs);
   std::vector<std::string*> texts{&experiment.input, &experiment.kernel};
   std::vector<Array*> arrays{&capture.operands.input, &capture.operands.kernel, &capture.reference};
+  for (ExperimentStep& step : experiment.steps) {
+    if (step.names_source()) texts.push_back(&step.operand);
+  }
+  for (const auto& [source, operand] : std::exchange(capture.operands.of_steps, {}))
+    arrays.push_back(&(capture.operands.of_steps[names.removed_from(source)] = operand));
   for (Run& run : capture.runs) {
     run.provenance = without_private_names(run.provenance);
     texts.insert(texts.end(), {&run.engine, &run.label, &run.error});

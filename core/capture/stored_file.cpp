@@ -24,7 +24,8 @@ StoredFile read_here(const InputFile& file, StoredFile::Extent extent) {
   if (extent == StoredFile::Extent::root_attributes) return stored;
   refuse_later_format(file, *stored.text("/", capture_attribute));
   for (const std::string& run : reader.children("runs"))
-    take_texts("runs/" + run, {"engine", "label", "origin", "precision", "error", "provenance", "timings"});
+    take_texts("runs/" + run,
+               {"engine", "label", "origin", "precision", "error", "provenance", "timings", "parts"});
   for (const Variable& dataset : reader.datasets()) {
     stored.arrays[dataset.name] = reader.array(dataset.name);
     take_texts(dataset.name, {"repeats"});

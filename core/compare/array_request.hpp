@@ -77,6 +77,8 @@ struct ArrayRequest {
   std::vector<Cause> faults;
   /// No transform of the input gives the results, so it shows only how large their rounding can be.
   bool input_is_set_aside = false;
+  /// Of an experiment with steps, the only one that is judged and shown, counted from 0.
+  std::optional<std::size_t> only_step;
 };
 
 }  // namespace fftscope

@@ -1,6 +1,7 @@
 #include "core/compare/comparison.hpp"
 
 #include "core/formats/source.hpp"
+#include "core/run/steps/chain.hpp"
 
 namespace fftscope {
 
@@ -28,8 +29,13 @@ const SideResult& StageResult::deciding_side() const {
 Verdict Comparison::verdict() const {
   Verdict worst = decide({.are_equal = true, .has_fault = !faults.empty()}, {}, {});
   for (const StageResult& result : stages) worst = std::max(worst, result.verdict());
-  if (kind != Kind::arrays) worst = std::max(worst, timeline.worst);
+  if (kind != Kind::arrays || steps) worst = std::max(worst, timeline.worst);
   return stages.empty() && faults.empty() ? Verdict::inconclusive : decide(worst, left_out);
+}
+
+const Experiment* Comparison::computed() const {
+  if (steps) return &steps->chain->experiment;
+  return problem ? &problem->experiment : nullptr;
 }
 
 Limits Comparison::limits() const {

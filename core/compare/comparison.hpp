@@ -103,6 +103,20 @@ struct CallFindings {
   std::shared_ptr<const Lockstep> lockstep;
 };
 
+struct Chain;
+
+/// What is known of an experiment with steps, beside the rows of its timeline.
+struct StepFindings {
+  std::shared_ptr<const Chain> chain;
+  /// The part of the chain whose stages the comparison holds: the first that has the worst verdict, or else
+  /// the last.
+  std::size_t part = 0;
+  /// Each side with the last part's stages, and with the earlier parts if the request keeps stages.
+  std::vector<Run> whole_runs;
+  /// Of each plan of a live engine.
+  int executions = 1;
+};
+
 /// The answer to any request. Text, JSON, HTML, CSV and the window only present it. Of a series, it holds the
 /// sides and the causes of the deciding step.
 struct Comparison {
@@ -128,11 +142,16 @@ struct Comparison {
   [[nodiscard]] Limits limits() const;
   /// What kept the whole, or any side, from earning a pass.
   [[nodiscard]] std::vector<std::string> all_left_out() const;
+  /// The experiment with its defaults, if a reference is computed from its input. Theory then gives the
+  /// limits.
+  [[nodiscard]] const Experiment* computed() const;
   [[nodiscard]] bool has_reference() const {
-    return problem != nullptr || (!reference.values.empty() && !reference_was_set_aside);
+    return computed() != nullptr || (!reference.values.empty() && !reference_was_set_aside);
   }
   /// An input was given, but no transform of it fits any side.
   [[nodiscard]] bool input_was_set_aside() const { return !has_reference() && !operands.input.empty(); }
+  /// The runs with their last results, where `runs` may hold those of an earlier step.
+  [[nodiscard]] const std::vector<Run>& whole_runs() const { return steps ? steps->whole_runs : runs; }
   [[nodiscard]] const StageResult* result_of(Stage stage) const;
   /// The first stage that has the worst verdict, or the last one if that is a pass.
   [[nodiscard]] const StageResult* deciding() const;
@@ -146,7 +165,8 @@ struct Comparison {
 
   Kind kind = Kind::arrays;
   Progress progress = Progress::running;
-  /// Null if the input is unknown, or was set aside.
+  /// Null if the input is unknown, or was set aside. With steps, that of the part that is held, if it
+  /// transforms.
   std::shared_ptr<const Problem> problem;
   std::vector<Run> runs;
   /// What sentences call each run.
@@ -169,9 +189,11 @@ struct Comparison {
   std::vector<std::string> assumed;
   std::vector<std::string> notes;
 
-  /// The dumps of folders, the calls of recordings or the rounds of an experiment. Otherwise it has no steps.
+  /// The dumps of folders, the calls of recordings, or the rounds or steps of an experiment. Otherwise it is
+  /// empty.
   Timeline timeline;
   CallFindings calls;
+  std::optional<StepFindings> steps;
 
   // The rest is what was asked, before anything was inferred.
   Experiment stated;

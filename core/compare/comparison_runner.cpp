@@ -8,23 +8,12 @@
 #include "core/compare/preparation.hpp"
 #include "core/compare/printed_input.hpp"
 #include "core/compare/run_notes.hpp"
+#include "core/compare/side_feeds.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/engine/remote/remote_engines.hpp"
 
 namespace fftscope {
 namespace {
-
-/// Where a side is computed, in the order in which the sides are awaited. Host engines take turns while GPUs
-/// run ahead, and another machine need not send what is here by then.
-enum class Place { finished, host, gpu, other_machine };
-
-Place place_of(const Side& side) {
-  const auto* engine = std::get_if<std::string>(&side);
-  if (engine == nullptr) return Place::finished;
-  const EngineName name = EngineName::parse(*engine);
-  if (!name.machine.empty()) return Place::other_machine;
-  return name.kind == EngineName::Kind::cuda ? Place::gpu : Place::host;
-}
 
 class ComparisonRunner {
  public:
@@ -80,10 +69,10 @@ class ComparisonRunner {
     const bool is_reference = EngineName::parse(engine).kind == EngineName::Kind::reference;
     const bool previews = !request_.preview.empty();
     EngineJob job{engine,
-                  comparison_.problem,
+                  std::make_shared<const Chain>(comparison_.problem),
                   {.executions = previews || is_reference ? 1 : request_.executions,
                    .with_permuted = request_.with_permuted},
-                  stages_};
+                  {{0, stages_}}};
     if (previews) job.options.reuse = Reuse::kernel_and_input;
     if (place_of(engine) != Place::host)
       job.lead = collects_first() ? static_cast<int>(Names<Stage>::values.size()) + 1 : 1;
@@ -100,10 +89,7 @@ class ComparisonRunner {
         continue;
       }
       const EngineJob job = job_for(std::get<std::string>(side));
-      const int occurrence = occurrences[job.engine]++;
-      stage_sources_.emplace_back(place_of(side) == Place::other_machine
-                                      ? remote_feed(*pool_.machines(), job, occurrence)
-                                      : local_feed(pool_.worker(job.engine, occurrence), job));
+      stage_sources_.emplace_back(started_feed(pool_, job, occurrences[job.engine]++));
       if (job.bounds_for) reference_ = &stage_sources_.back();
     }
     if (!comparison_.problem || reference_ != nullptr || !request_.preview.empty()) return;
@@ -288,7 +274,7 @@ class ComparisonRunner {
   StageSource* reference_ = nullptr;
   bool mismatched_ = false;
   std::optional<StageResult> failing_round_;
-  std::vector<std::map<Stage, StageValues>> failing_stages_;
+  std::vector<StageMap> failing_stages_;
 };
 
 }  // namespace

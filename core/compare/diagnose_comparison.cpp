@@ -131,7 +131,7 @@ class StageDiagnosis {
         pair.a.shape() == result_.reference.shape())
       mismatch.problem = comparison_.problem;
     mismatch.stage = result_.stage;
-    mismatch.may_have_more_steps = !comparison_.problem || side.limits.fail_above > 1;
+    mismatch.may_have_more_steps = comparison_.computed() == nullptr || side.limits.fail_above > 1;
     Diagnosis diagnosis = diagnose(mismatch, stop_);
     for (Cause& cause : diagnosis.causes) {
       if (shares_one_fault() && cause.could_be_accepted)

@@ -205,6 +205,33 @@ StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array
   return result;
 }
 
+void measure_across_inputs(StageResult& result, const StageSides& sides, const Terms& terms) {
+  const StageResult groups = grouped(result.stage, sides);
+  for (std::size_t run = 0; run < sides.size(); ++run) {
+    SideResult& side = result.sides[run];
+    side.group = groups.sides[run].group;
+    if (sides[run] != nullptr && !std::exchange(side.is_present, true))
+      give_judgement(side, judgement_of_baseline(terms));
+  }
+  result.pair = {.axes = terms.peers.axes};
+  choose_pair(result);
+  PairResult& pair = result.pair;
+  const Array& a = sides[pair.a]->values;
+  const Array& b = sides[pair.b]->values;
+  result.sides_are_equal = std::ranges::all_of(result.sides, [&](const SideResult& side) {
+    return !side.is_present || side.group == result.sides[pair.a].group;
+  });
+  if (a.shape() != b.shape()) return;
+  pair.bounds = result.reference_bounds.members.shape() == a.shape() ? result.reference_bounds
+                                                                     : bounds_among_peers(a, terms.peers);
+  Differences differences = measure_differences(a, b, pair.bounds.members);
+  for (std::size_t member = 0; passes(result.verdict()) && member < pair.bounds.each.size(); ++member) {
+    const Magnitude& inherited = differences.members[member].error;
+    pair.bounds.each[member] = pair.bounds.each[member].plus({inherited.l2, inherited.peak});
+  }
+  pair.assessment = assess(a, b, pair.bounds, Standing::peer, std::move(differences));
+}
+
 StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Terms& terms,
                                std::vector<std::string>& notes, std::optional<std::size_t> baseline) {
   StageResult result = grouped(stage, sides);

@@ -16,6 +16,10 @@ StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array
 StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Terms& terms,
                                std::vector<std::string>& notes, std::optional<std::size_t> baseline = {});
 
+/// For a stage whose sides were judged apart, each on its own input: adds those that were not judged, and
+/// measures the pair. What two right sides have inherited from their inputs is then within its bounds.
+void measure_across_inputs(StageResult& result, const StageSides& sides, const Terms& terms);
+
 /// `values` as `b` and `exact` as `a`, in the reference's shape as far as that fits.
 Aligned aligned_to_reference(const Array& exact, const Array& values);
 

@@ -12,7 +12,7 @@ namespace fftscope {
 namespace {
 
 std::string non_finite_text(const Comparison& comparison) {
-  if (comparison.problem)
+  if (comparison.computed() != nullptr)
     return "The input has NaN or Inf, or its exact result overflows, so nothing can be said of rounding. "
            "Compare results of a finite input.";
   return comparison.has_reference()
@@ -73,11 +73,11 @@ std::string what_the_bounds_hide(const Aligned& pair, const ErrorBounds& bounds,
                                  const Terms& terms) {
   const Peers& peers = terms.peers;
   if (peers.format.has_fixed_step() || bounds.keep == Keep::phase) return {};
-  if (peers.rounds > 1 && !terms.comparison.problem && peers.tolerance == 0 &&
+  if (peers.rounds > 1 && terms.comparison.computed() == nullptr && peers.tolerance == 0 &&
       difference.relative_l2() > diverged && peers.format.bits >= float32_format.bits)
     return "So many iterations could round this far apart, and so could a bug. Compare the results of fewer.";
   const ErrorBounds passing = bounds.scaled(terms.limits.pass_below);
-  const bool are_axes_open = !terms.comparison.problem && peers.axes.empty();
+  const bool are_axes_open = terms.comparison.computed() == nullptr && peers.axes.empty();
   const bool has_columns = are_axes_open && is_table(pair.a, pair.b);
   if (are_axes_open && (difference.coarse > 0 || has_columns)) {
     if (std::string text = weak_column_text(pair.a, pair.b, passing, peers); !text.empty()) return text;
@@ -120,7 +120,7 @@ Terms::Terms(const Comparison& of, const Axes& axes)
       peers{axes, comparison.format, comparison.stated.keep.value_or(Keep::complex),
             static_cast<double>(comparison.stated.iterations), comparison.stated.tolerance},
       limits(comparison.measured_limits) {
-  if (comparison.problem) limits = {1, 1, LimitSource::theory};
+  if (comparison.computed() != nullptr) limits = {1, 1, LimitSource::theory};
   // Two results that are each within the tolerance of the truth can be twice that apart.
   if (comparison.stated.tolerance > 0)
     limits = {1, comparison.has_reference() ? 1.0 : 2.0, LimitSource::tolerance};
@@ -193,7 +193,8 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
         "or if the work was done in fixed point, state --precision q15 or q31.";
   if (explanation.empty() && !comparison.has_reference())
     explanation = explanation_without_reference(pair, bounds, difference, terms);
-  if (explanation.empty() && !comparison.problem && differ_by_wrapped_phases(pair.a, pair.b, difference))
+  if (explanation.empty() && comparison.computed() == nullptr &&
+      differ_by_wrapped_phases(pair.a, pair.b, difference))
     explanation = sensitive_values_explanation(pair.a, pair.b, bounds, assessment);
   if (!explanation.empty()) {
     judgement.allow_for(std::move(explanation));
@@ -204,7 +205,7 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
       has_lone_nan || !comparison.history ||
       (!comparison.history->grew_gradually && assessment.excess > comparison.history->rounding_so_far);
   const bool has_exact_limits =
-      comparison.problem || (terms.limits.source == LimitSource::tolerance && !has_lone_nan);
+      comparison.computed() != nullptr || (terms.limits.source == LimitSource::tolerance && !has_lone_nan);
   if (!has_exact_limits) allow_for_sensitive_values(judgement, pair, bounds, terms);
   return judgement;
 }

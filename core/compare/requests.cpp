@@ -11,6 +11,7 @@
 #include "core/run/options.hpp"
 #include "core/run/single_transform.hpp"
 #include "core/run/stated_options.hpp"
+#include "core/run/steps/chain.hpp"
 
 namespace fftscope {
 namespace {
@@ -30,6 +31,20 @@ std::string essential_difference(const ArrayRequest& first, const Capture& other
   };
   check(a.operation == b.operation,
         fmt::format("operation ({} against {})", name_if_known(a.operation), name_if_known(b.operation)));
+  if (!a.steps.empty() || !b.steps.empty()) {
+    const auto are_alike = [&](ExperimentStep own, const ExperimentStep& theirs) {
+      const auto array_of = [](const Operands& operands, const ExperimentStep& step) {
+        return operands.of_steps.contains(step.operand) ? operands.of_steps.at(step.operand) : Array();
+      };
+      if (!same_bits(array_of(first.operands, own), array_of(other.operands, theirs))) return false;
+      if (own.names_source() && theirs.names_source()) own.operand = theirs.operand;
+      return own == theirs;
+    };
+    check(std::ranges::equal(a.steps, b.steps, are_alike), "their steps");
+    // Each of these changes how the steps are divided, and what they multiply by.
+    check(a.format() == b.format() && a.transform == b.transform,
+          "the precision or the kind of transform of their steps");
+  }
   if (a.operation == Operation::convolve && b.operation == Operation::convolve) {
     const bool same_kernel =
         NamedKernel::parse(a.kernel)
@@ -243,6 +258,7 @@ std::vector<std::string> sources_of(const Comparison& comparison) {
   }
   sources.insert(sources.end(),
                  {comparison.stated.input, comparison.stated.kernel, comparison.reference.source});
+  std::ranges::copy(step_sources(comparison.stated), std::back_inserter(sources));
   return sources;
 }
 
@@ -254,8 +270,11 @@ Capture capture_of(const Comparison& comparison) {
                   {},
                   names_of(comparison.acceptable),
                   sources_of(comparison)};
-  // What was inferred stays open, or a guess would come back as a statement.
-  if (comparison.problem && comparison.assumed.empty()) {
+  if (const auto& steps = comparison.steps) {
+    std::tie(capture.experiment, capture.operands, capture.runs) =
+        std::tie(steps->chain->experiment, steps->chain->operands, steps->whole_runs);
+  } else if (comparison.problem && comparison.assumed.empty()) {
+    // What was inferred stays open, or a guess would come back as a statement.
     capture.experiment = comparison.problem->experiment;
     capture.operands = comparison.problem->operands;
   } else if (comparison.operands.input.empty()) {

@@ -4,6 +4,7 @@
 #include "core/compare/comparison_runner.hpp"
 #include "core/compare/inference.hpp"
 #include "core/compare/preparation.hpp"
+#include "core/compare/steps/step_runner.hpp"
 
 namespace fftscope {
 
@@ -33,6 +34,7 @@ Comparison run_comparison(EnginePool& pool, const ArrayRequest& request, const s
     throw InputError(
         "A reference of your own takes the place of the one computed from an input: leave out one of the "
         "two.");
+  if (!request.experiment.steps.empty()) return run_comparison_of_steps(pool, request, stop, observer);
   Comparison whole = needs_inference(request) ? run_with_inference(pool, request, stop, observer)
                                               : run_as_stated(pool, request, stop, observer);
   // A coarse side must not loosen the bounds between the others.

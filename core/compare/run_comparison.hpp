@@ -5,7 +5,7 @@
 
 namespace fftscope {
 
-/// Hears how a comparison gets on, from the thread that called run_study.
+/// Hears how a comparison gets on, from the thread that called run_comparison.
 struct ComparisonObserver {
   std::function<void(const std::string&)> status = [](const std::string&) {};
   /// Before the search for a cause, and with Request::keeps_stages, each time another engine has finished.
@@ -16,6 +16,9 @@ struct ComparisonObserver {
   /// The last sight of a side's stage that has been judged and is not kept. Not during inference either.
   std::function<void(std::size_t side, Stage, const StageValues&)> dropping = [](std::size_t, Stage,
                                                                                  const StageValues&) {};
+  /// The same for a part of a chain of steps, but the last.
+  std::function<void(std::size_t side, std::size_t part, const StageMap&)> dropping_part =
+      [](std::size_t, std::size_t, const StageMap&) {};
 };
 
 /// Runs the live sides at the same time, and judges every stage. An engine that fails leaves its error in

@@ -35,6 +35,12 @@ BufferPtr Engine::crop(const Buffer& source, const Shape& sizes, const Shape& or
   return gather(source, target, gather_between(source.layout, target, origin, scale));
 }
 
+BufferPtr Engine::compacted(BufferPtr result) {
+  const Layout layout = result->layout;
+  return pad(std::move(result), Layout::dense(layout.batch, layout.sizes, layout.type),
+             Shape(layout.sizes.size(), 0));
+}
+
 void Engine::execute(const PlanKey& key, Buffer& input, Buffer& output) {
   const bool fits =
       input.layout == key.input() && (key.in_place() ? &input == &output : output.layout == key.output());

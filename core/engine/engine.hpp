@@ -3,9 +3,8 @@
 #include <map>
 #include <memory>
 #include <string>
-
-#include "core/engine/gather.hpp"
-#include "core/engine/plan.hpp"
+#include "core/engine/combination.hpp"
+#include "core/engine/stencils.hpp"
 
 namespace fftscope {
 
@@ -64,8 +63,8 @@ class Engine {
   virtual BufferPtr clone(const Buffer& buffer) = 0;
   virtual void poison(Buffer& buffer) = 0;
 
-  /// Puts element i at (i + origin) modulo the target's sizes, and zeros elsewhere. The target may be
-  /// complex where the source is real.
+  /// Puts element i at (i + origin) modulo the larger of the two sizes, and zeros elsewhere. A real target
+  /// takes the real parts of a complex source.
   BufferPtr pad(BufferPtr source, const Layout& target, const Shape& origin);
   /// Takes element i from (i + origin) modulo the source's sizes, times `scale`.
   BufferPtr crop(const Buffer& source, const Shape& sizes, const Shape& origin, Scale scale);
@@ -81,6 +80,13 @@ class Engine {
   /// Both take complex buffers. The second has one member, or as many as the first.
   virtual void multiply(Buffer& data, const Buffer& factor, Scale scale) = 0;
   virtual void add(Buffer& data, const Buffer& term) = 0;
+  /// The same for real buffers without row padding.
+  virtual void combine(Buffer& data, const Buffer& operand, Combination how) = 0;
+  /// Interpolates a complex grid at samples, or does the adjoint of that.
+  virtual BufferPtr resample(const Buffer& source, const Stencils& stencils, Resample direction) = 0;
+  /// A transform's result without row padding and in natural order, so that anything can be done with it
+  /// next.
+  virtual BufferPtr compacted(BufferPtr result);
 
   virtual void synchronize() {}
 

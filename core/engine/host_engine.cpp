@@ -1,4 +1,5 @@
 #include "core/engine/host_engine.hpp"
+#include "core/engine/host_resampling.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -51,6 +52,13 @@ FFTSCOPE_VECTORISED void multiply_run(const Real* data, const Real* factor, Real
     out[2 * i] = re * scale;
     out[2 * i + 1] = im * scale;
   }
+}
+
+template <class Real>
+FFTSCOPE_VECTORISED void combine_run(const Real* data, const Real* operand, Combination how, Index count,
+                                     Real* out) {
+#pragma omp simd
+  for (Index i = 0; i < count; ++i) out[i] = combined(how, data[i], operand[i]);
 }
 
 /// Calls `run(first, first of the operand, count)` over `data`, starting the shorter `operand` again at its
@@ -137,8 +145,10 @@ BufferPtr HostEngine::gather(const Buffer& source, const Layout& target, const G
   BufferPtr result = allocate(target);
   with_real_type(width_for(target.type.precision), [&]<class Real>(Real) {
     using Pair = std::complex<Real>;
-    if (source.layout.type.field == Field::complex) {
+    if (source.layout.type.field == Field::complex && target.type.field == Field::complex) {
       gather_rows(elements_of<Pair>(source), elements_of<Pair>(*result), gather);
+    } else if (source.layout.type.field == Field::complex) {
+      gather_rows(elements_of<Pair>(source), elements_of<Real>(*result), gather);
     } else if (target.type.field == Field::complex) {
       gather_rows(elements_of<Real>(source), elements_of<Pair>(*result), gather);
     } else {
@@ -148,10 +158,12 @@ BufferPtr HostEngine::gather(const Buffer& source, const Layout& target, const G
   return result;
 }
 
+Storage HostEngine::storage_for_result(const Buffer& data) const {
+  return storage_of(data).use_count() > 1 ? allocate_host(bytes_for(data.layout)) : storage_of(data);
+}
+
 void HostEngine::multiply(Buffer& data, const Buffer& factor, Scale scale) {
-  // Shared values stay as they are, and the product goes to fresh storage without a copy in between.
-  Storage& storage = static_cast<HostBuffer&>(data).storage;
-  const Storage product = storage.use_count() > 1 ? allocate_host(bytes_for(data.layout)) : storage;
+  const Storage product = storage_for_result(data);
   with_real_type(width_for(data.layout.type.precision), [&]<class Real>(Real) {
     const auto ratio = static_cast<Real>(static_cast<long double>(scale.multiplier) / scale.divisor);
     for_each_broadcast_run(data.layout, factor.layout, [&](Index first, Index factor_first, Index count) {
@@ -159,7 +171,28 @@ void HostEngine::multiply(Buffer& data, const Buffer& factor, Scale scale) {
                    count, reinterpret_cast<Real*>(product.get()) + 2 * first);
     });
   });
-  storage = product;
+  static_cast<HostBuffer&>(data).storage = product;
+}
+
+void HostEngine::combine(Buffer& data, const Buffer& operand, Combination how) {
+  const Storage result = storage_for_result(data);
+  with_real_type(width_for(data.layout.type.precision), [&]<class Real>(Real) {
+    for_each_broadcast_run(data.layout, operand.layout, [&](Index first, Index operand_first, Index count) {
+      combine_run(elements_of<Real>(data) + first, elements_of<Real>(operand) + operand_first, how, count,
+                  reinterpret_cast<Real*>(result.get()) + first);
+    });
+  });
+  static_cast<HostBuffer&>(data).storage = result;
+}
+
+BufferPtr HostEngine::resample(const Buffer& source, const Stencils& stencils, Resample direction) {
+  BufferPtr result = allocate(stencils.target_of(source.layout, direction));
+  with_real_type(width_for(source.layout.type.precision), [&]<class Real>(Real) {
+    using Pair = std::complex<Real>;
+    resample_on_host(elements_of<Pair>(source), source.layout.batch, stencils, direction,
+                     elements_of<Pair>(*result));
+  });
+  return result;
 }
 
 void HostEngine::add(Buffer& data, const Buffer& term) {

@@ -48,6 +48,8 @@ class HostEngine : public Engine {
   void poison(Buffer& buffer) override;
   void multiply(Buffer& data, const Buffer& factor, Scale scale) override;
   void add(Buffer& data, const Buffer& term) override;
+  void combine(Buffer& data, const Buffer& operand, Combination how) override;
+  BufferPtr resample(const Buffer& source, const Stencils& stencils, Resample direction) override;
 
  protected:
   BufferPtr gather(const Buffer& source, const Layout& target, const Gather& gather) override;
@@ -62,6 +64,9 @@ class HostEngine : public Engine {
 
  private:
   [[nodiscard]] std::size_t bytes_for(const Layout& layout) const;
+  /// The buffer's own storage, or fresh storage if anything shares that, which saves a copy before it is
+  /// overwritten.
+  [[nodiscard]] Storage storage_for_result(const Buffer& data) const;
 
   Arithmetic arithmetic_;
 };

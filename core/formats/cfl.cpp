@@ -109,7 +109,8 @@ void write_cfl(const std::string& path, const Array& array) {
     throw InputError(
         path + " could not hold these values, as .cfl is complex64 and never empty: write .npy or .h5.");
   }
-  Shape dimensions;
+  // BART keeps the first dimension of non-Cartesian data for a trajectory's coordinates.
+  Shape dimensions(array.metadata().trajectory ? 1 : 0, 1);
   for (int axis = array.rank(); axis-- > 0;) {
     const AxisRole role = array.metadata().role(axis);
     if (role == AxisRole::coil) dimensions.resize(std::max(dimensions.size(), bart_coil_dimension), 1);

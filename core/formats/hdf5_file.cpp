@@ -36,12 +36,17 @@ Array read_hdf5(const InputFile& file, const Source& source) {
   // A dataset or a group may itself be called raw.
   const bool is_name = reader.variable(source.variable) || !reader.children(source.variable).empty();
   const bool keeps_stored_values = !is_name && wanted.take_flag("raw");
+  const bool wants_trajectory = !is_name && wanted.take_flag("trajectory");
   const auto named = wanted.variable.empty() ? std::nullopt : reader.variable(wanted.variable);
   const Variable chosen = chosen_variable(wanted, named ? std::vector{*named} : reader.datasets());
-  if (chosen.type != Hdf5Reader::ismrmrd_type)
-    return conventional_values(reader, chosen.name, keeps_stored_values);
-  return ismrmrd_library.open_for(file.name())
-      .read_group(reader, chosen.name.substr(0, chosen.name.size() - std::string_view("/data").size()));
+  Array values = chosen.type != Hdf5Reader::ismrmrd_type
+                     ? conventional_values(reader, chosen.name, keeps_stored_values)
+                     : ismrmrd_library.open_for(file.name())
+                           .read_group(reader, chosen.name.substr(
+                                                   0, chosen.name.size() - std::string_view("/data").size()));
+  if (wants_trajectory && !values.metadata().trajectory)
+    file.refuse("holds no trajectory: leave out ::trajectory");
+  return wants_trajectory ? *values.metadata().trajectory : values;
 }
 
 void write_hdf5(const std::string& path, const Array& array) {

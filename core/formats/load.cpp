@@ -105,6 +105,17 @@ Array load_parts(const Source& parsed, Access access) {
   return joined_parts(real, imaginary);
 }
 
+Array load_kernel_file(const std::string& kernel, Access access) {
+  std::error_code ignored;
+  const Source source = Source::parse(kernel);
+  if (!source.is_pattern() && !std::filesystem::exists(existing_path(source.path), ignored)) {
+    const auto& names = Names<NamedKernel::Kind>::values;
+    throw InputError(fmt::format("The kernel '{}' is neither a file nor one of {}.", kernel,
+                                 listed({names.begin(), names.end()})));
+  }
+  return load_array(kernel, access);
+}
+
 Array only_values(const Array& array) {
   ArrayMetadata metadata = array.metadata();
   metadata.warnings = metadata.notices();
@@ -136,19 +147,23 @@ Array load_first_slab(std::string_view source) {
 }
 
 Array load_kernel(const Experiment& experiment, Access access) {
-  if (experiment.operation != Operation::convolve || NamedKernel::parse(experiment.kernel)) return {};
-  std::error_code ignored;
-  const Source source = Source::parse(experiment.kernel);
-  if (!source.is_pattern() && !std::filesystem::exists(existing_path(source.path), ignored)) {
-    const auto& names = Names<NamedKernel::Kind>::values;
-    throw InputError(fmt::format("The kernel '{}' is neither a file nor one of {}.", experiment.kernel,
-                                 listed({names.begin(), names.end()})));
+  const bool convolves = experiment.steps.empty() && experiment.operation == Operation::convolve;
+  return convolves && !NamedKernel::parse(experiment.kernel) ? load_kernel_file(experiment.kernel, access)
+                                                             : Array();
+}
+
+void load_step_operands(const Experiment& experiment, Operands& operands, Access access) {
+  for (const ExperimentStep& step : experiment.steps) {
+    if (step.names_source() && !operands.of_steps.contains(step.operand))
+      operands.of_steps.emplace(step.operand, step.has_kernel() ? load_kernel_file(step.operand, access)
+                                                                : load_array(step.operand, access));
   }
-  return load_array(experiment.kernel, access);
 }
 
 Operands load_operands(const Experiment& experiment, Access access) {
-  return {load_array(experiment.input, access), load_kernel(experiment, access)};
+  Operands operands{load_array(experiment.input, access), load_kernel(experiment, access)};
+  load_step_operands(experiment, operands, access);
+  return operands;
 }
 
 void save_array(const std::string& path, const Array& array) { format_to_write(path).write(path, array); }

@@ -12,8 +12,10 @@ Array load_array(std::string_view source, Access access = Access::copy);
 /// file is small, or if that part is not quick to read.
 Array load_first_slab(std::string_view source);
 
-/// The input and the kernel file that an experiment names.
+/// The input, the kernel file and the files of steps that an experiment names.
 Operands load_operands(const Experiment& experiment, Access access = Access::copy);
+/// Adds the files of its steps that `operands` lacks.
+void load_step_operands(const Experiment& experiment, Operands& operands, Access access = Access::copy);
 /// Empty unless the experiment convolves with a kernel file.
 Array load_kernel(const Experiment& experiment, Access access = Access::copy);
 

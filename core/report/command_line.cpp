@@ -80,6 +80,7 @@ std::string command_line(const Comparison& comparison, const std::vector<std::st
     if (run.origin == Run::Origin::file) files.push_back(as_operand(run.engine));
     for (const auto& [stage, values] : run.stages) executions = std::max(executions, values.executions);
   }
+  if (comparison.steps) executions = comparison.steps->executions;
   Words words{"fftscope-cli"};
   if (!captures.empty()) {
     words.emplace_back(engines.empty() ? "compare" : "replay");
@@ -91,9 +92,9 @@ std::string command_line(const Comparison& comparison, const std::vector<std::st
     if (comparison.operands.input.empty()) stated.input.clear();
     return compare_command(files, comparison.reference.source, stated, comparison.acceptable);
   } else {
-    words.insert(words.end(),
-                 {"run", as_operand(comparison.problem ? comparison.problem->experiment.input : "")});
-    if (comparison.problem) add_experiment(comparison.problem->experiment, words);
+    const Experiment* experiment = comparison.computed();
+    words.insert(words.end(), {"run", as_operand(experiment != nullptr ? experiment->input : "")});
+    if (experiment != nullptr) add_experiment(*experiment, words);
   }
   if (engines.empty()) add_accepted(comparison.acceptable, words);
   if (!engines.empty()) words.insert(words.end(), {"--engines", fmt::format("{}", fmt::join(engines, ","))});

@@ -2,7 +2,9 @@
 #include "core/record/program.hpp"
 #include "core/record/recording.hpp"
 #include "core/report/outcome.hpp"
+#include "core/report/step_wording.hpp"
 #include "core/report/wording.hpp"
+#include "core/run/steps/chain.hpp"
 
 namespace fftscope {
 namespace {
@@ -17,7 +19,7 @@ void add_assessment(OrderedJson& json, const std::optional<Assessment>& assessme
 
 OrderedJson stage_json(const Comparison& comparison, const StageResult& result) {
   OrderedJson json{{"name", name_of(result.stage)}, {"verdict", name_of(result.verdict())}};
-  add_assessment(json, result.pair.assessment);
+  add_assessment(json, telling_assessment(comparison, result));
   json["engines"] = OrderedJson::array();
   for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
     const SideResult& side = result.sides[run];
@@ -61,8 +63,9 @@ void add_timeline(OrderedJson& json, const Timeline& timeline) {
 OrderedJson comparison_json(const Comparison& comparison) {
   OrderedJson json{{"verdict", name_of(comparison.verdict())},
                    {"message", sentences({headline(comparison), explanation(comparison)})}};
-  add_assessment(json,
-                 comparison.deciding() != nullptr ? comparison.deciding()->pair.assessment : std::nullopt);
+  add_assessment(json, comparison.deciding() != nullptr
+                           ? telling_assessment(comparison, *comparison.deciding())
+                           : std::nullopt);
   json["limits_from"] = name_of(comparison.limits().source);
   json["left_out"] = comparison.all_left_out();
   json["at_fault"] = side_at_fault(comparison);
@@ -106,6 +109,15 @@ void add_rounds(OrderedJson& json, const Comparison& comparison) {
     bounds.push_back(round.measure.limit);
   }
   json["drift"] = {{"relative_l2", errors}, {"limit", bounds}};
+  add_timeline(json, comparison.timeline);
+}
+
+void add_experiment_steps(OrderedJson& json, const Comparison& comparison) {
+  const Part& part = comparison.steps->chain->parts[comparison.steps->part];
+  const bool has_failed = !passes(comparison.timeline.worst);
+  json["step"] = has_failed ? OrderedJson(part.step + 1) : OrderedJson();
+  json["part"] = has_failed && !part.name.empty() ? OrderedJson(part.name) : OrderedJson();
+  json["final_difference"] = final_difference(comparison);
   add_timeline(json, comparison.timeline);
 }
 
@@ -199,8 +211,11 @@ Outcome outcome_of(const Comparison& comparison) {
   Outcome outcome{comparison_text(comparison), comparison_json(comparison), status_of(comparison.verdict()),
                   comparison.error()};
   if (is_fleet_check(comparison)) add_fleet(outcome.json, fleet_of(comparison));
-  if (comparison.kind == Comparison::Kind::arrays && !comparison.timeline.steps.empty())
+  if (comparison.steps) {
+    add_experiment_steps(outcome.json, comparison);
+  } else if (comparison.kind == Comparison::Kind::arrays && !comparison.timeline.steps.empty()) {
     add_rounds(outcome.json, comparison);
+  }
   if (comparison.kind == Comparison::Kind::folders) add_dumps(outcome.json, comparison.timeline);
   if (comparison.kind == Comparison::Kind::recordings) add_calls(outcome, comparison);
   if (comparison.request && comparison.request->fit)

@@ -4,6 +4,7 @@
 #include "core/record/lockstep/lockstep.hpp"
 #include "core/record/recording_series.hpp"
 #include "core/report/series_wording.hpp"
+#include "core/report/step_wording.hpp"
 #include "core/report/wording.hpp"
 
 namespace fftscope {
@@ -31,10 +32,12 @@ std::string largest_difference(const Difference& difference, std::string_view no
 
 /// How many times the limit for a pass a side's difference is: "7 times what the tolerance allows".
 std::string beside_the_limit(const Comparison& comparison, const SideResult& side) {
-  std::string_view limit = comparison.problem ? "what rounding explains" : "what one transform rounds";
+  std::string_view limit =
+      comparison.computed() != nullptr ? "what rounding explains" : "what one transform rounds";
   if (comparison.stated.iterations > 1) limit = "what rounding explains";
   if (comparison.measured_limits.source == LimitSource::measurement) limit = "what the spread allows";
-  if (comparison.has_reference() && !comparison.problem && side.limits.source != LimitSource::none)
+  if (comparison.has_reference() && comparison.computed() == nullptr &&
+      side.limits.source != LimitSource::none)
     limit = "what the other side's error allows";
   if (comparison.stated.tolerance > 0) limit = "what the tolerance allows";
   const double factor = side.findings.excess / side.limits.pass_below;
@@ -183,7 +186,8 @@ std::string blame_text(const Comparison& comparison) {
     return "Neither side is wrong, since no library defines the result for such an input.";
   if (comparison.blame == Comparison::Blame::either_may_be_intended)
     return "Each side is exactly a transform of the input, so only you can say which is intended.";
-  if (comparison.kind == Comparison::Kind::arrays && comparison.timeline.worst == Verdict::mismatch)
+  if (comparison.stated.iterations > 1 && comparison.kind == Comparison::Kind::arrays &&
+      comparison.timeline.worst == Verdict::mismatch)
     return fmt::format("It first fails in round {}.", comparison.timeline.deciding_step().name);
   return errors_text(comparison, *comparison.deciding());
 }
@@ -205,7 +209,7 @@ std::string sides_text(const Comparison& comparison) {
   if (is_open_difference(comparison)) return open_difference_text(comparison, *result);
   if (!comparison.obstacle.empty() && result->deciding_side().differs())
     return std::ranges::count(comparison.left_out, comparison.obstacle) > 0 ? "" : comparison.obstacle;
-  if (comparison.kind != Comparison::Kind::arrays) return {};
+  if (comparison.kind != Comparison::Kind::arrays || comparison.steps) return {};
   if (passes(comparison.verdict()))
     return sentences(
         {agreement_text(comparison, *result),
@@ -219,8 +223,8 @@ std::string sides_text(const Comparison& comparison) {
 
 /// Whether the sides that are beyond their limits may merely be approximate methods.
 bool are_nearly_exact(const Comparison& comparison) {
-  return comparison.problem && comparison.stated.tolerance == 0 && !comparison.causes.empty() &&
-         std::ranges::all_of(comparison.causes, [&](const Cause& cause) {
+  return comparison.problem && !comparison.steps && comparison.stated.tolerance == 0 &&
+         !comparison.causes.empty() && std::ranges::all_of(comparison.causes, [&](const Cause& cause) {
            const auto& assessment = comparison.deciding()->sides[cause.run].assessment;
            return cause.kind == CauseKind::unknown && !cause.region && assessment &&
                   assessment->difference.relative_l2() < nearly_exact;
@@ -230,8 +234,12 @@ bool are_nearly_exact(const Comparison& comparison) {
 std::string headline_of_mismatch(const Comparison& comparison) {
   std::vector<std::string> wrong;
   for (const std::size_t run : comparison.at_fault()) wrong.push_back(comparison.names[run]);
-  const std::string lead =
-      "Mismatch" + (comparison.stages.size() > 1 ? " at the " + name_of(*comparison.first_mismatch()) : "");
+  std::string lead = "Mismatch";
+  if (comparison.steps) {
+    lead += " in " + shown_step_text(comparison);
+  } else if (comparison.stages.size() > 1) {
+    lead += " at the " + name_of(*comparison.first_mismatch());
+  }
   const bool is_one = wrong.size() == 1;
   if (wrong.empty()) return lead + ".";
   if (wrong.size() == 2 && comparison.runs.size() == 2) return lead + ": both differ from the reference.";
@@ -279,6 +287,9 @@ std::string explanation(const Comparison& comparison) {
   if (comparison.calls.lockstep) return sentences({comparison.calls.account, left_out});
   if (comparison.calls.recordings.size() == 1)
     return sentences({sides_text(comparison), comparison.calls.account, left_out});
+  if (comparison.steps)
+    return sentences(
+        {steps_lead_text(comparison), sides_text(comparison), left_out, final_difference_text(comparison)});
   if (comparison.kind == Comparison::Kind::arrays) {
     const bool has_difference =
         comparison.deciding() != nullptr && comparison.deciding()->deciding_side().differs();

@@ -6,9 +6,11 @@
 
 #include "core/capture/private_names.hpp"
 #include "core/formats/image.hpp"
+#include "core/formats/source.hpp"
 #include "core/record/lockstep/lockstep.hpp"
 #include "core/report/html.hpp"
 #include "core/report/private_html.hpp"
+#include "core/report/step_wording.hpp"
 #include "core/report/subjects.hpp"
 #include "core/report/timeline_html.hpp"
 #include "core/report/wording.hpp"
@@ -136,10 +138,12 @@ std::string checksums_section(const Comparison& comparison) {
   };
   add("Input", comparison.operands.input);
   add("Kernel", comparison.operands.kernel);
+  for (const auto& [source, operand] : comparison.operands.of_steps)
+    add(source.empty() ? "Trajectory" : short_name(source), operand);
   add("Reference", comparison.reference.values);
   for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
-    if (comparison.runs[run].stages.contains(Stage::output))
-      add(comparison.names[run], comparison.runs[run].stages.at(Stage::output).values);
+    const StageMap& stages = comparison.whole_runs()[run].stages;
+    if (stages.contains(Stage::output)) add(comparison.names[run], stages.at(Stage::output).values);
   }
   return html + "</table>\n";
 }
@@ -231,6 +235,10 @@ std::string html_report(const Comparison& comparison, const std::string& command
   html += options.opening_html;
   if (const Timeline& timeline = comparison.timeline; !timeline.steps.empty()) {
     html += timeline_html(timeline);
+    if (comparison.steps)
+      html += fmt::format("<pre>{}</pre>\n<p>The rest of this page is about {}.</p>\n",
+                          html_escaped(fmt::format("{}", fmt::join(step_lines(comparison), "\n"))),
+                          html_escaped(shown_step_text(comparison)));
     if (comparison.kind != Comparison::Kind::arrays)
       html += fmt::format("<p>The rest of this page is about the {} {}.</p>\n", timeline.noun,
                           html_escaped(timeline.deciding_step().name));
@@ -255,7 +263,8 @@ std::string html_report(const Comparison& comparison, const std::string& command
   }
   if (const StageResult* result = comparison.deciding()) {
     html += pictures_section(comparison, *result, options.slice);
-    if (result->pair.assessment) html += histogram_section(*result->pair.assessment);
+    if (const auto& assessment = telling_assessment(comparison, *result))
+      html += histogram_section(*assessment);
   }
   html = options.is_excerpt ? html + "</div>\n" : whole_page(comparison, html, command);
   return without_private_names(html, comparison, options.sources);

@@ -4,6 +4,7 @@
 
 #include "core/compare/fleet.hpp"
 #include "core/report/series_wording.hpp"
+#include "core/report/step_wording.hpp"
 
 namespace fftscope {
 namespace {
@@ -142,13 +143,15 @@ std::string comparison_text(const Comparison& comparison) {
     return fmt::format(
         "{}\n{}", fmt::join(lines, "\n"),
         comparison.kind == Comparison::Kind::folders ? "\n" + steps_table(comparison.timeline) : "");
-  if (comparison.stages.size() > 1 && comparison.obstacle.empty()) {
+  if (comparison.steps) {
+    std::ranges::copy(step_lines(comparison), std::back_inserter(lines));
+  } else if (comparison.stages.size() > 1 && comparison.obstacle.empty()) {
     lines.emplace_back(comparison.has_reference()
                            ? "\nStages, with each relative L2 error against the reference:"
                            : "\nStages:");
     for (const StageResult& result : comparison.stages) lines.push_back(stage_line(comparison, result));
   }
-  if (!comparison.timeline.steps.empty()) add_drift_lines(comparison, lines);
+  if (!comparison.timeline.steps.empty() && !comparison.steps) add_drift_lines(comparison, lines);
   lines.emplace_back();
   for (std::size_t i = 0; i < comparison.runs.size(); ++i) {
     const Run& run = comparison.runs[i];

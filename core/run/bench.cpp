@@ -6,24 +6,32 @@
 #include "core/engine/engine_name.hpp"
 #include "core/engine/fftw/fftw_engine.hpp"
 #include "core/engine/remote/remote_engines.hpp"
+#include "core/run/steps/chain_pipeline.hpp"
 
 namespace fftscope {
 namespace {
 
-BenchResult measure_engine(Engine& engine, Pipeline& pipeline, Problem problem, int runs,
+BenchResult measure_engine(Engine& engine, Pipeline& pipeline, Chain chain, int runs,
                            const std::stop_token& stop) {
   engine.forget_plans();
-  problem.input = engine.staged(problem.input);
+  std::optional<Problem> problem = chain.problem ? std::optional(*chain.problem) : std::nullopt;
+  Array& input = problem ? problem->input : chain.input;
+  input = engine.staged(input);
   const StageObserver only_output{[](Stage stage) { return stage == Stage::output; },
                                   [](Stage /*stage*/, const StageValues& /*values*/) {}};
   const PipelineOptions options{.reuse = Reuse::kernel, .stop = stop};
-  BenchResult result{.label = engine.label(), .timings = pipeline.run(problem, options, only_output)};
+  const WantedStages last_output{{chain.parts.size() - 1, {Stage::output}}};
+  const auto run_once = [&] {
+    return problem ? pipeline.run(*problem, options, only_output)
+                   : run_steps(engine, chain, last_output, options, only_output.receive);
+  };
+  BenchResult result{.label = engine.label(), .timings = run_once()};
 
   std::vector<Timings> samples;
   std::vector<double> totals;
   for (int run = 0; run < runs; ++run) {
     const auto start = std::chrono::steady_clock::now();
-    samples.push_back(pipeline.run(problem, options, only_output));
+    samples.push_back(run_once());
     totals.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   for (const auto part : {&Timings::upload, &Timings::execute, &Timings::download}) {
@@ -38,20 +46,20 @@ BenchResult measure_engine(Engine& engine, Pipeline& pipeline, Problem problem, 
 
 }  // namespace
 
-BenchResult run_bench(EnginePool& pool, const std::string& engine, const Problem& problem, int runs,
+BenchResult run_bench(EnginePool& pool, const std::string& engine, const Chain& chain, int runs,
                       const std::stop_token& stop) {
   if (runs < 1) throw InputError("A benchmark needs at least one run.");
   if (!EngineName::machine_of(engine).empty())
-    return remote_bench(*pool.machines(), engine, problem, runs, stop);
+    return remote_bench(*pool.machines(), engine, chain, runs, stop);
   const auto result = std::make_shared<BenchResult>();
   const bool is_fftw = EngineName::parse(engine).kind == EngineName::Kind::fftw;
   pool.worker(engine)->call(
       [=](Engine& started, Pipeline& pipeline) {
-        if (!is_fftw) return void(*result = measure_engine(started, pipeline, problem, runs, stop));
+        if (!is_fftw) return void(*result = measure_engine(started, pipeline, chain, runs, stop));
         // Measured plans are for this benchmark alone, so they get an engine of their own.
         FftwEngine measuring(HostEngine::Arithmetic::as_asked, Planner::measure);
         Pipeline own(measuring);
-        *result = measure_engine(measuring, own, problem, runs, stop);
+        *result = measure_engine(measuring, own, chain, runs, stop);
       },
       stop);
   result->engine = engine;

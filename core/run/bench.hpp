@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/run/engine_pool.hpp"
+#include "core/run/steps/chain.hpp"
 
 namespace fftscope {
 
@@ -14,9 +15,9 @@ struct BenchResult {
   Provenance provenance;
 };
 
-/// Times warm executions that keep no stage, from the engine's fastest host memory and with the kernel's
-/// spectrum kept. FFTW measures its plans, which takes seconds and changes no later run.
-BenchResult run_bench(EnginePool& pool, const std::string& engine, const Problem& problem, int runs,
+/// Times warm executions that keep no stage, from the engine's fastest host memory and with a lone
+/// convolution's kernel spectrum kept. FFTW measures its plans, which takes seconds and changes no later run.
+BenchResult run_bench(EnginePool& pool, const std::string& engine, const Chain& chain, int runs,
                       const std::stop_token& stop = {});
 
 }  // namespace fftscope

@@ -56,6 +56,14 @@ void check_operation(const Experiment& experiment, const Rules& rules) {
   rules.exclude("--transform", "--op", operation == ihfft && transform != Transform::r2c, "ihfft is r2c");
 }
 
+void check_steps(const Rules& rules) {
+  for (const char* flag :
+       {"--size", "--keep", "--shift-input", "--shift-output", "--packing", "--orthogonalize"})
+    rules.exclude(flag, "--step", true, "it describes a single transform, so use it with --op");
+  rules.exclude("--iterations", "--step", true,
+                "only one operation is iterated, so repeat the steps themselves");
+}
+
 void check_conventions(const Experiment& experiment, const Rules& rules) {
   const bool is_packed = experiment.packing.value_or(Packing::none) != Packing::none;
   constexpr std::string_view centred =
@@ -118,6 +126,7 @@ void refuse_contradictions(const Experiment& experiment) {
   if (!experiment.edits.empty() && experiment.keep.value_or(Keep::complex) != Keep::complex)
     throw InputError("--keep describes a single transform, and the experiment has k-space edits as well.");
   const Rules rules(experiment);
+  check_steps(rules);
   check_operation(experiment, rules);
   check_conventions(experiment, rules);
   check_iterations(experiment, rules);

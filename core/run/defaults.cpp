@@ -12,23 +12,6 @@
 namespace fftscope {
 namespace {
 
-Axes default_axes(const Array& input, const Array& kernel, Domain kernel_domain) {
-  if (!input.metadata().transformed.empty() && input.metadata().transformed.size() <= 3)
-    return input.metadata().transformed;
-  Axes axes = all_axes(input.rank());
-  std::erase_if(axes, [&](int axis) { return input.shape()[axis] == 1; });
-  if (axes.empty()) return {input.rank() - 1};
-  const auto counts_channels = [&](int axis) {
-    return input.metadata().role(axis) == AxisRole::colour ||
-           input.metadata().role(axis) == AxisRole::channel;
-  };
-  if (!std::ranges::all_of(axes, counts_channels)) std::erase_if(axes, counts_channels);
-  const bool deep = squeezed(kernel.shape()).size() == 3 &&
-                    (kernel_domain == Domain::space || kernel.size() == input.size());
-  axes.erase(axes.begin(), axes.end() - std::min<Index>(deep ? 3 : 2, std::ssize(axes)));
-  return axes;
-}
-
 /// Whether real input gives a real result, so that a real transform loses nothing.
 bool stays_real(const Experiment& experiment, const Operands& operands) {
   if (experiment.symmetry == Symmetry::free && !experiment.edits.empty()) return false;
@@ -99,11 +82,31 @@ Axes resolved_axes(const Experiment& experiment, const Operands& operands) {
   if (!experiment.axes.empty()) return checked_axes(experiment.axes, input.rank());
   if (!experiment.lengths.empty())
     return last_axes(input.rank(), static_cast<int>(experiment.lengths.size()));
-  const Axes axes = default_axes(input, operands.kernel, experiment.kernel_domain);
+  const Axes axes =
+      default_axes(input, is_volume_kernel(operands.kernel, experiment.kernel_domain, input) ? 3 : 2);
   return experiment.packing.value_or(Packing::none) == Packing::none ? axes : Axes{axes.back()};
 }
 
 }  // namespace
+
+Axes default_axes(const Array& input, int count) {
+  if (!input.metadata().transformed.empty() && input.metadata().transformed.size() <= 3)
+    return input.metadata().transformed;
+  Axes axes = all_axes(input.rank());
+  std::erase_if(axes, [&](int axis) { return input.shape()[axis] == 1; });
+  if (axes.empty()) return {input.rank() - 1};
+  const auto counts_channels = [&](int axis) {
+    return input.metadata().role(axis) == AxisRole::colour ||
+           input.metadata().role(axis) == AxisRole::channel;
+  };
+  if (!std::ranges::all_of(axes, counts_channels)) std::erase_if(axes, counts_channels);
+  axes.erase(axes.begin(), axes.end() - std::min<Index>(count, std::ssize(axes)));
+  return axes;
+}
+
+bool is_volume_kernel(const Array& kernel, Domain domain, const Array& input) {
+  return squeezed(kernel.shape()).size() == 3 && (domain == Domain::space || kernel.size() == input.size());
+}
 
 Array with_rank(const Array& kernel, int rank) {
   Shape shape = kernel.shape();

@@ -49,6 +49,8 @@ Json to_object(const Experiment& experiment) {
 
 /// Each is null unless it is set.
 Json conventions_to_object(const Experiment& experiment) {
+  Json steps;
+  for (const ExperimentStep& step : experiment.steps) steps.push_back(step.text());
   return {{"norm", optional_name(experiment.norm)},
           {"size", experiment.lengths.empty() ? Json() : Json(experiment.lengths)},
           {"keep", optional_name(experiment.keep)},
@@ -57,7 +59,8 @@ Json conventions_to_object(const Experiment& experiment) {
           {"packing", optional_name(experiment.packing)},
           {"orthogonalize", optional_name(experiment.orthogonalize)},
           {"kernel_origin", optional_name(experiment.kernel_origin)},
-          {"tolerance", experiment.tolerance > 0 ? Json(experiment.tolerance) : Json()}};
+          {"tolerance", experiment.tolerance > 0 ? Json(experiment.tolerance) : Json()},
+          {"steps", steps}};
 }
 
 /// `given` laid over `defaults`. A misspelt key would silently run another experiment, so it is refused.
@@ -112,6 +115,8 @@ Experiment from_object(const Json& json) {
       .orthogonalize = optionally_named<Orthogonalize>(json["orthogonalize"]),
       .kernel_origin = optionally_named<KernelOrigin>(json["kernel_origin"]),
       .tolerance = json["tolerance"].is_null() ? 0 : json["tolerance"].get<double>()};
+  for (const Json& step : json["steps"])
+    experiment.steps.push_back(ExperimentStep::parse(step.get<std::string>()));
   for (const Json& axis : json["axes"]) experiment.axes.push_back(whole<int>(axis));
   for (const Json& length : json["padded"]) experiment.padded.push_back(whole<Index>(length));
   for (const Json& length : json["size"]) experiment.lengths.push_back(whole<Index>(length));
@@ -141,6 +146,29 @@ void Experiment::set_format(const std::optional<NumberFormat>& format) {
   precision.reset();
   if (format) precision = format->bits > float32_format.bits ? Precision::f64 : Precision::f32;
   narrow_format = precision && format != format_of(*precision) ? format : std::nullopt;
+}
+
+std::vector<ExperimentStep> steps_of(const Experiment& experiment) {
+  using enum ExperimentStep::Kind;
+  std::vector<ExperimentStep> steps = experiment.steps;
+  if (steps.empty()) {
+    const Operation operation = experiment.operation;
+    if (operation == Operation::convolve) steps.push_back({convolve, experiment.kernel});
+    if (operation == Operation::fft || operation == Operation::roundtrip) steps.push_back({fft});
+    if (operation == Operation::ifft || operation == Operation::roundtrip) steps.push_back({ifft});
+  }
+  const Index after_edits = !steps.empty() && steps.back().kind == ifft ? 1 : 0;
+  for (const Edit& own : experiment.edits)
+    steps.insert(steps.end() - after_edits, {.kind = edit, .edit = own});
+  return steps;
+}
+
+std::vector<std::string> step_sources(const Experiment& experiment) {
+  std::vector<std::string> sources;
+  for (const ExperimentStep& step : experiment.steps) {
+    if (step.names_source()) sources.push_back(step.operand);
+  }
+  return sources;
 }
 
 std::string experiment_to_json(const Experiment& experiment) {

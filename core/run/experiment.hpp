@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/run/edit.hpp"
+#include <map>
+#include "core/run/experiment_step.hpp"
 #include "core/transform/transform_spec.hpp"
 
 namespace fftscope {
@@ -65,6 +66,9 @@ struct Experiment {
   /// The relative L2 accuracy of an approximate method, or zero for an exact one.
   double tolerance = 0;
 
+  /// If there are any, they take the place of the operation and its kernel, and the edits follow them.
+  std::vector<ExperimentStep> steps;
+
   /// The format of the work, if it is stated.
   [[nodiscard]] std::optional<NumberFormat> format() const;
   void set_format(const std::optional<NumberFormat>& format);
@@ -77,9 +81,17 @@ struct Operands {
   Array input;
   /// Empty for a named kernel, unless its samples were stored.
   Array kernel;
+  /// The arrays that steps name, by their sources. The input's own trajectory has an empty one.
+  std::map<std::string, Array> of_steps;
 };
 
-/// The keys of a single transform's conventions, and the tolerance, are written only if they are set.
+/// All that an experiment does, in order, whether it is stated as steps or as one operation.
+std::vector<ExperimentStep> steps_of(const Experiment& experiment);
+/// Those of the files that its steps name.
+std::vector<std::string> step_sources(const Experiment& experiment);
+
+/// The keys of a single transform's conventions, the tolerance and the steps are written only if they are
+/// set.
 std::string experiment_to_json(const Experiment& experiment);
 /// Missing keys are taken from `defaults`. Throws InputError for unknown keys and wrong values.
 Experiment experiment_from_json(std::string_view text, const Experiment& defaults = {});

@@ -34,6 +34,11 @@ const std::vector<ExperimentOption>& experiment_options() {
        "A file, or gaussian:2 box:5 disk:8 sobel-x laplacian sharpen:1 motion:15,30 delta "
        "lowpass:0.2 highpass:0.1 bandpass:0.1,0.3 poisson",
        [](Experiment& e, Text text) { e.kernel = text; }},
+      {"step", "'NAME ARGS'",
+       "In place of --op, and as often as you like: convolve, correlate, wiener, richardson-lucy, filter, "
+       "fft, ifft, nufft, "
+       "nufft-adjoint, gridding, or a k-space edit such as lowpass",
+       [](Experiment& e, Text text) { e.steps.push_back(ExperimentStep::parse(text)); }, true},
       {"kernel-domain", "space|frequency", "Of a kernel file",
        [](Experiment& e, Text text) { e.kernel_domain = from_name<Domain>(text); }},
       {"mode", "circular|same|full|valid", "The boundary; default circular",
@@ -107,7 +112,12 @@ bool StatedExperiment::has(std::string_view option) const {
 
 Experiment StatedExperiment::stated_over(const Experiment& defaults) const {
   Experiment experiment = saved_ ? experiment_from_json(*saved_, defaults) : defaults;
+  if (has("step")) experiment.steps.clear();
   for (const auto& [option, value] : values_) option->apply(experiment, value);
+  if (!experiment.steps.empty() && (has("op") || has("kernel")))
+    throw InputError(
+        "Steps take the place of --op and --kernel: say it as one more, such as --step 'convolve "
+        "gaussian:2'.");
   if (has("op") && has("kernel") && experiment.operation != Operation::convolve)
     throw InputError("--op " + name_of(experiment.operation) + " uses no kernel: leave out one of the two.");
   if (has("kernel")) experiment.operation = Operation::convolve;

@@ -13,6 +13,8 @@ struct ExperimentOption {
   std::string description;
   /// Throws InputError.
   std::function<void(Experiment&, const std::string& value)> apply;
+  /// It can be given several times, and each adds to the others.
+  bool is_repeatable = false;
 };
 
 const std::vector<ExperimentOption>& experiment_options();
@@ -31,8 +33,8 @@ class StatedExperiment {
   void start_from(std::string json) { saved_ = std::move(json); }
 
   [[nodiscard]] bool has(std::string_view option) const;
-  /// Whether the operation was stated, directly or by a kernel or a saved experiment.
-  [[nodiscard]] bool has_operation() const { return has("op") || has("kernel") || saved_; }
+  /// Whether the operation was stated, directly or by a kernel, steps or a saved experiment.
+  [[nodiscard]] bool has_operation() const { return has("op") || has("kernel") || has("step") || saved_; }
 
   /// What is not stated takes its default.
   [[nodiscard]] Experiment to_run() const;

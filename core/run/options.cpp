@@ -12,9 +12,12 @@ std::vector<Option> options_of(const Experiment& experiment) {
   const auto add_list = [&](const char* flag, const auto& numbers) {
     if (!numbers.empty()) options.push_back({flag, fmt::format("{}", fmt::join(numbers, ","))});
   };
-  if (experiment.operation != Operation::unknown) options.push_back({"--op", name_of(experiment.operation)});
-  if (experiment.operation == Operation::convolve) {
-    options.push_back({"--kernel", experiment.kernel});
+  const bool has_steps = !experiment.steps.empty();
+  for (const ExperimentStep& step : experiment.steps) options.push_back({"--step", step.text()});
+  if (!has_steps && experiment.operation != Operation::unknown)
+    options.push_back({"--op", name_of(experiment.operation)});
+  if (has_steps || experiment.operation == Operation::convolve) {
+    if (!has_steps) options.push_back({"--kernel", experiment.kernel});
     if (experiment.kernel_domain == Domain::frequency) options.push_back({"--kernel-domain", "frequency"});
     if (experiment.mode != Mode::unknown) options.push_back({"--mode", name_of(experiment.mode)});
     add_name("--kernel-origin", experiment.kernel_origin);

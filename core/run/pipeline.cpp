@@ -9,34 +9,31 @@
 
 namespace fftscope {
 
-/// The state of one call of Pipeline::run.
+/// The state of one run of a problem.
 class Pipeline::Pass {
  public:
   Pass(Pipeline& pipeline, const Problem& problem, const PipelineOptions& options,
-       const StageObserver& observer)
+       const StageObserver& observer, Stopwatch& stopwatch)
       : pipeline_(pipeline),
         engine_(pipeline.engine_),
         problem_(problem),
         options_(options),
         observer_(observer),
-        stopwatch_(engine_),
+        stopwatch_(stopwatch),
         reuse_(options.executions > 1 || problem.experiment.iterations > 1 ? Reuse::nothing : options.reuse) {
   }
 
-  Timings run() {
-    if (const std::string part = problem_.beyond_engines(); !part.empty())
-      throw Unsupported(part + " is for judging results with compare: no engine computes it.");
-    if (const auto& format = problem_.experiment.narrow_format; format && !engine_.offers(*format)) {
-      throw Unsupported(
-          fmt::format("{} has no {} transforms: only cuFFT on one GPU has.", engine_.label(), format->name));
-    }
-    if (options_.executions > 1) engine_.forget_plans();
-    stopwatch_.charge(&Timings::plan);
-    for (const PlanKey& key : problem_.plans()) engine_.plan(key);
+  void run() {
     BufferPtr output;
     for (int round = 0; round < problem_.experiment.iterations; ++round)
       output = run_round(std::move(output));
-    return stopwatch_.finish();
+  }
+
+  BufferPtr run_on(BufferPtr input) {
+    BufferPtr output = run_round(std::move(input));
+    stopwatch_.charge(&Timings::execute);
+    BufferPtr moved = as_stage(Stage::output, *output);
+    return engine_.compacted(moved ? std::move(moved) : std::move(output));
   }
 
  private:
@@ -167,13 +164,17 @@ class Pipeline::Pass {
     return stage == Stage::output ? problem_.output_origin : problem_.centring;
   }
 
-  Array present(Stage stage, const Buffer& buffer) {
+  /// The buffer with the stage's own origin and scale; null if it has those already.
+  BufferPtr as_stage(Stage stage, const Buffer& buffer) {
     const Shape origin = stage_origin(stage);
     const Scale scale = stage_scale(stage);
     const bool is_ready = scale.is_one() && std::ranges::count(origin, 0) == std::ssize(origin);
-    const Array values = is_ready
-                             ? engine_.download(buffer)
-                             : engine_.download(*engine_.crop(buffer, buffer.layout.sizes, origin, scale));
+    return is_ready ? nullptr : engine_.crop(buffer, buffer.layout.sizes, origin, scale);
+  }
+
+  Array present(Stage stage, const Buffer& buffer) {
+    const BufferPtr moved = as_stage(stage, buffer);
+    const Array values = engine_.download(moved ? *moved : buffer);
     return problem_.kept(stage, problem_.presented(stage, values));
   }
 
@@ -200,12 +201,31 @@ class Pipeline::Pass {
   const Problem& problem_;
   const PipelineOptions& options_;
   const StageObserver& observer_;
-  Stopwatch stopwatch_;
+  Stopwatch& stopwatch_;
   Reuse reuse_;
 };
 
 Timings Pipeline::run(const Problem& problem, const PipelineOptions& options, const StageObserver& observer) {
-  return Pass(*this, problem, options, observer).run();
+  if (options.executions > 1) engine_.forget_plans();
+  Stopwatch stopwatch(engine_);
+  stopwatch.charge(&Timings::plan);
+  prepare(problem);
+  Pass(*this, problem, options, observer, stopwatch).run();
+  return stopwatch.finish();
+}
+
+void Pipeline::prepare(const Problem& problem) {
+  if (const std::string part = problem.beyond_engines(); !part.empty())
+    throw Unsupported(part + " is for judging results with compare: no engine computes it.");
+  if (const auto& format = problem.experiment.narrow_format; format && !engine_.offers(*format))
+    throw Unsupported(
+        fmt::format("{} has no {} transforms: only cuFFT on one GPU has.", engine_.label(), format->name));
+  for (const PlanKey& key : problem.plans()) engine_.plan(key);
+}
+
+BufferPtr Pipeline::run_on(BufferPtr input, const Problem& problem, const PipelineOptions& options,
+                           const StageObserver& observer, Stopwatch& stopwatch) {
+  return Pass(*this, problem, options, observer, stopwatch).run_on(std::move(input));
 }
 
 Array compute_stage(const Problem& problem, Engine& engine, Stage stage) {

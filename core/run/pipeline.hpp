@@ -3,6 +3,7 @@
 #include <stop_token>
 
 #include "core/run/problem.hpp"
+#include "core/run/stopwatch.hpp"
 
 namespace fftscope {
 
@@ -20,7 +21,7 @@ struct PipelineOptions {
 
 /// Later steps overwrite earlier stages, so each is offered while it exists.
 struct StageObserver {
-  /// A stage that is not wanted is never downloaded, unless an execution repeat failured in it.
+  /// A stage that is not wanted is never downloaded, unless one of its executions failed.
   std::function<bool(Stage)> wants;
   std::function<void(Stage, StageValues)> receive;
   /// If set, is given a linear convolution's output before it is cropped.
@@ -33,6 +34,11 @@ class Pipeline {
   explicit Pipeline(Engine& engine) : engine_(engine) {}
 
   Timings run(const Problem& problem, const PipelineOptions& options, const StageObserver& observer);
+  /// Makes the problem's plans. Throws Unsupported if the engine cannot run it.
+  void prepare(const Problem& problem);
+  /// One round of a prepared problem, whose input and output stay in the engine's memory.
+  BufferPtr run_on(BufferPtr input, const Problem& problem, const PipelineOptions& options,
+                   const StageObserver& observer, Stopwatch& stopwatch);
 
  private:
   class Pass;

@@ -51,6 +51,8 @@ struct StageValues {
   std::vector<RepeatFailure> repeat_failures;
 };
 
+using StageMap = std::map<Stage, StageValues>;
+
 /// Seconds. Repeats and the downloads of inner stages are not counted.
 struct Timings {
   double plan = 0;
@@ -69,13 +71,15 @@ struct Run {
   Origin origin = Origin::live;
   /// The precision it was asked to compute in, if that is known.
   std::optional<Precision> precision;
-  std::map<Stage, StageValues> stages;
+  StageMap stages;
   Timings timings;
   Provenance provenance;
   /// Why it stopped early, if it did.
   std::string error;
   /// The error is that the engine does not offer this size or layout.
   bool refused = false;
+  /// Of an experiment with steps, the stages of each part of its chain but the last, whose own are `stages`.
+  std::vector<StageMap> earlier_parts;
 
   [[nodiscard]] std::string title() const {
     return origin == Origin::recorded ? label + " (recorded)" : label;

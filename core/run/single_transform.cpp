@@ -138,6 +138,7 @@ Experiment completed_by(Experiment experiment, const TransformSpec& spec, const 
 
 Experiment with_operation(Experiment experiment, Operation operation) {
   experiment.operation = operation;
+  experiment.steps.clear();
   experiment.transform.reset();
   experiment.orthogonalize.reset();
   experiment.kernel_origin.reset();

@@ -8,6 +8,7 @@
 #include "core/run/bound_tracker.hpp"
 #include "core/run/reference.hpp"
 #include "core/run/single_transform.hpp"
+#include "core/run/steps/chain_pipeline.hpp"
 
 namespace fftscope {
 namespace {
@@ -46,30 +47,43 @@ struct StageChannel {
     throw_if_stopped(stop.get_token());
   }
 
-  void produce(const EngineJob& job, Engine& engine, Pipeline& pipeline) {
-    update([&] { summary.label = engine.label(); });
+  void deliver(StageFeed::Delivery delivery, int lead) {
+    update([&] { deliveries.push_back(std::move(delivery)); });
+    wait_for_demand(lead);
+  }
+
+  Timings run_problem(const EngineJob& job, Pipeline& pipeline, const PipelineOptions& options) {
+    const Problem& problem = *job.chain->problem;
+    const std::set<Stage>& stages = job.stages.at(0);
     const bool is_direct = EngineName::kind_of(job.engine) == EngineName::Kind::reference &&
-                           is_single_transform(job.problem->experiment);
+                           is_single_transform(problem.experiment);
     std::optional<BoundTracker> tracker;
-    StageObserver observer{[&](Stage stage) { return tracker || job.stages.contains(stage); }};
+    StageObserver observer{[&](Stage stage) { return tracker || stages.contains(stage); }};
     observer.receive = [&](Stage stage, StageValues values) {
       auto bounds = tracker ? std::optional(tracker->next(stage, values.values)) : std::nullopt;
-      if (!job.stages.contains(stage) && values.repeat_failures.empty()) return;
-      if (is_direct) values.values = job.problem->kept(stage, values.values);
-      update([&] { deliveries.push_back({stage, std::move(values), std::move(bounds)}); });
-      wait_for_demand(job.lead);
+      if (!stages.contains(stage) && values.repeat_failures.empty()) return;
+      if (is_direct) values.values = problem.kept(stage, values.values);
+      deliver({stage, std::move(values), std::move(bounds)}, job.lead);
     };
     if (job.bounds_for) {
-      tracker.emplace(*job.problem, *job.bounds_for);
+      tracker.emplace(problem, *job.bounds_for);
       observer.receive_uncropped = [&](const Array& whole) { tracker->note_uncropped(whole); };
     }
+    return is_direct ? run_directly(problem, observer) : pipeline.run(problem, options, observer);
+  }
+
+  void produce(const EngineJob& job, Engine& engine, Pipeline& pipeline) {
+    update([&] { summary.label = engine.label(); });
     PipelineOptions options = job.options;
     options.stop = stop.get_token();
+    const auto receive = [&](Stage stage, StageValues values) {
+      deliver({stage, std::move(values)}, job.lead);
+    };
     wait_for_demand(job.lead);
     Timings timings;
     try {
-      timings =
-          is_direct ? run_directly(*job.problem, observer) : pipeline.run(*job.problem, options, observer);
+      timings = job.chain->problem ? run_problem(job, pipeline, options)
+                                   : run_steps(engine, *job.chain, job.stages, options, receive);
     } catch (const Unsupported&) {
       update([&] { summary.refused = true; });
       throw;
@@ -133,7 +147,7 @@ class LocalFeed : public StageFeed {
 }  // namespace
 
 Run run_before_start(const EngineJob& job) {
-  return {.engine = job.engine, .label = job.engine, .precision = job.problem->precision()};
+  return {.engine = job.engine, .label = job.engine, .precision = job.chain->experiment.precision};
 }
 
 std::unique_ptr<StageFeed> local_feed(std::shared_ptr<EngineWorker> worker, EngineJob job) {

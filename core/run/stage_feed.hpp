@@ -4,7 +4,7 @@
 
 namespace fftscope {
 
-/// Where a Supply's stages come from while they are computed: an engine here, or one on another machine.
+/// Where a StageSource's stages come from while they are computed: an engine here, or one on another machine.
 /// Destroying it stops the engine without waiting for it.
 class StageFeed {
  public:

@@ -30,6 +30,17 @@ const StageValues* StageSource::await(Stage stage, const std::stop_token& stop) 
   return &run_.stages.at(stage);
 }
 
+Run StageSource::summary() const {
+  return {run_.engine,  run_.label,      run_.origin, run_.precision, {},
+          run_.timings, run_.provenance, run_.error,  run_.refused};
+}
+
+StageMap StageSource::take_part(std::size_t place, bool is_last, const std::stop_token& stop) {
+  if (!feed_ && !is_last) return place < run_.earlier_parts.size() ? run_.earlier_parts[place] : StageMap();
+  await(Stage::output, stop);
+  return std::exchange(run_.stages, {});
+}
+
 void StageSource::finish(const std::stop_token& stop) {
   while (receive(stop)) continue;
 }

@@ -19,6 +19,17 @@ TEST_F(OverSsh, AHostGivesTheSameBitsAsThisMachine) {
       0);
 }
 
+TEST_F(OverSsh, StepsRunThereWithAllTheirFiles) {
+  std::string run = "run pattern:noise::shape=40x36 --step 'nufft radial:30' --step gridding";
+  for (int seed = 1; seed <= 6; ++seed)
+    run += fmt::format(" --step 'wiener pattern:noise::shape=3x3,seed={} 0.1'", seed);
+  EXPECT_EQ(over_ssh(run + " --engines fftw,gpu1/fftw --capture steps.h5 --json").json()["verdict"],
+            "identical");
+  const Result replayed = over_ssh("replay steps.h5 --engines gpu1/injected:unnormalised --json");
+  EXPECT_EQ(replayed.json()["step"], 2);
+  EXPECT_EQ(replayed.json()["wrong"], nlohmann::json::array({2}));
+}
+
 TEST_F(OverSsh, AFaultThereIsNamed) {
   const Result result = over_ssh(small_run + "--engines fftw,gpu1/injected:unnormalised --json");
   EXPECT_EQ(result.status, 1);

@@ -14,12 +14,11 @@ from cpu_suites import cpu, inference, memory, series, verdict
 from gpu_suites import gpu
 from interface_suites import lockstep, python, record, remote
 from reader_suites import readers
+from step_suites import gpu_steps, steps
 from window_suites import viewer, window
 
-SUITES = {
-    suite.__name__: suite
-    for suite in (cpu, verdict, memory, inference, series, python, record, lockstep, remote, readers, gpu, window, viewer)
-}
+ON_THE_CPU = (cpu, verdict, memory, inference, series, steps, python, record, lockstep, remote, readers, window, viewer)
+SUITES = {suite.__name__: suite for suite in (*ON_THE_CPU, gpu, gpu_steps)}
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)

@@ -175,11 +175,12 @@ void fuzz_message(std::string_view input, const remote::Json& sound,
 void fuzz_server(std::string_view input) {
   remote::ArrayStore store;
   remote::ArrayBytes bytes;
-  const Problem sound({.kernel = "k.npy"},
-                      {make_pattern(Pattern::noise, {4, 5}), make_pattern(Pattern::noise, {2, 2})});
-  fuzz_message(input, remote::problem_to_json(sound, store, bytes), [&](const remote::Json& body) {
-    if (is_small(experiment_from_json(body.at("experiment").get<std::string>())))
-      compute_stage(remote::problem_from_json(body, bytes), *make_engine("fftw"));
+  const Chain sound({.kernel = "k.npy"},
+                    {make_pattern(Pattern::noise, {4, 5}), make_pattern(Pattern::noise, {2, 2})});
+  fuzz_message(input, remote::chain_to_json(sound, store, bytes), [&](const remote::Json& body) {
+    if (!is_small(experiment_from_json(body.at("experiment").get<std::string>()))) return;
+    if (const Chain chain = remote::chain_from_json(body, bytes); chain.problem)
+      compute_stage(*chain.problem, *make_engine("fftw"));
   });
 }
 

@@ -21,7 +21,9 @@ QString subtitleOf(const Scene& scene) {
   if (!scene.comparison) return {};
   const Comparison& comparison = *scene.comparison;
   QStringList parts;
-  if (comparison.problem) {
+  if (comparison.steps) {
+    for (const ExperimentStep& step : steps_of(*comparison.computed())) parts << qs(step.title());
+  } else if (comparison.problem) {
     const Experiment& experiment = comparison.problem->experiment;
     parts << qs(experiment.operation == Operation::convolve
                     ? "Convolved with " + short_name(experiment.kernel)

@@ -100,6 +100,14 @@ DocumentState Bookmark::restore() const {
     }
     if (!state.operandsAreStored && experiment.kernel != before.experiment.kernel)
       request.operands.kernel = load_kernel(experiment);
+    for (ExperimentStep& own : request.experiment.steps) {
+      for (const std::string& label : step_sources(before.experiment)) {
+        if (operandsAreStored && own.operand == short_name(label) &&
+            !request.operands.of_steps.contains(own.operand))
+          own.operand = label;
+      }
+    }
+    if (!state.operandsAreStored) load_step_operands(experiment, request.operands);
     dropOutdatedRuns(state, before);
   }
   if (state.request.sides.empty() && mode != WindowMode::view)

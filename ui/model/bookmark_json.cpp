@@ -184,6 +184,9 @@ void movePaths(Bookmark& bookmark, const PathMove& moved) {
   if (hasLabelsForOperands(bookmark)) return;
   move(bookmark.experiment.input);
   if (!NamedKernel::parse(bookmark.experiment.kernel)) move(bookmark.experiment.kernel);
+  for (ExperimentStep& step : bookmark.experiment.steps) {
+    if (step.names_source()) move(step.operand);
+  }
 }
 
 /// Takes the folders out of the names that are never opened.
@@ -198,6 +201,9 @@ void shortenLabels(Bookmark& bookmark) {
   if (!hasLabelsForOperands(bookmark)) return;
   for (std::string* label : {&bookmark.experiment.input, &bookmark.experiment.kernel})
     *label = short_name(*label);
+  for (ExperimentStep& step : bookmark.experiment.steps) {
+    if (step.names_source()) step.operand = short_name(step.operand);
+  }
 }
 
 /// A library is code, and no file may make us load one.

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "core/report/subjects.hpp"
+#include "core/view/scattered_samples.hpp"
 #include "ui/model/scene_source.hpp"
 #include "ui/text.hpp"
 
@@ -43,16 +44,29 @@ std::optional<Assessment> assessmentOf(const Comparison& comparison, const Subje
   return assess(subject.a, subject.b, result->pair.bounds, Standing::peer);
 }
 
-void addInputTile(Scene& scene, const SceneOptions& options, const std::stop_token& stop) {
-  const Comparison& comparison = *scene.comparison;
-  if (!comparison.problem || scene.stage == Stage::input || scene.columns.front().frame.is_vector()) return;
-  const Subject input{comparison.problem->presented(Stage::input, comparison.problem->input)};
+/// That of the experiment, or of the step that is shown. Empty if it is not known.
+Array inputOf(const Comparison& comparison) {
+  if (!comparison.steps)
+    return comparison.problem ? comparison.problem->presented(Stage::input, comparison.problem->input)
+                              : Array();
+  const StageMap& stages = comparison.runs.front().stages;
+  return stages.contains(Stage::input) ? stages.at(Stage::input).values : Array();
+}
+
+Array whereTheyLie(const Array& values) {
+  return values.metadata().trajectory ? scattered_samples(values) : values;
+}
+
+void addInputTile(Scene& scene, std::size_t place, const SceneOptions& options, const std::stop_token& stop) {
+  const Subject input{whereTheyLie(inputOf(*scene.comparison))};
+  if (input.a.empty() || scene.stage == Stage::input || scene.columns.front().frame.is_vector()) return;
   if (Frame(input.a).is_vector()) return;
   const Component component =
       input.a.is_complex() ? Component::magnitude : telling_components(input, options).front();
   scene.inputColumn = scene.columns.size();
   scene.columns.push_back(build_columns(input, {component}, options, stop).front());
-  scene.tiles.insert(scene.tiles.begin() + 2, {*scene.inputColumn, Row::a, QObject::tr("Input")});
+  scene.tiles.insert(scene.tiles.begin() + static_cast<Index>(place),
+                     {*scene.inputColumn, Row::a, QObject::tr("Input")});
 }
 
 void foldAwayBlankColumns(std::vector<Column>& columns, const Content& content) {
@@ -110,7 +124,7 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
   if (scene.columns.size() > 1) {
     scene.layout = Scene::Layout::table;
   } else if (subject.has_difference()) {
-    addInputTile(scene, options, stop);
+    addInputTile(scene, 2, options, stop);
   }
 }
 
@@ -126,7 +140,7 @@ void explore(Scene& scene, const Content& content, const std::stop_token& stop) 
         shown->stages.rbegin(), shown->stages.rend(),
         [&](const auto& entry) { return entry.second.values.metadata().domain == domain; });
     if (stage == shown->stages.rend()) continue;
-    const Subject subject{stage->second.values};
+    const Subject subject{whereTheyLie(stage->second.values)};
     const Component usual =
         subject.a.is_complex() ? Component::magnitude : telling_components(subject, content.options).front();
     const auto chosen = chosenComponents({usual}, content);
@@ -134,10 +148,18 @@ void explore(Scene& scene, const Content& content, const std::stop_token& stop) 
                                     ? chosen.back()
                                     : (subject.a.is_complex() ? chosen.front() : usual);
     scene.columns.push_back(build_columns(subject, {component}, content.options, stop).front());
-    const QString kind = domain == Domain::frequency ? QObject::tr("k-space") : QObject::tr("Image");
+    QString kind = domain == Domain::frequency ? QObject::tr("k-space") : QObject::tr("Image");
+    if (stage->second.values.metadata().trajectory) kind = QObject::tr("Samples");
     scene.tiles.push_back(
         {scene.tiles.size(), Row::a,
          subject.a.is_complex() ? kind + ": " + qs(scene.columns.back().title).toLower() : kind});
+  }
+  const auto isPicture = [](const Array& values) { return values.metadata().domain == Domain::space; };
+  if (comparison.steps && isPicture(inputOf(comparison)) &&
+      isPicture(shown->stages.at(Stage::output).values)) {
+    addInputTile(scene, 0, content.options, stop);
+    // What a step has changed is the point, so its input stays however little room there is.
+    scene.inputColumn.reset();
   }
   if (const StageResult* result = comparison.result_of(Stage::output))
     scene.assessment = result->pair.assessment;
@@ -148,7 +170,7 @@ void mapTile(const Scene& scene, Tile& tile) {
   const Array& values = column.subject.has_difference() ? column.subject.a : scene.values(tile);
   const Frame frame(values);
   tile.map = PictureMap::of(frame, values.metadata(), frame.slice(column.slice));
-  if (!frame.is_spectrum() || !scene.comparison->problem) return;
+  if (!frame.is_spectrum() || scene.comparison->computed() == nullptr || values.metadata().trajectory) return;
   tile.kspace = {frame.shape(), values.metadata().transformed};
   if (column.combined_axis >= 0) tile.kspace->combined = {column.combined_axis};
 }
@@ -169,7 +191,8 @@ Scene comparisonScene(const ComparisonPtr& comparison, const Content& content, c
   if (stages.empty()) return scene;
   const Stage wanted = content.stage.value_or(comparison->first_mismatch().value_or(Stage::output));
   scene.stage = std::ranges::count(stages, wanted) > 0 ? wanted : stages.back();
-  if (content.arrangement == Arrangement::explore && comparison->problem) explore(scene, content, stop);
+  if (content.arrangement == Arrangement::explore && comparison->computed() != nullptr)
+    explore(scene, content, stop);
   if (scene.tiles.empty()) compare(scene, content, stop);
   for (Tile& tile : scene.tiles) mapTile(scene, tile);
   return scene;

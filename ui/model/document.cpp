@@ -21,6 +21,7 @@ bool showsTheSameThing(const ArrayRequest& a, const ArrayRequest& b) {
   const Experiment& second = b.experiment;
   return first.input == second.input && first.operation == second.operation && first.axes == second.axes &&
          kernel(a) == kernel(b) &&
+         std::ranges::equal(first.steps, second.steps, {}, &ExperimentStep::kind, &ExperimentStep::kind) &&
          std::ranges::equal(first.edits, second.edits, {}, &Edit::kind, &Edit::kind) &&
          std::ranges::is_permutation(a.sides, b.sides, {}, source_of, source_of);
 }
@@ -103,7 +104,9 @@ void Document::updateSeries(SeriesPtr series, std::size_t step) {
   Q_EMIT stateChanged();
 }
 
-bool Document::canShowRounds() const { return !stale() && std::ranges::all_of(request().sides, is_live); }
+bool Document::canShowRounds() const {
+  return !stale() && (!request().experiment.steps.empty() || std::ranges::all_of(request().sides, is_live));
+}
 
 void Document::showRound(ArrayRequest shorter) {
   shorter.keeps_stages = shorter.with_permuted = true;

@@ -38,7 +38,8 @@ class Document : public QObject {
   void browse(std::function<void(DocumentState&)> move);
   /// Takes a newer judgement of the folders, in which the shown step is as it was.
   void updateSeries(SeriesPtr series, std::size_t step);
-  /// Shows the pictures of the request's experiment with fewer rounds. The verdict stays that of all of them.
+  /// Shows the pictures of the request's experiment with fewer rounds, or of one of its steps. The verdict
+  /// stays that of all of them.
   void showRound(ArrayRequest shorter);
   void change(const std::function<void(ArrayRequest&)>& edit, Gesture gesture = Gesture::click);
   /// Changes how the data is viewed, which leaves the comparisons as they are.
@@ -72,7 +73,7 @@ class Document : public QObject {
   [[nodiscard]] bool busy() const { return loading_.busy() || comparing_.busy() || rest_.isActive(); }
   [[nodiscard]] bool loading() const { return loading_.busy(); }
   [[nodiscard]] bool isOpening(Opened what) const { return loading() && state_ == what; }
-  /// Only live engines can give an earlier round again.
+  /// Only live engines can give an earlier round again, while every step is kept.
   [[nodiscard]] bool canShowRounds() const;
   [[nodiscard]] bool canUndo() const { return history_.canUndo(); }
   [[nodiscard]] const QString& status() const { return status_; }

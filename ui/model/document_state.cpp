@@ -54,10 +54,13 @@ DocumentState loadInput(const OpenRequest& toOpen, const std::string& source, co
   state.caption = sentences(input.metadata().notices());
   if (input.empty() && !toOpen.guessesNothing)
     throw InputError(source + " has no elements, so there is nothing to see.");
-  if (!isExperiment && !toOpen.guessesNothing && !toOpen.runs) return state;
+  const bool hasSamples = input.metadata().trajectory != nullptr;
+  if (!isExperiment && !toOpen.guessesNothing && !toOpen.runs && !hasSamples) return state;
 
   if (showEarly) showEarly(input, false);
-  if (!isExperiment && !toOpen.guessesNothing && state.viewing.spec.domain == Domain::frequency) {
+  if (!isExperiment && !toOpen.guessesNothing && hasSamples) {
+    experiment = experimentFor(state.viewing, experiment);
+  } else if (!isExperiment && !toOpen.guessesNothing && state.viewing.spec.domain == Domain::frequency) {
     experiment = experimentFor(state.viewing, experiment);
     state.display->content.arrangement = Arrangement::explore;
     state.caption = "This data is taken for k-space, and shown beside its image. " + state.caption;
@@ -65,6 +68,9 @@ DocumentState loadInput(const OpenRequest& toOpen, const std::string& source, co
   }
   state.mode = WindowMode::experiment;
   state.request = {experiment, {input, load_kernel(experiment)}};
+  load_step_operands(experiment, state.request.operands);
+  if (!experiment.steps.empty() && experiment.steps.back().takes_samples())
+    state.display->content.arrangement = Arrangement::explore;
   add_engines(state.request, toOpen.engines);
   return state;
 }

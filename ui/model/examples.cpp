@@ -9,6 +9,11 @@
 namespace fftscope::ui {
 namespace {
 
+Experiment withSteps(Experiment experiment, std::initializer_list<std::string_view> steps) {
+  std::ranges::transform(steps, std::back_inserter(experiment.steps), ExperimentStep::parse);
+  return experiment;
+}
+
 ArrayRequest recordedGpuRequest() {
   const std::unique_ptr<QTemporaryFile> file(QTemporaryFile::createNativeFile(":/examples/gpu.h5"));
   if (!file || !file->flush())
@@ -24,6 +29,7 @@ const std::vector<Example>& examples() {
   using enum Edit::Kind;
   using enum Arrangement;
   const std::string head = "pattern:phantom::shape=512x512";
+  const std::string smallHead = "pattern:phantom::shape=256x256";
   const std::string complexHead = "pattern:phantom::shape=256x256,dtype=complex64";
   static const std::vector<Example> list{
       {"gpu", "Start", "A real GPU beside the CPU",
@@ -48,6 +54,42 @@ const std::vector<Example>& examples() {
        {},
        {},
        explore},
+      {.name = "wiener",
+       .group = "Steps",
+       .title = "Undoing a blur",
+       .caption =
+           "The head is blurred, gets a little noise, and is restored by Wiener's filter. Too small a "
+           "balance magnifies the noise, and too large a one leaves the blur. Press ↑ and ↓ to change it.",
+       .experiment = withSteps({.input = smallHead},
+                               {"convolve gaussian:2.5", "noise 0.01", "wiener gaussian:2.5 0.001"}),
+       .arrangement = explore},
+      {.name = "richardson-lucy",
+       .group = "Steps",
+       .title = "Sharpening, step by step",
+       .caption =
+           "Richardson-Lucy blurs its estimate, compares that with the data, and corrects it. Each iteration "
+           "brings back finer detail, and none makes it negative. Press ↑ and ↓ for more or fewer.",
+       .experiment =
+           withSteps({.input = smallHead}, {"convolve gaussian:3", "richardson-lucy gaussian:3 19"}),
+       .arrangement = explore},
+      {.name = "derivative",
+       .group = "Steps",
+       .title = "A derivative's Nyquist bin",
+       .caption = "The slope of a real picture is real, yet here is an imaginary part. The Nyquist bin is "
+                  "both +½ and −½ cycle per sample, and a complex transform takes it for −½. Set Transform "
+                  "to Real, which zeroes it.",
+       .experiment = withSteps({.input = "pattern:phantom::shape=64x64", .transform = Transform::c2c},
+                               {"filter 2*pi*i*kx"}),
+       .arrangement = explore,
+       .component = Component::imaginary},
+      {.name = "streaks",
+       .group = "Steps",
+       .title = "Streaks from too few spokes",
+       .caption =
+           "k-space is sampled along spokes, and gridded into a picture again. This one needs 402 of them, "
+           "and with fewer the gaps between them become streaks. Press ↑ and ↓ to add or remove spokes.",
+       .experiment = withSteps({.input = smallHead}, {"nufft radial:32", "gridding"}),
+       .arrangement = explore},
       {"ringing",
        "MRI",
        "Ringing",

@@ -13,6 +13,7 @@ std::vector<std::string> sourcesOf(const DocumentState& state) {
   if (!state.operandsAreStored && !request.operands.input.empty()) {
     sources.push_back(request.experiment.input);
     if (!request.operands.kernel.empty()) sources.push_back(request.experiment.kernel);
+    std::ranges::copy(step_sources(request.experiment), std::back_inserter(sources));
   }
   if (state.series) {
     std::ranges::copy(state.series->request->sources(), std::back_inserter(sources));

@@ -125,6 +125,10 @@ void addResults(DocumentState& state, const std::vector<std::string>& sources) {
 Experiment experimentFor(const Viewing& viewing, Experiment experiment) {
   const ViewSpec& spec = viewing.spec;
   experiment.input = viewing.source;
+  if (viewing.data.metadata().trajectory) {
+    experiment.steps = {{ExperimentStep::Kind::gridding}};
+    return experiment;
+  }
   const bool canEdit = spec.obstacle_to_editing().empty();
   Axes axes = spec.fourier_axes();
   if (!canEdit) {

@@ -31,7 +31,8 @@ void switchMode(DocumentState& state, WindowMode mode);
 /// Compares these with the results that are open, or else with the viewed array.
 void addResults(DocumentState& state, const std::vector<std::string>& sources);
 
-/// What Experiment does with a viewed array at first: k-space is transformed back, and an image is convolved.
+/// What Experiment does with a viewed array at first: samples are gridded, k-space is transformed back, and
+/// an image is convolved.
 Experiment experimentFor(const Viewing& viewing, Experiment experiment = {});
 
 /// The data, with the roles that the user has given to its axes.

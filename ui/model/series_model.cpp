@@ -52,7 +52,7 @@ void SeriesModel::refresh() {
   if (series) {
     next = {series, &series->timeline};
     if (!timer_.isActive() && !watching_.busy()) timer_.start(pollMs);
-  } else if (comparison && !comparison->timeline.steps.empty()) {
+  } else if (comparison && comparison->timeline.steps.size() > 1) {
     if (comparison != rounds_) chosen_.clear();
     next = {comparison, &comparison->timeline};
   }
@@ -69,7 +69,12 @@ void SeriesModel::showStep(std::size_t step) {
   chosen_ = wanted.name;
   if (rounds_) {
     ArrayRequest shorter = document_.request();
-    shorter.experiment.iterations = static_cast<int>(step) + 1;
+    if (rounds_->steps) {
+      shorter.sides.assign(rounds_->whole_runs().begin(), rounds_->whole_runs().end());
+      shorter.only_step = step;
+    } else {
+      shorter.experiment.iterations = static_cast<int>(step) + 1;
+    }
     document_.showRound(std::move(shorter));
     Q_EMIT stepChanged();
   } else {

@@ -4,8 +4,8 @@
 
 namespace fftscope::ui {
 
-/// The timeline of what is open, be that folders of dumps or the rounds of an experiment, and the step that
-/// is shown. It watches folders, so that the timeline grows while the user's program runs.
+/// The timeline of what is open, be that folders of dumps or the rounds or steps of an experiment, and the
+/// step that is shown. It watches folders, so that the timeline grows while the user's program runs.
 class SeriesModel : public QObject {
   Q_OBJECT
 

@@ -134,6 +134,9 @@ void Workspace::updatePreviewStages() {
                                                         : (hasBoth ? Stage::spectrum : Stage::input);
     if (!experiment.edits.empty()) stage = Stage::edited;
   }
+  // The last of several steps may be any kind.
+  if (!experiment.steps.empty())
+    return document_.setPreviewStages({stage, Stage::product, Stage::edited, Stage::output});
   document_.setPreviewStages({stage, Stage::output});
 }
 

@@ -13,7 +13,8 @@ QString stepText(const Timeline& timeline, std::size_t place) {
   const std::string number = std::to_string(place + 1);
   QString text =
       QObject::tr("Showing %1 %2 of %3").arg(qs(timeline.noun), qs(number)).arg(timeline.steps.size());
-  if (step.name != number) text += ", " + qs(step.name);
+  if (step.name != number)
+    text += ", " + qs(step.name.substr(step.name.starts_with(number + ". ") ? number.size() + 2 : 0));
   text += ": " + qs(step_outcome(timeline, step));
   if (step.measure.difference > 0)
     text +=
@@ -71,7 +72,7 @@ void TimelinePanel::markStep() {
       passes(timeline->deciding_step().verdict)
           ? (workspace_.state().series && workspace_.state().series->kind == Comparison::Kind::recordings
                  ? tr("Go to the deciding call")
-                 : tr("Go to the newest"))
+                 : (workspace_.state().series ? tr("Go to the newest") : tr("Go to the last")))
           : tr("Go to the first that fails"));
   follow_->setVisible(!model_.follows());
   cursor_->setPen(QPen(palette().color(QPalette::Highlight), 2));

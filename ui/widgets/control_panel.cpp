@@ -56,10 +56,7 @@ void ControlPanel::refresh() {
 bool ControlPanel::nudge(int direction) {
   if (workspace_.measures()) return false;
   if (tools_->nudge(direction)) return true;
-  if (workspace_.views() || workspace_.state().request.experiment.operation != Operation::convolve)
-    return false;
-  form_->nudgeKernel(direction);
-  return true;
+  return !workspace_.views() && form_->nudge(direction);
 }
 
 void ControlPanel::offer(const QString& option) {

@@ -21,7 +21,7 @@ class ControlPanel : public QScrollArea {
   [[nodiscard]] ExperimentForm& form() const { return *form_; }
   [[nodiscard]] QSize sizeHint() const override { return {minimumWidth(), 400}; }
 
-  /// Changes the filter that is on, or else an experiment's kernel. False if there is neither.
+  /// Changes the filter that is on, or else an experiment's step or kernel. False if there is neither.
   bool nudge(int direction);
   /// Opens the control that states an option such as "--norm".
   void offer(const QString& option);

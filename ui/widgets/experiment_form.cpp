@@ -58,6 +58,7 @@ ExperimentForm::ExperimentForm(Document& document) : document_(document) {
   form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
   form_->addRow(tr("Input"), input_);
   operation_ = addChoice("operation", tr("Operation"), {}, [this](Experiment& experiment, int index) {
+    if (operation_->itemData(index).isNull()) return;
     experiment = with_operation(experiment, static_cast<Operation>(operation_->itemData(index).toInt()));
     experiment.iterations = 1;
     if (experiment.operation == Operation::convolve && judgesFiles(document_.request()))
@@ -74,6 +75,7 @@ ExperimentForm::ExperimentForm(Document& document) : document_(document) {
     connect(arguments_.at(which), &ValueSlider::moved, this,
             [this, which](std::optional<double> value) { setKernelArgument(which, *value); });
   }
+  form_->addRow(steps_);
   mode_ = addChoice("mode", tr("Boundary"), {}, [](Experiment& experiment, int index) {
     experiment.mode = static_cast<Mode>(index);
     experiment.kernel_origin.reset();
@@ -166,8 +168,11 @@ void ExperimentForm::setKernelArgument(std::size_t which, double value) {
       Gesture::drag);
 }
 
-void ExperimentForm::nudgeKernel(int direction) {
-  if (document_.request().experiment.operation == Operation::convolve) arguments_[0]->nudge(direction);
+bool ExperimentForm::nudge(int direction) {
+  const Experiment& experiment = document_.request().experiment;
+  if (!experiment.steps.empty()) return steps_->nudge(direction);
+  if (experiment.operation == Operation::convolve) arguments_[0]->nudge(direction);
+  return experiment.operation == Operation::convolve;
 }
 
 void ExperimentForm::refresh() {
@@ -205,7 +210,10 @@ void ExperimentForm::refreshChoices() {
       operation_->insertItem(operation == Operation::unknown ? 0 : operation_->count(), labelOf(operation),
                              index);
   }
-  operation_->setCurrentIndex(operation_->findData(static_cast<int>(experiment.operation)));
+  if (!experiment.steps.empty()) operation_->addItem(tr("Steps"));
+  operation_->setCurrentIndex(experiment.steps.empty()
+                                  ? operation_->findData(static_cast<int>(experiment.operation))
+                                  : operation_->count() - 1);
 
   mode_->clear();
   mode_->addItems({tr("Circular"), tr("Same"), tr("Full"), tr("Valid")});
@@ -222,8 +230,8 @@ void ExperimentForm::refreshChoices() {
 
 void ExperimentForm::refreshKernel() {
   const ArrayRequest& request = document_.request();
-  const bool convolves =
-      !request.operands.input.empty() && request.experiment.operation == Operation::convolve;
+  const bool convolves = !request.operands.input.empty() && request.experiment.steps.empty() &&
+                         request.experiment.operation == Operation::convolve;
   const auto kernel = namedKernelOf(request.experiment);
   form_->setRowVisible(kernel_, convolves);
   kernel_->clear();

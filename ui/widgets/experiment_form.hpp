@@ -6,6 +6,7 @@
 #include <QPushButton>
 
 #include "ui/model/document.hpp"
+#include "ui/widgets/step_list.hpp"
 #include "ui/widgets/value_slider.hpp"
 
 namespace fftscope::ui {
@@ -17,7 +18,8 @@ class ExperimentForm : public QWidget {
  public:
   explicit ExperimentForm(Document& document);
 
-  void nudgeKernel(int direction);
+  /// Changes the number of the chosen step, or else the kernel. False if there is neither.
+  bool nudge(int direction);
 
  Q_SIGNALS:
   void inputWanted();
@@ -42,6 +44,7 @@ class ExperimentForm : public QWidget {
   QComboBox* kernel_ = new QComboBox;
   std::array<ValueSlider*, 2> arguments_{new ValueSlider("kernelSize", {}),
                                          new ValueSlider("kernelSecond", {})};
+  StepList* steps_ = new StepList(document_);
   QComboBox* mode_ = nullptr;
   QComboBox* axes_ = nullptr;
   std::vector<Axes> axesChoices_;

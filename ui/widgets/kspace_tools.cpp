@@ -124,8 +124,8 @@ QStringList KspaceTools::axisNames() const {
       names << qs(axis_label(viewing.data, transformed, axis, spec.domain == Domain::space).name);
   }
   const ComparisonPtr& comparison = workspace_.document().shown();
-  if (!workspace_.views() && comparison && comparison->problem)
-    names = QStringList{"kz", "ky", "kx"}.last(std::min<Index>(3, std::ssize(comparison->problem->sizes)));
+  if (!workspace_.views() && comparison && comparison->computed() != nullptr)
+    names = QStringList{"kz", "ky", "kx"}.last(std::min<Index>(3, std::ssize(comparison->computed()->axes)));
   return names;
 }
 

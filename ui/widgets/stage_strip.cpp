@@ -77,10 +77,13 @@ void StageStrip::refresh() {
   setVisible(workspace_.judges());
   if (!workspace_.judges()) return;
   const Document& document = workspace_.document();
-  const Comparison* comparison = document.judged() ? document.judged().get() : document.shown().get();
+  // Another step than the deciding one has stages and verdicts of its own.
+  const ComparisonPtr& shown = document.shown();
+  const bool showsStep = shown && shown->steps && shown->progress == Comparison::Progress::diagnosed;
+  const Comparison* comparison = document.judged() && !showsStep ? document.judged().get() : shown.get();
   const std::vector<Stage> stages = comparison != nullptr ? stagesOf(*comparison) : std::vector<Stage>();
   const Content& content = workspace_.content();
-  const bool hasProblem = comparison != nullptr && comparison->problem;
+  const bool hasProblem = comparison != nullptr && comparison->computed() != nullptr;
   const bool explores = content.arrangement == Arrangement::explore && hasProblem;
   for (const auto& [stage, button] : buttons_) {
     const StageResult* result = comparison != nullptr && !document.stale() && comparison->obstacle.empty()

@@ -83,10 +83,10 @@ void CudaEngine::poison_work_area(const PlanKey& key) {
 
 BufferPtr CudaEngine::gather(const Buffer& source, const Layout& target, const Gather& gather) {
   BufferPtr result = allocate(target);
-  GatherKind kind = GatherKind::complex;
-  if (source.layout.type.field == Field::real) {
-    kind = target.type.field == Field::real ? GatherKind::real : GatherKind::real_to_complex;
-  }
+  const bool is_to_real = target.type.field == Field::real;
+  GatherKind kind = is_to_real ? GatherKind::complex_to_real : GatherKind::complex;
+  if (source.layout.type.field == Field::real)
+    kind = is_to_real ? GatherKind::real : GatherKind::real_to_complex;
   const auto launch = target.type.precision == Precision::f32 ? launch_gather<float> : launch_gather<double>;
   device_.check(launch(address_of(source), address_of(*result), gather, kind, device_.stream()),
                 "padding or cropping");
@@ -101,6 +101,38 @@ void CudaEngine::multiply(Buffer& data, const Buffer& factor, Scale scale) {
 void CudaEngine::add(Buffer& data, const Buffer& term) {
   device_.add(data.layout.type.precision, address_of(data), address_of(term), data.layout.stored_elements(),
               term.layout.stored_elements());
+}
+
+void CudaEngine::combine(Buffer& data, const Buffer& operand, Combination how) {
+  device_.select();
+  const auto launch =
+      data.layout.type.precision == Precision::f32 ? launch_combine<float> : launch_combine<double>;
+  device_.check(launch(address_of(data), address_of(operand), data.layout.stored_elements(),
+                       operand.layout.stored_elements(), how, device_.stream()),
+                "combining two arrays");
+}
+
+BufferPtr CudaEngine::resample(const Buffer& source, const Stencils& stencils, Resample direction) {
+  std::vector<Storage> tables;
+  const auto on_device = [&]<class T>(std::span<const T> table) {
+    std::byte* address = tables.emplace_back(device_.allocate(table.size_bytes())).get();
+    device_.check(
+        cudaMemcpyAsync(address, table.data(), table.size_bytes(), cudaMemcpyHostToDevice, device_.stream()),
+        "uploading");
+    return reinterpret_cast<const T*>(address);
+  };
+  BufferPtr result = allocate(stencils.target_of(source.layout, direction));
+  const auto launch = [&]<class Real>(StencilView<Real> view) {
+    view.corners = on_device(std::span(stencils.corners));
+    view.weights = on_device(stencils.weights.values<Real>());
+    view.starts = on_device(std::span(stencils.starts));
+    return launch_resample(address_of(source), address_of(*result), source.layout.batch, view, direction,
+                           device_.stream());
+  };
+  device_.check(
+      stencils.weights.type() == float32 ? launch(stencils.view<float>()) : launch(stencils.view<double>()),
+      "resampling");
+  return result;
 }
 
 void CudaEngine::forget_plans() {

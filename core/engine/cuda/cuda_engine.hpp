@@ -27,6 +27,8 @@ class CudaEngine final : public Engine {
   void poison_work_area(const PlanKey& key) override;
   void multiply(Buffer& data, const Buffer& factor, Scale scale) override;
   void add(Buffer& data, const Buffer& term) override;
+  void combine(Buffer& data, const Buffer& operand, Combination how) override;
+  BufferPtr resample(const Buffer& source, const Stencils& stencils, Resample direction) override;
   void synchronize() override { device_.synchronize(); }
 
  protected:

@@ -28,6 +28,10 @@ __device__ void store(Pair<Real>& to, Real from, Real scale) {
   to = {from * scale, 0};
 }
 template <class Real>
+__device__ void store(Real& to, Pair<Real> from, Real scale) {
+  to = from.re * scale;
+}
+template <class Real>
 __device__ void store(Pair<Real>& to, Pair<Real> from, Real scale) {
   to = {from.re * scale, from.im * scale};
 }
@@ -78,6 +82,40 @@ __global__ void add_kernel(Pair<Real>* data, const Pair<Real>* term, std::int64_
   }
 }
 
+template <class Real>
+__global__ void combine_kernel(Real* __restrict__ data, const Real* __restrict__ operand, std::int64_t count,
+                               std::int64_t period, Combination how) {
+#pragma unroll 4
+  for (std::int64_t i = first_item(); i < count; i += item_stride())
+    data[i] = combined(how, data[i], operand[i < period ? i : i % period]);
+}
+
+template <class Real>
+__global__ void resample_kernel(const Pair<Real>* __restrict__ from, Pair<Real>* __restrict__ to,
+                                std::int64_t batch, StencilView<Real> view, bool is_to_grid) {
+  const std::int64_t sources = is_to_grid ? view.samples : view.cells();
+  const std::int64_t targets = is_to_grid ? view.cells() : view.samples;
+  for (std::int64_t i = first_item(); i < batch * targets; i += item_stride()) {
+    const std::int64_t member = i / targets;
+    const std::int64_t frame = member / (batch / view.frames);
+    Pair<Real> sum{};
+    Pair<Real> excess{};
+    const auto add = [&](std::int64_t place, Real weight) {
+      const Pair<Real> value = from[member * sources + place];
+      add_compensated(sum.re, excess.re, value.re * weight);
+      add_compensated(sum.im, excess.im, value.im * weight);
+    };
+    if (is_to_grid) {
+      view.for_samples_at(frame, static_cast<std::int32_t>(i % targets), add);
+      to[i] = sum;
+    } else {
+      const std::int64_t stencil = frame * view.samples + i % targets;
+      view.for_cells_of(stencil, add);
+      to[member * targets + view.corners[stencil].sample] = sum;
+    }
+  }
+}
+
 __global__ void narrow_kernel(const float* from, std::uint16_t* to, std::int64_t count, HalfKind kind) {
   for (std::int64_t i = first_item(); i < count; i += item_stride()) {
     to[i] = kind == HalfKind::float16 ? __half_as_ushort(__float2half_rn(from[i]))
@@ -110,6 +148,7 @@ cudaError_t launch_gather(const void* from, void* to, const Gather& gather, Gath
   switch (kind) {
     case GatherKind::real: start_gather<Real, Real, Real>(from, to, gather, stream); break;
     case GatherKind::real_to_complex: start_gather<Real, Pair<Real>, Real>(from, to, gather, stream); break;
+    case GatherKind::complex_to_real: start_gather<Pair<Real>, Real, Real>(from, to, gather, stream); break;
     case GatherKind::complex: start_gather<Pair<Real>, Pair<Real>, Real>(from, to, gather, stream); break;
   }
   return cudaGetLastError();
@@ -128,6 +167,23 @@ cudaError_t launch_add(void* data, const void* term, std::int64_t count, std::in
                        cudaStream_t stream) {
   add_kernel<<<blocks_for(count), block_size, 0, stream>>>(
       static_cast<Pair<Real>*>(data), static_cast<const Pair<Real>*>(term), count, period);
+  return cudaGetLastError();
+}
+
+template <class Real>
+cudaError_t launch_combine(void* data, const void* operand, std::int64_t count, std::int64_t period,
+                           Combination how, cudaStream_t stream) {
+  combine_kernel<<<blocks_for(count / 4), block_size, 0, stream>>>(
+      static_cast<Real*>(data), static_cast<const Real*>(operand), count, period, how);
+  return cudaGetLastError();
+}
+
+template <class Real>
+cudaError_t launch_resample(const void* from, void* to, std::int64_t batch, const StencilView<Real>& view,
+                            Resample direction, cudaStream_t stream) {
+  const bool is_to_grid = direction == Resample::to_grid;
+  resample_kernel<<<blocks_for(batch * (is_to_grid ? view.cells() : view.samples)), block_size, 0, stream>>>(
+      static_cast<const Pair<Real>*>(from), static_cast<Pair<Real>*>(to), batch, view, is_to_grid);
   return cudaGetLastError();
 }
 
@@ -150,5 +206,13 @@ template cudaError_t launch_multiply(void*, const void*, std::int64_t, std::int6
 template cudaError_t launch_multiply(void*, const void*, std::int64_t, std::int64_t, double, cudaStream_t);
 template cudaError_t launch_add<float>(void*, const void*, std::int64_t, std::int64_t, cudaStream_t);
 template cudaError_t launch_add<double>(void*, const void*, std::int64_t, std::int64_t, cudaStream_t);
+template cudaError_t launch_combine<float>(void*, const void*, std::int64_t, std::int64_t, Combination,
+                                           cudaStream_t);
+template cudaError_t launch_combine<double>(void*, const void*, std::int64_t, std::int64_t, Combination,
+                                            cudaStream_t);
+template cudaError_t launch_resample(const void*, void*, std::int64_t, const StencilView<float>&, Resample,
+                                     cudaStream_t);
+template cudaError_t launch_resample(const void*, void*, std::int64_t, const StencilView<double>&, Resample,
+                                     cudaStream_t);
 
 }  // namespace fftscope::cuda

@@ -181,7 +181,7 @@ void MultiGpuEngine::transform(const PlanKey& key, Buffer& input, Buffer& output
   result.plan = plan;
 }
 
-void MultiGpuEngine::combine(Spreadable& data, const Spreadable& operand, const Combine& apply) {
+void MultiGpuEngine::combine_spread(Spreadable& data, const Spreadable& operand, const Combine& apply) {
   // Spectra from one plan lie in the same order. Any other operand is first put into the data's order.
   const bool aligned = operand.descriptor && operand.plan == data.plan &&
                        operand.descriptor->subFormat == data.descriptor->subFormat;
@@ -218,10 +218,10 @@ void MultiGpuEngine::multiply(Buffer& data, const Buffer& factor, Scale scale) {
     target.host = host_.download(*product);
     return;
   }
-  combine(target, Spreadable::of(factor),
-          [&](const Device& device, void* part, const void* operand, Index count, Index period) {
-            device.multiply(data.layout.type.precision, part, operand, count, period, scale);
-          });
+  combine_spread(target, Spreadable::of(factor),
+                 [&](const Device& device, void* part, const void* operand, Index count, Index period) {
+                   device.multiply(data.layout.type.precision, part, operand, count, period, scale);
+                 });
 }
 
 void MultiGpuEngine::add(Buffer& data, const Buffer& term) {
@@ -232,10 +232,21 @@ void MultiGpuEngine::add(Buffer& data, const Buffer& term) {
     target.host = host_.download(*sum);
     return;
   }
-  combine(target, Spreadable::of(term),
-          [&](const Device& device, void* part, const void* operand, Index count, Index period) {
-            device.add(data.layout.type.precision, part, operand, count, period);
-          });
+  combine_spread(target, Spreadable::of(term),
+                 [&](const Device& device, void* part, const void* operand, Index count, Index period) {
+                   device.add(data.layout.type.precision, part, operand, count, period);
+                 });
+}
+
+void MultiGpuEngine::combine(Buffer& data, const Buffer& operand, Combination how) {
+  const BufferPtr result = host_.upload(download(data));
+  host_.combine(*result, *host_.upload(download(operand)), how);
+  Spreadable::of(data).descriptor.reset();
+  Spreadable::of(data).host = host_.download(*result);
+}
+
+BufferPtr MultiGpuEngine::resample(const Buffer& source, const Stencils& stencils, Resample direction) {
+  return upload(single_.download(*single_.resample(*single_.upload(download(source)), stencils, direction)));
 }
 
 }  // namespace fftscope::cuda

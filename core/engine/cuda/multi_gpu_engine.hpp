@@ -25,6 +25,9 @@ class MultiGpuEngine final : public Engine {
   void forget_plans() override;
   void multiply(Buffer& data, const Buffer& factor, Scale scale) override;
   void add(Buffer& data, const Buffer& term) override;
+  void combine(Buffer& data, const Buffer& operand, Combination how) override;
+  BufferPtr resample(const Buffer& source, const Stencils& stencils, Resample direction) override;
+  BufferPtr compacted(BufferPtr result) override { return upload(download(*result)); }
   void synchronize() override;
 
  protected:
@@ -39,7 +42,7 @@ class MultiGpuEngine final : public Engine {
   std::shared_ptr<MultiGpuPlan> plan_for(const PlanKey& key);
   MultiGpuPlan::Descriptor copy_of(const Spreadable& buffer);
   MultiGpuPlan::Descriptor input_for(const MultiGpuPlan& plan, const PlanKey& key, Spreadable& input);
-  void combine(Spreadable& data, const Spreadable& operand, const Combine& apply);
+  void combine_spread(Spreadable& data, const Spreadable& operand, const Combine& apply);
   void check(cufftResult status, std::string_view doing) const {
     api_.check(status, doing, *devices_.front());
   }

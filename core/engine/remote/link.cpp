@@ -75,15 +75,16 @@ void Link::send(Message message) {
   }
 }
 
-void Link::send_operand(const ArrayKey& key, const Storage& bytes) {
-  if (operands_.remove(key) == 0) {
-    if (operands_.size() == most_operands) {
-      send({.topic = Topic::forget, .body = operands_.back()});
-      operands_.pop_back();
+void Link::send_operands(const std::map<ArrayKey, Storage>& operands) {
+  constexpr std::size_t usually_kept = 4;
+  for (const auto& [key, bytes] : operands) {
+    if (operands_.remove(key) == 0) {
+      for (; operands_.size() >= std::max(usually_kept, operands.size()); operands_.pop_back())
+        send({.topic = Topic::forget, .body = operands_.back()});
+      send({.topic = Topic::operand, .key = key, .bytes = bytes});
     }
-    send({.topic = Topic::operand, .key = key, .bytes = bytes});
+    operands_.push_front(key);
   }
-  operands_.push_front(key);
 }
 
 Exchange::Exchange(std::shared_ptr<Link> link, Topic topic, Json request,
@@ -92,7 +93,10 @@ Exchange::Exchange(std::shared_ptr<Link> link, Topic topic, Json request,
   const std::scoped_lock lock(link_->mutex_);
   number_ = ++link_->exchanges_;
   link_->inboxes_[number_];
-  for (const auto& [key, bytes] : operands) link_->send_operand(key, bytes);
+  if (operands.size() > most_operands)
+    throw EngineError("Another machine takes at most " + counted(most_operands, "file") +
+                      " for one experiment.");
+  link_->send_operands(operands);
   link_->send({topic, number_, std::move(request)});
 }
 

@@ -11,7 +11,7 @@
 namespace fftscope::remote {
 
 /// How many operands a server keeps. The client says which to forget, so it knows which to send again.
-inline constexpr std::size_t most_operands = 4;
+inline constexpr std::size_t most_operands = 64;
 
 /// One connection to a server, which carries any number of exchanges. Thread-safe.
 class Link {
@@ -30,7 +30,7 @@ class Link {
   void deliver(Message message);
   /// The caller of these two holds the lock.
   void send(Message message);
-  void send_operand(const ArrayKey& key, const Storage& bytes);
+  void send_operands(const std::map<ArrayKey, Storage>& operands);
 
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;

@@ -15,7 +15,7 @@ using Json = nlohmann::json;
 
 /// The server's first line is this, its protocol version and its release. Whatever precedes it is skipped.
 inline constexpr std::string_view greeting = "fftscope server, protocol ";
-inline constexpr int protocol_version = 1;
+inline constexpr int protocol_version = 2;
 
 /// The stream holds something that the other end cannot have meant.
 class ProtocolError : public Error {

@@ -47,12 +47,12 @@ class RemoteFeed : public StageFeed {
     remote::ArrayBytes operands;
     remote::Json request{{"engine", EngineName::on_its_machine(job.engine)},
                          {"occurrence", occurrence},
-                         {"problem", remote::problem_to_json(*job.problem, *store_, operands)},
+                         {"chain", remote::chain_to_json(*job.chain, *store_, operands)},
                          {"executions", job.options.executions},
                          {"reuse", static_cast<int>(job.options.reuse)},
                          {"with_permuted", job.options.with_permuted},
-                         {"stages", remote::Json::array()}};
-    for (const Stage stage : job.stages) request["stages"].push_back(name_of(stage));
+                         {"stages", remote::wanted_to_json(job.stages)}};
+
     // A preview cannot wait for a second round trip, so the server sends at once what is not held here.
     if (job.options.reuse == Reuse::kernel_and_input) {
       bytes_ = store_->newest(32);
@@ -144,12 +144,12 @@ std::string remote_label(const Machines& machines, const std::string& engine, co
                   machine);
 }
 
-BenchResult remote_bench(const Machines& machines, const std::string& engine, const Problem& problem,
-                         int runs, const std::stop_token& stop) {
+BenchResult remote_bench(const Machines& machines, const std::string& engine, const Chain& chain, int runs,
+                         const std::stop_token& stop) {
   const std::string machine = EngineName::parse(engine).machine;
   remote::ArrayBytes operands;
   remote::Json request{{"engine", EngineName::on_its_machine(engine)},
-                       {"problem", remote::problem_to_json(problem, *machines.arrays(), operands)},
+                       {"chain", remote::chain_to_json(chain, *machines.arrays(), operands)},
                        {"runs", runs}};
   auto result = ask_machine<BenchResult>(machines, machine, Topic::bench, std::move(request), operands, stop);
   result.engine = engine;

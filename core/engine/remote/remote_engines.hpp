@@ -9,14 +9,14 @@
 /// throw EngineError and Cancelled.
 namespace fftscope {
 
-/// `occurrence` is as in Lab::worker.
+/// `occurrence` is as in EnginePool::worker.
 std::unique_ptr<StageFeed> remote_feed(const Machines& machines, const EngineJob& job, int occurrence);
 /// Lets another machine send only a checksum for a stage that has the same bits.
 void offer_to_machines(const Machines& machines, const Array& stage);
 
 std::string remote_label(const Machines& machines, const std::string& engine, const std::stop_token& stop);
-BenchResult remote_bench(const Machines& machines, const std::string& engine, const Problem& problem,
-                         int runs, const std::stop_token& stop);
+BenchResult remote_bench(const Machines& machines, const std::string& engine, const Chain& chain, int runs,
+                         const std::stop_token& stop);
 Devices remote_devices(const Machines& machines, const std::string& machine,
                        const std::stop_token& stop = {});
 

@@ -61,9 +61,7 @@ class ServedExchange {
     return name;
   }
 
-  Problem problem() {
-    return remote::problem_from_json(request_.body.at("problem"), std::exchange(operands_, {}));
-  }
+  Chain chain() { return remote::chain_from_json(request_.body.at("chain"), std::exchange(operands_, {})); }
 
   [[nodiscard]] int count(const char* name, int least, int most = std::numeric_limits<int>::max()) const {
     return static_cast<int>(remote::bounded(request_.body.at(name), least, most));
@@ -74,7 +72,7 @@ class ServedExchange {
       case remote::Topic::devices: return Devices::find();
       case remote::Topic::label: return engine_label(*pool_, engine(), stop_.get_token());
       case remote::Topic::bench:
-        return run_bench(*pool_, engine(), problem(), count("runs", 1), stop_.get_token());
+        return run_bench(*pool_, engine(), chain(), count("runs", 1), stop_.get_token());
       default: return run();
     }
   }
@@ -82,13 +80,12 @@ class ServedExchange {
   remote::Json run() {
     const remote::Json& body = request_.body;
     EngineJob job{engine(),
-                  std::make_shared<const Problem>(problem()),
+                  std::make_shared<const Chain>(chain()),
                   {.executions = count("executions", 1),
                    .reuse = static_cast<Reuse>(count("reuse", 0, static_cast<int>(Reuse::kernel_and_input))),
                    .with_permuted = body.at("with_permuted").get<bool>()}};
     job.lead = 1;
-    for (const remote::Json& stage : body.at("stages"))
-      job.stages.insert(from_name<Stage>(stage.get<std::string>()));
+    job.stages = remote::wanted_from_json(body.at("stages"), *job.chain);
     auto held = body.value("held", std::set<remote::ArrayKey>());
     const auto feed = local_feed(pool_->worker(job.engine, count("occurrence", 0)), job);
     while (const auto delivery = feed->next(stop_.get_token())) {

@@ -43,15 +43,48 @@ Index bounded(const Json& json, Index least, Index most) {
   return json.get<Index>();
 }
 
-Json problem_to_json(const Problem& problem, ArrayStore& store, ArrayBytes& bytes) {
-  return {{"experiment", experiment_to_json(problem.experiment)},
-          {"input", array_to_json(problem.operands.input, bytes, &store)},
-          {"kernel", array_to_json(problem.operands.kernel, bytes, &store)}};
+Json chain_to_json(const Chain& chain, ArrayStore& store, ArrayBytes& bytes) {
+  // The names of the files may be no valid text, so each array goes with the place of a step that names it.
+  Json of_steps = Json::array();
+  for (const ExperimentStep& step : chain.experiment.steps) {
+    const auto operand = chain.operands.of_steps.find(step.operand);
+    of_steps.push_back(
+        array_to_json(operand != chain.operands.of_steps.end() ? operand->second : Array(), bytes, &store));
+  }
+  return {{"experiment", experiment_to_json(chain.experiment)},
+          {"input", array_to_json(chain.operands.input, bytes, &store)},
+          {"kernel", array_to_json(chain.operands.kernel, bytes, &store)},
+          {"of_steps", of_steps}};
 }
 
-Problem problem_from_json(const Json& json, const ArrayBytes& bytes) {
-  return {experiment_from_json(json.at("experiment").get<std::string>()),
-          {array_from_json(json.at("input"), bytes), array_from_json(json.at("kernel"), bytes)}};
+Chain chain_from_json(const Json& json, const ArrayBytes& bytes) {
+  Experiment experiment = experiment_from_json(json.at("experiment").get<std::string>());
+  Operands operands{array_from_json(json.at("input"), bytes), array_from_json(json.at("kernel"), bytes)};
+  for (std::size_t step = 0; step < experiment.steps.size(); ++step) {
+    if (const Array operand = array_from_json(json.at("of_steps").at(step), bytes); !operand.empty())
+      operands.of_steps[experiment.steps[step].operand] = operand;
+  }
+  return {std::move(experiment), std::move(operands)};
+}
+
+Json wanted_to_json(const WantedStages& wanted) {
+  Json json = Json::array();
+  for (const auto& [part, stages] : wanted) {
+    Json names = Json::array();
+    for (const Stage stage : stages) names.push_back(name_of(stage));
+    json.push_back({{"part", part}, {"stages", names}});
+  }
+  return json;
+}
+
+WantedStages wanted_from_json(const Json& json, const Chain& chain) {
+  WantedStages wanted;
+  for (const Json& entry : json) {
+    std::set<Stage>& stages = wanted[bounded(entry.at("part"), 0, std::ssize(chain.parts) - 1)];
+    for (const Json& name : entry.at("stages")) stages.insert(from_name<Stage>(name.get<std::string>()));
+  }
+  if (wanted.empty()) throw ProtocolError("it asks for nothing");
+  return wanted;
 }
 
 Json stage_to_json(Stage stage, const StageValues& values, ArrayBytes& bytes) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/remote/array_store.hpp"
-#include "core/run/problem.hpp"
+#include "core/run/steps/chain.hpp"
 
 namespace fftscope {
 
@@ -14,9 +14,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timings, plan, upload, execute, download)
 namespace fftscope::remote {
 
 /// The writers add the bytes of each array that they describe to `bytes`.
-Json problem_to_json(const Problem& problem, ArrayStore& store, ArrayBytes& bytes);
-Problem problem_from_json(const Json& json, const ArrayBytes& bytes);
-
+Json chain_to_json(const Chain& chain, ArrayStore& store, ArrayBytes& bytes);
+Chain chain_from_json(const Json& json, const ArrayBytes& bytes);
+Json wanted_to_json(const WantedStages& wanted);
+WantedStages wanted_from_json(const Json& json, const Chain& chain);
 Json stage_to_json(Stage stage, const StageValues& values, ArrayBytes& bytes);
 /// The bytes that stage_from_json needs.
 std::vector<ArrayKey> keys_of_stage(const Json& json);

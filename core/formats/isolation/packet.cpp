@@ -129,10 +129,12 @@ void Packet::transfer(Array& array) {
 
 void Packet::transfer(ArrayMetadata& metadata) {
   auto& [domain, centered, transformed, full_length, roles, stored_as, printed, labels, upward, stored_step,
-         header, affine, attributes, left_out, warnings, columns] = metadata;
+         header, affine, attributes, left_out, warnings, columns, trajectory] = metadata;
+  std::optional<Array> own_trajectory = trajectory ? std::optional(*trajectory) : std::nullopt;
   std::optional<FileHeader> own_header = header ? std::optional(*header) : std::nullopt;
   transfer_all(domain, centered, transformed, full_length, roles, stored_as, printed, labels, upward,
-               stored_step, own_header, affine, attributes, left_out, warnings, columns);
+               stored_step, own_header, affine, attributes, left_out, warnings, columns, own_trajectory);
+  if (own_trajectory) trajectory = std::make_shared<const Array>(*own_trajectory);
   if (own_header) header = std::make_shared<const FileHeader>(std::move(*own_header));
 }
 

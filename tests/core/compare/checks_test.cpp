@@ -209,7 +209,7 @@ TEST(Bench, MeasuresItsOwnPlansAndLeavesNoTraceInLaterOnes) {
   const auto estimated = [&] { return FftwPlan(problem.plans().front(), Width::f32).description(); };
   const std::string before = estimated();
   EnginePool pool;
-  const BenchResult result = run_bench(pool, "fftw", problem, 3);
+  const BenchResult result = run_bench(pool, "fftw", {problem.experiment, problem.operands}, 3);
   EXPECT_EQ(result.provenance.at("planner"), "measure");
   EXPECT_GT(result.timings.execute, 0);
   EXPECT_EQ(estimated(), before);

@@ -4,8 +4,10 @@
 
 #include "core/formats/format_module.hpp"
 #include "core/formats/modules/ismrmrd/kspace_grid.hpp"
+#include "core/formats/modules/ismrmrd/readout_table.hpp"
 
-/// Cartesian raw data, sorted into k-space by the counters of each acquisition.
+/// Raw data, sorted by the counters of each acquisition: into k-space if it is Cartesian, and otherwise into
+/// readouts.
 namespace fftscope {
 namespace {
 
@@ -43,7 +45,7 @@ Purpose purpose_of(const AcquisitionHeader& head, const Encoding& encoding) {
   return head.encoding_space_ref == 0 ? Purpose::imaging : Purpose::other_encoding;
 }
 
-Encoding cartesian_encoding(const InputFile& file, const std::string& xml) {
+Encoding first_encoding(const InputFile& file, const std::string& xml) {
   IsmrmrdHeader header;
   try {
     deserialize(xml.c_str(), header);
@@ -51,9 +53,7 @@ Encoding cartesian_encoding(const InputFile& file, const std::string& xml) {
     file.refuse(
         fmt::format("has an ISMRMRD header that cannot be read ({}): convert the scan again", error.what()));
   }
-  if (header.encoding.empty() || header.encoding.front().trajectory != TrajectoryType::CARTESIAN)
-    file.refuse(
-        "holds raw data that is not Cartesian, and so lies on no grid: grid it first, for example with BART");
+  if (header.encoding.empty()) file.refuse_damaged("its header describes no encoding");
   return header.encoding.front();
 }
 
@@ -160,44 +160,83 @@ Array as_kspace(const Array& values, FileAxes axes, FileHeader header) {
   return kspace.with_metadata(metadata);
 }
 
-Array read_ismrmrd(const Hdf5Reader& reader, const std::string& group) {
-  const InputFile& file = reader.file();
-  const std::string xml = reader.text_dataset(group + "/xml");
-  const Encoding encoding = cartesian_encoding(file, xml);
-  const Acquisitions acquisitions(reader, group);
-  Plan plan = plan_of(acquisitions, encoding);
-  if (std::ranges::count(plan.purposes, Purpose::imaging) == 0)
-    file.refuse("has no imaging acquisitions, only noise or calibration scans");
-  const KspaceGrid grid(encoding, plan.lines);
-  const Shape shape = shape_of(grid.axes());
-  require_memory(8.0 * element_count(shape), "Reading " + file.name());
-  const Index replacing = settle_shared_rows(acquisitions, grid, plan.purposes);
-
-  ArrayBuilder values(shape, complex64);
-  std::fill_n(values.data<std::complex<float>>(), element_count(shape), 0);
-  std::array<AcquisitionDigest, side_data.size()> beside;
-  AcquisitionDigest trajectories;
-  acquisitions.for_each([&](const Acquisition& acquisition) {
-    const AcquisitionHeader& head = acquisitions.heads[acquisition.number];
-    const Purpose purpose = plan.purposes[acquisition.number];
-    if (!acquisition.trajectory.empty()) trajectories.add(head, std::as_bytes(acquisition.trajectory));
-    if (purpose >= Purpose::filling_gaps)
-      grid.place(head, acquisition.samples, values.data<std::complex<float>>());
-    if (purpose <= Purpose::auxiliary)
-      beside.at(static_cast<std::size_t>(purpose)).add(head, std::as_bytes(acquisition.samples));
-  });
-
-  ArrayMetadata metadata{.attributes = geometry_of(encoding, plan.lines),
-                         .left_out = left_out_of(short_name(file.name()), plan, replacing)};
-  metadata.attributes.push_back({"stored trajectories", trajectories.text()});
-  FileHeader header;
-  for (std::size_t kind = 0; kind < side_data.size(); ++kind) {
-    metadata.attributes.push_back({std::string(side_data[kind]), beside[kind].text()});
-    if (const Index count = std::ranges::count(plan.purposes, static_cast<Purpose>(kind)); count > 0)
-      header.emplace_back(side_data[kind], counted(count, "acquisition") + " beside the array");
+class ScanReader {
+ public:
+  ScanReader(const Hdf5Reader& reader, const std::string& group)
+      : file_(reader.file()),
+        xml_(reader.text_dataset(group + "/xml")),
+        encoding_(first_encoding(file_, xml_)),
+        acquisitions_(reader, group),
+        plan_(plan_of(acquisitions_, encoding_)) {
+    if (std::ranges::count(plan_.purposes, Purpose::imaging) == 0)
+      file_.refuse("has no imaging acquisitions, only noise or calibration scans");
   }
-  header.emplace_back("xml", xml);
-  return as_kspace(std::move(values).finish(std::move(metadata)), grid.axes(), std::move(header));
+
+  Array read() && {
+    return encoding_.trajectory == TrajectoryType::CARTESIAN ? read_grid() : read_readouts();
+  }
+
+ private:
+  Array read_grid() {
+    const KspaceGrid grid(encoding_, plan_.lines);
+    const Shape shape = shape_of(grid.axes());
+    require_memory(8.0 * element_count(shape), "Reading " + file_.name());
+    const Index replacing = settle_shared_rows(acquisitions_, grid, plan_.purposes);
+    ArrayBuilder values(shape, complex64);
+    std::fill_n(values.data<std::complex<float>>(), element_count(shape), 0);
+    ArrayMetadata metadata =
+        read_lines(replacing, [&](const AcquisitionHeader& head, const Acquisition& acquisition) {
+          grid.place(head, acquisition.samples, values.data<std::complex<float>>());
+        });
+    return as_kspace(std::move(values).finish(std::move(metadata)), grid.axes(), header());
+  }
+
+  Array read_readouts() {
+    ReadoutTable table(file_, encoding_, plan_.lines);
+    ArrayMetadata metadata = read_lines(0, std::bind_front(&ReadoutTable::add, &table));
+    return std::move(table).finish(std::move(metadata), header());
+  }
+
+  /// Gives `take` each line of the array, and returns what the file holds beside those.
+  ArrayMetadata read_lines(
+      Index replacing, const std::function<void(const AcquisitionHeader&, const Acquisition&)>& take) const {
+    std::array<AcquisitionDigest, side_data.size()> beside;
+    AcquisitionDigest trajectories;
+    acquisitions_.for_each([&](const Acquisition& acquisition) {
+      const AcquisitionHeader& head = acquisitions_.heads[acquisition.number];
+      const Purpose purpose = plan_.purposes[acquisition.number];
+      if (!acquisition.trajectory.empty()) trajectories.add(head, std::as_bytes(acquisition.trajectory));
+      if (purpose >= Purpose::filling_gaps) take(head, acquisition);
+      if (purpose <= Purpose::auxiliary)
+        beside.at(static_cast<std::size_t>(purpose)).add(head, std::as_bytes(acquisition.samples));
+    });
+    ArrayMetadata metadata{.attributes = geometry_of(encoding_, plan_.lines),
+                           .left_out = left_out_of(short_name(file_.name()), plan_, replacing)};
+    metadata.attributes.push_back({"stored trajectories", trajectories.text()});
+    for (std::size_t kind = 0; kind < side_data.size(); ++kind)
+      metadata.attributes.push_back({std::string(side_data[kind]), beside[kind].text()});
+    return metadata;
+  }
+
+  [[nodiscard]] FileHeader header() const {
+    FileHeader header;
+    for (std::size_t kind = 0; kind < side_data.size(); ++kind) {
+      if (const Index count = std::ranges::count(plan_.purposes, static_cast<Purpose>(kind)); count > 0)
+        header.emplace_back(side_data[kind], counted(count, "acquisition") + " beside the array");
+    }
+    header.emplace_back("xml", xml_);
+    return header;
+  }
+
+  const InputFile& file_;
+  std::string xml_;
+  Encoding encoding_;
+  Acquisitions acquisitions_;
+  Plan plan_;
+};
+
+Array read_ismrmrd(const Hdf5Reader& reader, const std::string& group) {
+  return ScanReader(reader, group).read();
 }
 
 }  // namespace

@@ -1,26 +1,12 @@
 #include "core/formats/modules/ismrmrd/kspace_grid.hpp"
+#include "core/formats/modules/ismrmrd/frames.hpp"
 
 namespace fftscope {
 namespace {
 
 using namespace ISMRMRD;
 
-struct Counter {
-  const char* name;
-  AxisRole role;
-  std::uint16_t EncodingCounters::*value;
-};
-
-/// Slowest first. Segments only say in which shot a line was taken, and so are no axis.
-constexpr std::array counters{Counter{"average", AxisRole::none, &EncodingCounters::average},
-                              Counter{"set", AxisRole::none, &EncodingCounters::set},
-                              Counter{"repetition", AxisRole::time, &EncodingCounters::repetition},
-                              Counter{"phase", AxisRole::time, &EncodingCounters::phase},
-                              Counter{"contrast", AxisRole::none, &EncodingCounters::contrast},
-                              Counter{"slice", AxisRole::slice, &EncodingCounters::slice},
-                              Counter{"kz", AxisRole::slice, &EncodingCounters::kspace_encode_step_2}};
-
-constexpr std::size_t kz = counters.size() - 1;
+constexpr std::size_t kz = frame_counters.size();
 constexpr std::size_t coil = kz + 1;
 constexpr std::size_t ky = kz + 2;
 constexpr std::size_t kx = kz + 3;
@@ -76,9 +62,9 @@ KspaceGrid::KspaceGrid(const Encoding& encoding, const std::vector<const Acquisi
     : encoded_samples_(encoding.encodedSpace.matrixSize.x) {
   const MatrixSize& matrix = encoding.encodedSpace.matrixSize;
   const FieldOfView_mm& view = encoding.encodedSpace.fieldOfView_mm;
-  for (const Counter& counter : counters) axes_.push_back({1, counter.name, counter.role});
-  axes_[kz] = {1, "kz", AxisRole::slice, 1.0 / view.z, "1/mm"};
-  axes_.insert(axes_.end(), {{1, "coil", AxisRole::coil},
+  axes_ = frame_axes(lines);
+  axes_.insert(axes_.end(), {{1, "kz", AxisRole::slice, 1.0 / view.z, "1/mm"},
+                             {1, "coil", AxisRole::coil},
                              {1, "ky", AxisRole::none, 1.0 / view.y, "1/mm"},
                              {1, "kx", AxisRole::none, 1.0 / view.x, "1/mm"}});
   Reach partitions;
@@ -86,8 +72,6 @@ KspaceGrid::KspaceGrid(const Encoding& encoding, const std::vector<const Acquisi
   Reach samples;
   for (const AcquisitionHeader* line : lines) {
     const EncodingCounters index = line->idx;
-    for (std::size_t axis = 0; axis < kz; ++axis)
-      axes_[axis].length = std::max<Index>(axes_[axis].length, index.*counters[axis].value + 1);
     axes_[coil].length = std::max<Index>(axes_[coil].length, line->active_channels);
     partitions.include(index.kspace_encode_step_2, 1);
     steps.include(index.kspace_encode_step_1, 1);
@@ -104,9 +88,7 @@ KspaceGrid::KspaceGrid(const Encoding& encoding, const std::vector<const Acquisi
 
 Index KspaceGrid::row_of(const AcquisitionHeader& line) const {
   const EncodingCounters index = line.idx;
-  Index volume = 0;
-  for (std::size_t axis = 0; axis <= kz; ++axis)
-    volume = volume * axes_[axis].length + index.*counters[axis].value;
+  const Index volume = frame_of(line, axes_) * axes_[kz].length + index.kspace_encode_step_2;
   return (volume + kz_shift_) * axes_[coil].length * axes_[ky].length + index.kspace_encode_step_1 +
          ky_shift_;
 }

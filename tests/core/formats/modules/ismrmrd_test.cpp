@@ -3,7 +3,9 @@
 
 #include <sstream>
 
+#include "core/run/steps/sample_positions.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/steps.hpp"
 
 namespace fftscope::test {
 namespace {
@@ -46,7 +48,50 @@ TEST_F(Files, IsmrmrdLinesAreSortedByTheirCounters) {
               ElementsAre(0, 0, 12.5, 50));
   EXPECT_EQ(folder.read("scan.h5"), before);
   write_scan(folder.path("radial.h5"), ISMRMRD::TrajectoryType::RADIAL, kspace);
-  EXPECT_THAT(refusal("radial.h5"), HasSubstr("not Cartesian"));
+  EXPECT_EQ(loaded("radial.h5").shape(), (Shape{2, 2, 6, 4}));
+  EXPECT_THAT(loaded("radial.h5").metadata().warnings,
+              ElementsAre(HasSubstr("does not store its trajectory")));
+}
+
+/// Two slices of `samples`, in reverse order, with a discarded sample in front and a density weight for each.
+void write_spokes(const std::string& path, const Array& samples, const Array& trajectory,
+                  double units_per_cycle) {
+  ISMRMRD::IsmrmrdHeader header{};
+  ISMRMRD::Encoding& encoding = header.encoding.emplace_back();
+  encoding.encodedSpace = {{32, 16, 1}, {400, 200, 5}};
+  encoding.reconSpace = {{16, 16, 1}, {200, 200, 5}};
+  encoding.trajectory = ISMRMRD::TrajectoryType::RADIAL;
+  std::ostringstream xml;
+  ISMRMRD::serialize(header, xml);
+  ISMRMRD::Dataset dataset(path.c_str(), "dataset");
+  dataset.writeHeader(xml.str());
+  for (int number = 10; number-- > 0;) {
+    ISMRMRD::Acquisition spoke(33, 3, 3);
+    spoke.idx().slice = number % 2;
+    spoke.idx().kspace_encode_step_1 = number / 2;
+    spoke.discard_pre() = 1;
+    for (int i = 0; i < 32; ++i) {
+      for (int coil = 0; coil < 3; ++coil)
+        spoke.data(i + 1, coil) = samples[ravel({number % 2, coil, number / 2, i}, samples.shape())];
+      for (int k = 0; k < 3; ++k)
+        spoke.traj(k, i + 1) =
+            k == 2 ? 7 : trajectory[ravel({number / 2, i, k}, trajectory.shape())].real() * units_per_cycle;
+    }
+    dataset.appendAcquisition(spoke);
+  }
+}
+
+TEST_F(Files, IsmrmrdSpokesBringTheirTrajectoryInEitherUnit) {
+  const Array samples = noise({2, 3, 5, 32});
+  const Array expected = result_of_steps({"gridding radial:5 16x16"}, samples);
+  for (const double units_per_cycle : {1.0, 1.0 / 16}) {
+    std::filesystem::remove(folder.path("spokes.h5"));
+    write_spokes(folder.path("spokes.h5"), samples, radial_trajectory(5, {16, 16}), units_per_cycle);
+    const Array read = loaded("spokes.h5");
+    EXPECT_TRUE(same_bits(read, samples));
+    EXPECT_EQ(loaded("spokes.h5::trajectory").shape(), (Shape{2, 5, 32, 3}));
+    EXPECT_LT(relative_error(expected, result_of_steps({"gridding"}, read)), 1e-6);
+  }
 }
 
 /// One coil's samples.

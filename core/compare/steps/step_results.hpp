@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/compare/steps/part_judge.hpp"
+
+namespace fftscope {
+
+/// What the parts of a chain have shown so far: a row for each step, and the arrays of the one part that says
+/// most.
+class StepResults {
+ public:
+  StepResults(std::shared_ptr<const Chain> chain, PartJudge judge)
+      : chain_(std::move(chain)), judge_(std::move(judge)) {}
+
+  /// The parts come in order.
+  void judge(std::size_t part, const std::vector<PartSide>& sides);
+  /// Holds a part that ends a step, and judges nothing. `sides` have the step's own input.
+  void show(std::size_t part, const std::vector<PartSide>& sides);
+  /// It lacks only what the request itself says.
+  Comparison comparison(std::vector<Run> whole_runs) &&;
+
+ private:
+  void add_to_row(const Comparison& judged, const std::vector<PartSide>& sides);
+  /// A step of several parts that all pass is shown by its own input and output.
+  void show_whole_step();
+  void set_sides_beside_each_other();
+
+  std::shared_ptr<const Chain> chain_;
+  PartJudge judge_;
+  Timeline timeline_{.noun = "step"};
+  /// For each side, that of the step that is being judged.
+  std::vector<Array> step_inputs_;
+  Comparison shown_;
+  std::vector<PartSide> shown_sides_;
+  std::size_t shown_part_ = 0;
+  std::size_t shown_row_ = 0;
+  /// Nothing until a part has been judged.
+  std::optional<Verdict> shown_verdict_;
+};
+
+}  // namespace fftscope

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/engine/gather.hpp"
+
+namespace fftscope {
+
+/// What is made of each value and the operand at its place.
+enum class Combination {
+  sum,
+  product,
+  /// The operand over the value, or zero where the value is zero.
+  quotient
+};
+
+template <class Real>
+FFTSCOPE_HOST_DEVICE Real combined(Combination how, Real value, Real operand) {
+  if (how == Combination::sum) return value + operand;
+  if (how == Combination::product) return value * operand;
+  return value == 0 ? 0 : operand / value;
+}
+
+}  // namespace fftscope
