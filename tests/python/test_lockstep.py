@@ -112,12 +112,13 @@ def test_a_wrong_multiplier_is_named_between_its_two_calls(cause):
     assert answer.callers["b"][1].startswith("test_lockstep.py:")
 
 
-def test_wavenumbers_that_are_never_negative_are_named_in_a_half_spectrum():
-    def derivative(ky):
-        by = (1j * ky * (abs(KY) < ROWS // 2) * (abs(KX) < COLUMNS // 2))[:, : COLUMNS // 2 + 1].astype("F")
-        return chaos(lambda fields: fft.irfft2(fft.rfft2(fields) * by), steps=2)
+@pytest.mark.parametrize("early", [1, 1 / (ROWS * COLUMNS)])
+def test_wavenumbers_that_are_never_negative_are_named_in_a_half_spectrum(early):
+    def derivative(ky, early=1):
+        by = (1j * early * ky * (abs(KY) < ROWS // 2) * (abs(KX) < COLUMNS // 2))[:, : COLUMNS // 2 + 1].astype("F")
+        return chaos(lambda fields: fft.irfft2(fft.rfft2(fields) * by) / np.float32(early), steps=2)
 
-    assert fftscope.lockstep(derivative(KY), derivative(KY % ROWS)).causes == ["frequency-grid"]
+    assert fftscope.lockstep(derivative(KY, early), derivative(KY % ROWS)).causes == ["frequency-grid"]
 
 
 def test_a_bug_in_one_of_several_independent_calls_is_no_rearrangement():

@@ -104,7 +104,8 @@ void CallWindow::drop(Entries::iterator entry) {
 
 /// A program may divide by N or √N before an inverse transform or after it, or fold that into a kernel at its
 /// start. A factor that is left when a forward transform follows an inverse one has been forgotten.
-double CallWindow::factor_for(const CallValues& call, Index member, const MemberRun& run) const {
+double CallWindow::factor_for(const CallValues& call, Index member, const MemberRun& run,
+                              bool is_presumed) const {
   const CallValues& other = *run.call;
   const double ratio =
       call.has_arrays() && other.has_arrays()
@@ -119,7 +120,12 @@ double CallWindow::factor_for(const CallValues& call, Index member, const Member
     const auto points = static_cast<double>(call.site->points());
     factors.insert(factors.end(), {points, 1 / points, std::sqrt(points), 1 / std::sqrt(points)});
   }
-  const auto fitting = std::ranges::find_if(factors, fits);
+  auto fitting = std::ranges::find_if(factors, fits);
+  // A bug may have changed the peak, and left other elements as they should be.
+  if (fitting == factors.end() && is_presumed)
+    fitting = std::ranges::find_if(factors, [&](double factor) {
+      return agrees_in_many_elements(call, member, {run.call, run.first, 1, run.order, factor});
+    });
   return fitting != factors.end() ? *fitting : usual;
 }
 
@@ -146,7 +152,7 @@ Partners CallWindow::next_in_order(const CallValues& call) {
                   habit != habits_.end() && std::ranges::count(orders, habit->second.first) > 0
                       ? habit->second.first
                       : orders.front()};
-    run.factor = factor_for(call, found, run);
+    run.factor = factor_for(call, found, run, true);
     partners.push_back(run);
     found += count;
   }
@@ -162,7 +168,7 @@ std::optional<MemberRun> CallWindow::search_member(const CallValues& call, Index
       for (Index step = 0; step < (is_whole ? 1 : size); ++step) {
         MemberRun run{entry.call, is_whole ? member : (from + step) % size, 1, order};
         if (entry.members[run.first].is_taken) continue;
-        run.factor = factor_for(call, member, run);
+        run.factor = factor_for(call, member, run, false);
         if (member_distance(call, member, run, most) > most) continue;
         // Until the search is over, so that no two members get one partner.
         entry.members[run.first].is_taken = true;

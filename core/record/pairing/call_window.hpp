@@ -85,7 +85,9 @@ class CallWindow {
   /// False if A has ended, or there is no room.
   bool read_ahead(const CallValues& wanted);
   void drop(Entries::iterator entry);
-  [[nodiscard]] double factor_for(const CallValues& call, Index member, const MemberRun& run) const;
+  /// A run that `is_presumed` comes next in order, and stays the partner even if it differs.
+  [[nodiscard]] double factor_for(const CallValues& call, Index member, const MemberRun& run,
+                                  bool is_presumed) const;
   Partners next_in_order(const CallValues& call);
   /// Each member gets the first partner within `most`, or else keeps the one that `presumed` has for it.
   Partners searched(const CallValues& call, const Partners& presumed, double most);

@@ -1,5 +1,6 @@
 #include "core/record/pairing/partners.hpp"
 
+#include "core/array/random.hpp"
 #include "core/verdict/difference.hpp"
 
 namespace fftscope {
@@ -215,6 +216,24 @@ double distance_between(const CallValues& b, const Partners& partners, double en
   }
   const auto [of_a, of_b] = comparable_inputs(b, partners);
   return distance_between(of_a, of_b, b.signature());
+}
+
+bool agrees_in_many_elements(const CallValues& b, Index member, const MemberRun& partner) {
+  constexpr Index probes = 256;
+  constexpr double alike = 1e-3;
+  if (!b.has_arrays() || !partner.call->has_arrays()) return false;
+  const record::Side side = record::input_side;
+  const RearrangedView theirs(*partner.call, b.signature(), partner.order, side, false);
+  const Index size = b.arrays[side].size() / b.signature().batch;
+  Index telling = 0;
+  Index agreeing = 0;
+  for (Index probe = 0; probe < probes; ++probe) {
+    const auto i = static_cast<Index>(random_bits(size, probe) % size);
+    const Complex own = b.arrays[side][member * size + i];
+    telling += own != 0.0 ? 1 : 0;
+    agreeing += modulus(partner.factor * theirs(partner.first, i) - own) < alike * modulus(own) ? 1 : 0;
+  }
+  return agreeing >= 8 && 5 * agreeing >= telling;
 }
 
 double member_distance(const CallValues& b, Index member, const MemberRun& partner, double most) {

@@ -67,4 +67,7 @@ double distance_between(const CallValues& b, const Partners& partners, double en
 /// The L2 distance of one member from its partner, on the same scale. Infinite as soon as it exceeds `most`.
 double member_distance(const CallValues& b, Index member, const MemberRun& partner, double most);
 
+/// Whether a fifth of one member's input is that of its partner, as where a bug spoils only some frequencies.
+bool agrees_in_many_elements(const CallValues& b, Index member, const MemberRun& partner);
+
 }  // namespace fftscope
