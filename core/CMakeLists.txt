@@ -11,7 +11,7 @@ find_package(HDF5 REQUIRED COMPONENTS C GLOBAL)
 pkg_check_modules(Fftw REQUIRED IMPORTED_TARGET GLOBAL fftw3f fftw3 fftw3l)
 pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
-pkg_check_modules(Dw REQUIRED IMPORTED_TARGET GLOBAL libdw)
+pkg_check_modules(Dw REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
 pkg_check_modules(MuParser REQUIRED IMPORTED_TARGET GLOBAL muparser>=2.3.3)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "core/array/words.hpp"
+#include "core/record/stripped_code.hpp"
 
 namespace fftscope {
 namespace {
@@ -122,7 +123,13 @@ class Symbols::File {
         frame.file = file;
       leave_inlined_functions(address, frame, frames);
     }
-    if (frame.line == 0 && frame.function.empty()) frame.file += fmt::format("+{:#x}", return_offset);
+    if (frame.line == 0 && frame.function.empty()) {
+      frame.file += fmt::format("+{:#x}", return_offset);
+      Dwarf_Addr bias = 0;
+      Elf* program = module_ != nullptr ? dwfl_module_getelf(module_, &bias) : nullptr;
+      if (const std::string source = source_named_at(program, address - bias); !source.empty())
+        frame.function = "code of " + source;
+    }
     frames.push_back(frame);
     return frames;
   }

@@ -183,6 +183,15 @@ TEST_F(RecordedPrograms, NameTheLineBehindTheirOwnWrapper) {
               HasSubstr("fftw_execute,r2c 8,\"p.c:3, in my_fft, called from p.c:7, in main\""));
 }
 
+TEST_F(RecordedPrograms, ThatAreStrippedAreKnownByTheFilesThatTheyName) {
+  if (shell("uname -m").out != "x86_64\n") GTEST_SKIP() << "Only x86-64 code is searched.";
+  compile("solver.c",
+          std::string(c_preamble) +
+              "#include <assert.h>\nint main(int argc) { assert(argc == 1); transform(1); return 0; }",
+          "cc -s -w -fPIE -pie solver.c -o p -lfftw3");
+  EXPECT_THAT(recorded()["message"].get<std::string>(), HasSubstr("in code of solver.c"));
+}
+
 TEST_F(RecordedPrograms, MayBeFortranWithItsOwnOrderOfAxes) {
   if (shell("gfortran --version").status != 0) GTEST_SKIP() << "gfortran is missing.";
   compile("p.f90", R"(program p

@@ -2,6 +2,8 @@
 """Records Debian's simulation programs, and fails on an alarm or if recording changes what they compute.
 
 usage: record_simulations.py CLI lammps|gromacs|espresso...
+
+The last needs the packages quantum-espresso and quantum-espresso-data.
 """
 import json
 import re
