@@ -4,6 +4,7 @@ project(fftscope VERSION 0.1.0 LANGUAGES C CXX
 
 option(FFTSCOPE_GUI "Build the window, which needs Qt 6" ON)
 option(FFTSCOPE_CUDA "Build the CUDA core if nvcc is found" ON)
+option(FFTSCOPE_OPENCL "Build the OpenCL engine if VkFFT and OpenCL's headers are found" ON)
 option(FFTSCOPE_OPENCV "Read PNG and JPEG files, and offer the opencv engine, if OpenCV is found" ON)
 option(FFTSCOPE_TESTS "Build the tests and benchmarks" ON)
 option(FFTSCOPE_FUZZERS "Build the libFuzzer targets, which needs Clang" OFF)

@@ -14,12 +14,14 @@ target_compile_options(fftscope-cli PRIVATE -O1)
 add_dependencies(fftscope-cli fftscope-modules)
 install(TARGETS fftscope-cli)
 
-# The core library starts it, so it lies beside that.
-add_executable(fftscope-reader reader/main.cpp)
-target_link_libraries(fftscope-reader PRIVATE fftscope::core fmt::fmt)
-set_target_properties(fftscope-reader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
-add_dependencies(fftscope-modules fftscope-reader)
-install(TARGETS fftscope-reader RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR})
+# The core library starts these, so they lie beside it.
+foreach(name reader engine)
+  add_executable(fftscope-${name} ${name}/main.cpp)
+  target_link_libraries(fftscope-${name} PRIVATE fftscope::core fmt::fmt)
+  set_target_properties(fftscope-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+  add_dependencies(fftscope-modules fftscope-${name})
+  install(TARGETS fftscope-${name} RUNTIME DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endforeach()
 
 if(FFTSCOPE_GUI)
   add_executable(fftscope gui/main.cpp)

@@ -153,8 +153,8 @@ class Parser {
         .add_option("SOURCE_AND_FILE", arguments_.sources)
         ->required()
         ->expected(2);
-    CLI::App& devices =
-        command(Command::devices, "devices", "The GPUs and cuFFT builds on this machine or another");
+    CLI::App& devices = command(Command::devices, "devices",
+                                "The GPUs, OpenCL devices and cuFFT builds on this machine or another");
     devices.add_option("MACHINE", arguments_.sources, "An ssh host, or a name from --machine")
         ->expected(0, 1);
     add_machine_options(devices);
@@ -281,7 +281,7 @@ class Parser {
   void add_engines(CLI::App& app) {
     app.add_option_function<std::string>(
            "--engines,--engine", [this](const std::string& text) { arguments_.engines = expand_list(text); },
-           "fftw, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11, opencv, reference; "
+           "fftw, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11, opencl:0, opencv, reference; "
            "on other machines gpu1/cuda:0 or node[01-64]/cuda:0")
         ->type_name("A,B,...");
     add_machine_options(app);

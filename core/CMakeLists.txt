@@ -13,9 +13,10 @@ pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 pkg_check_modules(Dw REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
 pkg_check_modules(MuParser REQUIRED IMPORTED_TARGET GLOBAL muparser>=2.3.3)
+pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-fftscope_sources(sources system array transform engine engine/fftw engine/remote formats formats/isolation capture run run/steps
+fftscope_sources(sources system array transform engine engine/device engine/fftw engine/remote formats formats/isolation capture run run/steps
                  verdict diagnosis diagnosis/causes view view/render view/measure record record/receive record/pairing record/lockstep report compare compare/series compare/steps api api/c)
 set(opencv_sources engine/opencv/opencv_engine.cpp ${CMAKE_CURRENT_SOURCE_DIR}/formats/opencv_codecs.cpp)
 list(REMOVE_ITEM sources ${opencv_sources})
@@ -38,7 +39,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Fftw.cmake)
 fftscope_link_fftw(fftscope-core)
 # HDF5 comes first, or the one that matio names would replace the one that was asked for.
 target_link_libraries(fftscope-core PRIVATE HDF5::HDF5 PkgConfig::Matio PkgConfig::Zip TIFF::TIFF ZLIB::ZLIB fmt::fmt
-                      PkgConfig::Dw PkgConfig::MuParser PNG::PNG pugixml::pugixml nlohmann_json::nlohmann_json Threads::Threads rt ${CMAKE_DL_LIBS})
+                      PkgConfig::Dw PkgConfig::Deflate PkgConfig::MuParser PNG::PNG pugixml::pugixml nlohmann_json::nlohmann_json Threads::Threads rt ${CMAKE_DL_LIBS})
 # Otherwise a program's unoptimised copy of an inline function would replace the core's own.
 target_link_options(fftscope-core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 if(OpenMP_CXX_FOUND)
@@ -66,6 +67,14 @@ if(FFTSCOPE_OPENCV AND OPENCV_INCLUDE_DIR AND OPENCV_CORE_LIBRARY AND OPENCV_IMG
   target_link_libraries(fftscope-opencv PRIVATE ${OPENCV_CORE_LIBRARY} ${OPENCV_IMGCODECS_LIBRARY})
 elseif(FFTSCOPE_OPENCV)
   message(WARNING "OpenCV was not found: this build cannot read PNG or JPEG, or run the opencv engine.")
+endif()
+
+find_package(OpenCL QUIET)
+find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT)
+if(FFTSCOPE_OPENCL AND OpenCL_FOUND AND VKFFT_INCLUDE_DIR)
+  add_subdirectory(engine/opencl)
+else()
+  message(STATUS "Building without the OpenCL engine")
 endif()
 
 add_subdirectory(formats/modules)

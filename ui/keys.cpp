@@ -26,7 +26,7 @@ class KeyFilter : public QObject {
     const auto* key = static_cast<QKeyEvent*>(event);
     const auto* widget = qobject_cast<QWidget*>(watched);
     if (key->key() != Qt::Key_Space || widget == nullptr || widget->window() != &window_ ||
-        qobject_cast<const QAbstractButton*>(widget) != nullptr)
+        widget->inherits("QAbstractButton") || widget->inherits("QLineEdit"))
       return false;
     if (!key->isAutoRepeat())
       workspace_.changeViewSettings(

@@ -143,7 +143,7 @@ Outcome bench(const Arguments& arguments) {
   DefaultEngines engines = arguments.engines.empty() ? default_engines() : DefaultEngines{arguments.engines};
   if (!engines.note.empty()) engines.names.pop_back();
 
-  constexpr std::string_view row = "{:<28}{:>11}{:>11}{:>11}{:>11}{:>14}\n";
+  constexpr std::string_view row = "{:<34} {:>11} {:>11} {:>11} {:>11} {:>13}\n";
   Outcome outcome{
       fmt::format("{} of {} {}, median of {}:\n",
                   chain.problem ? name_of(experiment.operation) : counted(std::ssize(chain.steps), "step"),
@@ -183,7 +183,8 @@ Outcome devices(const Arguments& arguments) {
   Json json{{"cpu", found.cpu},
             {"gpus", Json::array()},
             {"no_gpu", found.gpus.empty() ? Json(found.no_gpu) : Json()},
-            {"cufft", Json::array()}};
+            {"cufft", Json::array()},
+            {"opencl", Json::array()}};
   for (const GpuInfo& gpu : found.gpus) {
     json["gpus"].push_back({{"engine", fmt::format("cuda:{}", gpu.ordinal)},
                             {"name", gpu.name},
@@ -191,6 +192,15 @@ Outcome devices(const Arguments& arguments) {
                             {"memory_bytes", gpu.memory_bytes},
                             {"driver", gpu.driver},
                             {"runtime", gpu.runtime}});
+  }
+  for (const OpenClDevice& device : found.opencl) {
+    json["opencl"].push_back({{"engine", fmt::format("opencl:{}", device.ordinal)},
+                              {"name", device.name},
+                              {"type", device.kind()},
+                              {"platform", device.platform},
+                              {"driver", device.driver},
+                              {"float64", device.has_float64},
+                              {"memory_bytes", device.memory_bytes}});
   }
   for (const CufftBuild& build : found.builds) {
     Json warnings = Json::array();

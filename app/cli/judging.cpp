@@ -10,6 +10,7 @@
 #include "core/compare/requests.hpp"
 #include "core/compare/run_comparison.hpp"
 #include "core/engine/engine_name.hpp"
+#include "core/engine/opencl_core.hpp"
 #include "core/formats/load.hpp"
 #include "core/record/reproducer.hpp"
 #include "core/report/command_line.hpp"
@@ -26,9 +27,13 @@ constexpr const char* csv_without_steps =
 void save_output(const Comparison& comparison, const Arguments& arguments) {
   const Run& first = *std::ranges::find(comparison.whole_runs(), Run::Origin::live, &Run::origin);
   const auto stage = first.stages.find(arguments.stage.value_or(Stage::output));
-  if (stage == first.stages.end())
-    throw InputError(
-        fmt::format("{} has no such stage, so {} was not written.", first.engine, arguments.output));
+  if (stage == first.stages.end()) {
+    std::vector<std::string> names;
+    for (const auto& [own, values] : first.stages) names.push_back(name_of(own));
+    throw InputError(fmt::format("{} has no such stage{}, so {} was not written.{}", first.engine,
+                                 comparison.steps ? " in its last step" : "", arguments.output,
+                                 names.empty() ? "" : " It has " + listed(names) + "."));
+  }
   save_array(arguments.output,
              stage->second.permuted.empty() ? stage->second.values : stage->second.permuted);
 }
@@ -81,10 +86,18 @@ Outcome run_live(ArrayRequest request, const Arguments& arguments, const std::ve
   return outcome;
 }
 
+/// An OpenCL device on another machine is taken to be one.
+bool is_gpu(const Side& side) {
+  const auto kind = EngineName::kind_of(source_of(side));
+  if (kind != EngineName::Kind::opencl) return kind == EngineName::Kind::cuda;
+  if (const Run* run = std::get_if<Run>(&side))
+    return !run->provenance.contains("device type") || run->provenance.at("device type") == "GPU";
+  const EngineName name = EngineName::parse(source_of(side));
+  return !name.machine.empty() ||
+         (name.gpus.front() < std::ssize(opencl_devices()) && !opencl_devices()[name.gpus.front()].is_cpu);
+}
+
 Outcome replayed(ArrayRequest request, const Arguments& arguments, bool is_call_of_cufft = false) {
-  const auto is_gpu = [](const Side& side) {
-    return EngineName::kind_of(source_of(side)) == EngineName::Kind::cuda;
-  };
   const bool came_from_gpu = is_call_of_cufft || std::ranges::any_of(request.sides, is_gpu);
   const std::size_t recorded = request.sides.size();
   add_engines(request, arguments.engines);

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 #include <set>
@@ -44,10 +43,7 @@ Outcome serve(const Arguments& /*arguments*/) {
         "--engines "
         "HOST/cuda:0, and leave out ssh -t and srun --pty.");
   }
-  // Whatever a library prints then goes to standard error, and not into the stream.
-  Descriptor stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3));
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  serve_engines(Descriptor(STDIN_FILENO), std::move(stream));
+  serve_engines_on_standard_streams();
   return {};
 }
 

@@ -8,9 +8,10 @@
 #include "core/compare/preparation.hpp"
 #include "core/compare/printed_input.hpp"
 #include "core/compare/run_notes.hpp"
-#include "core/compare/side_feeds.hpp"
+#include "core/compare/side_place.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/engine/remote/remote_engines.hpp"
+#include "core/run/stage_feed.hpp"
 
 namespace fftscope {
 namespace {
@@ -73,6 +74,8 @@ class ComparisonRunner {
                   {.executions = previews || is_reference ? 1 : request_.executions,
                    .with_permuted = request_.with_permuted},
                   {{0, stages_}}};
+    // An engine in another process has its words passed on by the thread that waits for it.
+    if (place_of(engine) == Place::other_process) job.options.status = observer_.status;
     if (previews) job.options.reuse = Reuse::kernel_and_input;
     if (place_of(engine) != Place::host)
       job.lead = collects_first() ? static_cast<int>(Names<Stage>::values.size()) + 1 : 1;
@@ -123,7 +126,7 @@ class ComparisonRunner {
   }
 
   void offer(const StageValues* stage) const {
-    if (stage != nullptr && turns_.contains(Place::other_machine))
+    if (stage != nullptr && turns_.contains(Place::other_process))
       offer_to_machines(*pool_.machines(), stage->values);
   }
 

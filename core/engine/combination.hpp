@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/engine/gather.hpp"
-
 namespace fftscope {
 
 /// What is made of each value and the operand at its place.
@@ -13,7 +11,7 @@ enum class Combination {
 };
 
 template <class Real>
-FFTSCOPE_HOST_DEVICE Real combined(Combination how, Real value, Real operand) {
+Real combined(Combination how, Real value, Real operand) {
   if (how == Combination::sum) return value + operand;
   if (how == Combination::product) return value * operand;
   return value == 0 ? 0 : operand / value;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include "core/engine/combination.hpp"
+#include "core/engine/gather.hpp"
 #include "core/engine/stencils.hpp"
 
 namespace fftscope {
@@ -71,6 +72,8 @@ class Engine {
 
   /// Makes the plan unless it is cached. Throws Unsupported for sizes that this engine refuses.
   virtual void plan(const PlanKey& key) = 0;
+  /// Whether making the plan would compile kernels, which can take seconds.
+  [[nodiscard]] virtual bool must_compile(const PlanKey& /*key*/) const { return false; }
   virtual void forget_plans() = 0;
   /// Poisons the scratch memory of the plan's next execution, if the engine is the one that provides it.
   virtual void poison_work_area(const PlanKey& /*key*/) {}

@@ -6,6 +6,7 @@
 #include "core/array/table_entry.hpp"
 #include "core/engine/cuda_core.hpp"
 #include "core/engine/cufft_builds.hpp"
+#include "core/engine/opencl_core.hpp"
 #include "core/system/module.hpp"
 
 namespace fftscope {
@@ -43,8 +44,9 @@ static std::string unknown_engine_text(std::string_view text) {
   std::vector<std::string_view> names;
   for (const PlainEngine& engine : plain_engines()) names.push_back(engine.name);
   return fmt::format(
-      "'{}' is not an engine: use {}, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11 or HOST/cuda:0.", text,
-      fmt::join(names, ", "));
+      "'{}' is not an engine: use {}, cuda:0, cuda:0+1, cuda:0@/path/libcufft.so.11, opencl:0 or "
+      "HOST/cuda:0.",
+      text, fmt::join(names, ", "));
 }
 
 bool is_machine_name(std::string_view name) {
@@ -96,6 +98,11 @@ EngineName EngineName::parse(std::string_view text) {
   }
   if (at != std::string_view::npos) throw InputError(unknown_engine_text(text));
   if (const auto plain = plain_engine_named(name)) return {.kind = plain->kind};
+  if (name == "opencl" || name.starts_with("opencl:")) {
+    const auto ordinal = to_integer(name == "opencl" ? "0" : name.substr(7));
+    if (ordinal && *ordinal >= 0 && *ordinal <= 1023)
+      return {.kind = Kind::opencl, .gpus = {static_cast<int>(*ordinal)}};
+  }
   if (name.starts_with("injected:"))
     return {.kind = Kind::injected, .fault = from_name<Fault>(name.substr(9))};
   throw InputError(unknown_engine_text(text));
@@ -109,6 +116,10 @@ std::optional<EngineName::Kind> EngineName::kind_of(std::string_view text) {
   }
 }
 
+bool EngineName::is_in_another_process() const {
+  return !machine.empty() || (kind == Kind::opencl && !limit_of_opencl_calls());
+}
+
 const CudaCore& cuda_core() {
   return *reinterpret_cast<const CudaCore* (*)()>(
       module_symbol("cuda", "fftscope_cuda_core", "The CUDA core"))();
@@ -117,9 +128,10 @@ const CudaCore& cuda_core() {
 std::unique_ptr<Engine> make_engine(std::string_view name) {
   const EngineName engine = EngineName::parse(name);
   if (!engine.machine.empty())
-    throw EngineError(fmt::format("{} is on another machine, where only a whole study can run.", name));
+    throw EngineError(fmt::format("{} is on another machine, where only a whole experiment can run.", name));
   if (engine.kind == EngineName::Kind::injected) return std::make_unique<FaultyEngine>(engine.fault);
   if (engine.kind == EngineName::Kind::cuda) return cuda_core().make_engine(engine.gpus, engine.cufft_path);
+  if (engine.kind == EngineName::Kind::opencl) return opencl_core().make_engine(engine.gpus.front());
   return plain_engine_named(name)->make();
 }
 
@@ -129,6 +141,7 @@ DefaultEngines default_engines() {
     open_cufft({});
     return {{"fftw", fmt::format("cuda:{}", first)}};
   } catch (const EngineError& error) {
+    if (!opencl_devices().empty() && !opencl_devices().front().is_cpu) return {{"fftw", "opencl:0"}};
     return {{"fftw", std::string(reference_engine)},
             fmt::format("No GPU took part, so FFTW ran beside the reference. {}", error.what())};
   }

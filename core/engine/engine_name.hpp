@@ -6,11 +6,11 @@ namespace fftscope {
 
 inline constexpr std::string_view reference_engine = "reference";
 
-/// An engine as users name it: fftw, reference, opencv, cuda:0, cuda:0+1, cuda:0@PATH, injected:FAULT.
-/// Any but the reference can be on another machine, as in gpu1/cuda:0.
+/// An engine as users name it: fftw, reference, opencv, cuda:0, cuda:0+1, cuda:0@PATH, opencl:0,
+/// injected:FAULT. Any but the reference can be on another machine, as in gpu1/cuda:0.
 struct EngineName {
   /// `other` is any further engine in host memory.
-  enum class Kind { fftw, reference, opencv, cuda, injected, other };
+  enum class Kind { fftw, reference, opencv, cuda, opencl, injected, other };
 
   /// Throws InputError. Loads nothing.
   static EngineName parse(std::string_view text);
@@ -23,7 +23,12 @@ struct EngineName {
   /// The part after it.
   static std::string on_its_machine(std::string_view text);
 
+  /// Whether it is reached over a link: on another machine, or in a process of its own because its driver can
+  /// crash.
+  [[nodiscard]] bool is_in_another_process() const;
+
   Kind kind = Kind::fftw;
+  /// The ordinals of its devices.
   std::vector<int> gpus;
   std::string cufft_path;
   Fault fault = Fault::bad_bin;
@@ -44,7 +49,7 @@ struct DefaultEngines {
   std::string note;
 };
 
-/// FFTW and the first GPU, or with no usable GPU, FFTW and the reference.
+/// FFTW, and beside it the first GPU of CUDA, or else of OpenCL, or else the reference.
 DefaultEngines default_engines();
 
 }  // namespace fftscope

@@ -2,13 +2,6 @@
 
 #include <cstdint>
 
-// Plain enough for device code, which shares the index arithmetic with the host.
-#ifdef __CUDACC__
-#define FFTSCOPE_HOST_DEVICE __host__ __device__
-#else
-#define FFTSCOPE_HOST_DEVICE
-#endif
-
 namespace fftscope {
 
 /// One axis of a cyclic copy between two lengths.
@@ -18,10 +11,10 @@ struct GatherAxis {
   /// The source position of target position 0, in [0, period).
   std::int64_t offset = 0;
 
-  [[nodiscard]] FFTSCOPE_HOST_DEVICE std::int64_t period() const { return from > to ? from : to; }
+  [[nodiscard]] std::int64_t period() const { return from > to ? from : to; }
 
   /// A result of `from` or more stands for a zero.
-  [[nodiscard]] FFTSCOPE_HOST_DEVICE std::int64_t source(std::int64_t target) const {
+  [[nodiscard]] std::int64_t source(std::int64_t target) const {
     const std::int64_t position = target + offset;
     return position < period() ? position : position - period();
   }
@@ -37,10 +30,10 @@ struct Gather {
   double multiplier = 1;
   double divisor = 1;
 
-  [[nodiscard]] FFTSCOPE_HOST_DEVICE std::int64_t target_rows() const { return batch * z.to * y.to; }
+  [[nodiscard]] std::int64_t target_rows() const { return batch * z.to * y.to; }
 
   /// The source row that fills a target row, or -1 for a row of zeros.
-  [[nodiscard]] FFTSCOPE_HOST_DEVICE std::int64_t source_row(std::int64_t row) const {
+  [[nodiscard]] std::int64_t source_row(std::int64_t row) const {
     const std::int64_t line = y.source(row % y.to);
     const std::int64_t plane = z.source(row / y.to % z.to);
     if (line >= y.from || plane >= z.from) return -1;

@@ -25,6 +25,9 @@ class PlanCache {
     return plans_.front().second;
   }
 
+  [[nodiscard]] bool contains(const PlanKey& key) const {
+    return std::any_of(plans_.begin(), plans_.end(), [&](const auto& entry) { return entry.first == key; });
+  }
   void clear() { plans_.clear(); }
 
   static constexpr std::size_t capacity = 8;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/engine/gather.hpp"
-
-// Plain enough for device code, so that every engine adds the same terms in the same order.
+#include <cstdint>
 
 namespace fftscope {
 
@@ -15,7 +13,7 @@ struct StencilAxis {
   std::int32_t width = 1;
 
   /// Of a position that is less than one period outside the grid.
-  [[nodiscard]] FFTSCOPE_HOST_DEVICE std::int32_t inside(std::int32_t position) const {
+  [[nodiscard]] std::int32_t inside(std::int32_t position) const {
     return position < 0 ? position + length : (position < length ? position : position - length);
   }
 };
@@ -42,14 +40,12 @@ struct StencilView {
   /// For each cell of each frame, the first stencil that starts there or later. One more entry ends the list.
   const std::int32_t* starts = nullptr;
 
-  [[nodiscard]] FFTSCOPE_HOST_DEVICE std::int64_t cells() const {
-    return std::int64_t{z.length} * y.length * x.length;
-  }
-  [[nodiscard]] FFTSCOPE_HOST_DEVICE std::int64_t weights_each() const { return z.width + y.width + x.width; }
+  [[nodiscard]] std::int64_t cells() const { return std::int64_t{z.length} * y.length * x.length; }
+  [[nodiscard]] std::int64_t weights_each() const { return z.width + y.width + x.width; }
 
   /// Calls `visit(cell, weight)` for the cells of one stencil.
   template <class Visit>
-  FFTSCOPE_HOST_DEVICE void for_cells_of(std::int64_t stencil, const Visit& visit) const {
+  void for_cells_of(std::int64_t stencil, const Visit& visit) const {
     const StencilCorner corner = corners[stencil];
     const Weight* own = weights + stencil * weights_each();
     for (std::int32_t dz = 0; dz < z.width; ++dz) {
@@ -64,7 +60,7 @@ struct StencilView {
 
   /// Calls `visit(sample, weight)` for the samples of a frame that reach one cell.
   template <class Visit>
-  FFTSCOPE_HOST_DEVICE void for_samples_at(std::int64_t frame, std::int32_t cell, const Visit& visit) const {
+  void for_samples_at(std::int64_t frame, std::int32_t cell, const Visit& visit) const {
     const std::int32_t column = cell % x.length;
     const std::int32_t line = cell / x.length % y.length;
     const std::int32_t plane = cell / x.length / y.length;
@@ -87,7 +83,7 @@ struct StencilView {
   }
 
  private:
-  [[nodiscard]] FFTSCOPE_HOST_DEVICE std::int64_t row_at(std::int32_t plane, std::int32_t line) const {
+  [[nodiscard]] std::int64_t row_at(std::int32_t plane, std::int32_t line) const {
     return (std::int64_t{z.inside(plane)} * y.length + y.inside(line)) * x.length;
   }
 };
@@ -95,7 +91,7 @@ struct StencilView {
 /// One step of Kahan's summation. Every spoke crosses the middle of k-space, where a plain sum would lose
 /// digits.
 template <class Real>
-FFTSCOPE_HOST_DEVICE void add_compensated(Real& sum, Real& excess, Real term) {
+void add_compensated(Real& sum, Real& excess, Real term) {
   const Real corrected = term - excess;
   const Real next = sum + corrected;
   excess = (next - sum) - corrected;

@@ -8,6 +8,7 @@
 #include "core/formats/file_pairs.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/sample_decoder.hpp"
+#include "core/system/file_changes.hpp"
 
 namespace fftscope {
 namespace {
@@ -132,6 +133,8 @@ void write_cfl(const std::string& path, const Array& array) {
   }
   data.commit();
   header.commit();
+  // The old pair was read only to be replaced.
+  for (const char* extension : {".hdr", ".cfl"}) forget_reading(sibling_file(path, extension));
 }
 
 }  // namespace fftscope

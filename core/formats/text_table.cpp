@@ -1,4 +1,5 @@
 #include "core/formats/text_table.hpp"
+#include "core/array/parallel.hpp"
 
 #include <fmt/format.h>
 
@@ -45,16 +46,52 @@ bool is_common_factor(std::string_view line) {
          (line.ends_with('*') && to_number(trimmed(line.substr(0, line.size() - 1))));
 }
 
+/// Scans lines on all cores, a batch ahead of a reader that takes them in order.
+class RowsAhead {
+ public:
+  RowsAhead(TextLines lines, char mark) : unscanned_(lines), mark_(mark) {}
+
+  /// That of the next line. A comment's is not filled in.
+  const TextRow& next() {
+    if (taken_ == scanned_) scan_batch();
+    return rows_[taken_++];
+  }
+
+ private:
+  void scan_batch() {
+    constexpr std::size_t batch_bytes = 1 << 18;
+    constexpr std::size_t most_rows = 4096;
+    constexpr Index pieces = 16;
+    taken_ = scanned_ = 0;
+    for (std::size_t bytes = 0; scanned_ < std::min(most_rows, unscanned_.size()) && bytes < batch_bytes;)
+      bytes += unscanned_[scanned_++].text.size();
+    rows_.resize(std::max(rows_.size(), scanned_));
+    parallel_for(static_cast<Index>(scanned_), divide_up(static_cast<Index>(scanned_), pieces),
+                 [&](Index begin, Index end) {
+                   for (Index i = begin; i < end; ++i) {
+                     if (!unscanned_[i].is_comment) scan_row(unscanned_[i].text, mark_, rows_[i]);
+                   }
+                 });
+    unscanned_ = unscanned_.subspan(scanned_);
+  }
+
+  TextLines unscanned_;
+  char mark_;
+  std::vector<TextRow> rows_;
+  std::size_t scanned_ = 0;
+  std::size_t taken_ = 0;
+};
+
 class TableReader {
  public:
   TableReader(const InputFile& file, char mark, RowWidths widths)
       : file_(file), mark_(mark), widths_(widths) {}
 
   TextTable read(TextLines lines) && {
-    TextRow row;
+    RowsAhead rows(lines, mark_);
     const TextLine* lone_empty_cell = nullptr;
     for (const TextLine& line : lines) {
-      if (!line.is_comment) scan_row(line.text, mark_, row);
+      const TextRow& row = rows.next();
       if (line.is_comment || !row.fault.empty()) {
         if (first_ == nullptr) table_.headings.push_back(line.text);
         table_.remarks.push_back(line.text);

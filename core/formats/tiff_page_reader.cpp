@@ -1,5 +1,6 @@
 #include "core/formats/tiff_page_reader.hpp"
 
+#include <libdeflate.h>
 #include <zlib.h>
 
 #include <cstring>
@@ -35,6 +36,7 @@ void copy_row(const std::byte* row, Index first, Index step, Index count, const 
 template <class Sample>
 void take_differences(std::span<std::byte> row, Index step) {
   auto* samples = reinterpret_cast<Sample*>(row.data());
+#pragma omp simd
   for (auto i = static_cast<Index>(row.size() / sizeof(Sample)) - 1; i >= step; --i)
     samples[i] -= samples[i - step];
 }
@@ -78,7 +80,7 @@ class DeflateCheck {
     const Index count =
         std::min<std::uint64_t>(TIFFGetStrileByteCount(tiff_.get(), number), file_.size() - start);
     if (count < 4 || big_endian_from(file_.text_at(start + count - 4, 4)) !=
-                         adler32_z(1, reinterpret_cast<const Bytef*>(gave.data()), gave.size()))
+                         libdeflate_adler32(1, gave.data(), gave.size()))
       doubtful_.push_back({start, count, std::ssize(gave)});
   }
 

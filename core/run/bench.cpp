@@ -49,7 +49,7 @@ BenchResult measure_engine(Engine& engine, Pipeline& pipeline, Chain chain, int 
 BenchResult run_bench(EnginePool& pool, const std::string& engine, const Chain& chain, int runs,
                       const std::stop_token& stop) {
   if (runs < 1) throw InputError("A benchmark needs at least one run.");
-  if (!EngineName::machine_of(engine).empty())
+  if (EngineName::parse(engine).is_in_another_process())
     return remote_bench(*pool.machines(), engine, chain, runs, stop);
   const auto result = std::make_shared<BenchResult>();
   const bool is_fftw = EngineName::parse(engine).kind == EngineName::Kind::fftw;

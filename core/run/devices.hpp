@@ -2,6 +2,7 @@
 
 #include "core/engine/cuda_core.hpp"
 #include "core/engine/cufft_builds.hpp"
+#include "core/engine/opencl_core.hpp"
 
 namespace fftscope {
 
@@ -17,6 +18,7 @@ struct Devices {
   /// Why there is no GPU, if there is none.
   std::string no_gpu;
   std::vector<CufftBuild> builds;
+  std::vector<OpenClDevice> opencl;
 };
 
 }  // namespace fftscope

@@ -65,7 +65,7 @@ std::shared_ptr<EngineWorker> EnginePool::worker(const std::string& engine, int 
 }
 
 std::string engine_label(EnginePool& pool, const std::string& engine, const std::stop_token& stop) {
-  if (!EngineName::machine_of(engine).empty()) return remote_label(*pool.machines(), engine, stop);
+  if (EngineName::parse(engine).is_in_another_process()) return remote_label(*pool.machines(), engine, stop);
   const auto label = std::make_shared<std::string>();
   pool.worker(engine)->call([label](Engine& started, Pipeline& /*pipeline*/) { *label = started.label(); },
                             stop);

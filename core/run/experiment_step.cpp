@@ -92,6 +92,9 @@ class StepReader {
         step.shape.push_back(whole(length, 1, max_elements));
       require(step.shape.size() <= 3);
     }
+    // A shape that is written in another way would be taken for the end of a path.
+    require(!step.takes_samples() || rest_.empty() ||
+            last().find_first_not_of("0123456789:") != std::string_view::npos);
     step.operand = std::exchange(rest_, {});
     require(step.takes_samples() || !step.operand.empty());
     if (step.kind == StepKind::filter) Formula{step.operand};

@@ -209,18 +209,25 @@ Timings Pipeline::run(const Problem& problem, const PipelineOptions& options, co
   if (options.executions > 1) engine_.forget_plans();
   Stopwatch stopwatch(engine_);
   stopwatch.charge(&Timings::plan);
-  prepare(problem);
+  prepare(problem, options);
   Pass(*this, problem, options, observer, stopwatch).run();
   return stopwatch.finish();
 }
 
-void Pipeline::prepare(const Problem& problem) {
+void Pipeline::prepare(const Problem& problem, const PipelineOptions& options) {
   if (const std::string part = problem.beyond_engines(); !part.empty())
     throw Unsupported(part + " is for judging results with compare: no engine computes it.");
   if (const auto& format = problem.experiment.narrow_format; format && !engine_.offers(*format))
     throw Unsupported(
         fmt::format("{} has no {} transforms: only cuFFT on one GPU has.", engine_.label(), format->name));
-  for (const PlanKey& key : problem.plans()) engine_.plan(key);
+  for (const PlanKey& key : problem.plans()) {
+    throw_if_stopped(options.stop);
+    if (engine_.must_compile(key))
+      options.status(fmt::format("Compiling the {} {} of {} for {}, which is done only once",
+                                 key.direction == Direction::forward ? "forward" : "inverse",
+                                 name_of(key.transform), format_shape(key.sizes), engine_.label()));
+    engine_.plan(key);
+  }
 }
 
 BufferPtr Pipeline::run_on(BufferPtr input, const Problem& problem, const PipelineOptions& options,

@@ -17,6 +17,8 @@ struct PipelineOptions {
   Reuse reuse = Reuse::nothing;
   bool with_permuted = false;
   std::stop_token stop;
+  /// Is told of anything that keeps the user waiting for a reason of its own.
+  std::function<void(const std::string&)> status = [](const std::string&) {};
 };
 
 /// Later steps overwrite earlier stages, so each is offered while it exists.
@@ -35,7 +37,7 @@ class Pipeline {
 
   Timings run(const Problem& problem, const PipelineOptions& options, const StageObserver& observer);
   /// Makes the problem's plans. Throws Unsupported if the engine cannot run it.
-  void prepare(const Problem& problem);
+  void prepare(const Problem& problem, const PipelineOptions& options);
   /// One round of a prepared problem, whose input and output stay in the engine's memory.
   BufferPtr run_on(BufferPtr input, const Problem& problem, const PipelineOptions& options,
                    const StageObserver& observer, Stopwatch& stopwatch);

@@ -5,6 +5,7 @@
 
 #include "core/array/error.hpp"
 #include "core/engine/engine_name.hpp"
+#include "core/engine/remote/remote_engines.hpp"
 #include "core/run/bound_tracker.hpp"
 #include "core/run/reference.hpp"
 #include "core/run/single_transform.hpp"
@@ -148,6 +149,12 @@ class LocalFeed : public StageFeed {
 
 Run run_before_start(const EngineJob& job) {
   return {.engine = job.engine, .label = job.engine, .precision = job.chain->experiment.precision};
+}
+
+std::unique_ptr<StageFeed> started_feed(EnginePool& pool, const EngineJob& job, int occurrence) {
+  if (EngineName::parse(job.engine).is_in_another_process())
+    return remote_feed(*pool.machines(), job, occurrence);
+  return local_feed(pool.worker(job.engine, occurrence), job);
 }
 
 std::unique_ptr<StageFeed> local_feed(std::shared_ptr<EngineWorker> worker, EngineJob job) {

@@ -28,6 +28,8 @@ class StageFeed {
 /// A run that has not started.
 Run run_before_start(const EngineJob& job);
 
+/// Starts a job in this process or in another. `occurrence` is as in EnginePool::worker.
+std::unique_ptr<StageFeed> started_feed(EnginePool& pool, const EngineJob& job, int occurrence);
 std::unique_ptr<StageFeed> local_feed(std::shared_ptr<EngineWorker> worker, EngineJob job);
 
 }  // namespace fftscope

@@ -1,5 +1,6 @@
-"""Convolutions on a GPU, beside CuPy and PyTorch."""
+"""Convolutions on a GPU, beside CuPy, PyTorch and bare transforms."""
 
+import json
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -54,3 +55,16 @@ def gpu(side: int) -> None:
     )
     if side == 4096:
         print("2048  slider:", call(BIN / "ui-bench", "slider", 2048, "fftw", "cuda:0"), flush=True)
+
+
+def opencl(side: int) -> None:
+    """The peer is the same two plans, each timed as a lone transform that is not scaled."""
+
+    def bare_ms(source: str, operation: str) -> float:
+        options = ["--op", operation, "--norm", "none", "--engines", "opencl:0", "--runs", 15, "--json"]
+        return 1e3 * json.loads(call(BIN / "fftscope-cli", "bench", source, *options))["engines"][0]["timings"]["execute"]
+
+    make_operands(side)
+    bare = bare_ms("x.npy", "fft") + bare_ms(f"pattern:half-spectrum::shape={side}x{side}", "ifft")
+    report(side, "circular, on the device", 1e3 * ours("opencl:0", "circular")["timings"]["execute"], VkFFT=bare)
+    print("1024  slider:", call(BIN / "ui-bench", "slider", 1024, "fftw", "opencl:0"), flush=True)

@@ -11,14 +11,14 @@ import sys
 import tempfile
 
 from cpu_suites import cpu, inference, memory, series, verdict
-from gpu_suites import gpu
+from gpu_suites import gpu, opencl
 from interface_suites import lockstep, python, record, remote
 from reader_suites import readers
 from step_suites import gpu_steps, steps
 from window_suites import viewer, window
 
 ON_THE_CPU = (cpu, verdict, memory, inference, series, steps, python, record, lockstep, remote, readers, window, viewer)
-SUITES = {suite.__name__: suite for suite in (*ON_THE_CPU, gpu, gpu_steps)}
+SUITES = {suite.__name__: suite for suite in (*ON_THE_CPU, gpu, gpu_steps, opencl)}
 
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)

@@ -92,6 +92,15 @@ def test_richardson_lucy_is_the_textbook_iteration(result_of, mode):
     assert_near(result_of(PICTURE, "richardson-lucy kernel.npy 7", options=["--mode", mode]), estimate)
 
 
+def test_richardson_lucy_takes_the_rounded_spectrum_of_a_real_kernel(result_of):
+    given = result_of(PICTURE, "richardson-lucy kernel.npy 2", options=["--kernel-domain", "frequency"], kernel=H + 1e-16j)
+    assert_near(given, result_of(PICTURE, "richardson-lucy kernel.npy 2"))
+
+
+def test_a_bart_pair_can_be_written_again(cli):
+    assert [cli("pattern:noise::shape=8x8", "hann", output="w.cfl")["verdict"] for _ in range(2)] == ["rounding"] * 2
+
+
 def test_a_quotient_by_zero_is_zero(result_of):
     assert not result_of(np.zeros((8, 8)), "richardson-lucy gaussian:1 3").any()
 

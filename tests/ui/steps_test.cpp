@@ -1,5 +1,6 @@
 #include "tests/support/steps.hpp"
 
+#include "core/capture/capture.hpp"
 #include "tests/ui/driver.hpp"
 #include "ui/model/bookmark.hpp"
 
@@ -49,6 +50,20 @@ TEST_F(StepsInWindow, GrowFromTheExperimentAndAreEditedInTheirList) {
           .restore();
   EXPECT_TRUE(same_bits(comparison_of(restored.request).runs.front().stages.at(Stage::output).values,
                         scene().columns.front().subject.a));
+}
+
+TEST_F(StepsInWindow, AreTypedWithSpacesAndOpenFromACaptureOnTheCommandLine) {
+  openExample("derivative");
+  auto& list = find<QListWidget>("steps");
+  list.editItem(list.item(0));
+  auto* editor = list.findChild<QLineEdit*>();
+  QTest::keyClicks(editor, "lowpass 0.2");
+  QTest::keyClick(editor, Qt::Key_Return);
+  settle();
+  EXPECT_THAT(listed(), ElementsAre("lowpass 0.2"));
+  const std::string path = folder.path("steps.h5");
+  write_capture(path, capture_of(*window.workspace().document().judged()));
+  EXPECT_EQ(load({{path}, {.input = path}}).request.experiment.steps, with_steps({"lowpass 0.2"}).steps);
 }
 
 TEST_F(StepsInWindow, ShowAnyStepAndTheSamplesWhereTheyLie) {

@@ -287,6 +287,7 @@ void Document::restoreLastGood(const std::exception_ptr& error) {
     if (isOther) Q_EMIT opened();
     Q_EMIT requestChanged();
     Q_EMIT viewingChanged();
+    error_ = qs(message_of(error));
     show(judged_);
   }
   reportFailure(error);

@@ -136,6 +136,9 @@ DocumentState load(const OpenRequest& toOpen, const ShowEarly& showEarly) {
   DocumentState state;
   Experiment experiment = toOpen.experiment;
   if (!toOpen.guessesNothing) experiment.operation = Operation::unknown;
+  // The command line takes a lone source for the input, and a capture is none.
+  if (sources.size() == 1 && experiment.input == sources.front() && toOpen.reference.empty())
+    experiment = {.operation = Operation::unknown};
   const Request asked{given_sources(sources), experiment, {toOpen.reference}, toOpen.accepted};
   if (kind_of(asked) != Comparison::Kind::arrays) {
     state.mode = WindowMode::compare;

@@ -25,6 +25,10 @@ std::vector<EngineList::Entry> gpuEngines(const Devices& devices) {
   if (!found.empty() && ordinals.size() > 1)
     found.push_back(
         {fmt::format("cuda:{}", fmt::join(ordinals, "+")), QObject::tr("One cuFFT plan over all GPUs")});
+  for (const OpenClDevice& device : devices.opencl)
+    found.push_back(
+        {fmt::format("opencl:{}", device.ordinal),
+         qs(fmt::format("VkFFT on OpenCL {} {}, {}", device.kind(), device.ordinal, device.name))});
   return found;
 }
 

@@ -53,7 +53,8 @@ void SeriesModel::refresh() {
     next = {series, &series->timeline};
     if (!timer_.isActive() && !watching_.busy()) timer_.start(pollMs);
   } else if (comparison && comparison->timeline.steps.size() > 1) {
-    if (comparison != rounds_) chosen_.clear();
+    if (comparison != rounds_ || (document_.shown() == comparison && !document_.error().isEmpty()))
+      chosen_.clear();
     next = {comparison, &comparison->timeline};
   }
   rounds_ = next && !series ? comparison : nullptr;

@@ -52,7 +52,8 @@ void SideChooser::askForName() {
   auto* dialog = new QInputDialog(window());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(tr("Engine"));
-  dialog->setLabelText(tr("As on the command line: cuda:1, cuda:0+1+2+3, gpu1/cuda:0, injected:bad-bin"));
+  dialog->setLabelText(
+      tr("As on the command line: cuda:1, cuda:0+1+2+3, opencl:0, gpu1/cuda:0, injected:bad-bin"));
   connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& typed) {
     const std::string name = typed.trimmed().toStdString();
     try {

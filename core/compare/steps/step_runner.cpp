@@ -6,10 +6,11 @@
 
 #include "core/array/error.hpp"
 #include "core/compare/run_notes.hpp"
-#include "core/compare/side_feeds.hpp"
+#include "core/compare/side_place.hpp"
 #include "core/compare/steps/step_results.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/engine/remote/remote_engines.hpp"
+#include "core/run/stage_feed.hpp"
 #include "core/system/host_memory.hpp"
 
 namespace fftscope {
@@ -94,7 +95,11 @@ class StepRunner {
   void start(const WantedStages& wanted) {
     // The first of the reference's workers computes what each part is judged by.
     std::map<std::string, int> occurrences{{std::string(reference_engine), 1}};
-    for (const Side& side : request_.sides) {
+    for (const Side& asked : request_.sides) {
+      // The reference is never judged, so a stored one is computed again.
+      const bool is_stored_reference = !is_live(asked) && source_of(asked) == reference_engine &&
+                                       std::get<Run>(asked).origin != Run::Origin::live;
+      const Side side = is_stored_reference ? Side(source_of(asked)) : asked;
       turns_.emplace(place_of(side), sources_.size());
       if (const Run* run = std::get_if<Run>(&side)) {
         sources_.emplace_back(*run);
@@ -102,11 +107,12 @@ class StepRunner {
       }
       const auto& engine = std::get<std::string>(side);
       const int executions = previews() || engine == reference_engine ? 1 : request_.executions;
-      const EngineJob job{engine,
-                          chain_,
-                          {.executions = executions, .with_permuted = request_.with_permuted},
-                          wanted,
-                          place_of(side) == Place::host ? 0 : 1};
+      EngineJob job{engine,
+                    chain_,
+                    {.executions = executions, .with_permuted = request_.with_permuted},
+                    wanted,
+                    place_of(side) == Place::host ? 0 : 1};
+      if (place_of(side) == Place::other_process) job.options.status = observer_.status;
       sources_.emplace_back(started_feed(pool_, job, occurrences[engine]++));
     }
     inputs_.assign(sources_.size(), chain_->parts.front().input.presented(chain_->input));
@@ -128,7 +134,7 @@ class StepRunner {
       const auto output = side.run.stages.find(Stage::output);
       if (output == side.run.stages.end()) continue;
       Array& values = output->second.values;
-      if (turns_.contains(Place::other_machine)) offer_to_machines(*pool_.machines(), values);
+      if (turns_.contains(Place::other_process)) offer_to_machines(*pool_.machines(), values);
       const bool is_lost = side.input.empty() && side.run.engine != reference_engine;
       if (!is_lost && values.shape() == part.output.outline.shape() &&
           values.type().field == part.output.outline.type().field)
@@ -159,6 +165,7 @@ class StepRunner {
   Comparison concluded() {
     for (std::size_t side = 0; side < sources_.size(); ++side) {
       Run run = sources_[side].summary();
+      if (const Run* stored = std::get_if<Run>(&request_.sides[side])) run.origin = stored->origin;
       run.stages = std::move(whole_runs_[side].stages);
       run.earlier_parts = std::move(whole_runs_[side].earlier_parts);
       whole_runs_[side] = std::move(run);

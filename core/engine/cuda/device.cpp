@@ -150,20 +150,29 @@ Storage Device::allocate(std::size_t bytes) {
 
 void Device::synchronize() const { check(cudaStreamSynchronize(stream()), "computing"); }
 
-void Device::multiply(Precision precision, void* data, const void* factor, Index count, Index period,
-                      Scale scale) const {
+void Device::write(std::span<const std::byte> from, std::byte* to) const {
   select();
-  const double ratio = scale.multiplier / scale.divisor;
-  check(precision == Precision::f32
-            ? launch_multiply(data, factor, count, period, static_cast<float>(ratio), stream())
-            : launch_multiply(data, factor, count, period, ratio, stream()),
-        "multiplying");
+  // Memory that is not pinned has been copied when this returns.
+  check(cudaMemcpyAsync(to, from.data(), from.size(), cudaMemcpyHostToDevice, stream()), "uploading");
 }
 
-void Device::add(Precision precision, void* data, const void* term, Index count, Index period) const {
+void Device::copy(const std::byte* from, std::byte* to, std::size_t bytes) const {
   select();
-  const auto launch = precision == Precision::f32 ? launch_add<float> : launch_add<double>;
-  check(launch(data, term, count, period, stream()), "adding");
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream()), "copying");
+}
+
+void Device::poison(std::byte* block, std::size_t bytes) const {
+  select();
+  check(cudaMemsetAsync(block, poison_byte, bytes, stream()), "filling");
+}
+
+void Device::launch(device::Kernel kernel, Precision precision, Index threads,
+                    std::span<const Argument> arguments) const {
+  select();
+  std::array<void*, 8> addresses{};
+  for (std::size_t i = 0; i < arguments.size(); ++i)
+    addresses.at(i) = const_cast<std::byte*>(arguments[i].data());
+  check(launch_shared(kernel, precision == Precision::f64, threads, addresses.data(), stream()), "computing");
 }
 
 }  // namespace fftscope::cuda

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include "core/engine/cuda_core.hpp"
+#include "core/engine/device/compute_device.hpp"
 
 namespace fftscope::cuda {
 
@@ -10,7 +11,7 @@ namespace fftscope::cuda {
 std::vector<GpuInfo> list_gpus();
 
 /// One GPU, with a stream and the memory that is reused on it.
-class Device {
+class Device final : public ComputeDevice {
  public:
   explicit Device(int ordinal);
 
@@ -23,17 +24,16 @@ class Device {
   void check(cudaError_t status, std::string_view doing) const;
   [[noreturn]] void throw_out_of_memory(std::size_t bytes, std::string_view purpose) const;
 
-  /// Blocks are reused in stream order, so they may be released while work on them is queued.
-  Storage allocate(std::size_t bytes);
-  void synchronize() const;
-
-  /// data *= factor * scale, and data += term, on `count` complex elements; the operand repeats after
-  /// `period`.
-  void multiply(Precision precision, void* data, const void* factor, Index count, Index period,
-                Scale scale) const;
-  void add(Precision precision, void* data, const void* term, Index count, Index period) const;
+  Storage allocate(std::size_t bytes) override;
+  void write(std::span<const std::byte> from, std::byte* to) const override;
+  void copy(const std::byte* from, std::byte* to, std::size_t bytes) const override;
+  void poison(std::byte* block, std::size_t bytes) const override;
+  void synchronize() const override;
 
  private:
+  void launch(device::Kernel kernel, Precision precision, Index threads,
+              std::span<const Argument> arguments) const override;
+
   struct DestroyStream {
     void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
   };

@@ -9,6 +9,7 @@
 #include "core/array/error.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/engine/remote/name_ranges.hpp"
+#include "core/system/module.hpp"
 #include "core/system/output_file.hpp"
 
 namespace fftscope {
@@ -48,9 +49,15 @@ Machine Machine::parse(std::string_view text) {
   return machine;
 }
 
+Machine Machine::own_process(const std::string& engine, std::chrono::seconds limit_of_calls) {
+  module_path("opencl", "The OpenCL engine");
+  return {engine, {}, {path_beside_core("fftscope-engine"), std::to_string(limit_of_calls.count())}};
+}
+
 std::string Machine::text() const { return command.empty() ? name : name + "=" + command; }
 
 std::vector<std::string> Machine::words() const {
+  if (is_own_process()) return program;
   if (command.empty()) return {"ssh", "-T", "-o", "BatchMode=yes", "--", name, "fftscope-cli", "serve"};
   // A name has no character that means anything to a shell.
   std::string line = command;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@ namespace fftscope {
 struct Machine {
   /// `NAME=COMMAND`, or the name of an ssh host alone. Throws InputError.
   static Machine parse(std::string_view text);
+  /// A process on this machine for the OpenCL engine of that name. Throws EngineError if this build has none.
+  static Machine own_process(const std::string& engine, std::chrono::seconds limit_of_calls);
+  [[nodiscard]] bool is_own_process() const { return !program.empty(); }
   [[nodiscard]] std::string text() const;
   /// The program that reaches it, with its arguments.
   [[nodiscard]] std::vector<std::string> words() const;
@@ -17,6 +21,8 @@ struct Machine {
   std::string name;
   /// The user's own shell command, in which `{}` stands for the name. Empty for an ssh host.
   std::string command;
+  /// Of our own process, with its arguments.
+  std::vector<std::string> program;
 };
 
 /// The user's settings file, which has a line for each machine.

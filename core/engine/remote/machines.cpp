@@ -19,6 +19,7 @@ Machines::Machines() : arrays_(std::make_shared<remote::ArrayStore>()) {}
 
 Machines::~Machines() {
   for (const auto& [name, entry] : entries_) entry.link->close(disconnected(name));
+  for (const auto& [key, link] : own_processes_) link->close(disconnected(key.first));
 }
 
 void Machines::set_timeout(std::chrono::duration<double> timeout) {
@@ -74,6 +75,21 @@ std::map<std::string, LinkStatus> Machines::statuses() const {
   std::map<std::string, LinkStatus> statuses;
   for (const auto& [name, entry] : entries_) statuses[name] = entry.link->status();
   return statuses;
+}
+
+std::shared_ptr<remote::Link> Machines::link_to_engine(const std::string& engine, int occurrence) {
+  // Compiling one kernel has taken half of the usual timeout.
+  constexpr int timeouts_of_a_call = 5;
+  if (const std::string machine = EngineName::machine_of(engine); !machine.empty()) return link(machine);
+  const std::scoped_lock lock(mutex_);
+  const std::pair key(engine, occurrence);
+  if (!own_processes_.contains(key) || own_processes_.at(key)->status().state == LinkState::lost)
+    own_processes_[key] = remote::Link::open(
+        Machine::own_process(engine,
+                             std::chrono::ceil<std::chrono::seconds>(std::min<std::chrono::duration<double>>(
+                                 timeouts_of_a_call * timeout_, std::chrono::days(1)))),
+        timeout_);
+  return own_processes_.at(key);
 }
 
 std::shared_ptr<remote::Link> Machines::link(const std::string& name) const {

@@ -14,9 +14,9 @@ class ArrayStore;
 class Link;
 }  // namespace remote
 
-/// The connections to other machines. Only `connect` starts a command, and it is called only for what the
-/// user has typed or chosen. So an engine that a file names reaches no machine that is not connected already.
-/// Thread-safe.
+/// The connections to other machines. Only `connect` starts a user's command, and it is called only for what
+/// the user has typed or chosen. So an engine that a file names reaches no machine that is not connected
+/// already. Thread-safe.
 class Machines {
  public:
   static constexpr std::chrono::duration<double> default_timeout{20};
@@ -44,6 +44,9 @@ class Machines {
 
   /// Throws EngineError if the machine was never connected.
   [[nodiscard]] std::shared_ptr<remote::Link> link(const std::string& name) const;
+  /// To an engine that is in another process. One of our own is started if it is not running, and each
+  /// `occurrence` of its name has its own.
+  std::shared_ptr<remote::Link> link_to_engine(const std::string& engine, int occurrence = 0);
   [[nodiscard]] const std::shared_ptr<remote::ArrayStore>& arrays() const { return arrays_; }
 
  private:
@@ -56,6 +59,7 @@ class Machines {
   std::chrono::duration<double> timeout_ = default_timeout;
   std::vector<Machine> defined_;
   std::map<std::string, Entry> entries_;
+  std::map<std::pair<std::string, int>, std::shared_ptr<remote::Link>> own_processes_;
   std::shared_ptr<remote::ArrayStore> arrays_;
 };
 

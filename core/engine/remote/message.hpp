@@ -26,9 +26,9 @@ class ProtocolError : public Error {
 // clang-format off
 enum class Topic {
   ping, pong, operand, forget,  // About the link itself.
-  run, bench, label, devices,   // Each of these opens an exchange,
+  run, bench, label, devices, opencl,  // Each of these opens an exchange,
   want, taken, close,           // which the client continues with these,
-  array, stage, answer, error   // and the server with these.
+  status, array, stage, answer, error  // and the server with these.
 };
 // clang-format on
 

@@ -29,18 +29,24 @@ auto from_machine(const std::string& machine, const Read& read) {
 }
 
 template <class Answer>
-Answer ask_machine(const Machines& machines, const std::string& machine, Topic topic, remote::Json request,
-                   const remote::ArrayBytes& operands, const std::stop_token& stop) {
-  remote::Exchange exchange(machines.link(machine), topic, std::move(request), operands);
-  return from_machine(machine, [&] { return exchange.receive(stop).body.get<Answer>(); });
+Answer ask_over(std::shared_ptr<remote::Link> link, const std::string& name, Topic topic,
+                remote::Json request, const remote::ArrayBytes& operands, const std::stop_token& stop) {
+  remote::Exchange exchange(std::move(link), topic, std::move(request), operands);
+  return from_machine(name, [&] { return exchange.receive(stop).body.get<Answer>(); });
+}
+
+/// A process of our own is no place to speak of.
+std::string label_of(const std::string& label, const std::string& engine) {
+  const std::string machine = EngineName::machine_of(engine);
+  return machine.empty() ? label : label_at(label, machine);
 }
 
 /// The server announces each stage by the keys of its arrays. Their bytes are fetched when the stage is
 /// needed, unless another side has brought the same ones by then.
 class RemoteFeed : public StageFeed {
  public:
-  RemoteFeed(const Machines& machines, const EngineJob& job, int occurrence)
-      : machine_(EngineName::parse(job.engine).machine),
+  RemoteFeed(Machines& machines, const EngineJob& job, int occurrence)
+      : status_(job.options.status),
         lead_(std::max(job.lead, 1)),
         store_(machines.arrays()),
         run_(run_before_start(job)) {
@@ -60,7 +66,8 @@ class RemoteFeed : public StageFeed {
       for (const auto& [key, bytes] : bytes_) request["held"].push_back(key);
     }
     try {
-      exchange_.emplace(machines.link(machine_), Topic::run, std::move(request), operands);
+      exchange_.emplace(machines.link_to_engine(job.engine, occurrence), Topic::run, std::move(request),
+                        operands);
     } catch (const EngineError& error) {
       run_.error = error.what();
     }
@@ -68,7 +75,7 @@ class RemoteFeed : public StageFeed {
 
   std::optional<Delivery> next(const std::stop_token& stop) override {
     try {
-      return exchange_ ? from_machine(machine_, [&] { return fetch(stop); }) : std::nullopt;
+      return exchange_ ? from_machine(run_.engine, [&] { return fetch(stop); }) : std::nullopt;
     } catch (const Cancelled&) {
       throw;
     } catch (const Error& error) {
@@ -107,18 +114,19 @@ class RemoteFeed : public StageFeed {
   }
 
   void take(remote::Message message) {
+    if (message.topic == Topic::status) return status_(message.body.get<std::string>());
     if (message.topic == Topic::array) {
       store_->add(message.key, bytes_[message.key] = message.bytes);
       asked_.erase(message.key);
       return;
     }
     remote::read_summary(message.body.at("run"), run_);
-    run_.label = label_at(run_.label, machine_);
+    run_.label = label_of(run_.label, run_.engine);
     ended_ = message.topic != Topic::stage;
     if (!ended_) announced_.push_back(std::move(message.body.at("stage")));
   }
 
-  std::string machine_;
+  std::function<void(const std::string&)> status_;
   std::size_t lead_;
   std::shared_ptr<remote::ArrayStore> store_;
   Run run_;
@@ -131,34 +139,41 @@ class RemoteFeed : public StageFeed {
 
 }  // namespace
 
-std::unique_ptr<StageFeed> remote_feed(const Machines& machines, const EngineJob& job, int occurrence) {
+std::unique_ptr<StageFeed> remote_feed(Machines& machines, const EngineJob& job, int occurrence) {
   return std::make_unique<RemoteFeed>(machines, job, occurrence);
 }
 
 void offer_to_machines(const Machines& machines, const Array& stage) { machines.arrays()->add(stage); }
 
-std::string remote_label(const Machines& machines, const std::string& engine, const std::stop_token& stop) {
-  const std::string machine = EngineName::parse(engine).machine;
-  return label_at(ask_machine<std::string>(machines, machine, Topic::label,
-                                           {{"engine", EngineName::on_its_machine(engine)}}, {}, stop),
-                  machine);
+std::string remote_label(Machines& machines, const std::string& engine, const std::stop_token& stop) {
+  return label_of(ask_over<std::string>(machines.link_to_engine(engine), engine, Topic::label,
+                                        {{"engine", EngineName::on_its_machine(engine)}}, {}, stop),
+                  engine);
 }
 
-BenchResult remote_bench(const Machines& machines, const std::string& engine, const Chain& chain, int runs,
+BenchResult remote_bench(Machines& machines, const std::string& engine, const Chain& chain, int runs,
                          const std::stop_token& stop) {
-  const std::string machine = EngineName::parse(engine).machine;
   remote::ArrayBytes operands;
   remote::Json request{{"engine", EngineName::on_its_machine(engine)},
                        {"chain", remote::chain_to_json(chain, *machines.arrays(), operands)},
                        {"runs", runs}};
-  auto result = ask_machine<BenchResult>(machines, machine, Topic::bench, std::move(request), operands, stop);
+  auto result = ask_over<BenchResult>(machines.link_to_engine(engine), engine, Topic::bench,
+                                      std::move(request), operands, stop);
   result.engine = engine;
-  result.label = label_at(result.label, machine);
+  result.label = label_of(result.label, engine);
   return result;
 }
 
 Devices remote_devices(const Machines& machines, const std::string& machine, const std::stop_token& stop) {
-  return ask_machine<Devices>(machines, machine, Topic::devices, {}, {}, stop);
+  return ask_over<Devices>(machines.link(machine), machine, Topic::devices, {}, {}, stop);
+}
+
+std::vector<OpenClDevice> remote_opencl_devices() {
+  Machines own;
+  // A driver that hangs must not hold up a run that may never use it.
+  own.set_timeout(std::chrono::seconds(3));
+  return ask_over<std::vector<OpenClDevice>>(own.link_to_engine("opencl"), "opencl", Topic::opencl, {}, {},
+                                             {});
 }
 
 }  // namespace fftscope

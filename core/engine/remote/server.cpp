@@ -1,5 +1,6 @@
 #include "core/engine/remote/server.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
@@ -70,6 +71,7 @@ class ServedExchange {
   remote::Json answer() {
     switch (request_.topic) {
       case remote::Topic::devices: return Devices::find();
+      case remote::Topic::opencl: return opencl_devices();
       case remote::Topic::label: return engine_label(*pool_, engine(), stop_.get_token());
       case remote::Topic::bench:
         return run_bench(*pool_, engine(), chain(), count("runs", 1), stop_.get_token());
@@ -85,9 +87,12 @@ class ServedExchange {
                    .reuse = static_cast<Reuse>(count("reuse", 0, static_cast<int>(Reuse::kernel_and_input))),
                    .with_permuted = body.at("with_permuted").get<bool>()}};
     job.lead = 1;
+    job.options.status = [writer = writer_, number = request_.exchange](const std::string& text) {
+      writer->send({remote::Topic::status, number, text});
+    };
     job.stages = remote::wanted_from_json(body.at("stages"), *job.chain);
     auto held = body.value("held", std::set<remote::ArrayKey>());
-    const auto feed = local_feed(pool_->worker(job.engine, count("occurrence", 0)), job);
+    const auto feed = started_feed(*pool_, job, count("occurrence", 0));
     while (const auto delivery = feed->next(stop_.get_token())) {
       remote::ArrayBytes arrays;
       remote::Json stage = remote::stage_to_json(delivery->stage, delivery->values, arrays);
@@ -174,6 +179,7 @@ class Server {
       case remote::Topic::run:
       case remote::Topic::bench:
       case remote::Topic::label:
+      case remote::Topic::opencl:
       case remote::Topic::devices: return open(std::move(message));
       case remote::Topic::want: return exchange_of(message).send_array(message.body.get<remote::ArrayKey>());
       case remote::Topic::taken: return exchange_of(message).release_stage();
@@ -227,6 +233,12 @@ void serve_engines(const Descriptor& input, Descriptor output) {
   } catch (const remote::Json::exception&) {
     throw garbled("a part of a message is missing");
   }
+}
+
+void serve_engines_on_standard_streams() {
+  Descriptor stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3));
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  serve_engines(Descriptor(STDIN_FILENO), std::move(stream));
 }
 
 }  // namespace fftscope

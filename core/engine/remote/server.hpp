@@ -8,5 +8,7 @@ namespace fftscope {
 /// opens no file that a message names, but for a cuFFT library. Throws Error if the stream is garbled, or
 /// silent for five minutes.
 void serve_engines(const Descriptor& input, Descriptor output);
+/// The same over standard input and output. Whatever a library prints then goes to standard error.
+void serve_engines_on_standard_streams();
 
 }  // namespace fftscope

@@ -5,6 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
+#include <cstring>
 #include <thread>
 
 namespace fftscope::remote {
@@ -87,6 +89,19 @@ std::string failure_to_start(const Machine& machine, const std::string& printed,
         machine.name, machine.name, machine.command.empty() ? machine.name : "HOST");
   if (machine.command.empty()) return fmt::format("ssh could not start fftscope-cli on {}.", machine.name);
   return fmt::format("The command for {} ended before it had started fftscope-cli serve.", machine.name);
+}
+
+std::string failure_of_own_process(const Machine& machine, int status) {
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+    return fmt::format(
+        "The driver of {} did not return from a call within {} s, so its process was ended. Run again, or "
+        "allow more with --timeout.",
+        machine.name, machine.program.back());
+  if (WIFSIGNALED(status))
+    return fmt::format(
+        "The process of {} has crashed ({}), in its driver or in VkFFT. Try another size or device.",
+        machine.name, strsignal(WTERMSIG(status)));
+  return fmt::format("The process of {} ended early, with status {}.", machine.name, WEXITSTATUS(status));
 }
 
 std::string failure_of_link(const Machine& machine, const std::string& printed) {
@@ -193,7 +208,9 @@ std::size_t Transport::read_some(std::span<std::byte> target) {
   if (silence_ < timeout_) return count;
   fail(fmt::format("{} {} for {} s. {}, or allow more with --timeout.", machine_.name,
                    greeted_ ? "has been silent" : "did not answer", format_number(timeout_.count()),
-                   greeted_ ? "The link has stalled: connect again" : "Check that it can be reached"));
+                   machine_.is_own_process() ? "Its process has stalled: run again"
+                                             : (greeted_ ? "The link has stalled: connect again"
+                                                         : "Check that it can be reached")));
 }
 
 void Transport::note(std::string_view printed) {
@@ -230,6 +247,7 @@ void Transport::explain_end() {
     if (process_ == 0) break;
     if (waitpid(process_, &status, WNOHANG) != 0) process_ = 0;
   }
+  if (machine_.is_own_process()) fail(failure_of_own_process(machine_, status));
   fail(greeted_ ? failure_of_link(machine_, printed_)
                 : failure_to_start(machine_, printed_, WEXITSTATUS(status)));
 }

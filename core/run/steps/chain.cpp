@@ -65,8 +65,11 @@ Form form_of_input(const Chain& chain) {
     return Form{Array::outline(input.shape(), {*chain.experiment.precision, input.type().field})
                     .with_metadata(metadata)};
   };
-  if (transform != nullptr && transform->takes_samples()) {
-    const Sampling sampling = sampling_of(*transform, chain.operands, input);
+  const bool is_gridded = transform != nullptr && transform->takes_samples();
+  // Whoever states the axes may transform along the readouts.
+  if (is_gridded || (chain.operands.of_steps.contains("") && chain.experiment.axes.empty())) {
+    const Sampling sampling = sampling_of(
+        is_gridded ? *transform : ExperimentStep{ExperimentStep::Kind::gridding}, chain.operands, input);
     metadata.transformed = last_axes(input.rank(), static_cast<int>(sampling.positions.sizes().size()));
     if (!chain.experiment.axes.empty() &&
         checked_axes(chain.experiment.axes, input.rank()) != metadata.transformed)
@@ -116,7 +119,7 @@ Chain::Chain(Experiment asked, Operands loaded) : experiment(std::move(asked)), 
   if (source.metadata().trajectory) operands.of_steps[""] = *source.metadata().trajectory;
 
   const Form form = form_of_input(*this);
-  experiment.axes = form.axes();
+  if (!form.outline.metadata().trajectory) experiment.axes = form.axes();
   input = form.batched(converted(source, form.outline.type()));
   parts = parts_of(*this, form);
 }

@@ -63,7 +63,7 @@ struct Chain {
   /// The first of a step's parts. The step after the last has the end of them.
   [[nodiscard]] std::size_t first_part_of(std::size_t step) const;
 
-  /// With its precision and its axes.
+  /// With its precision, and its axes unless a trajectory gives them.
   Experiment experiment;
   Operands operands;
   /// Set if the experiment states no steps. It is then the only part, and has its own input.

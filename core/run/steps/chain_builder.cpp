@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/array/error.hpp"
+#include "core/array/random.hpp"
 #include "core/array/rearrange.hpp"
 #include "core/array/statistics.hpp"
 #include "core/run/steps/nufft.hpp"
@@ -79,8 +80,12 @@ class ChainBuilder {
       case Kind::nufft_adjoint:
       case Kind::gridding:
         return nufft_adjoint(sampling_of(step, chain_.operands, form().outline), step.kind == Kind::gridding);
-      case Kind::edit: return form().is_in_kspace() ? edit_kspace(step.edit) : edit_picture(step.edit);
+      case Kind::edit: break;
     }
+    Edit edit = step.edit;
+    // Two steps that state no seeds must not add the same noise.
+    if (is_noise && edit.seed == 0) edit.seed = mixed_bits(unseeded_noises_++);
+    form().is_in_kspace() ? edit_kspace(edit) : edit_picture(edit);
   }
 
   /// `values` has whole spectra with zero frequency first, or has the data's own bins.
@@ -94,20 +99,22 @@ class ChainBuilder {
     parts_.combine(std::move(name), how, rolled(cropped(values, Shape(shape.size(), 0), shape), shift));
   }
 
-  /// In mode `same`, each axis is first padded by as much as `reach` has, less one.
-  void multiply(std::string name, const Shape& reach,
-                const std::function<Multiplier(const Shape&)>& multiplier_for, bool may_stay_real) {
-    if (form().is_in_kspace()) {
-      if (experiment_.mode != Mode::circular)
-        throw InputError("Its input is k-space, where a product is circular only: use --mode circular.");
-      const Multiplier multiplier = multiplier_for(form().lengths());
-      if (is_half_spectrum() && !multiplier.keeps_real)
-        throw InputError(
-            "Its input is a half spectrum, and it would not leave the picture real: use a whole one, with "
-            "--transform c2c.");
-      is_of_real_picture_ = is_of_real_picture_ && multiplier.keeps_real;
-      return combine_in_kspace(std::move(name), Combination::product, multiplier.values);
-    }
+  void multiply_kspace(const Multiplier& multiplier) {
+    if (experiment_.mode != Mode::circular)
+      throw InputError("Its input is k-space, where a product is circular only: use --mode circular.");
+    if (is_half_spectrum() && !multiplier.keeps_real)
+      throw InputError(
+          "Its input is a half spectrum, and it would not leave the picture real: use a whole one, with "
+          "--transform c2c.");
+    is_of_real_picture_ = is_of_real_picture_ && multiplier.keeps_real;
+    combine_in_kspace("the product", Combination::product, multiplier.values);
+  }
+
+  /// An inverse filter can magnify a transform's rounding until it hides any fault, so the two transforms and
+  /// the product are parts of their own. In mode `same`, each axis is first padded by as much as `reach` has,
+  /// less one.
+  void filter_by(const Shape& reach, const std::function<Multiplier(const Shape&)>& multiplier_for) {
+    if (form().is_in_kspace()) return multiply_kspace(multiplier_for(form().lengths()));
     if (experiment_.mode > Mode::same)
       throw InputError("It keeps the size of its input: use --mode circular or same.");
     const Form before = form();
@@ -116,15 +123,19 @@ class ChainBuilder {
       sizes[axis] = next_fast_size(sizes[axis] + reach[axis] - 1);
     require_memory(4.0 * element_count(sizes) * complex128.bytes(),
                    "Making a filter of " + format_shape(sizes));
+    const Multiplier multiplier = multiplier_for(sizes);
     parts_.resize("the padding", before.with_sizes(sizes));
-    parts_.filter(std::move(name), multiplier_for(sizes), may_stay_real);
-    parts_.resize("the cropping", before.with_field(form().outline.type().field));
+    parts_.transform("the FFT", {.operation = Operation::fft, .transform = Transform::c2c});
+    parts_.combine("the product", Combination::product, multiplier.values);
+    parts_.transform("the inverse FFT", {.operation = Operation::ifft, .transform = Transform::c2c});
+    parts_.resize(sizes == before.sizes() ? "the real part" : "the cropping",
+                  multiplier.keeps_real && may_stay_real() ? before : before.with_field(Field::complex));
   }
 
   void convolve(std::string name, const StepKernel& kernel, bool may_stay_real) {
-    if (form().is_in_kspace() || kernel.samples().empty())
-      return multiply(
-          std::move(name), {}, [&](const Shape& sizes) { return kernel.spectrum(sizes); }, may_stay_real);
+    if (form().is_in_kspace()) return multiply_kspace(kernel.spectrum(form().lengths()));
+    if (kernel.samples().empty())
+      return parts_.convolve_in_kspace(std::move(name), kernel.spectrum(form().sizes()), may_stay_real);
     parts_.transform(
         std::move(name),
         {.kernel = "the step's kernel",
@@ -136,17 +147,14 @@ class ChainBuilder {
   }
 
   void wiener(const StepKernel& kernel, double balance) {
-    multiply(
-        "the filtering", kernel.samples().shape(),
-        [&](const Shape& sizes) { return kernel.wiener_filter(sizes, balance); }, may_stay_real());
+    filter_by(kernel.samples().shape(),
+              [&](const Shape& sizes) { return kernel.wiener_filter(sizes, balance); });
   }
 
   void filter(const Formula& formula) {
     const bool is_real =
         form().is_in_kspace() ? is_of_real_picture_ : !form().outline.is_complex() && may_stay_real();
-    multiply(
-        "the filtering", form().sizes(),
-        [&](const Shape& sizes) { return sampled_formula(formula, sizes, is_real); }, is_real);
+    filter_by(form().sizes(), [&](const Shape& sizes) { return sampled_formula(formula, sizes, is_real); });
   }
 
   void richardson_lucy(const StepKernel& kernel, int iterations) {
@@ -229,7 +237,7 @@ class ChainBuilder {
       throw InputError("Its input is k-space, and it takes a picture: put an ifft step before it.");
     const Form samples =
         sampling.describing(form().with_other_axes(sampling.positions.sizes(), Domain::frequency));
-    sampling.positions.check_data(samples.outline.shape());
+    sampling.positions.check_data(samples.outline);
     const Nufft nufft(sampling.positions, sampling.picture, *experiment_.precision);
     const double factor = factor_of(Direction::forward, points());
     input_rms_ *= std::sqrt(points()) * factor;
@@ -278,6 +286,7 @@ class ChainBuilder {
   double input_rms_;
   /// The data is in k-space, and has the symmetry of a real picture.
   bool is_of_real_picture_;
+  std::uint64_t unseeded_noises_ = 0;
 };
 
 }  // namespace

@@ -22,7 +22,7 @@ class ChainPass {
     stopwatch_.charge(&Timings::plan);
     for (const Part& part : std::span(parts_).first(end)) {
       if (const auto* work = std::get_if<Transforming>(&part.work); work != nullptr && !part.is_repeat)
-        Pipeline(engine_).prepare(*work->problem);
+        Pipeline(engine_).prepare(*work->problem, options_);
     }
     BufferPtr data = upload(input);
     for (std::size_t place = 0; place < end; ++place) {

@@ -107,8 +107,10 @@ class Formula::Compiler {
       refuse(text_.rfind(','),
              "A comma only separates a function's arguments, and a number needs a decimal point.");
     std::vector<Instruction> program;
-    for (const mu::SToken* token = parser_.GetByteCode().GetBase(); token->Cmd != mu::cmEND; ++token)
+    for (const mu::SToken* token = parser_.GetByteCode().GetBase(); token->Cmd != mu::cmEND; ++token) {
+      refuse_chained_comparison(*token);
       translate(*token, program);
+    }
     return program;
   }
 
@@ -146,6 +148,21 @@ class Formula::Compiler {
     return fmt::format("{}", fmt::join(names, ", "));
   }
 
+  /// The library would compare the truth of 0.1 < k with 0.3. This follows its stack, to see what each
+  /// operand is.
+  void refuse_chained_comparison(const mu::SToken& token) {
+    const bool compares =
+        token.Cmd == mu::cmLT || token.Cmd == mu::cmLE || token.Cmd == mu::cmGT || token.Cmd == mu::cmGE;
+    if (token.Cmd == mu::cmIF || token.Cmd == mu::cmELSE) return;
+    int operands = operator_of(token.Cmd) != nullptr ? 2 : (token.Cmd == mu::cmENDIF ? 3 : 0);
+    if (token.Cmd == mu::cmFUNC) operands = token.Fun.argc;
+    if (compares && is_comparison_.rbegin()[1])
+      refuse(text_.find_last_of("<>"),
+             "Comparisons cannot be chained: join them with &&, as in 0.1 < k && k < 0.3.");
+    is_comparison_.resize(is_comparison_.size() - operands);
+    is_comparison_.push_back(compares);
+  }
+
   void translate(const mu::SToken& token, std::vector<Instruction>& program) const {
     if (const Binary binary = operator_of(token.Cmd)) return program.push_back(binary);
     switch (token.Cmd) {
@@ -172,6 +189,7 @@ class Formula::Compiler {
   std::remove_const_t<decltype(unary_functions)> unary_ = unary_functions;
   std::remove_const_t<decltype(binary_functions)> binary_ = binary_functions;
   mu::Parser parser_;
+  std::vector<bool> is_comparison_;
 };
 
 /// Runs a program for a whole row of kx at once.

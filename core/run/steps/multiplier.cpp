@@ -116,7 +116,8 @@ Multiplier StepKernel::spectrum(const Shape& sizes) const {
   if (!is_in_space_) {
     const Array given = given_spectrum(sizes);
     return {is_conjugated_ ? conjugate_of(given) : given,
-            values_.shape() != sizes || is_hermitian(given, axes, 0)};
+            values_.shape() != sizes ||
+                is_hermitian(given, axes, 16 * format_of(values_.type().precision).unit_roundoff())};
   }
   Shape shift;
   for (const int axis : axes) shift.push_back(-origin_along(axis));

@@ -41,7 +41,7 @@ void PartList::transform(std::string name, Experiment own, const Array& kernel) 
          {problem->presented(Stage::output, Array::outline(output.shape(), output.type))});
 }
 
-void PartList::filter(std::string name, const Multiplier& multiplier, bool may_stay_real) {
+void PartList::convolve_in_kspace(std::string name, const Multiplier& multiplier, bool may_stay_real) {
   const bool stays_real = may_stay_real && multiplier.keeps_real && !form_.outline.is_complex();
   transform(std::move(name),
             {.kernel = "the step's multiplier",

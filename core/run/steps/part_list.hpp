@@ -19,7 +19,7 @@ class PartList {
   /// `own` states an operation and its conventions, and gets the axes, the precision and the placement here.
   void transform(std::string name, Experiment own, const Array& kernel = {});
   /// A circular convolution with a kernel in k-space.
-  void filter(std::string name, const Multiplier& multiplier, bool may_stay_real);
+  void convolve_in_kspace(std::string name, const Multiplier& multiplier, bool may_stay_real);
   /// `constant` has the data's sizes, for one member or for each.
   void combine(std::string name, Combination how, const Array& constant);
   void combine_with_input_of(std::string name, Combination how, std::size_t earlier_part);

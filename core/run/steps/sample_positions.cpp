@@ -20,7 +20,10 @@ SamplePositions::SamplePositions(const Array& trajectory, std::string name)
     throw InputError(fmt::format(
         "{} is {}, which is no trajectory: its last axis must hold kx, ky and perhaps kz, as in 402x512x3.",
         name_, format_shape(shape)));
-  const auto first_sample_axis = shape.end() - std::min<Index>(3, std::ssize(shape));
+  // BART's axes of length 1 are dropped, so frames of one spoke each are known only by their role.
+  const bool has_spokes =
+      shape.size() > 2 && trajectory.metadata().role(trajectory.rank() - 3) == AxisRole::none;
+  const auto first_sample_axis = shape.end() - (has_spokes ? 3 : 2);
   frames_.assign(shape.begin(), first_sample_axis);
   sizes_.assign(first_sample_axis, shape.end() - 1);
   for (Index i = 0; i < trajectory.size(); ++i) {
@@ -54,7 +57,8 @@ Shape SamplePositions::picture_shape() const {
 }
 
 Array SamplePositions::stating(const Shape& picture) const {
-  return values_.with_metadata({.attributes = {{picture_shape_name, format_shape(picture)}}});
+  return values_.with_metadata(
+      {.roles = values_.metadata().roles, .attributes = {{picture_shape_name, format_shape(picture)}}});
 }
 
 void SamplePositions::check_picture(const Shape& picture) const {
@@ -80,11 +84,22 @@ void SamplePositions::check_picture(const Shape& picture) const {
                     name_, format_number(widest), format_shape(picture), std::ranges::max(picture) / 2));
 }
 
-void SamplePositions::check_data(const Shape& data) const {
+void SamplePositions::check_data(const Array& samples) const {
+  const Shape& data = samples.shape();
   if (data.size() >= frames_.size() + sizes_.size() &&
       std::equal(frames_.begin(), frames_.end(), data.begin()) &&
-      std::equal(sizes_.rbegin(), sizes_.rend(), data.rbegin()))
+      std::equal(sizes_.rbegin(), sizes_.rend(), data.rbegin())) {
+    for (int axis = 0; axis < samples.rank(); ++axis) {
+      const bool is_frame = axis < std::ssize(frames_);
+      if (samples.metadata().role(axis) == AxisRole::coil &&
+          (is_frame ? values_.metadata().role(axis) == AxisRole::time
+                    : axis >= samples.rank() - std::ssize(sizes_)))
+        throw InputError(fmt::format(
+            "{} does not fit the data. It has {} where the data has its coils, along axis {} of {}.", name_,
+            is_frame ? "frames" : "samples", axis, format_shape(data)));
+    }
     return;
+  }
   throw InputError(
       fmt::format("{} does not fit the data. It is {}, so the data's shape must {}end in {}, and that is {}.",
                   name_, format_shape(values_.shape()),

@@ -28,8 +28,8 @@ class SamplePositions {
   [[nodiscard]] Array stating(const Shape& picture) const;
   /// Throws InputError unless its units and axes suit this picture.
   void check_picture(const Shape& picture) const;
-  /// Throws InputError unless data of this shape has a value for each sample.
-  void check_data(const Shape& data) const;
+  /// Throws InputError unless the data has a value for each sample.
+  void check_data(const Array& samples) const;
 
  private:
   Array values_;

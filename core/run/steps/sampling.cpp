@@ -54,7 +54,7 @@ Sampling sampling_of(const ExperimentStep& step, const Operands& operands, const
     trajectory = step.operand.empty() && own ? *own : loaded_trajectory(step, operands);
   }
   const SamplePositions positions(trajectory, trajectory_name(step));
-  positions.check_data(samples.shape());
+  positions.check_data(samples);
   if (picture.empty()) picture = positions.picture_shape();
   positions.check_picture(picture);
   return {positions, picture};

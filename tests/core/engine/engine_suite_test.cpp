@@ -5,8 +5,10 @@
 #include "core/array/gpu_order.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/run/pipeline.hpp"
+#include "core/run/steps/chain_pipeline.hpp"
 #include "tests/support/direct.hpp"
 #include "tests/support/helpers.hpp"
+#include "tests/support/steps.hpp"
 
 namespace fftscope::test {
 namespace {
@@ -17,12 +19,20 @@ class EngineSuite : public testing::TestWithParam<Variant> {
  protected:
   void SetUp() override {
     if (const std::string reason = unavailable(name()); !reason.empty()) GTEST_SKIP() << reason;
+    if (takes_few_sizes() &&
+        (precision() == Precision::f64) != (std::get<2>(GetParam()) == Placement::in_place))
+      GTEST_SKIP() << "The other two variants cover this one's precision and placement.";
     engine = make_engine(name());
   }
 
   static std::string name() { return std::get<0>(GetParam()); }
   static Precision precision() { return std::get<1>(GetParam()); }
   static bool spreads() { return name().find('+') != std::string::npos; }
+  /// Each plan of an OpenCL device takes seconds to compile. FFTSCOPE_TEST_ENGINES asks for all sizes all the
+  /// same.
+  static bool takes_few_sizes() {
+    return name().starts_with("opencl") && std::getenv("FFTSCOPE_TEST_ENGINES") == nullptr;
+  }
   static double tolerance() { return precision() == Precision::f32 ? 3e-6 : 5e-14; }
   static Array data(const Shape& shape, Field field, std::uint64_t seed = 1) {
     return noise(shape, {precision(), field}, seed);
@@ -35,6 +45,7 @@ class EngineSuite : public testing::TestWithParam<Variant> {
 
   /// Odd, even, prime and non-square lengths, alone and in batches, among those that the engine accepts.
   static std::vector<Size> sizes(Field field) {
+    if (takes_few_sizes()) return {{{3, 6, 10}, 2}, {{5, 17}, 1}, {{4, 3, 5}, 3}, {{9, 1}, 2}};
     std::vector<Size> list{{{32, 36}, 2}, {{37, 34}, 2},   {{33, 35, 6}, 3}, {{5, 64}, 1},
                            {{7, 30}, 1},  {{5, 6, 10}, 2}, {{4, 3, 5, 4}, 3}};
     if (field == Field::complex || !spreads())
@@ -65,6 +76,7 @@ class EngineSuite : public testing::TestWithParam<Variant> {
     const std::array<std::vector<Shape>, 3> kernels{{{{4}, {5}}, {{3, 4}, {4, 5}}, {{2, 3, 2}}}};
     for (const Field field : {Field::real, Field::complex}) {
       for (const auto& [shape, rank] : sizes(field)) {
+        if (takes_few_sizes() && (field == Field::complex || rank != 2)) continue;
         if (mode == Mode::valid && shape == Shape{7, 2}) continue;  // Neither operand fits inside the other.
         for (const Shape& kernel_shape : kernels.at(rank - 1)) {
           SCOPED_TRACE(fmt::format("{} * {}", format_shape(shape), format_shape(kernel_shape)));
@@ -109,7 +121,7 @@ TEST_P(EngineSuite, RealTransformsEqualTheDefinition) {
 }
 
 TEST_P(EngineSuite, EverySmallLengthEqualsTheDefinition) {
-  for (Index n = spreads() ? 2 : 1; n <= 40; n += spreads() ? 2 : 1) {
+  for (Index n = spreads() ? 2 : 1; n <= (takes_few_sizes() ? 3 : 40); n += spreads() ? 2 : 1) {
     const Array x = data({4, n}, Field::real, n);
     const Array spectrum = direct_dft(x, 1, Direction::forward);
     EXPECT_LT(relative_error(half_spectrum(spectrum, {1}), run({.operation = Operation::fft}, {x}, 1)),
@@ -189,6 +201,21 @@ TEST_P(EngineSuite, RoundsFeedTheOutputBack) {
   }
 }
 
+TEST_P(EngineSuite, StepsEqualTheReference) {
+  if (spreads()) GTEST_SKIP() << "A grid this small cannot be spread.";
+  Experiment experiment = with_steps(
+      {"richardson-lucy box:3 2", "noise 0.1", "fft", "noise 0.1", "ifft", "nufft radial:7", "gridding"});
+  experiment.placement = std::get<2>(GetParam());
+  const Chain chain(experiment, {photograph({3, 6, 10}, {precision(), Field::real})});
+  const auto result_on = [&](Engine& own) {
+    Array result;
+    run_steps(own, chain, {{chain.parts.size() - 1, {Stage::output}}}, {},
+              [&](Stage /*stage*/, const StageValues& output) { result = output.values; });
+    return result;
+  };
+  EXPECT_LT(relative_error(result_on(*make_engine(reference_engine)), result_on(*engine)), 4 * tolerance());
+}
+
 TEST_P(EngineSuite, LargeArraysSurviveTheTransfers) {
   const Array x = data({1, 1200, 1100}, Field::complex);
   EXPECT_EQ(relative_error(x, engine->download(*engine->upload(x))), 0);
@@ -203,9 +230,11 @@ TEST_P(EngineSuite, PoisonFillsABufferWithNaN) {
 }
 
 std::vector<std::string> suite_engines() {
-  std::vector<std::string> names{"fftw", "reference", "opencv", "cuda:0", "cuda:0+0", "cuda:0+0+0+0"};
+  std::vector<std::string> names{"fftw",   "reference", "opencv",      "opencl:0",
+                                 "cuda:0", "cuda:0+0",  "cuda:0+0+0+0"};
   if (const char* more = std::getenv("FFTSCOPE_TEST_ENGINES"))
-    std::ranges::copy(split(more, ','), std::back_inserter(names));
+    std::ranges::copy_if(split(more, ','), std::back_inserter(names),
+                         [&](const std::string& name) { return std::ranges::count(names, name) == 0; });
   return names;
 }
 

@@ -29,6 +29,7 @@ TEST(StepTexts, ThatAreWrongSayWhatToWrite) {
   EXPECT_THAT(refusal_of_steps({"wiener gaussian:2"}), HasSubstr("wiener KERNEL BALANCE"));
   EXPECT_THAT(refusal_of_steps({"richardson-lucy gaussian:2 2.5"}), HasSubstr("1 to 1000 iterations"));
   EXPECT_THAT(refusal_of_steps({"lowpass 0.1 0.2"}), HasSubstr("lowpass RADIUS"));
+  EXPECT_THAT(refusal_of_steps({"gridding t.cfl 32:32:1"}), HasSubstr("256x256"));
   EXPECT_THAT(refusal_of_steps({"blur 2"}), HasSubstr("convolve"));
 }
 
@@ -37,6 +38,7 @@ TEST(Formulas, ThatCannotBeReadAreMarkedWhereTheyGoWrong) {
   EXPECT_THAT(refusal_of_steps({"filter 2 pi*kx"}), HasSubstr("2  >>> pi*kx"));
   EXPECT_THAT(refusal_of_steps({"filter k*(1+k"}), HasSubstr("closing bracket"));
   EXPECT_THAT(refusal_of_steps({"filter 0,5*k"}), HasSubstr("0 >>> ,5*k"));
+  EXPECT_THAT(refusal_of_steps({"filter 0.1 < k < 0.3"}), HasSubstr("cannot be chained"));
   EXPECT_THAT(refusal_of_steps({"filter k = 0"}), HasSubstr("k  >>> = 0"));
 }
 
@@ -70,6 +72,29 @@ TEST(Trajectories, ThatDoNotFitSayHow) {
   EXPECT_THAT(refusal_of_steps({"gridding"}), HasSubstr("comes with no trajectory"));
 }
 
+TEST(Trajectories, KeepFramesApartFromSpokesAndCoils) {
+  const Array frames =
+      radial_trajectory(4, {8, 8}).with_metadata({.roles = {AxisRole::time, AxisRole::none, AxisRole::none}});
+  const Chain one_spoke_each(with_steps({"gridding t 8x8"}), {noise({4, 4, 16}), {}, {{"t", frames}}});
+  EXPECT_EQ(one_spoke_each.parts.back().output.outline.shape(), (Shape{4, 4, 8, 8}));
+  const Array coils =
+      noise({4, 8, 8}).with_metadata({.roles = {AxisRole::coil, AxisRole::none, AxisRole::none}});
+  EXPECT_THAT(refusal_of_steps({"nufft t"}, {coils, {}, {{"t", frames}}}),
+              HasSubstr("frames where the data has its coils"));
+}
+
+TEST(Samples, AreNotTakenForAGrid) {
+  EXPECT_THAT(refusal_of_steps({"ifft"}, {result_of_steps({"nufft radial:5"}, noise({8, 8}))}),
+              HasSubstr("lie on no grid"));
+}
+
+TEST(Steps, OfNoiseEachAddTheirOwn) {
+  const Array ones = make_pattern(Pattern::ones, {64, 64});
+  const Array added = mapped(result_of_steps({"noise 0.1", "noise 0.1"}, ones),
+                             [](Complex value, Index /*i*/) { return value - 1.0; });
+  EXPECT_NEAR(magnitude_of(added).l2 / 64, 0.1 * std::numbers::sqrt2, 0.01);
+}
+
 TEST(Samples, AreShownWhereTheyLie) {
   const Array kspace =
       scattered_samples(result_of_steps({"nufft radial:1"}, make_pattern(Pattern::impulse, {8, 8})));
@@ -85,6 +110,7 @@ TEST(Steps, ThatMagnifyRoundingStillPassAndShowTheFinalDifference) {
   EXPECT_EQ(comparison.verdict(), Verdict::rounding);
   EXPECT_GT(final_difference(comparison), 0.01);
   EXPECT_THAT(explanation(comparison), HasSubstr("magnify"));
+  EXPECT_LT(comparison.timeline.steps.back().measure.limit, 1e-5);
 }
 
 TEST(Steps, WhoseValuesAreNotFiniteAreInconclusiveFromThere) {
@@ -131,6 +157,12 @@ TEST_F(StoredSteps, ShowAFaultInAnyPart) {
     EXPECT_EQ(comparison.verdict(), Verdict::mismatch) << chain.parts[part].name;
     EXPECT_EQ(comparison.steps->part, part);
   }
+}
+
+TEST_F(StoredSteps, HaveTheirReferenceComputedAgain) {
+  Array& stored = capture.runs.back().stages.at(Stage::output).values;
+  stored = scaled(stored, 2);
+  EXPECT_LT(final_difference(comparison_of(capture_request(capture))), 1e-5);
 }
 
 TEST_F(StoredSteps, EarnNoPassIfAPartIsMissing) {

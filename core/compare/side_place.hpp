@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/compare/array_request.hpp"
+#include "core/engine/engine_name.hpp"
+
+namespace fftscope {
+
+/// Where a side is computed, in the order in which the sides are awaited. Host engines take turns while GPUs
+/// run ahead, and another process need not send what is here by then.
+enum class Place { finished, host, gpu, other_process };
+
+inline Place place_of(const Side& side) {
+  if (!is_live(side)) return Place::finished;
+  const EngineName name = EngineName::parse(source_of(side));
+  if (name.is_in_another_process()) return Place::other_process;
+  return name.kind == EngineName::Kind::cuda ? Place::gpu : Place::host;
+}
+
+}  // namespace fftscope
