@@ -58,13 +58,10 @@ def gpu(side: int) -> None:
 
 
 def opencl(side: int) -> None:
-    """The peer is the same two plans, each timed as a lone transform that is not scaled."""
-
-    def bare_ms(source: str, operation: str) -> float:
-        options = ["--op", operation, "--norm", "none", "--engines", "opencl:0", "--runs", 15, "--json"]
-        return 1e3 * json.loads(call(BIN / "fftscope-cli", "bench", source, *options))["engines"][0]["timings"]["execute"]
-
+    """The peer is a round trip that is not scaled, which runs the same two plans and nothing else."""
     make_operands(side)
-    bare = bare_ms("x.npy", "fft") + bare_ms(f"pattern:half-spectrum::shape={side}x{side}", "ifft")
-    report(side, "circular, on the device", 1e3 * ours("opencl:0", "circular")["timings"]["execute"], VkFFT=bare)
+    options = ["--op", "roundtrip", "--norm", "none", "--engines", "opencl:0", "--runs", 15, "--json"]
+    bare = json.loads(call(BIN / "fftscope-cli", "bench", "x.npy", *options))["engines"][0]
+    circular = ours("opencl:0", "circular")
+    report(side, "circular, on the device", 1e3 * circular["timings"]["execute"], VkFFT=1e3 * bare["timings"]["execute"])
     print("1024  slider:", call(BIN / "ui-bench", "slider", 1024, "fftw", "opencl:0"), flush=True)

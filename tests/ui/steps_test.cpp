@@ -66,6 +66,17 @@ TEST_F(StepsInWindow, AreTypedWithSpacesAndOpenFromACaptureOnTheCommandLine) {
   EXPECT_EQ(load({{path}, {.input = path}}).request.experiment.steps, with_steps({"lowpass 0.2"}).steps);
 }
 
+TEST_F(StepsInWindow, ShowEachOfThreeEngines) {
+  window.opener().open(
+      {{"pattern:phantom::shape=64x64"}, with_steps({"hann"}), true, {"fftw", "reference", "opencv"}});
+  settle();
+  QStringList titles;
+  for (const Tile& tile : scene().tiles) titles << tile.title;
+  EXPECT_THAT(titles.join('|').toStdString(), testing::AllOf(HasSubstr("FFTW"), HasSubstr("Reference"),
+                                                             HasSubstr("OpenCV"), HasSubstr("C − A")));
+  expectPanelsAreDrawn("three engines");
+}
+
 TEST_F(StepsInWindow, ShowAnyStepAndTheSamplesWhereTheyLie) {
   openExample("streaks");
   ASSERT_EQ(scene().tiles.size(), 2);

@@ -69,6 +69,30 @@ void addInputTile(Scene& scene, std::size_t place, const SceneOptions& options, 
                      {*scene.inputColumn, Row::a, QObject::tr("Input")});
 }
 
+/// A third or fourth engine gets its picture and its own difference from A. A fleet has a table instead.
+void addFurtherEngines(Scene& scene, const SceneOptions& options, const std::stop_token& stop) {
+  const Comparison& comparison = *scene.comparison;
+  const auto [a, b] = shown_runs(comparison);
+  QChar letter = 'C';
+  for (std::size_t run = 0; comparison.runs.size() <= 4 && run < comparison.runs.size(); ++run) {
+    const StageMap& stages = comparison.runs[run].stages;
+    if (run == a || run == b || comparison.runs[run].origin != Run::Origin::live ||
+        !stages.contains(scene.stage))
+      continue;
+    Subject subject = scene.columns.front().subject;
+    subject.b = stages.at(scene.stage).values;
+    if (!subject.has_difference()) continue;
+    const std::size_t column = scene.columns.size();
+    scene.columns.push_back(build_columns(subject, {scene.columns.front().component}, options, stop).front());
+    const QString difference = qs(scene.columns.back().difference_title).replace('B', letter);
+    scene.tiles.insert(std::ranges::find_if(scene.tiles.begin() + 2, scene.tiles.end(),
+                                            [](const Tile& tile) { return tile.row != Row::b; }),
+                       {column, Row::b, sideTitle(comparison, run, letter), letter});
+    scene.tiles.push_back({column, Row::difference, difference, QString(letter) + " − A"});
+    letter = QChar(letter.unicode() + 1);
+  }
+}
+
 void foldAwayBlankColumns(std::vector<Column>& columns, const Content& content) {
   const auto isIdle = [&](const Column& column) {
     return !content.components.contains(column.component) && isBlank(column.a) && isBlank(column.b);
@@ -125,6 +149,7 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
     scene.layout = Scene::Layout::table;
   } else if (subject.has_difference()) {
     addInputTile(scene, 2, options, stop);
+    if (!undone && scene.execution == 1 && !content.permuted) addFurtherEngines(scene, options, stop);
   }
 }
 

@@ -116,7 +116,7 @@ void StatusLine::refreshProgress() {
   if (document.busy()) return timings_->setText(document.status());
   QStringList parts;
   for (const Run& run : document.judged() ? std::span(document.judged()->runs) : std::span<const Run>()) {
-    if (run.timings.execute > 0 && parts.size() < 2)
+    if (run.timings.execute > 0 && parts.size() < 4)
       parts << qs(run.label).section(' ', 0, 0) + " " + qs(format_seconds(run.timings.execute));
   }
   timings_->setText(parts.join("     "));
