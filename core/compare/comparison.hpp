@@ -115,6 +115,8 @@ struct StepFindings {
   std::vector<Run> whole_runs;
   /// Of each plan of a live engine.
   int executions = 1;
+  /// If every step passes: the output, among all sides and parts of the last, that is nearest to its limit.
+  std::optional<Assessment> nearest_to_limit;
 };
 
 /// The answer to any request. Text, JSON, HTML, CSV and the window only present it. Of a series, it holds the

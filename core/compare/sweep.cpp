@@ -139,7 +139,10 @@ Verdict Sweep::verdict() const {
 }
 
 std::string Sweep::summary() const {
-  return sentences({headline(verdict()), label, outcome(), stand_in_reason.empty() ? "" : left_out().back()});
+  const std::string cut_short =
+      points.size() < planned ? fmt::format("The sweep ended after {} of {}.", points.size(), planned) : "";
+  return sentences(
+      {headline(verdict()), label, outcome(), cut_short, stand_in_reason.empty() ? "" : left_out().back()});
 }
 
 std::string Sweep::outcome() const {

@@ -6,6 +6,9 @@
 namespace fftscope {
 namespace {
 
+/// Noise that was just over its limit falls under it with almost any undo, so a cause must do better.
+constexpr double least_gain = 2;
+
 /// An element that is many times its limit does not agree by chance.
 bool is_telling(const ErrorBounds& bounds, const Array& expected, Index i) {
   return error_at(bounds, expected, i, 0, {}).excess() > 4;
@@ -248,8 +251,7 @@ Array Trial::undone(const Hypothesis& hypothesis) const {
 }
 
 double Trial::required_gain() const {
-  // Noise that was just over its limit falls under it with almost any undo.
-  if (evidence_.bounds_are_certain()) return 2;
+  if (evidence_.bounds_are_certain()) return least_gain;
   // Twiddle errors repeat, so many steps leave a small gain or phase ramp, though with much noise beside it.
   const double drift = std::min(1e-3, 0x1p14 * evidence_.format.unit_roundoff());
   if (evidence_.relative_error < drift) return 200;
@@ -294,6 +296,11 @@ std::optional<Trial::Proof> Trial::prove(const Hypothesis& hypothesis) {
   const Assessment left = assess(expected, proof.undone.actual, proof.undone.bounds, Standing::peer);
   proof.residual = left.difference.relative_l2();
   const auto is_needed = [&] {
+    // A remade result may have wider bounds, and must not owe its fit to those alone.
+    if (!hypothesis.remade.empty() && evidence_.same_shape() && expected.shape() == evidence_.shape() &&
+        assess(evidence_.expected, evidence_.actual, proof.undone.bounds, Standing::peer).excess <=
+            least_gain * left.excess)
+      return false;
     return excess_of_survivors(hypothesis) > std::max(1.0, required_gain() * left.excess);
   };
   if (!left.exceeds_bounds() && (hypothesis.has_own_evidence || is_needed())) return proof;

@@ -93,11 +93,14 @@ std::string agreement_text(const Comparison& comparison, const StageResult& resu
   }
   const double peak = pair.difference.peak();
   const double printing = printing_allowance(comparison, result, peak);
-  const bool has_printing = printing > 0.1 * pair.worst_limit || comparison.operands.input.metadata().printed;
+  // The batch member that is nearest to its own limit may be a weak one, far below the peak.
+  double limit = pair.worst_limit;
+  for (const ErrorBound& member : result.pair.bounds.each) limit = std::max(limit, member.element);
+  const bool has_printing = printing > 0.1 * limit || comparison.operands.input.metadata().printed;
   return fmt::format("{}; {} rounding{} explains up to {}, and anything larger would have been caught.",
                      largest_difference(pair.difference), comparison.format.name,
                      has_printing ? " and printing" : "",
-                     of_peak(pair.worst_limit * side.limits.pass_below + printing, peak));
+                     of_peak(limit * side.limits.pass_below + printing, peak));
 }
 
 /// The one step that this user can take to settle a difference that has no proved cause.
@@ -216,7 +219,8 @@ std::string sides_text(const Comparison& comparison) {
          comparison.has_reference() ? "" : "A fault that both share would show only with the input."});
   if (comparison.reference_was_set_aside) return errors_text(comparison, *result);
   const auto& between = result->pair.assessment;
-  return comparison.runs.size() > 1 && between && between->agrees() && passes(result->verdict())
+  return comparison.runs.size() > 1 && result->stage != Stage::input && between && between->agrees() &&
+                 passes(result->verdict())
              ? "As far as they were compared, the sides agree."
              : "";
 }

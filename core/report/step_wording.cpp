@@ -74,7 +74,10 @@ std::vector<std::string> step_lines(const Comparison& comparison) {
 }
 
 const std::optional<Assessment>& telling_assessment(const Comparison& comparison, const StageResult& result) {
-  return comparison.steps ? result.deciding_side().assessment : result.pair.assessment;
+  if (!comparison.steps) return result.pair.assessment;
+  // The last part of a step may only copy or crop, and then says nothing of its rounding.
+  const std::optional<Assessment>& nearest = comparison.steps->nearest_to_limit;
+  return nearest && result.stage == Stage::output ? nearest : result.deciding_side().assessment;
 }
 
 }  // namespace fftscope

@@ -185,9 +185,14 @@ TEST_F(RecordedPrograms, NameTheLineBehindTheirOwnWrapper) {
 
 TEST_F(RecordedPrograms, ThatAreStrippedAreKnownByTheFilesThatTheyName) {
   if (shell("uname -m").out != "x86_64\n") GTEST_SKIP() << "Only x86-64 code is searched.";
-  compile("solver.c",
-          std::string(c_preamble) +
-              "#include <assert.h>\nint main(int argc) { assert(argc == 1); transform(1); return 0; }",
+  compile("solver.c", std::string(c_preamble) + R"(
+    #include <assert.h>
+    int main(int argc) {
+      double x[8] = {1, 2}; fftw_complex y[5];
+      assert(argc == 1);
+      fftw_execute(fftw_plan_dft_r2c_1d(8, x, y, FFTW_ESTIMATE));
+      return 0;
+    })",
           "cc -s -w -fPIE -pie solver.c -o p -lfftw3");
   EXPECT_THAT(recorded()["message"].get<std::string>(), HasSubstr("in code of solver.c"));
 }

@@ -4,7 +4,7 @@ target_link_libraries(fuzz-targets PUBLIC fftscope::core PkgConfig::Zip fmt::fmt
 
 # Each program chooses its target by its own name.
 add_custom_target(fuzzers)
-foreach(target npy cfl text source kernel capture mrc netpbm safetensors torch tiff-description dicom-layout
+foreach(target npy cfl text source kernel step capture mrc netpbm safetensors torch tiff-description dicom-layout
         dicom-rle nifti image-layout mat5-layout wav-layout server client)
   add_executable(fuzz-${target})
   target_link_libraries(fuzz-${target} PRIVATE fuzz-targets)

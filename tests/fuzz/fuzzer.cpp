@@ -3,6 +3,7 @@
 #include <zip.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -26,6 +27,7 @@
 #include "core/report/wording.hpp"
 #include "core/run/kernels.hpp"
 #include "core/run/patterns.hpp"
+#include "core/run/steps/formula.hpp"
 
 namespace fftscope {
 namespace {
@@ -142,6 +144,14 @@ void fuzz_kernel(std::string_view text) {
     compute_stage({experiment, {make_pattern(Pattern::noise, {2, 4, 5})}}, *make_engine("fftw"));
 }
 
+/// A step must survive being written and read again. A formula is also computed.
+void fuzz_step(std::string_view text) {
+  const ExperimentStep step = ExperimentStep::parse(text);
+  if (ExperimentStep::parse(step.text()).text() != step.text()) std::abort();
+  if (step.kind == ExperimentStep::Kind::filter)
+    static_cast<void>(Formula(step.operand).sampled({{0, 0.5}, {-0.25, 0}, {0, 0.1, 0.2}}));
+}
+
 /// Each line of `changes` is a character's position and what replaces it.
 std::string changed(std::string text, std::string_view changes) {
   for (const std::string& change : split(changes, '\n')) {
@@ -245,6 +255,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"text", fuzz_text},
       {"source", fuzz_source},
       {"kernel", fuzz_kernel},
+      {"step", fuzz_step},
       {"capture", fuzz_capture},
       {"server", fuzz_server},
       {"client", fuzz_client},

@@ -23,15 +23,15 @@ ArrayRequest recordedGpuRequest() {
   return request;
 }
 
-}  // namespace
+constexpr const char* head = "pattern:phantom::shape=512x512";
+constexpr const char* smallHead = "pattern:phantom::shape=256x256";
+constexpr const char* complexHead = "pattern:phantom::shape=256x256,dtype=complex64";
 
-const std::vector<Example>& examples() {
+/// Examples of what transforms and filters do.
+std::vector<Example> lessons() {
   using enum Edit::Kind;
   using enum Arrangement;
-  const std::string head = "pattern:phantom::shape=512x512";
-  const std::string smallHead = "pattern:phantom::shape=256x256";
-  const std::string complexHead = "pattern:phantom::shape=256x256,dtype=complex64";
-  static const std::vector<Example> list{
+  return {
       {"gpu", "Start", "A real GPU beside the CPU",
        "A head phantom blurred by FFT convolution: here on your CPU, and recorded on an NVIDIA GPU. They "
        "differ only in their last bits. "
@@ -128,7 +128,13 @@ const std::vector<Example>& examples() {
            "A radial scan measures k-space one spoke at a time. Every spoke crosses the middle, so the whole "
            "picture is there from the start, and only its streaks have to fade.",
        .experiment = {.input = "pattern:phantom::shape=256x256"},
-       .scan = Acquisition{FillOrder::radial, 0.02}},
+       .scan = Acquisition{FillOrder::radial, 0.02}}};
+}
+
+/// Examples of how results come to differ.
+std::vector<Example> differences() {
+  using enum Arrangement;
+  return {
       {"scrambled",
        "Five stories",
        "Right in k-space, scrambled after the inverse",
@@ -212,6 +218,16 @@ const std::vector<Example>& examples() {
        {},
        compare,
        Component::magnitude}};
+}
+
+}  // namespace
+
+const std::vector<Example>& examples() {
+  static const std::vector<Example> list = [] {
+    std::vector<Example> all = lessons();
+    std::ranges::move(differences(), std::back_inserter(all));
+    return all;
+  }();
   return list;
 }
 

@@ -35,7 +35,7 @@ class PartJudge {
   /// `runs` has stages only for the sides that share the input of `example`.
   [[nodiscard]] Comparison of_transform(const Problem& problem, const PartSide& example,
                                         const std::vector<Run>& runs) const;
-  [[nodiscard]] Comparison of_arithmetic(std::size_t part, const PartSide& example,
+  [[nodiscard]] Comparison of_arithmetic(std::size_t place, const PartSide& example,
                                          std::vector<Run> runs) const;
 
   EnginePool& pool_;

@@ -48,6 +48,7 @@ void StepResults::judge(std::size_t part, const std::vector<PartSide>& sides) {
         {{.name = name, .quantity = name},
          {.verdict = Verdict::identical, .errors = std::vector<double>(sides.size(), NAN)},
          {.grew_gradually = true}});
+    nearest_to_limit_.reset();
     step_inputs_.resize(sides.size());
     std::ranges::transform(sides, step_inputs_.begin(), &PartSide::input);
   }
@@ -75,6 +76,7 @@ void StepResults::add_to_row(const Comparison& judged, const std::vector<PartSid
   for (std::size_t side = 0; output != nullptr && side < sides.size(); ++side) {
     const std::optional<Assessment>& assessment = output->sides[side].assessment;
     if (!assessment) continue;
+    if (!nearest_to_limit_ || assessment->excess > nearest_to_limit_->excess) nearest_to_limit_ = assessment;
     measure.errors[side] = std::fmax(measure.errors[side], assessment->difference.relative_l2());
     if (const double size = assessment->difference.a.l2; size > 0)
       measure.limit = std::fmax(measure.limit, output->reference_bounds.l2() / size);
@@ -126,6 +128,7 @@ Comparison StepResults::comparison(std::vector<Run> whole_runs) && {
   shown_.steps = {chain_, shown_part_, std::move(whole_runs)};
   name_runs(shown_);
   if (!shown_verdict_) return std::move(shown_);
+  if (passes(*shown_verdict_)) shown_.steps->nearest_to_limit = std::move(nearest_to_limit_);
   set_sides_beside_each_other();
   timeline_.sides = shown_.names;
   timeline_.conclude();

@@ -29,6 +29,8 @@ class StepResults {
   Timeline timeline_{.noun = "step"};
   /// For each side, that of the step that is being judged.
   std::vector<Array> step_inputs_;
+  /// Among the outputs of that step's parts.
+  std::optional<Assessment> nearest_to_limit_;
   Comparison shown_;
   std::vector<PartSide> shown_sides_;
   std::size_t shown_part_ = 0;

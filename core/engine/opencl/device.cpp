@@ -75,13 +75,17 @@ std::vector<std::pair<cl_device_id, OpenClDevice>> list_devices() {
                         .memory_bytes = property_of<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE)}});
     }
   }
-  std::ranges::stable_partition(found, [](const auto& entry) { return !entry.second.is_cpu; });
+  std::ranges::stable_sort(found, {}, [](const auto& entry) { return entry.second.is_cpu; });
   for (int ordinal = 0; ordinal < std::ssize(found); ++ordinal) found[ordinal].second.ordinal = ordinal;
   return found;
 }
 
 Device::Device(int ordinal) {
   const auto all = list_devices();
+  if (all.empty() && !handles_from<cl_platform_id>(clGetPlatformIDs).empty())
+    throw EngineError(
+        "An OpenCL driver is installed, but offers no device. It may not support this GPU, or lack access to "
+        "it or to its cache folder.");
   if (all.empty())
     throw EngineError(
         "OpenCL offers no device: install its driver, such as intel-opencl-icd, mesa-opencl-icd or "

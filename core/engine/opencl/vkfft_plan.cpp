@@ -99,7 +99,9 @@ class VkfftPlan::Application {
     const std::string transform = fmt::format("{} {} of {}", name_of(key_.precision), name_of(key_.transform),
                                               format_shape(key_.sizes));
     if (result >= VKFFT_ERROR_UNSUPPORTED_RADIX && result <= VKFFT_ERROR_UNSUPPORTED_FFT_OMIT)
-      throw Unsupported(fmt::format("VkFFT {} refuses the {} on this device.", vkfft_version(), transform));
+      throw Unsupported(
+          fmt::format("VkFFT {} refuses the {} on this device.{}", vkfft_version(), transform,
+                      key_.transform == Transform::c2c ? "" : " Try a complex one, with --transform c2c."));
     if (result == VKFFT_ERROR_MALLOC_FAILED || result == VKFFT_ERROR_FAILED_TO_ALLOCATE)
       throw OutOfMemory(fmt::format("VkFFT ran out of memory while {} the {}.", doing, transform));
     throw EngineError(fmt::format("VkFFT failed while {} the {}, with error {}.", doing, transform,

@@ -99,7 +99,9 @@ std::string failure_of_own_process(const Machine& machine, int status) {
         machine.name, machine.program.back());
   if (WIFSIGNALED(status))
     return fmt::format(
-        "The process of {} has crashed ({}), in its driver or in VkFFT. Try another size or device.",
+        "The process of {} has crashed ({}), in its driver or in VkFFT. Try another size or device, or "
+        "delete "
+        "the cached kernels in ~/.cache/fftscope/opencl and ~/.cache/pocl.",
         machine.name, strsignal(WTERMSIG(status)));
   return fmt::format("The process of {} ended early, with status {}.", machine.name, WEXITSTATUS(status));
 }
@@ -206,7 +208,8 @@ std::size_t Transport::read_some(std::span<std::byte> target) {
   // Whatever is printed before the greeting is no answer.
   if (!queue_words_.empty() || (greeted_ && count > 0)) silence_ = {};
   if (silence_ < timeout_) return count;
-  fail(fmt::format("{} {} for {} s. {}, or allow more with --timeout.", machine_.name,
+  fail(fmt::format("{} {} for {} s. {}, or allow more with --timeout.",
+                   machine_.is_own_process() ? "The engine" : machine_.name,
                    greeted_ ? "has been silent" : "did not answer", format_number(timeout_.count()),
                    machine_.is_own_process() ? "Its process has stalled: run again"
                                              : (greeted_ ? "The link has stalled: connect again"

@@ -143,6 +143,7 @@ class Formula::Compiler {
 
   static std::string function_names() {
     std::vector<std::string_view> names;
+    names.reserve(std::size(unary_functions) + std::size(binary_functions));
     for (const auto& entry : unary_functions) names.emplace_back(entry.first);
     for (const auto& entry : binary_functions) names.emplace_back(entry.first);
     return fmt::format("{}", fmt::join(names, ", "));

@@ -180,6 +180,8 @@ TEST(Sweeps, NameAPrimeFactorThatEveryFailureHasButNotOnlyFailures) {
   EXPECT_THAT(sweep.summary(), HasSubstr("failed 8 of 30 transforms: all have a prime factor above 127."));
   sweep.points.front().verdict = Verdict::mismatch;
   EXPECT_THAT(sweep.summary(), testing::EndsWith("failed 9 of 30 transforms."));
+  sweep.points.pop_back();
+  EXPECT_THAT(sweep.summary(), testing::EndsWith("The sweep ended after 29 of 30."));
 }
 
 TEST(Sweeps, CountARefusedSizeAsNeitherPassNorFailure) {

@@ -58,6 +58,7 @@ TEST_F(OpenClProcess, SaysThatASizeIsRefused) {
   if (comparison.error().empty()) GTEST_SKIP() << "This VkFFT takes the size.";
   EXPECT_TRUE(comparison.runs.front().refused);
   EXPECT_THAT(comparison.error(), HasSubstr("refuses the f32 r2c of 1000003"));
+  EXPECT_THAT(explanation(comparison), testing::Not(HasSubstr("agree")));
 }
 
 TEST_F(OpenClProcess, IsNoDefaultIfItIsReallyACpu) {

@@ -25,6 +25,12 @@ TEST(StepTexts, ReadBackAsTheyAreWritten) {
   EXPECT_EQ(experiment_from_json(experiment_to_json(experiment)), experiment);
 }
 
+TEST(StepFigures, AreNotThoseOfALastPartThatOnlyCopies) {
+  const Comparison comparison =
+      comparison_of({with_steps({"filter exp(-k*k)"}), {noise({12, 10}, float32)}, {"fftw"}});
+  EXPECT_GT(telling_assessment(comparison, *comparison.deciding()).value().difference.relative_l2(), 1e-8);
+}
+
 TEST(StepTexts, ThatAreWrongSayWhatToWrite) {
   EXPECT_THAT(refusal_of_steps({"wiener gaussian:2"}), HasSubstr("wiener KERNEL BALANCE"));
   EXPECT_THAT(refusal_of_steps({"richardson-lucy gaussian:2 2.5"}), HasSubstr("1 to 1000 iterations"));

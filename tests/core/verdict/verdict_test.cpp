@@ -115,6 +115,29 @@ TEST(Verdicts, ALossOfAFewDigitsIsAMismatchThatSaysSo) {
   EXPECT_THAT(judged(0.05).causes.at(0).detail, HasSubstr("by 5% of its L2 norm, in most elements"));
 }
 
+TEST(Verdicts, AnErrorJustOverItsLimitGetsNoCauseThatChangesNothing) {
+  // An impulse is exact in every format, so rounding it first explains nothing.
+  const Experiment fft{.operation = Operation::fft};
+  const Operands operands{Array::generate({1009}, complex128, [](Index i) { return i == 42 ? 1.0 : 0.0; })};
+  const Array right = computed(fft, operands, "reference");
+  const Array error = noise({1009}, complex128, 5);
+  const double unit = RoundingModel(float64_format, {1009}).unit();
+  const Array careless = mapped(right, [&](Complex value, Index i) {
+    return value + (i % 16 == 3 ? 24 : 4) * unit * error[i] / modulus(error[i]);
+  });
+  const Comparison comparison = compared(right, careless, fft, operands);
+  EXPECT_EQ(comparison.verdict(), Verdict::mismatch);
+  EXPECT_THAT(cause_names(comparison), testing::Not(HasSubstr("reduced-precision")));
+}
+
+TEST(Verdicts, OfABatchStateTheLimitOfItsStrongestMember) {
+  const Array input =
+      mapped(noise({8, 64}, complex64), [](Complex value, Index i) { return i < 64 ? value * 1e12 : value; });
+  const Comparison comparison =
+      comparison_of({{.operation = Operation::fft, .axes = {1}}, {input}, {"fftw", "reference"}});
+  EXPECT_THAT(explanation(comparison), testing::ContainsRegex("explains up to [0-9.]+e-6 of the peak"));
+}
+
 TEST(Verdicts, CancellationIsSettledOnlyByTheInput) {
   const Operands operands{
       mapped(noise({48, 64}, float32), [](Complex value, Index /*i*/) { return value + 1e4; })};

@@ -7,7 +7,7 @@ namespace {
 using namespace ISMRMRD;
 
 constexpr std::size_t kz = frame_counters.size();
-constexpr std::size_t coil = kz + 1;
+constexpr std::size_t coil_axis = kz + 1;
 constexpr std::size_t ky = kz + 2;
 constexpr std::size_t kx = kz + 3;
 
@@ -72,7 +72,7 @@ KspaceGrid::KspaceGrid(const Encoding& encoding, const std::vector<const Acquisi
   Reach samples;
   for (const AcquisitionHeader* line : lines) {
     const EncodingCounters index = line->idx;
-    axes_[coil].length = std::max<Index>(axes_[coil].length, line->active_channels);
+    axes_[coil_axis].length = std::max<Index>(axes_[coil_axis].length, line->active_channels);
     partitions.include(index.kspace_encode_step_2, 1);
     steps.include(index.kspace_encode_step_1, 1);
     const Readout readout(*line, encoded_samples_);
@@ -89,7 +89,7 @@ KspaceGrid::KspaceGrid(const Encoding& encoding, const std::vector<const Acquisi
 Index KspaceGrid::row_of(const AcquisitionHeader& line) const {
   const EncodingCounters index = line.idx;
   const Index volume = frame_of(line, axes_) * axes_[kz].length + index.kspace_encode_step_2;
-  return (volume + kz_shift_) * axes_[coil].length * axes_[ky].length + index.kspace_encode_step_1 +
+  return (volume + kz_shift_) * axes_[coil_axis].length * axes_[ky].length + index.kspace_encode_step_1 +
          ky_shift_;
 }
 
