@@ -48,7 +48,8 @@ class LoadedImage {
       if (next > address) return {start, start == 0 ? 0 : next};
       start = next;
     }
-    return {};
+    // The last function ends with its segment.
+    return {start, start == 0 ? 0 : start + from(start).size()};
   }
 
   static std::int32_t offset_in(std::string_view bytes, std::size_t at) {

@@ -230,7 +230,9 @@ bool are_nearly_exact(const Comparison& comparison) {
   return comparison.problem && !comparison.steps && comparison.stated.tolerance == 0 &&
          !comparison.causes.empty() && std::ranges::all_of(comparison.causes, [&](const Cause& cause) {
            const auto& assessment = comparison.deciding()->sides[cause.run].assessment;
-           return cause.kind == CauseKind::unknown && !cause.region && assessment &&
+           // Noise that is just over its limit is so only in a few places.
+           return cause.kind == CauseKind::unknown && assessment &&
+                  (!cause.region || assessment->excess < 2) &&
                   assessment->difference.relative_l2() < nearly_exact;
          });
 }

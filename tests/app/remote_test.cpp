@@ -93,7 +93,7 @@ TEST_F(OtherMachines, EachFailureSaysWhatHappened) {
 TEST_F(OtherMachines, ALinkThatBreaksSaysHow) {
   const std::string greets = "fftscope-cli serve </dev/null; ";
   EXPECT_THAT(complaint(greets + "true"), HasSubstr("The link to far was cut"));
-  EXPECT_THAT(complaint("fftscope-cli serve </dev/null | head -n 1; sleep 60", "--timeout 2"),
+  EXPECT_THAT(complaint("fftscope-cli serve </dev/null | grep -a -m 1 protocol; sleep 60", "--timeout 2"),
               HasSubstr("The link has stalled"));
   EXPECT_THAT(complaint(greets + "seq 1000; sleep 60"), HasSubstr("The stream from far is garbled"));
   EXPECT_THAT(

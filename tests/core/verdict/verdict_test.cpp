@@ -128,6 +128,7 @@ TEST(Verdicts, AnErrorJustOverItsLimitGetsNoCauseThatChangesNothing) {
   const Comparison comparison = compared(right, careless, fft, operands);
   EXPECT_EQ(comparison.verdict(), Verdict::mismatch);
   EXPECT_THAT(cause_names(comparison), testing::Not(HasSubstr("reduced-precision")));
+  EXPECT_EQ(headline(comparison), "Mismatch: B is not exact.");
 }
 
 TEST(Verdicts, OfABatchStateTheLimitOfItsStrongestMember) {
