@@ -177,6 +177,7 @@ class Parser {
         .add_option("--keep-from", arguments_.keep_from,
                     "The first call whose arrays are saved within --budget; default 1")
         ->type_name("N");
+    add_call_feed(record);
     CLI::App& spread = command(Command::spread, "spread",
                                "Measure how far another library's rounding could move a program's result");
     spread
@@ -213,8 +214,12 @@ class Parser {
         ->check(CLI::PositiveNumber);
     lockstep.add_option("--capture", arguments_.capture, "Save what was found, for the window")
         ->type_name("FILE.h5");
+    add_call_feed(lockstep);
     return lockstep;
   }
+
+  /// Only the window uses it, so the help leaves it out.
+  void add_call_feed(CLI::App& app) { app.add_option("--call-feed", arguments_.call_feed)->group(""); }
 
   CLI::App& command(Command which, const std::string& name, const std::string& description) {
     CLI::App* sub =

@@ -75,6 +75,8 @@ struct Arguments {
   std::vector<std::string> commands;
   std::vector<std::string> results;
   Index most_calls = 0;
+  /// The file through which the window follows a run.
+  std::string call_feed;
 };
 
 /// Nothing if the help or the version was asked for, and printed. Throws InputError.

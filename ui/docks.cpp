@@ -1,50 +1,112 @@
 #include "ui/docks.hpp"
 
-#include <QtWidgets>
+#include <QEvent>
+#include <QHBoxLayout>
+#include <QMenuBar>
+#include <QScrollArea>
+#include <QSettings>
+#include <QStatusBar>
+
+#include "ui/text.hpp"
 
 namespace fftscope::ui {
+namespace {
 
-QDockWidget* Docks::addDock(const QString& name, QWidget* content, Qt::DockWidgetArea area) {
-  auto* dock = new QDockWidget(name);
+/// In a narrower window, the inspector waits to be asked for.
+constexpr int roomForInspector = 1200;
+
+}  // namespace
+
+QDockWidget* Docks::addDock(const QString& name, const QString& title, QWidget* content,
+                            Qt::DockWidgetArea side, int width) {
+  auto* dock = new QDockWidget(title);
   dock->setObjectName(name);
-  dock->setTitleBarWidget(new QWidget);
-  dock->setWidget(content);
-  window_.addDockWidget(area, dock);
-  connect(dock->toggleViewAction(), &QAction::triggered, this,
-          [this, name](bool shown) { QSettings().setValue(settingOf(name), shown); });
+  dock->setFeatures(QDockWidget::NoDockWidgetFeatures);
+  dock->setAutoFillBackground(true);
+  dock->setBackgroundRole(QPalette::AlternateBase);
+  const bool closes = name == "program";
+  QToolButton* fold = iconButton(
+      "fold-" + name, closes ? "x-lg" : (side == Qt::LeftDockWidgetArea ? "chevron-left" : "chevron-right"),
+      closes ? tr("Back to the data") : tr("Fold this panel away"));
+  connect(fold, &QToolButton::clicked, this,
+          [=, this] { closes ? setUse(Use::data) : setShown(side, false); });
+  auto* bar = new QWidget;
+  auto* row = new QHBoxLayout(bar);
+  row->setContentsMargins(side == Qt::LeftDockWidgetArea ? 10 : 8, 6, 8, 2);
+  row->addWidget(heading(title), 1);
+  row->addWidget(fold);
+  dock->setTitleBarWidget(bar);
+
+  auto* scroll = new QScrollArea;
+  content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  scroll->setWidget(content);
+  content->setBackgroundRole(QPalette::AlternateBase);
+  scroll->setWidgetResizable(true);
+  scroll->setFrameShape(QFrame::NoFrame);
+  scroll->setFocusPolicy(Qt::NoFocus);
+  scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  scroll->setMinimumWidth(width);
+  scroll->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Expanding);
+  dock->setWidget(scroll);
+  window_.addDockWidget(side, dock);
   return dock;
 }
 
-void Docks::add(QWidget* controls, QWidget* plots) {
-  controls_ = addDock("Controls", controls, Qt::LeftDockWidgetArea);
-  plots_ = addDock("Plots", plots, Qt::RightDockWidgetArea);
+void Docks::add(QWidget* controls, QWidget* program, QWidget* inspector) {
+  controls_ = addDock("controls", tr("Data"), controls, Qt::LeftDockWidgetArea, 252);
+  program_ = addDock("program", tr("Check a program"), program, Qt::LeftDockWidgetArea, 296);
+  inspector_ = addDock("inspector", tr("Inspector"), inspector, Qt::RightDockWidgetArea, 212);
+  window_.installEventFilter(this);
   connect(&workspace_, &Workspace::situationChanged, this, &Docks::arrange);
 }
 
-void Docks::arrange() {
-  const ArrayRequest& request = workspace_.document().request();
-  const bool judges = workspace_.judges();
-  const bool compares = workspace_.content().arrangement != Arrangement::explore;
-  const bool hasInput = !request.operands.input.empty();
-  if (std::exchange(judged_, judges) != judges) useful_.clear();
-  for (const auto& [dock, useful] : {std::pair(controls_, (hasInput || !judges) && !presenting_),
-                                     {plots_, (!judges || compares || !hasInput) && !presenting_}}) {
-    if (useful_.contains(dock) && useful_[dock] == useful) continue;
-    useful_[dock] = useful;
-    dock->setVisible(useful &&
-                     QSettings().value(settingOf(dock->objectName()), judges || dock == controls_).toBool());
-  }
-  Q_EMIT arranged();
+bool Docks::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() != QEvent::Resize) return false;
+  isNarrow_ = window_.width() < roomForInspector;
+  arrange();
+  return false;
 }
 
-void Docks::togglePresentation() {
-  presenting_ = !presenting_;
-  QFont font = QApplication::font();
-  if (presenting_) font.setPointSizeF(1.35 * font.pointSizeF());
-  window_.centralWidget()->setFont(font);
-  window_.setWindowState(window_.windowState().setFlag(Qt::WindowFullScreen, presenting_));
-  useful_.clear();
+QDockWidget& Docks::dockAt(Qt::DockWidgetArea side) const {
+  return side == Qt::RightDockWidgetArea ? *inspector_ : (use_ == Use::program ? *program_ : *controls_);
+}
+
+QString Docks::settingOf(const QDockWidget& dock) const {
+  return QString("panels/%1-%2")
+      .arg(use_ == Use::program ? "program" : (workspace_.judges() ? "judging" : "viewing"),
+           dock.objectName());
+}
+
+void Docks::setShown(Qt::DockWidgetArea side, bool shown) {
+  QSettings().setValue(settingOf(dockAt(side)), shown);
   arrange();
+}
+
+void Docks::reset() {
+  QSettings().remove("panels");
+  setUse(Use::data);
+  window_.resizeDocks({controls_, program_, inspector_}, {1, 1, 1}, Qt::Horizontal);
+}
+
+void Docks::setUse(Use use) {
+  if (use == Use::program) QSettings().remove("panels/program-program");
+  const bool presents = use == Use::talk;
+  if ((std::exchange(use_, use) == Use::talk) != presents)
+    window_.setWindowState(window_.windowState().setFlag(Qt::WindowFullScreen, presents));
+  arrange();
+}
+
+void Docks::arrange() {
+  const QSettings settings;
+  const auto place = [&](QDockWidget* dock, bool applies, bool isUsual) {
+    dock->setVisible(applies && settings.value(settingOf(*dock), isUsual).toBool());
+  };
+  place(controls_, use_ == Use::data, true);
+  place(program_, use_ == Use::program, true);
+  place(inspector_, use_ != Use::talk, use_ == Use::data && workspace_.judges() && !isNarrow_);
+  window_.menuBar()->setVisible(use_ != Use::talk);
+  window_.statusBar()->setVisible(use_ != Use::talk);
+  Q_EMIT arranged();
 }
 
 }  // namespace fftscope::ui

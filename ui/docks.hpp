@@ -7,39 +7,46 @@
 
 namespace fftscope::ui {
 
-/// Gives the pictures the room: a side panel is shown only while it has something to offer, or the user
-/// asks for it. Presentation mode is full screen with large type, the verdict and the pictures.
+/// Gives the pictures the room: a side panel is shown only while it has something to offer, and until the
+/// user folds it away.
 class Docks : public QObject {
   Q_OBJECT
 
  public:
+  /// What the window is being used for.
+  enum class Use { data, program, talk };
+
   Docks(QMainWindow& window, Workspace& workspace) : window_(window), workspace_(workspace) {}
 
-  void add(QWidget* controls, QWidget* plots);
-  void showControls() { controls_->show(); }
-  [[nodiscard]] QAction* plotsAction() const { return plots_->toggleViewAction(); }
-  [[nodiscard]] bool presenting() const { return presenting_; }
-  void togglePresentation();
+  void add(QWidget* controls, QWidget* program, QWidget* inspector);
+  [[nodiscard]] Use use() const { return use_; }
+  /// A talk is in full screen.
+  void setUse(Use use);
+  [[nodiscard]] bool isShown(Qt::DockWidgetArea side) const { return !dockAt(side).isHidden(); }
+  void setShown(Qt::DockWidgetArea side, bool shown);
+  void reset();
 
  Q_SIGNALS:
   void arranged();
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
-  QDockWidget* addDock(const QString& name, QWidget* content, Qt::DockWidgetArea area);
-  void arrange();
+  QDockWidget* addDock(const QString& name, const QString& title, QWidget* content, Qt::DockWidgetArea side,
+                       int width);
+  [[nodiscard]] QDockWidget& dockAt(Qt::DockWidgetArea side) const;
   /// Where the user's choice to show a panel is kept.
-  [[nodiscard]] QString settingOf(const QString& name) const {
-    return (workspace_.judges() ? "judging" : "viewing") + name;
-  }
+  [[nodiscard]] QString settingOf(const QDockWidget& dock) const;
+  void arrange();
 
   QMainWindow& window_;
   Workspace& workspace_;
   QDockWidget* controls_ = nullptr;
-  QDockWidget* plots_ = nullptr;
-  /// Whether each had something to offer when last arranged. The user's choice stands until that changes.
-  std::map<QDockWidget*, bool> useful_;
-  bool judged_ = false;
-  bool presenting_ = false;
+  QDockWidget* program_ = nullptr;
+  QDockWidget* inspector_ = nullptr;
+  Use use_ = Use::data;
+  bool isNarrow_ = false;
 };
 
 }  // namespace fftscope::ui

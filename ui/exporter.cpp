@@ -84,17 +84,10 @@ void Exporter::askAndSave(const QString& title, const QStringList& filters, cons
   });
 }
 
-QAction* Exporter::addExport(QMenu& menu, const QString& title, const QStringList& filters,
-                             const std::function<Writer()>& prepare) {
-  return menu.addAction(title, this, [=, this] {
-    workspace_.document().attempt([&] { askAndSave(title.chopped(1), filters, prepare()); });
-  });
-}
-
 void Exporter::exportFigure() {
   const Page page{workspace_.scene(), workspace_.viewSettings(), qs(workspace_.state().title),
                   window_.palette(), window_.font()};
-  if (page.scene->tiles.empty()) throw InputError("There is no picture to export yet.");
+
   const SceneSource source = workspace_.sceneSource();
   auto* dialog = new FigureDialog(&window_, page, frameSeriesOf(source, *page.scene));
   connect(dialog, &QDialog::accepted, this, [this, dialog, source] {
@@ -131,75 +124,85 @@ void Exporter::exportReport() {
   dialog->open();
 }
 
-void Exporter::addDataExports(QMenu& menu) {
-  const std::array actions{addExport(menu, tr("Edited data…"), writableFilters(),
-                                     [this]() -> Writer {
-                                       return
-                                           [viewing = workspace_.state().viewing](const std::string& path) {
-                                             save_array(path, edited_array(viewing.data, viewing.spec));
-                                           };
-                                     }),
-                           addExport(menu, tr("Transformed data…"), writableFilters(), [this]() -> Writer {
-                             return [viewing = workspace_.state().viewing](const std::string& path) {
-                               save_array(path, transformed_array(viewing.data, viewing.spec));
-                             };
-                           })};
-  actions.front()->setShortcut(QKeySequence::Save);
-  connect(&workspace_, &Workspace::situationChanged, this, [this, actions] {
-    for (QAction* action : actions) action->setVisible(workspace_.views());
-  });
-  addExport(menu, tr("Values of the active panel…"), writableFilters(), [this]() -> Writer {
-    const Scene& scene = *workspace_.scene();
-    if (scene.tiles.empty()) throw InputError("There are no values to export yet.");
-    const Tile& tile = workspace_.viewSettings().activeTile(scene);
-    return [subject = scene.columns[tile.column].subject, row = tile.row](const std::string& path) {
-      if (row != Row::difference) return save_array(path, row == Row::a ? subject.a : subject.b);
-      save_array(path, Array::generate(subject.a.shape(), common_type(subject.a.type(), subject.b.type()),
-                                       [&](Index i) { return subject.b[i] - subject.a[i]; }));
-    };
-  });
+void Exporter::exportValues() {
+  const Scene& scene = *workspace_.scene();
+  const Tile& tile = workspace_.viewSettings().activeTile(scene);
+  askAndSave(tr("Values"), writableFilters(),
+             [subject = scene.columns[tile.column].subject, row = tile.row](const std::string& path) {
+               if (row != Row::difference) return save_array(path, row == Row::a ? subject.a : subject.b);
+               save_array(path,
+                          Array::generate(subject.a.shape(), common_type(subject.a.type(), subject.b.type()),
+                                          [&](Index i) { return subject.b[i] - subject.a[i]; }));
+             });
 }
 
-void Exporter::fill(QMenu& menu) {
-  menu.addAction(tr("Figure or frames…"), QKeySequence(Qt::CTRL | Qt::Key_E), this,
-                 [this] { workspace_.document().attempt([this] { exportFigure(); }); });
-  QAction* report = menu.addAction(tr("Report…"), this,
-                                   [this] { workspace_.document().attempt([this] { exportReport(); }); });
+void Exporter::exportCapture() {
+  askAndSave(
+      tr("Capture"), {"HDF5 (*.h5)"},
+      [comparison = finishedComparison(), sources = sourcesOf(workspace_.state())](const std::string& path) {
+        Capture saved = capture_of(*comparison);
+        saved.sources.insert(saved.sources.end(), sources.begin(), sources.end());
+        write_capture(path, saved);
+      });
+}
+
+void Exporter::addCommands(QMenu& menu, Commands& commands) {
+  const Obstacle hasPictures =
+      unless([this] { return !workspace_.scene()->tiles.empty(); }, tr("There is no picture yet."));
+  const Obstacle views = unless([this] { return workspace_.views(); },
+                                tr("This saves an array that is being viewed: click its thumbnail."));
+  const Obstacle compares =
+      unless([this] { return !workspace_.views(); }, tr("This needs a comparison or an experiment."));
+  const auto saveText = [this](const QString& title, const QString& filter, const std::string& text) {
+    askAndSave(title, {filter}, [text](const std::string& path) { write_file(path, text); });
+  };
+  const auto saveViewed = [this](const QString& title, auto arrayOf) {
+    askAndSave(title, writableFilters(),
+               [arrayOf, viewing = workspace_.state().viewing](const std::string& path) {
+                 save_array(path, arrayOf(viewing.data, viewing.spec, {}));
+               });
+  };
+
+  commands.add(menu, {"exportFigure",
+                      tr("Figure or frames…"),
+                      {Qt::CTRL | Qt::Key_E},
+                      [this] { exportFigure(); },
+                      hasPictures});
+  commands.add(menu, {"exportReport", tr("Report…"), {}, [this] { exportReport(); }, compares});
   menu.addSeparator();
-  addDataExports(menu);
-  QAction* capture = addExport(menu, tr("Capture…"), {"HDF5 (*.h5)"}, [this]() -> Writer {
-    return [comparison = finishedComparison(),
-            sources = sourcesOf(workspace_.state())](const std::string& path) {
-      Capture saved = capture_of(*comparison);
-      saved.sources.insert(saved.sources.end(), sources.begin(), sources.end());
-      write_capture(path, saved);
-    };
-  });
-  QAction* experiment = addExport(menu, tr("Experiment…"), {"JSON (*.json)"}, [this]() -> Writer {
-    return [json = experiment_to_json(workspace_.state().request.experiment)](const std::string& path) {
-      write_file(path, json + "\n");
-    };
-  });
-  QAction* steps = addExport(menu, tr("Timeline as CSV…"), {"CSV (*.csv)"}, [this]() -> Writer {
-    return [csv = timeline_csv(*workspace_.series().timeline())](const std::string& path) {
-      write_file(path, csv);
-    };
-  });
-  steps->setVisible(false);
-  connect(&workspace_.series(), &SeriesModel::timelineChanged, this,
-          [this, steps] { steps->setVisible(workspace_.series().timeline() != nullptr); });
+  commands.add(
+      menu,
+      {"exportEdited", tr("Edited data…"), {}, [=] { saveViewed(tr("Edited data"), edited_array); }, views});
+  commands.add(menu, {{},
+                      tr("Transformed data…"),
+                      {},
+                      [=] { saveViewed(tr("Transformed data"), transformed_array); },
+                      views});
+  commands.add(menu, {{}, tr("Values of the active panel…"), {}, [this] { exportValues(); }, hasPictures});
+  commands.add(menu, {"exportCapture", tr("Capture…"), {}, [this] { exportCapture(); }, compares});
+  commands.add(menu, {{},
+                      tr("Experiment…"),
+                      {},
+                      [=, this] {
+                        saveText(tr("Experiment"), "JSON (*.json)",
+                                 experiment_to_json(workspace_.state().request.experiment) + "\n");
+                      },
+                      compares});
+  commands.add(
+      menu,
+      {{},
+       tr("Timeline as CSV…"),
+       {},
+       [=, this] { saveText(tr("Timeline"), "CSV (*.csv)", timeline_csv(*workspace_.series().timeline())); },
+       unless([this] { return workspace_.series().timeline() != nullptr; },
+              tr("Only a series has a timeline."))});
   menu.addSeparator();
-  QAction* copy = menu.addAction(tr("Copy as command line"), QKeySequence(Qt::CTRL | Qt::SHIFT | Qt::Key_C),
-                                 this, [this] {
-                                   workspace_.document().attempt([this] {
-                                     QApplication::clipboard()->setText(qs(command()));
-                                     Q_EMIT workspace_.told(tr("Copied the command"));
-                                   });
-                                 });
-  connect(&workspace_, &Workspace::situationChanged, this, [=, this] {
-    for (QAction* action : {report, capture, experiment, copy}) action->setVisible(!workspace_.views());
-  });
-  capture->setShortcut(QKeySequence::Save);
+  const auto copyCommand = [this] {
+    QApplication::clipboard()->setText(qs(command()));
+    Q_EMIT workspace_.told(tr("Copied the command"));
+  };
+  commands.add(menu,
+               {{}, tr("Copy as command line"), {Qt::CTRL | Qt::SHIFT | Qt::Key_C}, copyCommand, compares});
 }
 
 std::string Exporter::command() const {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include <QMenu>
-#include <QStatusBar>
 
-#include "ui/model/workspace.hpp"
+#include "ui/commands/commands.hpp"
 
 namespace fftscope::ui {
 
@@ -16,17 +15,16 @@ class Exporter : public QObject {
 
   using Writer = std::function<void(const std::string& path)>;
 
-  void fill(QMenu& menu);
-  /// `prepare` takes what is needed from the window, or throws why it cannot.
-  QAction* addExport(QMenu& menu, const QString& title, const QStringList& filters,
-                     const std::function<Writer()>& prepare);
+  void addCommands(QMenu& menu, Commands& commands);
+  /// `write` runs on another thread, and so must own what it needs.
+  void askAndSave(const QString& title, const QStringList& filters, const Writer& write);
   [[nodiscard]] bool busy() const { return job_.busy(); }
 
  private:
-  void askAndSave(const QString& title, const QStringList& filters, const Writer& write);
   void exportFigure();
   void exportReport();
-  void addDataExports(QMenu& menu);
+  void exportValues();
+  void exportCapture();
   [[nodiscard]] ComparisonPtr finishedComparison() const;
   [[nodiscard]] std::string command() const;
   void writeNext();

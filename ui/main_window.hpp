@@ -2,18 +2,12 @@
 
 #include <QMainWindow>
 
-#include "ui/docks.hpp"
-#include "ui/exporter.hpp"
-#include "ui/model/engine_list.hpp"
-#include "ui/model/finder.hpp"
-#include "ui/opener.hpp"
+#include "ui/commands/menus.hpp"
 
 namespace fftscope::ui {
 
-class ControlPanel;
-class FigureView;
 class Inspector;
-class MeasurePanel;
+class ProgramPanel;
 
 /// Wires the parts together, and nothing else.
 class MainWindow : public QMainWindow {
@@ -33,30 +27,26 @@ class MainWindow : public QMainWindow {
   void closeEvent(QCloseEvent* event) override;
 
  private:
-  void addCentre();
-  QMenu& addMenu(const QString& title);
-  void addSources();
-  void addSides();
-  void addModes();
-  void addDisplay();
-  void addChecks();
-  void showMachines(const std::string& toConnect);
-  void step(int steps);
-  void nudge(int direction);
-  void escape();
+  void addMenus();
+  void connectParts();
 
   Workspace workspace_;
+  Commands commands_{*this, workspace_};
   EngineList engines_{workspace_.document().machines()};
   Finder finder_{workspace_};
   Talk talk_{workspace_.document()};
-  Opener opener_{*this, workspace_.document(), talk_};
+  Shelf shelf_{workspace_.document()};
+  ProgramRun program_{workspace_};
+  Clipboard clipboard_;
+  Opener opener_{*this, workspace_.document(), talk_, shelf_};
   Exporter exporter_{*this, workspace_};
   Docks docks_{*this, workspace_};
-  FigureView* figure_;
   ControlPanel* controls_;
+  ProgramPanel* programPanel_;
   Inspector* inspector_;
-  MeasurePanel* measures_;
-  QToolBar* bar_;
+  Centre* centre_;
+  WindowParts parts_{*this,   workspace_, commands_, opener_, exporter_,  clipboard_, talk_,
+                     finder_, engines_,   program_,  docks_,  *controls_, *centre_};
 };
 
 /// The application's name, icon, locale and theme. Call it once, before the first window.

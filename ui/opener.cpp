@@ -8,9 +8,11 @@
 #include "core/compare/requests.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/formats/load.hpp"
+#include "core/system/throwaway_folder.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/model/examples.hpp"
 #include "ui/model/modes.hpp"
+#include "ui/program/program_panel.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -19,6 +21,8 @@ namespace {
 constexpr int mostRecent = 10;
 
 void remember(const std::vector<std::string>& sources) {
+  if (std::ranges::any_of(sources, [](const std::string& source) { return original_of(source) != source; }))
+    return;
   QStringList entry;
   for (const std::string& source : sources)
     entry << (source.starts_with(Source::pattern_prefix) ? qs(source)
@@ -50,8 +54,16 @@ void takeSideFromCapture(DocumentState& state, std::size_t side, const std::stri
 
 }  // namespace
 
-Opener::Opener(QWidget& window, Document& document, Talk& talk)
-    : window_(window), document_(document), talk_(talk) {
+QStringList localFilesIn(const QMimeData& data) {
+  QStringList paths;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  return paths;
+}
+
+Opener::Opener(QWidget& window, Document& document, Talk& talk, Shelf& shelf)
+    : window_(window), document_(document), talk_(talk), shelf_(shelf) {
   window.setAcceptDrops(true);
   window.installEventFilter(this);
   connect(&document, &Document::loadFailed, this, &Opener::ask);
@@ -85,11 +97,16 @@ void Opener::ask(const std::exception_ptr& error) {
   } catch (const WhichLayout& question) {
     askForLayout(&window_, question, retryWith(question.path));
   } catch (const std::exception&) {
-    return;  // The banner shows it.
+    return;  // It is shown above the pictures.
   }
+  document_.report({});
 }
 
 void Opener::open(const OpenRequest& toOpen, const Preparation& prepare) {
+  QStringList paths;
+  std::ranges::transform(toOpen.sources, std::back_inserter(paths), qs);
+  if (!paths.empty() && paths.size() <= 2 && std::ranges::all_of(paths, isProgram))
+    return Q_EMIT programsGiven(paths);
   if (toOpen.sources.size() == 1 && lower_case(toOpen.sources.front()).ends_with(Talk::extension)) {
     remember(toOpen.sources);
     return talk_.open(toOpen.sources.front());
@@ -106,8 +123,8 @@ void Opener::open(const OpenRequest& toOpen, const Preparation& prepare) {
   });
 }
 
-void Opener::openFiles(const QStringList& paths) {
-  OpenRequest toOpen;
+void Opener::openFiles(const QStringList& paths, bool runs) {
+  OpenRequest toOpen{.runs = runs};
   for (const QString& path : paths) toOpen.sources.push_back(path.toStdString());
   for (const Side& side : document_.request().sides) {
     const auto* engine = std::get_if<std::string>(&side);
@@ -136,6 +153,36 @@ void Opener::stepExample(int steps) {
   const std::string& from = document_.isOpening(Opened::example) ? example_ : document_.state().example;
   const Index at = std::ranges::find(examples(), from, &Example::name) - examples().begin();
   openExample(examples()[wrapped(at + steps, std::ssize(examples()))].name);
+}
+
+void Opener::take(const Offer& offer) {
+  if (offer.question.empty()) return open(offer.toOpen);
+  askForFiles(&window_, qs(offer.question), false,
+              [this, toOpen = offer.toOpen](const QStringList& paths) mutable {
+                toOpen.sources.push_back(paths.front().toStdString());
+                open(toOpen);
+              });
+}
+
+void Opener::useAs(const std::string& source, Role role) {
+  const bool isAlone = document_.request().sides.empty() && document_.state().viewing.source == source;
+  if (!isAlone || role > Role::b) return shelf_.assign(source, role);
+  askForFiles(&window_, tr("Choose the other result"), false, [=, this](const QStringList& paths) {
+    openFiles(role == Role::a ? QStringList(qs(source)) + paths : paths + QStringList(qs(source)));
+  });
+}
+
+void Opener::chooseImage() {
+  askForFiles(&window_, tr("Open an image, k-space or any array"), true,
+              [this](const QStringList& paths) { openFiles(paths, true); });
+}
+
+void Opener::chooseTwoResults() {
+  askForFiles(&window_, tr("Choose both results, or first A"), true, [this](const QStringList& first) {
+    if (first.size() > 1 || is_capture(first.front().toStdString())) return openFiles(first);
+    askForFiles(&window_, tr("Choose B, to compare with %1").arg(QFileInfo(first.front()).fileName()), true,
+                [this, first](const QStringList& others) { openFiles(first + others); });
+  });
 }
 
 void Opener::chooseFiles() {
@@ -237,21 +284,10 @@ void Opener::fillRecent(QMenu& menu) {
   if (menu.isEmpty()) menu.addAction(tr("Nothing yet"))->setEnabled(false);
 }
 
-void Opener::fillExamples(QMenu& menu) {
-  for (std::size_t index = 0; index < examples().size(); ++index) {
-    const Example& example = examples()[index];
-    if (index > 0 && example.group != examples()[index - 1].group) menu.addSection(qs(example.group));
-    menu.addAction(qs(example.title), this, [this, &example] { openExample(example.name); });
-  }
-}
-
 bool Opener::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop) return false;
   auto* drop = static_cast<QDropEvent*>(event);
-  QStringList paths;
-  for (const QUrl& url : drop->mimeData()->urls()) {
-    if (url.isLocalFile()) paths << url.toLocalFile();
-  }
+  const QStringList paths = localFilesIn(*drop->mimeData());
   if (paths.empty()) return false;
   drop->acceptProposedAction();
   if (event->type() == QEvent::Drop) openFiles(paths);

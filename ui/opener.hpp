@@ -2,6 +2,7 @@
 
 #include <QMenu>
 
+#include "ui/model/shelf.hpp"
 #include "ui/model/talk.hpp"
 
 namespace fftscope::ui {
@@ -11,18 +12,25 @@ class Opener : public QObject {
   Q_OBJECT
 
  public:
-  Opener(QWidget& window, Document& document, Talk& talk);
+  Opener(QWidget& window, Document& document, Talk& talk, Shelf& shelf);
 
   /// `prepare` sets how it is first shown.
   using Preparation = std::function<void(Content&)>;
 
   void open(const OpenRequest& toOpen, const Preparation& prepare = {});
-  /// With the engines that are in use.
-  void openFiles(const QStringList& paths);
+  /// With the engines that are in use. If it `runs`, a lone file is convolved and not only viewed.
+  void openFiles(const QStringList& paths, bool runs = false);
   void openExample(const std::string& name, const Preparation& prepare = {});
   void stepExample(int steps);
 
+  void take(const Offer& offer);
+  void useAs(const std::string& source, Role role);
+
   void chooseFiles();
+  /// To convolve it at once.
+  void chooseImage();
+  /// Both at once, or one after the other.
+  void chooseTwoResults();
   void chooseFolder();
   void chooseDumpFolders();
   /// A file for files, and a folder for folders of dumps.
@@ -35,7 +43,10 @@ class Opener : public QObject {
   void chooseLibrary(std::size_t side);
 
   void fillRecent(QMenu& menu);
-  void fillExamples(QMenu& menu);
+
+ Q_SIGNALS:
+  /// One or two programs were opened, of which neither has been run.
+  void programsGiven(const QStringList& paths);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;
@@ -52,10 +63,13 @@ class Opener : public QObject {
   QWidget& window_;
   Document& document_;
   Talk& talk_;
+  Shelf& shelf_;
   std::vector<std::string> sources_;
   Attempt attempt_;
   /// The last one asked for, which may still be loading.
   std::string example_;
 };
+
+QStringList localFilesIn(const QMimeData& data);
 
 }  // namespace fftscope::ui

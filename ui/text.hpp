@@ -1,9 +1,15 @@
 #pragma once
 
+#include <QAbstractItemView>
+#include <QComboBox>
 #include <QLabel>
+#include <QPushButton>
 #include <QToolButton>
 #include <QVariant>
 #include <string_view>
+
+#include "ui/look/icons.hpp"
+#include "ui/look/theme.hpp"
 
 namespace fftscope::ui {
 
@@ -19,7 +25,24 @@ inline QLabel* plainLabel(const QString& name, const QString& text = {}) {
   return label;
 }
 
-inline QLabel* heading(const QString& text) { return new QLabel("<b>" + text + "</b>"); }
+inline QLabel* heading(const QString& text) {
+  QLabel* label = plainLabel({}, text);
+  QFont font = fontOf(Type::caption);
+  font.setWeight(QFont::DemiBold);
+  font.setCapitalization(QFont::AllUppercase);
+  font.setLetterSpacing(QFont::AbsoluteSpacing, 0.5);
+  label->setFont(font);
+  label->setForegroundRole(QPalette::PlaceholderText);
+  return label;
+}
+
+/// Gives a control the name by which code finds it, and the one that a screen reader speaks.
+template <class Control>
+Control* named(Control* control, const QString& name, const QString& spoken) {
+  control->setObjectName(name);
+  control->setAccessibleName(spoken);
+  return control;
+}
 
 /// For a button or a menu, where & would mark a shortcut.
 inline QString escapedMnemonics(QString text) { return text.replace("&", "&&"); }
@@ -45,7 +68,45 @@ inline QToolButton* toolButton(const QString& name, const QString& text, const Q
   button->setToolTip(hint);
   button->setCheckable(checkable);
   button->setFocusPolicy(Qt::TabFocus);
+  button->setAccessibleName(text.size() > 1 ? text : hint);
   return button;
+}
+
+/// A small button that shows only an icon.
+inline QToolButton* iconButton(const QString& name, const QString& icon, const QString& hint) {
+  QToolButton* button = toolButton(name, {}, hint);
+  button->setIcon(iconNamed(icon));
+  button->setIconSize({12, 12});
+  button->setFixedSize(20, 20);
+  button->setAutoRaise(true);
+  return button;
+}
+
+inline QPushButton* pushButton(const QString& name, const QString& text) {
+  auto* button = new QPushButton(text);
+  button->setObjectName(name);
+  button->setFocusPolicy(Qt::TabFocus);
+  return button;
+}
+
+/// A box that takes the width that it is given, however long its items are.
+inline QComboBox* choiceBox(const QString& name, const QString& spoken, const QStringList& items = {}) {
+  QComboBox* box = named(new QComboBox, name, spoken);
+  box->addItems(items);
+  box->setFocusPolicy(Qt::TabFocus);
+  box->setMaxVisibleItems(24);
+  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  box->view()->setMinimumWidth(190);
+  return box;
+}
+
+/// A layout without margins.
+template <class Layout>
+Layout* bare(QWidget* owner = nullptr, int spacing = 6) {
+  auto* layout = new Layout(owner);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->setSpacing(spacing);
+  return layout;
 }
 
 }  // namespace fftscope::ui

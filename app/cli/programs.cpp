@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <unistd.h>
+#include "app/cli/call_feed.hpp"
 #include "app/cli/commands.hpp"
 #include "core/array/error.hpp"
 #include "core/capture/lockstep_file.hpp"
@@ -42,10 +43,11 @@ Outcome record(const Arguments& arguments) {
   launch.announce = pass_signals_to;
   std::function<void(const Recording&)> save_so_far;
   if (file) save_so_far = std::bind_front(&RecordingFile::save_so_far, &*file);
-  const auto recording = std::make_shared<Recording>(record_program(
-      shared_lab(), launch,
-      {keeps_calls, file ? arguments.budget_mib * 0x1p20 : 0, arguments.keep_from, thread_count()},
-      save_so_far));
+  const auto recording = std::make_shared<Recording>(
+      record_program(shared_lab(), launch,
+                     {keeps_calls, file ? arguments.budget_mib * 0x1p20 : 0, arguments.keep_from,
+                      thread_count(), call_feed(arguments.call_feed)},
+                     save_so_far));
   Outcome outcome;
   try {
     outcome = presented(judge_recording(shared_lab(), recording), arguments);
@@ -73,11 +75,13 @@ Outcome lockstep(const Arguments& arguments) {
     require_writable(*path);
   const std::stop_token stop = stop_on_signals();
   const bool lists_calls = !arguments.capture.empty() || !arguments.report.empty() || !arguments.csv.empty();
-  const auto found = std::make_shared<const Lockstep>(run_lockstep(
-      shared_lab(),
-      program_sides({arguments.commands[0], arguments.commands[1]}, arguments.results, arguments.most_calls,
-                    stop),
-      {arguments.most_calls, lists_calls, show_progress, std::max(1, thread_count() / 2)}, stop));
+  const auto found = std::make_shared<const Lockstep>(
+      run_lockstep(shared_lab(),
+                   program_sides({arguments.commands[0], arguments.commands[1]}, arguments.results,
+                                 arguments.most_calls, stop),
+                   {arguments.most_calls, lists_calls, show_progress, std::max(1, thread_count() / 2),
+                    call_feed(arguments.call_feed)},
+                   stop));
   Outcome outcome = presented(comparison_of(shared_lab(), found, stop), arguments);
   save_into(outcome, arguments.capture, [&] { write_lockstep(arguments.capture, *found); });
   return outcome;

@@ -72,6 +72,23 @@ std::optional<ApparentKspace> apparent_kspace(const Array& array) {
   return std::nullopt;
 }
 
+bool has_apparent_spokes(const Array& array) {
+  constexpr double least_steepness = 5;
+  constexpr Index lines_tried = 8;
+  const int last = array.rank() - 1;
+  if (!array.is_complex() || last < 1 || array.empty() || array.shape()[last] < 4 * shortest_kspace_axis ||
+      array.shape()[last - 1] < lines_tried)
+    return false;
+  Shape position = centre_of(array, true);
+  std::vector<double> peaks;
+  for (Index line = 0; line < lines_tried; ++line) {
+    position[last - 1] = line * array.shape()[last - 1] / lines_tried;
+    if (!(steepness(array, position, last) > least_steepness)) return false;
+    peaks.push_back(level_at(array, position, last, 0));
+  }
+  return std::ranges::max(peaks) < 2 * std::ranges::min(peaks);
+}
+
 std::optional<int> apparent_coil_axis(const Array& array, const ApparentKspace& kspace) {
   constexpr Index most_coils = 128;
   std::optional<int> roughest;

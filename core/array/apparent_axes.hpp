@@ -16,6 +16,9 @@ struct ApparentKspace {
 /// sample changes nothing.
 std::optional<ApparentKspace> apparent_kspace(const Array& array);
 
+/// Whether every line along the last axis seems to cross the middle of k-space, as radial spokes do.
+bool has_apparent_spokes(const Array& array);
+
 /// Among the other axes of k-space, the one along which neighbours differ most, as coils do.
 std::optional<int> apparent_coil_axis(const Array& array, const ApparentKspace& kspace);
 

@@ -101,6 +101,11 @@ void CallJudge::compare(Call& call, const CallData& data) {
 
 void CallJudge::keep(const Call& judged, CallData data) {
   Call call = judged;
+  if (options_.observer.judged) {
+    CallSite& site = recording_.sites[call.site];
+    site = named(std::move(site));
+    options_.observer.judged(call, site, nullptr);
+  }
   if (options_.keeps_calls) {
     if (!data.input.empty()) call.input = fingerprint_of(data.input);
     if (!data.output.empty()) call.output = fingerprint_of(data.output);
@@ -125,6 +130,7 @@ CallSite CallJudge::named(CallSite site) {
   Caller caller = symbols_.caller_of(std::exchange(site.raw_stack, {}));
   site.place = std::move(caller.place);
   site.stack = std::move(caller.stack);
+  site.source_path = std::move(caller.source_path);
   return site;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/record/call_observer.hpp"
 #include "core/record/callers.hpp"
 #include "core/record/quick_judges.hpp"
 #include "core/run/engine_pool.hpp"
@@ -15,13 +16,14 @@ struct RecordOptions {
   Index keep_from = 1;
   /// How many threads may judge while the program goes on.
   int threads = 0;
+  CallObserver observer;
 };
 
 /// Judges calls as they come, however they were caught, and makes a recording of them.
 class CallJudge {
  public:
-  CallJudge(EnginePool& pool, const RecordOptions& options)
-      : pool_(pool), options_(options), quick_judges_(options.threads) {}
+  CallJudge(EnginePool& pool, RecordOptions options)
+      : pool_(pool), options_(std::move(options)), quick_judges_(options_.threads) {}
 
   /// A call with faults is a mismatch, and needs no arrays. One that cannot be judged is counted as that.
   void take(ReportedCall reported);

@@ -83,7 +83,7 @@ Caller caller_among(const std::vector<StackFrame>& frames) {
       frames, [](const StackFrame& frame) { return !frame.is_wrapper() && !frame.function.empty(); });
   // A line of the user's own is worth having even in a wrapper.
   const auto first = frames.front().line > 0 || outside == frames.end() ? frames.begin() : outside;
-  Caller caller{first->text()};
+  Caller caller{.place = first->text(), .source_path = first->line > 0 ? first->file : ""};
   if (outside != frames.end() && outside != first) caller.place += ", called from " + outside->text();
   for (auto frame = first; frame != frames.end() && caller.stack.size() < frames_in_stack; ++frame) {
     caller.stack.push_back(frame->text());
@@ -122,6 +122,10 @@ class Symbols::File {
       if (const char* file = dwfl_lineinfo(line, nullptr, &frame.line, nullptr, nullptr, nullptr))
         frame.file = file;
       leave_inlined_functions(address, frame, frames);
+      if (const char* folder = dwfl_line_comp_dir(line)) {
+        for (StackFrame& inlined : frames) inlined.file = std::filesystem::path(folder) / inlined.file;
+        frame.file = std::filesystem::path(folder) / frame.file;
+      }
     }
     if (frame.line == 0 && frame.function.empty()) {
       frame.file += fmt::format("+{:#x}", return_offset);

@@ -13,6 +13,8 @@ struct Caller {
   std::string place;
   /// The first few frames outside the FFT library and the packages that wrap it, the innermost first.
   std::vector<std::string> stack;
+  /// Of the file that `place` names, if that is source code.
+  std::string source_path;
 };
 
 /// Names the frames of the recorder's call stacks. It reads only files on this machine.

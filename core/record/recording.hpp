@@ -26,6 +26,8 @@ struct CallSite {
   std::string raw_stack;
   /// The thread treated subnormal numbers as zero, and that mattered.
   bool flushes_to_zero = false;
+  /// The path of the source file that `place` names, if it is known. It is never saved.
+  std::string source_path;
 
   /// Whether it is a function of cuFFT or FFTW itself, and not one of a Python library.
   [[nodiscard]] bool is_native() const;

@@ -93,7 +93,7 @@ Timeline timeline_of_lined_up(const std::shared_ptr<const LinedUpCalls>& calls,
     const std::string_view side = place % 2 == 0 ? "input" : "output";
     series.steps.push_back(
         {{.name = fmt::format("the {} of call {}", side, call.number),
-          .quantity = fmt::format("{}s of site {}", side,
+          .quantity = fmt::format("{}s at call site {}", side,
                                   sites.try_emplace(call.site, sites.size() + 1).first->second),
           .version = place,
           .bytes = std::ssize(call.arrays.at(place % 2).bytes())}});

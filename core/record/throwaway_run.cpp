@@ -97,6 +97,14 @@ std::string ThrowawayRun::last_words() const {
   return lines.empty() ? "" : fmt::format("It last printed \"{}\".", fmt::join(lines, " / "));
 }
 
+std::string ThrowawayRun::new_output() {
+  std::ifstream file(output_.path(), std::ios::binary);
+  file.seekg(output_taken_);
+  std::string text(std::istreambuf_iterator<char>(file), {});
+  output_taken_ += std::ssize(text);
+  return text;
+}
+
 std::map<std::string, FileStamp> stamps_of(const std::string& source) {
   std::map<std::string, FileStamp> stamps;
   if (source.empty()) return stamps;

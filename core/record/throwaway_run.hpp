@@ -40,6 +40,8 @@ class ThrowawayRun {
   [[nodiscard]] bool has_written_result() const { return stamps_of(result_) != result_before_; }
   /// A sentence with the last lines that it printed; empty if there are none.
   [[nodiscard]] std::string last_words() const;
+  /// What it has printed since this was last asked.
+  std::string new_output();
 
  private:
   [[nodiscard]] Launch redirected(Launch launch) const;
@@ -50,6 +52,7 @@ class ThrowawayRun {
   RepeatedInput::Feed input_;
   TemporaryFile output_{"What the program prints"};
   Descriptor output_end_;
+  std::streamoff output_taken_ = 0;
 
  public:
   RecordedProgram program;

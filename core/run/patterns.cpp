@@ -3,6 +3,7 @@
 #include "core/array/random.hpp"
 #include "core/array/rearrange.hpp"
 #include "core/array/spectrum.hpp"
+#include "core/run/landscape.hpp"
 
 namespace fftscope {
 namespace {
@@ -74,6 +75,10 @@ Array make_pattern(Pattern pattern, const Shape& shape, ElementType type, std::u
       case Pattern::noise: return random_normal(seed, i);
       case Pattern::ones: return 1;
       case Pattern::impulse: return i == impulse ? 1 : 0;
+      case Pattern::scene: {
+        const Complex value = landscape_at(position(i, 1), -position(i, 2));
+        return type.field == Field::complex ? value : std::abs(value);
+      }
       case Pattern::zone_plate:
       case Pattern::half_spectrum: break;
     }

@@ -4,13 +4,13 @@
 
 namespace fftscope {
 
-enum class Pattern { phantom, noise, ones, impulse, zone_plate, half_spectrum };
+enum class Pattern { phantom, noise, ones, impulse, zone_plate, half_spectrum, scene };
 
 template <>
 struct Names<Pattern> {
   static constexpr std::string_view noun = "pattern";
   static constexpr auto values =
-      name_list("phantom", "noise", "ones", "impulse", "zone-plate", "half-spectrum");
+      name_list("phantom", "noise", "ones", "impulse", "zone-plate", "half-spectrum", "scene");
 };
 
 /// The phantom is Shepp and Logan's head with raised contrast, in up to three dimensions; further axes

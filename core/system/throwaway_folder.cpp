@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <numeric>
 
 #include "core/array/error.hpp"
 #include "core/array/words.hpp"
@@ -167,6 +168,13 @@ ThrowawayFolder ThrowawayFolder::copy(const std::stop_token& stop) const try {
   return folder;
 } catch (const fs::filesystem_error& error) {
   refuse_copy(error);
+}
+
+fs::path original_of(const fs::path& path) {
+  const auto root = std::ranges::find_if(
+      path, [](const fs::path& part) { return part.string().starts_with(folder_prefix); });
+  return root == path.end() ? path
+                            : std::accumulate(std::next(root), path.end(), fs::path("/"), std::divides());
 }
 
 bool is_in_working_folder(const fs::path& path) { return lies_in(absolute_name(path), fs::current_path()); }

@@ -21,10 +21,13 @@ class ThrowawayFolder {
                                            const std::stop_token& stop);
   [[nodiscard]] ThrowawayFolder copy(const std::stop_token& stop) const;
 
+  /// An empty one. Throws std::filesystem::filesystem_error.
+  ThrowawayFolder();
   ThrowawayFolder(ThrowawayFolder&& other) noexcept;
   ThrowawayFolder& operator=(ThrowawayFolder&&) = delete;
   ~ThrowawayFolder();
 
+  [[nodiscard]] const std::filesystem::path& root() const { return root_; }
   /// What stands for the working folder.
   [[nodiscard]] std::filesystem::path path() const { return counterpart_of(std::filesystem::current_path()); }
   /// The same for any absolute path.
@@ -33,13 +36,14 @@ class ThrowawayFolder {
   }
 
  private:
-  ThrowawayFolder();
-
   std::filesystem::path root_;
   /// The watchdog removes the folder once this is closed.
   Descriptor lifeline_;
   pid_t watchdog_ = 0;
 };
+
+/// What a path in a throwaway copy stands for. Any other path stands for itself.
+std::filesystem::path original_of(const std::filesystem::path& path);
 
 /// Whether `path`, by its name alone, is the working folder or lies in it.
 bool is_in_working_folder(const std::filesystem::path& path);

@@ -1,9 +1,11 @@
 // Times the real window and prints JSON: `ui-bench frames SIDE` , `ui-bench slider SIDE [ENGINE ENGINE]`
-// or `ui-bench view FILE`.
+// `ui-bench calls COUNT` or `ui-bench view FILE`.
 #include <fmt/format.h>
 
 #include <QtWidgets>
 
+#include <QScrollBar>
+#include <QTableView>
 #include "ui/figure/figure_view.hpp"
 #include "ui/main_window.hpp"
 
@@ -84,6 +86,17 @@ double frameTime(MainWindow& window, const std::function<void(int frame)>& chang
   return times[frames * 95 / 100];
 }
 
+/// Scrolls through the table of so many calls.
+void timeCalls(MainWindow& window, int count) {
+  window.findChild<QAction*>("checkProgram")->trigger();
+  auto& view = *window.findChild<QTableView*>("calls");
+  std::vector<QJsonArray> lines{{"site", "cufftExecR2C r2c 96×70", "solver.cu:88, in step", ""}};
+  for (int call = 1; call <= count; ++call) lines.push_back({"call", call, "rounding", 1e-7, 1e-6, 0, -1});
+  static_cast<CallTable*>(view.model())->take(lines);
+  fmt::print(R"({{"scroll_ms": {}}})",
+             frameTime(window, [&](int frame) { view.verticalScrollBar()->setValue(frame * 811 % count); }));
+}
+
 /// The file has coils, rows, columns and slices.
 void timeViewing(MainWindow& window, const std::string& file) {
   Workspace& workspace = window.workspace();
@@ -130,6 +143,7 @@ int main(int argc, char** argv) {
   const std::string shape = words[1] + "x" + words[1];
   if (words[0] == "frames") timeFrames(window, shape);
   if (words[0] == "slider") timeSlider(window, shape, {words.begin() + 2, words.end()});
+  if (words[0] == "calls") timeCalls(window, std::stoi(words[1]));
   if (words[0] == "view") timeViewing(window, words[1]);
   std::fflush(stdout);
   std::_Exit(0);

@@ -5,7 +5,8 @@
 namespace fftscope::ui {
 
 void Driver::SetUp() {
-  window.resize(1366, 768);
+  const QStringList size = qEnvironmentVariable("FFTSCOPE_WINDOW_SIZE", "1366x768").split('x');
+  window.resize(size.front().toInt(), size.back().toInt());
   window.show();
   ASSERT_TRUE(QTest::qWaitForWindowActive(&window));
 }
@@ -74,10 +75,24 @@ void Driver::press(Qt::Key key, Qt::KeyboardModifiers modifiers) {
 }
 
 void Driver::click(const QString& button) {
-  auto& widget = find<QAbstractButton>(button);
+  auto& widget = reach<QAbstractButton>(button);
   ASSERT_TRUE(widget.isVisible() && widget.isEnabled()) << button.toStdString();
   QTest::mouseClick(&widget, Qt::LeftButton, {}, {10, widget.height() / 2});
   settle();
+}
+
+void Driver::unfold(QWidget& control) {
+  const auto clickOn = [this](QWidget& widget, QPoint point) {
+    QTest::mouseClick(&widget, Qt::LeftButton, {}, point);
+    QCoreApplication::processEvents();
+  };
+  for (QWidget* holder = &control; holder != nullptr && !control.isVisible();
+       holder = holder->parentWidget()) {
+    if (holder->inherits("fftscope::ui::Fold")) clickOn(*holder->findChild<QToolButton*>(), {10, 8});
+    if (holder->inherits("fftscope::ui::VerdictBar") && !find<QToolButton>("showDetails").isChecked())
+      clickOn(find<QToolButton>("showDetails"), {10, 8});
+    if (holder->inherits("fftscope::ui::Drawer")) clickOn(find<QToolButton>("toggleDrawer"), {10, 8});
+  }
 }
 
 void Driver::hover(QPoint point) {
@@ -87,7 +102,7 @@ void Driver::hover(QPoint point) {
 }
 
 void Driver::choose(const QString& box, const QString& item) {
-  auto& widget = find<QComboBox>(box);
+  auto& widget = reach<QComboBox>(box);
   ASSERT_TRUE(widget.isVisible()) << box.toStdString();
   const int index = widget.findText(item, Qt::MatchStartsWith);
   ASSERT_GE(index, 0) << item.toStdString();
@@ -113,7 +128,7 @@ void Driver::drag(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton butto
 }
 
 void Driver::slide(const QString& slider, double fraction) {
-  auto& widget = find<QSlider>(slider);
+  auto& widget = reach<QSlider>(slider);
   ASSERT_TRUE(widget.isVisible()) << slider.toStdString();
   const int handle = widget.style()->pixelMetric(QStyle::PM_SliderLength);
   const auto at = [&](double share) {
@@ -123,8 +138,20 @@ void Driver::slide(const QString& slider, double fraction) {
        at(fraction));
 }
 
+void Driver::addStep(const QString& kind) {
+  click("addStep");
+  chooseFromMenu("kindsOfStep", kind);
+}
+
+std::vector<std::string> Driver::steps() {
+  std::vector<std::string> texts;
+  for (const ExperimentStep& step : steps_of(window.workspace().state().request.experiment))
+    texts.push_back(step.text());
+  return texts;
+}
+
 void Driver::startMenuItem(const QString& menu, const QString& item) {
-  QMenu* popup = find<QToolButton>(menu).menu();
+  QMenu* popup = &find<QMenu>(menu);
   const QList<QAction*> actions = popup->actions();
   const auto action = std::ranges::find_if(
       actions, [&](const QAction* candidate) { return candidate->text().startsWith(item); });
@@ -156,13 +183,31 @@ std::string Driver::text(const QString& name) {
              : "";
 }
 
+std::string Driver::verdict() {
+  if (text("headline").empty()) return {};
+  return text("headline") + " " +
+         QTextDocumentFragment::fromHtml(find<QLabel>("prose").text())
+             .toPlainText()
+             .replace(QChar::LineSeparator, ' ')
+             .replace('\n', ' ')
+             .toStdString();
+}
+
+double Driver::shareOfPictures() {
+  return 1.0 * figure().width() * figure().height() / window.width() / window.height();
+}
+
 void Driver::expectPanelsAreDrawn(const QString& name) {
   ASSERT_FALSE(figure().cells().empty());
   for (const Cell& cell : figure().cells()) {
     EXPECT_TRUE(figure().rect().contains(cell.picture | cell.title | cell.bar)) << name.toStdString();
     const Array greys = greysOf(figure().grab(cell.picture).toImage());
     const auto [darkest, brightest] = std::ranges::minmax(greys.values<float>());
-    EXPECT_GT(brightest - darkest, 40) << name.toStdString() << ", tile " << cell.tile;
+    const bool isQuiet = scene().scale(scene().tiles[cell.tile]).map == ColourMap::limit;
+    EXPECT_GT(brightest - darkest, isQuiet ? 0 : 40) << name.toStdString() << ", tile " << cell.tile;
+  }
+  if (window.size() == QSize(1366, 768) && !find<QLabel>("prose").isVisible()) {
+    EXPECT_GE(shareOfPictures(), 0.45) << name.toStdString();
   }
   if (const QString target = qEnvironmentVariable("FFTSCOPE_SCREENSHOTS"); !target.isEmpty())
     window.grab().save(target + "/" + name + ".png");

@@ -39,6 +39,10 @@ class Driver : public testing::Test {
   void slide(const QString& slider, double fraction);
   void drag(QWidget& widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton,
             Qt::KeyboardModifiers modifiers = {});
+  /// From the menu of the button that adds one.
+  void addStep(const QString& kind);
+  /// Those of the experiment, as text.
+  std::vector<std::string> steps();
   void startMenuItem(const QString& menu, const QString& item);
   void chooseFromMenu(const QString& menu, const QString& item);
   void startAnswer(const std::string& path);
@@ -52,6 +56,19 @@ class Driver : public testing::Test {
     return *widget;
   }
 
+  /// The visible control of this name, after any fold that hides it has been opened.
+  template <class Widget>
+  Widget& reach(const QString& name) {
+    for (Widget* widget : window.findChildren<Widget*>(name)) {
+      if (widget->isVisible()) return *widget;
+    }
+    unfold(find<Widget>(name));
+    return find<Widget>(name);
+  }
+  void unfold(QWidget& control);
+  /// The headline, and the prose under Details. Empty if there is no verdict on the screen.
+  std::string verdict();
+  double shareOfPictures();
   /// What a visible label or button reads, without markup.
   std::string text(const QString& name);
   const Scene& scene() { return *window.workspace().scene(); }
@@ -61,7 +78,8 @@ class Driver : public testing::Test {
   QRect panel(std::size_t index) { return figure().cells().at(index).picture; }
   /// The pixels of one panel.
   QImage picture(std::size_t index) { return figure().grab(panel(index)).toImage(); }
-  /// Checks that no panel is blank. With FFTSCOPE_SCREENSHOTS set to a folder, also saves the window there.
+  /// Checks that no panel is blank, and that the pictures have their room. With FFTSCOPE_SCREENSHOTS set to a
+  /// folder, also saves the window there.
   void expectPanelsAreDrawn(const QString& name);
 
   TempFolder folder;

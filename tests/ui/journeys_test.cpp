@@ -41,9 +41,9 @@ void saveMat(const std::string& path, const Array& kspace) {
   Mat_Close(file);
 }
 
-TEST_F(Journey, StartsOnARealGpusOutput) {
-  openExample(examples().front().name);
-  EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
+TEST_F(Journey, ShowsARealGpusOutput) {
+  openExample("gpu");
+  EXPECT_THAT(verdict(), HasSubstr("Rounding only"));
   EXPECT_THAT(find<QComboBox>("sideB").currentText().toStdString(),
               testing::ContainsRegex("cuFFT.*H100.*recorded"));
   expectPanelsAreDrawn("1-start");
@@ -115,7 +115,7 @@ TEST_F(Journey, StepsThroughCoilsAndCombinesThem) {
   drag(figure(), panel(0).center() - QPoint(30, 0), panel(0).center() + QPoint(30, 0));
   for (Index i = 0; i < before.size(); ++i) ASSERT_TRUE(i >= before.size() / 2 || shown(1)[i] == before[i]);
   EXPECT_GT(relative_error(before, shown(1)), 0.1);
-  EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
+  EXPECT_THAT(verdict(), HasSubstr("Rounding only"));
   click("combine");
   EXPECT_EQ(text("sliceLabel0"), "coil: all");
 }
@@ -141,7 +141,7 @@ TEST_F(Journey, BlursInColourAndExportsASlide) {
   choose("kernel", "disk");
   slide("kernelSize", 0.3);
   EXPECT_GT(colours(), 2 * before);
-  EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
+  EXPECT_THAT(verdict(), HasSubstr("Rounding only"));
   expectPanelsAreDrawn("4-colour");
 
   for (const std::string name : {"slide.png", "slide.pdf"}) saveFigure(name, "A 16:9 slide");
@@ -162,7 +162,7 @@ TEST_F(Journey, LearnsThatFourTiffsDifferHarmlessly) {
     paths.push_back(saved(name + std::string("_re.tiff"), converted(spectrum, float32)));
   }
   drop(paths);
-  EXPECT_THAT(text("verdict"),
+  EXPECT_THAT(verdict(),
               testing::ContainsRegex("Rounding only.*of the peak; float32 rounding explains up to"));
   EXPECT_EQ(figure().cells().size(), 12);
   expectPanelsAreDrawn("5-tiffs");
@@ -172,7 +172,7 @@ TEST_F(Journey, ReadsAndUndoesAMultiGpuOrder) {
   const Array spectrum = computed({.operation = Operation::fft}, {photograph({64, 128}, complex64)});
   drop(
       {saved("a.npy", spectrum), saved("b.npy", GpuOrder::slabs({64, 128}, 2).shuffled(jittered(spectrum)))});
-  EXPECT_THAT(text("verdict"), testing::ContainsRegex("Mismatch.*multi-gpu-order.*2 GPUs.*cufftXtMemcpy"));
+  EXPECT_THAT(verdict(), testing::ContainsRegex("Mismatch.*multi-gpu-order.*2 GPUs.*cufftXtMemcpy"));
   EXPECT_LT(correlation(greysOf(picture(6)), greysOf(picture(7))), 0.9);
   expectPanelsAreDrawn("6-cause");
   click("undoIt");
@@ -186,12 +186,12 @@ TEST_F(Journey, FindsOneBadPixelInSixtySevenMillion) {
   const Array right = Array::generate(
       {side, side}, float32, [](Index i) { return 1 + (i / side * 7 ^ i % side * 5) % 4096 / 4096.0; });
   drop({saved("a.npy", right), saved("b.npy", with_element(right, 6001 * side + 1234, 2.5))});
-  EXPECT_THAT(text("verdict"), HasSubstr("only at [6001, 1234]"));
+  EXPECT_THAT(verdict(), HasSubstr("only at [6001, 1234]"));
   const QImage difference = picture(2);
   const QPoint expected(static_cast<int>(1234.0 * difference.width() / side),
                         static_cast<int>(6001.0 * difference.height() / side));
   const Array near = greysOf(difference.copy(QRect(expected - QPoint(2, 2), QSize(5, 5))));
-  EXPECT_LT(std::ranges::min(near.values<float>()), 80);  // The darkest red, on a pale ground.
+  EXPECT_GT(std::ranges::max(near.values<float>()), 150);  // A light orange, on a dark ground.
   expectPanelsAreDrawn("7-zoomed-out");
   press(Qt::Key_G);
   EXPECT_THAT(text("readout"), testing::ContainsRegex("x 1234 y 6001 .*B 2.5"));
@@ -232,22 +232,21 @@ TEST_F(Journey, GivesADemoByKeyboardAlone) {
   window.resize(1366, 768);
   EXPECT_FALSE(find<QWidget>("kernel").isVisible());
   press(Qt::Key_E);
-  for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Down, Qt::Key_Return}) press(key);
+  for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Down, Qt::Key_Down, Qt::Key_Return}) press(key);
   const Array blurred = greysOf(picture(1));
   press(Qt::Key_Up);
   EXPECT_FALSE(same_bits(blurred, greysOf(picture(1))));
-  for (const Example& example : std::span(examples()).subspan(2)) {
+  for (const Example& example : std::span(examples()).subspan(3)) {
     press(Qt::Key_Right);
     EXPECT_EQ(text("notice"), example.caption);
     if (example.scan) continue;
     const bool injected = !example.engines.empty() && example.engines.back().starts_with("injected");
-    EXPECT_THAT(text("verdict"), testing::StartsWith(injected ? "Mismatch" : "Rounding only"))
-        << example.name;
-    EXPECT_THAT(text("verdict"), Not(HasSubstr("unknown"))) << example.name;
+    EXPECT_THAT(verdict(), testing::StartsWith(injected ? "Mismatch" : "Rounding only")) << example.name;
+    EXPECT_THAT(verdict(), Not(HasSubstr("unknown"))) << example.name;
     expectPanelsAreDrawn("9-" + qs(example.name));
   }
   press(Qt::Key_Escape);
-  EXPECT_TRUE(find<QWidget>("operation").isVisible());
+  EXPECT_TRUE(find<QWidget>("addStep").isVisible());
 }
 
 TEST_F(Journey, SeeWhatWasAssumedAndStateOrAcceptAConvention) {
@@ -256,19 +255,19 @@ TEST_F(Journey, SeeWhatWasAssumedAndStateOrAcceptAConvention) {
   drop({saved("cpu.npy", ortho), saved("gpu.npy", jittered(ortho))});
   window.opener().chooseInput();
   answerFileDialog(saved("input.npy", input));
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Rounding only."));
-  EXPECT_THAT(text("assumed"), HasSubstr("--op fft --axes 0,1 --norm ortho"));
+  EXPECT_THAT(verdict(), testing::StartsWith("Rounding only."));
+  click("showDetails");
+  EXPECT_THAT(text("assumed"), HasSubstr("Operation fft, Axes 0,1, Scaling ortho"));
   expectPanelsAreDrawn("assumed");
 
   Q_EMIT find<QLabel>("assumed").linkActivated("--norm");
   EXPECT_TRUE(find<QComboBox>("norm").view()->isVisible());
   find<QComboBox>("norm").hidePopup();
   choose("norm", "backward (NumPy)");
-  EXPECT_THAT(text("verdict"), testing::AllOf(HasSubstr("both differ"), HasSubstr("With --norm ortho")));
-  EXPECT_THAT(text("assumed"), Not(HasSubstr("--norm")));
+  EXPECT_THAT(verdict(), testing::AllOf(HasSubstr("both differ"), HasSubstr("With Scaling ortho")));
+  EXPECT_THAT(text("assumed"), Not(HasSubstr("Scaling")));
   click("acceptIt");
-  EXPECT_THAT(text("verdict"),
-              testing::AllOf(testing::StartsWith("Rounding only."), HasSubstr("Accepted scale")));
+  EXPECT_THAT(verdict(), testing::AllOf(testing::StartsWith("Rounding only."), HasSubstr("Accepted scale")));
   expectPanelsAreDrawn("accepted");
 }
 

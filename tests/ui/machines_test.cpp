@@ -13,7 +13,7 @@ class MachinesInWindow : public Driver {
   }
 
   void add(const QString& machine) {
-    chooseFromMenu("Checks", "Add machine");
+    chooseFromMenu("Run", "Add machine");
     find<QLineEdit>("machine").setText(machine);
     find<QPushButton>("add").click();
   }
@@ -34,7 +34,7 @@ TEST_F(MachinesInWindow, AMachineIsAddedUsedLostAndConnectedAgain) {
 
   choose("sideB", "gpu1: FFTW");
   slide("kernelSize", 0.6);
-  EXPECT_THAT(text("verdict"), HasSubstr("Identical"));
+  EXPECT_THAT(verdict(), HasSubstr("Identical"));
   expectPanelsAreDrawn("machine");
 
   find<QPushButton>("cancelLink").click();
@@ -45,7 +45,7 @@ TEST_F(MachinesInWindow, AMachineIsAddedUsedLostAndConnectedAgain) {
   find<QPushButton>("connect").click();
   ASSERT_TRUE(comesToShow("gpu1: ready"));
   settle();
-  EXPECT_THAT(text("verdict"), HasSubstr("Identical"));
+  EXPECT_THAT(verdict(), HasSubstr("Identical"));
 }
 
 TEST_F(MachinesInWindow, AQueuedJobCanBeCancelled) {

@@ -1,5 +1,5 @@
 #include "tests/ui/driver.hpp"
-#include "ui/theme.hpp"
+#include "ui/look/theme.hpp"
 
 int main(int argc, char** argv) {
   using namespace fftscope;

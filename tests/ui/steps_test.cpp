@@ -3,46 +3,56 @@
 #include "core/capture/capture.hpp"
 #include "tests/ui/driver.hpp"
 #include "ui/model/bookmark.hpp"
+#include "ui/widgets/step_card.hpp"
 
 namespace fftscope::ui {
 namespace {
 
 class StepsInWindow : public Driver {
  protected:
-  void addStep(const QString& text) {
-    const QList<QAction*> actions = find<QToolButton>("addStep").menu()->actions();
-    (*std::ranges::find(actions, text, &QAction::text))->trigger();
+  StepCard& card(int place) { return *window.findChildren<StepCard*>().at(place); }
+
+  void clickOnCard(int place, const QString& name) {
+    QTest::mouseClick(card(place).findChild<QAbstractButton*>(name), Qt::LeftButton, {}, {7, 8});
     settle();
   }
 
-  void retype(int row, const std::string& text) {
-    find<QListWidget>("steps").item(row)->setText(QString::fromStdString(text));
+  void retype(const std::string& text) {
+    auto& line = reach<QLineEdit>("stepText");
+    line.selectAll();
+    QTest::keyClicks(&line, qs(text));
+    QTest::keyClick(&line, Qt::Key_Return);
     settle();
-  }
-
-  std::vector<std::string> listed() {
-    std::vector<std::string> texts(find<QListWidget>("steps").count());
-    for (int row = 0; row < std::ssize(texts); ++row)
-      texts[row] = find<QListWidget>("steps").item(row)->text().toStdString();
-    return texts;
   }
 };
 
-TEST_F(StepsInWindow, GrowFromTheExperimentAndAreEditedInTheirList) {
+TEST_F(StepsInWindow, AreSwitchedOffAndComeDownToOneOperationAgain) {
   const Array picture = photograph({48, 64});
   runOn(saved("picture.npy", picture));
-  addStep("wiener gaussian:2 0.01");
-  EXPECT_THAT(listed(), ElementsAre("convolve gaussian:2", "wiener gaussian:2 0.01"));
-  const std::string blur = "convolve " + saved("psf.npy", array_of({1, 3}, {0.25, 0.5, 0.25}));
-  retype(0, blur);
-  click("stepUp");
-  EXPECT_THAT(listed(), ElementsAre("wiener gaussian:2 0.01", blur));
-  EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
-  retype(0, "filter 2*q");
-  EXPECT_THAT(window.workspace().document().error().toStdString(), HasSubstr("2* >>> q"));
-  EXPECT_THAT(listed(), ElementsAre("wiener gaussian:2 0.01", blur));
-  click("removeStep");
-  const QDir talkFolder(QString::fromStdString(folder.path()));
+  addStep("Add noise");
+  clickOnCard(0, "stepSwitch");
+  EXPECT_THAT(steps(), ElementsAre("noise 0.02"));
+  clickOnCard(1, "stepSwitch");
+  EXPECT_LT(relative_error(picture, shown(0)), 1e-5);
+  clickOnCard(0, "stepSwitch");
+  EXPECT_THAT(window.workspace().state().request.experiment.steps, IsEmpty());
+  EXPECT_LT(relative_error(computed({}, {picture}), shown(0)), 1e-5);
+  clickOnCard(1, "removeStep");
+  EXPECT_FALSE(card(1).isVisible());
+}
+
+TEST_F(StepsInWindow, TakeAKernelFromAFileAndKeepItInATalk) {
+  runOn(saved("picture.npy", photograph({48, 64})));
+  addStep("Deconvolve (Wiener)");
+  choose("kernel", "A file…");
+  const std::string kernel = saved("psf.npy", array_of({1, 3}, {0.25, 0.5, 0.25}));
+  answerFileDialog(kernel);
+  clickOnCard(1, "stepUp");
+  EXPECT_THAT(steps(), ElementsAre("wiener gaussian:2 0.01", "convolve " + kernel));
+  clickOnCard(0, "removeStep");
+  EXPECT_THAT(verdict(), HasSubstr("Rounding only"));
+
+  const QDir talkFolder(qs(folder.path()));
   const DocumentState restored =
       bookmarksFromJson(bookmarksToJson({Bookmark::of(window.workspace().state())}, talkFolder), talkFolder,
                         "talk")
@@ -54,13 +64,11 @@ TEST_F(StepsInWindow, GrowFromTheExperimentAndAreEditedInTheirList) {
 
 TEST_F(StepsInWindow, AreTypedWithSpacesAndOpenFromACaptureOnTheCommandLine) {
   openExample("derivative");
-  auto& list = find<QListWidget>("steps");
-  list.editItem(list.item(0));
-  auto* editor = list.findChild<QLineEdit*>();
-  QTest::keyClicks(editor, "lowpass 0.2");
-  QTest::keyClick(editor, Qt::Key_Return);
-  settle();
-  EXPECT_THAT(listed(), ElementsAre("lowpass 0.2"));
+  retype("filter 2*q");
+  EXPECT_THAT(window.workspace().document().error().toStdString(), HasSubstr("2* >>> q"));
+  retype("lowpass 0.2");
+  EXPECT_THAT(steps(), ElementsAre("lowpass 0.2"));
+
   const std::string path = folder.path("steps.h5");
   write_capture(path, capture_of(*window.workspace().document().judged()));
   EXPECT_EQ(load({{path}, {.input = path}}).request.experiment.steps, with_steps({"lowpass 0.2"}).steps);

@@ -52,14 +52,33 @@ class Stress : public Driver {
   }
 
   void addToTalk() {
-    find<QToolButton>("Talk").menu()->actions().front()->trigger();
+    find<QAction>("addSlide").trigger();
     for (auto* dialog : window.findChildren<QInputDialog*>()) dialog->accept();
     window.activateWindow();
   }
 
+  void checkProgram() {
+    const QString client =
+        qs(shell_quoted(QCoreApplication::applicationDirPath().toStdString() + "/fftw-client"));
+    find<QAction>("checkProgram").trigger();
+    find<QLineEdit>("programFolder").setText(qs(folder.path("cpu")));
+    find<QLineEdit>("programCommand")
+        .setText(dice.pick({client + " solve", client + " inverse-twice", QString("false")}));
+    find<QLineEdit>("portCommand").setText(dice.coin() ? client + " solve bug" : "");
+    find<QPushButton>("runProgram").click();
+    find<QCheckBox>("groupCalls").setChecked(dice.coin());
+    find<QTableView>("calls").selectRow(static_cast<int>(dice.between(0, 3)));
+  }
+
+  void addAnyStep() {
+    const QList<QAction*> kinds = find<QMenu>("kindsOfStep").actions();
+    // The last one asks for a file.
+    if (find<QPushButton>("addStep").isVisible()) kinds[dice.between(0, kinds.size() - 2)]->trigger();
+  }
+
   void doAnythingWithSeriesOrTalks() {
     Document& document = window.workspace().document();
-    switch (dice.between(0, 8)) {
+    switch (dice.between(0, 10)) {
       case 0: return startDrop({folder.path("cpu"), folder.path("gpu")});
       case 1:
         return window.opener().openExample(examples()[dice.between(0, std::ssize(examples()) - 1)].name);
@@ -68,6 +87,12 @@ class Stress : public Driver {
       case 4: return QTest::keyClick(&figure(), Qt::Key_F11);
       case 5: return dice.coin() ? document.swapSides() : document.redo();
       case 6: saved("vector.npy", noise({131}, complex64, dice.between(1, 9))); return;
+      case 7: return checkProgram();
+      case 8:
+        find<QAction>(dice.pick({"replaceSlide", "slideEarlier", "slideLater", "removeSlide", "giveTalk",
+                                 "leftPanel", "inspectorPanel"}))
+            .trigger();
+        return;
       default: return QTest::keyClick(&figure(), dice.coin() ? Qt::Key_Left : Qt::Key_Right);
     }
   }
@@ -97,17 +122,23 @@ class Stress : public Driver {
                                             "injected:idle-repeats", "cuda:99", "far/fftw"});
       window.workspace().document().change([&](ArrayRequest& request) { request.sides.back() = engine; });
     } else if (choice == 9) {
-      find<QTabBar>("toolTabs").setCurrentIndex(dice.coin() ? 1 : 0);
-      auto* mode = anyVisible<QAbstractButton>(
-          {"viewMode", "compareMode", "experimentMode", "showVerdict", "showMeasures"});
-      if (mode != nullptr) mode->click();
+      for (const char* fold : {"editKspace", "scan", "advanced", "showDetails"})
+        find<QToolButton>(fold).setChecked(dice.between(0, 3) > 0);
+      if (dice.coin())
+        find<QAction>(dice.pick({"viewMode", "compareMode", "experimentMode", "showVerdict", "showMeasures"}))
+            .trigger();
+      if (dice.between(0, 3) == 0) addAnyStep();
+      if (auto* button = anyVisible<QAbstractButton>({"dataRow", "useA", "useB", "useInput", "useRef",
+                                                      "stepUp", "stepDown", "stepSwitch", "removeStep"});
+          button != nullptr && dice.coin())
+        button->click();
       // With nothing to compare, Compare asks for a file.
       for (auto* dialog : window.findChildren<QFileDialog*>()) dialog->reject();
       window.activateWindow();
     } else if (choice == 6 || choice > 10) {
       auto* button = anyVisible<QAbstractButton>(
           {"cancel",   "undoIt",       "goToWorst",   "hann",         "centered",     "erase",
-           "spike",    "clear",        "rerun",       "conventions",  "acceptIt",     "fourier0",
+           "spike",    "clear",        "showComplex", "explore",      "acceptIt",     "fourier0",
            "fourier1", "fourier2",     "flip0",       "play2",        "playScan",     "threePlanes",
            "rotate",   "findOutlier",  "findNan",     "findMaximum",  "eraseFinding", "notKspace",
            "notRole",  "wave",         "viewCentred", "fitShift",     "fitScale",     "showPhase",
@@ -119,7 +150,7 @@ class Stress : public Driver {
     } else {
       const auto key =
           dice.pick({Qt::Key_G, Qt::Key_K, Qt::Key_L, Qt::Key_M, Qt::Key_I, Qt::Key_Plus, Qt::Key_BracketLeft,
-                     Qt::Key_PageDown, Qt::Key_Escape, Qt::Key_W, Qt::Key_Z});
+                     Qt::Key_PageDown, Qt::Key_Escape, Qt::Key_W, Qt::Key_Z, Qt::Key_X, Qt::Key_V});
       QTest::keyClick(&figure(), key, key == Qt::Key_Z ? Qt::ControlModifier : Qt::NoModifier);
     }
     QTest::qWait(static_cast<int>(dice.between(0, 12)));
@@ -128,16 +159,19 @@ class Stress : public Driver {
   /// A verdict that is not marked as stale must be about the settings on the screen.
   void expectVerdictIsCurrent() {
     const Document& document = window.workspace().document();
-    const std::string verdict = text("verdict");
-    if (!document.judged() || !window.workspace().judges() || verdict.starts_with("Stale")) return;
+    const std::string said = verdict();
+    if (!document.judged() || !window.workspace().judges() || said.empty() || said.starts_with("Stale") ||
+        said.starts_with("Working"))
+      return;
     const Comparison& comparison = *document.judged();
     const ArrayRequest& request = document.request();
     const SeriesPtr& series = document.state().series;
     if (series) {
-      EXPECT_THAT(verdict, testing::StartsWith(headline(*series)));
+      EXPECT_THAT(said, testing::StartsWith(headline(*series)));
       return;
     }
-    EXPECT_THAT(verdict, testing::StartsWith(headline(comparison)));
+    EXPECT_THAT(said, testing::StartsWith(headline(comparison)));
+    EXPECT_THAT(said, Not(HasSubstr(" --")));
     EXPECT_TRUE(std::ranges::equal(comparison.runs, request.sides, {}, &fftscope::Run::engine, source_of));
     EXPECT_TRUE(comparison.stated == request.experiment);
     EXPECT_EQ(comparison.operands.input.storage(), request.operands.input.storage());
@@ -156,7 +190,9 @@ TEST_F(Stress, AThousandRandomActionsAndAQuitInMidRun) {
     doAnything();
     expectVerdictIsCurrent();
     if (action % 250 != 0) continue;
-    if (!find<QToolBar>("toolBar").isVisible()) press(Qt::Key_F11);
+    settle();
+    if (!window.menuBar()->isVisible()) press(Qt::Key_F11);
+    chooseFromMenu("View", "Reset the layout");
     // The history holds the arrays of what was open, which is no leak.
     while (window.workspace().document().canUndo()) window.workspace().document().undo();
     runOn(files.front());

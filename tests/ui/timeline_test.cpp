@@ -25,8 +25,7 @@ class TimelineInWindow : public Driver {
   }
 
   bool comesToSay(const std::string& words) {
-    const bool says =
-        QTest::qWaitFor([&] { return text("verdict").find(words) != std::string::npos; }, 60'000);
+    const bool says = QTest::qWaitFor([&] { return verdict().find(words) != std::string::npos; }, 60'000);
     settle();
     return says;
   }
@@ -36,13 +35,13 @@ class TimelineInWindow : public Driver {
 
 TEST_F(TimelineInWindow, OpensAtTheFirstJumpAndShowsAnyStep) {
   dropFolders(30);
-  EXPECT_THAT(text("verdict"), HasSubstr("The first dump that goes wrong is 23.npy."));
+  EXPECT_THAT(verdict(), HasSubstr("The first dump that goes wrong is 23.npy."));
   EXPECT_EQ(relative_error(state_at(23), shownA()), 0);
   expectPanelsAreDrawn("timeline");
   clickStep(7);
   press(Qt::Key_Right);
   EXPECT_THAT(text("shownStep"), HasSubstr("8.npy: rounding"));
-  EXPECT_THAT(text("verdict"), HasSubstr("Mismatch"));
+  EXPECT_THAT(verdict(), HasSubstr("Mismatch"));
   EXPECT_EQ(relative_error(state_at(8), shownA()), 0);
   EXPECT_EQ(Bookmark::of(window.workspace().state()).restore().step, 7);
   click("followSeries");
@@ -63,11 +62,11 @@ TEST_F(TimelineInWindow, OpensRecordings) {
     ASSERT_TRUE(recorder.waitForFinished(-1));
   }
   drop({folder.path("solve.h5"), folder.path("solve bug.h5")});
-  EXPECT_THAT(text("verdict"), HasSubstr("between call 79"));
+  EXPECT_THAT(verdict(), HasSubstr("between call 79"));
   EXPECT_EQ(shownA().shape(), Shape({32, 17}));
   expectPanelsAreDrawn("two-recordings");
   drop({folder.path("inverse-twice.h5")});
-  EXPECT_THAT(text("verdict"), HasSubstr("Mismatch at call 3 of 3"));
+  EXPECT_THAT(verdict(), HasSubstr("Mismatch at call 3 of 3"));
   expectPanelsAreDrawn("recording");
   clickStep(1);
   EXPECT_THAT(text("shownStep"), HasSubstr("call 1 of 3: rounding"));
@@ -77,7 +76,7 @@ TEST_F(TimelineInWindow, OpensRecordings) {
 
 TEST_F(TimelineInWindow, GrowsWhileTheProgramRunsAndStartsAgainWithIt) {
   dropFolders(0);
-  EXPECT_THAT(text("verdict"), HasSubstr("B has no dump at all"));
+  EXPECT_THAT(verdict(), HasSubstr("B has no dump at all"));
   write_dumps(folder.path("gpu"), 10, ported);
   ASSERT_TRUE(comesToSay("B stops after 10.npy"));
   EXPECT_EQ(relative_error(state_at(10), shownA()), 0);
@@ -97,15 +96,15 @@ TEST_F(TimelineInWindow, TakesAReferenceForFoldersAndForFiles) {
   dropFolders(30);
   drop({folder.path("exact"), folder.path("cpu"), folder.path("gpu")});
   click("offer");
-  EXPECT_THAT(text("verdict"), HasSubstr("B is wrong"));
+  EXPECT_THAT(verdict(), HasSubstr("B is wrong"));
   click("dropReference");
-  EXPECT_THAT(text("verdict"), AllOf(testing::StartsWith("Mismatch"), Not(HasSubstr("is wrong"))));
+  EXPECT_THAT(verdict(), AllOf(testing::StartsWith("Mismatch"), Not(HasSubstr("is wrong"))));
   drop({folder.path("gpu/30.npy"), folder.path("cpu/30.npy")});
   EXPECT_EQ(text("shownStep"), "");
-  EXPECT_THAT(text("verdict"), HasSubstr("Inconclusive"));
+  EXPECT_THAT(verdict(), HasSubstr("Inconclusive"));
   click("chooseReference");
   answerFileDialog(folder.path("exact/30.npy"));
-  EXPECT_THAT(text("verdict"), HasSubstr("A is wrong"));
+  EXPECT_THAT(verdict(), HasSubstr("A is wrong"));
 }
 
 TEST_F(TimelineInWindow, ShowsAnyRoundOfAnExperiment) {

@@ -29,11 +29,6 @@ class Viewer : public Driver {
   std::string cell(int row, int column) {
     return find<QTableWidget>("measures").item(row, column)->text().toStdString();
   }
-  void openScanTools() {
-    auto& tabs = find<QTabBar>("toolTabs");
-    QTest::mouseClick(&tabs, Qt::LeftButton, {}, tabs.tabRect(1).center());
-  }
-
   /// The last is 1.3 times too large, and half a pixel off.
   void dropReconstructions() {
     const auto filtered = [](const Edit& edit, const Array& input) {
@@ -57,7 +52,7 @@ TEST_F(Viewer, ShowsCoilsLastKspaceBesideItsCombinedImage) {
   drop({saved("scan.mat", transposed(coilKspace(1).reshaped({4, 128, 128}), {1, 2, 0}))});
   ASSERT_EQ(figure().cells().size(), 2);
   EXPECT_LT(relative_error(head(), shown(1)), 1e-5);
-  EXPECT_EQ(text("verdict"), "");
+  EXPECT_EQ(verdict(), "");
   EXPECT_EQ(text("hint"), "Guessed from the values: this is k-space, and axis 2 counts coils.");
   EXPECT_GT(figure().width() * figure().height(), 0.6 * 1366 * 768);
   expectPanelsAreDrawn("view-coils");
@@ -168,7 +163,7 @@ TEST_F(Viewer, FitsAndMeasuresFourReconstructions) {
   choose("reference", "noisy");
   EXPECT_EQ(cell(0, 0), "truth.npy");
   click("showVerdict");
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Mismatch"));
+  EXPECT_THAT(verdict(), testing::StartsWith("Mismatch"));
 }
 
 TEST_F(Viewer, ExportsAColumnWideFigureWithRealTextAndExactPixels) {
@@ -209,11 +204,11 @@ TEST_F(Viewer, SavesTheFramesOfASliderOnOneScale) {
 TEST_F(Viewer, BuildsATalkAndGivesItAgainFromItsFile) {
   std::filesystem::create_directory(folder.path("first"));
   drop({saved("first/head.npy", head())});
-  openScanTools();
+
   std::vector<Array> images;
   const auto addToTalk = [&](const QString& caption) {
     images.push_back(shown(1));
-    chooseFromMenu("Talk", "Add to the talk");
+    chooseFromMenu("Present", "Add this view");
     type(caption);
   };
   for (const char* order : {"EPI", "Radial"}) {
@@ -235,7 +230,7 @@ TEST_F(Viewer, BuildsATalkAndGivesItAgainFromItsFile) {
   hover(panel(0).center() + QPoint(panel(0).width() / 16 + 2, 2));
   settle();
   EXPECT_EQ(scene().tiles.back().title, "The wave of kx = 8, ky = 0");
-  chooseFromMenu("Talk", "Save the talk");
+  chooseFromMenu("Present", "Save the talk…");
   answerFileDialog(folder.path("first/mri"));
   ASSERT_TRUE(window.close());
 
@@ -275,7 +270,7 @@ TEST_F(Viewer, ATalkHoldsEveryModeAndLoadsNoLibrary) {
   window.workspace().document().change(
       [](ArrayRequest& request) { request.sides.back() = "cuda:99@/tmp/library.so"; });
   addToTalk();
-  chooseFromMenu("Talk", "Save the talk");
+  chooseFromMenu("Present", "Save the talk…");
   answerFileDialog(folder.path("all.talk"));
   drop({folder.path("all.talk")});
   EXPECT_EQ(cell(1, 4).substr(0, 5), "scale");
@@ -331,17 +326,17 @@ TEST_F(Viewer, RunsTheConvolutionInOneClickAndKeepsTheDataAndTheZoom) {
   EXPECT_TRUE(same_bits(shown(0), head()));
   press(Qt::Key_Plus);
   click("experimentMode");
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Rounding only"));
+  EXPECT_THAT(verdict(), testing::StartsWith("Rounding only"));
   EXPECT_EQ(find<QComboBox>("sideB").currentText().contains("cuFFT"), unavailable("cuda:0").empty());
   EXPECT_LT(relative_error(computed({}, {head()}), shown(1)), 1e-5);
   EXPECT_EQ(window.workspace().viewSettings().viewport.zoom, 1.5);
   expectPanelsAreDrawn("view-experiment");
-  click("compareMode");
+  press(Qt::Key_2, Qt::ControlModifier);
   answerFileDialog(saved("other.npy", jittered(head())));
   EXPECT_EQ(find<QComboBox>("sideB").currentText(), "other.npy");
-  click("experimentMode");
+  press(Qt::Key_3, Qt::ControlModifier);
   EXPECT_TRUE(find<QComboBox>("sideA").currentText().startsWith("FFTW"));
-  click("viewMode");
+  click("dataRow");
   EXPECT_TRUE(same_bits(shown(0), head()));
 }
 

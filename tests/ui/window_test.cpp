@@ -17,7 +17,7 @@ class Window : public Driver {
   }
 
   void runCheck(const QString& name) {
-    chooseFromMenu("Checks", name);
+    chooseFromMenu("Run", name);
     if (auto* sizes = window.findChild<QLineEdit*>("sizes")) {
       find<QComboBox>("engine").setEditText("injected:idle-repeats");
       QTest::keyClicks(sizes, "64,163");
@@ -89,7 +89,7 @@ TEST_F(Window, AnErrorLeavesTheLastGoodState) {
   const QImage before = picture(1);
   drop({folder.write("<b>broken.npy", "\x93NUMPY")});
   EXPECT_THAT(find<QLabel>("notice").text().toStdString(), HasSubstr("<b>broken.npy is damaged"));
-  EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
+  EXPECT_THAT(verdict(), HasSubstr("Rounding only"));
   choose("kernel", "lowpass");
   choose("mode", "Same");
   EXPECT_THAT(text("notice"), HasSubstr("circular only"));
@@ -99,17 +99,17 @@ TEST_F(Window, AnErrorLeavesTheLastGoodState) {
 TEST_F(Window, ACancelledChangeLeavesAStaleVerdict) {
   openExample("blur");
   QTest::keyClick(&figure(), Qt::Key_Up);
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Stale"));
+  EXPECT_THAT(verdict(), testing::StartsWith("Working"));
   click("cancel");
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Stale"));
-  click("rerun");
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Rounding only"));
+  EXPECT_THAT(verdict(), testing::StartsWith("Stale"));
+  click("nextStepButton");
+  EXPECT_THAT(verdict(), testing::StartsWith("Rounding only"));
 }
 
 TEST_F(Window, ARecordedRunIsNeverJudgedUnderOtherSettings) {
   openExample("gpu");
   choose("kernel", "box");
-  EXPECT_THAT(text("verdict"), HasSubstr("Rounding only"));
+  EXPECT_THAT(verdict(), HasSubstr("Rounding only"));
   EXPECT_EQ(find<QComboBox>("sideB").currentText(), "Reference");
   press(Qt::Key_Z, Qt::ControlModifier);
   EXPECT_TRUE(find<QComboBox>("sideB").currentText().contains("recorded"));
@@ -123,14 +123,14 @@ TEST_F(Window, EitherSideCanBeAnEngineAFileOrACapture) {
   answerFileDialog(folder.path("run"));
   choose("sideB", "A file");
   answerFileDialog(saved("theirs.npy", rolled(computed({}, {image}), {8, 8})));
-  EXPECT_THAT(text("assumed"), HasSubstr("--kernel-origin corner"));
-  click("conventions");
+  click("showDetails");
+  EXPECT_THAT(text("assumed"), HasSubstr("Kernel origin corner"));
   choose("kernelOrigin", "Middle");
-  EXPECT_THAT(text("verdict"), testing::ContainsRegex("is wrong.*the kernel's radius"));
+  EXPECT_THAT(verdict(), testing::ContainsRegex("is wrong.*the kernel's radius"));
   choose("sideB", "A file");
   answerFileDialog(folder.path("run.h5"));
   EXPECT_THAT(find<QComboBox>("sideB").currentText().toStdString(), HasSubstr("(recorded)"));
-  EXPECT_THAT(text("verdict"), testing::ContainsRegex("^(Identical|Rounding only)"));
+  EXPECT_THAT(verdict(), testing::ContainsRegex("^(Identical|Rounding only)"));
   drop({folder.path("run.h5")});
   chooseFromMenu("Export", "Report");
   type("Seen on <node 7>");
@@ -163,9 +163,9 @@ TEST_F(Window, KeepsNoVerdictOverAFileThatIsGoneAndReadsItWhenItIsBack) {
   drop({saved("a.npy", values), saved("b.npy", values)});
   std::filesystem::remove(folder.path("b.npy"));
   ASSERT_TRUE(QTest::qWaitFor([this] { return text("notice").find("b.npy") != std::string::npos; }, 20'000));
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Stale"));
+  EXPECT_THAT(verdict(), testing::StartsWith("Stale"));
   saved("b.npy", rolled(values, {0, 1}));
-  EXPECT_TRUE(QTest::qWaitFor([this] { return text("verdict").starts_with("Mismatch"); }, 20'000));
+  EXPECT_TRUE(QTest::qWaitFor([this] { return verdict().starts_with("Mismatch"); }, 20'000));
 }
 
 TEST_F(Window, OpensADroppedFolderAndSaysWhatIsOddInIt) {
@@ -180,7 +180,7 @@ TEST_F(Window, OpensADroppedFolderAndSaysWhatIsOddInIt) {
 TEST_F(Window, ReloadsAFileThatChanges) {
   dropPair();
   saved("b.npy", photograph({40, 60}));
-  EXPECT_TRUE(QTest::qWaitFor([this] { return text("verdict").starts_with("Identical"); }, 20'000));
+  EXPECT_TRUE(QTest::qWaitFor([this] { return verdict().starts_with("Identical"); }, 20'000));
 }
 
 TEST_F(Window, KeepsTheFileBesideACaptureThatChanges) {
@@ -192,10 +192,10 @@ TEST_F(Window, KeepsTheFileBesideACaptureThatChanges) {
   const Array later = capture(2);
   capture(1);
   drop({folder.path("run.h5"), saved("b.npy", later)});
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Mismatch"));
+  EXPECT_THAT(verdict(), testing::StartsWith("Mismatch"));
   capture(2);
-  ASSERT_TRUE(QTest::qWaitFor([this] { return text("verdict").starts_with("Rounding only"); }, 20'000))
-      << text("verdict") << text("notice");
+  ASSERT_TRUE(QTest::qWaitFor([this] { return verdict().starts_with("Rounding only"); }, 20'000))
+      << verdict() << text("notice");
   EXPECT_EQ(find<QComboBox>("sideB").currentText(), "b.npy");
 }
 
@@ -219,7 +219,7 @@ TEST_F(Window, AKeyThatCannotActSaysWhy) {
 TEST_F(Window, MenusFollowTheTheme) {
   for (int turn = 0; turn < 2; ++turn) {
     press(Qt::Key_T);
-    const Array greys = greysOf(find<QToolButton>("Export").grab().toImage());
+    const Array greys = greysOf(window.menuBar()->grab({0, 0, 300, 24}).toImage());
     const auto [darkest, brightest] = std::ranges::minmax(greys.values<float>());
     EXPECT_GT(brightest - darkest, 120);
   }
@@ -233,7 +233,7 @@ TEST_F(Window, FoldsAwayWhatIsAllZeroAndNamesEachDifference) {
   EXPECT_EQ(scene().columns.size(), 2);
   drop({folder.path("a.npy"),
         saved("c.npy", mapped(a, [](Complex value, Index /*i*/) { return Complex(0, 1) * value; }))});
-  EXPECT_EQ(scene().tiles.at(8).remark, "|B − A|");
+  EXPECT_EQ(scene().tiles.at(8).remark, "|B − A| / limit");
   choose("difference", "|B| − |A|");
   EXPECT_EQ(scene().tiles.at(8).remark, "|B| − |A|");
   EXPECT_EQ(scene().tiles.at(8).notice, "No difference");
@@ -247,7 +247,7 @@ TEST_F(Window, AsksForTheShapeOfARawDump) {
             "32x32");
   QTest::keyClick(&find<QDialog>("layoutDialog"), Qt::Key_Return);
   settle();
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Identical"));
+  EXPECT_THAT(verdict(), testing::StartsWith("Identical"));
   press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
   EXPECT_THAT(QApplication::clipboard()->text().toStdString(),
               HasSubstr("b.bin::shape=32x32,dtype=complex64"));
@@ -270,7 +270,7 @@ TEST_F(Window, ASweepsPointOpens) {
   QTest::mouseClick(&plot, Qt::LeftButton, {},
                     plot.graph(plot.graphCount() - 1)->dataPixelPosition(0).toPoint());
   settle();
-  EXPECT_THAT(text("verdict"), HasSubstr("not-written"));
+  EXPECT_THAT(verdict(), HasSubstr("not-written"));
 }
 
 TEST_F(Window, PlotsDriftAndTimings) {
@@ -307,7 +307,7 @@ TEST_F(Window, NeverOffersToCompareAFileWithItself) {
   const auto& first = find<QComboBox>("sideA");
   EXPECT_EQ(first.findText(find<QComboBox>("sideB").currentText()), -1);
   choose("sideA", "b.npy");
-  EXPECT_THAT(text("verdict"), testing::StartsWith("Mismatch"));
+  EXPECT_THAT(verdict(), testing::StartsWith("Mismatch"));
   EXPECT_THAT(window.windowTitle().toStdString(), testing::StartsWith("b.npy and c.npy"));
 }
 
@@ -329,7 +329,7 @@ TEST_F(Window, ReadsAFileThatChangesAgainWhileItIsBeingRead) {
     if (!std::exchange(hasChangedAgain, true)) saved("b.npy", rolled(values, {1, 0}));
   });
   saved("b.npy", jittered(values));
-  EXPECT_TRUE(QTest::qWaitFor([&] { return text("verdict").starts_with("Mismatch"); }, 60'000));
+  EXPECT_TRUE(QTest::qWaitFor([&] { return verdict().starts_with("Mismatch"); }, 60'000));
   QObject::disconnect(link);
 }
 

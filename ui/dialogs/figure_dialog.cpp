@@ -1,14 +1,13 @@
 #include "ui/dialogs/figure_dialog.hpp"
 
+#include "ui/look/theme.hpp"
 #include "ui/text.hpp"
-#include "ui/theme.hpp"
 
 namespace fftscope::ui {
 namespace {
 
-constexpr QSize previewSize(640, 520);
-constexpr std::array presets{PageSetup{85}, PageSetup{175, PageSetup::Unit::millimetres, 7},
-                             PageSetup{2560, PageSetup::Unit::pixels, 7, true}};
+constexpr QSize previewSize(600, 440);
+constexpr std::array presets{PageSetup{85}, PageSetup{175, PageSetup::Unit::millimetres, 7}, slideSetup};
 
 QPalette paperPalette() {
   QPalette palette = paletteOf(Theme::light);
@@ -24,6 +23,7 @@ FigureDialog::FigureDialog(QWidget* parent, Page page, std::vector<FrameSeries> 
     : QDialog(parent),
       page_(std::move(page)),
       windowPalette_(page_.palette),
+      windowTitle_(page_.title),
       series_(std::move(series)),
       size_(plainLabel("figureSize")) {
   setObjectName("figureDialog");
@@ -56,11 +56,11 @@ FigureDialog::FigureDialog(QWidget* parent, Page page, std::vector<FrameSeries> 
   takePreset(0);
 }
 
-QCheckBox* FigureDialog::addSwitch(QFormLayout& form, const QString& name, const QString& text, bool on) {
+QCheckBox* FigureDialog::addSwitch(QGridLayout& grid, const QString& name, const QString& text, bool on) {
   auto* box = new QCheckBox(text);
   box->setObjectName(name);
   box->setChecked(on);
-  form.addRow(box);
+  grid.addWidget(box, grid.count() / 2, grid.count() % 2);
   connect(box, &QCheckBox::clicked, this, &FigureDialog::refresh);
   return box;
 }
@@ -68,7 +68,7 @@ QCheckBox* FigureDialog::addSwitch(QFormLayout& form, const QString& name, const
 QLayout* FigureDialog::choices() {
   auto* form = new QFormLayout;
   preset_->setObjectName("preset");
-  preset_->addItems({tr("One column of a paper"), tr("Two columns"), tr("A 16:9 slide with its title")});
+  preset_->addItems({tr("One column of a paper"), tr("Two columns"), tr("A 16:9 slide")});
   width_->setObjectName("figureWidth");
   width_->setRange(20, 12000);
   width_->setDecimals(0);
@@ -83,27 +83,39 @@ QLayout* FigureDialog::choices() {
   auto* size = new QHBoxLayout;
   size->addWidget(width_, 1);
   size->addWidget(unit_);
+  title_->setPlaceholderText(tr("None"));
+  connect(title_, &QLineEdit::textEdited, this, &FigureDialog::refresh);
+  form->addRow(tr("Title"), named(title_, "figureTitle", tr("Title")));
   form->addRow(tr("For"), preset_);
   form->addRow(tr("Width"), size);
   form->addRow(tr("Text"), text_);
   form->addRow(tr("Panels in a row"), across_);
-  white_ = addSwitch(*form, "white", tr("White background"), true);
-  titles_ = addSwitch(*form, "titles", tr("Titles"), true);
-  axes_ = addSwitch(*form, "figureAxes", tr("Axes"), true);
-  bars_ = addSwitch(*form, "colourBars", tr("Colour bars"), true);
-  scaleBar_ = addSwitch(*form, "scaleBar", tr("Scale bar"), true);
-
+  auto* switches = bare<QGridLayout>();
+  form->addRow(switches);
+  verdict_ = addSwitch(*switches, "figureVerdict", tr("Verdict"), false);
+  histogram_ = addSwitch(*switches, "figureHistogram", tr("Histogram"), false);
+  white_ = addSwitch(*switches, "white", tr("White background"), true);
+  titles_ = addSwitch(*switches, "titles", tr("Panel titles"), true);
+  axes_ = addSwitch(*switches, "figureAxes", tr("Axes"), true);
+  bars_ = addSwitch(*switches, "colourBars", tr("Colour bars"), true);
+  scaleBar_ = addSwitch(*switches, "scaleBar", tr("Scale bar"), true);
   const Scene& scene = *page_.scene;
+  for (QCheckBox* box : {verdict_, histogram_})
+    setObstacle(*box, scene.assessment ? "" : tr("This view compares nothing."));
   if (std::ranges::none_of(scene.tiles, [](const Tile& tile) {
         return tile.map.columns.label.spacing && !tile.map.columns.is_frequency;
       }))
     setObstacle(*scaleBar_, tr("No picture is of an image whose spacing is known."));
-  panels_->setObjectName("panels");
+  named(panels_, "panels", tr("Panels"))->setToolTip(tr("Double-click a panel to change its title"));
+  named(unit_, "figureUnit", tr("Unit of the width"));
+  width_->setAccessibleName(tr("Width"));
   for (std::size_t i = 0; i < scene.tiles.size(); ++i) {
     const Tile& tile = scene.tiles[i];
     const QString component =
         scene.layout == Scene::Layout::table ? ", " + qs(scene.columns[tile.column].title).toLower() : "";
-    auto* item = new QListWidgetItem(tile.title + component, panels_);
+    auto* item = new QListWidgetItem((tile.title.isEmpty() ? tile.letter : tile.title) + component, panels_);
+    item->setData(Qt::UserRole, item->text());
+    item->setFlags(item->flags() | Qt::ItemIsEditable);
     item->setCheckState(page_.viewSettings.enlarged.value_or(i) == i ? Qt::Checked : Qt::Unchecked);
   }
   form->addRow(panels_);
@@ -129,6 +141,8 @@ void FigureDialog::takePreset(int index) {
   text_->setValue(setup.textPoints);
   unit_->setCurrentIndex(static_cast<int>(setup.unit));
   white_->setChecked(!setup.isSlide);
+  verdict_->setChecked(setup.isSlide && verdict_->isEnabled());
+  if (!title_->isModified()) title_->setText(setup.isSlide ? windowTitle_ : "");
   refresh();
 }
 
@@ -140,8 +154,13 @@ void FigureDialog::refresh() {
                                                                bars_->isChecked(), scaleBar_->isChecked()};
   decorations.across = across_->value();
   for (int i = 0; i < panels_->count(); ++i) {
-    if (panels_->item(i)->checkState() == Qt::Unchecked) decorations.hiddenTiles.insert(i);
+    const QListWidgetItem& item = *panels_->item(i);
+    if (item.checkState() == Qt::Unchecked) decorations.hiddenTiles.insert(i);
+    if (item.text() != item.data(Qt::UserRole)) decorations.ownTitles[i] = item.text();
   }
+  page_.title = title_->text();
+  page_.subtitle = verdict_->isChecked() ? subtitleOf(*page_.scene) : "";
+  page_.hasHistogram = histogram_->isChecked();
   const bool isEmpty = std::ssize(decorations.hiddenTiles) == panels_->count();
   setObstacle(*buttons_->button(QDialogButtonBox::Save), isEmpty ? tr("Choose at least one panel.") : "");
   const QSizeF size = page_.size();

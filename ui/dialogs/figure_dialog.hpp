@@ -2,6 +2,8 @@
 
 #include <QtWidgets>
 
+#include <QGridLayout>
+#include <QLineEdit>
 #include "ui/figure/page.hpp"
 #include "ui/model/frames.hpp"
 
@@ -20,18 +22,22 @@ class FigureDialog : public QDialog {
 
  private:
   QLayout* choices();
-  QCheckBox* addSwitch(QFormLayout& form, const QString& name, const QString& text, bool on);
+  QCheckBox* addSwitch(QGridLayout& grid, const QString& name, const QString& text, bool on);
   void takePreset(int index);
   void refresh();
 
   Page page_;
   QPalette windowPalette_;
+  QString windowTitle_;
   std::vector<FrameSeries> series_;
   QComboBox* preset_ = new QComboBox;
   QDoubleSpinBox* width_ = new QDoubleSpinBox;
   QComboBox* unit_ = new QComboBox;
   QDoubleSpinBox* text_ = new QDoubleSpinBox;
   QSpinBox* across_ = new QSpinBox;
+  QLineEdit* title_ = new QLineEdit;
+  QCheckBox* verdict_ = nullptr;
+  QCheckBox* histogram_ = nullptr;
   QCheckBox* white_ = nullptr;
   QCheckBox* titles_ = nullptr;
   QCheckBox* axes_ = nullptr;

@@ -43,40 +43,43 @@ QSize fitted(QSizeF extent, QSize room) {
   return extent.isValid() ? extent.scaled(room, Qt::KeepAspectRatio).toSize() : room;
 }
 
-/// Components across and sides down, with a colour bar under B and another under the difference.
-std::vector<Cell> table(const Scene& scene, const QRect& area, const Gutters& room) {
-  const Frame& frame = scene.columns.front().frame;
-  const auto columns = static_cast<int>(scene.columns.size());
-  const int rows = static_cast<int>(scene.tiles.size()) / columns;
-  const int barHeight = frame.is_vector() ? room.gap : room.line + room.gap + 6;
-  const int between = frame.is_vector() ? room.axis + room.gap : 2 * room.gap;
+/// Components across and sides down, or if it `isTurned` the other way round. A and B share the colour bar
+/// under B.
+std::vector<Cell> table(const Scene& scene, const QRect& area, const Gutters& room, bool isTurned) {
+  const bool isVector = scene.columns.front().frame.is_vector();
+  const auto components = static_cast<int>(scene.columns.size());
+  const int sides = static_cast<int>(scene.tiles.size()) / components;
+  const auto [columns, rows] = isTurned ? std::pair(sides, components) : std::pair(components, sides);
+  const int barHeight = isVector ? room.gap : room.line + room.gap + 6;
+  const int barRows = isTurned ? rows : std::max(1, rows - 1);
+  const int between = isVector ? room.axis + room.gap : 2 * room.gap;
   const QSize margins(room.line + room.gap + room.axis + (columns - 1) * between + room.gap,
-                      2 * room.line + 8 + (rows == 3 ? 2 : 1) * barHeight + 4);
+                      2 * room.line + 8 + barRows * barHeight + 4);
   const QSize size =
       fitted(extentOf(scene, scene.tiles.front()),
              {(area.width() - margins.width()) / columns, (area.height() - margins.height()) / rows});
-  const QPoint corner =
-      area.center() -
-      QPoint(margins.width() + columns * size.width(), margins.height() + rows * size.height()) / 2;
+  const QSize whole = margins + QSize(columns * size.width(), rows * size.height());
+  const QPoint corner = area.center() - QPoint(whole.width(), whole.height()) / 2;
 
-  std::vector<Cell> cells;
+  std::vector<Cell> cells(scene.tiles.size());
   for (int column = 0; column < columns; ++column) {
     const int left = corner.x() + room.line + room.gap + room.axis + column * (size.width() + between);
     int top = corner.y() + room.line + 4;
     for (int row = 0; row < rows; ++row) {
-      Cell cell{cells.size(), {{left, top}, size}};
-      cell.inTable = true;
-      cell.hasXAxis = room.hasAxes && row == rows - 1;
-      cell.hasYAxis = room.hasAxes && (column == 0 || frame.is_vector());
-      cell.bounds = QRect(corner, margins + QSize(columns * size.width(), rows * size.height()));
+      const auto [component, side] = isTurned ? std::pair(row, column) : std::pair(column, row);
+      const std::size_t tile = component * sides + side;
+      Cell& cell = cells[tile] = {.tile = tile,
+                                  .picture = {{left, top}, size},
+                                  .hasXAxis = room.hasAxes && row == rows - 1,
+                                  .hasYAxis = room.hasAxes && (column == 0 || isVector),
+                                  .sideTitle = isTurned ? Qt::Horizontal : Qt::Vertical,
+                                  .bounds = {corner, whole}};
       if (row == 0 && room.hasTitles) cell.title = {left, corner.y(), size.width(), room.line};
       if (column == 0 && room.hasTitles) cell.rowTitle = {corner.x(), top, room.line, size.height()};
       top += size.height() + 4 + (cell.hasXAxis ? room.line : 0);
-      if (row > 0 || rows == 1) {
-        if (room.hasBars) cell.bar = {left, top, size.width(), room.gap};
-        top += barHeight - 4;
-      }
-      cells.push_back(cell);
+      const bool endsScale = side > 0 || sides == 1;
+      if (endsScale && room.hasBars) cell.bar = {left, top, size.width(), room.gap};
+      if (endsScale || isTurned) top += barHeight - 4;
     }
   }
   return cells;
@@ -196,8 +199,13 @@ std::vector<Cell> layOutFigure(const Scene& scene, const ViewSettings& viewSetti
   if (viewSettings.enlarged && *viewSettings.enlarged < scene.tiles.size()) all = {*viewSettings.enlarged};
   if (all.empty()) return {};
   const Gutters room(scene, viewSettings.decorations, font);
-  if (scene.layout == Scene::Layout::table && all.size() == scene.tiles.size())
-    return table(scene, area, room);
+  if (scene.layout == Scene::Layout::table && all.size() == scene.tiles.size()) {
+    std::vector<Cell> usual = table(scene, area, room, false);
+    std::vector<Cell> turned = table(scene, area, room, true);
+    const bool gains = !scene.columns.front().frame.is_vector() &&
+                       turned.front().picture.width() > 1.1 * usual.front().picture.width();
+    return gains ? turned : usual;
+  }
   if (const int across = viewSettings.decorations.across;
       across > 0 || scene.columns.front().frame.is_vector())
     return gallery(scene, all, std::max(1, across), Qt::Vertical, area, room);

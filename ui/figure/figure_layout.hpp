@@ -23,8 +23,8 @@ struct Cell {
   QRect footnote;
   bool hasXAxis = true;
   bool hasYAxis = true;
-  /// The title names the column's component, since a row title names the side.
-  bool inTable = false;
+  /// In a table, one of the two titles names the component and the other the side. This is the latter.
+  std::optional<Qt::Orientation> sideTitle;
   /// With all its labels.
   QRect bounds;
 };

@@ -2,8 +2,9 @@
 
 #include "ui/figure/overlays.hpp"
 #include "ui/figure/rulers.hpp"
+#include "ui/look/flat_style.hpp"
+#include "ui/look/theme.hpp"
 #include "ui/text.hpp"
-#include "ui/theme.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -31,6 +32,32 @@ void paintFitted(QPainter& painter, const QRect& area, const QString& text) {
   painter.scale(share, share);
   painter.drawText(QRectF(-area.width() / share, -area.height(), 2 * area.width() / share, 2 * area.height()),
                    Qt::AlignCenter, text);
+  painter.restore();
+}
+
+struct Title {
+  QString letter;
+  QString text;
+  /// For where the text does not fit.
+  QString brief;
+};
+
+/// In the middle of `area`, after the side's letter on a plate of its colour.
+void paintTitle(QPainter& painter, const QRect& area, const Title& title) {
+  if (area.isEmpty()) return;
+  const QFontMetrics font = painter.fontMetrics();
+  const int badge = title.letter.isEmpty() ? 0 : area.height() + 4;
+  const bool fits = title.brief.isEmpty() || font.horizontalAdvance(title.text) + badge <= area.width();
+  const QString text =
+      font.elidedText(fits ? title.text : title.brief, Qt::ElideMiddle, area.width() - badge);
+  const int left = area.center().x() - (badge + font.horizontalAdvance(text)) / 2;
+  painter.drawText(area.adjusted(left + badge - area.left(), 0, 4, 0), Qt::AlignVCenter, text);
+  if (badge == 0) return;
+  const QRect plate(left, area.top(), area.height(), area.height());
+  paintPlate(painter, plate, sideColour(title.letter), {}, 3);
+  painter.save();
+  painter.setPen(Qt::white);
+  painter.drawText(plate, Qt::AlignCenter, title.letter);
   painter.restore();
 }
 
@@ -84,6 +111,7 @@ void FigurePainter::paint(QPainter& painter, const ScenePtr& scene, const ViewSe
       paintNotice(painter, whole, tile.remark, Qt::AlignLeft | Qt::AlignTop);
     if (viewSettings.decorations.scaleBar && tile.row == Row::a && !scene->isInput(tile))
       paintScaleBar(painter, tile.map.columns, mapping);
+    paintOrientation(painter, whole, tile.orientation);
     paintGuides(painter, tile, viewSettings, mapping);
     if (tile.plane == viewSettings.activeTile(*scene).plane) paintCursor(painter, viewSettings, mapping);
     painter.restore();
@@ -108,7 +136,10 @@ void FigurePainter::paintPicture(QPainter& painter, const ViewSettings& viewSett
       fine.y.pixels, ramp.knee,    ramp.low,     ramp.high,    static_cast<double>(ramp.map)};
   Kept& kept = rasters_[&tile];
   if (kept.key != key)
-    kept = {key, rasterize(std::span(panel).first(panel.size() == 2 ? 1 : panel.size()), ramp, fine)};
+    kept = {
+        key,
+        rasterize(std::span(panel).first(scene_->columns[tile.column].frame.is_vector() ? 1 : panel.size()),
+                  ramp, fine)};
   const Raster& raster = kept.raster;
   painter.drawImage(whole, QImage(reinterpret_cast<const uchar*>(raster.pixels.data()), raster.width,
                                   raster.height, QImage::Format_ARGB32_Premultiplied));
@@ -136,25 +167,26 @@ void FigurePainter::paintLabels(QPainter& painter, const ViewSettings& viewSetti
 
   if (!cell.footnote.isEmpty()) paintFitted(painter, cell.footnote, tile.remark);
 
-  QFont bold = painter.font();
-  bold.setBold(true);
-  painter.setFont(bold);
+  QFont strong = painter.font();
+  strong.setWeight(QFont::DemiBold);
+  painter.setFont(strong);
   painter.setPen(palette.color(QPalette::WindowText));
-  QString title = cell.inTable ? qs(column.title) : tile.title;
-  const bool namesComponent = !cell.inTable && scene_->comparison && !scene_->isInput(tile) &&
-                              column.subject.has_difference() && column.subject.a.is_complex();
-  if (namesComponent) title += " · " + qs(column.title).toLower();
-  if (!cell.inTable && !scene_->comparison && !tile.brief.isEmpty() &&
-      painter.fontMetrics().horizontalAdvance(title) > cell.title.width())
-    title = tile.brief;
-  if (!cell.title.isEmpty())
-    painter.drawText(cell.title, Qt::AlignCenter,
-                     painter.fontMetrics().elidedText(title, Qt::ElideMiddle, cell.title.width()));
-  if (!cell.rowTitle.isEmpty()) {
-    // The side choosers above give the whole name.
-    const bool fits = painter.fontMetrics().horizontalAdvance(tile.title) <= cell.rowTitle.height();
-    paintUpright(painter, cell.rowTitle, fits ? tile.title : tile.brief);
-  }
+
+  Title side{tile.letter, tile.title, tile.brief};
+  if (!cell.sideTitle && scene_->comparison && !scene_->isInput(tile) && column.subject.has_difference() &&
+      column.subject.a.is_complex())
+    side.text += " · " + qs(column.title).toLower();
+  const auto& own = viewSettings.decorations.ownTitles;
+  if (const auto typed = own.find(cell.tile); typed != own.end()) side = {{}, typed->second};
+  const Title component{
+      {},
+      column.component == Component::complex ? QObject::tr("Magnitude, with phase as hue") : qs(column.title),
+      qs(column.title)};
+  paintTitle(painter, cell.title, cell.sideTitle == Qt::Vertical ? component : side);
+  painter.translate(cell.rowTitle.bottomLeft());
+  painter.rotate(-90);
+  paintTitle(painter, {{}, cell.rowTitle.size().transposed()},
+             cell.sideTitle == Qt::Vertical ? side : component);
   painter.restore();
 }
 

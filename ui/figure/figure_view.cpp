@@ -3,6 +3,7 @@
 #include <QMouseEvent>
 
 #include "ui/model/drawn_edits.hpp"
+#include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -13,10 +14,10 @@ constexpr double spikeHeight = 0.25;
 }  // namespace
 
 FigureView::FigureView(Workspace& workspace) : workspace_(workspace) {
-  setObjectName("figure");
+  named(this, "figure", tr("Pictures"));
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(320, 240);
+  setMinimumSize(320, 140);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   connect(&workspace, &Workspace::sceneChanged, this, qOverload<>(&QWidget::update));
   connect(&workspace, &Workspace::viewSettingsChanged, this, qOverload<>(&QWidget::update));
@@ -31,7 +32,7 @@ FigureView::FigureView(Workspace& workspace) : workspace_(workspace) {
 
 QFont FigureView::labelFont() const {
   QFont smaller = font();
-  smaller.setPointSizeF(0.9 * smaller.pointSizeF());
+  smaller.setPixelSize(smaller.pixelSize() * 7 / 8);
   return smaller;
 }
 
@@ -100,6 +101,18 @@ void FigureView::followWithWave(const Cell& cell, const Cursor& cursor) {
     workspace_.changeContent([&](Content& content) { content.wave = wave; });
 }
 
+QImage FigureView::activePicture() const {
+  const auto cell = cellOf(workspace_.viewSettings().active);
+  ViewSettings plain = workspace_.viewSettings();
+  plain.cursor.reset();
+  QImage picture(cell->picture.size() * devicePixelRatioF(), QImage::Format_RGB32);
+  QPainter painter(&picture);
+  painter.setFont(labelFont());
+  painter.setWindow(cell->picture);
+  FigurePainter().paint(painter, workspace_.scene(), plain, {*cell}, palette(), devicePixelRatioF());
+  return picture;
+}
+
 void FigureView::zoomBy(double factor) {
   const auto cell = cellOf(workspace_.viewSettings().active);
   if (!cell) return;
@@ -107,6 +120,64 @@ void FigureView::zoomBy(double factor) {
   workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
     viewSettings.setViewport(workspace_.scene()->tiles[cell->tile],
                              mapping.zoomed(factor, mapping.x.pixels / 2, mapping.y.pixels / 2));
+  });
+}
+
+void FigureView::panBy(QPoint steps) {
+  const auto cell = cellOf(workspace_.viewSettings().active);
+  if (!cell) return;
+  const Scene& scene = *workspace_.scene();
+  const QPointF move = -steps * cell->picture.width() / 8.0;
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
+    viewSettings.setViewport(scene.tiles[cell->tile],
+                             cell->mapping(scene, viewSettings).panned(move.x(), move.y()));
+  });
+}
+
+void FigureView::moveCursorBy(QPoint samples) {
+  const auto cell = cellOf(workspace_.viewSettings().active);
+  if (!cell) return;
+  const Plane& plane = workspace_.scene()->panel(workspace_.scene()->tiles[cell->tile]).front();
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
+    const Cursor from = viewSettings.cursor.value_or(cursorAt(*cell, cell->picture.center()));
+    viewSettings.cursor = {std::clamp<Index>(from.row + samples.y(), 0, plane.height() - 1),
+                           std::clamp<Index>(from.column + samples.x(), 0, plane.width() - 1)};
+  });
+}
+
+std::optional<Cell> FigureView::barAt(QPointF point) const {
+  const Scene& scene = *workspace_.scene();
+  for (const Cell& cell : cells()) {
+    const ColourMap map = scene.scale(scene.tiles[cell.tile]).map;
+    const bool isFixed = map == ColourMap::limit || map == ColourMap::cyclic;
+    if (!isFixed && !cell.bar.isEmpty() && QRectF(cell.bar).adjusted(-3, -3, 6, 6).contains(point))
+      return cell;
+  }
+  return std::nullopt;
+}
+
+void FigureView::stretchScale(const Cell& cell, QPointF from, QPointF to) {
+  const QRectF bar = cell.bar;
+  const auto along = [&](QPointF point) {
+    const double share = bar.height() > bar.width() ? (bar.bottom() - point.y()) / bar.height()
+                                                    : (point.x() - bar.left()) / bar.width();
+    return std::clamp(share, 0.02, 0.98);
+  };
+  const Scene& scene = *workspace_.scene();
+  const Tile& tile = scene.tiles[cell.tile];
+  workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
+    // The value that was seized stays under the pointer, and the far end of the scale stays where it is.
+    Contrast& contrast = viewSettings.contrasts[scene.scaleKey(tile)];
+    const bool movesHigh = along(pressed_) > 0.5;
+    const double factor = movesHigh ? along(from) / along(to) : (1 - along(from)) / (1 - along(to));
+    const double width = std::clamp((contrast.high - contrast.low) * factor, 1e-3, 10.0);
+    if (scene.scale(tile).map == ColourMap::diverging) {
+      contrast = {0.5 - width / 2, 0.5 + width / 2, contrast.logarithmic};
+    } else if (movesHigh) {
+      contrast.high = contrast.low + width;
+    } else {
+      contrast.low = contrast.high - width;
+    }
   });
 }
 
@@ -148,6 +219,11 @@ void FigureView::wheelEvent(QWheelEvent* event) {
 
 void FigureView::mousePressEvent(QMouseEvent* event) {
   const auto cell = cellAt(event->position());
+  if (const auto bar = cell ? std::nullopt : barAt(event->position())) {
+    drag_ = Drag::bar;
+    dragTile_ = bar->tile;
+    pressed_ = last_ = event->position();
+  }
   if (!cell) return;
   const Tool tool = canEdit(*cell) ? workspace_.viewSettings().tool : Tool::pan;
   dragTile_ = cell->tile;
@@ -198,6 +274,9 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
   const QPointF point = event->position();
   const auto cell = drag_ == Drag::none ? cellAt(point) : cellOf(dragTile_);
   const QPointF from = std::exchange(last_, point);
+  if (cell && drag_ == Drag::bar) return stretchScale(*cell, from, point);
+  if (const auto bar = cell ? std::nullopt : barAt(point))
+    return setCursor(bar->bar.height() > bar->bar.width() ? Qt::SizeVerCursor : Qt::SizeHorCursor);
   if (!cell) return unsetCursor();
   const Scene& scene = *workspace_.scene();
   const Tile& tile = scene.tiles[cell->tile];
@@ -243,7 +322,8 @@ void FigureView::mouseDoubleClickEvent(QMouseEvent* event) {
   if (cell && event->button() == Qt::LeftButton && workspace_.viewSettings().tool != Tool::pan)
     return mousePressEvent(event);
   workspace_.changeViewSettings([&](ViewSettings& viewSettings) {
-    if (event->button() == Qt::RightButton) return viewSettings.resetContrast();
+    if (event->button() == Qt::RightButton || (!cell && barAt(event->position())))
+      return viewSettings.resetContrast();
     viewSettings.enlarged = viewSettings.enlarged || !cell ? std::nullopt : std::optional(cell->tile);
   });
 }

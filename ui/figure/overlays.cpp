@@ -1,12 +1,11 @@
 #include "ui/figure/overlays.hpp"
 
 #include "ui/figure/rulers.hpp"
+#include "ui/look/theme.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
-
-constexpr QRgb markColour = 0xff39ff14;
 
 QRectF pixelsOf(const Rectangle& samples, const Mapping& mapping) {
   return {QPointF(mapping.x.pixel(samples.left), mapping.y.pixel(samples.top)),
@@ -50,7 +49,7 @@ void paintMarks(QPainter& painter, const Scene& scene, const Mapping& mapping) {
     const QPointF centre(mapping.x.pixel(position[frame.column_axis()] + 0.5),
                          mapping.y.pixel(frame.is_vector() ? 0.5 : position[frame.row_axis()] + 0.5));
     const double radius = std::max(9.0, 0.9 * mapping.finest_scale());
-    outline(painter, markColour, [&] {
+    outline(painter, faultColour, [&] {
       frame.is_vector() ? painter.drawRect(QRectF(centre.x() - radius / 2, 2, radius, mapping.y.pixels - 4))
                         : painter.drawEllipse(centre, radius, radius);
     });
@@ -64,7 +63,7 @@ void paintMarks(QPainter& painter, const Scene& scene, const Mapping& mapping) {
   for (const auto& rows : shownRanges(frame, region, frame.row_axis())) {
     for (const auto& columns : shownRanges(frame, region, frame.column_axis())) {
       const QRectF box = pixelsOf({rows.first, columns.first, rows.second, columns.second}, mapping);
-      outline(painter, markColour, [&] { painter.drawRect(box.adjusted(1, 1, -1, -1)); });
+      outline(painter, faultColour, [&] { painter.drawRect(box.adjusted(1, 1, -1, -1)); });
     }
   }
 }
@@ -139,9 +138,18 @@ void paintGuides(QPainter& painter, const Tile& tile, const ViewSettings& viewSe
                              ? map.place_of(viewSettings.finding->position)
                              : std::nullopt) {
     const double radius = std::max(10.0, 0.9 * mapping.finest_scale());
-    outline(painter, QColor(0xff4060),
+    outline(painter, faultColour,
             [&] { painter.drawEllipse(centreOf(place->first, place->second), radius, radius); });
   }
+}
+
+void paintOrientation(QPainter& painter, const QRectF& area, const QString& letters) {
+  if (std::min(area.width(), area.height()) < 5 * painter.fontMetrics().height()) return;
+  const std::array<Qt::Alignment, 4> edges{Qt::AlignLeft | Qt::AlignVCenter,
+                                           Qt::AlignRight | Qt::AlignVCenter, Qt::AlignTop | Qt::AlignHCenter,
+                                           Qt::AlignBottom | Qt::AlignHCenter};
+  for (qsizetype edge = 0; edge < letters.size(); ++edge)
+    paintNotice(painter, area, letters.at(edge), edges.at(edge));
 }
 
 void paintScaleBar(QPainter& painter, const PictureAxis& axis, const Mapping& mapping) {
@@ -164,7 +172,7 @@ void paintScaleBar(QPainter& painter, const PictureAxis& axis, const Mapping& ma
 
 void paintCursor(QPainter& painter, const ViewSettings& viewSettings, const Mapping& mapping) {
   if (viewSettings.selection)
-    outline(painter, Qt::yellow, [&] { painter.drawRect(pixelsOf(*viewSettings.selection, mapping)); });
+    outline(painter, Qt::white, [&] { painter.drawRect(pixelsOf(*viewSettings.selection, mapping)); });
   if (!viewSettings.cursor) return;
   const QRectF sample = pixelsOf({viewSettings.cursor->row, viewSettings.cursor->column,
                                   viewSettings.cursor->row + 1, viewSettings.cursor->column + 1},
@@ -172,7 +180,7 @@ void paintCursor(QPainter& painter, const ViewSettings& viewSettings, const Mapp
   const QRectF hole = sample.adjusted(-4, -4, 4, 4);
   const QPointF centre = sample.center();
   painter.setRenderHint(QPainter::Antialiasing, false);
-  painter.setPen(QColor(255, 170, 0, 170));
+  painter.setPen(QColor(120, 190, 255, 170));
   if (mapping.y.samples == 1) return painter.drawLine(QLineF(centre.x(), 0, centre.x(), mapping.y.pixels));
   painter.drawLines({QLineF(0, centre.y(), hole.left(), centre.y()),
                      QLineF(hole.right(), centre.y(), mapping.x.pixels, centre.y()),

@@ -19,6 +19,9 @@ void paintNumbers(QPainter& painter, const Plane& plane, const Ramp& ramp, doubl
 void paintGuides(QPainter& painter, const Tile& tile, const ViewSettings& viewSettings,
                  const Mapping& mapping);
 
+/// `letters` are as in Tile.
+void paintOrientation(QPainter& painter, const QRectF& area, const QString& letters);
+
 /// If the picture is in space, and its spacing is known.
 void paintScaleBar(QPainter& painter, const PictureAxis& axis, const Mapping& mapping);
 

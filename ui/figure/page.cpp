@@ -7,7 +7,9 @@
 #include "core/formats/source.hpp"
 #include "core/report/wording.hpp"
 #include "core/system/output_file.hpp"
+#include "ui/figure/error_histogram.hpp"
 #include "ui/figure/figure_painter.hpp"
+#include "ui/model/verdict_words.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -16,6 +18,111 @@ namespace {
 constexpr double mmPerInch = 25.4;
 /// A page is laid out in units of which this many make the size of its text.
 constexpr int textUnits = 12;
+
+double widthInMm(const PageSetup& setup) {
+  return setup.unit == PageSetup::Unit::pixels ? setup.width * mmPerInch / 300 : setup.width;
+}
+
+QFont pageFont(QFont font, int size = textUnits) {
+  // Other programs know the real family, and find words only if they have no ligatures.
+  font.setFamily(QFontInfo(font).family());
+  font.setStyleStrategy(QFont::PreferNoShaping);
+  font.setPixelSize(size);
+  font.setHintingPreference(QFont::PreferNoHinting);
+  return font;
+}
+
+/// A paragraph at the top of a page. It takes as many lines as it needs.
+struct Heading {
+  QString text;
+  QFont font;
+  QRect area;
+};
+
+constexpr int headingFlags = Qt::AlignHCenter | Qt::TextWordWrap;
+
+std::vector<Heading> headingsOf(const Page& page, int width) {
+  const bool isSlide = page.setup.isSlide;
+  // The caption of an older talk can be a paragraph.
+  QFont title = pageFont(page.font, !isSlide ? 16 : (page.title.size() > 80 ? 19 : 30));
+  title.setWeight(QFont::DemiBold);
+  std::vector<Heading> headings;
+  int top = isSlide ? 16 : 4;
+  for (const auto& [text, font] :
+       {std::pair(page.title, title), {page.subtitle, pageFont(page.font, isSlide ? 14 : textUnits)}}) {
+    if (text.isEmpty()) continue;
+    const int height = QFontMetrics(font).boundingRect({0, 0, width - 48, 0}, headingFlags, text).height();
+    headings.push_back({text, font, {16, top, width - 32, height}});
+    top += height + 6;
+  }
+  return headings;
+}
+
+struct Sheet {
+  explicit Sheet(const Page& page) : viewSettings(page.viewSettings) {
+    viewSettings.cursor.reset();
+    viewSettings.finding.reset();
+    const auto width = static_cast<int>(
+        std::lround(widthInMm(page.setup) / mmPerInch * 72 * textUnits / page.setup.textPoints));
+    const QFontMetrics font(pageFont(page.font));
+    headings = headingsOf(page, width);
+    const int top = headings.empty() ? 0 : headings.back().area.bottom() + 8;
+    area = {0, 0, width, width * 9 / 16};
+    if (page.setup.isSlide) {
+      QRect free = area.adjusted(12, top, -12, -14);
+      if (page.hasHistogram) {
+        free.setRight(free.right() - width / 4);
+        histogram = {free.right() + 12, free.center().y() - width / 12, width / 4 - 20, width / 6};
+      }
+      cells = layOutFigure(*page.scene, viewSettings, free, font);
+      return;
+    }
+
+    // The page is as high as the panels that fill its width.
+    const auto usedBy = [](const std::vector<Cell>& all) {
+      return std::accumulate(all.begin(), all.end(), QRect(),
+                             [](const QRect& used, const Cell& cell) { return used | cell.bounds; });
+    };
+    cells = layOutFigure(*page.scene, viewSettings, area, font);
+    if (cells.empty()) return;
+    if (const Mapping mapping = cells.front().mapping(*page.scene, viewSettings);
+        !fills_panel(mapping.y.samples, mapping.x.samples, mapping.aspect)) {
+      if (viewSettings.decorations.across == 0) viewSettings.decorations.across = panelsAcross(cells);
+      cells = layOutFigure(*page.scene, viewSettings, {0, 0, width, 8 * width}, font);
+    }
+    const QRect used = usedBy(cells);
+    for (Heading& heading : headings) heading.area.translate(0, used.top() - top);
+    if (page.hasHistogram)
+      histogram = {width / 6, used.bottom() + 2 * textUnits, 2 * width / 3, 9 * textUnits};
+    area = QRect(0, used.top() - top, width, used.height() + top) | histogram;
+  }
+
+  ViewSettings viewSettings;
+  QRect area;
+  std::vector<Heading> headings;
+  std::vector<Cell> cells;
+  QRect histogram;
+};
+
+/// A `density` of 0 draws each picture with one pixel for a sample.
+void paintPage(const Page& page, const Sheet& sheet, QPainter& painter, double density) {
+  painter.fillRect(sheet.area, page.palette.window());
+  painter.setPen(page.palette.color(QPalette::WindowText));
+  for (const Heading& heading : sheet.headings) {
+    painter.setFont(heading.font);
+    painter.drawText(heading.area, headingFlags | Qt::TextDontClip, heading.text);
+  }
+  painter.setFont(pageFont(page.font));
+  painter.drawText(sheet.area.adjusted(0, 0, -12, -6), Qt::AlignRight | Qt::AlignBottom, page.number);
+  if (!sheet.histogram.isEmpty()) {
+    painter.drawText(sheet.histogram.translated(0, -3 * textUnits / 2), Qt::AlignHCenter,
+                     QObject::tr("Elements by the size of their difference"));
+    paintErrorHistogram(painter, sheet.histogram, *page.scene, page.palette);
+  }
+  FigurePainter().paint(painter, page.scene, sheet.viewSettings, sheet.cells, page.palette, density);
+}
+
+}  // namespace
 
 QString subtitleOf(const Scene& scene) {
   if (!scene.comparison) return {};
@@ -35,73 +142,9 @@ QString subtitleOf(const Scene& scene) {
   QString experiment = parts.empty() ? "" : parts.join(", ") + ". ";
   if (comparison.progress == Comparison::Progress::running) return experiment;
   return experiment +
-         qs(headline(comparison) + (comparison.causes.empty() ? "" : " " + comparison.causes.front().detail));
+         inWindowWords(sentences(
+             {headline(comparison), comparison.causes.empty() ? "" : comparison.causes.front().detail}));
 }
-
-double widthInMm(const PageSetup& setup) {
-  return setup.unit == PageSetup::Unit::pixels ? setup.width * mmPerInch / 300 : setup.width;
-}
-
-QFont pageFont(QFont font, int size = textUnits) {
-  // Other programs know the real family, and find words only if they have no ligatures.
-  font.setFamily(QFontInfo(font).family());
-  font.setStyleStrategy(QFont::PreferNoShaping);
-  font.setPixelSize(size);
-  font.setHintingPreference(QFont::PreferNoHinting);
-  return font;
-}
-
-struct Sheet {
-  explicit Sheet(const Page& page) : viewSettings(page.viewSettings) {
-    viewSettings.cursor.reset();
-    viewSettings.finding.reset();
-    const auto width = static_cast<int>(
-        std::lround(widthInMm(page.setup) / mmPerInch * 72 * textUnits / page.setup.textPoints));
-    const QFontMetrics font(pageFont(page.font));
-    area = {0, 0, width, width * 9 / 16};
-    if (page.setup.isSlide) {
-      cells = layOutFigure(*page.scene, viewSettings, area.adjusted(12, 68, -12, -6), font);
-      return;
-    }
-    // The page is as high as the panels that fill its width.
-    cells = layOutFigure(*page.scene, viewSettings, area, font);
-    if (cells.empty()) return;
-    if (const Mapping mapping = cells.front().mapping(*page.scene, viewSettings);
-        !fills_panel(mapping.y.samples, mapping.x.samples, mapping.aspect)) {
-      if (viewSettings.decorations.across == 0) viewSettings.decorations.across = panelsAcross(cells);
-      cells = layOutFigure(*page.scene, viewSettings, {0, 0, width, 8 * width}, font);
-    }
-    QRect used;
-    for (const Cell& cell : cells) used |= cell.bounds;
-    area = {0, used.top(), width, used.height()};
-  }
-
-  ViewSettings viewSettings;
-  QRect area;
-  std::vector<Cell> cells;
-};
-
-/// A `density` of 0 draws each picture with one pixel for a sample.
-void paintPage(const Page& page, const Sheet& sheet, QPainter& painter, double density) {
-  painter.fillRect(sheet.area, page.palette.window());
-  painter.setPen(page.palette.color(QPalette::WindowText));
-  const auto write = [&](const QString& text, int top, int size, bool bold) {
-    QFont font = pageFont(page.font, size);
-    font.setBold(bold);
-    painter.setFont(font);
-    const int width = sheet.area.width() - 40;
-    painter.drawText(QRect(20, top, width, 2 * size), Qt::AlignHCenter,
-                     painter.fontMetrics().elidedText(text, Qt::ElideRight, width));
-  };
-  if (page.setup.isSlide) {
-    write(page.title, 10, 22, true);
-    write(subtitleOf(*page.scene), 40, 14, false);
-  }
-  painter.setFont(pageFont(page.font));
-  FigurePainter().paint(painter, page.scene, sheet.viewSettings, sheet.cells, page.palette, density);
-}
-
-}  // namespace
 
 QSizeF Page::size() const {
   const QRect area = Sheet(*this).area;
@@ -130,20 +173,31 @@ QImage Page::image(int width) const {
   return image;
 }
 
+std::string pdfOf(const std::vector<Page>& pages) {
+  QBuffer buffer;
+  buffer.open(QIODevice::WriteOnly);
+  QPdfWriter writer(&buffer);
+  writer.setTitle(pages.front().title);
+  writer.setPageSize(QPageSize(pages.front().size(), QPageSize::Millimeter, {}, QPageSize::ExactMatch));
+  writer.setPageMargins({});
+  QPainter painter(&writer);
+  painter.setRenderHint(QPainter::LosslessImageRendering);
+  for (const Page& page : pages) {
+    if (&page != pages.data()) writer.newPage();
+    const Sheet sheet(page);
+    painter.setWindow(sheet.area);
+    paintPage(page, sheet, painter, 0);
+  }
+  painter.end();
+  return buffer.data().toStdString();
+}
+
 void Page::save(const std::string& path) const {
+  if (lower_case(path).ends_with(".pdf")) return write_file(path, pdfOf({*this}));
   const Sheet sheet(*this);
   QBuffer buffer;
   buffer.open(QIODevice::WriteOnly);
-  if (lower_case(path).ends_with(".pdf")) {
-    QPdfWriter writer(&buffer);
-    writer.setTitle(title);
-    writer.setPageSize(QPageSize(size(), QPageSize::Millimeter, {}, QPageSize::ExactMatch));
-    writer.setPageMargins({});
-    QPainter painter(&writer);
-    painter.setRenderHint(QPainter::LosslessImageRendering);
-    painter.setWindow(sheet.area);
-    paintPage(*this, sheet, painter, 0);
-  } else if (lower_case(path).ends_with(".svg")) {
+  if (lower_case(path).ends_with(".svg")) {
     // It takes a size in dots, and writes it in millimetres.
     constexpr int dotsPerMm = 100;
     QSvgGenerator generator;

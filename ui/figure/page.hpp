@@ -15,7 +15,7 @@ struct PageSetup {
   double width = 85;
   Unit unit = Unit::millimetres;
   double textPoints = 6;
-  /// 16:9, under its title and its verdict.
+  /// 16:9, with large titles.
   bool isSlide = false;
 };
 
@@ -36,6 +36,20 @@ struct Page {
   QPalette palette;
   QFont font;
   PageSetup setup;
+  /// Under the title. Either may be empty.
+  QString subtitle;
+  /// In a slide's corner.
+  QString number;
+  /// Of the differences, beside the pictures.
+  bool hasHistogram = false;
 };
+
+inline constexpr PageSetup slideSetup{2560, PageSetup::Unit::pixels, 7, true};
+
+/// What was computed, and its verdict. Empty for a scene that has none.
+QString subtitleOf(const Scene& scene);
+
+/// One page each, all of the first one's size.
+std::string pdfOf(const std::vector<Page>& pages);
 
 }  // namespace fftscope::ui

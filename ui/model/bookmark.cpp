@@ -1,7 +1,9 @@
 #include "ui/model/bookmark.hpp"
 
 #include "core/formats/load.hpp"
+#include "core/system/throwaway_folder.hpp"
 #include "ui/model/examples.hpp"
+#include "ui/model/file_watch.hpp"
 #include "ui/model/hidden_folders.hpp"
 #include "ui/model/modes.hpp"
 #include "ui/text.hpp"
@@ -27,6 +29,9 @@ std::vector<Side> sidesOf(const Bookmark& bookmark, std::vector<Side> loaded) {
   }
   return sides;
 }
+
+/// What was pasted, or recorded in the window, goes when the window does.
+bool isThrowaway(const std::string& source) { return original_of(source) != source; }
 
 DocumentState loadedData(const Bookmark& bookmark) {
   if (!bookmark.example.empty()) return loadExample(exampleNamed(bookmark.example));
@@ -78,7 +83,8 @@ Bookmark Bookmark::of(const DocumentState& state) {
   }
   const bool lacksInput =
       state.operandsAreStored && state.captures.empty() && state.example.empty() && bookmark.step.empty();
-  if (state.viewing.source.empty() || state.viewing.source == "-" || lacksInput)
+  if (state.viewing.source.empty() || state.viewing.source == "-" || lacksInput ||
+      std::ranges::any_of(sourcesOf(state), isThrowaway))
     throw InputError("This data is in no file of its own: export it, and open that.");
   return bookmark;
 }

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "core/engine/engine_name.hpp"
 #include "core/report/subjects.hpp"
 #include "core/view/scattered_samples.hpp"
 #include "ui/model/scene_source.hpp"
@@ -8,10 +9,20 @@
 namespace fftscope::ui {
 namespace {
 
-QString sideTitle(const Comparison& comparison, std::size_t run, const QString& letter) {
-  if (comparison.runs.size() == 1) return qs(comparison.runs.front().title());
-  const QString title = run < comparison.runs.size() ? qs(comparison.runs[run].title()) : letter;
-  return title == letter ? letter : letter + ": " + title;
+/// "GPU · cuFFT 12.0 on H100", and briefly "GPU · cuFFT".
+Tile sideTile(const Comparison& comparison, std::size_t run, const QString& letter, std::size_t column,
+              Row row) {
+  Tile tile{.column = column, .row = row, .letter = comparison.runs.size() == 1 ? "" : letter};
+  if (run >= comparison.runs.size()) return tile;
+  const Run& own = comparison.runs[run];
+  tile.title = tile.brief = own.title() == letter.toStdString() ? "" : qs(own.title());
+  const auto kind = own.origin == Run::Origin::file ? std::nullopt : EngineName::kind_of(own.engine);
+  // An OpenCL device can be either.
+  if (!kind || kind == EngineName::Kind::opencl || kind == EngineName::Kind::injected) return tile;
+  const QString processor = kind == EngineName::Kind::cuda ? "GPU · " : "CPU · ";
+  tile.brief = processor + qs(own.label).section(' ', 0, 0);
+  tile.title.prepend(processor);
+  return tile;
 }
 
 /// Among three or more runs, the one with the cause need not be one of the two that were on show.
@@ -30,18 +41,35 @@ int firstRepeatFailure(const Comparison& comparison, Stage stage) {
   return 1;
 }
 
-/// The comparison has judged only first executions, in natural order and with nothing undone.
-std::optional<Assessment> assessmentOf(const Comparison& comparison, const Subject& subject,
-                                       const Content& content, const Scene& scene) {
+/// Assesses the pair as it is shown, and gives it its limit. The comparison has judged only first executions,
+/// in natural order and with nothing undone.
+void assessShown(Scene& scene, Subject& subject, bool isUndone, bool isPermuted) {
+  const Comparison& comparison = *scene.comparison;
   const StageResult* result = comparison.result_of(scene.stage);
-  if (result == nullptr || !subject.has_difference()) return std::nullopt;
-  if (content.undone && comparison.undone)
-    return assess(subject.a, subject.b, comparison.undone->bounds, Standing::peer);
-  if (result->pair.bounds.members.shape() != subject.a.shape()) return std::nullopt;
-  if (scene.execution == 1 && !content.permuted &&
-      std::pair(result->pair.a, result->pair.b) == shown_runs(comparison))
-    return result->pair.assessment;
-  return assess(subject.a, subject.b, result->pair.bounds, Standing::peer);
+  subject.limit_at = nullptr;
+  if (result == nullptr || !subject.has_difference()) return;
+  const ErrorBounds& bounds = isUndone ? comparison.undone->bounds : result->pair.bounds;
+  if (bounds.each.empty() || bounds.members.shape() != subject.a.shape()) return;
+  const bool isAsJudged = !isUndone && scene.execution == 1 && !isPermuted &&
+                          std::pair(result->pair.a, result->pair.b) == shown_runs(comparison);
+  scene.assessment =
+      isAsJudged ? result->pair.assessment : assess(subject.a, subject.b, bounds, Standing::peer);
+  if (!scene.assessment) return;
+  const double passBelow = result->deciding_side().limits.pass_below;
+  // A pass can rest on something else than this pair's distance, such as an accepted convention.
+  if (isAsJudged && passes(result->verdict()) && scene.assessment->excess > passBelow) return;
+  scene.limit = ShownLimit::of(subject, bounds, *scene.assessment, passBelow);
+}
+
+/// Takes a dump for what the first of its quantity was taken for.
+void holdDomain(Subject& subject, const Content& content) {
+  const auto held = content.heldDomains.find({content.quantity, subject.a.shape()});
+  if (held == content.heldDomains.end()) return;
+  ArrayMetadata metadata = subject.a.metadata();
+  const ArrayMetadata& first = held->second;
+  std::tie(metadata.domain, metadata.centered, metadata.transformed, metadata.full_length) =
+      std::tie(first.domain, first.centered, first.transformed, first.full_length);
+  subject.a = subject.a.with_metadata(metadata);
 }
 
 /// That of the experiment, or of the step that is shown. Empty if it is not known.
@@ -87,18 +115,39 @@ void addFurtherEngines(Scene& scene, const SceneOptions& options, const std::sto
     const QString difference = qs(scene.columns.back().difference_title).replace('B', letter);
     scene.tiles.insert(std::ranges::find_if(scene.tiles.begin() + 2, scene.tiles.end(),
                                             [](const Tile& tile) { return tile.row != Row::b; }),
-                       {column, Row::b, sideTitle(comparison, run, letter), letter});
+                       sideTile(comparison, run, letter, column, Row::b));
     scene.tiles.push_back({column, Row::difference, difference, QString(letter) + " − A"});
     letter = QChar(letter.unicode() + 1);
   }
 }
 
-void foldAwayBlankColumns(std::vector<Column>& columns, const Content& content) {
+/// Those that are all zero, or in a pair that agrees, hold nothing but rounding.
+void foldAwayIdleColumns(Scene& scene, const Content& content) {
+  std::vector<Column>& columns = scene.columns;
+  const bool agrees =
+      scene.limit && scene.assessment->agrees() && scene.limit->histogramLimit == scene.limit->value;
   const auto isIdle = [&](const Column& column) {
-    return !content.components.contains(column.component) && isBlank(column.a) && isBlank(column.b);
+    if (content.components.contains(column.component)) return false;
+    if (isBlank(column.a) && isBlank(column.b)) return true;
+    if (!agrees || column.component > Component::imaginary) return false;
+    const ColourScale range =
+        ColourScale::fitted({column.a.data(), &column.a.back()}, ColourMap::diverging, ColourScale::Fit::all);
+    return range.greatest * column.values.unit <= scene.limit->value;
   };
   if (std::ranges::all_of(columns, isIdle)) return columns.resize(1);
   std::erase_if(columns, isIdle);
+}
+
+std::vector<Component> componentsOf(const Subject& subject, const SceneOptions& options,
+                                    const Content& content) {
+  const std::vector<Component> telling = telling_components(subject, options);
+  // What was chosen of complex values means nothing for colours or real ones.
+  const bool canChoose =
+      telling.front() != Component::colour &&
+      (subject.a.is_complex() || subject.b.is_complex() || !content.components.contains(Component::complex));
+  std::vector<Component> chosen = canChoose ? chosenComponents(telling, content) : telling;
+  if (Frame(subject.a).is_vector()) std::ranges::replace(chosen, Component::complex, Component::magnitude);
+  return chosen;
 }
 
 void compare(Scene& scene, const Content& content, const std::stop_token& stop) {
@@ -106,12 +155,11 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
   const bool isDeciding = comparison.deciding() != nullptr && comparison.deciding()->stage == scene.stage;
   const bool undone = content.undone && comparison.undone && isDeciding;
   scene.execution = content.execution.value_or(firstRepeatFailure(comparison, scene.stage));
-  const Subject subject = undone ? undone_subject(comparison)
-                                 : subject_of(comparison, {scene.stage, scene.execution, content.permuted});
+  Subject subject = undone ? undone_subject(comparison)
+                           : subject_of(comparison, {scene.stage, scene.execution, content.permuted});
   if (subject.a.empty()) return;
-  Content effective = content;
-  effective.undone = undone;
-  scene.assessment = assessmentOf(comparison, subject, effective, scene);
+  assessShown(scene, subject, undone, content.permuted);
+  holdDomain(subject, content);
 
   SceneOptions options = content.options;
   if (scene.assessment && (scene.assessment->difference.unequal > 0 || !scene.assessment->agrees()))
@@ -123,27 +171,31 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
         std::ssize(cause.region->first) == subject.a.rank())
       scene.region = cause.region;
   }
-  scene.columns =
-      build_columns(subject, chosenComponents(telling_components(subject, options), content), options, stop);
-  foldAwayBlankColumns(scene.columns, content);
+  scene.columns = build_columns(subject, componentsOf(subject, options, content), options, stop);
+  foldAwayIdleColumns(scene, content);
 
   auto [a, b] = shown_runs(comparison);
   if (!comparison.runs[a].stages.contains(scene.stage)) std::swap(a, b);
-  QString second = undone ? undoneTitle(comparison) : sideTitle(comparison, b, "B");
-  const QString execution = scene.execution > 1 ? QObject::tr(", execution %1").arg(scene.execution) : "";
-  const QString brief = undone ? QObject::tr("Undone") : "B" + execution;
-  second += execution;
+  Tile first = sideTile(comparison, a, a < b ? "A" : "B", 0, Row::a);
+  Tile second = sideTile(comparison, b, "B", 0, Row::b);
+  if (undone) {
+    first = {0, Row::a, QObject::tr("Expected"), QObject::tr("Expected")};
+    second = {0, Row::b, undoneTitle(comparison), QObject::tr("Undone")};
+  }
+  if (scene.execution > 1) {
+    second.title += QObject::tr(", execution %1").arg(scene.execution);
+    second.brief = QObject::tr("Execution %1").arg(scene.execution);
+  }
   for (std::size_t column = 0; column < scene.columns.size(); ++column) {
-    scene.tiles.push_back({column, Row::a,
-                           undone ? QObject::tr("Expected") : sideTitle(comparison, a, a < b ? "A" : "B"),
-                           undone ? QObject::tr("Expected") : "A"});
-    if (!subject.b.empty()) scene.tiles.push_back({column, Row::b, second, brief});
+    first.column = second.column = column;
+    scene.tiles.push_back(first);
+    if (!subject.b.empty()) scene.tiles.push_back(second);
     if (!subject.has_difference()) continue;
     const QString kind = qs(scene.columns[column].difference_title);
     // A table has one name for the row, and its columns differ in what they subtract.
     scene.tiles.push_back(scene.columns.size() > 1
                               ? Tile{column, Row::difference, QObject::tr("Difference"), "B − A", "", kind}
-                              : Tile{column, Row::difference, kind, "B − A"});
+                              : Tile{column, Row::difference, QObject::tr("Difference: ") + kind, kind});
   }
   if (scene.columns.size() > 1) {
     scene.layout = Scene::Layout::table;
@@ -186,8 +238,9 @@ void explore(Scene& scene, const Content& content, const std::stop_token& stop) 
     // What a step has changed is the point, so its input stays however little room there is.
     scene.inputColumn.reset();
   }
-  if (const StageResult* result = comparison.result_of(Stage::output))
-    scene.assessment = result->pair.assessment;
+  scene.stage = Stage::output;
+  Subject pair = subject_of(comparison, {});
+  assessShown(scene, pair, false, false);
 }
 
 void mapTile(const Scene& scene, Tile& tile) {
@@ -211,7 +264,7 @@ std::vector<Stage> stagesOf(const Comparison& comparison) {
 }
 
 Scene comparisonScene(const ComparisonPtr& comparison, const Content& content, const std::stop_token& stop) {
-  Scene scene{comparison};
+  Scene scene{.comparison = comparison, .quantity = content.quantity};
   const std::vector<Stage> stages = stagesOf(*comparison);
   if (stages.empty()) return scene;
   const Stage wanted = content.stage.value_or(comparison->first_mismatch().value_or(Stage::output));

@@ -37,7 +37,7 @@ struct Content {
   std::optional<int> execution;
   bool permuted = false;
   bool undone = false;
-  SceneOptions options;
+  SceneOptions options{.difference = DifferenceMode::limit};
   /// Components that were shown or hidden by hand.
   std::map<Component, bool> components;
   /// The scene is to find the worst element and turn to its slice.
@@ -52,6 +52,10 @@ struct Content {
   ErrorPicture errorPicture = ErrorPicture::difference;
   /// Colour scales that stay as they are from slice to slice, by Scene::scaleKey.
   std::map<std::string, ColourScale> heldScales;
+  /// In a series of dumps, the quantity that is shown, and what each was first taken for. A guess of k-space
+  /// then holds for all of its dumps.
+  std::string quantity;
+  std::map<std::pair<std::string, Shape>, ArrayMetadata> heldDomains;
 };
 
 }  // namespace ui

@@ -135,6 +135,11 @@ void Document::change(const std::function<void(ArrayRequest&)>& edit, Gesture ge
   amend([asked](DocumentState& state) { openSeries(state, asked); });
 }
 
+void Document::setCaption(const std::string& caption) {
+  current_.caption = caption;
+  Q_EMIT stateChanged();
+}
+
 void Document::swapSides() {
   if (!current_.series) return change([](ArrayRequest& request) { std::ranges::reverse(request.sides); });
   Request asked = *current_.series->request;

@@ -44,6 +44,7 @@ class Document : public QObject {
   void change(const std::function<void(ArrayRequest&)>& edit, Gesture gesture = Gesture::click);
   /// Changes how the data is viewed, which leaves the comparisons as they are.
   void changeViewing(const std::function<void(Viewing&)>& edit, Gesture gesture = Gesture::click);
+  void setCaption(const std::string& caption);
   void swapSides();
   void undo() { goTo(history_.undo(current_)); }
   void redo() { goTo(history_.redo(current_)); }
@@ -76,6 +77,7 @@ class Document : public QObject {
   /// Only live engines can give an earlier round again, while every step is kept.
   [[nodiscard]] bool canShowRounds() const;
   [[nodiscard]] bool canUndo() const { return history_.canUndo(); }
+  [[nodiscard]] bool canRedo() const { return history_.canRedo(); }
   [[nodiscard]] const QString& status() const { return status_; }
   [[nodiscard]] const QString& error() const { return error_; }
 
@@ -85,7 +87,7 @@ class Document : public QObject {
   void requestChanged();
   void viewingChanged();
   void shownChanged();
-  /// Anything that the banner or the status bar tells.
+  /// Anything that the verdict bar or the status bar tells.
   void stateChanged();
   /// For errors that a dialog can answer.
   void loadFailed(const std::exception_ptr& error);

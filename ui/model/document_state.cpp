@@ -2,12 +2,14 @@
 
 #include <QRegularExpression>
 
+#include "core/array/apparent_axes.hpp"
 #include "core/compare/compare.hpp"
 #include "core/compare/requests.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/formats/load.hpp"
 #include "core/run/kernels.hpp"
 #include "ui/model/modes.hpp"
+#include "ui/model/step_editing.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -42,6 +44,32 @@ bool transformsChannels(const Experiment& experiment, const ViewSpec& spec) {
   });
 }
 
+/// Shows samples of k-space as the picture that they make along a trajectory in a file.
+DocumentState gridded(const std::string& source, const Array& samples, const std::string& trajectory,
+                      const OpenRequest& toOpen) {
+  DocumentState state{.title = short_name(source)};
+  view(state.viewing, source, samples);
+  AxisRole& first = state.viewing.spec.axes.front().role;
+  if (samples.rank() == 3 && first == AxisRole::none) first = AxisRole::coil;
+  state.request = {{.input = source, .steps = {{ExperimentStep::Kind::gridding, trajectory}}},
+                   {dataWithRoles(state.viewing)}};
+  load_step_operands(state.request.experiment, state.request.operands);
+  add_engines(state.request, toOpen.engines);
+  state.display->content.arrangement = Arrangement::explore;
+  state.caption = "This k-space is gridded along the trajectory in " + short_name(trajectory) + ".";
+  return state;
+}
+
+/// Nothing unless the two results are samples of k-space and their trajectory.
+std::optional<DocumentState> griddedPair(const std::vector<Result>& results, const OpenRequest& toOpen) {
+  for (std::size_t data = 0; results.size() == 2 && data < 2; ++data) {
+    const Result& other = results[1 - data];
+    if (isTrajectoryOf(other.values, results[data].values))
+      return gridded(results[data].source, results[data].values, other.source, toOpen);
+  }
+  return std::nullopt;
+}
+
 DocumentState loadInput(const OpenRequest& toOpen, const std::string& source, const ShowEarly& showEarly) {
   const bool isExperiment = lower_case(source).ends_with(".json");
   Experiment experiment = isExperiment ? experiment_from_json(InputFile(source).text()) : toOpen.experiment;
@@ -55,7 +83,17 @@ DocumentState loadInput(const OpenRequest& toOpen, const std::string& source, co
   if (input.empty() && !toOpen.guessesNothing)
     throw InputError(source + " has no elements, so there is nothing to see.");
   const bool hasSamples = input.metadata().trajectory != nullptr;
-  if (!isExperiment && !toOpen.guessesNothing && !toOpen.runs && !hasSamples) return state;
+  const bool isPlain = !isExperiment && !toOpen.guessesNothing && !hasSamples;
+  if (isPlain && experiment.steps.empty() && has_apparent_spokes(input)) {
+    if (const std::string trajectory = trajectoryBeside(source, input); !trajectory.empty())
+      return gridded(source, input, trajectory, toOpen);
+    state.caption =
+        sentences({"These look like radial spokes of k-space, which make a picture with their trajectory.",
+                   state.caption});
+    state.offer = {"Choose the trajectory…", toOpen, "Choose the trajectory"};
+    return state;
+  }
+  if (isPlain && !toOpen.runs) return state;
 
   if (showEarly) showEarly(input, false);
   if (!isExperiment && !toOpen.guessesNothing && hasSamples) {
@@ -88,6 +126,15 @@ void offerReference(DocumentState& state, OpenRequest toOpen) {
   state.caption = short_name(toOpen.reference) +
                   " is the only one in float64, so it can tell which of the others is wrong.";
   state.offer = {"Use it as the reference", toOpen};
+}
+
+void offerCentring(DocumentState& state) {
+  const ArrayRequest& request = state.request;
+  const auto kspace = judgesFiles(request) ? std::nullopt : apparent_kspace(request.operands.input);
+  if (!kspace || !kspace->centered || request.experiment.centered) return;
+  state.caption = "This input looks like k-space with zero frequency in the middle.";
+  const Experiment inverse{.operation = Operation::ifft, .axes = kspace->axes, .centered = true};
+  state.offer = {"Use it as centred k-space", {{request.experiment.input}, inverse, true, state.engines}};
 }
 
 }  // namespace
@@ -148,6 +195,8 @@ DocumentState load(const OpenRequest& toOpen, const ShowEarly& showEarly) {
     state.title = short_name(sources.front());
   } else {
     state = loadSides(sources, experiment, toOpen.reference);
+    if (!toOpen.guessesNothing && state.captures.empty() && state.request.operands.input.empty())
+      state = griddedPair(resultsOf(state.request), toOpen).value_or(state);
     if (state.files.size() > 2 && state.files.size() <= mostMeasured &&
         state.request.operands.input.empty() && toOpen.reference.empty())
       state.display->content.arrangement = Arrangement::measure;
@@ -186,6 +235,7 @@ void setInput(DocumentState& state, const std::string& source) {
   state.caption.clear();
   state.offer.reset();
   dropOutdatedRuns(state, before);
+  offerCentring(state);
 }
 
 void setReference(DocumentState& state, const std::string& source) {
@@ -218,9 +268,10 @@ void dropOutdatedRuns(DocumentState& next, const ArrayRequest& before) {
   request.left_out.clear();
   request.notes.clear();
   next.captures.clear();
-  next.caption =
-      "The recorded run belongs to the earlier settings, so live engines took its place. Ctrl+Z brings it "
-      "back.";
+  next.caption = fmt::format(
+      "The recorded run belongs to the earlier settings, so {} now run here in its place. Undo brings it "
+      "back.",
+      titleOfSides(request));
 }
 
 bool judgesFiles(const ArrayRequest& request) {

@@ -29,10 +29,12 @@ struct OpenRequest {
   std::string reference;
 };
 
-/// Another reading of what was opened, which the banner offers.
+/// Another reading of what was opened, which is offered above the pictures.
 struct Offer {
   std::string label;
   OpenRequest toOpen;
+  /// If it is not empty, the user first chooses one more source under this title.
+  std::string question;
 };
 
 /// An array, and how it becomes pictures.
@@ -78,6 +80,8 @@ struct DocumentState {
   /// For an experiment that is begun from another mode. Empty for the default ones.
   std::vector<std::string> engines;
   std::optional<Offer> offer;
+  /// The steps that are switched off, by their places among all steps.
+  std::map<std::size_t, ExperimentStep> stepsOff;
   /// How each of its files was when it was read.
   std::map<std::string, FileStamp> stamps;
 };

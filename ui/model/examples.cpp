@@ -3,8 +3,10 @@
 #include <QTemporaryFile>
 
 #include "core/compare/requests.hpp"
+#include "core/engine/engine_name.hpp"
 #include "core/formats/load.hpp"
 #include "ui/model/modes.hpp"
+#include "ui/model/scene.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -32,10 +34,13 @@ std::vector<Example> lessons() {
   using enum Edit::Kind;
   using enum Arrangement;
   return {
+      {.name = "start",
+       .group = "Start",
+       .title = "A live convolution",
+       .experiment = {.input = "pattern:scene::shape=288x512,dtype=complex64", .kernel = "gaussian:1"}},
       {"gpu", "Start", "A real GPU beside the CPU",
        "A head phantom blurred by FFT convolution: here on your CPU, and recorded on an NVIDIA GPU. They "
-       "differ only in their last bits. "
-       "Click a stage to see k-space, or drop your own files on this window."},
+       "differ only in their last bits."},
       {"blur",
        "Convolution",
        "Blur",
@@ -76,8 +81,8 @@ std::vector<Example> lessons() {
        .group = "Steps",
        .title = "A derivative's Nyquist bin",
        .caption = "The slope of a real picture is real, yet here is an imaginary part. The Nyquist bin is "
-                  "both +½ and −½ cycle per sample, and a complex transform takes it for −½. Set Transform "
-                  "to Real, which zeroes it.",
+                  "both +½ and −½ cycle per sample, and a complex transform takes it for −½. Under "
+                  "Advanced, set Transform to Real, which zeroes it.",
        .experiment = withSteps({.input = "pattern:phantom::shape=64x64", .transform = Transform::c2c},
                                {"filter 2*pi*i*kx"}),
        .arrangement = explore,
@@ -244,12 +249,15 @@ DocumentState loadExample(const Example& example) {
                       .example = example.name,
                       .operandsAreStored = input.empty()};
   Content& content = state.display->content = {.arrangement = example.arrangement, .stage = example.stage};
-  for (const Component component :
-       {Component::real, Component::imaginary, Component::magnitude, Component::phase}) {
-    if (example.component) content.components[component] = component == example.component;
-  }
+  if (example.component) content.components = onlyComponent(*example.component);
   if (!example.scan) {
     state.request = input.empty() ? recordedGpuRequest() : run_request(example.experiment, example.engines);
+    if (&example != examples().data()) return state;
+    content.components[Component::phase] = false;
+    if (source_of(state.request.sides.back()) == reference_engine)
+      state.caption =
+          "No GPU was found, so B is FFTW in a higher precision. Examples has a run that was recorded on an "
+          "H100.";
     return state;
   }
   state.mode = WindowMode::view;

@@ -20,7 +20,7 @@ struct Example {
   std::optional<Acquisition> scan;
 };
 
-/// In the order of a demonstration. The first is the capture from a real GPU.
+/// In the order of a demonstration. The first is what the window starts with.
 const std::vector<Example>& examples();
 
 /// Throws InputError.

@@ -13,6 +13,7 @@ class History {
     if (!past_.empty()) past_.pop_back();
   }
   [[nodiscard]] bool canUndo() const { return !past_.empty(); }
+  [[nodiscard]] bool canRedo() const { return !future_.empty(); }
   /// Each returns the opening to go to, if there is one.
   std::optional<DocumentState> undo(const DocumentState& current) { return step(past_, future_, current); }
   std::optional<DocumentState> redo(const DocumentState& current) { return step(future_, past_, current); }

@@ -77,7 +77,7 @@ Scene measureScene(const SceneSource& source, const std::stop_token& stop) {
   const ColourScale scale = scene.columns.front().values;
   const QString reference = qs(source.results[viewing.result].name);
   scene.tiles.push_back(
-      {.title = reference, .remark = QObject::tr("reference (A)"), .map = truth.map, .stack = 0});
+      {.title = reference, .remark = QObject::tr("the truth (A)"), .map = truth.map, .stack = 0});
 
   for (std::size_t i = 0; i < source.results.size(); ++i) {
     if (i == viewing.result) continue;

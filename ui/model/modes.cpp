@@ -89,6 +89,11 @@ void followRequest(DocumentState& state) {
   }
 }
 
+bool showsMeasures(const DocumentState& state) {
+  return state.mode == WindowMode::compare && state.display->content.arrangement == Arrangement::measure &&
+         resultsOf(state.request).size() > 1;
+}
+
 bool hasComparison(const DocumentState& state) { return state.compares || state.parked; }
 
 void switchMode(DocumentState& state, WindowMode mode) {

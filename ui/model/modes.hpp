@@ -24,6 +24,9 @@ void view(Viewing& viewing, const std::string& source, const Array& data);
 /// Keeps the viewed array in step with the request, after that has changed.
 void followRequest(DocumentState& state);
 
+/// Whether results are measured against each other, and not judged.
+bool showsMeasures(const DocumentState& state);
+
 /// Whether Compare has something to show.
 bool hasComparison(const DocumentState& state);
 /// Compare needs a comparison. Experiment may look for GPUs, which is slow.

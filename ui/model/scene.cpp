@@ -60,6 +60,13 @@ bool isBlank(const Panel& panel) {
   });
 }
 
+std::map<Component, bool> onlyComponent(Component component) {
+  using enum Component;
+  std::map<Component, bool> chosen{{real, false}, {imaginary, false}, {magnitude, false}, {phase, false}};
+  chosen[component] = true;
+  return chosen;
+}
+
 std::vector<Component> chosenComponents(std::vector<Component> components, const Content& content) {
   const std::vector<Component> usual = components;
   for (const auto& [component, shown] : content.components) {

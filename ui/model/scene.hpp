@@ -4,6 +4,7 @@
 
 #include "core/view/picture.hpp"
 #include "ui/model/document.hpp"
+#include "ui/model/shown_limit.hpp"
 
 namespace fftscope::ui {
 
@@ -42,6 +43,10 @@ struct Tile {
   std::optional<KspaceGrid> kspace;
   /// Where a scan has just been.
   std::vector<Trajectory::Point> path;
+  /// "A", "B" or a later letter for a side of a comparison.
+  QString letter;
+  /// Where the patient's left, right and so on lie: one letter each for the left, right, top and bottom edge.
+  QString orientation;
 };
 
 /// One result of a comparison, after any fit, beside the reference.
@@ -86,10 +91,14 @@ struct Scene {
   std::optional<std::size_t> inputColumn;
   /// Of the first column's A against its B.
   std::optional<Assessment> assessment;
+  /// What their differences are drawn against. Nothing if no limit decides about them as they stand.
+  std::optional<ShownLimit> limit;
   /// The position of the largest difference, in the first column's displayed coordinates.
   std::optional<Shape> worst;
   std::optional<Region> region;
   std::vector<MeasuredPair> pairs;
+  /// As Content has it.
+  std::string quantity;
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;
@@ -99,6 +108,9 @@ ColourScale inUnit(ColourScale scale, double unit);
 
 /// Whether every value of a panel is zero.
 bool isBlank(const Panel& panel);
+
+/// The choice of components that shows this one alone.
+std::map<Component, bool> onlyComponent(Component component);
 
 /// The usual components, with those that the user has shown or hidden.
 std::vector<Component> chosenComponents(std::vector<Component> components, const Content& content);

@@ -20,21 +20,41 @@ std::optional<std::size_t> Talk::current() const {
                                                                                  : std::nullopt;
 }
 
-void Talk::add(const std::string& caption) {
-  document_.attempt([&] {
-    Bookmark bookmark = Bookmark::of(document_.state());
-    bookmark.caption = caption;
-    position_ = std::min(position_ + 1, views_.size());
-    views_.insert(views_.begin() + static_cast<Index>(position_), bookmark);
-    shown_.reset();
-  });
+void Talk::add(const std::string& title) {
+  Bookmark bookmark = Bookmark::of(document_.state());
+  bookmark.caption = title;
+  position_ = std::min(position_ + 1, views_.size());
+  views_.insert(views_.begin() + static_cast<Index>(position_), bookmark);
+  shown_.reset();
+  Q_EMIT changed();
 }
 
-void Talk::removeCurrent() {
-  if (!current()) return;
-  views_.erase(views_.begin() + static_cast<Index>(position_));
+void Talk::replace() {
+  Bookmark bookmark = Bookmark::of(document_.state());
+  bookmark.caption = views_.at(position_).caption;
+  views_[position_] = bookmark;
+  Q_EMIT changed();
+}
+
+void Talk::retitle(std::size_t index, const std::string& title) {
+  views_.at(index).caption = title;
+  if (current() == index) document_.setCaption(title);
+  Q_EMIT changed();
+}
+
+void Talk::move(std::size_t from, std::size_t to) {
+  const Bookmark moved = views_.at(from);
+  views_.erase(views_.begin() + static_cast<Index>(from));
+  views_.insert(views_.begin() + static_cast<Index>(to), moved);
+  if (std::exchange(position_, to) != from) shown_.reset();
+  Q_EMIT changed();
+}
+
+void Talk::remove(std::size_t index) {
+  views_.erase(views_.begin() + static_cast<Index>(index));
+  position_ = views_.empty() ? 0 : std::min(index, views_.size() - 1);
   shown_.reset();
-  if (!views_.empty()) show(std::min(position_, views_.size() - 1));
+  Q_EMIT changed();
 }
 
 void Talk::restore(const Bookmark& bookmark) {
@@ -52,6 +72,7 @@ void Talk::restore(const Bookmark& bookmark) {
 void Talk::show(std::size_t index) {
   position_ = index;
   restore(views_.at(index));
+  Q_EMIT changed();
 }
 
 void Talk::step(int steps) {
@@ -88,6 +109,7 @@ void Talk::reopenLastTime() {
     shown_.reset();
     if (!std::exchange(hasTalkOfLastTime_, true)) views_.insert(views_.begin(), all.begin(), all.end() - 1);
     position_ = views_.size();
+    Q_EMIT changed();
   });
 }
 

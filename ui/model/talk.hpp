@@ -5,7 +5,7 @@
 
 namespace fftscope::ui {
 
-/// Views with captions, in the order in which they are to be shown.
+/// Slides, in the order in which they are to be shown. Each is a view whose caption is its title.
 class Talk : public QObject {
   Q_OBJECT
 
@@ -15,26 +15,34 @@ class Talk : public QObject {
   explicit Talk(Document& document);
 
   [[nodiscard]] const std::vector<Bookmark>& views() const { return views_; }
-  /// The view that is on the screen, if one is.
+  /// The slide that is on the screen, if one is.
   [[nodiscard]] std::optional<std::size_t> current() const;
-
-  /// One of its views is on the screen, or on its way there.
+  /// The slide that was last shown or added.
+  [[nodiscard]] std::size_t position() const { return position_; }
+  /// One of its slides is on the screen, or on its way there.
   [[nodiscard]] bool isBeingGiven() const {
     return current() || (document_.isOpening(Opened::viewOfTalk) && !shown_.expired());
   }
 
-  /// Adds what is on the screen after the view that was last shown or added.
-  void add(const std::string& caption);
-  void removeCurrent();
+  /// Adds what is on the screen after the slide that was last shown or added. Throws InputError.
+  void add(const std::string& title);
+  /// Makes what is on the screen the slide that was last shown or added. Throws InputError.
+  void replace();
+  void retitle(std::size_t index, const std::string& title);
+  void move(std::size_t from, std::size_t to);
+  void remove(std::size_t index);
   void show(std::size_t index);
   void step(int steps);
-  /// Shows its first view.
+  /// Shows its first slide.
   void open(const std::string& path);
 
   /// Keeps the talk and the user's own data for the next start.
   void rememberForNextTime() const;
   [[nodiscard]] static bool hasLastTime();
   void reopenLastTime();
+
+ Q_SIGNALS:
+  void changed();
 
  private:
   void restore(const Bookmark& bookmark);
@@ -43,7 +51,7 @@ class Talk : public QObject {
   std::vector<Bookmark> views_;
   std::size_t position_ = 0;
   bool hasTalkOfLastTime_ = false;
-  /// Of the opening that is the view at `position_`.
+  /// Of the opening that is the slide at `position_`.
   std::weak_ptr<Display> shown_;
 };
 

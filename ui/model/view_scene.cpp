@@ -45,6 +45,22 @@ std::optional<KspaceGrid> gridOf(const Viewing& viewing, VolumeKind kind) {
   return KspaceGrid{viewing.data.shape(), spec.fourier_axes(), combined};
 }
 
+/// Empty unless the file says where the picture's axes point.
+QString orientationOf(const Array& data, const PictureMap& map) {
+  const std::optional<Affine>& affine = data.metadata().affine;
+  QString letters;
+  for (const PictureAxis* side : {&map.columns, &map.rows}) {
+    const int direction = data.rank() - 1 - side->axis;
+    if (!affine || side->axis < 0 || direction > 2 || side->is_frequency || map.montage.axis >= 0) return {};
+    const auto* const nearest =
+        std::ranges::max_element(*affine, {}, [&](const auto& row) { return std::abs(row.at(direction)); });
+    QString ends = std::array{"LR", "PA", "IS"}.at(nearest - affine->data());
+    if ((nearest->at(direction) < 0) != side->flipped) std::ranges::reverse(ends);
+    letters += ends;
+  }
+  return letters;
+}
+
 /// Gives the last three tiles one size for a sample and one colour scale, and marks where they cross.
 void linkPlanes(Scene& scene, int level) {
   const std::span planes = std::span(scene.tiles).last(3);
@@ -132,7 +148,11 @@ std::vector<Component> viewComponents(const Array& picture, bool anyIsComplex, c
   if (picture.metadata().role(0) == AxisRole::colour)
     return {picture.is_complex() || picture.metadata().domain == Domain::frequency ? Component::magnitude
                                                                                    : Component::colour};
-  if (picture.is_complex()) return chosenComponents({Component::magnitude}, content);
+  if (picture.is_complex()) {
+    std::vector<Component> chosen = chosenComponents({Component::magnitude}, content);
+    if (picture.rank() == 1) std::ranges::replace(chosen, Component::complex, Component::magnitude);
+    return chosen;
+  }
   const auto chosen = content.components.find(Component::magnitude);
   const bool asksForMagnitude = !anyIsComplex && chosen != content.components.end() && chosen->second;
   return {asksForMagnitude || picture.metadata().domain == Domain::frequency ? Component::magnitude
@@ -152,7 +172,9 @@ Scene viewScene(const SceneSource& source, const std::stop_token& stop) {
     const Array& first = volume.pictures.front().values;
     for (const Component component : viewComponents(first, anyIsComplex, source.content)) {
       QStringList details = reductions;
-      if (first.is_complex()) details.prepend(qs(name_of(component)).toLower());
+      if (first.is_complex())
+        details.prepend(component == Component::complex ? QObject::tr("phase as hue")
+                                                        : qs(name_of(component)).toLower());
       const QString name = nameOf(volume, viewing, shown.back().kind == VolumeKind::synthesized);
       for (const Picture& picture : volume.pictures) {
         scene.tiles.push_back({.column = scene.columns.size(),
@@ -160,7 +182,10 @@ Scene viewScene(const SceneSource& source, const std::stop_token& stop) {
                                .brief = name,
                                .map = picture.map,
                                .showsStored = volume.kind == VolumeKind::stored,
-                               .kspace = gridOf(viewing, volume.kind)});
+                               .kspace = gridOf(viewing, volume.kind),
+                               .orientation = volume.kind == VolumeKind::stored
+                                                  ? orientationOf(viewing.data, picture.map)
+                                                  : ""});
         scene.columns.push_back(build_columns({picture.values}, {component}, {}, stop).front());
       }
       if (volume.pictures.size() == 3) linkPlanes(scene, level++);

@@ -38,6 +38,8 @@ struct Decorations {
   bool colourBars = true;
   bool scaleBar = true;
   std::set<std::size_t> hiddenTiles;
+  /// The user's own words for a tile's title.
+  std::map<std::size_t, QString> ownTitles;
   /// How many panels go in a row; 0 for as many as makes them largest.
   int across = 0;
 };

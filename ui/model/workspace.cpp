@@ -12,6 +12,12 @@ constexpr double framesInScan = 200;
 /// A scan that plays rests on its finished picture for this part of its length.
 constexpr double restAfterScan = 0.15;
 
+/// Empty unless a dump of a series is shown.
+std::string quantityOf(const DocumentState& state) {
+  const bool isDump = state.series && state.series->kind == Comparison::Kind::folders;
+  return isDump ? state.series->timeline.steps[state.step].quantity : "";
+}
+
 }  // namespace
 
 Workspace::Workspace() {
@@ -40,11 +46,6 @@ Workspace::Workspace() {
     if (content().playing.has_value() != player_.isActive())
       content().playing ? player_.start() : player_.stop();
   });
-}
-
-bool Workspace::measures() const {
-  return state().mode == WindowMode::compare && content().arrangement == Arrangement::measure &&
-         resultsOf(state().request).size() > 1;
 }
 
 void Workspace::switchMode(WindowMode mode) {
@@ -99,8 +100,10 @@ void Workspace::showKspaceAndImage() {
   if (!views()) return changeContent([](Content& content) { content.arrangement = Arrangement::explore; });
   if (!view().fourier_axes().empty()) return;
   changeContent([](Content& content) { content.domains = Domains::both; });
-  changeView([](ViewSpec& spec) {
-    for (AxisChoice& axis : spec.axes) axis.fourier = axis.use <= AxisUse::vertical;
+  changeView([shape = state().viewing.data.shape()](ViewSpec& spec) {
+    const std::optional<int> depth = spec.three_planes ? spec.depth_axis(shape) : std::nullopt;
+    for (int axis = 0; axis < std::ssize(spec.axes); ++axis)
+      spec.axes[axis].fourier = spec.axes[axis].use <= AxisUse::vertical || axis == depth;
   });
 }
 
@@ -142,7 +145,11 @@ void Workspace::updatePreviewStages() {
 
 SceneSource Workspace::sceneSource() const {
   if (!document_.earlyView().data.empty()) return {.viewing = document_.earlyView()};
-  if (judges()) return {content(), document_.shown()};
+  if (judges()) {
+    SceneSource source{content(), document_.shown()};
+    source.content.quantity = quantityOf(state());
+    return source;
+  }
   return {content(), nullptr, state().viewing,
           measures() ? resultsOf(state().request) : std::vector<Result>(), cache_};
 }
@@ -201,12 +208,16 @@ void Workspace::resetContrast() {
 QString Workspace::obstacleToThreePlanes() const {
   return views() && view().depth_axis(state().viewing.data.shape())
              ? ""
-             : tr("Three planes need View, a third axis with a slider, and no montage.");
+             : tr("Three planes need one array by itself, a third axis with a slider, and no montage.");
 }
 
 void Workspace::adopt(const ScenePtr& scene, bool soughtWorst) {
   Content& content = state().display->content;
   if (viewSettings().enlarged >= scene->tiles.size()) state().display->viewSettings.enlarged.reset();
+  if (!scene->quantity.empty() && !scene->columns.empty()) {
+    const Array& values = scene->columns.front().subject.a;
+    content.heldDomains.try_emplace({scene->quantity, values.shape()}, values.metadata());
+  }
   scene_ = scene;
   updatePreviewStages();
   Q_EMIT sceneChanged();
@@ -294,7 +305,13 @@ void Workspace::toggleComponent(Component component, bool joins) {
   const bool togglesOne = judges() ? content().arrangement != Arrangement::explore : joins && views();
   const bool isShown = shows(component);
   changeContent([&](Content& content) {
+    if (component == Component::complex) {
+      content.components.clear();
+      if (!isShown) content.components = onlyComponent(component);
+      return;
+    }
     if (!togglesOne) content.components = {{Component::magnitude, false}};
+    content.components.erase(Component::complex);
     content.components[component] = !togglesOne || !isShown;
   });
 }
@@ -323,6 +340,14 @@ bool Workspace::dismiss() {
                     .editsEverywhere = viewSettings.editsEverywhere};
   });
   return any;
+}
+
+void Workspace::showCause() {
+  const ComparisonPtr& comparison = document_.judged();
+  if (!comparison) return;
+  const auto isLocal = [](const Cause& cause) { return cause.region && !cause.region->points.empty(); };
+  if (std::ranges::any_of(comparison->causes, isLocal)) return goToWorst();
+  if (const auto stage = comparison->first_mismatch()) selectStage(*stage);
 }
 
 void Workspace::goToWorst() {

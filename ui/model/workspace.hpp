@@ -24,7 +24,7 @@ class Workspace : public QObject {
   [[nodiscard]] bool busy() const { return document_.busy() || building_.busy(); }
 
   [[nodiscard]] bool views() const { return state().mode == WindowMode::view; }
-  [[nodiscard]] bool measures() const;
+  [[nodiscard]] bool measures() const { return showsMeasures(state()); }
   /// The pictures are a comparison's, under its verdict.
   [[nodiscard]] bool judges() const { return !views() && !measures(); }
 
@@ -53,6 +53,8 @@ class Workspace : public QObject {
   [[nodiscard]] QString obstacleToThreePlanes() const;
   void toggleUndone();
   void goToWorst();
+  /// Turns to the first stage that goes wrong, and to the very elements if only a few are wrong.
+  void showCause();
   /// Puts away the error, the tool, the enlargement, the selection and playing. False if there was none.
   bool dismiss();
 

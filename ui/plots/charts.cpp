@@ -1,8 +1,8 @@
 #include "ui/plots/charts.hpp"
 
 #include "core/report/timeline_chart.hpp"
+#include "ui/look/theme.hpp"
 #include "ui/text.hpp"
-#include "ui/theme.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -66,51 +66,6 @@ double plottedError(const SweepPoint& point) {
 }
 
 }  // namespace
-
-void drawErrors(Plot& plot, const std::optional<Assessment>& assessment) {
-  wipe(plot);
-  Plot::makeLogarithmic(plot.xAxis);
-  Plot::makeLogarithmic(plot.yAxis, Plot::Ticks::whole);
-  const auto note = std::bind_front(addNote, std::ref(plot));
-  const auto* counts = assessment ? &assessment->histogram.counts() : nullptr;
-  const bool isEmpty = counts == nullptr || counts->empty();
-  for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) axis->setTicks(!isEmpty);
-  for (QCPAxis* axis : {plot.xAxis, plot.yAxis}) axis->setTickLabels(!isEmpty);
-  if (isEmpty) {
-    plot.xAxis->setRange(0.1, 10);
-    if (assessment)
-      note(QObject::tr("No finite values differ"), 1, Qt::AlignHCenter, plot.xAxis->labelColor());
-    return plot.replot(QCustomPlot::rpQueuedReplot);
-  }
-  constexpr double floor = 0.5;
-  const double limit = assessment->worst_limit > 0 ? assessment->worst_limit : assessment->histogram.edge(0);
-  for (const bool over : {false, true}) {
-    Curve curve;
-    for (Index i = 0; i <= std::ssize(*counts); ++i) {
-      const double edge = assessment->histogram.edge(i);
-      const bool shown = i < std::ssize(*counts) && (edge >= limit && assessment->exceeds_bounds()) == over;
-      curve.x.push_back(edge);
-      curve.y.push_back(shown ? std::max<double>((*counts)[i], floor) : floor);
-    }
-    const QColor colour = over ? verdictColour(Verdict::mismatch) : rowColour(0);
-    QCPGraph* graph = plot.addCurve(curve, colour);
-    graph->setLineStyle(QCPGraph::lsStepLeft);
-    graph->setPen(Qt::NoPen);
-    graph->setBrush(colour);
-  }
-  const double top = 8.0 * std::ranges::max(*counts);
-  addLimit(plot, {{limit, limit}, {floor, top}}, {});
-  // The smallest errors are a long thin tail that says nothing.
-  const double largest = assessment->histogram.edge(std::ssize(*counts));
-  const double low =
-      std::max(std::min(assessment->histogram.edge(0), limit / 10), std::min(largest, limit) * 1e-5);
-  const double high = 3 * std::max(largest, limit);
-  plot.xAxis->setRange(low, high);
-  plot.yAxis->setRange(floor, top);
-  note(QObject::tr(" limit "), limit, limit / low > high / limit ? Qt::AlignRight : Qt::AlignLeft,
-       verdictColour(Verdict::mismatch));
-  plot.replot(QCustomPlot::rpQueuedReplot);
-}
 
 void drawTimeline(Plot& plot, const Timeline& timeline) {
   const TimelineChart chart(timeline);

@@ -8,9 +8,6 @@
 /// Each replaces what a plot shows.
 namespace fftscope::ui {
 
-/// A log histogram of the errors, with the rounding limit drawn in.
-void drawErrors(Plot& plot, const std::optional<Assessment>& assessment);
-
 /// The difference at each step under what rounding explains, with the gaps and the first step that fails.
 void drawTimeline(Plot& plot, const Timeline& timeline);
 /// The same for the rounds of a comparison.

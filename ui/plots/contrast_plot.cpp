@@ -1,7 +1,7 @@
 #include "ui/plots/contrast_plot.hpp"
 
+#include "ui/look/theme.hpp"
 #include "ui/text.hpp"
-#include "ui/theme.hpp"
 
 namespace fftscope::ui {
 

@@ -2,11 +2,37 @@
 
 #include "core/report/subjects.hpp"
 #include "core/report/wording.hpp"
-#include "ui/plots/charts.hpp"
+#include "ui/figure/error_histogram.hpp"
+#include "ui/model/readout.hpp"
 #include "ui/plots/probe.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
+
+class ErrorHistogramView : public QWidget {
+ public:
+  ErrorHistogramView() {
+    named(this, "errors", tr("Histogram of the differences"));
+    setToolTip(tr("How many elements differ by how much. Both axes are logarithmic."));
+    setFixedHeight(122);
+    setFont(fontOf(Type::caption));
+  }
+
+  void setScene(ScenePtr scene) {
+    scene_ = std::move(scene);
+    update();
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    paintErrorHistogram(painter, rect(), *scene_, palette());
+  }
+
+ private:
+  ScenePtr scene_ = std::make_shared<Scene>();
+};
+
 namespace {
 
 QString tableRow(const QString& name, const std::string& value) {
@@ -15,13 +41,19 @@ QString tableRow(const QString& name, const std::string& value) {
 }
 
 QString metricsHtml(const Scene& scene) {
-  const Assessment& assessment = *scene.assessment;
-  const Difference& difference = assessment.difference;
-  QString rows = tableRow(QObject::tr("Shape"), format_shape(scene.columns.front().subject.a.shape())) +
-                 tableRow(QObject::tr("Peak"), format_number(difference.peak())) +
-                 tableRow(QObject::tr("Largest difference"), format_number(difference.error.peak)) +
-                 tableRow(QObject::tr("Rounding limit"), format_number(assessment.worst_limit)) +
-                 tableRow(QObject::tr("Relative L2"), format_number(difference.relative_l2()));
+  const Difference& difference = scene.assessment->difference;
+  QString rows = tableRow(QObject::tr("Peak value"), format_number(difference.peak())) +
+                 tableRow(QObject::tr("Largest difference"), format_number(difference.error.peak));
+  if (scene.limit && scene.limit->isOfRms) {
+    const double count = scene.columns.front().subject.a.size();
+    rows += tableRow(QObject::tr("Rms difference"), format_number(difference.error.l2 / std::sqrt(count))) +
+            tableRow(QObject::tr("Limit of the rms"), format_number(scene.limit->value));
+  } else if (scene.limit && std::isfinite(scene.limit->value)) {
+    rows += tableRow(scene.limit->histogramLimit == scene.limit->value ? QObject::tr("Limit")
+                                                                       : QObject::tr("Limit at the worst"),
+                     format_number(scene.limit->value));
+  }
+  rows += tableRow(QObject::tr("Relative L2"), format_number(difference.relative_l2()));
   if (difference.one_sided > 0)
     rows += tableRow(QObject::tr("NaN or Inf (cyan)"), std::to_string(difference.one_sided));
   const StageResult* result = scene.comparison->result_of(scene.stage);
@@ -30,7 +62,7 @@ QString metricsHtml(const Scene& scene) {
     if (result == nullptr || !scene.comparison->has_reference() || run >= result->sides.size() ||
         !result->sides[run].assessment)
       continue;
-    rows += tableRow(QObject::tr("%1 against the reference").arg(run == a ? "A" : "B"),
+    rows += tableRow(QObject::tr("L2 error of %1").arg(run == a ? "A" : "B"),
                      format_number(result->sides[run].assessment->difference.relative_l2(), 2));
   }
   return "<table width=100%>" + rows + "</table>";
@@ -75,42 +107,75 @@ QString headerHtml(const Array& array) {
 
 Inspector::Inspector(Workspace& workspace)
     : workspace_(workspace),
-      heading_(heading(tr("Metrics"))),
-      errors_(new Plot("errors", tr("size of the difference"), tr("elements"))),
+      heading_(plainLabel("inspected")),
+      difference_(choiceBox("difference", tr("Kind of difference"),
+                            {tr("Signed difference"), tr("Absolute difference"), tr("Relative difference"),
+                             tr("In units of the limit"), "|B| − |A|"})),
+      errors_(new ErrorHistogramView),
+      cursor_(plainLabel("underCursor")),
       probe_(new Probe(workspace)) {
+  heading_->setFont(fontOf(Type::strong));
+  heading_->setWordWrap(true);
+  difference_->setToolTip(tr(
+      "How the pictures show the difference (D). In units of the limit, only what exceeds it has colour."));
   metrics_->setObjectName("metrics");
-  metrics_->setTextFormat(Qt::RichText);
-  metrics_->setWordWrap(true);
-  runs_->setObjectName("runs");
-  header_->setObjectName("header");
-  for (QTextBrowser* text : {runs_, header_}) {
+  for (QLabel* table : {metrics_, cursor_}) {
+    table->setTextFormat(Qt::RichText);
+    table->setFont(fontOf(Type::caption));
+    table->setWordWrap(true);
+    table->setAlignment(Qt::AlignTop);
+  }
+  cursor_->setFixedHeight(4 * cursor_->fontMetrics().lineSpacing() + 12);
+  for (QTextBrowser* text : {named(runs_, "runs", tr("Runs")), named(header_, "header", tr("Header"))}) {
     text->setFrameShape(QFrame::NoFrame);
+    text->setFont(fontOf(Type::caption));
     text->setFocusPolicy(Qt::NoFocus);
   }
   tabs_->setDocumentMode(true);
   tabs_->setFocusPolicy(Qt::TabFocus);
+  tabs_->setMinimumHeight(190);
   tabs_->addTab(probe_, tr("Profile"));
-  tabs_->addTab(probe_->contrastPlot(), tr("Histogram"));
+  tabs_->addTab(probe_->contrastPlot(), tr("Values"));
   tabs_->addTab(header_, tr("Header"));
   tabs_->addTab(runs_, tr("Runs"));
+
+  auto* compared = bare<QVBoxLayout>(compared_);
+  for (QWidget* part : std::initializer_list<QWidget*>{heading_, errors_, metrics_, difference_})
+    compared->addWidget(part);
   auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(4, 6, 8, 4);
-  column->addWidget(heading_);
-  column->addWidget(metrics_);
-  column->addWidget(errors_, 2);
-  column->addWidget(tabs_, 3);
+  column->setContentsMargins(8, 2, 10, 4);
+  column->addWidget(compared_);
+  column->addSpacing(4);
+  column->addWidget(heading(tr("Under the cursor")));
+  column->addWidget(cursor_);
+  column->addWidget(tabs_, 1);
+
+  connect(difference_, &QComboBox::activated, this, [this](int index) {
+    workspace_.changeContent(
+        [index](Content& content) { content.options.difference = static_cast<DifferenceMode>(index); });
+  });
   connect(&workspace, &Workspace::sceneChanged, this, &Inspector::refresh);
+  connect(&workspace, &Workspace::viewSettingsChanged, this, &Inspector::refreshCursor);
   connect(&workspace.document(), &Document::stateChanged, this,
           [this] { metrics_->setEnabled(!workspace_.document().stale()); });
-  drawErrors(*errors_, {});
+}
+
+void Inspector::refreshCursor() {
+  if (!isVisible()) return;
+  QString rows;
+  for (const auto& [name, value] : readoutOf(*workspace_.scene(), workspace_.viewSettings(), 4).values)
+    rows += tableRow(name, value.toStdString());
+  cursor_->setText(rows.isEmpty() ? tr("Point at a picture to read its values.")
+                                  : "<table width=100%>" + rows + "</table>");
 }
 
 bool Inspector::busy() const { return probe_->busy(); }
 
 void Inspector::refresh() {
   const Scene& scene = *workspace_.scene();
-  for (QWidget* widget : std::initializer_list<QWidget*>{heading_, metrics_, errors_})
-    widget->setVisible(scene.comparison != nullptr);
+  compared_->setVisible(scene.comparison != nullptr);
+  difference_->setCurrentIndex(static_cast<int>(workspace_.content().options.difference));
+  refreshCursor();
   tabs_->setTabVisible(tabs_->indexOf(runs_), scene.comparison != nullptr);
   tabs_->setTabVisible(tabs_->indexOf(header_), !scene.comparison);
   if (scene.comparison) return refreshComparison(scene);
@@ -126,7 +191,10 @@ void Inspector::refreshComparison(const Scene& scene) {
   if (comparison.progress == Comparison::Progress::running && workspace_.document().judged()) return;
   metrics_->setText(scene.assessment ? metricsHtml(scene)
                                      : tr("This view has no pair of results to measure."));
-  drawErrors(*errors_, scene.assessment);
+  heading_->setText(stagesOf(comparison).size() > 1
+                        ? tr("Difference at the %1").arg(qs(name_of(scene.stage)).replace('-', ' '))
+                        : tr("Difference"));
+  errors_->setScene(workspace_.scene());
   runs_->setHtml(runsHtml(comparison));
 }
 

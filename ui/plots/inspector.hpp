@@ -4,11 +4,12 @@
 #include <QTabWidget>
 #include <QTextBrowser>
 
+#include <QComboBox>
 #include "ui/model/workspace.hpp"
 
 namespace fftscope::ui {
 
-class Plot;
+class ErrorHistogramView;
 class Probe;
 
 /// The figures behind the pictures: metrics, histograms, profiles, provenance and timings.
@@ -19,16 +20,19 @@ class Inspector : public QWidget {
   explicit Inspector(Workspace& workspace);
 
   [[nodiscard]] bool busy() const;
-  [[nodiscard]] QSize sizeHint() const override { return {34 * fontMetrics().horizontalAdvance('8'), 400}; }
 
  private:
   void refresh();
+  void refreshCursor();
   void refreshComparison(const Scene& scene);
 
   Workspace& workspace_;
+  QWidget* compared_ = new QWidget;
   QLabel* heading_;
+  QComboBox* difference_;
   QLabel* metrics_ = new QLabel;
-  Plot* errors_;
+  ErrorHistogramView* errors_;
+  QLabel* cursor_;
   Probe* probe_;
   QTabWidget* tabs_ = new QTabWidget;
   QTextBrowser* runs_ = new QTextBrowser;

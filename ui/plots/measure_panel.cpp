@@ -3,9 +3,9 @@
 #include "core/array/rearrange.hpp"
 #include "core/view/measure/ring_correlation.hpp"
 #include "ui/figure/rulers.hpp"
+#include "ui/look/theme.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/text.hpp"
-#include "ui/theme.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -69,7 +69,6 @@ MeasurePanel::MeasurePanel(Workspace& workspace)
   connect(&workspace, &Workspace::sceneChanged, this, &MeasurePanel::refreshChoices);
   connect(&job_, &LatestJob::failed, this,
           [this](const std::exception_ptr& error) { workspace_.document().reportFailure(error); });
-  hide();
 }
 
 QLayout* MeasurePanel::choices() {
@@ -85,7 +84,10 @@ QLayout* MeasurePanel::choices() {
   errors_->addItems({tr("|B − A|"), tr("|B| − |A|"), tr("Error spectrum"), tr("No error picture")});
   errors_->setToolTip(
       tr("The size of the difference, the difference of the magnitudes, or the spectrum of the difference"));
-  grid->addWidget(new QLabel(tr("Reference")));
+  grid->addWidget(new QLabel(tr("Against")));
+  reference_->setAccessibleName(tr("Measured against"));
+  extent_->setAccessibleName(tr("What is measured"));
+  errors_->setAccessibleName(tr("Picture of the error"));
   grid->addWidget(reference_, 1);
   grid->addWidget(extent_);
   grid->addWidget(new QLabel(tr(" Fit")));
@@ -112,7 +114,6 @@ QLayout* MeasurePanel::choices() {
 }
 
 void MeasurePanel::refreshChoices() {
-  setVisible(workspace_.measures());
   if (!workspace_.measures()) return lines_.clear();
   const Viewing& viewing = workspace_.state().viewing;
   const Content& content = workspace_.content();
@@ -135,9 +136,6 @@ void MeasurePanel::refreshChoices() {
   setObstacle(*fits_[1],
               viewing.data.is_complex() ? "" : tr("The reference is real, so there is no phase to fit."));
   errors_->setCurrentIndex(static_cast<int>(content.errorPicture));
-  const int line = table_->verticalHeader()->defaultSectionSize();
-  setFixedHeight(errors_->sizeHint().height() +
-                 line * (std::max(4, static_cast<int>(results.size()) - 1) + 2));
 }
 
 MeasurePanel::Line MeasurePanel::measured(const Scene& scene, const MeasuredPair& pair, Extent extent,

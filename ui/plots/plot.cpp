@@ -29,7 +29,7 @@ class ShortTicker : public Ticker {
 Plot::Plot(const QString& name, const QString& xLabel, const QString& yLabel) {
   setObjectName(name);
   setFocusPolicy(Qt::NoFocus);
-  setMinimumHeight(110);
+  setMinimumHeight(80);
   setPlottingHint(QCP::phFastPolylines);  // On a dense screen a line is wide, and its joins are slow to draw.
   xAxis->setLabel(xLabel);
   yAxis->setLabel(yLabel);
@@ -88,9 +88,8 @@ void Plot::changeEvent(QEvent* event) {
 
 void Plot::restyle() {
   const QColor ink = palette().color(QPalette::PlaceholderText);
-  QFont small = font();
-  small.setPointSizeF(0.85 * small.pointSizeF());
-  setBackground(palette().window());
+  const QFont small = fontOf(Type::caption);
+  setBackground(palette().alternateBase());
   axisRect()->setBackground(palette().base());
   for (QCPAxis* axis : {xAxis, yAxis}) {
     axis->setBasePen(palette().color(QPalette::Mid));

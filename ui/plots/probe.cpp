@@ -1,7 +1,7 @@
 #include "ui/plots/probe.hpp"
 
+#include "ui/look/theme.hpp"
 #include "ui/text.hpp"
-#include "ui/theme.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -11,6 +11,8 @@ enum class ProfileKind { row, column, radial };
 struct Measurements {
   std::vector<Curve> profiles;
   std::vector<Curve> histograms;
+  /// Of each profile, if there are two.
+  QStringList names;
   QStringList region;
   QString xLabel;
   QString yLabel;
@@ -44,10 +46,12 @@ Measurements measured(const Scene& scene, const ViewSettings& viewSettings, Prof
   result.xLabel = kind == ProfileKind::radial
                       ? QObject::tr("distance from the middle")
                       : qs((kind == ProfileKind::row ? tile.map.columns : tile.map.rows).label.name);
-  result.yLabel =
-      tile.row == Row::difference
-          ? tile.title
-          : (column.component == Component::colour ? QObject::tr("red") : qs(column.title).toLower());
+  result.yLabel = qs(lower_case(column.component == Component::colour
+                                    ? "red"
+                                    : (column.component == Component::complex ? "magnitude" : column.title)));
+  if (tile.row == Row::difference) result.yLabel = qs(column.difference_title);
+  // A logarithmic axis has no room for a sign.
+  if (result.automatic.knee > 0 && result.automatic.low < 0) result.yLabel = "|" + result.yLabel + "|";
   for (const Row row : {Row::a, Row::b, Row::difference}) {
     const Panel& panel = scene.panel({tile.column, row});
     if (panel.empty() || (row == Row::difference) != (tile.row == Row::difference)) continue;
@@ -56,6 +60,10 @@ Measurements measured(const Scene& scene, const ViewSettings& viewSettings, Prof
     result.profiles.push_back(
         profileOf(plane, tile.map, kind,
                   viewSettings.cursor.value_or(Cursor{frame.height() / 2, frame.width() / 2}), result.unit));
+    result.names << name;
+    if (result.automatic.knee > 0) {
+      for (double& y : result.profiles.back().y) y = y == 0 ? NAN : std::abs(y);
+    }
     result.histograms.push_back(value_histogram(plane, result.automatic));
     if (!viewSettings.selection) continue;
     const RegionStatistics region = region_statistics(plane, *viewSettings.selection);
@@ -72,10 +80,16 @@ Measurements measured(const Scene& scene, const ViewSettings& viewSettings, Prof
 }  // namespace
 
 Probe::Probe(Workspace& workspace)
-    : workspace_(workspace), region_(plainLabel("region")), contrast_(new ContrastPlot(workspace)) {
-  kind_->setObjectName("profileKind");
-  kind_->setFocusPolicy(Qt::TabFocus);
-  kind_->addItems({tr("The row under the cursor"), tr("The column under the cursor"), tr("Radial mean")});
+    : workspace_(workspace),
+      kind_(choiceBox("profileKind", tr("Kind of profile"),
+                      {tr("Row at the cursor"), tr("Column at the cursor"), tr("Radial mean")})),
+      region_(plainLabel("region")),
+      contrast_(new ContrastPlot(workspace)) {
+  profile_->legend->setFillOrder(QCPLegend::foColumnsFirst);
+  profile_->legend->setIconSize(14, 8);
+  profile_->legend->setMargins({3, 0, 3, 0});
+  profile_->axisRect()->insetLayout()->setMargins({2, 2, 2, 2});
+  region_->setFont(fontOf(Type::caption));
   region_->setWordWrap(true);
   region_->setForegroundRole(QPalette::PlaceholderText);
   auto* column = new QVBoxLayout(this);
@@ -107,10 +121,10 @@ void Probe::measure() {
     context.deliver([this, result = measured(*scene, viewSettings, static_cast<ProfileKind>(kind))] {
       profile_->clearPlottables();
       for (int side = 0; side < std::ssize(result.profiles); ++side)
-        profile_->addCurve(result.profiles[side], rowColour(side), {},
+        profile_->addCurve(result.profiles[side], rowColour(side), result.names[side],
                            side == 1 ? Qt::DashLine : Qt::SolidLine);
-      const bool logarithmic = result.automatic.knee > 0 && result.automatic.low >= 0;
-      logarithmic ? Plot::makeLogarithmic(profile_->yAxis) : Plot::makeLinear(profile_->yAxis);
+      profile_->legend->setVisible(result.profiles.size() > 1);
+      result.automatic.knee > 0 ? Plot::makeLogarithmic(profile_->yAxis) : Plot::makeLinear(profile_->yAxis);
       profile_->xAxis->setLabel(result.xLabel);
       profile_->yAxis->setLabel(result.yLabel);
       profile_->fit();

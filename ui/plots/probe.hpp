@@ -24,7 +24,7 @@ class Probe : public QWidget {
   void measure();
 
   Workspace& workspace_;
-  QComboBox* kind_ = new QComboBox;
+  QComboBox* kind_;
   Plot* profile_ = new Plot("profile", "", "");
   QLabel* region_;
   ContrastPlot* contrast_;

@@ -1,9 +1,9 @@
 #include "ui/plots/timeline_panel.hpp"
 
 #include "core/report/series_wording.hpp"
+#include "ui/look/theme.hpp"
 #include "ui/plots/charts.hpp"
 #include "ui/text.hpp"
-#include "ui/theme.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -31,14 +31,14 @@ TimelinePanel::TimelinePanel(Workspace& workspace)
       follow_(toolButton("followSeries", {}, tr("The first step that goes wrong, or else the newest"))),
       plot_(new Plot("timeline", {}, {})) {
   step_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  plot_->setFixedHeight(8 * fontMetrics().lineSpacing());
+
   plot_->setCursor(Qt::PointingHandCursor);
   auto* row = new QHBoxLayout;
   row->addWidget(step_, 1);
   row->addWidget(follow_);
   for (const int steps : {-1, 1}) {
-    QToolButton* button = steps < 0 ? toolButton("previousStep", "◀", tr("The step before (Left)"))
-                                    : toolButton("nextStep", "▶", tr("The next step (Right)"));
+    QToolButton* button = steps < 0 ? iconButton("previousStep", "chevron-left", tr("The step before (Left)"))
+                                    : iconButton("nextStep", "chevron-right", tr("The next step (Right)"));
     button->setAutoRepeat(true);
     connect(button, &QToolButton::clicked, this, [this, steps] { model_.stepBy(steps); });
     row->addWidget(button);
@@ -47,13 +47,12 @@ TimelinePanel::TimelinePanel(Workspace& workspace)
   column->setContentsMargins(4, 0, 0, 0);
   column->setSpacing(0);
   column->addLayout(row);
-  column->addWidget(plot_);
+  column->addWidget(plot_, 1);
   connect(follow_, &QToolButton::clicked, &model_, &SeriesModel::follow);
   connect(plot_, &Plot::mousePress, this, &TimelinePanel::choose);
   connect(plot_, &Plot::mouseMove, this, &TimelinePanel::choose);
   connect(&model_, &SeriesModel::timelineChanged, this, &TimelinePanel::redraw);
   connect(&model_, &SeriesModel::stepChanged, this, &TimelinePanel::markStep);
-  hide();
 }
 
 void TimelinePanel::redraw() {
@@ -64,7 +63,7 @@ void TimelinePanel::redraw() {
 
 void TimelinePanel::markStep() {
   const Timeline* timeline = model_.timeline();
-  setVisible(timeline != nullptr && !workspace_.views());
+
   if (timeline == nullptr) return;
   const std::size_t place = model_.shownStep();
   step_->setText(stepText(*timeline, place));

@@ -8,21 +8,19 @@ namespace fftscope::ui {
 
 AxisPanel::AxisPanel(Workspace& workspace, Finder& finder)
     : workspace_(workspace),
-      name_(plainLabel("viewedName")),
+
       planes_(toolButton("threePlanes", tr("Three planes"), tr("Three linked planes through a volume (V)"),
                          true)),
       rotate_(toolButton("rotate", tr("Rotate"), tr("A quarter turn clockwise"))),
       transpose_(toolButton("transpose", tr("Transpose"), tr("Swap the horizontal and the vertical axis"))) {
-  QFont bold = font();
-  bold.setBold(true);
-  name_->setFont(bold);
-  name_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  domain_->setObjectName("domain");
+  named(domain_, "domain", tr("What the array is"));
   domain_->addItems({tr("It is an image"), tr("It is k-space")});
   centred_->setObjectName("viewCentred");
   centred_->setToolTip(
       tr("The origin is in the middle, as in MRI. Otherwise it is at index 0, as NumPy's fft has it."));
-  shown_->setObjectName("domains");
+  named(shown_, "domains", tr("What is shown"));
+  for (QComboBox* box : {domain_, shown_})
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   shown_->addItems({tr("Show it beside its transform"), tr("Show it alone"), tr("Show its transform alone")});
   for (QWidget* widget : std::initializer_list<QWidget*>{domain_, centred_, shown_})
     widget->setFocusPolicy(Qt::TabFocus);
@@ -36,7 +34,7 @@ AxisPanel::AxisPanel(Workspace& workspace, Finder& finder)
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(0, 0, 0, 0);
   column->setSpacing(5);
-  column->addWidget(name_);
+  column->addWidget(heading(tr("Axes")));
   column->addLayout(kind);
   column->addLayout(grid_);
   column->addWidget(shown_);
@@ -74,7 +72,7 @@ QLayout* AxisPanel::searchButtons(Finder& finder) {
   auto* row = new QHBoxLayout;
   row->setContentsMargins(0, 0, 0, 0);
   row->setSpacing(3);
-  row->addWidget(new QLabel(tr("Go to")));
+  row->addWidget(new QLabel(tr("Find")));
   for (const auto& [target, button] :
        {std::pair(maximum,
                   toolButton("findMaximum", tr("Maximum"), tr("The largest value in any slice (G)"))),
@@ -92,8 +90,7 @@ void AxisPanel::refresh() {
   const Viewing& viewing = workspace_.state().viewing;
   const ViewSpec& spec = viewing.spec;
   if (workspace_.judges()) return;
-  name_->setText(qs(short_name(viewing.source)));
-  name_->setToolTip(tooltip(qs(viewing.source)));
+
   domain_->setCurrentIndex(spec.domain == Domain::frequency ? 1 : 0);
   setObstacle(*domain_, obstacleToTransforming(spec));
   centred_->setChecked(spec.centered);

@@ -26,7 +26,7 @@ class AxisPanel : public QWidget {
   void refreshButtons();
 
   Workspace& workspace_;
-  QLabel* name_;
+
   QComboBox* domain_ = new QComboBox;
   QCheckBox* centred_ = new QCheckBox(tr("Centred"));
   QComboBox* shown_ = new QComboBox;

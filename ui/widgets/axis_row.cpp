@@ -18,14 +18,16 @@ AxisRow::AxisRow(Workspace& workspace, int axis, QGridLayout& grid)
       flip_(toolButton(QString("flip%1").arg(axis), "⇄", tr("Reverse this axis on the screen"), true)),
       play_(toolButton(QString("play%1").arg(axis), "▶", tr("Play through this axis"), true)) {
   name_->setAutoRaise(true);
+  for (QWidget* widget : std::initializer_list<QWidget*>{name_, use_, fourier_})
+    widget->setFont(fontOf(Type::caption));
   addRoleMenu();
-  use_->setObjectName(QString("use%1").arg(axis));
+  named(use_, QString("use%1").arg(axis), tr("Use of axis %1").arg(axis))->view()->setMinimumWidth(110);
   use_->addItems({tr("Horizontal"), tr("Vertical"), tr("Slider"), tr("Montage"), tr("Colour"), tr("Sum"),
                   tr("Mean"), tr("RSS"), tr("Maximum")});
   use_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   use_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  slider_->setObjectName(QString("position%1").arg(axis));
-  number_->setObjectName(QString("positionNumber%1").arg(axis));
+  named(slider_, QString("position%1").arg(axis), tr("Position along axis %1").arg(axis));
+  named(number_, QString("positionNumber%1").arg(axis), slider_->accessibleName());
   number_->setKeyboardTracking(false);
   for (QWidget* widget : std::initializer_list<QWidget*>{use_, slider_}) widget->setFocusPolicy(Qt::TabFocus);
   auto* row = new QHBoxLayout(sliderRow_);

@@ -1,77 +1,140 @@
 #include "ui/widgets/control_panel.hpp"
 
-#include "ui/text.hpp"
+#include "ui/model/modes.hpp"
+#include "ui/widgets/axis_panel.hpp"
+#include "ui/widgets/convention_form.hpp"
+#include "ui/widgets/experiment_form.hpp"
+#include "ui/widgets/fold.hpp"
+#include "ui/widgets/kspace_tools.hpp"
+#include "ui/widgets/scan_tools.hpp"
+#include "ui/widgets/side_chooser.hpp"
+#include "ui/widgets/step_stack.hpp"
 
 namespace fftscope::ui {
+namespace {
 
-ControlPanel::ControlPanel(Workspace& workspace, Finder& finder)
+QLabel* sideBadge(const QString& letter) {
+  QLabel* badge = plainLabel({}, letter);
+  badge->setAlignment(Qt::AlignCenter);
+  badge->setFixedSize(22, 20);
+  badge->setStyleSheet(
+      QString("background: %1; color: white; border-radius: 4px").arg(sideColour(letter).darker(115).name()));
+  return badge;
+}
+
+}  // namespace
+
+ControlPanel::ControlPanel(Workspace& workspace, Commands& commands, Opener& opener, Shelf& shelf,
+                           Finder& finder, EngineList& engines)
     : workspace_(workspace),
+      data_(new DataList(shelf)),
+      sides_(sideChoosers(commands, opener, engines)),
       axes_(new AxisPanel(workspace, finder)),
-      form_(new ExperimentForm(workspace.document())),
-      conventions_(new ConventionForm(workspace.document())),
+      steps_(new StepStack(workspace)),
       tools_(new KspaceTools(workspace)),
-      scan_(new ScanTools(workspace)) {
-  auto* experiment = new QVBoxLayout(experiment_);
-  experiment->setContentsMargins(0, 0, 0, 0);
-  experiment->addWidget(heading(tr("Experiment")));
-  experiment->addWidget(form_);
-  experiment->addWidget(conventions_);
-  tabs_->setObjectName("toolTabs");
-  tabs_->setFocusPolicy(Qt::TabFocus);
-  tabs_->setExpanding(false);
-  tabs_->addTab(tr("Edit k-space"));
-  tabs_->addTab(tr("Scan"));
-  auto* page = new QWidget;
-  auto* column = new QVBoxLayout(page);
-  column->setContentsMargins(8, 6, 6, 4);
-  for (QWidget* part : std::initializer_list<QWidget*>{axes_, experiment_, tabs_, tools_, scan_})
-    column->addWidget(part);
+      edits_(new Fold("editKspace", tr("Edit k-space"), {tools_})),
+      scan_(new Fold("scan", tr("Play a scan"), {new ScanTools(workspace)})),
+      advanced_(
+          new Fold("advanced", tr("Advanced"),
+                   {new ExperimentForm(workspace.document()), new ConventionForm(workspace.document())})) {
+  auto* list = bare<QVBoxLayout>(nullptr, 5);
+  list->addWidget(data_);
+  list->addWidget(dataButtons(commands));
+  auto* folds = bare<QVBoxLayout>(nullptr, 4);
+  for (Fold* fold : {edits_, scan_, advanced_}) folds->addWidget(fold);
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(10, 2, 8, 6);
+  column->setSpacing(14);
+  column->addLayout(list);
+  for (QWidget* part : std::initializer_list<QWidget*>{axes_, steps_, sides_}) column->addWidget(part);
+  column->addLayout(folds);
   column->addStretch();
-  setWidget(page);
-  setWidgetResizable(true);
-  setFrameShape(QFrame::NoFrame);
-  setFocusPolicy(Qt::NoFocus);
-  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  setMinimumWidth(std::max(page->minimumSizeHint().width() + 12, 33 * fontMetrics().horizontalAdvance('8')));
-  connect(tabs_, &QTabBar::currentChanged, this, &ControlPanel::refresh);
+
+  connect(data_, &DataList::roleWanted, &opener, &Opener::useAs);
+  connect(steps_, &StepStack::kernelFileWanted, &opener, &Opener::chooseKernel);
   connect(&workspace, &Workspace::situationChanged, this, &ControlPanel::refresh);
-  connect(&workspace.document(), &Document::opened, this,
-          [this] { tabs_->setCurrentIndex(workspace_.view().acquisition.is_ideal() ? 0 : 1); });
+  connect(&workspace.document(), &Document::opened, this, [this] {
+    edits_->setOpen(!workspace_.edits().empty());
+    scan_->setOpen(!workspace_.view().acquisition.is_ideal());
+  });
   refresh();
 }
 
+QWidget* ControlPanel::dataButtons(Commands& commands) {
+  auto* holder = new QWidget;
+  auto* column = bare<QVBoxLayout>(holder, 4);
+  for (const auto& [name, text] : {std::pair("experimentMode", tr("Run on the CPU and the GPU")),
+                                   {"compareMode", tr("Compare…")},
+                                   {"input", tr("Add the input…")},
+                                   {"chooseReference", tr("Add a reference…")},
+                                   {"dropReference", tr("Judge without the reference")},
+                                   {"addResults", tr("Add results…")}})
+    column->addWidget(buttons_[name] = commands.bound(pushButton(name, text)));
+  auto* ways = bare<QHBoxLayout>(nullptr, 4);
+  for (const auto& [name, text] : {std::pair("showVerdict", tr("Verdict")), {"showMeasures", tr("Measures")}})
+    ways->addWidget(buttons_[name] = commands.bound(pushButton(name, text)));
+  column->addLayout(ways);
+  return holder;
+}
+
+QWidget* ControlPanel::sideChoosers(Commands& commands, Opener& opener, EngineList& engines) {
+  auto* holder = new QWidget;
+  auto* grid = bare<QGridLayout>(holder, 4);
+  grid->setColumnStretch(1, 1);
+  grid->addWidget(heading(tr("Sides")), 0, 0, 1, 2);
+  grid->addWidget(commands.bound(iconButton("swapSides", "arrow-down-up", {})), 0, 2);
+  for (const int which : {0, 1}) {
+    auto* chooser = new SideChooser(workspace_.document(), engines, which);
+    connect(chooser, &SideChooser::fileWanted, &opener, &Opener::chooseSide);
+    connect(chooser, &SideChooser::libraryWanted, &opener, &Opener::chooseLibrary);
+    connect(chooser, &SideChooser::machineWanted, this, &ControlPanel::machineWanted);
+    grid->addWidget(sideBadge(which == 0 ? "A" : "B"), which + 1, 0);
+    grid->addWidget(chooser, which + 1, 1, 1, 2);
+  }
+  return holder;
+}
+
 void ControlPanel::refresh() {
-  const ArrayRequest& request = workspace_.state().request;
+  const DocumentState& state = workspace_.state();
+  const ArrayRequest& request = state.request;
   const bool views = workspace_.views();
-  const bool edits =
-      views || (workspace_.judges() && !judgesFiles(request) && !request.operands.input.empty());
+  const bool judges = workspace_.judges() && !request.sides.empty();
+  const bool areFiles = judges && judgesFiles(request);
+  const bool hasReference =
+      !(state.series ? state.series->request->reference.name : request.reference.source).empty();
+  const bool couldTakeMore = areFiles && !hasReference && request.operands.input.empty();
+  const bool couldMeasure =
+      state.mode == WindowMode::compare && !state.series && resultsOf(request).size() > 1;
+  for (const auto& [name, isOffered] : {std::pair("experimentMode", views),
+                                        {"compareMode", views},
+                                        {"input", couldTakeMore && !state.series},
+                                        {"chooseReference", couldTakeMore},
+                                        {"dropReference", judges && hasReference},
+                                        {"addResults", workspace_.measures()},
+                                        {"showVerdict", couldMeasure},
+                                        {"showMeasures", couldMeasure}})
+    buttons_.at(name)->setVisible(isOffered);
+  sides_->setVisible(judges);
   axes_->setVisible(!workspace_.judges());
-  experiment_->setVisible(workspace_.judges());
-  tabs_->setVisible(edits);
-  tabs_->setTabVisible(1, views);
-  tools_->setVisible(edits && tabs_->currentIndex() == 0);
-  scan_->setVisible(views && tabs_->currentIndex() == 1);
+  edits_->setVisible(views || (judges && !areFiles && !request.operands.input.empty()));
+  scan_->setVisible(views);
+  advanced_->setVisible(judges);
 }
 
-bool ControlPanel::nudge(int direction) {
-  if (workspace_.measures()) return false;
-  if (tools_->nudge(direction)) return true;
-  return !workspace_.views() && form_->nudge(direction);
+ValueSlider* ControlPanel::leadingSlider() const {
+  if (workspace_.measures()) return nullptr;
+  ValueSlider* filter = tools_->leadingSlider();
+  return filter != nullptr ? filter : steps_->leadingSlider();
 }
 
-void ControlPanel::offer(const QString& option) {
-  const QMap<QString, QString> renamed{{"--op", "operation"},
-                                       {"--shift-input", "inputShift"},
-                                       {"--shift-output", "outputShift"},
-                                       {"--kernel-origin", "kernelOrigin"},
-                                       {"--length", "size"}};
-  conventions_->unfold();
-  auto* control = experiment_->findChild<QWidget*>(renamed.value(option, option.mid(2)));
+void ControlPanel::offer(const QString& name) {
+  auto* control = findChild<QWidget*>(name);
   if (control == nullptr) return;
-  widget()->layout()->activate();
-  ensureWidgetVisible(control);
+  if (advanced_->isAncestorOf(control)) advanced_->setOpen(true);
+  layout()->activate();
   control->setFocus();
   if (auto* box = qobject_cast<QComboBox*>(control)) box->showPopup();
+  if (auto* button = qobject_cast<QPushButton*>(control)) button->click();
 }
 
 }  // namespace fftscope::ui

@@ -1,42 +1,52 @@
 #pragma once
 
-#include <QScrollArea>
-#include <QTabBar>
-
-#include "ui/widgets/axis_panel.hpp"
-#include "ui/widgets/convention_form.hpp"
-#include "ui/widgets/experiment_form.hpp"
-#include "ui/widgets/kspace_tools.hpp"
-#include "ui/widgets/scan_tools.hpp"
+#include "ui/commands/commands.hpp"
+#include "ui/model/engine_list.hpp"
+#include "ui/model/finder.hpp"
+#include "ui/opener.hpp"
+#include "ui/widgets/data_list.hpp"
+#include "ui/widgets/value_slider.hpp"
 
 namespace fftscope::ui {
 
-/// The axes of what is viewed, or else the experiment, and below either the tools for k-space.
-class ControlPanel : public QScrollArea {
+class Fold;
+class KspaceTools;
+class StepStack;
+
+/// The data, the sides, and the steps or the axes. Everything else is folded away below them.
+class ControlPanel : public QWidget {
   Q_OBJECT
 
  public:
-  ControlPanel(Workspace& workspace, Finder& finder);
+  ControlPanel(Workspace& workspace, Commands& commands, Opener& opener, Shelf& shelf, Finder& finder,
+               EngineList& engines);
 
-  [[nodiscard]] ExperimentForm& form() const { return *form_; }
-  [[nodiscard]] QSize sizeHint() const override { return {minimumWidth(), 400}; }
+  /// That of the filter that is on, or else of a step. Null if there is neither.
+  [[nodiscard]] ValueSlider* leadingSlider() const;
+  [[nodiscard]] const DataList& dataList() const { return *data_; }
+  /// Unfolds the control with this name, and opens it.
+  void offer(const QString& name);
 
-  /// Changes the filter that is on, or else an experiment's step or kernel. False if there is neither.
-  bool nudge(int direction);
-  /// Opens the control that states an option such as "--norm".
-  void offer(const QString& option);
+ Q_SIGNALS:
+  /// The name is empty for a new machine.
+  void machineWanted(const std::string& name);
 
  private:
+  QWidget* dataButtons(Commands& commands);
+  QWidget* sideChoosers(Commands& commands, Opener& opener, EngineList& engines);
   void refresh();
 
   Workspace& workspace_;
-  AxisPanel* axes_;
-  QWidget* experiment_ = new QWidget;
-  ExperimentForm* form_;
-  ConventionForm* conventions_;
-  QTabBar* tabs_ = new QTabBar;
+  DataList* data_;
+  /// By their commands' names.
+  std::map<QString, QWidget*> buttons_;
+  QWidget* sides_;
+  QWidget* axes_;
+  StepStack* steps_;
   KspaceTools* tools_;
-  ScanTools* scan_;
+  Fold* edits_;
+  Fold* scan_;
+  Fold* advanced_;
 };
 
 }  // namespace fftscope::ui

@@ -8,17 +8,6 @@
 namespace fftscope::ui {
 
 ConventionForm::ConventionForm(Document& document) : document_(document) {
-  disclosure_->setObjectName("conventions");
-  disclosure_->setText(tr("Conventions"));
-  disclosure_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  disclosure_->setAutoRaise(true);
-  disclosure_->setCheckable(true);
-  disclosure_->setFocusPolicy(Qt::TabFocus);
-  auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(0, 0, 0, 0);
-  column->setSpacing(2);
-  column->addWidget(disclosure_);
-  column->addWidget(rows_);
   form_->setContentsMargins(0, 0, 0, 0);
   form_->setVerticalSpacing(4);
   form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
@@ -30,7 +19,7 @@ ConventionForm::ConventionForm(Document& document) : document_(document) {
   size_->setFocusPolicy(Qt::ClickFocus);
   size_->setToolTip(tr("The lengths to which the input is padded or cut, as in 128x256."));
   form_->addRow(tr("Size"), size_);
-  keep_ = addChoice("keep", tr("Keep"), &Experiment::keep,
+  keep_ = addChoice("keep", tr("Result holds"), &Experiment::keep,
                     {tr("Complex values"), tr("Magnitude"), tr("Power"), tr("Phase"), tr("Real part")});
   const QStringList shifts{tr("None"), "fftshift", "ifftshift"};
   inputShift_ = addChoice("inputShift", tr("Shift before"), &Experiment::input_shift, shifts);
@@ -42,12 +31,14 @@ ConventionForm::ConventionForm(Document& document) : document_(document) {
                              {tr("Unweighted"), tr("Orthogonal"), tr("As older SciPy")});
   kernelOrigin_ = addChoice("kernelOrigin", tr("Kernel origin"), &Experiment::kernel_origin,
                             {tr("Middle"), tr("Corner")});
+  named(tolerance_, "tolerance", tr("Tolerance"))->setFocusPolicy(Qt::ClickFocus);
+  tolerance_->setPlaceholderText(tr("Exact method"));
+  tolerance_->setToolTip(tr("The relative accuracy of an approximate method, such as 1e-5 for a NUFFT."));
+  form_->addRow(tr("Tolerance"), tolerance_);
   addAcceptMenu();
 
+  connect(tolerance_, &QLineEdit::editingFinished, this, &ConventionForm::takeTolerance);
   connect(size_, &QLineEdit::editingFinished, this, &ConventionForm::takeSize);
-  connect(disclosure_, &QToolButton::toggled, this, &ConventionForm::refresh);
-  connect(&document, &Document::opened, this,
-          [this] { disclosure_->setChecked(judgesFiles(document_.request())); });
   connect(&document, &Document::requestChanged, this, &ConventionForm::refresh);
   refresh();
 }
@@ -55,11 +46,7 @@ ConventionForm::ConventionForm(Document& document) : document_(document) {
 template <class Enum>
 QComboBox* ConventionForm::addChoice(const QString& name, const QString& label,
                                      std::optional<Enum> Experiment::*part, const QStringList& values) {
-  auto* box = new QComboBox;
-  box->setObjectName(name);
-  box->setFocusPolicy(Qt::TabFocus);
-  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  box->addItems(QStringList{""} + values);
+  QComboBox* box = choiceBox(name, label, QStringList{""} + values);
   form_->addRow(label, box);
   connect(box, &QComboBox::activated, this, [this, part](int index) {
     document_.change([&](ArrayRequest& request) {
@@ -87,13 +74,13 @@ void ConventionForm::addAcceptMenu() {
       action->setChecked(std::ranges::count(document_.request().accepted, kind) > 0);
     });
   }
-  accept_->setObjectName("accept");
+  named(accept_, "accept", tr("Conventions that may differ"));
   accept_->setMenu(menu);
   accept_->setPopupMode(QToolButton::InstantPopup);
   accept_->setFocusPolicy(Qt::TabFocus);
   accept_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   accept_->setToolTip(tr("Conventions that are known to differ. Each is undone, and the rest is judged."));
-  form_->addRow(tr("Accept"), accept_);
+  form_->addRow(tr("May differ in"), accept_);
 }
 
 void ConventionForm::takeSize() {
@@ -110,6 +97,15 @@ void ConventionForm::takeSize() {
   size_->clearFocus();
 }
 
+void ConventionForm::takeTolerance() {
+  if (!tolerance_->isModified()) return;
+  tolerance_->setModified(false);
+  const QString typed = tolerance_->text().trimmed().replace(',', '.');
+  const std::optional<double> value = typed.isEmpty() ? 0 : to_number(typed.toStdString());
+  if (!value || *value < 0) return document_.report(tr("A tolerance is a number above zero, such as 1e-5."));
+  document_.change([&](ArrayRequest& request) { request.experiment.tolerance = *value; });
+}
+
 void ConventionForm::refresh() {
   const ArrayRequest& request = document_.request();
   const Experiment& experiment = request.experiment;
@@ -117,8 +113,7 @@ void ConventionForm::refresh() {
   const bool mayBeOneTransform =
       experiment.operation == Operation::unknown || is_single_transform(experiment);
   const bool isCosineOrSine = is_dct_or_dst(experiment.operation);
-  disclosure_->setArrowType(disclosure_->isChecked() ? Qt::DownArrow : Qt::RightArrow);
-  rows_->setVisible(disclosure_->isChecked());
+
   form_->setRowVisible(norm_, hasInput);
   form_->setRowVisible(size_, hasInput && mayBeOneTransform);
   form_->setRowVisible(keep_, mayBeOneTransform);
@@ -130,10 +125,12 @@ void ConventionForm::refresh() {
   form_->setRowVisible(kernelOrigin_,
                        hasInput && experiment.operation == Operation::convolve &&
                            (experiment.mode == Mode::circular || experiment.mode == Mode::unknown));
-  form_->setRowVisible(accept_, judgesFiles(request));
-  size_->setPlaceholderText(judgesFiles(request) ? tr("Inferred") : tr("Same as the input"));
+  for (QWidget* row : std::initializer_list<QWidget*>{tolerance_, accept_})
+    form_->setRowVisible(row, judgesFiles(request));
+  tolerance_->setText(experiment.tolerance > 0 ? qs(format_number(experiment.tolerance)) : "");
+  size_->setPlaceholderText(judgesFiles(request) ? tr("Inferred") : tr("As the input"));
   size_->setText(experiment.lengths.empty() ? "" : qs(format_shape(experiment.lengths)));
-  accept_->setText(request.accepted.empty() ? tr("Nothing") : qs(listed(names_of(request.accepted))));
+  accept_->setText(request.accepted.empty() ? tr("Rounding alone") : qs(listed(names_of(request.accepted))));
 }
 
 }  // namespace fftscope::ui

@@ -17,8 +17,6 @@ class ConventionForm : public QWidget {
  public:
   explicit ConventionForm(Document& document);
 
-  void unfold() { disclosure_->setChecked(true); }
-
  private:
   /// The first item leaves the part open, and the others are the enum's values.
   template <class Enum>
@@ -26,14 +24,14 @@ class ConventionForm : public QWidget {
                        const QStringList& values);
   void addAcceptMenu();
   void takeSize();
+  void takeTolerance();
   void refresh();
 
   Document& document_;
-  QToolButton* disclosure_ = new QToolButton;
-  QWidget* rows_ = new QWidget;
-  QFormLayout* form_ = new QFormLayout(rows_);
+  QFormLayout* form_ = new QFormLayout(this);
   QComboBox* norm_ = nullptr;
   QLineEdit* size_ = new QLineEdit;
+  QLineEdit* tolerance_ = new QLineEdit;
   QComboBox* keep_ = nullptr;
   QComboBox* inputShift_ = nullptr;
   QComboBox* outputShift_ = nullptr;

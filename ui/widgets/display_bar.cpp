@@ -7,11 +7,15 @@
 namespace fftscope::ui {
 namespace {
 
+bool isAdjustable(const ColourScale& scale) {
+  return scale.map != ColourMap::cyclic && scale.map != ColourMap::limit;
+}
+
 std::vector<const Tile*> tilesWithLogScale(const Scene& scene) {
   const auto isSpectrum = [&](const Tile* tile) { return scene.columns[tile->column].frame.is_spectrum(); };
   std::vector<const Tile*> tiles;
   for (const Tile& tile : scene.tiles) {
-    if (scene.scale(tile).map != ColourMap::cyclic && !scene.isInput(tile)) tiles.push_back(&tile);
+    if (isAdjustable(scene.scale(tile)) && !scene.isInput(tile)) tiles.push_back(&tile);
   }
   if (scene.layout != Scene::Layout::sheet && std::ranges::any_of(tiles, isSpectrum))
     std::erase_if(tiles, std::not_fn(isSpectrum));
@@ -59,85 +63,56 @@ void addRange(QGridLayout& grid, Workspace& workspace, const ScenePtr& scene, co
 
 }  // namespace
 
-DisplayBar::DisplayBar(Workspace& workspace)
-    : workspace_(workspace), log_(toolButton("log", tr("Log"), tr("A logarithmic scale (L)"), true)) {
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins(14, 0, 0, 0);
-  row->setSpacing(2);
-  for (const auto& [component, text] : {std::pair(Component::magnitude, tr("Mag")),
-                                        {Component::phase, tr("Phase")},
-                                        {Component::real, tr("Re")},
-                                        {Component::imaginary, tr("Im")}}) {
-    const QString name = qs(name_of(component));
-    QToolButton* button = components_[component] =
-        toolButton("show" + name, text,
-                   tr("%1 (%2). With Shift, it joins those that are shown.").arg(name, name.front()), true);
+DisplayBar::DisplayBar(Workspace& workspace, Commands& commands) : workspace_(workspace) {
+  auto* row = bare<QHBoxLayout>(this, 1);
+  const auto add = [&](QToolButton* button) {
     button->setAutoRaise(true);
+    button->setMinimumHeight(26);
     row->addWidget(button);
-    connect(button, &QToolButton::clicked, this, [this, which = component] {
-      workspace_.toggleComponent(which, QApplication::keyboardModifiers().testFlag(Qt::ShiftModifier));
-    });
-  }
-  map_->setObjectName("colourMap");
-  map_->setFocusPolicy(Qt::TabFocus);
-  map_->setToolTip(tr("The colour map. Automatic is grey for images and viridis for k-space."));
-  map_->addItems({tr("Automatic colours"), tr("Grey"), tr("Viridis"), tr("Magma"), tr("Blue to red")});
+    return button;
+  };
+  for (const auto& [name, text] : {std::pair("showReal", tr("Re")),
+                                   {"showImaginary", tr("Im")},
+                                   {"showMagnitude", tr("Mag")},
+                                   {"showPhase", tr("Phase")},
+                                   {"showComplex", tr("Hue")}})
+    components_.push_back(add(commands.bound(toolButton(name, text, {}))));
+  row->addSpacing(6);
+  add(commands.bound(toolButton("explore", tr("Beside k-space"), {})));
+  add(commands.bound(toolButton("log", tr("Log"), {})));
   QToolButton* contrast =
-      toolButton("Contrast", tr("Contrast ▾"),
-                 tr("The ends of each colour bar. A right drag on a picture moves them too."));
+      add(toolButton("Contrast", {}, tr("Colours and contrast. A colour bar can be dragged, too.")));
+  contrast->setIcon(iconNamed("circle-half"));
+  contrast->setIconSize({14, 14});
   contrast->setMenu(new QMenu(contrast));
   contrast->setPopupMode(QToolButton::InstantPopup);
-  row->addSpacing(8);
-  row->addWidget(map_);
-  for (QToolButton* button : {log_, contrast}) {
-    button->setAutoRaise(true);
-    row->addWidget(button);
-  }
 
-  connect(map_, &QComboBox::activated, this, [this](int index) {
-    workspace_.changeViewSettings([index](ViewSettings& viewSettings) {
-      viewSettings.colourMap = index > 0 ? std::optional(static_cast<ColourMap>(index - 1)) : std::nullopt;
-    });
-  });
-  connect(log_, &QToolButton::clicked, this, [this] { toggleLogScale(workspace_); });
   connect(contrast->menu(), &QMenu::aboutToShow, this,
-          [this, contrast] { fillContrastMenu(*contrast->menu()); });
-  connect(&workspace, &Workspace::sceneChanged, this, &DisplayBar::refresh);
-  connect(&workspace, &Workspace::viewSettingsChanged, this, &DisplayBar::refresh);
-  refresh();
+          [this, contrast, &commands] { fillContrastMenu(*contrast->menu(), commands); });
+  connect(&workspace, &Workspace::sceneChanged, this, [this] {
+    const bool isComplex = obstacleToComponent(*workspace_.scene(), Component::phase).isEmpty();
+    for (QToolButton* button : components_) button->setVisible(isComplex);
+  });
 }
 
-void DisplayBar::fillContrastMenu(QMenu& menu) {
+void DisplayBar::fillContrastMenu(QMenu& menu, const Commands& commands) {
   menu.clear();
   auto* ranges = new QWidget;
   auto* grid = new QGridLayout(ranges);
   std::set<std::string> keys;
   const ScenePtr& scene = workspace_.scene();
   for (const Tile& tile : scene->tiles) {
-    if (scene->scale(tile).map != ColourMap::cyclic && keys.insert(scene->scaleKey(tile)).second)
+    if (isAdjustable(scene->scale(tile)) && keys.insert(scene->scaleKey(tile)).second)
       addRange(*grid, workspace_, scene, tile);
   }
   auto* holder = new QWidgetAction(&menu);
   holder->setDefaultWidget(ranges);
   menu.addAction(holder);
-  QAction* hold = menu.addAction(tr("Keep these scales for every slice"), this,
-                                 [this](bool on) { workspace_.holdScales(on); });
-  hold->setCheckable(true);
-  hold->setChecked(!workspace_.content().heldScales.empty());
-  menu.addAction(tr("Automatic contrast") + "\t0", &workspace_, &Workspace::resetContrast);
-}
-
-void DisplayBar::refresh() {
-  const Scene& scene = *workspace_.scene();
-  const ViewSettings& viewSettings = workspace_.viewSettings();
-  for (const auto& [component, button] : components_) {
-    setObstacle(*button, obstacleToComponent(scene, component));
-    button->setChecked(button->isEnabled() && workspace_.shows(component));
+  for (const Commands::Entry& entry : commands.entries()) {
+    if (entry.group != tr("Colours")) continue;
+    if (entry.isOn) entry.action->setChecked(entry.isOn());
+    menu.addAction(entry.action);
   }
-  map_->setCurrentIndex(viewSettings.colourMap ? static_cast<int>(*viewSettings.colourMap) + 1 : 0);
-  const std::vector<const Tile*> tiles = tilesWithLogScale(scene);
-  log_->setChecked(!tiles.empty() && *viewSettings.contrastOf(scene, *tiles.front()).logarithmic);
-  setObstacle(*log_, tiles.empty() ? tr("No picture has a scale that could be logarithmic.") : "");
 }
 
 QString obstacleToComponent(const Scene& scene, Component component) {
@@ -155,11 +130,15 @@ QString obstacleToComponent(const Scene& scene, Component component) {
   return component == Component::real ? "" : QObject::tr("These values are real.");
 }
 
+std::optional<bool> hasLogScale(const Workspace& workspace) {
+  const std::vector<const Tile*> tiles = tilesWithLogScale(*workspace.scene());
+  return tiles.empty() ? std::nullopt
+                       : workspace.viewSettings().contrastOf(*workspace.scene(), *tiles.front()).logarithmic;
+}
+
 void toggleLogScale(Workspace& workspace) {
   const Scene& scene = *workspace.scene();
   const std::vector<const Tile*> tiles = tilesWithLogScale(scene);
-  if (tiles.empty())
-    return Q_EMIT workspace.told(QObject::tr("No picture has a scale that could be logarithmic."));
   workspace.changeViewSettings([&](ViewSettings& viewSettings) {
     const bool next = !*viewSettings.contrastOf(scene, *tiles.front()).logarithmic;
     for (const Tile* tile : tiles) viewSettings.contrasts[scene.scaleKey(*tile)].logarithmic = next;

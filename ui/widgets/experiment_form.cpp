@@ -2,16 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "core/formats/source.hpp"
-#include "core/run/kernels.hpp"
 #include "core/run/single_transform.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
-
-using KernelKind = NamedKernel::Kind;
-constexpr int namedKernels = Names<KernelKind>::values.size();
 
 /// No engine computes the last two.
 constexpr std::array offeredFormats{float32_format,  float64_format, float16_format,
@@ -25,38 +20,13 @@ QString labelOf(Operation operation) {
                                            : qs(name_of(operation));
 }
 
-std::pair<QString, SliderRange> argumentOf(KernelKind kind, std::size_t which) {
-  switch (kind) {
-    case KernelKind::gaussian: return {"Sigma", {0.3, 24, 100, true}};
-    case KernelKind::box: return {"Width", {1, 63, 62}};
-    case KernelKind::disk: return {"Radius", {1, 48, 47}};
-    case KernelKind::sharpen: return {"Amount", {0.05, 8, 100, true}};
-    case KernelKind::motion:
-      return which == 0 ? std::pair<QString, SliderRange>("Length", {1, 99, 98})
-                        : std::pair<QString, SliderRange>("Angle", {0, 180, 180});
-    default: return {which == 0 ? "Cut-off" : "Up to", {0.01, 0.7, 100, true}};
-  }
-}
-
-/// Nothing for a file, and for a name in a capture that this version cannot read.
-std::optional<NamedKernel> namedKernelOf(const Experiment& experiment) {
-  try {
-    return NamedKernel::parse(experiment.kernel);
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 ExperimentForm::ExperimentForm(Document& document) : document_(document) {
   form_->setContentsMargins(0, 0, 0, 0);
   form_->setVerticalSpacing(4);
-  input_->setObjectName("input");
-  input_->setFocusPolicy(Qt::TabFocus);
-  input_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
-  form_->addRow(tr("Input"), input_);
+
   operation_ = addChoice("operation", tr("Operation"), {}, [this](Experiment& experiment, int index) {
     if (operation_->itemData(index).isNull()) return;
     experiment = with_operation(experiment, static_cast<Operation>(operation_->itemData(index).toInt()));
@@ -64,18 +34,6 @@ ExperimentForm::ExperimentForm(Document& document) : document_(document) {
     if (experiment.operation == Operation::convolve && judgesFiles(document_.request()))
       experiment.mode = Mode::unknown;
   });
-  operation_->setMaxVisibleItems(24);
-  kernel_->setObjectName("kernel");
-  kernel_->setFocusPolicy(Qt::TabFocus);
-  kernel_->setMaxVisibleItems(20);
-  kernel_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  form_->addRow(tr("Kernel"), kernel_);
-  for (std::size_t which = 0; which < arguments_.size(); ++which) {
-    form_->addRow(" ", arguments_.at(which));
-    connect(arguments_.at(which), &ValueSlider::moved, this,
-            [this, which](std::optional<double> value) { setKernelArgument(which, *value); });
-  }
-  form_->addRow(steps_);
   mode_ = addChoice("mode", tr("Boundary"), {}, [](Experiment& experiment, int index) {
     experiment.mode = static_cast<Mode>(index);
     experiment.kernel_origin.reset();
@@ -105,19 +63,13 @@ ExperimentForm::ExperimentForm(Document& document) : document_(document) {
   switches->addWidget(inPlace_);
   form_->addRow(switches);
 
-  connect(input_, &QPushButton::clicked, this, &ExperimentForm::inputWanted);
-  connect(kernel_, &QComboBox::activated, this, &ExperimentForm::chooseKernel);
   connect(&document, &Document::requestChanged, this, &ExperimentForm::refresh);
   refresh();
 }
 
 QComboBox* ExperimentForm::addChoice(const QString& name, const QString& label, const QStringList& items,
                                      const std::function<void(Experiment&, int)>& apply) {
-  auto* box = new QComboBox;
-  box->setObjectName(name);
-  box->setFocusPolicy(Qt::TabFocus);
-  box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  box->addItems(items);
+  QComboBox* box = choiceBox(name, label, items);
   form_->addRow(label, box);
   connect(box, &QComboBox::activated, this, [this, apply](int index) {
     document_.change([&](ArrayRequest& request) { apply(request.experiment, index); });
@@ -136,56 +88,10 @@ QCheckBox* ExperimentForm::addSwitch(const QString& name, const QString& label,
   return box;
 }
 
-void ExperimentForm::chooseKernel(int index) {
-  if (index >= namedKernels) {
-    refreshKernel();
-    if (index < namedKernels + 2)
-      Q_EMIT kernelFileWanted(index == namedKernels ? Domain::space : Domain::frequency);
-    return;
-  }
-  document_.change([&](ArrayRequest& request) {
-    request.experiment.kernel = name_of(static_cast<KernelKind>(index));
-    request.operands.kernel = {};
-    if (NamedKernel::parse(request.experiment.kernel)->domain() == Domain::frequency)
-      request.experiment.mode = Mode::circular;
-  });
-}
-
-void ExperimentForm::setKernelArgument(std::size_t which, double value) {
-  const auto kernel = namedKernelOf(document_.request().experiment);
-  if (!kernel || which >= kernel->arguments().size()) return;
-  std::vector<double> arguments = kernel->arguments();
-  arguments[which] = value;
-  // One edge of a band pushes the other.
-  if (kernel->kind() == KernelKind::bandpass && arguments[0] >= arguments[1])
-    arguments[1 - which] = value + (which == 0 ? 0.005 : -0.005);
-  document_.change(
-      [&](ArrayRequest& request) {
-        request.experiment.kernel =
-            fmt::format("{}:{:g}", name_of(kernel->kind()), fmt::join(arguments, ","));
-        request.operands.kernel = {};
-      },
-      Gesture::drag);
-}
-
-bool ExperimentForm::nudge(int direction) {
-  const Experiment& experiment = document_.request().experiment;
-  if (!experiment.steps.empty()) return steps_->nudge(direction);
-  if (experiment.operation == Operation::convolve) arguments_[0]->nudge(direction);
-  return experiment.operation == Operation::convolve;
-}
-
 void ExperimentForm::refresh() {
   const ArrayRequest& request = document_.request();
   const Experiment& experiment = request.experiment;
   const bool hasInput = !request.operands.input.empty();
-  const QString name = qs(short_name(experiment.input)).section("::", 0, 0).remove("pattern:");
-  input_->setText(hasInput ? escapedMnemonics(fontMetrics().elidedText(name, Qt::ElideMiddle,
-                                                                       15 * fontMetrics().averageCharWidth()))
-                           : tr("Add…"));
-  input_->setToolTip(tooltip(hasInput
-                                 ? qs(experiment.input + ", " + format_shape(request.operands.input.shape()))
-                                 : tr("With the input, each side is judged against a reference.")));
   for (QWidget* widget : {operation_, transform_}) form_->setRowVisible(widget, hasInput);
   for (QWidget* widget : {centered_, inPlace_}) widget->setVisible(hasInput);
   form_->setRowVisible(mode_, hasInput && experiment.operation == Operation::convolve);
@@ -194,7 +100,6 @@ void ExperimentForm::refresh() {
   centered_->setChecked(experiment.centered);
   inPlace_->setChecked(experiment.placement == Placement::in_place);
   refreshChoices();
-  refreshKernel();
   refreshAxes();
 }
 
@@ -225,29 +130,6 @@ void ExperimentForm::refreshChoices() {
   for (const NumberFormat& format : offeredFormats) {
     if (offersAll || !format.has_fixed_step()) precision_->addItem(qs(format.name));
     if (format == experiment.format()) precision_->setCurrentIndex(precision_->count() - 1);
-  }
-}
-
-void ExperimentForm::refreshKernel() {
-  const ArrayRequest& request = document_.request();
-  const bool convolves = !request.operands.input.empty() && request.experiment.steps.empty() &&
-                         request.experiment.operation == Operation::convolve;
-  const auto kernel = namedKernelOf(request.experiment);
-  form_->setRowVisible(kernel_, convolves);
-  kernel_->clear();
-  for (const std::string_view name : Names<KernelKind>::values) kernel_->addItem(qs(name));
-  kernel_->addItems({tr("A file…"), tr("A file in k-space…")});
-  if (!kernel) kernel_->addItem(qs(short_name(request.experiment.kernel)));
-  kernel_->setCurrentIndex(kernel ? static_cast<int>(kernel->kind()) : kernel_->count() - 1);
-  for (std::size_t which = 0; which < arguments_.size(); ++which) {
-    const bool used = convolves && kernel && which < kernel->arguments().size();
-    ValueSlider* slider = arguments_.at(which);
-    form_->setRowVisible(slider, used);
-    if (!used) continue;
-    const auto [label, range] = argumentOf(kernel->kind(), which);
-    qobject_cast<QLabel*>(form_->labelForField(slider))->setText(label);
-    slider->setRange(range);
-    slider->setValue(kernel->arguments()[which]);
   }
 }
 

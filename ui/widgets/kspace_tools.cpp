@@ -65,7 +65,7 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
         },
         Gesture::click);
   });
-  connect(undo_, &QPushButton::clicked, &document, &Document::undo);
+
   connect(clear_, &QPushButton::clicked, this, [this] {
     workspace_.changeEdits([](std::vector<Edit>& edits) { edits.clear(); }, Gesture::click);
   });
@@ -80,7 +80,7 @@ KspaceTools::KspaceTools(Workspace& workspace) : workspace_(workspace) {
 
 void KspaceTools::addSlider(EditKind kind, const QString& label, const SliderRange& range,
                             const QString& hint) {
-  auto* slider = sliders_[kind] = new ValueSlider(QString::fromStdString(name_of(kind)), range);
+  auto* slider = sliders_[kind] = new ValueSlider(qs(name_of(kind)), label, range);
   slider->setToolTip(hint);
   form_->addRow(label, slider);
   connect(slider, &ValueSlider::moved, this,
@@ -102,14 +102,14 @@ void KspaceTools::addTools() {
       if (on) workspace_.showKspaceAndImage();
     });
   }
-  undo_->setObjectName("undo");
+
   clear_->setObjectName("clear");
-  scope_->setObjectName("editScope");
+  named(scope_, "editScope", tr("Where to draw"))
+      ->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   scope_->addItems({tr("Draw on what is shown"), tr("Draw on all coils and slices")});
   scope_->setToolTip(tr("Where the brush and new spikes act. The filters above act everywhere."));
   grid->addWidget(scope_, 1, 0, 1, 2);
-  grid->addWidget(undo_, 2, 0);
-  grid->addWidget(clear_, 2, 1);
+  grid->addWidget(clear_, 2, 0, 1, 2);
   form_->addRow(grid);
 }
 
@@ -149,13 +149,11 @@ void KspaceTools::setEdit(EditKind kind, std::optional<double> amount, Gesture g
       gesture);
 }
 
-bool KspaceTools::nudge(int direction) {
+ValueSlider* KspaceTools::leadingSlider() const {
   const std::vector<Edit>& edits = workspace_.edits();
   const auto last = std::find_if(edits.rbegin(), edits.rend(),
                                  [this](const Edit& edit) { return sliders_.contains(edit.kind); });
-  if (last == edits.rend()) return false;
-  sliders_.at(last->kind)->nudge(direction);
-  return true;
+  return last == edits.rend() ? nullptr : sliders_.at(last->kind);
 }
 
 void KspaceTools::refresh() {
@@ -188,7 +186,7 @@ void KspaceTools::refresh() {
                            : amountOf(EditKind::partial_fourier)
                                ? tr("Partial Fourier leaves out one side of k-space.")
                                : "");
-  setObstacle(*undo_, document.canUndo() ? "" : tr("There is nothing to undo."));
+
   setObstacle(*clear_, edits.empty() ? tr("There are no edits.") : "");
 }
 

@@ -17,8 +17,8 @@ class KspaceTools : public QWidget {
  public:
   explicit KspaceTools(Workspace& workspace);
 
-  /// Moves the slider of the last filter that is on. False if none is.
-  bool nudge(int direction);
+  /// That of the last filter that is on. Null if none is.
+  [[nodiscard]] ValueSlider* leadingSlider() const;
 
  private:
   void addSlider(Edit::Kind kind, const QString& label, const SliderRange& range, const QString& hint);
@@ -36,8 +36,8 @@ class KspaceTools : public QWidget {
   QComboBox* scope_ = new QComboBox;
   QCheckBox* hann_ = new QCheckBox(tr("Hann window"));
   QCheckBox* hermitian_ = new QCheckBox(tr("Keep Hermitian symmetry"));
-  QPushButton* undo_ = new QPushButton(tr("Undo"));
-  QPushButton* clear_ = new QPushButton(tr("Clear"));
+
+  QPushButton* clear_ = new QPushButton(tr("Clear the edits"));
 };
 
 }  // namespace fftscope::ui

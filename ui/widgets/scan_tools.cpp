@@ -16,14 +16,14 @@ ScanTools::ScanTools(Workspace& workspace)
       play_(toolButton("playScan", "▶", tr("Play the scan, and see the image form"), true)) {
   order_->setObjectName("fillOrder");
   order_->addItems({tr("Linear"), tr("Centric"), tr("EPI"), tr("Radial"), tr("Spiral")});
-  progress_->setObjectName("progress");
+  named(progress_, "progress", tr("Progress of the scan"));
   progress_->setRange(1, progressSteps);
   progress_->setPageStep(progressSteps / 20);
   progress_->setToolTip(tr("How much of the scan is done"));
   motion_->setToolTip(
       tr("The object moves up and down between lines, by this percentage of the field of view"));
   filling_->setObjectName("zeroFilling");
-  filling_->addItems({tr("None"), tr("To twice the size"), tr("To four times")});
+  filling_->addItems({tr("None"), tr("Twice the size"), tr("Four times")});
   filling_->setToolTip(tr("Pads k-space with zeros, which makes the image smoother but no sharper"));
   wave_->setObjectName("wave");
   for (QWidget* widget : std::initializer_list<QWidget*>{order_, progress_, filling_, wave_})

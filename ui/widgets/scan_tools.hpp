@@ -26,9 +26,9 @@ class ScanTools : public QWidget {
   QComboBox* order_ = new QComboBox;
   QToolButton* play_;
   QSlider* progress_ = new QSlider(Qt::Horizontal);
-  ValueSlider* motion_ = new ValueSlider("motion", {0.1, 10, 100, true, true});
+  ValueSlider* motion_ = new ValueSlider("motion", tr("Motion"), {0.1, 10, 100, true, true});
   QComboBox* filling_ = new QComboBox;
-  QCheckBox* wave_ = new QCheckBox(tr("Show the wave under the pointer"));
+  QCheckBox* wave_ = new QCheckBox(tr("The wave under the pointer"));
 };
 
 }  // namespace fftscope::ui

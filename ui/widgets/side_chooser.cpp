@@ -11,10 +11,10 @@ namespace fftscope::ui {
 
 SideChooser::SideChooser(Document& document, const EngineList& engines, int which)
     : document_(document), engines_(engines), which_(which) {
-  setObjectName(which == 0 ? "sideA" : "sideB");
+  named(this, which == 0 ? "sideA" : "sideB", which == 0 ? tr("Side A") : tr("Side B"));
   setFocusPolicy(Qt::TabFocus);
   setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-  setMinimumContentsLength(31);
+
   setMaxVisibleItems(20);
   connect(this, &QComboBox::activated, this, [this](int index) {
     const auto choose = choices_.at(index);
@@ -52,8 +52,7 @@ void SideChooser::askForName() {
   auto* dialog = new QInputDialog(window());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setWindowTitle(tr("Engine"));
-  dialog->setLabelText(
-      tr("As on the command line: cuda:1, cuda:0+1+2+3, opencl:0, gpu1/cuda:0, injected:bad-bin"));
+  dialog->setLabelText(tr("For example cuda:1, cuda:0+1+2+3, opencl:0, gpu1/cuda:0, injected:bad-bin"));
   connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& typed) {
     const std::string name = typed.trimmed().toStdString();
     try {

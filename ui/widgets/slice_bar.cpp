@@ -5,8 +5,8 @@
 #include <QSlider>
 #include <QStyle>
 
+#include "ui/look/theme.hpp"
 #include "ui/text.hpp"
-#include "ui/theme.hpp"
 
 namespace fftscope::ui {
 
@@ -43,7 +43,7 @@ SliceBar::SliceBar(Workspace& workspace) : workspace_(workspace) {
   for (int axis = 0; axis < max_rank; ++axis) {
     const Control& control =
         controls_.emplace_back(Control{plainLabel(QString("sliceLabel%1").arg(axis)), new MarkedSlider});
-    control.slider->setObjectName(QString("slice%1").arg(axis));
+    named(control.slider, QString("slice%1").arg(axis), tr("Position along axis %1").arg(axis));
     control.slider->setFocusPolicy(Qt::NoFocus);
     control.slider->setPageStep(1);
     row->addWidget(control.label);
@@ -86,7 +86,7 @@ void SliceBar::refresh() {
     slider->setRange(0, static_cast<int>(std::min<Index>(length - 1, INT_MAX)));
     if (!slider->isSliderDown()) slider->setValue(static_cast<int>(column.slice[axis]));
     slider->setMark(scene.worst ? std::optional(static_cast<int>((*scene.worst)[axis])) : std::nullopt,
-                    verdictColour(scene.comparison ? scene.comparison->verdict() : Verdict::identical));
+                    scene.assessment && scene.assessment->exceeds_bounds() ? faultColour : rowColour(2));
   }
   combine_->setVisible(combinable >= 0);
   combine_->setChecked(combines);

@@ -4,30 +4,28 @@
 #include <QToolButton>
 
 #include "ui/model/workspace.hpp"
+#include "ui/widgets/thumbnail_button.hpp"
 
 namespace fftscope::ui {
 
-/// One button for each stage with its verdict, and the choices of what to see of it.
+/// A thumbnail of each stage with its verdict, and which of its executions to see.
 class StageStrip : public QWidget {
   Q_OBJECT
 
  public:
   explicit StageStrip(Workspace& workspace);
-
- Q_SIGNALS:
-  void controlsWanted();
+  [[nodiscard]] bool busy() const { return drawing_.busy(); }
 
  private:
   void refresh();
   void refreshExecutions();
+  void drawThumbnails();
 
   Workspace& workspace_;
-  std::map<Stage, QToolButton*> buttons_;
-  QToolButton* origins_;
-  QToolButton* explore_;
+  std::map<Stage, ThumbnailButton*> buttons_;
   QToolButton* permuted_;
-  QComboBox* execution_ = new QComboBox;
-  QComboBox* difference_ = new QComboBox;
+  QComboBox* execution_;
+  LatestJob drawing_;
 };
 
 }  // namespace fftscope::ui

@@ -7,12 +7,12 @@
 
 namespace fftscope::ui {
 
-ValueSlider::ValueSlider(const QString& name, const SliderRange& range) {
-  slider_->setObjectName(name);
+ValueSlider::ValueSlider(const QString& name, const QString& label, const SliderRange& range) {
+  named(slider_, name, label);
   slider_->setFocusPolicy(Qt::TabFocus);
-  slider_->setMinimumWidth(70);
+  slider_->setMinimumWidth(56);
   number_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  number_->setFixedWidth(fontMetrics().horizontalAdvance("0.088"));
+  number_->setFixedWidth(fontMetrics().horizontalAdvance("0.0088"));
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 0, 0);
   row->setSpacing(2);

@@ -21,7 +21,11 @@ class ValueSlider : public QWidget {
   Q_OBJECT
 
  public:
-  ValueSlider(const QString& name, const SliderRange& range);
+  /// `label` is only spoken: it is for the owner to show.
+  ValueSlider(const QString& name, const QString& label, const SliderRange& range);
+
+  [[nodiscard]] QSlider& slider() const { return *slider_; }
+  [[nodiscard]] QString valueText() const { return number_->text(); }
 
   void setRange(const SliderRange& range);
   /// An empty value moves the slider to "off". This does not emit `moved`.

@@ -17,6 +17,8 @@ class CallSource {
   virtual std::optional<ReportedCall> next() = 0;
   /// Adds what is known of the run so far, and of the calls that were not reported.
   virtual void describe_in(Recording& recording) const = 0;
+  /// `printed` is given what it prints, while calls are being taken.
+  virtual void watch_output(const std::function<void(std::string_view)>& /*printed*/) {}
   /// A sentence on what it printed before it failed; empty if there is nothing to tell.
   [[nodiscard]] virtual std::string last_words() const { return {}; }
   /// Once it has ended. It has no name if none was asked for. Throws InputError if it was not written.

@@ -10,17 +10,15 @@
 namespace fftscope {
 namespace {
 
-constexpr std::string_view multipliers_step = "multipliers";
-
-ArrayRequest request_of(const Lockstep& lockstep, const std::array<Array, 2>& arrays) {
+ArrayRequest request_of(const Lockstep& lockstep, const std::array<Array, 2>& arrays,
+                        const std::array<std::string, 2>& names) {
   ArrayRequest request{
       .experiment = {.operation = Operation::unknown}, .limits = lockstep.limits, .faults = lockstep.causes};
   request.experiment.set_format(lockstep.format);
   for (const int side : {0, 1}) {
     const Array& values = arrays.at(side);
-    request.sides.emplace_back(values.empty()
-                                   ? Run{lockstep.names.at(side), lockstep.names.at(side), Run::Origin::file}
-                                   : file_run(lockstep.names.at(side), values));
+    request.sides.emplace_back(values.empty() ? Run{names.at(side), names.at(side), Run::Origin::file}
+                                              : file_run(names.at(side), values));
   }
   // The verdict has been reached, with more than these two arrays show.
   if (lockstep.verdict != Verdict::mismatch)
@@ -55,7 +53,9 @@ Timeline timeline_of(const std::shared_ptr<const Lockstep>& lockstep) {
   timeline.load = [lockstep, shown = timeline.deciding_step().name](const Step& step) {
     if (step.name != shown && step.name != multipliers_step)
       throw InputError(fmt::format("Lockstep keeps the arrays of one step, which here is {}.", shown));
-    return request_of(*lockstep, step.name == shown ? lockstep->arrays : lockstep->multipliers);
+    return step.name == shown
+               ? request_of(*lockstep, lockstep->arrays, lockstep->names)
+               : request_of(*lockstep, lockstep->multipliers, {"A's multiplier", "B's multiplier"});
   };
   return timeline;
 }
@@ -85,7 +85,7 @@ Lockstep run_lockstep(EnginePool& pool, const std::array<LockstepSide, 2>& sides
 
 Comparison comparison_of(EnginePool& pool, const std::shared_ptr<const Lockstep>& lockstep,
                          const std::stop_token& stop) {
-  Comparison comparison = compare(pool, request_of(*lockstep, lockstep->arrays), stop);
+  Comparison comparison = compare(pool, request_of(*lockstep, lockstep->arrays, lockstep->names), stop);
   comparison.kind = Comparison::Kind::recordings;
   comparison.left_out = lockstep->left_out;
   comparison.notes.clear();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compare/comparison.hpp"
+#include "core/record/call_observer.hpp"
 #include "core/record/lockstep/call_source.hpp"
 #include "core/run/engine_pool.hpp"
 
@@ -58,6 +59,9 @@ struct Names<Lockstep::Where> {
   static constexpr auto values = name_list("nowhere", "transform", "program", "result");
 };
 
+/// The step of a lockstep's timeline that holds the multipliers.
+inline constexpr std::string_view multipliers_step = "multipliers";
+
 struct LockstepOptions {
   /// Both programs are ended after so many of B's calls; zero for never.
   Index most_calls = 0;
@@ -66,6 +70,7 @@ struct LockstepOptions {
   std::function<void(const std::string&)> status = [](const std::string& /*text*/) {};
   /// How many may judge each side's transforms while the programs go on.
   int threads = 0;
+  CallObserver observer;
 };
 
 /// Throws InputError if a side cannot be started, and Cancelled.

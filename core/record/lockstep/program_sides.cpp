@@ -28,7 +28,9 @@ class RunningCommand : public CallSource {
   std::optional<ReportedCall> next() override {
     while (!run_.program.is_done()) {
       throw_if_stopped(stop_);
-      if (auto call = run_.program.next()) return call;
+      std::optional<ReportedCall> call = run_.program.next();
+      if (printed_) printed_(run_.new_output());
+      if (call) return call;
     }
     throw_if_stopped(stop_);
     start_.input.require_whole();
@@ -36,6 +38,8 @@ class RunningCommand : public CallSource {
   }
 
   void describe_in(Recording& recording) const override { run_.program.describe_in(recording); }
+
+  void watch_output(const std::function<void(std::string_view)>& printed) override { printed_ = printed; }
 
   [[nodiscard]] std::string last_words() const override { return run_.last_words(); }
 
@@ -51,6 +55,7 @@ class RunningCommand : public CallSource {
   std::string result_;
   std::stop_token stop_;
   ThrowawayRun run_;
+  std::function<void(std::string_view)> printed_;
 };
 
 class ReplayedRecording : public CallSource {

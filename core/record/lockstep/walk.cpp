@@ -33,6 +33,9 @@ Walk::Walk(EnginePool& pool, const std::array<LockstepSide, 2>& sides, const Loc
       rehearsal_(rehearsal),
       can_twin_a_(sides[0].can_follow),
       stop_(std::move(stop)) {
+  if (options.observer.started) options.observer.started();
+  for (int side = 0; side < 2 && options.observer.printed; ++side)
+    programs.at(side).run->watch_output(std::bind_front(options.observer.printed, side));
   if (!rehearsal) return;
   twinned_side = rehearsal->twinned_side;
   twin.emplace(sides.at(twinned_side).start(true));
@@ -148,6 +151,7 @@ Array Walk::follow(const std::shared_ptr<CallValues>& call) {
   const Pairing& pairing = current.pairing;
   if (options_.lists_calls)
     figures.push_back({call->number, pairing.partners.empty() ? NAN : pairing.distance, current.limit});
+  if (options_.observer.judged) tell_observer();
   const bool passes = pairing.distance <= current.limit && ending != Ending::limit_too_wide;
   if (const auto earlier = passes || !call->is_routine
                                ? first_outputs_.end()
@@ -165,6 +169,22 @@ Array Walk::follow(const std::shared_ptr<CallValues>& call) {
   departures.add(current);
   if (departures.are_settled()) ending = Ending::settled;
   return {};
+}
+
+void Walk::tell_observer() {
+  const auto named = [this](int side, const CallSitePtr& site) -> const CallSite& {
+    if (!named_sites_.contains(site)) named_sites_[site] = programs.at(side).judge.named(*site);
+    return named_sites_.at(site);
+  };
+  const Partners& partners = current.pairing.partners;
+  const double distance = partners.empty() ? NAN : current.pairing.distance;
+  // Only the conclusion can call a stretch a mismatch.
+  options_.observer.judged({.number = current.call->number,
+                            .verdict = distance <= current.limit ? Verdict::rounding : Verdict::inconclusive,
+                            .error = distance,
+                            .limit = current.limit},
+                           named(1, current.call->site),
+                           partners.empty() ? nullptr : &named(0, partners.front().call->site));
 }
 
 void Walk::show_progress() {

@@ -92,6 +92,7 @@ class Walk {
   Array agree();
   void run_apart();
   void show_progress();
+  void tell_observer();
 
   EnginePool& pool_;
   const LockstepOptions& options_;
@@ -105,6 +106,7 @@ class Walk {
   std::array<CallValuesPtr, 2> previous_;
   /// What B was handed at its first calls, by the checksum of their inputs, in case it makes them again.
   std::map<std::uint64_t, Array> first_outputs_;
+  std::map<CallSitePtr, CallSite> named_sites_;
   std::chrono::steady_clock::time_point next_progress_;
 };
 

@@ -21,6 +21,17 @@ Palette interpolated(const std::vector<Rgb>& stops) {
   return colours;
 }
 
+Palette limit_palette() {
+  const Palette within = interpolated({0x16181c, 0x9a9ea6});
+  const Palette beyond = interpolated({0xc2410c, 0xf97316, 0xfdba4d, 0xfff3c4});
+  Palette colours{};
+  constexpr auto greys = static_cast<std::size_t>(limit_position * colours.size());
+  for (std::size_t i = 0; i < colours.size(); ++i)
+    colours[i] = i < greys ? within[i * colours.size() / greys]
+                           : beyond[(i - greys) * colours.size() / (colours.size() - greys)];
+  return colours;
+}
+
 }  // namespace
 
 const Palette& palette_of(ColourMap map) {
@@ -33,7 +44,9 @@ const Palette& palette_of(ColourMap map) {
                     0xd0416f, 0xe75263, 0xf56b5c, 0xfc8961, 0xfea772, 0xfec488, 0xfde2a3, 0xfcfdbf}),
       interpolated({0x0b3d80, 0x2f74b8, 0x8fbcdc, 0xf1f1f1, 0xf0a585, 0xcb4a3c, 0x7d0c22}),
       interpolated({0xe2d9e2, 0xc4ced4, 0x95b5c7, 0x7297c1, 0x6276ba, 0x5e51ad, 0x592a8f, 0x45135c, 0x2f1436,
-                    0x4a1342, 0x741e4f, 0x983550, 0xb25652, 0xc27c63, 0xcca389, 0xd8c7be, 0xe2d9e2})};
+                    0x4a1342, 0x741e4f, 0x983550, 0xb25652, 0xc27c63, 0xcca389, 0xd8c7be, 0xe2d9e2}),
+      limit_palette(),
+      interpolated({0x2fd9d9, 0x4d7cff, 0xe055f0, 0xff4d4d, 0xf2d433, 0x4fdc4f, 0x2fd9d9})};
   return palettes.at(static_cast<std::size_t>(map));
 }
 

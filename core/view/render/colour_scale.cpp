@@ -78,6 +78,12 @@ ColourScale ColourScale::fitted(const std::vector<const Plane*>& planes, ColourM
 
 Ramp ColourScale::ramp(const Contrast& contrast) const {
   if (map == ColourMap::cyclic) return {map, 0, least, greatest};
+  if (map == ColourMap::limit) {
+    // It is the same in every picture, so that one look tells rounding from a fault.
+    Ramp anchored{map, 0.01};
+    anchored.high = anchored.warped(1) / limit_position;
+    return anchored;
+  }
   Ramp result{map, contrast.logarithmic.value_or(logarithmic) ? knee : 0};
   const double low = result.warped(least);
   const double high = result.warped(greatest);

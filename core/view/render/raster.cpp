@@ -30,6 +30,21 @@ FFTSCOPE_VECTORISED void shade(const float* values, Index count, const Ramp& ram
   }
 }
 
+/// `shades` are those of the magnitudes.
+void colour_by_phase(std::span<const int> shades, std::span<const float> phases, std::span<Rgb> line) {
+  const Palette& hues = palette_of(ColourMap::hue);
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (shades[i] == non_finite_shade || !std::isfinite(phases[i])) {
+      line[i] = non_finite_colour;
+      continue;
+    }
+    const Rgb hue = hues[static_cast<std::size_t>(std::clamp(128 + phases[i] * 256 / full_turn, 0.0, 255.0))];
+    const auto light = static_cast<Rgb>(shades[i]);
+    line[i] =
+        opaque | ((hue & 0xff00ffU) * light >> 8U & 0xff00ffU) | ((hue & 0xff00U) * light >> 8U & 0xff00U);
+  }
+}
+
 /// The block under the middle of each pixel, or -1.
 std::vector<Index> blocks_under(const AxisMapping& axis, int pixels, Index samples, int shift) {
   std::vector<Index> blocks(pixels);
@@ -76,6 +91,10 @@ Raster rasterize(std::span<const Plane> planes, const Ramp& ramp, const Mapping&
       }
       for (std::size_t channel = 0; channel < planes.size(); ++channel) {
         planes[channel].read(planes[channel].levels()[level_index], rows[y], first, count, values.data());
+        if (ramp.map == ColourMap::hue && channel == 1) {
+          colour_by_phase(shades, values, line);
+          continue;
+        }
         shade(values.data(), count, ramp, shades.data());
         // Each later channel replaces its own byte and the ones after it.
         const Rgb mask = 0xffffffffU >> (channel == 0 ? 0 : 8 * channel + 8);

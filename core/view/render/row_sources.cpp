@@ -98,7 +98,8 @@ struct DifferenceRows {
         take_component(of_a, Component::magnitude, count, size_of_a.data());
     }
     if (mode == DifferenceMode::signed_value) return;
-    const bool one_limit = mode != DifferenceMode::limit || first_limit == limit(row, first + count - 1);
+    const bool one_limit =
+        mode != DifferenceMode::limit || (!limit_varies && first_limit == limit(row, first + count - 1));
     for (Index i = 0; i < count; ++i) {
       double divisor = mode == DifferenceMode::relative && !is_phase ? size_of_a[i] : 1;
       if (mode == DifferenceMode::limit)
@@ -113,7 +114,21 @@ struct DifferenceRows {
   Component component;
   DifferenceMode mode;
   std::function<double(Index)> limit_at;
+  bool limit_varies;
 };
+
+/// At each place, the value that is furthest from zero, or NaN.
+Plane::RowSource extreme_rows(std::vector<Plane::RowSource> sources) {
+  return [sources = std::move(sources)](Index row, Index first, Index count, float* out) {
+    std::vector<float> values(count);
+    std::fill_n(out, count, 0.0F);
+    for (const Plane::RowSource& source : sources) {
+      source(row, first, count, values.data());
+      for (Index i = 0; i < count; ++i)
+        out[i] = std::abs(values[i]) > std::abs(out[i]) || std::isnan(values[i]) ? values[i] : out[i];
+    }
+  };
+}
 
 }  // namespace
 
@@ -132,7 +147,18 @@ Plane::RowSource value_rows(Layers layers, Component component) {
 }
 
 Plane::RowSource difference_rows(Layers a, Layers b, Component component, DifferenceMode mode,
-                                 std::function<double(Index)> limit_at) {
+                                 const Subject& subject) {
+  if (a.slices.size() > 1 && (mode == DifferenceMode::limit || component == Component::real)) {
+    std::vector<Plane::RowSource> layers;
+    for (std::size_t layer = 0; layer < a.slices.size(); ++layer)
+      layers.emplace_back(DifferenceRows{{a.array, a.frame, {a.slices[layer]}, a.gain},
+                                         {b.array, b.frame, {b.slices[layer]}, b.gain},
+                                         component,
+                                         mode,
+                                         subject.limit_at,
+                                         subject.limit_varies});
+    return extreme_rows(std::move(layers));
+  }
   if (mode == DifferenceMode::of_magnitudes) {
     return [of_a = value_rows(std::move(a), Component::magnitude),
             of_b = value_rows(std::move(b), Component::magnitude)](Index row, Index first, Index count,
@@ -143,7 +169,7 @@ Plane::RowSource difference_rows(Layers a, Layers b, Component component, Differ
       for (Index i = 0; i < count; ++i) out[i] -= sizes[i];
     };
   }
-  return DifferenceRows{std::move(a), std::move(b), component, mode, std::move(limit_at)};
+  return DifferenceRows{std::move(a), std::move(b), component, mode, subject.limit_at, subject.limit_varies};
 }
 
 }  // namespace fftscope

@@ -15,9 +15,10 @@ struct Layers {
 /// Several layers give their root sum of squares.
 Plane::RowSource value_rows(Layers layers, Component component);
 
-/// `limit_at` is needed for DifferenceMode::limit. Where A is below it, its phase means nothing and does not
-/// differ.
+/// The subject's limit is needed for DifferenceMode::limit. Where A is below it, its phase means nothing and
+/// does not differ. Of several layers, a real part or a ratio to the limit is that of the one that differs
+/// most.
 Plane::RowSource difference_rows(Layers a, Layers b, Component component, DifferenceMode mode,
-                                 std::function<double(Index)> limit_at);
+                                 const Subject& subject);
 
 }  // namespace fftscope

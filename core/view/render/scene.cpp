@@ -38,8 +38,6 @@ class ColumnBuilder {
   ColumnBuilder(Subject subject, const SceneOptions& options)
       : subject_(std::move(subject)), options_(options), gain_(gain_for(subject_)) {
     if (subject_.has_difference()) subject_.b = subject_.b.with_metadata(subject_.a.metadata());
-    if (!subject_.limit_at && options_.difference == DifferenceMode::limit)
-      options_.difference = DifferenceMode::absolute;
   }
 
   [[nodiscard]] Column build(Component component) const {
@@ -77,6 +75,11 @@ class ColumnBuilder {
   }
 
   [[nodiscard]] Panel values(const Array& array, Component component) const {
+    if (component == Component::complex) {
+      const Layers one = layers(array, component);
+      return {panel_of(one.frame, value_rows(one, Component::magnitude), Reduction::mean).front(),
+              panel_of(one.frame, value_rows(one, Component::phase), Reduction::first).front()};
+    }
     const Layers all = layers(array, component);
     if (component == Component::colour) {
       Panel channels;
@@ -95,6 +98,13 @@ class ColumnBuilder {
   [[nodiscard]] ColourScale value_scale(const Column& column) const {
     if (column.component == Component::phase) return {ColourMap::cyclic, -std::numbers::pi, std::numbers::pi};
     const bool spectral = column.frame.is_spectrum();
+    if (column.component == Component::complex) {
+      std::vector<const Plane*> magnitudes{column.a.data()};
+      if (!column.b.empty()) magnitudes.push_back(column.b.data());
+      ColourScale scale = ColourScale::fitted(magnitudes, ColourMap::hue, ColourScale::Fit::bulk);
+      std::tie(scale.least, scale.logarithmic, scale.unit) = std::tuple(0.0, spectral, 1 / gain_);
+      return scale;
+    }
     ColourMap map = spectral ? ColourMap::viridis : ColourMap::grey;
     if (column.component != Component::magnitude && (spectral || column.subject.a.is_complex()))
       map = ColourMap::diverging;
@@ -115,31 +125,42 @@ class ColumnBuilder {
     return scale;
   }
 
+  [[nodiscard]] DifferenceMode mode_for(Component shown) const {
+    if (options_.difference == DifferenceMode::limit && !subject_.limit_at) return DifferenceMode::absolute;
+    const bool is_of_a_part =
+        options_.difference == DifferenceMode::of_magnitudes && shown != Component::magnitude;
+    return is_of_a_part ? DifferenceMode::signed_value : options_.difference;
+  }
+
   void add_difference(Column& column) const {
-    const Component shown = column.component == Component::colour ? Component::magnitude : column.component;
-    const bool of_magnitudes =
-        options_.difference == DifferenceMode::of_magnitudes && shown == Component::magnitude;
-    const DifferenceMode mode = options_.difference == DifferenceMode::of_magnitudes && !of_magnitudes
-                                    ? DifferenceMode::signed_value
-                                    : options_.difference;
-    const auto rows = difference_rows(layers(subject_.a, column.component),
-                                      layers(subject_.b, column.component), shown, mode, subject_.limit_at);
+    const Component shown = column.component > Component::phase ? Component::magnitude : column.component;
+    const DifferenceMode mode = mode_for(shown);
+    // Colours are real, so the channel that differs most can give its sign.
+    const bool keeps_sign = column.component == Component::colour && mode == DifferenceMode::signed_value;
+    const auto rows =
+        difference_rows(layers(subject_.a, column.component), layers(subject_.b, column.component),
+                        keeps_sign ? Component::real : shown, mode, subject_);
     column.difference = panel_of(column.frame, rows, Reduction::extreme);
 
-    const bool is_signed =
-        of_magnitudes || (mode == DifferenceMode::signed_value && shown != Component::magnitude);
+    const bool of_magnitudes = mode == DifferenceMode::of_magnitudes;
+    const bool is_signed = of_magnitudes || keeps_sign ||
+                           (mode == DifferenceMode::signed_value && shown != Component::magnitude);
     const bool is_angle = shown == Component::phase && mode != DifferenceMode::limit;
     const bool is_ratio = (mode == DifferenceMode::relative || mode == DifferenceMode::limit) && !is_angle;
-    column.errors =
+    ColourScale& scale = column.errors =
         ColourScale::fitted(planes_in({&column.difference}),
                             is_signed ? ColourMap::diverging : ColourMap::magma, ColourScale::Fit::all);
-    column.errors.logarithmic = is_ratio || column.frame.is_spectrum();
-    column.errors.unit = is_ratio || is_angle ? 1 : 1 / gain_;
-    // On a scale that reaches the limit, harmless noise stays dim.
-    if (mode == DifferenceMode::limit) column.errors.greatest = std::max(column.errors.greatest, 1.0);
+    scale.logarithmic = is_ratio || column.frame.is_spectrum();
+    scale.unit = is_ratio || is_angle ? 1 : 1 / gain_;
     // A few wild values stand out only if the rest stays dark.
-    if (mode != DifferenceMode::limit)
-      column.errors.knee = std::max(column.errors.knee, 1e-4 * column.errors.greatest);
+    scale.knee = std::max(scale.knee, 1e-4 * scale.greatest);
+    if (mode == DifferenceMode::limit) {
+      scale.map = ColourMap::limit;
+    } else if (options_.difference == DifferenceMode::limit) {
+      // With no limit to exceed, nothing gets colour.
+      scale.map = ColourMap::grey;
+      scale.greatest *= 2;
+    }
     column.difference_title = of_magnitudes ? "|B| − |A|" : (is_signed ? "B − A" : "|B − A|");
     if (is_ratio) column.difference_title += mode == DifferenceMode::limit ? " / limit" : " / |A|";
   }

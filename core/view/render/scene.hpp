@@ -7,14 +7,15 @@
 
 namespace fftscope {
 
-enum class Component { real, imaginary, magnitude, phase, colour };
+/// `complex` is one picture of the magnitude, with the phase as its hue.
+enum class Component { real, imaginary, magnitude, phase, colour, complex };
 /// `of_magnitudes` is |B| − |A|, where the others are made from B − A.
 enum class DifferenceMode { signed_value, absolute, relative, limit, of_magnitudes };
 
 template <>
 struct Names<Component> {
   static constexpr std::string_view noun = "component";
-  static constexpr auto values = name_list("Real", "Imaginary", "Magnitude", "Phase", "Colour");
+  static constexpr auto values = name_list("Real", "Imaginary", "Magnitude", "Phase", "Colour", "Complex");
 };
 
 template <>
@@ -30,6 +31,8 @@ struct Subject {
   Array b;
   /// The rounding limit at an element; may be empty.
   std::function<double(Index)> limit_at;
+  /// The limit can differ between two elements of one batch member.
+  bool limit_varies = false;
 
   [[nodiscard]] bool has_difference() const { return !b.empty() && a.shape() == b.shape(); }
 };
@@ -44,8 +47,8 @@ struct SceneOptions {
   bool rough = false;
 };
 
-/// One plane, three for colour, or for a vector its least and its greatest values. Empty if there is nothing
-/// to show.
+/// One plane, three for colour, a magnitude and a phase, or for a vector its least and its greatest values.
+/// Empty if there is nothing to show.
 using Panel = std::vector<Plane>;
 
 /// One component of A, of B and of their difference.

@@ -1,0 +1,72 @@
+#include "ui/commands/commands.hpp"
+
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+
+Obstacle unless(std::function<bool()> can, QString reason) {
+  return [can = std::move(can), reason = std::move(reason)] { return can() ? "" : reason; };
+}
+
+Commands::Commands(QWidget& window, Workspace& workspace) : window_(window), workspace_(workspace) {
+  for (const auto signal :
+       {&Workspace::sceneChanged, &Workspace::situationChanged, &Workspace::contentChanged,
+        &Workspace::viewSettingsChanged, &Workspace::busyChanged})
+    connect(&workspace, signal, this, &Commands::refreshButtons);
+}
+
+void Commands::add(QMenu& menu, Command command) {
+  if (!command.obstacle) command.obstacle = [] { return QString(); };
+  QAction* action = menu.addAction(command.text);
+  const Entry& own = entries_.emplace_back(Entry{std::move(command), action, menu.title().remove('&')});
+  action->setObjectName(own.name);
+  action->setShortcuts(own.keys);
+  action->setCheckable(own.isOn != nullptr);
+  // Keys keep working while the menu bar is hidden.
+  window_.addAction(action);
+  menu.setToolTipsVisible(true);
+
+  connect(action, &QAction::triggered, this, [this, &own] {
+    if (const QString reason = own.obstacle(); reason.isEmpty()) {
+      workspace_.document().attempt(own.run);
+    } else {
+      Q_EMIT workspace_.told(reason);
+    }
+    refreshButtons();
+  });
+  // It is disabled only while the menu shows, since the key of a disabled action could not say why.
+  connect(&menu, &QMenu::aboutToShow, action, [&own] {
+    own.action->setToolTip(own.obstacle());
+    own.action->setEnabled(own.obstacle().isEmpty());
+    if (own.isOn) own.action->setChecked(own.isOn());
+  });
+  connect(
+      &menu, &QMenu::aboutToHide, action, [action] { action->setEnabled(true); }, Qt::QueuedConnection);
+}
+
+const Commands::Entry& Commands::entry(const QString& name) const {
+  const auto found = std::ranges::find(entries_, name, &Entry::name);
+  if (found == entries_.end()) throw std::logic_error("The window has no command " + name.toStdString());
+  return *found;
+}
+
+void Commands::bind(QAbstractButton& button) {
+  buttons_.emplace_back(&button, button.objectName());
+  connect(&button, &QAbstractButton::clicked, this, [this, name = button.objectName()] { run(name); });
+}
+
+void Commands::refreshButtons() {
+  for (const auto& [button, name] : buttons_) {
+    const Entry& own = entry(name);
+    const QString reason = own.obstacle();
+    const QString title = QString(own.text).remove("…");
+    const QString key = own.action->shortcut().toString(QKeySequence::NativeText);
+    button->setEnabled(reason.isEmpty());
+    button->setAccessibleName(title);
+    button->setToolTip(reason.isEmpty() ? title + (key.isEmpty() ? "" : " (" + key + ")") : reason);
+    button->setCheckable(own.isOn != nullptr);
+    if (own.isOn) button->setChecked(reason.isEmpty() && own.isOn());
+  }
+}
+
+}  // namespace fftscope::ui

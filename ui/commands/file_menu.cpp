@@ -1,0 +1,123 @@
+#include "ui/commands/menus.hpp"
+
+#include "ui/figure/figure_view.hpp"
+#include "ui/model/examples.hpp"
+#include "ui/text.hpp"
+
+namespace fftscope::ui {
+namespace {
+
+void addExamples(QMenu& menu, const WindowParts& parts) {
+  for (std::size_t index = 0; index < examples().size(); ++index) {
+    const Example& example = examples()[index];
+    if (index > 0 && example.group != examples()[index - 1].group) menu.addSection(qs(example.group));
+    parts.commands.add(menu, {{}, qs(example.title), {}, [&] { parts.opener.openExample(example.name); }});
+  }
+}
+
+void popUp(QMenu& menu, const QWidget& over) {
+  menu.popup(over.mapToGlobal(over.rect().center()) - QRect({}, menu.sizeHint()).center());
+}
+
+/// The file under the pointer in the list, or else the one that is being viewed.
+std::string chosenFile(const WindowParts& parts) {
+  const std::string pointedAt = parts.controls.dataList().pointedAt();
+  const DocumentState& state = parts.workspace.state();
+  const bool viewsFile = parts.workspace.views() && state.example.empty() &&
+                         (state.request.sides.empty() || state.files.contains(state.viewing.source));
+  return pointedAt.empty() && viewsFile ? state.viewing.source : pointedAt;
+}
+
+}  // namespace
+
+void fillFileMenu(QMenu& menu, const WindowParts& parts) {
+  Commands& commands = parts.commands;
+  Opener& opener = parts.opener;
+  commands.add(menu, {{}, QObject::tr("Open…"), {QKeySequence::Open}, [&] { opener.chooseFiles(); }});
+  commands.add(
+      menu, {"openImage", QObject::tr("Open an image and convolve it…"), {}, [&] { opener.chooseImage(); }});
+  commands.add(menu, {{}, QObject::tr("Open a folder of slices…"), {}, [&] { opener.chooseFolder(); }});
+  QMenu& recent = addMenuTo(menu, QObject::tr("Recent"));
+  QObject::connect(&recent, &QMenu::aboutToShow, &opener, [&] { opener.fillRecent(recent); });
+  commands.add(menu, {{},
+                      QObject::tr("Reopen what was open last time"),
+                      {Qt::CTRL | Qt::SHIFT | Qt::Key_O},
+                      [&] { parts.talk.reopenLastTime(); },
+                      unless(Talk::hasLastTime, QObject::tr("Nothing was open last time."))});
+  menu.addSeparator();
+  commands.add(menu,
+               {"compareResults", QObject::tr("Compare results…"), {}, [&] { opener.chooseTwoResults(); }});
+  commands.add(menu,
+               {{}, QObject::tr("Compare two folders of dumps…"), {}, [&] { opener.chooseDumpFolders(); }});
+  commands.add(menu,
+               {"addResults", QObject::tr("Add results to compare…"), {}, [&] { opener.chooseResults(); }});
+  menu.addSeparator();
+  QMenu& lessons = addMenuTo(menu, QObject::tr("Examples"));
+  addExamples(lessons, parts);
+  commands.add(menu, {"listExamples", QObject::tr("List the examples"), {Qt::Key_E}, [&] {
+                        popUp(lessons, parts.centre);
+                      }});
+  menu.addSeparator();
+  commands.add(menu, {{}, QObject::tr("Save a capture, or the edited data…"), {QKeySequence::Save}, [&] {
+                        commands.run(parts.workspace.views() ? "exportEdited" : "exportCapture");
+                      }});
+  parts.exporter.addCommands(addMenuTo(menu, QObject::tr("Export")), commands);
+  menu.addSeparator();
+  commands.add(menu, {{}, QObject::tr("Quit"), {Qt::CTRL | Qt::Key_Q}, [&] { parts.window.close(); }});
+}
+
+void fillEditMenu(QMenu& menu, const WindowParts& parts) {
+  Commands& commands = parts.commands;
+  Workspace& workspace = parts.workspace;
+  Document& document = workspace.document();
+  commands.add(menu, {"undo",
+                      QObject::tr("Undo"),
+                      {QKeySequence::Undo},
+                      [&] { document.undo(); },
+                      unless([&] { return document.canUndo(); }, QObject::tr("There is nothing to undo."))});
+  commands.add(menu, {"redo",
+                      QObject::tr("Redo"),
+                      {Qt::CTRL | Qt::SHIFT | Qt::Key_Z},
+                      [&] { document.redo(); },
+                      unless([&] { return document.canRedo(); }, QObject::tr("There is nothing to redo."))});
+  menu.addSeparator();
+  commands.add(menu, {{},
+                      QObject::tr("Copy the active panel"),
+                      {QKeySequence::Copy},
+                      [&] { Clipboard::copy(workspace, parts.centre.figure().activePicture()); },
+                      unless([&] { return !workspace.scene()->tiles.empty(); },
+                             QObject::tr("There is no picture yet."))});
+  commands.add(menu, {{}, QObject::tr("Paste a picture or numbers"), {QKeySequence::Paste}, [&] {
+                        parts.clipboard.paste(parts.opener);
+                      }});
+  menu.addSeparator();
+  for (const auto& [text, key, role] :
+       {std::tuple(QObject::tr("Use as A"), QKeySequence(Qt::Key_A), Role::a),
+        {QObject::tr("Use as B"), Qt::Key_B, Role::b},
+        {QObject::tr("Use as the input"), Qt::SHIFT | Qt::Key_I, Role::input},
+        {QObject::tr("Use as the reference"), Qt::SHIFT | Qt::Key_R, Role::reference}})
+    commands.add(menu, {{},
+                        text,
+                        {key},
+                        [&parts, wanted = role] { parts.opener.useAs(chosenFile(parts), wanted); },
+                        unless([&] { return !chosenFile(parts).empty(); },
+                               QObject::tr("Point at a file in the list of data first."))});
+  menu.addSeparator();
+  const Obstacle judges = unless([&] { return workspace.judges() && !document.request().sides.empty(); },
+                                 QObject::tr("This needs a comparison or an experiment."));
+  commands.add(menu, {"swapSides", QObject::tr("Swap A and B"), {}, [&] { document.swapSides(); }, judges});
+  commands.add(menu,
+               {"input", QObject::tr("Choose the input…"), {}, [&] { parts.opener.chooseInput(); }, judges});
+  commands.add(menu, {"chooseReference",
+                      QObject::tr("Choose your own result in a higher precision as the reference…"),
+                      {},
+                      [&] { parts.opener.chooseReference(); },
+                      judges});
+  commands.add(menu, {"dropReference",
+                      QObject::tr("Judge without that reference"),
+                      {},
+                      [&] { document.amend([](DocumentState& state) { setReference(state, {}); }); },
+                      judges});
+}
+
+}  // namespace fftscope::ui

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace fftscope::ui {
+
+/// The panels under the pictures, one at a time. Closed, it is only their tabs, and with none to offer it is
+/// gone.
+class Drawer : public QWidget {
+  Q_OBJECT
+
+ public:
+  Drawer();
+
+  void add(const QString& title, QWidget* panel);
+  /// A panel that is newly offered comes to the front, and if it `opens` is shown.
+  void offer(QWidget* panel, bool isOffered, bool opens = true);
+  void reveal(QWidget* panel);
+  /// It takes all the room while there are no pictures.
+  void setFilling(bool fills);
+  void setSuppressed(bool suppressed);
+
+ private:
+  void setOpen(bool open);
+  void refresh();
+
+  QTabBar* tabs_;
+  QToolButton* toggle_;
+  QStackedWidget* panels_ = new QStackedWidget;
+  bool isSuppressed_ = false;
+};
+
+}  // namespace fftscope::ui
