@@ -20,7 +20,7 @@
 
 namespace fftscope::ui {
 
-Centre::Centre(Workspace& workspace, Commands& commands, const Docks& docks, Finder& finder, Talk& talk,
+Centre::Centre(Workspace& workspace, Commands& commands, Docks& docks, Finder& finder, Talk& talk,
                ProgramRun& program, const ControlPanel& controls)
     : workspace_(workspace),
       docks_(docks),
@@ -31,6 +31,7 @@ Centre::Centre(Workspace& workspace, Commands& commands, const Docks& docks, Fin
       verdict_(new VerdictBar(workspace, commands)),
       stages_(new StageStrip(workspace)),
       figure_(new FigureView(workspace)),
+      slices_(new SliceBar(workspace)),
       cards_(new StartCards(commands)),
       presenter_(new PresenterBar(commands)),
       drawer_(new Drawer),
@@ -46,19 +47,23 @@ Centre::Centre(Workspace& workspace, Commands& commands, const Docks& docks, Fin
                                                            {tr("Measures"), measures_},
                                                            {tr("Slides"), slides_}})
     drawer_->add(title, panel);
+
   auto* tools = bare<QHBoxLayout>(tools_);
   tools->addWidget(stages_, 1);
   tools->addWidget(new DisplayBar(workspace, commands));
   auto* pictures = bare<QVBoxLayout>(pictures_, 4);
-  pictures->setContentsMargins(6, 5, 6, 0);
-  for (QWidget* part : std::initializer_list<QWidget*>{notice_, verdict_, tools_, figure_,
-                                                       new SliceBar(workspace), cards_, presenter_})
+  pictures->setContentsMargins(5, 4, 5, 0);
+  for (QWidget* part :
+       std::initializer_list<QWidget*>{notice_, verdict_, tools_, figure_, slices_, cards_, presenter_})
     pictures->addWidget(part, part == figure_ ? 1 : 0);
   auto* column = bare<QVBoxLayout>(this, 2);
   column->addWidget(pictures_, 1);
   column->addWidget(drawer_);
 
   connect(&docks, &Docks::arranged, this, &Centre::arrange);
+  connect(
+      drawer_, &Drawer::moved, this, [this] { docks_.setDrawerOpen(drawer_->isOpen()); },
+      Qt::QueuedConnection);
   connect(&talk, &Talk::changed, this, &Centre::arrange);
   connect(&program, &ProgramRun::changed, this, &Centre::arrange);
   connect(&workspace.series(), &SeriesModel::timelineChanged, this, &Centre::arrange);
@@ -82,7 +87,7 @@ void Centre::arrange() {
   const bool hasSteps = !workspace_.state().request.experiment.steps.empty();
   pictures_->setVisible(!awaitsProgram);
   tools_->setVisible(!presents);
-  cards_->setVisible(!presents && workspace_.state().example == examples().front().name &&
+  cards_->setVisible(!presents && workspace_.state().example == examples().front().name && !hasSteps &&
                      talk_.views().empty());
   presenter_->setVisible(presents);
   verdict_->setPresenting(presents);
@@ -105,6 +110,7 @@ void Centre::refreshPresenter() {
   const bool presents = docks_.use() == Docks::Use::talk;
   const bool isSlide = talk_.isBeingGiven() || workspace_.state().example.empty();
   notice_->setManner(!presents ? plain : (isSlide ? slide : example));
+  slices_->setSuppressed(presents && controls_.leadingSlider() != nullptr);
   if (!presents) return;
   presenter_->present(
       talk_.isBeingGiven() ? QString("%1 / %2").arg(talk_.position() + 1).arg(talk_.views().size()) : "",

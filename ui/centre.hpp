@@ -15,6 +15,7 @@ class Filmstrip;
 class MeasurePanel;
 class NoticeBar;
 class PresenterBar;
+class SliceBar;
 class StageStrip;
 class VerdictBar;
 
@@ -24,7 +25,7 @@ class Centre : public QWidget {
   Q_OBJECT
 
  public:
-  Centre(Workspace& workspace, Commands& commands, const Docks& docks, Finder& finder, Talk& talk,
+  Centre(Workspace& workspace, Commands& commands, Docks& docks, Finder& finder, Talk& talk,
          ProgramRun& program, const ControlPanel& controls);
 
   [[nodiscard]] FigureView& figure() const { return *figure_; }
@@ -38,16 +39,18 @@ class Centre : public QWidget {
   void refreshPresenter();
 
   Workspace& workspace_;
-  const Docks& docks_;
+  Docks& docks_;
   const Talk& talk_;
   const ProgramRun& program_;
   const ControlPanel& controls_;
   QWidget* pictures_ = new QWidget;
   QWidget* tools_ = new QWidget;
+
   NoticeBar* notice_;
   VerdictBar* verdict_;
   StageStrip* stages_;
   FigureView* figure_;
+  SliceBar* slices_;
   QWidget* cards_;
   PresenterBar* presenter_;
   Drawer* drawer_;

@@ -12,8 +12,9 @@
 namespace fftscope::ui {
 namespace {
 
-/// In a narrower window, the inspector waits to be asked for.
-constexpr int roomForInspector = 1200;
+/// In a narrower window the inspector waits to be asked for, and so it does in a lower one while the drawer
+/// is open.
+constexpr QSize roomForInspector(1200, 900);
 
 }  // namespace
 
@@ -54,16 +55,14 @@ QDockWidget* Docks::addDock(const QString& name, const QString& title, QWidget* 
 
 void Docks::add(QWidget* controls, QWidget* program, QWidget* inspector) {
   controls_ = addDock("controls", tr("Data"), controls, Qt::LeftDockWidgetArea, 252);
-  program_ = addDock("program", tr("Check a program"), program, Qt::LeftDockWidgetArea, 296);
+  program_ = addDock("program", tr("Check a program"), program, Qt::LeftDockWidgetArea, 272);
   inspector_ = addDock("inspector", tr("Inspector"), inspector, Qt::RightDockWidgetArea, 212);
   window_.installEventFilter(this);
   connect(&workspace_, &Workspace::situationChanged, this, &Docks::arrange);
 }
 
 bool Docks::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() != QEvent::Resize) return false;
-  isNarrow_ = window_.width() < roomForInspector;
-  arrange();
+  if (event->type() == QEvent::Resize) arrange();
   return false;
 }
 
@@ -80,6 +79,10 @@ QString Docks::settingOf(const QDockWidget& dock) const {
 void Docks::setShown(Qt::DockWidgetArea side, bool shown) {
   QSettings().setValue(settingOf(dockAt(side)), shown);
   arrange();
+}
+
+void Docks::setDrawerOpen(bool open) {
+  if (std::exchange(isDrawerOpen_, open) != open) arrange();
 }
 
 void Docks::reset() {
@@ -103,7 +106,9 @@ void Docks::arrange() {
   };
   place(controls_, use_ == Use::data, true);
   place(program_, use_ == Use::program, true);
-  place(inspector_, use_ != Use::talk, use_ == Use::data && workspace_.judges() && !isNarrow_);
+  const bool hasRoom = window_.width() >= roomForInspector.width() &&
+                       (!isDrawerOpen_ || window_.height() >= roomForInspector.height());
+  place(inspector_, use_ != Use::talk, use_ == Use::data && workspace_.judges() && hasRoom);
   window_.menuBar()->setVisible(use_ != Use::talk);
   window_.statusBar()->setVisible(use_ != Use::talk);
   Q_EMIT arranged();

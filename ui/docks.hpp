@@ -24,6 +24,7 @@ class Docks : public QObject {
   void setUse(Use use);
   [[nodiscard]] bool isShown(Qt::DockWidgetArea side) const { return !dockAt(side).isHidden(); }
   void setShown(Qt::DockWidgetArea side, bool shown);
+  void setDrawerOpen(bool open);
   void reset();
 
  Q_SIGNALS:
@@ -46,7 +47,7 @@ class Docks : public QObject {
   QDockWidget* program_ = nullptr;
   QDockWidget* inspector_ = nullptr;
   Use use_ = Use::data;
-  bool isNarrow_ = false;
+  bool isDrawerOpen_ = false;
 };
 
 }  // namespace fftscope::ui

@@ -15,7 +15,8 @@ void Driver::settle() {
   QCoreApplication::processEvents();
   ASSERT_TRUE(QTest::qWaitFor([this] { return !window.busy(); }, 300'000));
   QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-  QCoreApplication::processEvents();
+  // A panel that opens can move others in turn.
+  for (int turn = 0; turn < 3; ++turn) QCoreApplication::processEvents();
 }
 
 void Driver::openExample(const std::string& name) {
@@ -206,6 +207,10 @@ void Driver::expectPanelsAreDrawn(const QString& name) {
     const bool isQuiet = scene().scale(scene().tiles[cell.tile]).map == ColourMap::limit;
     EXPECT_GT(brightest - darkest, isQuiet ? 0 : 40) << name.toStdString() << ", tile " << cell.tile;
   }
+  expectRoomForPictures(name);
+}
+
+void Driver::expectRoomForPictures(const QString& name) {
   if (window.size() == QSize(1366, 768) && !find<QLabel>("prose").isVisible()) {
     EXPECT_GE(shareOfPictures(), 0.45) << name.toStdString();
   }

@@ -81,6 +81,7 @@ class Driver : public testing::Test {
   /// Checks that no panel is blank, and that the pictures have their room. With FFTSCOPE_SCREENSHOTS set to a
   /// folder, also saves the window there.
   void expectPanelsAreDrawn(const QString& name);
+  void expectRoomForPictures(const QString& name);
 
   TempFolder folder;
   MainWindow window;

@@ -76,8 +76,9 @@ TEST_F(WithTheMouse, FollowsTheVerdictToTheCauseAndExportsAFigure) {
   click("figureHistogram");
   click("saveFigure");
   answerFileDialog(folder.path("figure.svg"));
-  const QString words = QTextDocumentFragment::fromHtml(qs(folder.read("figure.svg")).section("</desc>", 1))
-                            .toPlainText()
+  const QString words = qs(folder.read("figure.svg"))
+                            .section("</title>", 1)
+                            .replace(QRegularExpression("<[^>]*>"), " ")
                             .simplified();
   EXPECT_THAT(words.toStdString(),
               testing::AllOf(HasSubstr(title.toStdString()), HasSubstr("Elements by the size")));
@@ -155,14 +156,21 @@ TEST_F(WithTheMouse, RunsAPortInLockstepAndArrivesAtTheLineAndTheMultipliers) {
   EXPECT_EQ(scene().tiles[0].title, "A's multiplier");
   EXPECT_EQ(scene().tiles[1].title, "B's multiplier");
   EXPECT_THAT(text("sourcePlaceB"), testing::ContainsRegex("B: fftw_client.c(pp)?:[0-9]+"));
-  EXPECT_EQ(find<QTableView>("calls").currentIndex().siblingAtColumn(0).data().toInt(),
-            window.workspace().state().series->calls.call);
+  EXPECT_EQ(find<QTableView>("calls").currentIndex().siblingAtColumn(0).data().toInt(), 80);
   // The sources are not carried to every machine that runs the tests.
   if (std::filesystem::exists(__FILE__)) {
     EXPECT_THAT(find<QPlainTextEdit>("sourceB").toPlainText().toStdString(),
                 testing::ContainsRegex("▸[^\n]*execute"));
   }
-  expectPanelsAreDrawn("journey-5-lockstep");
+  // The port forgets its damping, so its multiplier is flat.
+  const auto spreadOf = [this](std::size_t tile) {
+    const Array greys = greysOf(picture(tile));
+    const auto [darkest, brightest] = std::ranges::minmax(greys.values<float>());
+    return brightest - darkest;
+  };
+  EXPECT_GT(spreadOf(0), 100);
+  EXPECT_LT(spreadOf(1), 10);
+  expectRoomForPictures("journey-5-lockstep");
 }
 
 TEST_F(WithTheMouse, MakesATalkOfThreeSlidesGivesItAndSavesItsPdf) {

@@ -140,8 +140,10 @@ TEST_F(Parts, NoKeyHasTwoCommandsAndEveryControlHasAName) {
 TEST_F(Parts, FitsHalfOfA1080pScreenInEveryUse) {
   for (const char* example : {"start", "scrambled", "drift", "filling"}) {
     openExample(example);
-    window.resize(960, 500);
-    settle();
+    for (const int width : {1100, 960}) {
+      window.resize(width, 500);
+      settle();
+    }
     EXPECT_EQ(window.size(), QSize(960, 500)) << example;
   }
 }
@@ -267,7 +269,7 @@ TEST_F(Parts, TheTableAndTheOutputFillWhileAProgramRunsAndItCanBeStopped) {
   EXPECT_EQ(text("runProgram"), "Stop");
   click("runProgram");
   EXPECT_EQ(text("programStatus"), "Stopped after 120 calls.");
-  EXPECT_THAT(verdict(), Not(testing::StartsWith("Rounding only")));
+  EXPECT_THAT(text("notice"), HasSubstr("was stopped or failed"));
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ bool isPhysical(const PictureAxis& axis, Ticks ticks) {
 
 QString valueLabel(const Ramp& ramp, double position, double unit) {
   if (ramp.map == ColourMap::cyclic) return position == 0.5 ? "0" : (position == 0 ? "−π" : "π");
+  if (ramp.map == ColourMap::limit && position == limit_position) return QObject::tr("limit");
   if (ramp.map == ColourMap::limit && position == 1) return qs(format_number(ramp.value(1), 1)) + "×";
   const double value = ramp.value(position) * unit;
   const double span = std::abs(ramp.value(1) - ramp.value(0)) * unit;
@@ -22,19 +23,16 @@ QString valueLabel(const Ramp& ramp, double position, double unit) {
   return qs(format_number(ramp.knee == 0 && std::abs(value) < 1e-4 * span ? 0 : value, digits));
 }
 
+bool saysLog(const Ramp& ramp) { return ramp.knee > 0 && ramp.map != ColourMap::limit; }
+
 void paintUprightScale(QPainter& painter, const QRect& column, Qt::Alignment side, const Ramp& ramp,
                        double unit) {
   painter.drawText(column, static_cast<int>(side | Qt::AlignTop), valueLabel(ramp, 1, unit));
   painter.drawText(column, static_cast<int>(side | Qt::AlignBottom), valueLabel(ramp, 0, unit));
   const int line = painter.fontMetrics().height();
-  if (ramp.map == ColourMap::limit) {
-    const auto below = static_cast<int>((0.5 - limit_position) * column.height());
-    return painter.drawText(column.translated(0, below), static_cast<int>(side | Qt::AlignVCenter),
-                            QObject::tr("limit"));
-  }
   if (column.height() > 3 * line)
     painter.drawText(column, static_cast<int>(side | Qt::AlignVCenter), valueLabel(ramp, 0.5, unit));
-  if (ramp.knee > 0 && column.height() > 6 * line)
+  if (saysLog(ramp) && column.height() > 6 * line)
     painter.drawText(column.translated(0, -column.height() / 4), static_cast<int>(side | Qt::AlignVCenter),
                      "log");
 }
@@ -130,13 +128,10 @@ void paintColourBar(QPainter& painter, const QRect& bar, const Ramp& ramp, doubl
   const QRect labels(bar.left(), bar.bottom() + 1, bar.width(), line);
   const QString low = valueLabel(ramp, 0, unit);
   const QString high = valueLabel(ramp, 1, unit);
-  const QString middle = ramp.knee > 0 ? "log" : valueLabel(ramp, 0.5, unit);
+  const QString middle = saysLog(ramp) ? "log" : valueLabel(ramp, 0.5, unit);
   const auto width = [&](const QString& text) { return painter.fontMetrics().horizontalAdvance(text); };
   painter.drawText(labels, Qt::AlignRight, high);
   if (width(low + " " + high) < bar.width()) painter.drawText(labels, Qt::AlignLeft, low);
-  if (ramp.map == ColourMap::limit)
-    return painter.drawText(labels.translated(static_cast<int>((limit_position - 0.5) * bar.width()), 0),
-                            Qt::AlignHCenter, QObject::tr("limit"));
   if (2 * std::max(width(low), width(high)) + width(middle) + line / 2 < bar.width())
     painter.drawText(labels, Qt::AlignHCenter, middle);
 }

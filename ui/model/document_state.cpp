@@ -190,6 +190,7 @@ DocumentState load(const OpenRequest& toOpen, const ShowEarly& showEarly) {
   if (kind_of(asked) != Comparison::Kind::arrays) {
     state.mode = WindowMode::compare;
     openSeries(state, asked);
+    showMultipliers(state);
   } else if (sources.size() == 1 && toOpen.reference.empty() && !is_capture(sources.front())) {
     state = loadInput(toOpen, sources.front(), showEarly);
     state.title = short_name(sources.front());

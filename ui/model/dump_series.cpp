@@ -3,8 +3,10 @@
 #include "core/array/error.hpp"
 #include "core/compare/compare.hpp"
 #include "core/formats/source.hpp"
+#include "core/record/lockstep/lockstep.hpp"
 #include "core/report/wording.hpp"
 #include "ui/model/document_state.hpp"
+#include "ui/model/scene.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -38,6 +40,13 @@ void openSeries(DocumentState& state, const Request& request, const std::string&
   std::vector<std::string> names;
   std::ranges::transform(request.sources(), std::back_inserter(names), short_name);
   state.title = listed(names);
+  for (const auto& recording : state.series->calls.recordings) {
+    if (recording->program_status != 0)
+      state.caption = fmt::format(
+          "The program was stopped or failed, with status {}. The verdict is only about the calls that it "
+          "had made.",
+          recording->program_status);
+  }
   state.compares = true;
   state.stamps.clear();
   loadStep(state, placeOf(state.series->timeline, step));
@@ -57,6 +66,25 @@ void loadStep(DocumentState& state, std::size_t step) {
   }
   state.operandsAreStored = !state.request.operands.input.empty();
   if (sides.size() == 1 && state.operandsAreStored) sides.insert(sides.begin(), "reference");
+}
+
+void showMultipliers(DocumentState& state) {
+  const Lockstep* lockstep = state.series->calls.lockstep.get();
+  if (lockstep == nullptr || lockstep->multipliers[0].empty()) return;
+  loadStep(state, placeOf(state.series->timeline, std::string(multipliers_step)));
+  const auto& [a, b] = lockstep->multipliers;
+  if (a.shape() != b.shape()) return;
+  // Where two explain the difference about equally, the magnitude is the easier to read.
+  std::map<Component, double> squares;
+  for (Index i = 0; i < a.size(); ++i) {
+    const Complex difference = b[i] - a[i];
+    if (!std::isfinite(std::norm(difference))) continue;
+    squares[Component::real] += std::norm(difference.real());
+    squares[Component::imaginary] += std::norm(difference.imag());
+    squares[Component::magnitude] += 2 * std::norm(modulus(b[i]) - modulus(a[i]));
+  }
+  const auto most = std::ranges::max_element(squares, {}, [](const auto& entry) { return entry.second; });
+  if (most != squares.end()) state.display->content.components = onlyComponent(most->first);
 }
 
 void leaveSeriesIfChanged(DocumentState& next, const ArrayRequest& before) {

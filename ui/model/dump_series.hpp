@@ -18,6 +18,10 @@ std::size_t placeOf(const Timeline& timeline, const std::string& name);
 void openSeries(DocumentState& state, const Request& request, const std::string& step = {});
 /// Makes a step of the opening's series its request. Throws InputError if that step cannot be read.
 void loadStep(DocumentState& state, std::size_t step);
+/// If a lockstep has found what its two programs multiply by, turns to that, in the component that differs
+/// most.
+void showMultipliers(DocumentState& state);
+
 /// Once the user has changed what is compared, the files are no step of a series any more.
 void leaveSeriesIfChanged(DocumentState& next, const ArrayRequest& before);
 

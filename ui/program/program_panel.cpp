@@ -111,8 +111,8 @@ QTableView* ProgramPanel::tableView() {
   view->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
   view->horizontalHeader()->setHighlightSections(false);
   view->horizontalHeader()->setStretchLastSection(true);
-  view->setColumnWidth(0, 66);
-  view->setColumnWidth(1, 112);
+  view->setColumnWidth(0, 62);
+  view->setColumnWidth(1, 110);
   connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& row) {
             if (row.isValid()) run_.choose(row.row());

@@ -72,7 +72,7 @@ void ProgramRun::start(const ProgramSetup& setup) {
     throw InputError(std::string("There is no room for the recording: ") + error.what());
   }
   const QString stem = qs(folder_->root().string()) + QString("/run-%1").arg(++runs_);
-  feed_.remove();
+  if (feed_.isOpen()) feed_.remove();
   feed_.setFileName(stem + ".calls");
   capture_.clear();
   wasStopped_ = false;
@@ -133,11 +133,6 @@ void ProgramRun::openFindings() {
     DocumentState state = load({{path}});
     state.title =
         state.series && state.series->calls.lockstep ? "Two programs in lockstep" : "A program's calls";
-    if (state.series) {
-      const Timeline& timeline = state.series->timeline;
-      if (const std::size_t step = placeOf(timeline, std::string(multipliers_step)); step != state.step)
-        loadStep(state, step);
-    }
     return state;
   });
   setStatus((wasStopped_ ? tr("Stopped after %1.") : tr("Finished after %1."))

@@ -69,6 +69,7 @@ void Drawer::setSuppressed(bool suppressed) {
 void Drawer::setOpen(bool open) {
   panels_->setVisible(open);
   toggle_->setIcon(iconNamed(open ? "chevron-down" : "chevron-up"));
+  Q_EMIT moved();
 }
 
 void Drawer::refresh() {
@@ -80,6 +81,7 @@ void Drawer::refresh() {
   }
   panels_->setCurrentIndex(tabs_->currentIndex());
   setVisible(offersAny && !isSuppressed_);
+  Q_EMIT moved();
 }
 
 }  // namespace fftscope::ui

@@ -21,6 +21,11 @@ class Drawer : public QWidget {
   /// It takes all the room while there are no pictures.
   void setFilling(bool fills);
   void setSuppressed(bool suppressed);
+  [[nodiscard]] bool isOpen() const { return !isHidden() && !panels_->isHidden(); }
+
+ Q_SIGNALS:
+  /// It may have opened or closed.
+  void moved();
 
  private:
   void setOpen(bool open);

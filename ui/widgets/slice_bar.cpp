@@ -51,7 +51,7 @@ SliceBar::SliceBar(Workspace& workspace) : workspace_(workspace) {
     connect(control.slider, &QSlider::valueChanged, this,
             [this, axis](int position) { workspace_.selectSlice(axis, position); });
   }
-  combine_->setObjectName("combine");
+  named(combine_, "combine", tr("Combine the colours or the coils"));
   combine_->setFocusPolicy(Qt::NoFocus);
   row->addWidget(combine_);
   connect(combine_, &QCheckBox::clicked, this, [this](bool on) {
@@ -61,12 +61,18 @@ SliceBar::SliceBar(Workspace& workspace) : workspace_(workspace) {
   refresh();
 }
 
+void SliceBar::setSuppressed(bool suppressed) {
+  if (std::exchange(isSuppressed_, suppressed) != suppressed) refresh();
+}
+
 void SliceBar::refresh() {
   const Scene& scene = *workspace_.scene();
   const Axes axes =
       scene.columns.empty() || !scene.comparison ? Axes() : scene.columns.front().frame.slice_axes();
-  setVisible(!axes.empty());
-  if (axes.empty()) return;
+  // A colour picture needs no slider until its channels are asked for.
+  const bool isOneColourPicture = axes.size() == 1 && scene.columns.front().component == Component::colour;
+  setVisible(!axes.empty() && !isOneColourPicture && !isSuppressed_);
+  if (isHidden()) return;
   const Column& column = scene.columns.front();
   const int combinable = combinable_axis(scene.columns.back().subject.a);
   const bool combines = workspace_.content().options.combine;

@@ -15,6 +15,7 @@ class SliceBar : public QWidget {
 
  public:
   explicit SliceBar(Workspace& workspace);
+  void setSuppressed(bool suppressed);
 
  private:
   struct Control {
@@ -28,6 +29,7 @@ class SliceBar : public QWidget {
   /// By axis.
   std::vector<Control> controls_;
   QCheckBox* combine_ = new QCheckBox;
+  bool isSuppressed_ = false;
 };
 
 }  // namespace fftscope::ui

@@ -90,7 +90,7 @@ void StepCard::setStep(const ListedStep& listed, const Standing& standing) {
   up_->setEnabled(!standing.isFirst);
   down_->setEnabled(!standing.isLast);
 
-  const bool isTyped = !step_.has_kernel() && numbers_.empty() && step_.text() != name_of(step_.kind);
+  const bool isTyped = !step_.has_kernel() && numbers_.empty() && qs(step_.text()).contains(' ');
   body_->setVisible(listed.isOn && (isTyped || step_.has_kernel() || !numbers_.empty()));
   text_->setVisible(isTyped);
   if (!text_->isModified() && text_->text() != qs(step_.text())) text_->setText(qs(step_.text()));

@@ -176,6 +176,8 @@ void VerdictBar::refreshDetails() {
   const Document& document = workspace_.document();
   const Comparison* current = document.stale() ? nullptr : document.judged().get();
   details_->setVisible(disclosure_->isChecked() && !presenting_ && verdict() != nullptr);
+  finding_->setVisible(details_->isHidden() || !stands() ||
+                       verdict()->progress == Comparison::Progress::judged);
   prose_->setEnabled(stands());
   prose_->setText(verdict() != nullptr ? detailsHtml(*verdict()) : "");
   assumed_->setText(current != nullptr ? assumptionsHtml(*current) : "");

@@ -28,7 +28,7 @@ enum class ColourMap {
 };
 
 /// Where the limit lies on its colour map, from 0 to 1.
-inline constexpr double limit_position = 0.25;
+inline constexpr double limit_position = 0.5;
 
 template <>
 struct Names<ColourMap> {

@@ -80,7 +80,7 @@ Ramp ColourScale::ramp(const Contrast& contrast) const {
   if (map == ColourMap::cyclic) return {map, 0, least, greatest};
   if (map == ColourMap::limit) {
     // It is the same in every picture, so that one look tells rounding from a fault.
-    Ramp anchored{map, 0.01};
+    Ramp anchored{map, 1e-5};
     anchored.high = anchored.warped(1) / limit_position;
     return anchored;
   }
