@@ -19,6 +19,7 @@ class CommandPalette : public QDialog {
       : QDialog(&window, Qt::Popup), commands_(commands) {
     setObjectName("palette");
     setAttribute(Qt::WA_DeleteOnClose);
+    setBackgroundRole(QPalette::Button);
     typed_->setPlaceholderText(tr("Type a command or an example"));
     list_->setColumnCount(3);
     list_->setHeaderHidden(true);

@@ -67,12 +67,13 @@ QVariant CallTable::data(const QModelIndex& index, int role) const {
   }
   if (role != Qt::DisplayRole) return {};
   if (index.column() == 0) return QString::number(isGrouped_ ? site.calls : call.number);
-  return index.column() == 1 ? site.place.section(", ", 0, 0) : site.function.section(' ', 1);
+  return index.column() == 1 ? site.place.section(", ", 0, 0)
+                             : site.function.section(' ', 0, 0).section('.', -1);
 }
 
 QVariant CallTable::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal || role != Qt::DisplayRole) return {};
-  return std::array{isGrouped_ ? tr("Calls") : tr("Call"), tr("Called at"), tr("Transform")}.at(section);
+  return std::array{isGrouped_ ? tr("Calls") : tr("Call"), tr("Called at"), tr("Function")}.at(section);
 }
 
 }  // namespace fftscope::ui

@@ -48,14 +48,16 @@ ProgramPanel::ProgramPanel(ProgramRun& run, Commands& commands)
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(10, 2, 8, 4);
   column->setSpacing(7);
-  column->addLayout(field(command_, tr("Program (A)"), "python3 solver.py", [this] { browseFor(command_); }));
+  column->addLayout(field(command_, tr("Program (A)"), tr("For example, python3 solver.py"),
+                          [this] { browseFor(command_); }));
   column->addLayout(field(port_, tr("Its port (B), to run in lockstep"),
                           tr("None: only check A's transforms"), [this] { browseFor(port_); }));
   column->addLayout(field(folder_, tr("Folder to run in"), {}, [this] {
     askForFolder(window(), tr("Choose the folder to run in"),
                  [this](const QStringList& paths) { folder_->setText(paths.front()); });
   }));
-  resultsRow_->setLayout(field(results_, tr("Results, if they write any"), "a.npy b.npy", {}));
+  resultsRow_->setLayout(
+      field(results_, tr("Results, if they write any"), tr("For example, a.npy b.npy"), {}));
   column->addWidget(resultsRow_);
   auto* buttons = bare<QHBoxLayout>();
   buttons->addWidget(start_, 1);
@@ -111,8 +113,10 @@ QTableView* ProgramPanel::tableView() {
   view->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
   view->horizontalHeader()->setHighlightSections(false);
   view->horizontalHeader()->setStretchLastSection(true);
-  view->setColumnWidth(0, 62);
-  view->setColumnWidth(1, 110);
+  view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  view->setTextElideMode(Qt::ElideLeft);
+  for (const auto& [column, width] : {std::pair(0, 62), {1, 108}, {2, 40}})
+    view->setColumnWidth(column, width);
   connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& row) {
             if (row.isValid()) run_.choose(row.row());

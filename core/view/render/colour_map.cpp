@@ -23,7 +23,7 @@ Palette interpolated(const std::vector<Rgb>& stops) {
 
 Palette limit_palette() {
   const Palette within = interpolated({0x101114, 0x25282d, 0x464a52, 0x9a9ea6});
-  const Palette beyond = interpolated({0xc2410c, 0xf97316, 0xfdba4d, 0xfff3c4});
+  const Palette beyond = interpolated({0xc2410c, 0xea580c, 0xf97f1e, 0xfbae3c});
   Palette colours{};
   constexpr auto greys = static_cast<std::size_t>(limit_position * colours.size());
   for (std::size_t i = 0; i < colours.size(); ++i)
