@@ -24,3 +24,6 @@ list(TRANSFORM icons REPLACE ".+" "${FFTSCOPE_ICONS}/\\0.svg")
 qt_add_resources(fftscope-ui icons PREFIX /icons BASE ${FFTSCOPE_ICONS} FILES ${icons})
 qt_add_resources(fftscope-ui fonts PREFIX /fonts BASE ${FFTSCOPE_FONTS} OPTIONS --no-compress
                  FILES ${FFTSCOPE_FONTS}/Inter-Regular.otf ${FFTSCOPE_FONTS}/Inter-SemiBold.otf ${FFTSCOPE_FONTS}/Inter-Bold.otf)
+foreach(package bootstrap-icons fonts-inter)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licences RENAME ${package} OPTIONAL)
+endforeach()

@@ -102,7 +102,9 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
   if (Talk::hasLastTime()) {
     QTimer::singleShot(1000, &window, [&window] {
       Q_EMIT window.workspace().told(
-          QObject::tr("Ctrl+Shift+O brings back what was open last time, with its edits."));
+          Talk::slidesOfLastTime().empty()
+              ? QObject::tr("File ▸ Reopen brings back what was open last time, with its edits.")
+              : QObject::tr("File ▸ Reopen brings back the slides of your last talk."));
     });
   }
   QApplication::exec();

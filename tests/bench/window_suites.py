@@ -42,6 +42,7 @@ def window(side: int) -> None:
         print(f"{side}  frames:", call(BIN / "ui-bench", "frames", side), flush=True)
         if side == 4096:
             print("512  slider:", call(BIN / "ui-bench", "slider", 512), flush=True)
+            print("100000  calls:", call(BIN / "ui-bench", "calls", 100000), flush=True)
 
 
 def viewer(side: int) -> None:

@@ -101,6 +101,14 @@ def test_a_bart_pair_can_be_written_again(cli):
     assert [cli("pattern:noise::shape=8x8", "hann", output="w.cfl")["verdict"] for _ in range(2)] == ["rounding"] * 2
 
 
+def test_richardson_lucy_stays_calm_where_noise_goes_below_zero(result_of):
+    picture = np.random.default_rng(3).normal(0, 0.02, (48, 48))
+    picture[16:32, 16:32] += 1
+    restored = result_of(picture, "richardson-lucy gaussian:2 10")
+    assert -1e-6 < restored.min() and restored.max() < 2
+    assert_near(restored, result_of(np.maximum(picture, 0), "richardson-lucy gaussian:2 10"))
+
+
 def test_a_quotient_by_zero_is_zero(result_of):
     assert not result_of(np.zeros((8, 8)), "richardson-lucy gaussian:1 3").any()
 

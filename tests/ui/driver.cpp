@@ -5,6 +5,7 @@
 namespace fftscope::ui {
 
 void Driver::SetUp() {
+  QSettings().clear();
   const QStringList size = qEnvironmentVariable("FFTSCOPE_WINDOW_SIZE", "1366x768").split('x');
   window.resize(size.front().toInt(), size.back().toInt());
   window.show();
@@ -204,8 +205,10 @@ void Driver::expectPanelsAreDrawn(const QString& name) {
     EXPECT_TRUE(figure().rect().contains(cell.picture | cell.title | cell.bar)) << name.toStdString();
     const Array greys = greysOf(figure().grab(cell.picture).toImage());
     const auto [darkest, brightest] = std::ranges::minmax(greys.values<float>());
-    const bool isQuiet = scene().scale(scene().tiles[cell.tile]).map == ColourMap::limit;
-    EXPECT_GT(brightest - darkest, isQuiet ? 0 : 40) << name.toStdString() << ", tile " << cell.tile;
+    const Tile& tile = scene().tiles[cell.tile];
+    const bool isQuiet =
+        tile.row == Row::difference && scene().comparison && passes(scene().comparison->verdict());
+    EXPECT_GT(brightest - darkest, isQuiet ? 5 : 40) << name.toStdString() << ", tile " << cell.tile;
   }
   expectRoomForPictures(name);
 }

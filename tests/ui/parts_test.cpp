@@ -90,6 +90,44 @@ TEST_F(Parts, BadgesGiveFilesTheirRoles) {
   EXPECT_THAT(verdict(), testing::ContainsRegex("(A|wrong.npy) is wrong"));
 }
 
+TEST_F(Parts, WhatWasAcceptedOfOnePairDoesNotHoldForAnother) {
+  const Array values = noise({24, 32});
+  const Array scaled = mapped(values, [](Complex value, Index /*i*/) { return value * 768.0; });
+  drop({saved("other.npy", scaled)});
+  drop({saved("a.npy", values), saved("b.npy", scaled)});
+  click("acceptIt");
+  EXPECT_THAT(text("headline"), Not(HasSubstr("Mismatch")));
+  clickBadge("other.npy", "useB");
+  EXPECT_THAT(text("headline"), HasSubstr("Mismatch"));
+}
+
+TEST_F(Parts, ASlideIsLostNeitherToTheBinNorToALaterStart) {
+  openExample("blur");
+  click("addSlide");
+  type("Kept");
+  click("removeSlide");
+  click("undo");
+  EXPECT_EQ(find<QListWidget>("slides").count(), 1);
+  window.close();
+
+  MainWindow next;
+  next.opener().open({{saved("a.npy", noise({8, 8}))}});
+  ASSERT_TRUE(QTest::qWaitFor([&] { return !next.busy(); }, 60'000));
+  next.close();
+  EXPECT_EQ(Talk::slidesOfLastTime().at(0).caption, "Kept");
+}
+
+TEST_F(Parts, AProgramsVerdictTurnsStaleWithItsCommand) {
+  run(client() + " solve");
+  settle();
+  openExample("blur");
+  find<QAction>("checkProgram").trigger();
+  settle();
+  EXPECT_THAT(verdict(), HasSubstr("All 120 judged calls are right"));
+  QTest::keyClicks(&find<QLineEdit>("programCommand"), " bug");
+  EXPECT_EQ(text("headline"), "Stale.");
+}
+
 TEST_F(Parts, CopiesAnArrayAndPastesItWithEveryBit) {
   const Array values = noise({12, 9});
   drop({saved("a.npy", values)});

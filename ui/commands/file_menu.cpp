@@ -73,8 +73,9 @@ void fillEditMenu(QMenu& menu, const WindowParts& parts) {
   commands.add(menu, {"undo",
                       QObject::tr("Undo"),
                       {QKeySequence::Undo},
-                      [&] { document.undo(); },
-                      unless([&] { return document.canUndo(); }, QObject::tr("There is nothing to undo."))});
+                      [&] { parts.talk.hasJustLost() ? parts.talk.bringBack() : document.undo(); },
+                      unless([&] { return document.canUndo() || parts.talk.hasJustLost(); },
+                             QObject::tr("There is nothing to undo."))});
   commands.add(menu, {"redo",
                       QObject::tr("Redo"),
                       {Qt::CTRL | Qt::SHIFT | Qt::Key_Z},

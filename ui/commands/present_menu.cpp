@@ -104,6 +104,12 @@ void fillPresentMenu(QMenu& menu, const WindowParts& parts) {
   commands.add(
       menu,
       {"removeSlide", QObject::tr("Remove the slide"), {}, [&] { talk.remove(talk.position()); }, hasSlide});
+  commands.add(menu, {{},
+                      QObject::tr("Bring back the slides as they were"),
+                      {},
+                      [&] { talk.bringBack(); },
+                      unless([&] { return talk.canBringBack(); },
+                             QObject::tr("No slide has been removed or replaced."))});
   menu.addSeparator();
   const auto give = [&] {
     talk.show(0);

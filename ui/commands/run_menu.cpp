@@ -37,6 +37,7 @@ void fillRunMenu(QMenu& menu, const WindowParts& parts) {
 
   commands.add(menu, {"checkProgram", QObject::tr("Check a program…"), {Qt::CTRL | Qt::Key_R}, [&] {
                         parts.docks.setUse(Docks::Use::program);
+                        parts.program.showFindings();
                       }});
   commands.add(menu, {"saveCalls",
                       QObject::tr("Save what was found in the program…"),

@@ -1,6 +1,7 @@
 #include "ui/dialogs/check_dialog.hpp"
 
 #include "core/array/error.hpp"
+#include "ui/model/verdict_words.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/text.hpp"
 
@@ -34,8 +35,9 @@ CheckDialog::CheckDialog(QWidget* parent, std::shared_ptr<Machines> machines, co
   resize(760, 520);
 
   connect(run_, &QPushButton::clicked, this, &CheckDialog::toggle);
-  connect(&job_, &LatestJob::failed, this,
-          [this](const std::exception_ptr& error) { summary_->setText("⚠ " + qs(message_of(error))); });
+  connect(&job_, &LatestJob::failed, this, [this](const std::exception_ptr& error) {
+    summary_->setText("⚠ " + inWindowWords(message_of(error)));
+  });
   connect(&job_, &LatestJob::busyChanged, this, [this] {
     run_->setText(job_.busy() ? tr("Cancel") : tr("Run"));
     progress_->setRange(0, 0);
@@ -64,7 +66,7 @@ void CheckDialog::setProgress(const QString& text, std::size_t done, std::size_t
 }
 
 void CheckDialog::setResult(const QString& text) {
-  summary_->setText(text);
+  summary_->setText(inWindowWords(text.toStdString()));
   for (QPushButton* button : actions_) button->setEnabled(true);
 }
 

@@ -6,7 +6,7 @@
 namespace fftscope::ui {
 namespace {
 
-constexpr QSize previewSize(600, 440);
+constexpr QSize previewSize(600, 400);
 constexpr std::array presets{PageSetup{85}, PageSetup{175, PageSetup::Unit::millimetres, 7}, slideSetup};
 
 QPalette paperPalette() {
@@ -35,10 +35,12 @@ FigureDialog::FigureDialog(QWidget* parent, Page page, std::vector<FrameSeries> 
   buttons_->button(QDialogButtonBox::Save)->setObjectName("saveFigure");
   buttons_->button(QDialogButtonBox::Save)->setText(tr("Save…"));
   auto* grid = new QGridLayout(this);
-  grid->addLayout(choices(), 0, 0, 2, 1);
-  grid->addWidget(preview_, 0, 1, 1, 2);
-  grid->addWidget(size_, 1, 1);
-  grid->addWidget(buttons_, 1, 2);
+  grid->addLayout(choices(), 0, 0, 3, 1);
+  grid->addWidget(title_, 0, 1, 1, 2);
+  grid->addWidget(preview_, 1, 1, 1, 2);
+  grid->addWidget(size_, 2, 1);
+  grid->addWidget(buttons_, 2, 2);
+  title_->setFocus();
   page_.viewSettings.enlarged.reset();
 
   connect(buttons_, &QDialogButtonBox::accepted, this, &QDialog::accept);
@@ -83,9 +85,9 @@ QLayout* FigureDialog::choices() {
   auto* size = new QHBoxLayout;
   size->addWidget(width_, 1);
   size->addWidget(unit_);
-  title_->setPlaceholderText(tr("None"));
+  title_->setPlaceholderText(tr("A title of your own, if you like"));
   connect(title_, &QLineEdit::textEdited, this, &FigureDialog::refresh);
-  form->addRow(tr("Title"), named(title_, "figureTitle", tr("Title")));
+  named(title_, "figureTitle", tr("Title"));
   form->addRow(tr("For"), preset_);
   form->addRow(tr("Width"), size);
   form->addRow(tr("Text"), text_);

@@ -28,8 +28,9 @@ QDialogButtonBox* newButtons(QDialog* dialog) {
 QFileDialog* newFileDialog(QWidget* parent, const QString& title) {
   auto* dialog = new QFileDialog(parent, title, QSettings().value("folder").toString());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
-  QObject::connect(dialog, &QDialog::accepted, dialog, [dialog] {
-    QSettings().setValue("folder", QFileInfo(dialog->selectedFiles().front()).absolutePath());
+  // This comes before any answer, which may ask for the next file at once.
+  QObject::connect(dialog, &QFileDialog::filesSelected, dialog, [](const QStringList& paths) {
+    QSettings().setValue("folder", QFileInfo(paths.front()).absolutePath());
   });
   return dialog;
 }
@@ -176,6 +177,7 @@ void askWhereToSave(QWidget* parent, const QString& title, const QStringList& fi
     dialog->setDefaultSuffix(filter.section("*.", 1).chopped(1));
   };
   takeSuffix(filters.front());
+  dialog->selectFile(title.section(' ', -1).toLower());
   QObject::connect(dialog, &QFileDialog::filterSelected, dialog, takeSuffix);
   QObject::connect(dialog, &QFileDialog::fileSelected, parent, answer);
   dialog->open();

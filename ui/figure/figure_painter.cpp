@@ -175,7 +175,7 @@ void FigurePainter::paintLabels(QPainter& painter, const ViewSettings& viewSetti
   Title side{tile.letter, tile.title, tile.brief};
   if (!cell.sideTitle && scene_->comparison && !scene_->isInput(tile) && column.subject.has_difference() &&
       column.subject.a.is_complex())
-    side.text += " · " + qs(column.title).toLower();
+    side.text = side.text.isEmpty() ? qs(column.title) : side.text + " · " + qs(column.title).toLower();
   const auto& own = viewSettings.decorations.ownTitles;
   if (const auto typed = own.find(cell.tile); typed != own.end()) side = {{}, typed->second};
   const Title component{

@@ -41,6 +41,10 @@ int firstRepeatFailure(const Comparison& comparison, Stage stage) {
   return 1;
 }
 
+/// After a first operation each side goes on from its own result, and is judged by a reference that starts
+/// from that.
+bool haveOwnInputs(const Comparison& comparison) { return comparison.steps && comparison.steps->part > 0; }
+
 /// Assesses the pair as it is shown, and gives it its limit. The comparison has judged only first executions,
 /// in natural order and with nothing undone.
 void assessShown(Scene& scene, Subject& subject, bool isUndone, bool isPermuted) {
@@ -56,8 +60,11 @@ void assessShown(Scene& scene, Subject& subject, bool isUndone, bool isPermuted)
       isAsJudged ? result->pair.assessment : assess(subject.a, subject.b, bounds, Standing::peer);
   if (!scene.assessment) return;
   const double passBelow = result->deciding_side().limits.pass_below;
-  // A pass can rest on something else than this pair's distance, such as an accepted convention.
-  if (isAsJudged && passes(result->verdict()) && scene.assessment->excess > passBelow) return;
+  // A pass can rest on something else than this pair's distance, such as an accepted convention or a
+  // reference for each.
+  if (isAsJudged && passes(result->verdict()) &&
+      (scene.assessment->excess > passBelow || haveOwnInputs(comparison)))
+    return;
   scene.limit = ShownLimit::of(subject, bounds, *scene.assessment, passBelow);
 }
 
@@ -91,10 +98,12 @@ void addInputTile(Scene& scene, std::size_t place, const SceneOptions& options, 
   if (Frame(input.a).is_vector()) return;
   const Component component =
       input.a.is_complex() ? Component::magnitude : telling_components(input, options).front();
+  const bool isOfLaterStep = scene.comparison->steps && scene.comparison->timeline.deciding > 0;
   scene.inputColumn = scene.columns.size();
   scene.columns.push_back(build_columns(input, {component}, options, stop).front());
-  scene.tiles.insert(scene.tiles.begin() + static_cast<Index>(place),
-                     {*scene.inputColumn, Row::a, QObject::tr("Input")});
+  scene.tiles.insert(
+      scene.tiles.begin() + static_cast<Index>(place),
+      {*scene.inputColumn, Row::a, isOfLaterStep ? QObject::tr("Input of this step") : QObject::tr("Input")});
 }
 
 /// A third or fourth engine gets its picture and its own difference from A. A fleet has a table instead.
@@ -191,7 +200,8 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
     scene.tiles.push_back(first);
     if (!subject.b.empty()) scene.tiles.push_back(second);
     if (!subject.has_difference()) continue;
-    const QString kind = qs(scene.columns[column].difference_title);
+    const QString kind = qs(scene.columns[column].difference_title) +
+                         (comparison.accepted.empty() || undone ? "" : QObject::tr(", as stored"));
     // A table has one name for the row, and its columns differ in what they subtract.
     scene.tiles.push_back(scene.columns.size() > 1
                               ? Tile{column, Row::difference, QObject::tr("Difference"), "B − A", "", kind}

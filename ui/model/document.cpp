@@ -164,11 +164,15 @@ void Document::changeViewing(const std::function<void(Viewing&)>& edit, Gesture 
 void Document::adopt(DocumentState next, Gesture gesture) {
   followRequest(next);
   next.display->content.undone = false;
-  if (!current_.example.empty() && next.caption == current_.caption &&
-      !showsTheSameThing(next.request, current_.request))
+  const bool hasOtherSides =
+      !next.series &&
+      !std::ranges::is_permutation(next.request.sides, current_.request.sides, {}, source_of, source_of);
+  // What was said or accepted of some results does not hold for others.
+  if (next.caption == current_.caption &&
+      (current_.example.empty() ? hasOtherSides : !showsTheSameThing(next.request, current_.request)))
     next.caption.clear();
-  if (next.compares && next.title == current_.title && next.example.empty() && !next.series &&
-      !std::ranges::is_permutation(next.request.sides, current_.request.sides, {}, source_of, source_of))
+  if (hasOtherSides && next.compares && current_.compares) next.request.accepted.clear();
+  if (next.compares && next.title == current_.title && next.example.empty() && hasOtherSides)
     next.title = titleOfSides(next.request);
   if (gesture == Gesture::click || !rest_.isActive()) history_.remember(current_, next);
   become(std::move(next), gesture);

@@ -218,6 +218,7 @@ void setInput(DocumentState& state, const std::string& source) {
   Experiment& experiment = state.request.experiment;
   const Array input = load_array(source);
   if (!input.empty() && !before.operands.input.empty() && !judgesFiles(before)) {
+    if (input.is_complex() != before.operands.input.is_complex()) experiment.transform.reset();
     Viewing fresh;
     view(fresh, source, input);
     if (input.rank() != before.operands.input.rank() || transformsChannels(experiment, fresh.spec)) {

@@ -63,6 +63,11 @@ void SeriesModel::refresh() {
   Q_EMIT stepChanged();
 }
 
+void SeriesModel::markStale() {
+  stale_ = true;
+  Q_EMIT document_.stateChanged();
+}
+
 void SeriesModel::showStep(std::size_t step) {
   if (!timeline_ || step >= timeline_->steps.size()) return;
   const StepResult& wanted = timeline_->steps[step];

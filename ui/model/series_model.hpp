@@ -20,6 +20,8 @@ class SeriesModel : public QObject {
   /// The shown step is whichever decides the verdict, and so moves on as dumps arrive.
   [[nodiscard]] bool follows() const { return chosen_.empty(); }
 
+  /// Until something else is opened.
+  void markStale();
   void showStep(std::size_t step);
   void stepBy(int steps);
   void follow();

@@ -11,9 +11,32 @@ namespace {
 /// Holds the talk's views, and after them what was on the screen.
 constexpr auto lastTimeKey = "lastOpen";
 
+/// Throws InputError.
+std::vector<Bookmark> viewsOfLastTime() {
+  return bookmarksFromJson(QSettings().value(lastTimeKey).toString().toStdString(), QDir::root(),
+                           "What was open last time");
+}
+
 }  // namespace
 
-Talk::Talk(Document& document) : document_(document) {}
+Talk::Talk(Document& document) : document_(document) {
+  connect(&document, &Document::viewingChanged, this, [this] { hasJustLost_ = false; });
+}
+
+void Talk::keepForBringingBack() {
+  if (views_.empty()) return;
+  earlier_ = views_;
+  hasJustLost_ = true;
+}
+
+void Talk::bringBack() {
+  // The two change places, so that nothing is lost by this either.
+  std::swap(views_, earlier_);
+  position_ = std::min(position_, views_.size() - 1);
+  hasJustLost_ = false;
+  shown_.reset();
+  Q_EMIT changed();
+}
 
 std::optional<std::size_t> Talk::current() const {
   return position_ < views_.size() && shown_.lock() == document_.state().display ? std::optional(position_)
@@ -32,6 +55,7 @@ void Talk::add(const std::string& title) {
 void Talk::replace() {
   Bookmark bookmark = Bookmark::of(document_.state());
   bookmark.caption = views_.at(position_).caption;
+  keepForBringingBack();
   views_[position_] = bookmark;
   Q_EMIT changed();
 }
@@ -51,6 +75,7 @@ void Talk::move(std::size_t from, std::size_t to) {
 }
 
 void Talk::remove(std::size_t index) {
+  keepForBringingBack();
   views_.erase(views_.begin() + static_cast<Index>(index));
   position_ = views_.empty() ? 0 : std::min(index, views_.size() - 1);
   shown_.reset();
@@ -82,7 +107,10 @@ void Talk::step(int steps) {
 
 void Talk::open(const std::string& path) {
   document_.attempt([&] {
-    views_ = bookmarksFromJson(InputFile(path).text(), QFileInfo(qs(path)).absoluteDir(), path);
+    std::vector<Bookmark> opened =
+        bookmarksFromJson(InputFile(path).text(), QFileInfo(qs(path)).absoluteDir(), path);
+    keepForBringingBack();
+    views_ = std::move(opened);
     show(0);
   });
 }
@@ -90,6 +118,8 @@ void Talk::open(const std::string& path) {
 void Talk::rememberForNextTime() const {
   if (views_.empty() && !document_.state().example.empty()) return;
   std::vector<Bookmark> all = views_;
+  // Slides that may never have been saved stay until others take their place.
+  if (all.empty() && !hasTalkOfLastTime_) all = slidesOfLastTime();
   try {
     all.push_back(Bookmark::of(document_.state()));
   } catch (const InputError&) {
@@ -99,12 +129,19 @@ void Talk::rememberForNextTime() const {
   QSettings().setValue(lastTimeKey, qs(bookmarksToJson(all, QDir::root(), FolderNames::kept)));
 }
 
+std::vector<Bookmark> Talk::slidesOfLastTime() try {
+  std::vector<Bookmark> views = viewsOfLastTime();
+  views.pop_back();
+  return views;
+} catch (const InputError&) {
+  return {};
+}
+
 bool Talk::hasLastTime() { return QSettings().contains(lastTimeKey); }
 
 void Talk::reopenLastTime() {
   document_.attempt([&] {
-    std::vector<Bookmark> all = bookmarksFromJson(QSettings().value(lastTimeKey).toString().toStdString(),
-                                                  QDir::root(), "What was open last time");
+    const std::vector<Bookmark> all = viewsOfLastTime();
     restore(all.back());
     shown_.reset();
     if (!std::exchange(hasTalkOfLastTime_, true)) views_.insert(views_.begin(), all.begin(), all.end() - 1);

@@ -31,6 +31,12 @@ class Talk : public QObject {
   void retitle(std::size_t index, const std::string& title);
   void move(std::size_t from, std::size_t to);
   void remove(std::size_t index);
+  /// Goes back to the slides as they were before the last one was removed or replaced, or another talk was
+  /// opened.
+  void bringBack();
+  [[nodiscard]] bool canBringBack() const { return !earlier_.empty(); }
+  /// That loss is the last thing that the user did, and so what Undo means.
+  [[nodiscard]] bool hasJustLost() const { return hasJustLost_; }
   void show(std::size_t index);
   void step(int steps);
   /// Shows its first slide.
@@ -39,6 +45,7 @@ class Talk : public QObject {
   /// Keeps the talk and the user's own data for the next start.
   void rememberForNextTime() const;
   [[nodiscard]] static bool hasLastTime();
+  [[nodiscard]] static std::vector<Bookmark> slidesOfLastTime();
   void reopenLastTime();
 
  Q_SIGNALS:
@@ -46,9 +53,12 @@ class Talk : public QObject {
 
  private:
   void restore(const Bookmark& bookmark);
+  void keepForBringingBack();
 
   Document& document_;
   std::vector<Bookmark> views_;
+  std::vector<Bookmark> earlier_;
+  bool hasJustLost_ = false;
   std::size_t position_ = 0;
   bool hasTalkOfLastTime_ = false;
   /// Of the opening that is the slide at `position_`.

@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 
+#include "core/report/step_wording.hpp"
 #include "core/report/wording.hpp"
 #include "ui/text.hpp"
 
@@ -36,6 +37,7 @@ QString withFlagsReplaced(const std::string& text, const std::function<QString(c
                           const std::function<QString(const ControlName&)>& control) {
   static const QRegularExpression flags(R"((?<![^\s(])--([a-z][a-z-]*)(?![\w/]|\.\w))");
   const QString whole = qs(text)
+                            .remove(", in <module>")
                             .replace("`lockstep`", "lockstep")
                             .replace(" with --results", " under Results")
                             .replace("as --calls asked", "as was asked");
@@ -93,6 +95,14 @@ QString inWindowWords(const std::string& text) {
 QString findingOf(const Comparison& comparison) {
   if (hasNamedCause(comparison))
     return inWindowWords(comparison.causes.front().name + ": " + comparison.causes.front().detail);
+  if (passes(comparison.verdict()) && !comparison.accepted.empty()) {
+    std::vector<std::string> names;
+    std::ranges::transform(comparison.accepted, std::back_inserter(names), &Cause::name);
+    return QObject::tr("They agree once %1 is undone, which you have accepted.").arg(qs(listed(names)));
+  }
+  if (passes(comparison.verdict()) && comparison.steps && final_difference(comparison) > 0)
+    return QObject::tr("Each step is right, and the results end up %1 apart.")
+        .arg(qs(format_number(final_difference(comparison), 2)));
   const QString all = inWindowWords(explanation(comparison));
   // The gauge says what follows the semicolon of a pass.
   const qsizetype end = all.indexOf(QRegularExpression(passes(comparison.verdict()) ? "[.;] " : R"(\. )"));
@@ -142,6 +152,8 @@ std::optional<GaugeReading> gaugeReadingOf(const Comparison& comparison) {
         QObject::tr("at %1").arg(qs(to_integer(step.name) ? timeline.noun + " " + step.name : step.name))};
   } else if (comparison.steps && comparison.steps->nearest_to_limit) {
     reading = {comparison.steps->nearest_to_limit->excess, QObject::tr("at the last step")};
+  } else if (!comparison.accepted.empty()) {
+    reading.place = QObject::tr("after what was accepted");
   }
   if (!std::isfinite(reading.ratio) || passes(comparison.verdict()) != (reading.ratio <= 1))
     return std::nullopt;

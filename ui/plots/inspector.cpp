@@ -4,6 +4,7 @@
 #include "core/report/wording.hpp"
 #include "ui/figure/error_histogram.hpp"
 #include "ui/model/readout.hpp"
+#include "ui/model/verdict_words.hpp"
 #include "ui/plots/probe.hpp"
 #include "ui/text.hpp"
 
@@ -59,13 +60,17 @@ QString metricsHtml(const Scene& scene) {
   const StageResult* result = scene.comparison->result_of(scene.stage);
   const auto [a, b] = shown_runs(*scene.comparison);
   for (const std::size_t run : {a, b}) {
-    if (result == nullptr || !scene.comparison->has_reference() || run >= result->sides.size() ||
-        !result->sides[run].assessment)
+    if (result == nullptr || !scene.comparison->has_reference() || scene.comparison->steps ||
+        run >= result->sides.size() || !result->sides[run].assessment)
       continue;
     rows += tableRow(QObject::tr("L2 error of %1").arg(run == a ? "A" : "B"),
                      format_number(result->sides[run].assessment->difference.relative_l2(), 2));
   }
-  return "<table width=100%>" + rows + "</table>";
+  const QString reason =
+      scene.comparison->steps
+          ? QObject::tr("Each side is judged on its own input, so their distance has no limit.")
+          : QObject::tr("The verdict does not rest on this difference as it stands.");
+  return "<table width=100%>" + rows + "</table>" + (scene.limit ? "" : "<p>" + reason + "</p>");
 }
 
 QString runsHtml(const Comparison& comparison) {
@@ -83,7 +88,8 @@ QString runsHtml(const Comparison& comparison) {
     for (const auto& [key, value] : run.provenance) html += tableRow(qs(key), value);
     html += "</table>";
   }
-  for (const std::string& note : comparison.notes) html += "<p>" + qs(note).toHtmlEscaped() + "</p>";
+  for (const std::string& note : comparison.notes)
+    html += "<p>" + inWindowWords(note).toHtmlEscaped() + "</p>";
   return html;
 }
 

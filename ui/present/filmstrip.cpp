@@ -76,6 +76,7 @@ QLayout* Filmstrip::buttons(Commands& commands) {
   for (const auto& [name, icon] :
        {std::pair("slideEarlier", "chevron-left"), {"slideLater", "chevron-right"}, {"removeSlide", "trash"}})
     editing->addWidget(commands.bound(iconButton(name, icon, {})));
+  editing->insertSpacing(editing->count() - 1, 10);
   QPushButton* give = commands.bound(pushButton("giveTalk", tr("Present")));
   give->setIcon(iconNamed("easel", Qt::white));
   give->setDefault(true);

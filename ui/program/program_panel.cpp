@@ -41,7 +41,7 @@ ProgramPanel::ProgramPanel(ProgramRun& run, Commands& commands)
   results_->setToolTip(tr("The file or folder that A writes, and that of B. They are judged last."));
   start_->setDefault(true);
   status_->setWordWrap(true);
-  status_->setFont(fontOf(Type::caption));
+
   auto* grouped = named(new QCheckBox(tr("One row for each call site")), "groupCalls", {});
   grouped->setFocusPolicy(Qt::TabFocus);
 
@@ -81,6 +81,8 @@ QLayout* ProgramPanel::field(QLineEdit* line, const QString& label, const QStrin
   title->setFont(fontOf(Type::caption));
   line->setAccessibleName(label);
   line->setPlaceholderText(example);
+  connect(line, &QLineEdit::textChanged, &run_,
+          [this] { run_.outdate(tr("The settings have changed since this run.")); });
   connect(line, &QLineEdit::returnPressed, this, [this] {
     if (!run_.isRunning()) runOrStop();
   });
@@ -165,7 +167,7 @@ void ProgramPanel::runOrStop() {
 
 void ProgramPanel::refresh() {
   const bool hasPort = !port_->text().trimmed().isEmpty();
-  resultsRow_->setVisible(hasPort);
+  resultsRow_->setEnabled(hasPort);
   start_->setText(run_.isRunning() ? tr("Stop") : (hasPort ? tr("Run in lockstep") : tr("Run")));
   start_->setIcon(iconNamed(run_.isRunning() ? "stop-fill" : "play-fill", Qt::white));
   status_->setText(run_.status());

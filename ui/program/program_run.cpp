@@ -52,6 +52,10 @@ ProgramRun::ProgramRun(Workspace& workspace) : workspace_(workspace) {
   polling_.setInterval(feedIntervalMs);
   connect(&polling_, &QTimer::timeout, this, &ProgramRun::poll);
   connect(&workspace.document(), &Document::opened, this, &ProgramRun::pointToVerdict);
+  connect(&workspace.document(), &Document::opened, this, &ProgramRun::markIfOutdated);
+  connect(&sources_, &QFileSystemWatcher::fileChanged, this, [this](const QString& path) {
+    outdate(tr("%1 has changed since this run.").arg(QFileInfo(path).fileName()));
+  });
   connect(&workspace.document(), &Document::loadFailed, this, [this](const std::exception_ptr& error) {
     if (!capture_.empty() && !isShown()) setStatus(qs(message_of(error)));
   });
@@ -74,6 +78,8 @@ void ProgramRun::start(const ProgramSetup& setup) {
   const QString stem = qs(folder_->root().string()) + QString("/run-%1").arg(++runs_);
   if (feed_.isOpen()) feed_.remove();
   feed_.setFileName(stem + ".calls");
+  outdate({});
+  if (!sources_.files().empty()) sources_.removePaths(sources_.files());
   capture_.clear();
   wasStopped_ = false;
   table_.clear();
@@ -87,7 +93,9 @@ void ProgramRun::start(const ProgramSetup& setup) {
 
 void ProgramRun::stop() {
   if (process_.processId() <= 0) return;
-  kill(-static_cast<pid_t>(process_.processId()), std::exchange(wasStopped_, true) ? SIGKILL : SIGTERM);
+  // The command line passes the signal on, and then still saves what it has found.
+  group_ = static_cast<pid_t>(process_.processId());
+  std::exchange(wasStopped_, true) ? kill(-group_, SIGKILL) : kill(group_, SIGTERM);
   setStatus(tr("Stopping… Press Stop again to kill it."));
 }
 
@@ -115,6 +123,7 @@ void ProgramRun::poll() {
   const bool isBehind = readFeed();
   if (!wasStopped_ && table_.callCount() > 0)
     setStatus(tr("Running: %1 so far.").arg(qs(counted(table_.callCount(), "call"))));
+  if (hasEnded && group_ > 0) kill(-std::exchange(group_, 0), SIGTERM);
   if (!hasEnded || isBehind) return;
   polling_.stop();
   openFindings();
@@ -126,17 +135,36 @@ void ProgramRun::openFindings() {
     return setStatus(tr("%1 cannot be started.").arg(process_.program()));
   if (!QFile::exists(capture))
     return setStatus(wasStopped_ ? tr("It was stopped before there was a verdict.")
-                                 : tr("The check could not be made: the output says why."));
-  if (table_.callCount() == 0) return setStatus(tr("No FFT was judged: the output says why."));
+                                 : tr("⚠ The check could not be made: the output says why."));
+  if (table_.callCount() == 0) return setStatus(tr("⚠ No FFT was judged: the output says why."));
   capture_ = capture.toStdString();
+  for (const CallTable::Site& site : table_.sites()) {
+    if (QFile::exists(site.path)) sources_.addPath(site.path);
+  }
+  showFindings();
+  setStatus((wasStopped_ ? tr("Stopped after %1.") : tr("Finished after %1."))
+                .arg(qs(counted(table_.callCount(), "call"))));
+}
+
+void ProgramRun::outdate(const QString& reason) {
+  if (capture_.empty() || !outdated_.insert(capture_).second) return;
+  markIfOutdated();
+  setStatus("⚠ " + reason + tr(" Run it again."));
+}
+
+void ProgramRun::markIfOutdated() {
+  const SeriesPtr& series = workspace_.state().series;
+  if (series && outdated_.contains(series->request->sources().front())) workspace_.series().markStale();
+}
+
+void ProgramRun::showFindings() {
+  if (capture_.empty() || isShown()) return;
   workspace_.document().open([path = capture_](const ShowEarly& /*showEarly*/) {
     DocumentState state = load({{path}});
     state.title =
         state.series && state.series->calls.lockstep ? "Two programs in lockstep" : "A program's calls";
     return state;
   });
-  setStatus((wasStopped_ ? tr("Stopped after %1.") : tr("Finished after %1."))
-                .arg(qs(counted(table_.callCount(), "call"))));
 }
 
 SourceSpan ProgramRun::spanBetween(const std::string& from, const std::string& to, bool isOfPartner) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFile>
+#include <QFileSystemWatcher>
 #include <QProcess>
 #include <QStringDecoder>
 
@@ -40,6 +41,10 @@ class ProgramRun : public QObject {
   void start(const ProgramSetup& setup);
   /// Asks the programs to end, and the second time kills them.
   void stop();
+  /// Opens what the last run found, unless that is on the screen.
+  void showFindings();
+  /// From now on the verdict is marked as stale. `reason` is a sentence.
+  void outdate(const QString& reason);
   /// Shows the source of a row's call, and its pictures if they were kept.
   void choose(int row);
 
@@ -68,6 +73,7 @@ class ProgramRun : public QObject {
   bool readFeed();
   void openFindings();
   void pointToVerdict();
+  void markIfOutdated();
   [[nodiscard]] SourceSpan spanBetween(const std::string& from, const std::string& to,
                                        bool isOfPartner) const;
   void setStatus(const QString& status);
@@ -83,7 +89,13 @@ class ProgramRun : public QObject {
   CallTable table_;
   std::string capture_;
   QString status_;
+  /// The source files that the calls came from.
+  QFileSystemWatcher sources_;
+  /// Captures that no longer speak of the programs as they are.
+  std::set<std::string> outdated_;
   bool wasStopped_ = false;
+  /// Of a run that is being stopped, until its last children have been told.
+  pid_t group_ = 0;
 };
 
 }  // namespace fftscope::ui

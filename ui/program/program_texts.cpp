@@ -80,11 +80,18 @@ class SourcePane : public QWidget {
 QPlainTextEdit* outputView(const ProgramRun& run) {
   QPlainTextEdit* view = codeView("programOutput", QObject::tr("Output"));
   view->setMaximumBlockCount(3000);
-  view->setPlaceholderText(
-      QObject::tr("Choose a program on the left, and press Run. Every FFT that it makes with cuFFT, FFTW, "
-                  "NumPy, SciPy, CuPy or PyTorch is checked.\n\n"
-                  "With its port as well, the two run in lockstep, and you see the lines between which they "
-                  "first differ. They then run in throwaway copies of the folder."));
+  QLabel* welcome =
+      plainLabel("programWelcome",
+                 QObject::tr("Choose a program on the left, and press Run. Every FFT that it makes with "
+                             "cuFFT, FFTW, NumPy, SciPy, CuPy or PyTorch is checked.\n\n"
+                             "Choose its port as well, and the two run in lockstep, in throwaway copies of "
+                             "the folder. You then see the lines between which they first differ."));
+  welcome->setFont(fontOf(Type::body));
+  welcome->setForegroundRole(QPalette::PlaceholderText);
+  welcome->setWordWrap(true);
+  welcome->setFixedWidth(420);
+  bare<QVBoxLayout>(view->viewport())->addWidget(welcome, 0, Qt::AlignCenter);
+  QObject::connect(&run, &ProgramRun::started, welcome, &QLabel::hide);
   QObject::connect(&run, &ProgramRun::started, view, &QPlainTextEdit::clear);
   QObject::connect(&run, &ProgramRun::printed, view, [view](const QString& text) {
     const bool follows = view->verticalScrollBar()->value() == view->verticalScrollBar()->maximum();

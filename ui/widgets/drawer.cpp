@@ -2,6 +2,7 @@
 
 #include <QHBoxLayout>
 
+#include <QMouseEvent>
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -12,9 +13,14 @@ Drawer::Drawer()
   setAutoFillBackground(true);
   setBackgroundRole(QPalette::AlternateBase);
   tabs_->setExpanding(false);
+  tabs_->setUsesScrollButtons(false);
   tabs_->setFocusPolicy(Qt::TabFocus);
   auto* row = bare<QHBoxLayout>();
-  row->addWidget(tabs_, 1);
+  auto* handle = new QWidget;
+  handle->setCursor(Qt::SizeVerCursor);
+  handle->setToolTip(tr("Drag to make this panel higher or lower"));
+  row->addWidget(tabs_);
+  row->addWidget(handle, 1);
   row->addWidget(toggle_);
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(4, 0, 4, 0);
@@ -56,9 +62,20 @@ void Drawer::reveal(QWidget* panel) {
 
 void Drawer::setFilling(bool fills) {
   constexpr int usualHeight = 132;
-  panels_->setMaximumHeight(fills ? QWIDGETSIZE_MAX : std::max(usualHeight, window()->height() / 6));
-  panels_->setMinimumHeight(fills ? usualHeight : panels_->maximumHeight());
+  const int wanted = chosenHeight_ > 0 ? chosenHeight_ : std::max(usualHeight, window()->height() / 6);
+  panels_->setFixedHeight(std::min(wanted, std::max(usualHeight, window()->height() / 2)));
+  if (fills) panels_->setMaximumHeight(QWIDGETSIZE_MAX);
   toggle_->setVisible(!fills);
+}
+
+void Drawer::mousePressEvent(QMouseEvent* event) {
+  grip_ = qRound(event->globalPosition().y()) + panels_->height();
+}
+
+void Drawer::mouseMoveEvent(QMouseEvent* event) {
+  if (toggle_->isHidden() || panels_->isHidden()) return;
+  chosenHeight_ = std::max(60, grip_ - qRound(event->globalPosition().y()));
+  setFilling(false);
 }
 
 void Drawer::setSuppressed(bool suppressed) {

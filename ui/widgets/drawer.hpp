@@ -27,6 +27,11 @@ class Drawer : public QWidget {
   /// It may have opened or closed.
   void moved();
 
+ protected:
+  /// Dragging the row of tabs sets its height.
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+
  private:
   void setOpen(bool open);
   void refresh();
@@ -35,6 +40,9 @@ class Drawer : public QWidget {
   QToolButton* toggle_;
   QStackedWidget* panels_ = new QStackedWidget;
   bool isSuppressed_ = false;
+  int grip_ = 0;
+  /// Zero until the user has chosen one.
+  int chosenHeight_ = 0;
 };
 
 }  // namespace fftscope::ui

@@ -84,9 +84,10 @@ void SliceBar::refresh() {
     if (!used) continue;
     const Index length = column.frame.shape()[axis];
     const QString name = qs(column.frame.axis_name(axis));
-    label->setText(combines && axis == combinable
-                       ? tr("%1: all").arg(name)
-                       : QString("%1 = %2").arg(name).arg(column.slice[axis] - column.frame.origin(axis)));
+    QString position = QString::number(column.slice[axis] - column.frame.origin(axis));
+    if (column.frame.role(axis) == AxisRole::colour && column.slice[axis] < 3)
+      position = std::array{tr("red"), tr("green"), tr("blue")}.at(column.slice[axis]);
+    label->setText(combines && axis == combinable ? tr("%1: all").arg(name) : name + " = " + position);
     label->setMinimumWidth(fontMetrics().horizontalAdvance(name + " = -" + QString::number(length)));
     const QSignalBlocker quiet(slider);
     slider->setRange(0, static_cast<int>(std::min<Index>(length - 1, INT_MAX)));

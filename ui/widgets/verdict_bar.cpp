@@ -40,7 +40,7 @@ VerdictBar::VerdictBar(Workspace& workspace, Commands& commands)
       prose_(plainLabel("prose")),
       assumed_(plainLabel("assumed")),
       undo_(commands.bound(pushButton("undoIt", tr("Undo the cause")))),
-      accept_(pushButton("acceptIt", tr("It is meant to differ so"))),
+      accept_(pushButton("acceptIt", tr("Accept it as intended"))),
       worst_(commands.bound(pushButton("goToWorst", tr("Go to the worst element")))) {
   headline_->setFont(fontOf(Type::headline));
   headline_->setWordWrap(true);

@@ -53,7 +53,8 @@ class ComputeDevice {
   void combine(Precision precision, void* data, const void* operand, Index count, Index period,
                Combination how) const {
     static_assert(static_cast<int>(Combination::product) == device::combine_by_product &&
-                  static_cast<int>(Combination::quotient) == device::combine_by_quotient);
+                  static_cast<int>(Combination::quotient) == device::combine_by_quotient &&
+                  static_cast<int>(Combination::maximum) == device::combine_by_maximum);
     run(device::Kernel::combine, precision, count / 4, data, operand, count, period, static_cast<Index>(how));
   }
 

@@ -26,4 +26,4 @@ struct ResampleArguments {
 };
 
 /// As Combination.
-enum { combine_by_sum, combine_by_product, combine_by_quotient };
+enum { combine_by_sum, combine_by_product, combine_by_quotient, combine_by_maximum };

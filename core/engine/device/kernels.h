@@ -87,7 +87,11 @@ KERNEL void combine(GLOBAL Real* RESTRICT data, GLOBAL const Real* RESTRICT oper
   for (Index i = FIRST_ITEM; i < count; i += STRIDE) {
     const Real a = data[i];
     const Real b = operand[i < period ? i : i % period];
-    data[i] = how == combine_by_sum ? a + b : (how == combine_by_product ? a * b : (a == 0 ? 0 : b / a));
+    if (how == combine_by_maximum) {
+      data[i] = a < b ? b : a;
+    } else {
+      data[i] = how == combine_by_sum ? a + b : (how == combine_by_product ? a * b : (a == 0 ? 0 : b / a));
+    }
   }
 }
 

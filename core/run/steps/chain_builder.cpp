@@ -163,6 +163,10 @@ class ChainBuilder {
     if (form().outline.is_complex()) throw InputError("Its input is complex, and it takes real intensities.");
     if (experiment_.mode > Mode::same)
       throw InputError("It keeps the size of its input: use --mode circular or same.");
+    // Noise can take an intensity below zero. The estimate would then pass through zero, and its quotients
+    // explode.
+    parts_.combine("the clipping at zero", Combination::maximum,
+                   Array::generate(form().sizes(), float32, [](Index /*flat*/) { return 0.0; }));
     const std::size_t first = parts_.size();
     for (int iteration = 1; iteration <= iterations; ++iteration) {
       const auto named = [&](std::string_view what) {
