@@ -65,6 +65,9 @@ Centre::Centre(Workspace& workspace, Commands& commands, Docks& docks, Finder& f
       drawer_, &Drawer::moved, this, [this] { docks_.setDrawerOpen(drawer_->isOpen()); },
       Qt::QueuedConnection);
   connect(&talk, &Talk::changed, this, &Centre::arrange);
+  connect(&workspace.document(), &Document::opened, this, [this] {
+    if (!talk_.isBeingGiven()) drawer_->putAway(slides_);
+  });
   connect(&program, &ProgramRun::changed, this, &Centre::arrange);
   connect(&workspace.series(), &SeriesModel::timelineChanged, this, &Centre::arrange);
   connect(&program, &ProgramRun::started, this, [this] { drawer_->reveal(output_); });

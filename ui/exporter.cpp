@@ -72,13 +72,17 @@ ComparisonPtr Exporter::finishedComparison() const {
   return document.judged();
 }
 
-void Exporter::askAndSave(const QString& title, const QStringList& filters, const Writer& write) {
-  askWhereToSave(&window_, title, filters, [this, write](const QString& path) {
+void Exporter::askAndSave(const QString& title, const QStringList& filters, const Writer& write,
+                          const Writer& saved) {
+  askWhereToSave(&window_, title, filters, [this, write, saved](const QString& path) {
     queue_.emplace_back(
         [=, this, sources = sourcesOf(workspace_.state())](const LatestJob::Context& context) {
           refuse_overwriting(sources, {path.toStdString()});
           write(path.toStdString());
-          context.deliver([=, this] { Q_EMIT workspace_.told(tr("Saved %1").arg(path)); });
+          context.deliver([=, this] {
+            if (saved) saved(path.toStdString());
+            Q_EMIT workspace_.told(tr("Saved %1").arg(path));
+          });
         });
     writeNext();
   });

@@ -17,7 +17,9 @@ class Exporter : public QObject {
 
   void addCommands(QMenu& menu, Commands& commands);
   /// `write` runs on another thread, and so must own what it needs.
-  void askAndSave(const QString& title, const QStringList& filters, const Writer& write);
+  /// `saved` is called here once the file is whole.
+  void askAndSave(const QString& title, const QStringList& filters, const Writer& write,
+                  const Writer& saved = {});
   [[nodiscard]] bool busy() const { return job_.busy(); }
 
  private:

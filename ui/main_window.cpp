@@ -6,6 +6,8 @@
 #include <QSettings>
 #include <clocale>
 
+#include <QCloseEvent>
+#include <QMessageBox>
 #include "core/engine/engine_name.hpp"
 #include "ui/figure/figure_view.hpp"
 #include "ui/plots/inspector.hpp"
@@ -58,9 +60,32 @@ bool MainWindow::busy() const {
          exporter_.busy() || program_.isRunning();
 }
 
+void MainWindow::askToSaveTalk() {
+  auto* box = new QMessageBox(QMessageBox::NoIcon, tr("Quit"),
+                              tr("The slides of your talk have not been saved."), QMessageBox::Cancel, this);
+  box->setAttribute(Qt::WA_DeleteOnClose);
+  connect(
+      named(box->addButton(tr("Quit anyway"), QMessageBox::DestructiveRole), "quitAnyway", {}),
+      &QPushButton::clicked, this,
+      [this] {
+        talk_.markSaved();
+        close();
+      },
+      Qt::QueuedConnection);
+  box->setDefaultButton(box->addButton(tr("Save the talk…"), QMessageBox::AcceptRole));
+  connect(
+      box->defaultButton(), &QPushButton::clicked, this, [this] { commands_.run("saveTalk"); },
+      Qt::QueuedConnection);
+  box->open();
+}
+
 void MainWindow::closeEvent(QCloseEvent* event) {
   docks_.setUse(Docks::Use::data);
   talk_.rememberForNextTime();
+  if (talk_.hasUnsavedSlides()) {
+    event->ignore();
+    return askToSaveTalk();
+  }
   QSettings().setValue("geometry", saveGeometry());
   QSettings().setValue("panels/widths", saveState());
   QMainWindow::closeEvent(event);

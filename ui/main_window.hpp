@@ -29,6 +29,7 @@ class MainWindow : public QMainWindow {
  private:
   void addMenus();
   void connectParts();
+  void askToSaveTalk();
 
   Workspace workspace_;
   Commands commands_{*this, workspace_};

@@ -79,6 +79,10 @@ std::vector<std::size_t> Comparison::at_fault() const {
   for (std::size_t run = 0; run < runs.size(); ++run) {
     if (deciding()->sides[run].verdict() == Verdict::mismatch) wrong.push_back(run);
   }
+  // A reference of the user's own that has another shape may as well be the wrong file.
+  if (runs.size() == 1 && !reference.values.empty() && !deciding()->sides.front().assessment &&
+      blame != Blame::by_cause)
+    wrong.clear();
   // Without a reference or a telling cause, only a majority can tell.
   if (!has_reference() && blame != Blame::by_cause && 2 * wrong.size() >= runs.size()) wrong.clear();
   return wrong;

@@ -206,8 +206,8 @@ void Driver::expectPanelsAreDrawn(const QString& name) {
     const Array greys = greysOf(figure().grab(cell.picture).toImage());
     const auto [darkest, brightest] = std::ranges::minmax(greys.values<float>());
     const Tile& tile = scene().tiles[cell.tile];
-    const bool isQuiet =
-        tile.row == Row::difference && scene().comparison && passes(scene().comparison->verdict());
+    // A difference on the scale of the limit can be all of one size, and so have little contrast.
+    const bool isQuiet = tile.row == Row::difference && scene().comparison;
     EXPECT_GT(brightest - darkest, isQuiet ? 5 : 40) << name.toStdString() << ", tile " << cell.tile;
   }
   expectRoomForPictures(name);

@@ -170,6 +170,7 @@ TEST_F(WithTheMouse, RunsAPortInLockstepAndArrivesAtTheLineAndTheMultipliers) {
   };
   EXPECT_GT(spreadOf(0), 100);
   EXPECT_LT(spreadOf(1), 10);
+  EXPECT_TRUE(find<QTabBar>("drawerTabs").rect().contains(find<QTabBar>("drawerTabs").tabRect(2).center()));
   expectRoomForPictures("journey-5-lockstep");
 }
 

@@ -108,13 +108,29 @@ TEST_F(Parts, ASlideIsLostNeitherToTheBinNorToALaterStart) {
   click("removeSlide");
   click("undo");
   EXPECT_EQ(find<QListWidget>("slides").count(), 1);
-  window.close();
+  EXPECT_FALSE(window.close());
+  click("quitAnyway");
+  EXPECT_FALSE(window.isVisible());
 
   MainWindow next;
   next.opener().open({{saved("a.npy", noise({8, 8}))}});
   ASSERT_TRUE(QTest::qWaitFor([&] { return !next.busy(); }, 60'000));
   next.close();
   EXPECT_EQ(Talk::slidesOfLastTime().at(0).caption, "Kept");
+}
+
+TEST_F(Parts, ATalkGoesOnPastASlideWhoseFileIsGone) {
+  for (const char* name : {"first.npy", "gone.npy", "last.npy"}) {
+    drop({saved(name, noise({8, 8}))});
+    click("addSlide");
+    type(name);
+  }
+  std::filesystem::remove(folder.path("gone.npy"));
+  click("giveTalk");
+  press(Qt::Key_PageDown);
+  EXPECT_THAT(text("notice"), testing::ContainsRegex("⚠.*gone.npy"));
+  press(Qt::Key_PageDown);
+  EXPECT_EQ(text("notice") + " " + text("slideNumber"), "last.npy 3 / 3");
 }
 
 TEST_F(Parts, AProgramsVerdictTurnsStaleWithItsCommand) {
@@ -292,8 +308,8 @@ TEST_F(Parts, ARecordingListsItsCallsAndShowsAnyOfThem) {
   expectPanelsAreDrawn("recorded-program");
   click("saveCalls");
   answerFileDialog(folder.path("calls.h5"));
-  drop({folder.path("calls.h5")});
   EXPECT_THAT(verdict(), HasSubstr("Mismatch at call 3 of 3"));
+  EXPECT_THAT(Bookmark::of(window.workspace().state()).sources, ElementsAre(folder.path("calls.h5")));
 }
 
 TEST_F(Parts, TheTableAndTheOutputFillWhileAProgramRunsAndItCanBeStopped) {

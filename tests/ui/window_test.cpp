@@ -233,7 +233,8 @@ TEST_F(Window, FoldsAwayWhatIsAllZeroAndNamesEachDifference) {
   EXPECT_EQ(scene().columns.size(), 2);
   drop({folder.path("a.npy"),
         saved("c.npy", mapped(a, [](Complex value, Index /*i*/) { return Complex(0, 1) * value; }))});
-  EXPECT_EQ(scene().tiles.at(8).remark, "|B − A| / limit");
+  choose("difference", "Signed");
+  EXPECT_EQ(scene().tiles.at(8).remark, "|B − A|");
   choose("difference", "|B| − |A|");
   EXPECT_EQ(scene().tiles.at(8).remark, "|B| − |A|");
   EXPECT_EQ(scene().tiles.at(8).notice, "No difference");

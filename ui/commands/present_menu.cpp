@@ -57,10 +57,12 @@ void stepBackOut(const WindowParts& parts) {
 
 void addSaving(QMenu& menu, const WindowParts& parts, const Obstacle& hasSlides) {
   const auto saveTalk = [&] {
-    parts.exporter.askAndSave(QObject::tr("Save the talk"), {QObject::tr("Talk (*.talk)")},
-                              [views = parts.talk.views()](const std::string& path) {
-                                write_file(path, bookmarksToJson(views, QFileInfo(qs(path)).absoluteDir()));
-                              });
+    parts.exporter.askAndSave(
+        QObject::tr("Save the talk"), {QObject::tr("Talk (*.talk)")},
+        [views = parts.talk.views()](const std::string& path) {
+          write_file(path, bookmarksToJson(views, QFileInfo(qs(path)).absoluteDir()));
+        },
+        [&](const std::string& /*path*/) { parts.talk.markSaved(); });
   };
   const auto savePdf = [&] {
     parts.exporter.askAndSave(QObject::tr("Save the slides"), {"PDF (*.pdf)"},
@@ -70,7 +72,7 @@ void addSaving(QMenu& menu, const WindowParts& parts, const Obstacle& hasSlides)
                                 write_file(path, talkAsPdf(views, palette, pool));
                               });
   };
-  parts.commands.add(menu, {{}, QObject::tr("Save the talk…"), {}, saveTalk, hasSlides});
+  parts.commands.add(menu, {"saveTalk", QObject::tr("Save the talk…"), {}, saveTalk, hasSlides});
   parts.commands.add(menu, {"exportTalk", QObject::tr("Save the talk as PDF…"), {}, savePdf, hasSlides});
 }
 

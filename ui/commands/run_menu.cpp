@@ -29,10 +29,14 @@ void fillRunMenu(QMenu& menu, const WindowParts& parts) {
       unless([&] { return parts.controls.leadingSlider() != nullptr || workspace.steppedAxis(); },
              QObject::tr("There is no filter, kernel or slider to change."));
   const auto saveCalls = [&] {
-    parts.exporter.askAndSave(QObject::tr("The program's calls"), {"HDF5 (*.h5)"},
-                              [capture = parts.program.capture()](const std::string& path) {
-                                write_file(path, InputFile(capture).text());
-                              });
+    parts.exporter.askAndSave(
+        QObject::tr("The program's calls"), {"HDF5 (*.h5)"},
+        [capture = parts.program.capture()](const std::string& path) {
+          write_file(path, InputFile(capture).text());
+        },
+        [&, capture = parts.program.capture()](const std::string& path) {
+          parts.program.moveTo(capture, path);
+        });
   };
 
   commands.add(menu, {"checkProgram", QObject::tr("Check a program…"), {Qt::CTRL | Qt::Key_R}, [&] {

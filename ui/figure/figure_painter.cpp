@@ -47,9 +47,15 @@ void paintTitle(QPainter& painter, const QRect& area, const Title& title) {
   if (area.isEmpty()) return;
   const QFontMetrics font = painter.fontMetrics();
   const int badge = title.letter.isEmpty() ? 0 : area.height() + 4;
-  const bool fits = title.brief.isEmpty() || font.horizontalAdvance(title.text) + badge <= area.width();
-  const QString text =
-      font.elidedText(fits ? title.text : title.brief, Qt::ElideMiddle, area.width() - badge);
+  const int room = area.width() - badge;
+  QString text = title.text;
+  for (const QString& shorter : {title.brief, title.brief.section(" · ", 0, 0)}) {
+    if (!shorter.isEmpty() && font.horizontalAdvance(text) > room) text = shorter;
+  }
+  // A few letters of a name say less than the side's letter alone.
+  text = badge > 0 && room < 8 * font.averageCharWidth() && font.horizontalAdvance(text) > room
+             ? ""
+             : font.elidedText(text, Qt::ElideMiddle, room);
   const int left = area.center().x() - (badge + font.horizontalAdvance(text)) / 2;
   painter.drawText(area.adjusted(left + badge - area.left(), 0, 4, 0), Qt::AlignVCenter, text);
   if (badge == 0) return;

@@ -4,6 +4,7 @@
 #include <QPdfWriter>
 #include <QSvgGenerator>
 
+#include <QRegularExpression>
 #include "core/formats/source.hpp"
 #include "core/report/wording.hpp"
 #include "core/system/output_file.hpp"
@@ -139,7 +140,9 @@ QString subtitleOf(const Scene& scene) {
     if (scene.stage != Stage::output) parts << qs("the " + name_of(scene.stage));
     parts.removeDuplicates();
   }
-  QString experiment = parts.empty() ? "" : parts.join(", ") + ". ";
+  QString experiment =
+      parts.empty() ? "" : parts.join(", ").replace(QRegularExpression(R"(:(?=\d))"), " ") + ". ";
+  if (!experiment.isEmpty()) experiment[0] = experiment[0].toUpper();
   if (comparison.progress == Comparison::Progress::running) return experiment;
   return experiment +
          inWindowWords(sentences(

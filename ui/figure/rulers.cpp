@@ -20,6 +20,7 @@ QString valueLabel(const Ramp& ramp, double position, double unit) {
   // Two digits, or as many as tell the ends of a narrow range apart.
   const int digits =
       std::abs(value) > 5 * span ? 4 : (std::abs(value) >= 100 && std::abs(value) < 1e5 ? 3 : 2);
+  if (digits == 4 && std::abs(value) < 0.01) return qs(fmt::format("{:.3e}", value)).replace("e-0", "e-");
   return qs(format_number(ramp.knee == 0 && std::abs(value) < 1e-4 * span ? 0 : value, digits));
 }
 

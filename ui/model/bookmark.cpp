@@ -84,8 +84,14 @@ Bookmark Bookmark::of(const DocumentState& state) {
   const bool lacksInput =
       state.operandsAreStored && state.captures.empty() && state.example.empty() && bookmark.step.empty();
   if (state.viewing.source.empty() || state.viewing.source == "-" || lacksInput ||
-      std::ranges::any_of(sourcesOf(state), isThrowaway))
-    throw InputError("This data is in no file of its own: export it, and open that.");
+      (state.mode != WindowMode::view && bookmark.sources.empty() && state.example.empty() &&
+       !std::ranges::all_of(request.sides, is_live)))
+    throw InputError("A slide needs its data in files. Save this with File ▸ Export, and open that.");
+  if (std::ranges::any_of(sourcesOf(state), isThrowaway))
+    throw InputError(
+        state.series
+            ? "A slide needs its data in a file: first press Save… beside Run."
+            : "A slide needs its data in a file. Save what you pasted with File ▸ Export, and open that.");
   return bookmark;
 }
 

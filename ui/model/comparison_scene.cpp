@@ -202,9 +202,11 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
     if (!subject.has_difference()) continue;
     const QString kind = qs(scene.columns[column].difference_title) +
                          (comparison.accepted.empty() || undone ? "" : QObject::tr(", as stored"));
-    // A table has one name for the row, and its columns differ in what they subtract.
+    // A table has one name for the row, and its columns can differ in what they subtract. The limit has its
+    // own colour bar.
     scene.tiles.push_back(scene.columns.size() > 1
-                              ? Tile{column, Row::difference, QObject::tr("Difference"), "B − A", "", kind}
+                              ? Tile{column, Row::difference, QObject::tr("Difference"), "B − A", "",
+                                     kind.endsWith("/ limit") ? "" : kind}
                               : Tile{column, Row::difference, QObject::tr("Difference: ") + kind, kind});
   }
   if (scene.columns.size() > 1) {

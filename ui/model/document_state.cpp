@@ -168,6 +168,8 @@ DocumentState loadSides(const std::vector<std::string>& sources, const Experimen
     }
     names.push_back(short_name(source));
   }
+  if (state.captures.empty() && state.files.size() < sources.size())
+    state.caption = "⚠ One file was chosen twice, so it is compared with itself.";
   state.title = listed(names);
   state.operandsAreStored = !state.captures.empty();
   state.compares = sources.size() > 1 || judgesFiles(request) || request.operands.input.empty();

@@ -53,6 +53,13 @@ void makeSide(DocumentState& state, const std::string& source, std::size_t place
 
 void assignTo(DocumentState& state, const std::string& source, Role role) {
   std::vector<Side>& sides = state.request.sides;
+  if (state.series) {
+    // The arrays of a series belong together, so the file starts afresh.
+    if (role == Role::reference)
+      throw InputError("A series takes a folder of dumps as its reference, and not one file.");
+    state = load({.sources = {source}, .engines = state.engines, .runs = role == Role::input});
+    return;
+  }
   if (role == Role::a || role == Role::b) {
     makeSide(state, source, role == Role::a ? 0 : 1);
   } else if (sides.empty()) {

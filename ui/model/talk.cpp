@@ -21,6 +21,13 @@ std::vector<Bookmark> viewsOfLastTime() {
 
 Talk::Talk(Document& document) : document_(document) {
   connect(&document, &Document::viewingChanged, this, [this] { hasJustLost_ = false; });
+  connect(&document, &Document::opened, this, [this] { isAwaited_ = hasFailed_ = false; });
+  connect(&document, &Document::loadFailed, this, [this] { hasFailed_ = std::exchange(isAwaited_, false); });
+}
+
+void Talk::noteEdit() {
+  isSaved_ = false;
+  Q_EMIT changed();
 }
 
 void Talk::keepForBringingBack() {
@@ -35,7 +42,7 @@ void Talk::bringBack() {
   position_ = std::min(position_, views_.size() - 1);
   hasJustLost_ = false;
   shown_.reset();
-  Q_EMIT changed();
+  noteEdit();
 }
 
 std::optional<std::size_t> Talk::current() const {
@@ -49,7 +56,7 @@ void Talk::add(const std::string& title) {
   position_ = std::min(position_ + 1, views_.size());
   views_.insert(views_.begin() + static_cast<Index>(position_), bookmark);
   shown_.reset();
-  Q_EMIT changed();
+  noteEdit();
 }
 
 void Talk::replace() {
@@ -57,13 +64,13 @@ void Talk::replace() {
   bookmark.caption = views_.at(position_).caption;
   keepForBringingBack();
   views_[position_] = bookmark;
-  Q_EMIT changed();
+  noteEdit();
 }
 
 void Talk::retitle(std::size_t index, const std::string& title) {
   views_.at(index).caption = title;
   if (current() == index) document_.setCaption(title);
-  Q_EMIT changed();
+  noteEdit();
 }
 
 void Talk::move(std::size_t from, std::size_t to) {
@@ -71,7 +78,7 @@ void Talk::move(std::size_t from, std::size_t to) {
   views_.erase(views_.begin() + static_cast<Index>(from));
   views_.insert(views_.begin() + static_cast<Index>(to), moved);
   if (std::exchange(position_, to) != from) shown_.reset();
-  Q_EMIT changed();
+  noteEdit();
 }
 
 void Talk::remove(std::size_t index) {
@@ -79,7 +86,7 @@ void Talk::remove(std::size_t index) {
   views_.erase(views_.begin() + static_cast<Index>(index));
   position_ = views_.empty() ? 0 : std::min(index, views_.size() - 1);
   shown_.reset();
-  Q_EMIT changed();
+  noteEdit();
 }
 
 void Talk::restore(const Bookmark& bookmark) {
@@ -97,6 +104,7 @@ void Talk::restore(const Bookmark& bookmark) {
 void Talk::show(std::size_t index) {
   position_ = index;
   restore(views_.at(index));
+  isAwaited_ = true;
   Q_EMIT changed();
 }
 
@@ -111,6 +119,7 @@ void Talk::open(const std::string& path) {
         bookmarksFromJson(InputFile(path).text(), QFileInfo(qs(path)).absoluteDir(), path);
     keepForBringingBack();
     views_ = std::move(opened);
+    isSaved_ = true;
     show(0);
   });
 }

@@ -21,7 +21,7 @@ class Talk : public QObject {
   [[nodiscard]] std::size_t position() const { return position_; }
   /// One of its slides is on the screen, or on its way there.
   [[nodiscard]] bool isBeingGiven() const {
-    return current() || (document_.isOpening(Opened::viewOfTalk) && !shown_.expired());
+    return current() || hasFailed_ || (document_.isOpening(Opened::viewOfTalk) && !shown_.expired());
   }
 
   /// Adds what is on the screen after the slide that was last shown or added. Throws InputError.
@@ -42,6 +42,9 @@ class Talk : public QObject {
   /// Shows its first slide.
   void open(const std::string& path);
 
+  void markSaved() { isSaved_ = true; }
+  [[nodiscard]] bool hasUnsavedSlides() const { return !isSaved_ && !views_.empty(); }
+
   /// Keeps the talk and the user's own data for the next start.
   void rememberForNextTime() const;
   [[nodiscard]] static bool hasLastTime();
@@ -54,11 +57,16 @@ class Talk : public QObject {
  private:
   void restore(const Bookmark& bookmark);
   void keepForBringingBack();
+  void noteEdit();
 
   Document& document_;
   std::vector<Bookmark> views_;
   std::vector<Bookmark> earlier_;
   bool hasJustLost_ = false;
+  bool isSaved_ = true;
+  /// The slide at `position_` is on its way, and it could not be loaded. The talk can still go on from it.
+  bool isAwaited_ = false;
+  bool hasFailed_ = false;
   std::size_t position_ = 0;
   bool hasTalkOfLastTime_ = false;
   /// Of the opening that is the slide at `position_`.

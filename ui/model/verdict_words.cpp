@@ -2,6 +2,7 @@
 
 #include <QRegularExpression>
 
+#include "core/record/lockstep/lockstep.hpp"
 #include "core/report/step_wording.hpp"
 #include "core/report/wording.hpp"
 #include "ui/text.hpp"
@@ -77,6 +78,12 @@ GaugeReading readingOfStages(const Comparison& comparison) {
                             ? QObject::tr("at the %1").arg(qs(name_of(stage.stage)).replace('-', ' '))
                             : ""};
   }
+  const StageResult* deciding = comparison.deciding();
+  const std::optional<Assessment> worst =
+      deciding != nullptr ? deciding->deciding_side().assessment : std::nullopt;
+  if (!passes(comparison.verdict()) && worst &&
+      worst->excess > 1.01 * worst->difference.error.peak / worst->worst_limit)
+    reading.place = (QObject::tr("in the L2 norm ") + reading.place).trimmed();
   return reading;
 }
 
@@ -103,6 +110,12 @@ QString findingOf(const Comparison& comparison) {
   if (passes(comparison.verdict()) && comparison.steps && final_difference(comparison) > 0)
     return QObject::tr("Each step is right, and the results end up %1 apart.")
         .arg(qs(format_number(final_difference(comparison), 2)));
+  if (comparison.verdict() == Verdict::inconclusive) {
+    const Lockstep* lockstep = comparison.calls.lockstep.get();
+    if (lockstep != nullptr && !lockstep->failure.empty()) return inWindowWords(lockstep->failure);
+    if (const std::vector<std::string> leftOut = comparison.all_left_out(); !leftOut.empty())
+      return inWindowWords(leftOut.front());
+  }
   const QString all = inWindowWords(explanation(comparison));
   // The gauge says what follows the semicolon of a pass.
   const qsizetype end = all.indexOf(QRegularExpression(passes(comparison.verdict()) ? "[.;] " : R"(\. )"));

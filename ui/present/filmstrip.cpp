@@ -50,7 +50,8 @@ Filmstrip::Filmstrip(Talk& talk, Document& document, Commands& commands)
   title_->setPlaceholderText(tr("Title of this slide"));
   title_->setFocusPolicy(Qt::ClickFocus);
   auto* row = bare<QHBoxLayout>(this, 8);
-  row->addWidget(list_, 1);
+  list_->setFixedHeight(slidePicture.height() + 42);
+  row->addWidget(list_, 1, Qt::AlignTop);
   row->addLayout(buttons(commands));
 
   connect(list_, &QListWidget::itemClicked, this,
@@ -89,6 +90,12 @@ QLayout* Filmstrip::buttons(Commands& commands) {
   grid->addWidget(commands.bound(pushButton("exportTalk", tr("Save as PDF…"))), 3, 1);
   grid->setRowStretch(4, 1);
   return grid;
+}
+
+void Filmstrip::changeEvent(QEvent* event) {
+  if (event->type() != QEvent::PaletteChange) return;
+  pictures_.clear();
+  drawMissing();
 }
 
 void Filmstrip::refresh() {

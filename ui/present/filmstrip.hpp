@@ -16,6 +16,9 @@ class Filmstrip : public QWidget {
   Filmstrip(Talk& talk, Document& document, Commands& commands);
   [[nodiscard]] bool busy() const { return drawing_.busy(); }
 
+ protected:
+  void changeEvent(QEvent* event) override;
+
  private:
   QLayout* buttons(Commands& commands);
   void refresh();

@@ -146,6 +146,13 @@ void ProgramRun::openFindings() {
                 .arg(qs(counted(table_.callCount(), "call"))));
 }
 
+void ProgramRun::moveTo(const std::string& capture, const std::string& path) {
+  if (!isShown() || capture != capture_ || outdated_.contains(capture)) return;
+  outdated_.erase(path);
+  capture_ = path;
+  showFindings();
+}
+
 void ProgramRun::outdate(const QString& reason) {
   if (capture_.empty() || !outdated_.insert(capture_).second) return;
   markIfOutdated();
@@ -153,8 +160,11 @@ void ProgramRun::outdate(const QString& reason) {
 }
 
 void ProgramRun::markIfOutdated() {
-  const SeriesPtr& series = workspace_.state().series;
-  if (series && outdated_.contains(series->request->sources().front())) workspace_.series().markStale();
+  if (!workspace_.state().series) return;
+  // A saved file that is opened by itself speaks of the run that it holds.
+  const std::string source = workspace_.state().series->request->sources().front();
+  if (outdated_.contains(source) && (isShown() || original_of(source) != source))
+    workspace_.series().markStale();
 }
 
 void ProgramRun::showFindings() {

@@ -43,6 +43,8 @@ class ProgramRun : public QObject {
   void stop();
   /// Opens what the last run found, unless that is on the screen.
   void showFindings();
+  /// A capture has been saved, and is shown from its new `path` from now on.
+  void moveTo(const std::string& capture, const std::string& path);
   /// From now on the verdict is marked as stale. `reason` is a sentence.
   void outdate(const QString& reason);
   /// Shows the source of a row's call, and its pictures if they were kept.
@@ -55,7 +57,7 @@ class ProgramRun : public QObject {
     return !capture_.empty() && workspace_.state().series &&
            workspace_.state().series->request->sources() == std::vector{capture_};
   }
-  /// Empty until a run has left one. It goes when the window does.
+  /// Empty until a run has left one. Unless it is saved, it goes when the window does.
   [[nodiscard]] const std::string& capture() const { return capture_; }
   [[nodiscard]] const QString& status() const { return status_; }
 

@@ -60,6 +60,10 @@ void Drawer::reveal(QWidget* panel) {
   refresh();
 }
 
+void Drawer::putAway(const QWidget* panel) {
+  if (panels_->currentWidget() == panel) setOpen(false);
+}
+
 void Drawer::setFilling(bool fills) {
   constexpr int usualHeight = 132;
   const int wanted = chosenHeight_ > 0 ? chosenHeight_ : std::max(usualHeight, window()->height() / 6);
@@ -96,6 +100,7 @@ void Drawer::refresh() {
     offersAny = true;
     if (!tabs_->isTabVisible(tabs_->currentIndex())) tabs_->setCurrentIndex(index);
   }
+  tabs_->updateGeometry();
   panels_->setCurrentIndex(tabs_->currentIndex());
   setVisible(offersAny && !isSuppressed_);
   Q_EMIT moved();

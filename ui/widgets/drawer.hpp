@@ -18,6 +18,8 @@ class Drawer : public QWidget {
   /// A panel that is newly offered comes to the front, and if it `opens` is shown.
   void offer(QWidget* panel, bool isOffered, bool opens = true);
   void reveal(QWidget* panel);
+  /// Closes the drawer if this panel is in front.
+  void putAway(const QWidget* panel);
   /// It takes all the room while there are no pictures.
   void setFilling(bool fills);
   void setSuppressed(bool suppressed);

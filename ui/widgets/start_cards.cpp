@@ -49,7 +49,7 @@ StartCards::StartCards(Commands& commands) {
   auto* row = bare<QHBoxLayout>(this, 8);
   row->setContentsMargins(0, 0, 0, 3);
   for (StartCard* card :
-       {new StartCard("openImage", "image", tr("Open an image"), tr("Or k-space, or any array")),
+       {new StartCard("openImage", "image", tr("Open an image"), tr("Or any other array")),
         new StartCard("compareResults", "intersect", tr("Compare results"), tr("Rounding, or a bug?")),
         new StartCard("checkProgram", "terminal", tr("Check a program"), tr("Find the faulty line")),
         new StartCard("listExamples", "stars", tr("Examples"), tr("Bugs, MRI and filters"))})

@@ -42,7 +42,6 @@ VerdictBar::VerdictBar(Workspace& workspace, Commands& commands)
       undo_(commands.bound(pushButton("undoIt", tr("Undo the cause")))),
       accept_(pushButton("acceptIt", tr("Accept it as intended"))),
       worst_(commands.bound(pushButton("goToWorst", tr("Go to the worst element")))) {
-  headline_->setFont(fontOf(Type::headline));
   headline_->setWordWrap(true);
   finding_->setForegroundRole(QPalette::PlaceholderText);
   disclosure_->setAutoRaise(true);
@@ -149,9 +148,11 @@ void VerdictBar::refresh() {
   } else {
     headline_->setText(document.busy() ? tr("Working on the verdict…")
                                        : (comparison != nullptr ? tr("Stale.") : tr("No verdict yet.")));
-    finding_->setText(comparison != nullptr ? tr("The settings or the files have changed since the last one.")
+    finding_->setText(comparison != nullptr ? tr("The settings or the files have changed since the verdict.")
                                             : "");
   }
+  constexpr qsizetype longestHeadline = 70;
+  headline_->setFont(fontOf(headline_->text().size() > longestHeadline ? Type::strong : Type::headline));
   finding_->setToolTip(tooltip(finding_->text()));
   colour_ = standing ? verdictColour(*standing) : rowColour(2);
   symbol_->setPixmap(verdictIcon(standing).pixmap({24, 24}, devicePixelRatioF()));

@@ -61,6 +61,14 @@ TEST(GivenReference, OneThatCannotJudgeSaysWhy) {
   }
 }
 
+TEST(GivenReference, OneOfAnotherShapeDoesNotBlameALoneResult) {
+  const Comparison answer = comparison_of({.experiment = {.operation = Operation::unknown},
+                                           .sides = {file_run("a.npy", state_at(1))},
+                                           .reference = {"other.npy", noise({5, 7}, complex128)}});
+  EXPECT_EQ(answer.verdict(), Verdict::mismatch);
+  EXPECT_THAT(answer.at_fault(), IsEmpty());
+}
+
 TEST(GivenReference, ASideThatWasComputedInFloat64ShowsNothingOfTheOthersRounding) {
   EXPECT_EQ(answer_for(0, 1e-3).verdict(), Verdict::inconclusive);
 }
