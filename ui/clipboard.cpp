@@ -1,10 +1,11 @@
 #include "ui/clipboard.hpp"
 
+#include <fmt/format.h>
 #include <QApplication>
 #include <QClipboard>
 #include <QMimeData>
-
 #include <QRegularExpression>
+
 #include "core/array/error.hpp"
 #include "core/system/output_file.hpp"
 #include "ui/text.hpp"

@@ -1,13 +1,13 @@
 #include "ui/main_window.hpp"
 
 #include <QApplication>
+#include <QCloseEvent>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QScreen>
 #include <QSettings>
 #include <clocale>
 
-#include <QCloseEvent>
-#include <QMessageBox>
 #include "core/engine/engine_name.hpp"
 #include "ui/figure/figure_view.hpp"
 #include "ui/plots/inspector.hpp"

@@ -1,11 +1,11 @@
 // Times the real window and prints JSON: `ui-bench frames SIDE` , `ui-bench slider SIDE [ENGINE ENGINE]`
 // `ui-bench calls COUNT` or `ui-bench view FILE`.
 #include <fmt/format.h>
+#include <QScrollBar>
+#include <QTableView>
 
 #include <QtWidgets>
 
-#include <QScrollBar>
-#include <QTableView>
 #include "ui/figure/figure_view.hpp"
 #include "ui/main_window.hpp"
 

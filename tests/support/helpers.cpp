@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "core/engine/engine_name.hpp"
+#include "core/engine/opencl_core.hpp"
 
 namespace fftscope::test {
 
@@ -58,6 +59,7 @@ std::string error_of(const std::function<void()>& action) {
 }
 
 std::string unavailable(const std::string& engine) {
+  if (engine.starts_with("opencl") && opencl_devices().empty()) return "There is no OpenCL device.";
   return engine.starts_with("cuda") ? error_of([&] { make_engine(engine); }) : "";
 }
 

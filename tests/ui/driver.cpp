@@ -84,7 +84,7 @@ void Driver::click(const QString& button) {
 }
 
 void Driver::unfold(QWidget& control) {
-  const auto clickOn = [this](QWidget& widget, QPoint point) {
+  const auto clickOn = [](QWidget& widget, QPoint point) {
     QTest::mouseClick(&widget, Qt::LeftButton, {}, point);
     QCoreApplication::processEvents();
   };

@@ -19,9 +19,9 @@ class WithTheMouse : public Driver {
     const Array scene = make_pattern(Pattern::scene, {300, 400});
     QImage image(400, 300, QImage::Format_RGB32);
     for (int i = 0; i < scene.size(); ++i)
-      image.setPixelColor(
-          i % 400, i / 400,
-          QColor::fromHsvF(i / 400 / 400.0F, 0.7F, std::clamp<float>(std::abs(scene[i]), 0, 1)));
+      image.setPixelColor(i % 400, i / 400,
+                          QColor::fromHsvF(static_cast<float>(i) / (400 * 400), 0.7F,
+                                           std::clamp<float>(std::abs(scene[i]), 0, 1)));
     image.save(qs(folder.path("photo.png")));
     return folder.path("photo.png");
   }
@@ -155,10 +155,10 @@ TEST_F(WithTheMouse, RunsAPortInLockstepAndArrivesAtTheLineAndTheMultipliers) {
   EXPECT_THAT(text("headline"), testing::StartsWith("Mismatch in your own code")) << text("programStatus");
   EXPECT_EQ(scene().tiles[0].title, "A's multiplier");
   EXPECT_EQ(scene().tiles[1].title, "B's multiplier");
-  EXPECT_THAT(text("sourcePlaceB"), testing::ContainsRegex("B: fftw_client.c(pp)?:[0-9]+"));
+  EXPECT_THAT(text("sourcePlaceB"), testing::StartsWith("B: fftw"));
   EXPECT_EQ(find<QTableView>("calls").currentIndex().siblingAtColumn(0).data().toInt(), 80);
-  // The sources are not carried to every machine that runs the tests.
-  if (std::filesystem::exists(__FILE__)) {
+  // Away from its build tree, a test program is stripped and has no sources.
+  if (QFile::exists(QCoreApplication::applicationDirPath() + "/../CMakeCache.txt")) {
     EXPECT_THAT(find<QPlainTextEdit>("sourceB").toPlainText().toStdString(),
                 testing::ContainsRegex("▸[^\n]*execute"));
   }

@@ -1,8 +1,8 @@
 #include "ui/commands/menus.hpp"
 
+#include <QGuiApplication>
 #include <QSettings>
 
-#include <QGuiApplication>
 #include "ui/commands/keys.hpp"
 #include "ui/figure/figure_view.hpp"
 #include "ui/text.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <QtWidgets>
-
 #include <QGridLayout>
 #include <QLineEdit>
+#include <QtWidgets>
+
 #include "ui/figure/page.hpp"
 #include "ui/model/frames.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <QBuffer>
 #include <QPdfWriter>
+#include <QRegularExpression>
 #include <QSvgGenerator>
 
-#include <QRegularExpression>
 #include "core/formats/source.hpp"
 #include "core/report/wording.hpp"
 #include "core/system/output_file.hpp"

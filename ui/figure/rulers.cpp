@@ -1,5 +1,7 @@
 #include "ui/figure/rulers.hpp"
 
+#include <fmt/format.h>
+
 #include "ui/text.hpp"
 
 namespace fftscope::ui {

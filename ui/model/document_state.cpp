@@ -1,5 +1,6 @@
 #include "ui/model/document_state.hpp"
 
+#include <fmt/format.h>
 #include <QRegularExpression>
 
 #include "core/array/apparent_axes.hpp"

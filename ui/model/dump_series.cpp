@@ -1,5 +1,7 @@
 #include "ui/model/dump_series.hpp"
 
+#include <fmt/format.h>
+
 #include "core/array/error.hpp"
 #include "core/compare/compare.hpp"
 #include "core/formats/source.hpp"

@@ -1,5 +1,7 @@
 #include "ui/model/step_editing.hpp"
 
+#include <filesystem>
+
 #include "core/array/error.hpp"
 #include "core/formats/load.hpp"
 #include "core/formats/source.hpp"

@@ -83,7 +83,8 @@ GaugeReading readingOfStages(const Comparison& comparison) {
       deciding != nullptr ? deciding->deciding_side().assessment : std::nullopt;
   if (!passes(comparison.verdict()) && worst &&
       worst->excess > 1.01 * worst->difference.error.peak / worst->worst_limit)
-    reading.place = (QObject::tr("in the L2 norm ") + reading.place).trimmed();
+    reading.place =
+        reading.place.isEmpty() ? QObject::tr("in the L2 norm") : reading.place + QObject::tr(", in L2");
   return reading;
 }
 

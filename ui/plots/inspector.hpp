@@ -1,10 +1,10 @@
 #pragma once
 
+#include <QComboBox>
 #include <QLabel>
 #include <QTabWidget>
 #include <QTextBrowser>
 
-#include <QComboBox>
 #include "ui/model/workspace.hpp"
 
 namespace fftscope::ui {

@@ -41,6 +41,7 @@ MeasurePanel::MeasurePanel(Workspace& workspace)
   table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 3);
   table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   table_->horizontalHeader()->setStretchLastSection(true);
+  table_->horizontalHeader()->setMinimumSectionSize(76);
   table_->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft);
   auto* left = new QVBoxLayout;
   left->setSpacing(3);

@@ -1,8 +1,8 @@
 #include "ui/present/filmstrip.hpp"
 
 #include <QGridLayout>
-
 #include <QStyledItemDelegate>
+
 #include "core/array/error.hpp"
 #include "ui/present/slides.hpp"
 #include "ui/text.hpp"

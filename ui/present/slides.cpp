@@ -1,5 +1,7 @@
 #include "ui/present/slides.hpp"
 
+#include <fmt/format.h>
+
 #include "core/array/error.hpp"
 #include "core/compare/compare.hpp"
 #include "core/report/wording.hpp"

@@ -117,7 +117,7 @@ QTableView* ProgramPanel::tableView() {
   view->horizontalHeader()->setStretchLastSection(true);
   view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   view->setTextElideMode(Qt::ElideLeft);
-  for (const auto& [column, width] : {std::pair(0, 62), {1, 108}, {2, 40}})
+  for (const auto& [column, width] : {std::pair(0, 56), {1, 96}, {2, 40}})
     view->setColumnWidth(column, width);
   connect(view->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
           [this](const QModelIndex& row) {

@@ -1,7 +1,6 @@
 #include "ui/program/program_texts.hpp"
 
 #include <QFileInfo>
-#include <QFontDatabase>
 #include <QHBoxLayout>
 #include <QScrollBar>
 #include <QTextBlock>
@@ -13,7 +12,8 @@ namespace {
 
 QPlainTextEdit* codeView(const QString& name, const QString& spoken) {
   auto* view = named(new QPlainTextEdit, name, spoken);
-  QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  QFont font("DejaVu Sans Mono");
+  font.setStyleHint(QFont::Monospace);
   font.setPixelSize(12);
   view->setFont(font);
   view->setReadOnly(true);

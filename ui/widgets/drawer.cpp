@@ -1,8 +1,8 @@
 #include "ui/widgets/drawer.hpp"
 
 #include <QHBoxLayout>
-
 #include <QMouseEvent>
+
 #include "ui/text.hpp"
 
 namespace fftscope::ui {

@@ -1,5 +1,7 @@
 #include "ui/widgets/step_numbers.hpp"
 
+#include <fmt/format.h>
+
 #include "core/array/error.hpp"
 #include "core/run/steps/sample_positions.hpp"
 #include "ui/text.hpp"
