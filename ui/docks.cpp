@@ -108,7 +108,8 @@ void Docks::arrange() {
   place(program_, use_ == Use::program, true);
   const bool hasRoom = window_.width() >= roomForInspector.width() &&
                        (!isDrawerOpen_ || window_.height() >= roomForInspector.height());
-  place(inspector_, use_ != Use::talk, use_ == Use::data && workspace_.judges() && hasRoom);
+  place(inspector_, use_ != Use::talk,
+        use_ == Use::data && workspace_.judges() && !workspace_.state().request.sides.empty() && hasRoom);
   window_.menuBar()->setVisible(use_ != Use::talk);
   window_.statusBar()->setVisible(use_ != Use::talk);
   Q_EMIT arranged();

@@ -51,7 +51,6 @@ MainWindow::MainWindow()
 }
 
 MainWindow::~MainWindow() {
-  disconnect(&workspace_, nullptr, &commands_, nullptr);
   qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));  // They refer to the members.
 }
 
@@ -146,9 +145,10 @@ void MainWindow::connectParts() {
   connect(&docks_, &Docks::arranged, &commands_, &Commands::refreshButtons);
   connect(&document, &Document::requestChanged, this,
           [this, &document] { setWindowTitle(qs(document.state().title) + " — fftscope"); });
-  connect(&workspace_, &Workspace::busyChanged, this, [this] {
-    if (!workspace_.busy() && workspace_.judges()) engines_.discover();
-  });
+  // Looking for GPUs loads large libraries, so it waits for the first picture.
+  connect(
+      &workspace_, &Workspace::sceneChanged, this,
+      [this] { QTimer::singleShot(150, &engines_, &EngineList::discover); }, Qt::SingleShotConnection);
   connect(&engines_.machines(), &MachineList::becameReady, this, [&document](const std::string& name) {
     const auto wasLost = [&](const Run& run) {
       return !run.error.empty() && EngineName::machine_of(run.engine) == name;

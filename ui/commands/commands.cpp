@@ -13,12 +13,15 @@ Commands::Commands(QWidget& window, Workspace& workspace) : window_(window), wor
        {&Workspace::sceneChanged, &Workspace::situationChanged, &Workspace::contentChanged,
         &Workspace::viewSettingsChanged, &Workspace::busyChanged})
     connect(&workspace, signal, this, &Commands::refreshButtons);
+  refreshing_.setSingleShot(true);
+  connect(&refreshing_, &QTimer::timeout, this, &Commands::showStates);
 }
 
 void Commands::add(QMenu& menu, Command command) {
   if (!command.obstacle) command.obstacle = [] { return QString(); };
   QAction* action = menu.addAction(command.text);
   const Entry& own = entries_.emplace_back(Entry{std::move(command), action, menu.title().remove('&')});
+  named_[own.name] = &own;
   action->setObjectName(own.name);
   action->setShortcuts(own.keys);
   action->setCheckable(own.isOn != nullptr);
@@ -44,28 +47,25 @@ void Commands::add(QMenu& menu, Command command) {
       &menu, &QMenu::aboutToHide, action, [action] { action->setEnabled(true); }, Qt::QueuedConnection);
 }
 
-const Commands::Entry& Commands::entry(const QString& name) const {
-  const auto found = std::ranges::find(entries_, name, &Entry::name);
-  if (found == entries_.end()) throw std::logic_error("The window has no command " + name.toStdString());
-  return *found;
-}
-
 void Commands::bind(QAbstractButton& button) {
-  buttons_.emplace_back(&button, button.objectName());
+  buttons_.push_back({&button, button.objectName()});
   connect(&button, &QAbstractButton::clicked, this, [this, name = button.objectName()] { run(name); });
 }
 
-void Commands::refreshButtons() {
-  for (const auto& [button, name] : buttons_) {
-    const Entry& own = entry(name);
+void Commands::showStates() {
+  for (auto& [button, name, shownReason] : buttons_) {
+    const Entry& own = *named_.at(name);
     const QString reason = own.obstacle();
+    if (own.isOn) {
+      button->setCheckable(true);
+      button->setChecked(reason.isEmpty() && own.isOn());
+    }
+    if (std::exchange(shownReason, reason) == reason) continue;
     const QString title = QString(own.text).remove("…");
     const QString key = own.action->shortcut().toString(QKeySequence::NativeText);
     button->setEnabled(reason.isEmpty());
     button->setAccessibleName(title);
     button->setToolTip(reason.isEmpty() ? title + (key.isEmpty() ? "" : " (" + key + ")") : reason);
-    button->setCheckable(own.isOn != nullptr);
-    if (own.isOn) button->setChecked(reason.isEmpty() && own.isOn());
   }
 }
 

@@ -38,7 +38,7 @@ class Commands : public QObject {
 
   /// The command reports any Error that it throws, and says why if it cannot act.
   void add(QMenu& menu, Command command);
-  void run(const QString& name) const { entry(name).action->trigger(); }
+  void run(const QString& name) const { named_.at(name)->action->trigger(); }
   /// Makes the button run the command of its own name, and show its state. That may be added later.
   template <class Button>
   Button* bound(Button* button) {
@@ -46,17 +46,27 @@ class Commands : public QObject {
     return button;
   }
   /// The buttons follow the workspace by themselves. This is for what changes outside it.
-  void refreshButtons();
+  void refreshButtons() { refreshing_.start(); }
   [[nodiscard]] const std::deque<Entry>& entries() const { return entries_; }
 
  private:
+  struct BoundButton {
+    QAbstractButton* button = nullptr;
+    QString name;
+    /// The obstacle that it shows; nothing at first.
+    std::optional<QString> shownReason;
+  };
+
   void bind(QAbstractButton& button);
-  [[nodiscard]] const Entry& entry(const QString& name) const;
+  void showStates();
 
   QWidget& window_;
   Workspace& workspace_;
   std::deque<Entry> entries_;
-  std::vector<std::pair<QAbstractButton*, QString>> buttons_;
+  std::map<QString, const Entry*> named_;
+  std::vector<BoundButton> buttons_;
+  /// One change sends many signals, and the buttons need to follow only the last.
+  QTimer refreshing_;
 };
 
 }  // namespace fftscope::ui

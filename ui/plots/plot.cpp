@@ -29,6 +29,8 @@ class ShortTicker : public Ticker {
 Plot::Plot(const QString& name, const QString& xLabel, const QString& yLabel) {
   setObjectName(name);
   setFocusPolicy(Qt::NoFocus);
+  // Until it is laid out it would draw itself at 640×480, unseen, while the first picture waits.
+  setViewport({0, 0, 1, 1});
   setMinimumHeight(80);
   setPlottingHint(QCP::phFastPolylines);  // On a dense screen a line is wide, and its joins are slow to draw.
   xAxis->setLabel(xLabel);

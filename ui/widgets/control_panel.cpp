@@ -1,5 +1,6 @@
 #include "ui/widgets/control_panel.hpp"
 
+#include "ui/look/flat_style.hpp"
 #include "ui/model/modes.hpp"
 #include "ui/widgets/axis_panel.hpp"
 #include "ui/widgets/convention_form.hpp"
@@ -13,14 +14,21 @@
 namespace fftscope::ui {
 namespace {
 
-QLabel* sideBadge(const QString& letter) {
-  QLabel* badge = plainLabel({}, letter);
-  badge->setAlignment(Qt::AlignCenter);
-  badge->setFixedSize(22, 20);
-  badge->setStyleSheet(
-      QString("background: %1; color: white; border-radius: 4px").arg(sideColour(letter).darker(115).name()));
-  return badge;
-}
+class SideBadge : public QWidget {
+ public:
+  explicit SideBadge(QString letter) : letter_(std::move(letter)) { setFixedSize(22, 20); }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    paintPlate(painter, rect(), sideColour(letter_).darker(115), {}, 4);
+    painter.setPen(Qt::white);
+    painter.drawText(rect(), Qt::AlignCenter, letter_);
+  }
+
+ private:
+  QString letter_;
+};
 
 }  // namespace
 
@@ -88,7 +96,7 @@ QWidget* ControlPanel::sideChoosers(Commands& commands, Opener& opener, EngineLi
     connect(chooser, &SideChooser::fileWanted, &opener, &Opener::chooseSide);
     connect(chooser, &SideChooser::libraryWanted, &opener, &Opener::chooseLibrary);
     connect(chooser, &SideChooser::machineWanted, this, &ControlPanel::machineWanted);
-    grid->addWidget(sideBadge(which == 0 ? "A" : "B"), which + 1, 0);
+    grid->addWidget(new SideBadge(which == 0 ? "A" : "B"), which + 1, 0);
     grid->addWidget(chooser, which + 1, 1, 1, 2);
   }
   return holder;

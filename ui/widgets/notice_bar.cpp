@@ -71,7 +71,7 @@ void NoticeBar::refresh() {
   const bool isTitle = manner_ == Manner::slide && error.empty() && notice_->text().size() <= 80;
   QFont font = fontOf(manner_ == Manner::plain ? Type::body : (isTitle ? Type::title : Type::headline));
   if (!isTitle) font.setWeight(QFont::Normal);
-  notice_->setFont(font);
+  if (notice_->font() != font) notice_->setFont(font);
   QPalette colours;
   if (!error.empty()) colours.setColor(QPalette::WindowText, verdictColour(Verdict::mismatch));
   notice_->setPalette(colours);

@@ -33,7 +33,7 @@ std::size_t SideChooser::side(int which) const {
 }
 
 void SideChooser::add(const QString& label, std::function<void()> choose) {
-  addItem(label);
+  labels_ << label;
   choices_.push_back(std::move(choose));
 }
 
@@ -67,10 +67,10 @@ void SideChooser::askForName() {
 
 void SideChooser::refresh() {
   if (view()->isVisible()) return;
-  clear();
+  const QStringList before = std::exchange(labels_, {});
   choices_.clear();
   const ArrayRequest& request = document_.request();
-  if (side(which_) >= request.sides.size()) return;
+  if (side(which_) >= request.sides.size()) return clear();
   const Side& current = request.sides[side(which_)];
   QString title = qs(is_live(current) ? source_of(current) : std::get<Run>(current).title());
   for (const Run& run :
@@ -97,6 +97,9 @@ void SideChooser::refresh() {
     add(tr("An engine by name…"), [this] { askForName(); });
   }
   add(tr("A file or capture…"), [this] { Q_EMIT fileWanted(side(which_)); });
+  if (labels_ == before) return;
+  clear();
+  addItems(labels_);
   view()->setMinimumWidth(view()->sizeHintForColumn(0) + 24);
 }
 

@@ -32,6 +32,7 @@ class SideChooser : public QComboBox {
   Document& document_;
   const EngineList& engines_;
   int which_;
+  QStringList labels_;
   std::vector<std::function<void()>> choices_;
 };
 

@@ -74,16 +74,23 @@ QLayout* StepCard::header() {
 }
 
 void StepCard::setStep(const ListedStep& listed, const Standing& standing) {
-  const bool hasChanged = std::exchange(step_, listed.step) != listed.step || kernel_->count() == 0;
+  const auto kernelOf = [](const ExperimentStep& step) {
+    return step.has_kernel() ? (namedKernelOf(step) ? split(step.operand, ':').front() : step.operand) : "";
+  };
+  const bool hasChanged =
+      kernelOf(std::exchange(step_, listed.step)) != kernelOf(listed.step) || kernel_->count() == 0;
   numbers_ = numbersOf(step_);
-  isShown_ = standing.isShown;
+  if (std::exchange(isShown_, standing.isShown) != standing.isShown) update();
   switch_->setChecked(listed.isOn);
   title_->setText(headingOf(step_));
   title_->setEnabled(listed.isOn);
-  tick_->setPixmap(standing.verdict ? verdictIcon(standing.verdict).pixmap({12, 12}, devicePixelRatioF())
-                                    : QPixmap());
-  tick_->setToolTip(standing.verdict ? qs(name_of(*standing.verdict)) : "");
-  tick_->setAccessibleName(tick_->toolTip());
+  if (const QString verdict = standing.verdict ? qs(name_of(*standing.verdict)) : "";
+      verdict != tick_->toolTip()) {
+    tick_->setPixmap(standing.verdict ? verdictIcon(standing.verdict).pixmap({12, 12}, devicePixelRatioF())
+                                      : QPixmap());
+    tick_->setToolTip(verdict);
+    tick_->setAccessibleName(verdict);
+  }
   for (QWidget* widget : std::initializer_list<QWidget*>{switch_, remove_})
     widget->setVisible(!standing.isFixed);
   for (QWidget* arrow : {up_, down_}) arrow->setVisible(!standing.isFirst || !standing.isLast);
@@ -105,7 +112,6 @@ void StepCard::setStep(const ListedStep& listed, const Standing& standing) {
     slider->setRange(number.range);
     slider->setValue(number.value);
   }
-  update();
 }
 
 ValueSlider* StepCard::leadingSlider() const {
@@ -152,6 +158,7 @@ void StepCard::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void StepCard::mouseReleaseEvent(QMouseEvent* /*event*/) {
+  update();
   if (std::exchange(isDragged_, false)) return Q_EMIT dropped();
   Q_EMIT chosen();
 }

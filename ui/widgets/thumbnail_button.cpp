@@ -40,7 +40,7 @@ void ThumbnailButton::setPicture(const QImage& picture) {
 }
 
 void ThumbnailButton::setVerdict(std::optional<Verdict> verdict) {
-  verdict_ = verdict;
+  if (std::exchange(verdict_, verdict) == verdict) return;
   setAccessibleDescription(verdict ? qs(name_of(*verdict)) : "");
   update();
 }

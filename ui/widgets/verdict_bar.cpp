@@ -154,8 +154,11 @@ void VerdictBar::refresh() {
   constexpr qsizetype longestHeadline = 70;
   headline_->setFont(fontOf(headline_->text().size() > longestHeadline ? Type::strong : Type::headline));
   finding_->setToolTip(tooltip(finding_->text()));
-  colour_ = standing ? verdictColour(*standing) : rowColour(2);
-  symbol_->setPixmap(verdictIcon(standing).pixmap({24, 24}, devicePixelRatioF()));
+  if (const QColor colour = standing ? verdictColour(*standing) : rowColour(2);
+      std::exchange(colour_, colour) != colour) {
+    symbol_->setPixmap(verdictIcon(standing).pixmap({24, 24}, devicePixelRatioF()));
+    update();
+  }
   const auto reading = standing ? gaugeReadingOf(*comparison) : std::nullopt;
   gauge_->setReading(reading, colour_);
   gauge_->setVisible(reading.has_value());
@@ -170,7 +173,6 @@ void VerdictBar::refresh() {
   next_->setVisible(!presenting_ && (canRunAgain() || (standing && !isSearching && !isCauseShown)));
   disclosure_->setVisible(!presenting_);
   refreshDetails();
-  update();
 }
 
 void VerdictBar::refreshDetails() {
@@ -180,7 +182,7 @@ void VerdictBar::refreshDetails() {
   finding_->setVisible(details_->isHidden() || !stands() ||
                        verdict()->progress == Comparison::Progress::judged);
   prose_->setEnabled(stands());
-  prose_->setText(verdict() != nullptr ? detailsHtml(*verdict()) : "");
+  if (stands() || verdict() == nullptr) prose_->setText(stands() ? detailsHtml(*verdict()) : "");
   assumed_->setText(current != nullptr ? assumptionsHtml(*current) : "");
   assumed_->setVisible(!assumed_->text().isEmpty());
   undo_->setVisible(current != nullptr && current->undone &&
