@@ -105,7 +105,8 @@ def test_richardson_lucy_stays_calm_where_noise_goes_below_zero(result_of):
     picture = np.random.default_rng(3).normal(0, 0.02, (48, 48))
     picture[16:32, 16:32] += 1
     restored = result_of(picture, "richardson-lucy gaussian:2 10")
-    assert -1e-6 < restored.min() and restored.max() < 2
+    # The iteration keeps intensities from going negative, and keeps their sum.
+    assert restored.min() >= 0 and np.isclose(restored.sum(), np.maximum(picture, 0).sum())
     assert_near(restored, result_of(np.maximum(picture, 0), "richardson-lucy gaussian:2 10"))
 
 
