@@ -109,7 +109,7 @@ QString findingOf(const Comparison& comparison) {
     return QObject::tr("They agree once %1 is undone, which you have accepted.").arg(qs(listed(names)));
   }
   if (passes(comparison.verdict()) && comparison.steps && final_difference(comparison) > 0)
-    return QObject::tr("Each step is right, and the results end up %1 apart.")
+    return QObject::tr("Each step is right. They end %1 apart.")
         .arg(qs(format_number(final_difference(comparison), 2)));
   if (comparison.verdict() == Verdict::inconclusive) {
     const Lockstep* lockstep = comparison.calls.lockstep.get();

@@ -20,7 +20,11 @@ class ElidedLabel : public QLabel {
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
     painter.setPen(palette().color(foregroundRole()));
-    painter.drawText(rect(), static_cast<int>(alignment()), fontMetrics().elidedText(text(), mode_, width()));
+    QString shown = fontMetrics().elidedText(text(), mode_, width());
+    // A number that is cut would read as another one, so a sentence ends with a whole word.
+    if (mode_ == Qt::ElideRight && shown != text() && shown.contains(' '))
+      shown = shown.section(' ', 0, -2) + "…";
+    painter.drawText(rect(), static_cast<int>(alignment()), shown);
   }
 
  private:
