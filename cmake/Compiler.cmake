@@ -27,6 +27,8 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-fopenmp-simd;-fno-math-errno;-fno-trapping-math>"
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>"
   "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>")
+# Before glibc 2.34, threads are a library of their own.
+add_link_options(-pthread)
 # Later GCCs guess at paths through inlined vectors and optionals that cannot be taken. A guess must not stop
 # a user's build.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)

@@ -1,4 +1,5 @@
 find_package(PkgConfig REQUIRED)
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(OpenMP COMPONENTS CXX)
 find_package(fmt REQUIRED GLOBAL)
@@ -9,12 +10,17 @@ find_package(pugixml REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
 find_package(HDF5 REQUIRED COMPONENTS C GLOBAL)
 pkg_check_modules(Fftw REQUIRED IMPORTED_TARGET GLOBAL fftw3f fftw3 fftw3l)
-pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
+
 pkg_check_modules(Zip REQUIRED IMPORTED_TARGET GLOBAL libzip)
 pkg_check_modules(Dw REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
 pkg_check_modules(MuParser REQUIRED IMPORTED_TARGET GLOBAL muparser>=2.3.3)
 pkg_check_modules(Deflate REQUIRED IMPORTED_TARGET GLOBAL libdeflate)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+# matio's pkg-config file asks for one of HDF5, which many installations lack.
+find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
+find_library(MATIO_LIBRARY matio REQUIRED)
+add_library(Matio::Matio UNKNOWN IMPORTED GLOBAL)
+set_target_properties(Matio::Matio PROPERTIES IMPORTED_LOCATION ${MATIO_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${MATIO_INCLUDE_DIR})
 
 fftscope_sources(sources system array transform engine engine/device engine/fftw engine/remote formats formats/isolation capture run run/steps
                  verdict diagnosis diagnosis/causes view view/render view/measure record record/receive record/pairing record/lockstep report compare compare/series compare/steps api api/c)
@@ -37,8 +43,8 @@ target_compile_definitions(fftscope-core PRIVATE FFTSCOPE_VERSION="${PROJECT_VER
 target_precompile_headers(fftscope-core PRIVATE ${FFTSCOPE_COMMON_HEADERS})
 include(${PROJECT_SOURCE_DIR}/cmake/Fftw.cmake)
 fftscope_link_fftw(fftscope-core)
-# HDF5 comes first, or the one that matio names would replace the one that was asked for.
-target_link_libraries(fftscope-core PRIVATE HDF5::HDF5 PkgConfig::Matio PkgConfig::Zip TIFF::TIFF ZLIB::ZLIB fmt::fmt
+
+target_link_libraries(fftscope-core PRIVATE HDF5::HDF5 Matio::Matio PkgConfig::Zip TIFF::TIFF ZLIB::ZLIB fmt::fmt
                       PkgConfig::Dw PkgConfig::Deflate PkgConfig::MuParser PNG::PNG pugixml::pugixml nlohmann_json::nlohmann_json Threads::Threads rt ${CMAKE_DL_LIBS})
 # Otherwise a program's unoptimised copy of an inline function would replace the core's own.
 target_link_options(fftscope-core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)

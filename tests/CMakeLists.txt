@@ -22,7 +22,7 @@ target_compile_options(fftscope-test-support INTERFACE -O0)
 
 fftscope_sources(sources core core/* app)
 add_executable(core-tests ${sources})
-target_link_libraries(core-tests PRIVATE fftscope-test-support HDF5::HDF5 TIFF::TIFF PkgConfig::Matio PkgConfig::Zip
+target_link_libraries(core-tests PRIVATE fftscope-test-support HDF5::HDF5 TIFF::TIFF Matio::Matio PkgConfig::Zip
                       PkgConfig::Fftw nlohmann_json::nlohmann_json)
 # Each optional format is tested with files that its own library writes.
 foreach(format dicom nifti fits sound exr ismrmrd)
@@ -55,7 +55,7 @@ if(FFTSCOPE_GUI)
   find_package(Qt6 REQUIRED COMPONENTS Test)
   fftscope_sources(sources ui)
   add_executable(ui-tests ${sources})
-  target_link_libraries(ui-tests PRIVATE fftscope-test-support fftscope-ui Qt6::Test PkgConfig::Matio)
+  target_link_libraries(ui-tests PRIVATE fftscope-test-support fftscope-ui Qt6::Test Matio::Matio)
   target_precompile_headers(ui-tests PRIVATE ${FFTSCOPE_COMMON_HEADERS} <gmock/gmock.h> <QtWidgets> <QtTest>)
   add_dependencies(ui-tests fftscope-modules fftscope-cli fftw-client)
   add_sharded_test(window ui-tests)

@@ -1,6 +1,6 @@
 #include "ui/exporter.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <QtWidgets>
 #include <filesystem>

@@ -10,6 +10,9 @@
 #include "core/system/terminal_text.hpp"
 #include "ui/main_window.hpp"
 #include "ui/model/examples.hpp"
+#include <QFileInfo>
+#include <QFontDatabase>
+#include "core/system/module.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -36,6 +39,22 @@ void requireDisplay(const Arguments& arguments) {
   qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& /*context*/, const QString& message) {
     if (type == QtFatalMsg) leave(errorStatus, advice + "\n" + message.trimmed().toStdString());
   });
+}
+
+/// The bundle has plugins and fonts of its own. Those that the machine or the user's environment names may be
+/// missing, or made for another Qt. The programs that the window starts get that environment unchanged.
+std::unique_ptr<QApplication> startQt(char** argv) {
+  static int argc = 1;  // Qt's own options would be mistaken for ours.
+  const QString bundled = QString::fromStdString(path_beside_core("qt6"));
+  if (!QFileInfo::exists(bundled + "/fonts.conf")) return std::make_unique<QApplication>(argc, argv);
+  constexpr const char* fontSettings = "FONTCONFIG_FILE";
+  const QByteArray usersSettings = qgetenv(fontSettings);
+  qputenv(fontSettings, QFile::encodeName(bundled + "/fonts.conf"));
+  QApplication::setLibraryPaths({bundled + "/plugins"});
+  auto application = std::make_unique<QApplication>(argc, argv);
+  QFontDatabase::families();
+  usersSettings.isNull() ? qunsetenv(fontSettings) : qputenv(fontSettings, usersSettings);
+  return application;
 }
 
 void openFirst(MainWindow& window, const Arguments& arguments) {
@@ -81,8 +100,7 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
 
 [[noreturn]] void runWindow(const Arguments& arguments, char** argv) {
   requireDisplay(arguments);
-  int argc = 1;  // Qt's own options would be mistaken for ours.
-  const QApplication application(argc, argv);
+  const auto application = startQt(argv);
   // Without a screen, Qt complains of every size hint.
   if (QApplication::platformName() != "offscreen") qInstallMessageHandler(nullptr);
   prepareApplication();

@@ -1,6 +1,6 @@
 #include "core/api/cpp_interface.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/json_text.hpp"
 #include "core/compare/compare.hpp"

@@ -1,6 +1,6 @@
 #include "core/array/shape.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

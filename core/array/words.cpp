@@ -1,6 +1,6 @@
 #include "core/array/words.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "core/capture/capture_writer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "core/compare/inference.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #include "core/compare/sweep.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/compare/compare.hpp"
 #include "core/compare/requests.hpp"

@@ -1,6 +1,6 @@
 #include "core/diagnosis/evidence.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/error.hpp"
 #include "core/array/random.hpp"

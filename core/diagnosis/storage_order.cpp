@@ -1,6 +1,6 @@
 #include "core/diagnosis/storage_order.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/memory_layout.hpp"
 #include "core/run/defaults.hpp"

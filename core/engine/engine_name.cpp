@@ -1,6 +1,6 @@
 #include "core/engine/engine_name.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/error.hpp"
 #include "core/array/table_entry.hpp"

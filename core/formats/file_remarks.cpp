@@ -1,6 +1,6 @@
 #include "core/formats/file_remarks.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/capture/metadata_json.hpp"
 #include "core/formats/byte_order.hpp"

@@ -1,6 +1,6 @@
 #include "core/formats/format_table.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/table_entry.hpp"
 #include "core/formats/file_remarks.hpp"

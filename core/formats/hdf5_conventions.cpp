@@ -1,6 +1,6 @@
 #include "core/formats/hdf5_conventions.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <hdf5.h>
 
 #include "core/formats/file_remarks.hpp"

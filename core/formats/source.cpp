@@ -1,6 +1,6 @@
 #include "core/formats/source.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 #include "core/formats/text_table.hpp"
 #include "core/array/parallel.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

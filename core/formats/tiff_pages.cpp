@@ -1,6 +1,6 @@
 #include "core/formats/tiff_pages.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 #include <pugixml.hpp>

@@ -1,6 +1,6 @@
 #include "core/record/recording.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/error.hpp"
 #include "core/run/single_transform.hpp"

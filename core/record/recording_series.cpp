@@ -1,6 +1,6 @@
 #include "core/record/recording_series.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/error.hpp"
 

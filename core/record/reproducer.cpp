@@ -1,6 +1,6 @@
 #include "core/record/reproducer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/error.hpp"
 

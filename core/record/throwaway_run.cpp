@@ -1,7 +1,7 @@
 #include "core/record/throwaway_run.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "core/report/command_line.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/capture/private_names.hpp"
 #include "core/record/recording.hpp"

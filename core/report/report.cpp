@@ -1,6 +1,6 @@
 #include "core/report/report.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

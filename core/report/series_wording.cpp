@@ -1,7 +1,7 @@
 #include "core/report/series_wording.hpp"
 #include "core/formats/csv_text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "core/report/step_wording.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/run/steps/chain.hpp"
 

@@ -1,6 +1,6 @@
 #include "core/report/wording.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/compare/fleet.hpp"
 #include "core/report/series_wording.hpp"

@@ -1,6 +1,6 @@
 #include "core/run/experiment_step.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/error.hpp"
 #include "core/formats/source.hpp"

@@ -1,6 +1,6 @@
 #include "core/run/kernels.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numbers>

@@ -1,6 +1,6 @@
 #include "core/run/options.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fftscope {
 

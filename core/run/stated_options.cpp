@@ -1,6 +1,6 @@
 #include "core/run/stated_options.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/error.hpp"
 #include "core/run/options.hpp"

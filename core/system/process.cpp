@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -34,6 +33,52 @@ std::vector<std::string> environment_with(const std::map<std::string, std::strin
   return variables;
 }
 
+/// The files that a shell would try, in order.
+std::vector<std::string> paths_of_program(const std::string& program) {
+  if (program.find('/') != std::string::npos) return {program};
+  const char* folders = std::getenv("PATH");
+  std::vector<std::string> paths = split(folders != nullptr ? folders : "/bin:/usr/bin", ':');
+  for (std::string& path : paths) path = std::filesystem::path(path) / program;
+  return paths;
+}
+
+/// All that the child of a vfork needs, since it shares this process's memory and must not allocate.
+struct PreparedStart {
+  const ProcessOptions& options;
+  std::vector<char*> paths;
+  std::vector<char*> words;
+  std::vector<char*> environment;
+};
+
+/// No handler of this process may run in the child.
+void restore_usual_signals() {
+  for (int number = 1; number < NSIG; ++number) {
+    struct sigaction action {};
+    sigaction(number, nullptr, &action);
+    if (action.sa_handler != SIG_IGN || number == SIGPIPE || number == SIGXFSZ) signal(number, SIG_DFL);
+  }
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+/// Returns only if it fails, with the error's number.
+int become_program(const PreparedStart& start) {
+  if (start.options.has_own_session) setsid();
+  if (!start.options.folder.empty() && chdir(start.options.folder.c_str()) != 0) return errno;
+  for (const auto& [here, there] : start.options.descriptors) {
+    if (dup2(here, there) < 0 || fcntl(there, F_SETFD, 0) != 0) return errno;
+  }
+  restore_usual_signals();
+  int failure = ENOENT;
+  for (char* const* path = start.paths.data(); *path != nullptr; ++path) {
+    execve(*path, start.words.data(), start.environment.data());
+    if (errno != ENOENT && errno != ENOTDIR) failure = errno;
+    if (failure != ENOENT && failure != EACCES) break;
+  }
+  return failure;
+}
+
 }  // namespace
 
 Descriptor::~Descriptor() {
@@ -48,34 +93,29 @@ Pipe::Pipe() {
   writing = Descriptor(ends[1]);
 }
 
+// posix_spawn would do, but before glibc 2.29 it lacks sessions or folders, or keeps quiet about a failure.
 pid_t start_process(ProcessOptions options) {
-  // Older C libraries cannot spawn in another folder.
-  if (!options.folder.empty())
-    options.words.insert(options.words.begin(), {"/bin/sh", "-c", R"(cd "$0" && exec "$@")", options.folder});
-  sigset_t none;
-  sigset_t ignored;
-  sigemptyset(&none);
-  sigemptyset(&ignored);
-  for (const int number : {SIGPIPE, SIGXFSZ}) sigaddset(&ignored, number);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                            (options.has_own_session ? POSIX_SPAWN_SETSID : 0));
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setsigdefault(&attributes, &ignored);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (const auto& [here, there] : options.descriptors)
-    posix_spawn_file_actions_adddup2(&actions, here, there);
-  std::vector<std::string> environment = environment_with(options.environment);
-  pid_t process = 0;
-  const int failure = posix_spawnp(&process, options.words.front().c_str(), &actions, &attributes,
-                                   pointers_to(options.words).data(), pointers_to(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (failure != 0)
-    throw InputError(fmt::format("{} cannot be run: {}.", options.words.front(), std::strerror(failure)));
-  return process;
+  std::vector<std::string> paths = paths_of_program(options.words.front());
+  std::vector<std::string> variables = environment_with(options.environment);
+  const PreparedStart start{options, pointers_to(paths), pointers_to(options.words), pointers_to(variables)};
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  volatile int failure = 0;
+  // NOLINTBEGIN(clang-analyzer-*.vfork, clang-analyzer-unix.Vfork): the child makes only system calls.
+  const pid_t process = vfork();
+  if (process == 0) {
+    failure = become_program(start);
+    _exit(EXIT_FAILURE);
+  }
+  // NOLINTEND(clang-analyzer-*.vfork, clang-analyzer-unix.Vfork)
+  if (process < 0) failure = errno;
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (failure == 0) return process;
+  if (process > 0) waitpid(process, nullptr, 0);
+  throw InputError(fmt::format("{} cannot be run{}: {}.", options.words.front(),
+                               options.folder.empty() ? "" : " in " + options.folder, std::strerror(failure)));
 }
 
 int wait_for_process(pid_t process, const std::function<void()>& ended) {

@@ -6,6 +6,7 @@
 
 #include "core/system/host_memory.hpp"
 #include "core/system/reading_crashes.hpp"
+#include <sys/syscall.h>
 
 namespace fftscope {
 namespace {
@@ -32,7 +33,7 @@ StallLimit::StallLimit(const std::string& name, std::int64_t file_bytes, int lea
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = SIGVTALRM;
   event.sigev_value.sival_ptr = this;
-  event._sigev_un._tid = gettid();
+  event._sigev_un._tid = static_cast<pid_t>(syscall(SYS_gettid));
   has_timer_ = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) == 0;
   const itimerspec times{.it_interval = {1, 0},
                          .it_value = {least_seconds + file_bytes / file_bytes_per_second, 0}};

@@ -2,6 +2,7 @@
 
 #include "resources/fftscope_dump.h"
 #include "tests/app/command_line.hpp"
+#include <fmt/ranges.h>
 
 namespace fftscope::test {
 namespace {

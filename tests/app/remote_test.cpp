@@ -48,7 +48,7 @@ TEST_F(OverSsh, EachWayOfNotGettingInHasItsFix) {
   EXPECT_THAT(complaint("keyless"), HasSubstr("ssh-copy-id"));
   shell("rm far/fftscope-cli");
   if (!std::filesystem::exists("/usr/bin/fftscope-cli")) {
-    EXPECT_THAT(complaint("gpu1"), HasSubstr("If that is fftscope-cli, install it there"));
+    EXPECT_THAT(complaint("gpu1"), HasSubstr("fftscope-cli is missing on gpu1. Copy the fftscope archive there"));
   }
 }
 

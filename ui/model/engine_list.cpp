@@ -1,6 +1,6 @@
 #include "ui/model/engine_list.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/error.hpp"
 #include "ui/text.hpp"

@@ -1,6 +1,6 @@
 #include "ui/widgets/experiment_form.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/run/single_transform.hpp"
 #include "ui/text.hpp"

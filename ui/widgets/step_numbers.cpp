@@ -1,6 +1,6 @@
 #include "ui/widgets/step_numbers.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/error.hpp"
 #include "core/run/steps/sample_positions.hpp"

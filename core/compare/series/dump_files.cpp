@@ -1,6 +1,6 @@
 #include "core/compare/series/dump_files.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <fstream>

@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/array/spectrum.hpp"
 #include "core/diagnosis/hypothesis.hpp"

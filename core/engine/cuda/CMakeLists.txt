@@ -17,6 +17,7 @@ endif()
 # Apart from the rest, because CMake 3.25 cannot ask nvcc for the C++20 that the core requires.
 add_library(fftscope-kernels STATIC kernels.cu)
 set_target_properties(fftscope-kernels PROPERTIES CUDA_STANDARD 17 UNITY_BUILD OFF)
+target_compile_options(fftscope-kernels PRIVATE -Wno-deprecated-gpu-targets)
 target_include_directories(fftscope-kernels PRIVATE ${PROJECT_SOURCE_DIR})
 
 fftscope_sources(sources .)

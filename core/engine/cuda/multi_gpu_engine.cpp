@@ -1,6 +1,6 @@
 #include "core/engine/cuda/multi_gpu_engine.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "core/engine/remote/name_ranges.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/engine/remote/transport.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <poll.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -82,12 +82,16 @@ std::string failure_to_start(const Machine& machine, const std::string& printed,
         "The fftscope-cli on {} is too old to have the serve command, or was called wrongly. Install "
         "this release there.",
         machine.name);
-  if (status == not_found || mentions(printed, {"fftscope-cli: no such file"}))
+  // Shells and schedulers each have their own words for it.
+  if (mentions(printed, {"fftscope-cli: command not found", "command not found: fftscope-cli", "fftscope-cli: not found",
+                         "fftscope-cli: no such file", "unknown command: fftscope-cli"}) ||
+      (status == not_found && machine.command.empty()))
     return fmt::format(
-        "A program that {} needs was not found. If that is fftscope-cli, install it there, or give "
-        "its full path, as in --machine '{}=ssh {} /opt/bin/fftscope-cli serve'.",
-        machine.name, machine.name, machine.command.empty() ? machine.name : "HOST");
-  if (machine.command.empty()) return fmt::format("ssh could not start fftscope-cli on {}.", machine.name);
+        "fftscope-cli is missing on {0}. Copy the fftscope archive there, unpack it, and put its bin folder on the "
+        "PATH, or name it: --machine '{0}=ssh {1} FOLDER/bin/fftscope-cli serve'.",
+        machine.name, machine.command.empty() ? machine.name : "HOST");
+  if (status == not_found) return fmt::format("The command for {} names a program that was not found.", machine.name);
+if (machine.command.empty()) return fmt::format("ssh could not start fftscope-cli on {}.", machine.name);
   return fmt::format("The command for {} ended before it had started fftscope-cli serve.", machine.name);
 }
 

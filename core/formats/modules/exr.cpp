@@ -6,7 +6,7 @@
 #include <ImfMultiPartInputFile.h>
 #include <ImfPartType.h>
 #include <ImfStandardAttributes.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 

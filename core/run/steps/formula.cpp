@@ -1,6 +1,6 @@
 #include "core/run/steps/formula.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <muParser.h>
 
 #include "core/array/error.hpp"

@@ -1,6 +1,6 @@
 #include "core/view/measure/fit.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numbers>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "core/formats/modules/dicom/dicom_file.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gdcmUIDs.h>
 
 #include "core/formats/file_remarks.hpp"
