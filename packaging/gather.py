@@ -12,8 +12,7 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-# These are always the machine's own: glibc, and the loader that knows where its OpenCL drivers are.
-MACHINES_OWN = re.compile(r"(ld-linux-x86-64|lib(c|m|dl|rt|pthread|resolv|util|OpenCL))\.so\.\d+")
+GLIBC = re.compile(r"(ld-linux-x86-64|lib(c|m|dl|rt|pthread|resolv|util))\.so\.\d+")
 NEWEST_GLIBC = (2, 17)
 # A Python process may already hold an older copy of each of these.
 RUNTIMES = ("libstdc++.so.6", "libgcc_s.so.1", "libz.so.1")
@@ -22,7 +21,7 @@ RUNTIME_VERSION = re.compile(rb"(?<=\0)(GLIBCXX|CXXABI|GCC|ZLIB)_[\w.]+(?=\0)")
 BUILT_IN = ("cli11", "cuda-cudart-static_linux-64", "fftw", "nlohmann_json", "opencl-headers", "xxhash")
 # This package leaves its licence to another one of its recipe.
 LICENSED_BY = {"libfreetype6": "freetype"}
-MODULES = ("cuda", "dicom", "exr", "fits", "ismrmrd", "nifti", "opencl", "opencv", "recorder", "sound")
+MODULES = ("cuda", "dicom", "exr", "fits", "ismrmrd", "nifti", "opencl", "opencv", "recorder", "redirect",  "sound")
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def copy_libraries(tree: Path, sources: list[Path]) -> dict[str, Path]:
         binary = pending.pop()
         for name in needs_of(binary):
             copy = tree / "lib" / name
-            if MACHINES_OWN.fullmatch(name) or copy.exists():
+            if GLIBC.fullmatch(name) or copy.exists():
                 continue
             found = [folder / name for folder in sources if (folder / name).exists()]
             if not found:

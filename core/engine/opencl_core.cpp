@@ -1,5 +1,7 @@
 #include "core/engine/opencl_core.hpp"
 
+#include <dlfcn.h>
+
 #include <filesystem>
 
 #include "core/array/error.hpp"
@@ -22,6 +24,10 @@ bool has_opencl_driver() {
 }  // namespace
 
 const OpenClCore& opencl_core() {
+  // The machine's own loader knows where its drivers are, so the module is linked to none.
+  if (dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_GLOBAL) == nullptr)
+    throw EngineError(
+        "OpenCL's loader, libOpenCL.so.1, is not installed. It comes with a GPU's driver, or as ocl-icd.");
   return *reinterpret_cast<const OpenClCore* (*)()>(
       module_symbol("opencl", "fftscope_opencl_core", "The OpenCL engine"))();
 }

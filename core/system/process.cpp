@@ -114,8 +114,14 @@ pid_t start_process(ProcessOptions options) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (failure == 0) return process;
   if (process > 0) waitpid(process, nullptr, 0);
+  if (failure == ENOENT && options.folder.empty() &&
+      std::ranges::any_of(paths, [](const std::string& path) { return access(path.c_str(), X_OK) == 0; }))
+    throw InputError(options.words.front() +
+                     " cannot be run, since its interpreter is missing. Check its first line, which must not "
+                     "end in a carriage return.");
   throw InputError(fmt::format("{} cannot be run{}: {}.", options.words.front(),
-                               options.folder.empty() ? "" : " in " + options.folder, std::strerror(failure)));
+                               options.folder.empty() ? "" : " in " + options.folder,
+                               std::strerror(failure)));
 }
 
 int wait_for_process(pid_t process, const std::function<void()>& ended) {

@@ -34,7 +34,7 @@ run("${prefix}/bin/fftscope-cli" compare "${prefix}/ramp.npy" "${prefix}/ramp.tx
 file(GLOB_RECURSE package_file "${prefix}/*/fftscope.pc")
 cmake_path(GET package_file PARENT_PATH package_folder)
 set(ENV{PKG_CONFIG_PATH} "${package_folder}")
-set(ENV{LD_LIBRARY_PATH} "${package_folder}/..")
+
 execute_process(COMMAND pkg-config --cflags --libs fftscope fftw3f fftw3 OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(flags UNIX_COMMAND "${flags}")
 set(examples "${prefix}/share/fftscope/examples")

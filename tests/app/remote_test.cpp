@@ -48,7 +48,8 @@ TEST_F(OverSsh, EachWayOfNotGettingInHasItsFix) {
   EXPECT_THAT(complaint("keyless"), HasSubstr("ssh-copy-id"));
   shell("rm far/fftscope-cli");
   if (!std::filesystem::exists("/usr/bin/fftscope-cli")) {
-    EXPECT_THAT(complaint("gpu1"), HasSubstr("fftscope-cli is missing on gpu1. Copy the fftscope archive there"));
+    EXPECT_THAT(complaint("gpu1"),
+                HasSubstr("fftscope-cli is missing on gpu1. Copy the fftscope archive there"));
   }
 }
 
@@ -82,6 +83,9 @@ TEST_F(OtherMachines, ABannerIsSkipped) {
 }
 
 TEST_F(OtherMachines, EachFailureSaysWhatHappened) {
+  EXPECT_THAT(complaint("/absent/fftscope-cli serve"), HasSubstr("fftscope-cli is missing on far"));
+  EXPECT_THAT(complaint("no-such-scheduler fftscope-cli serve"),
+              HasSubstr("names a program that was not found"));
   EXPECT_THAT(complaint("fftscope-cli no-such-command"), HasSubstr("too old"));
   EXPECT_THAT(complaint("echo fftscope server, protocol 99, release 9.0; cat >/dev/null"),
               HasSubstr("far has release 9.0, which speaks another protocol"));

@@ -9,8 +9,8 @@ file(CONFIGURE OUTPUT kernel_text.inc CONTENT "R\"kernels(@kernel_text@)kernels\
 
 fftscope_sources(sources .)
 fftscope_module(opencl ${sources})
-target_include_directories(fftscope-opencl SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(fftscope-opencl SYSTEM PRIVATE ${OPENCL_INCLUDE_DIR} ${VKFFT_INCLUDE_DIR} ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(fftscope-opencl PRIVATE CL_TARGET_OPENCL_VERSION=120 VKFFT_BACKEND=3)
-target_link_libraries(fftscope-opencl PRIVATE OpenCL::OpenCL)
+
 # VkFFT is one large header that writes the text of kernels. Optimising it gains nothing, and takes minutes.
 set_source_files_properties(vkfft_plan.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
