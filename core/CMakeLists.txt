@@ -48,6 +48,8 @@ target_link_libraries(fftscope-core PRIVATE HDF5::HDF5 Matio::Matio PkgConfig::Z
                       PkgConfig::Dw PkgConfig::Deflate PkgConfig::MuParser PNG::PNG pugixml::pugixml nlohmann_json::nlohmann_json Threads::Threads rt ${CMAKE_DL_LIBS})
 # Otherwise a program's unoptimised copy of an inline function would replace the core's own.
 target_link_options(fftscope-core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
+# The bundle's library needs its own C++ runtime, which a program finds beside it when it starts.
+target_link_options(fftscope-core INTERFACE $<INSTALL_INTERFACE:LINKER:--allow-shlib-undefined>)
 if(OpenMP_CXX_FOUND)
   target_link_libraries(fftscope-core PRIVATE OpenMP::OpenMP_CXX)
 else()
@@ -75,9 +77,9 @@ elseif(FFTSCOPE_OPENCV)
   message(WARNING "OpenCV was not found: this build cannot read PNG or JPEG, or run the opencv engine.")
 endif()
 
-find_package(OpenCL QUIET)
+find_path(OPENCL_INCLUDE_DIR CL/opencl.h)
 find_path(VKFFT_INCLUDE_DIR vkFFT.h PATH_SUFFIXES vkFFT)
-if(FFTSCOPE_OPENCL AND OpenCL_FOUND AND VKFFT_INCLUDE_DIR)
+if(FFTSCOPE_OPENCL AND OPENCL_INCLUDE_DIR AND VKFFT_INCLUDE_DIR)
   add_subdirectory(engine/opencl)
 else()
   message(STATUS "Building without the OpenCL engine")
@@ -85,6 +87,7 @@ endif()
 
 add_subdirectory(formats/modules)
 add_subdirectory(record/preload)
+add_subdirectory(record/redirect)
 
 if(FFTSCOPE_CUDA)
   include(CheckLanguage)

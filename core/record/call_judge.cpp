@@ -137,10 +137,15 @@ CallSite CallJudge::named(CallSite site) {
 Recording CallJudge::recording() {
   settle();
   for (std::size_t site = 0; site < recording_.sites.size(); ++site) {
+    symbols_.note_program_in(recording_.sites[site].raw_stack);
     if (options_.keeps_calls || (recording_.deciding && recording_.deciding->site == site))
       recording_.sites[site] = named(recording_.sites[site]);
   }
   Recording recording = recording_;
+  if (const auto& holders = symbols_.holders_of_fft_libraries(); !holders.empty())
+    recording.gaps.push_back(fmt::format(
+        "An FFT library is linked statically into {}, and its calls cannot be seen: link the shared one.",
+        listed(holders)));
   std::ranges::stable_sort(recording.calls, {}, &Call::number);
   if (const auto& deciding = recording.deciding) {
     recording.verdict = std::max(deciding->verdict, Verdict::rounding);

@@ -106,6 +106,26 @@ class Symbols::File {
     dwfl_report_end(session_.get(), nullptr, nullptr);
   }
 
+  /// Whether FFTW or cuFFT is linked into it, where the recorder cannot stand in for their functions.
+  [[nodiscard]] bool holds_fft_library() const {
+    constexpr auto executions =
+        name_list("fftw_execute", "fftwf_execute", "fftwl_execute", "cufftExec", "cufftXtExec");
+    const int count = module_ != nullptr ? dwfl_module_getsymtab(module_) : 0;
+    for (int i = 0; i < count; ++i) {
+      GElf_Sym symbol{};
+      GElf_Addr address = 0;
+      GElf_Word section = SHN_UNDEF;
+      const char* name = dwfl_module_getsym_info(module_, i, &symbol, &address, &section, nullptr, nullptr);
+      const auto begins_name = [&](std::string_view start) {
+        return std::string_view(name).starts_with(start);
+      };
+      if (name != nullptr && section != SHN_UNDEF && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
+          std::ranges::any_of(executions, begins_name))
+        return true;
+    }
+    return false;
+  }
+
   /// Several if functions were inlined there, the innermost first.
   const std::vector<StackFrame>& frames_at(std::uint64_t return_offset) {
     std::vector<StackFrame>& frames = known_[return_offset];
@@ -178,6 +198,22 @@ class Symbols::File {
 Symbols::Symbols() = default;
 Symbols::~Symbols() = default;
 
+Symbols::File& Symbols::file_at(const std::string& path) {
+  std::unique_ptr<File>& file = files_[path];
+  if (!file) file = std::make_unique<File>(path);
+  return *file;
+}
+
+void Symbols::note_program_in(std::string_view raw_stack) {
+  for (const std::string& line : split(raw_stack, '\n')) {
+    const std::vector<std::string> fields = split(line, '\t');
+    if (fields.size() != 2 || is_library_code(fields[0])) continue;
+    if (noted_.insert(fields[0]).second && file_at(fields[0]).holds_fft_library())
+      holders_.push_back(base_name(fields[0]));
+    return;
+  }
+}
+
 Caller Symbols::caller_of(std::string_view raw_stack) {
   std::vector<std::vector<std::string>> lines;
   for (const std::string& line : split(raw_stack, '\n')) lines.push_back(split(line, '\t'));
@@ -196,11 +232,9 @@ Caller Symbols::caller_of(std::string_view raw_stack) {
       frames.push_back({path, static_cast<int>(number), fields[2]});
       continue;
     }
-    std::unique_ptr<File>& file = files_[path];
-    if (!file) file = std::make_unique<File>(path);
-    std::ranges::copy_if(file->frames_at(number), std::back_inserter(frames), [](const StackFrame& frame) {
-      return !is_library_code(frame.file) && frame.function != "_start";
-    });
+    std::ranges::copy_if(
+        file_at(path).frames_at(number), std::back_inserter(frames),
+        [](const StackFrame& frame) { return !is_library_code(frame.file) && frame.function != "_start"; });
   }
   return caller_among(frames);
 }

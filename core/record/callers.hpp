@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,9 +28,16 @@ class Symbols {
 
   /// `raw_stack` is as `record::call_stack` gives it.
   Caller caller_of(std::string_view raw_stack);
+  /// Looks into the program or library that made a call, for an FFT library that is linked into it.
+  void note_program_in(std::string_view raw_stack);
+  [[nodiscard]] const std::vector<std::string>& holders_of_fft_libraries() const { return holders_; }
 
  private:
   class File;
+  File& file_at(const std::string& path);
+
+  std::set<std::string> noted_;
+  std::vector<std::string> holders_;
   std::map<std::string, std::unique_ptr<File>> files_;
 };
 

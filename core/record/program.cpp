@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "core/array/error.hpp"
+#include "core/record/redirect/redirect.hpp"
 #include "core/report/command_line.hpp"
 #include "core/system/module.hpp"
 
@@ -35,25 +36,24 @@ std::string Launch::text() const {
 RecordedProgram::RecordedProgram(const Launch& launch)
     : command_(launch.text()),
       memory_(sizeof(record::Board)),
-      board_(new (memory_.bytes().data())
-                 record::Board{.sample = launch.sample, .has_replies = launch.has_replies}),
+      board_(new (memory_.bytes().data()) record::Board{.sample = launch.sample,
+                                                        .has_replies = launch.has_replies,
+                                                        .is_throwaway = !launch.throwaway_root.empty()}),
       variable_(fmt::format("{}={}", record::board_variable, path_of(memory_.descriptor()))),
       listener_(std::make_shared<Listener>(*board_)) {
   path_beside_core("fftscope-python-hooks/preloaded.py")
       .copy(board_->python_hooks.data(), board_->python_hooks.size() - 1);
-  std::string library = module_path("recorder", "The recorder");
-  // LD_PRELOAD has no way to quote these.
-  if (library.find_first_of(" :$") != std::string::npos) {
-    library_file_ = Descriptor(open(library.c_str(), O_RDONLY | O_CLOEXEC));
-    library = path_of(library_file_.number());
-  }
-  const pid_t process =
-      start_process({.words = launch.words,
-                     .environment = {{"LD_PRELOAD", added_to("LD_PRELOAD", library)},
-                                     {"ASAN_OPTIONS", added_to("ASAN_OPTIONS", record::asan_option)},
-                                     {record::board_variable, path_of(memory_.descriptor())}},
-                     .descriptors = launch.streams,
-                     .folder = launch.folder});
+  std::string libraries = preloadable("recorder");
+  if (!launch.throwaway_root.empty()) libraries += ":" + preloadable("redirect");
+  std::map<std::string, std::string> environment{
+      {"LD_PRELOAD", added_to("LD_PRELOAD", libraries)},
+      {"ASAN_OPTIONS", added_to("ASAN_OPTIONS", record::asan_option)},
+      {record::board_variable, path_of(memory_.descriptor())}};
+  if (!launch.throwaway_root.empty()) environment[record::throwaway_variable] = launch.throwaway_root;
+  const pid_t process = start_process({.words = launch.words,
+                                       .environment = environment,
+                                       .descriptors = launch.streams,
+                                       .folder = launch.folder});
   launch.announce(child_ = process);
   ending_ = std::async(std::launch::async,
                        [this, process, announce = launch.announce, listener = std::weak_ptr(listener_)] {
@@ -61,6 +61,13 @@ RecordedProgram::RecordedProgram(const Launch& launch)
                          if (const auto listening = listener.lock()) listening->finish();
                          return ending;
                        });
+}
+
+std::string RecordedProgram::preloadable(std::string_view module) {
+  std::string library = module_path(module, "The recorder");
+  // LD_PRELOAD has no way to quote these.
+  if (library.find_first_of(" :$") == std::string::npos) return library;
+  return path_of(library_files_.emplace_back(open(library.c_str(), O_RDONLY | O_CLOEXEC)).number());
 }
 
 RecordedProgram::~RecordedProgram() {

@@ -16,6 +16,8 @@ struct Launch {
   std::function<void(pid_t)> announce = [](pid_t /*process*/) {};
   /// Empty for the working folder.
   std::string folder;
+  /// For a run in a ThrowawayFolder, its root. Such a run writes nowhere else, and ends if fftscope does.
+  std::string throwaway_root;
   /// After each plan's first calls, one in this many is reported.
   Index sample = 1;
   /// Each call then waits to be told what to go on with.
@@ -51,13 +53,16 @@ class RecordedProgram {
     std::vector<std::string> left_running;
   };
 
-  [[nodiscard]] Ending wait_for_end(pid_t process, const std::function<void(pid_t)>& announce);
+  [[nodiscard]]  /// The name by which the program is to load one of our libraries.
+  std::string
+  preloadable(std::string_view module);
+  Ending wait_for_end(pid_t process, const std::function<void(pid_t)>& announce);
   [[nodiscard]] std::vector<pid_t> processes() const;
 
   std::string command_;
   SharedMemory memory_;
   record::Board* board_;
-  Descriptor library_file_;
+  std::vector<Descriptor> library_files_;
   /// What only this program's processes have in their environment.
   std::string variable_;
   std::shared_ptr<Listener> listener_;

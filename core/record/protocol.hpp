@@ -39,6 +39,8 @@ struct Board {
   std::int64_t sample = 1;
   /// Every call whose output can be replaced waits for a Reply once it has sent it.
   bool has_replies = false;
+  /// Such a run is of no use to anyone once fftscope-cli has gone.
+  bool is_throwaway = false;
   std::atomic<std::int64_t> processes = 0;
   /// Those that were started without the recorder, or whose Python could not be hooked.
   std::atomic<std::int64_t> unseen_processes = 0;

@@ -8,6 +8,7 @@
 
 #include "core/array/error.hpp"
 #include "core/formats/load.hpp"
+#include "core/record/redirect/redirect.hpp"
 #include "core/system/overwriting.hpp"
 
 namespace fftscope {
@@ -80,10 +81,25 @@ ThrowawayRun::ThrowawayRun(StartingPoint& start, Launch launch, const std::strin
 
 Launch ThrowawayRun::redirected(Launch launch) const {
   launch.folder = folder_.path();
+  launch.throwaway_root = folder_.root();
+  if (symlink(fs::current_path().c_str(), (launch.throwaway_root + record::start_marker).c_str()) != 0)
+    refuse_write("A throwaway copy of this folder");
   launch.streams = {{input_.descriptor(), STDIN_FILENO},
                     {output_end_.number(), STDOUT_FILENO},
                     {output_end_.number(), STDERR_FILENO}};
   return launch;
+}
+
+bool ThrowawayRun::keep_written_result() const {
+  const std::map<std::string, FileStamp> now = stamps_of(result_);
+  if (now == result_before_) return false;
+  // Dumps of an earlier run would be judged as this one's.
+  const fs::path folder = Source::parse(result_).path;
+  for (const auto& [file, stamp] : result_before_) {
+    const bool is_old_dump = fs::is_directory(folder) && now.contains(file) && now.at(file) == stamp;
+    if (is_old_dump && folder_.holds(file)) fs::remove(file);
+  }
+  return true;
 }
 
 std::string ThrowawayRun::last_words() const {

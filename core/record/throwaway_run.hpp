@@ -37,7 +37,8 @@ class ThrowawayRun {
 
   /// The source of its result, in its own folder.
   [[nodiscard]] const std::string& result() const { return result_; }
-  [[nodiscard]] bool has_written_result() const { return stamps_of(result_) != result_before_; }
+  /// Whether it has written its result. Of a folder, only the files that it wrote are kept.
+  [[nodiscard]] bool keep_written_result() const;
   /// A sentence with the last lines that it printed; empty if there are none.
   [[nodiscard]] std::string last_words() const;
   /// What it has printed since this was last asked.

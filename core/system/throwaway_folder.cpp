@@ -170,6 +170,10 @@ ThrowawayFolder ThrowawayFolder::copy(const std::stop_token& stop) const try {
   refuse_copy(error);
 }
 
+bool ThrowawayFolder::holds(const fs::path& entry) const {
+  return lies_in(fs::weakly_canonical(entry.parent_path()), fs::weakly_canonical(root_));
+}
+
 fs::path original_of(const fs::path& path) {
   const auto root = std::ranges::find_if(
       path, [](const fs::path& part) { return part.string().starts_with(folder_prefix); });

@@ -35,6 +35,9 @@ class ThrowawayFolder {
     return root_ / original.relative_path();
   }
 
+  /// Whether the entry itself is in the copy, and not in a folder that the copy only links to.
+  [[nodiscard]] bool holds(const std::filesystem::path& entry) const;
+
  private:
   std::filesystem::path root_;
   /// The watchdog removes the folder once this is closed.

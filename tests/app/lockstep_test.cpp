@@ -98,5 +98,56 @@ TEST_F(LockstepCommand, EndsBothProgramsAndTheirFoldersOnASignal) {
   EXPECT_EQ(result.out, "143\n");
 }
 
+TEST_F(LockstepCommand, EndsBothProgramsWhenItIsKilled) {
+  const Result result = shell(R"(mkdir work; mkfifo ready; here=$PWD; cd work
+    fftscope-cli lockstep "echo \$\$ >'$here/ready'; exec fftw-client many 99999999" 'fftw-client many 99999999' &
+    read program <../ready; sleep 0.2; kill -9 $!
+    timeout 30 sh -c "while grep -qs '^State:.[^Z]' /proc/$program/status; do sleep 0.1; done" || { kill $program; false; })");
+  EXPECT_EQ(result.status, 0);
+}
+
+TEST_F(LockstepCommand, ChangesNoFileThatIsNamedByAnAbsolutePath) {
+  static_cast<void>(folder.write("work.sh", R"(set -e
+    for name in "$1/work/" "$1/"; do
+      echo new >"$name"replaced; echo more >>"$name"appended; echo new >"$name"moved; mv "$name"moved "$name"target
+      rm "$name"removed
+      test "$(cat "$name"replaced "$name"appended "$name"target | xargs)" = "new old more new"
+    done
+    echo new >"$1/work/made"
+    fftw-client solve)"));
+  const Result result = shell(R"(mkdir work; here=$PWD
+    for name in replaced appended moved target removed; do echo old >$name; echo old >work/$name; done
+    cd work; fftscope-cli lockstep "sh '$here/work.sh' '$here'" "sh '$here/work.sh' '$here'")");
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+  EXPECT_EQ(shell("cat replaced appended moved target removed work/* | uniq -c | xargs").out, "10 old\n");
+}
+
+TEST_F(LockstepCommand, JudgesOnlyTheDumpsOfThisRun) {
+  shell("mkdir d; fftw-client solve; cp u.txt d/u-1.txt; cp u.txt d/u-2.txt");
+  const std::string first_only = "fftw-client solve; cp u.txt d/u-1.txt";
+  const Result result = lockstep(first_only + "; cp u.txt d/u-2.txt", first_only, "--results d d");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.out, HasSubstr("u-2.txt"));
+  EXPECT_EQ(shell("ls d | xargs").out, "u-1.txt u-2.txt\n");
+}
+
+TEST_F(LockstepCommand, LetsNoFewWholeNumbersExcuseADifference) {
+  const auto with_result = [&](const std::string& numbers) {
+    const std::string save = "; echo " + numbers + " >peak.txt";
+    return lockstep("fftw-client scaled 1" + save, "fftw-client scaled 3" + save,
+                    "--results peak.txt peak.txt");
+  };
+  EXPECT_EQ(with_result("0.123456789 2.345678901").status, 0);
+  const Result coarse = with_result("3 17");
+  EXPECT_EQ(coarse.status, 3);
+  EXPECT_THAT(coarse.out, HasSubstr("a few whole numbers"));
+}
+
+TEST_F(LockstepCommand, AsksForTheResultsWhereAFactorMayBeMadeUpForAtTheEnd) {
+  const Result result = lockstep("fftw-client scaled 1", "fftw-client scaled 3");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_THAT(result.out, HasSubstr("--results"));
+}
+
 }  // namespace
 }  // namespace fftscope::test

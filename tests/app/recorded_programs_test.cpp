@@ -255,5 +255,24 @@ TEST_F(RecordedPrograms, MayShareTheirTransformsAmongMpiRanks) {
   EXPECT_EQ(recorded(program + " nan")["call"], 4);
 }
 
+TEST_F(RecordedPrograms, CannotPassWithAStaticLibraryBesideTheSharedOne) {
+  if (shell("test -f \"$(cc -print-file-name=libfftw3f.a)\"").status != 0)
+    GTEST_SKIP() << "FFTW has no static library here.";
+  compile_main(
+      "transform(1); float x[8] = {1}; fftwf_complex y[5]; fftwf_execute(fftwf_plan_dft_r2c_1d(8, x, y, "
+      "FFTW_ESTIMATE));",
+      "-lfftw3 -l:libfftw3f.a");
+  const nlohmann::json answer = recorded();
+  EXPECT_EQ(answer["verdict"], "inconclusive");
+  EXPECT_THAT(answer["left_out"].dump(), HasSubstr("linked statically into p"));
+}
+
+TEST_F(RecordedPrograms, ThatCannotStartAreToldWhy) {
+  shell(R"(printf '#!/bin/sh\r\ntrue\r\n' >script; chmod +x script; touch plain)");
+  EXPECT_THAT(cli("record -- ./script").err, HasSubstr("its interpreter is missing"));
+  EXPECT_THAT(cli("record -- ./plain").err, HasSubstr("Permission denied"));
+  EXPECT_THAT(cli("record -- absent").err, HasSubstr("No such file"));
+}
+
 }  // namespace
 }  // namespace fftscope::test

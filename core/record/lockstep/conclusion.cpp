@@ -64,6 +64,26 @@ class Conclusion {
  private:
   [[nodiscard]] bool do_results_agree() const { return results_ && passes(results_->verdict()); }
 
+  /// They may still fall short of a pass, by being too coarse or by their weak values.
+  [[nodiscard]] bool are_results_within_limits() const {
+    if (!results_) return false;
+    Comparison measured = *results_;
+    measured.left_out.clear();
+    return passes(measured.verdict());
+  }
+
+  /// Whether the programs ended so soon after their inputs parted that code which no call shows can make up
+  /// for it.
+  [[nodiscard]] bool may_end_alike(const std::vector<Cause>& causes) const {
+    const auto commutes_with_transforms = [](const Cause& cause) {
+      return cause.kind == CauseKind::scale || cause.kind == CauseKind::zero_frequency;
+    };
+    const bool are_calls_merged = !walk_.have_made_same_calls() && !is_proved(causes);
+    return !results_ && walk_.ending == Ending::both_ended &&
+           walk_.departures.streak() <= longest_last_step &&
+           (are_calls_merged || std::ranges::all_of(causes, commutes_with_transforms));
+  }
+
   /// After a difference that rounding can explain, the results may differ in any way.
   [[nodiscard]] bool do_results_differ() const {
     const bool has_crossed = walk_.doubtful && walk_.doubtful->is_far_beyond_limit();
@@ -176,7 +196,7 @@ class Conclusion {
       return add_to_account(findings.innocent_explanation), Verdict::inconclusive;
 
     const bool could_be_intended =
-        do_results_agree() ||
+        are_results_within_limits() || may_end_alike(findings.causes) ||
         (has_recovered ? !do_results_differ() || is_rearranged : is_rearranged && !do_results_differ());
     if (!could_be_intended && has_recovered)
       add_to_account("Some later inputs agree again, but the results do not.");
@@ -185,12 +205,12 @@ class Conclusion {
     add_to_account(
         has_recovered ? "Later inputs agree again by themselves, so the programs may only arrange this step "
                         "differently."
-        : do_results_agree()
+        : are_results_within_limits()
             ? "The inputs never agree again, and yet the results do, so those may not depend on them."
             : "The programs may only arrange their data differently.");
-    add_to_account(!results_            ? "To settle it, name what each writes with --results."
-                   : do_results_agree() ? ""
-                                        : "But their results do not agree.");
+    add_to_account(!results_                     ? "To settle it, name what each writes with --results."
+                   : are_results_within_limits() ? sentences(results_->left_out)
+                                                 : "But their results do not agree.");
     return Verdict::inconclusive;
   }
 

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include "core/array/error.hpp"
+#include "core/array/rearrange.hpp"
 #include "core/compare/compare.hpp"
 
 namespace fftscope {
@@ -73,6 +75,19 @@ std::string weak_values_text(const ResultPair& pair, const ResultPair* of_twin) 
       format_number(modulus(b[first])));
 }
 
+/// A few whole numbers, such as the place of a peak or a count, stay the same under many a bug.
+bool is_coarse(const ResultPair& pair) {
+  constexpr std::size_t many_levels = 64;
+  const Array parts = as_components(pair.arrays().front());
+  std::set<double> levels;
+  for (Index i = 0; i < parts.size(); ++i) {
+    const double value = parts[i].real();
+    if (std::isfinite(value)) levels.insert(value);
+    if (std::abs(value - std::round(value)) > 0 || levels.size() == many_levels) return false;
+  }
+  return true;
+}
+
 const ResultPair* pair_named(const std::vector<ResultPair>& pairs, const std::string& name) {
   const auto found = std::ranges::find(pairs, name, &ResultPair::name);
   return found != pairs.end() ? &*found : nullptr;
@@ -126,6 +141,13 @@ std::optional<Comparison> compare_final_results(EnginePool& pool, Walk& walk, co
   // A result may be saved in a wider format than it was computed in.
   if (walk.format() == float32_format) request.stated.set_format(float32_format);
   Comparison bare = checked(compare(pool, request, stop), {});
+  if (passes(bare.verdict()) && walk.departures.count() > 0 &&
+      std::ranges::all_of(pairs_in(bare), is_coarse)) {
+    bare.left_out.emplace_back(
+        "The results are a few whole numbers, which cannot show that the programs agree. Save the values "
+        "that they are taken from.");
+    return bare;
+  }
   if (passes(bare.verdict()) || !walk.twin) return bare;
 
   Request twin_request = request;

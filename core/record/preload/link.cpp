@@ -43,8 +43,7 @@ Board* open_board() {
 /// What was not sent must keep the program from passing.
 void lose_link() {
   count_unseen_process();
-  // A run whose values are changed is of no use to anyone else.
-  if (const Board* shared = board(); shared != nullptr && shared->has_replies) std::raise(SIGKILL);
+  if (const Board* shared = board(); shared != nullptr && shared->is_throwaway) std::raise(SIGKILL);
   is_link_lost = true;
 }
 

@@ -96,6 +96,14 @@ void many_calls(int count) {
   for (int call = 0; call < count; ++call) fftw_execute(plan);
 }
 
+/// The input of its last transform has the option as a factor.
+void scaled_at_the_end() {
+  double* x = reals();
+  fftw_execute(fftw_plan_dft_1d(32, pairs(x), pairs(reals()), FFTW_FORWARD, FFTW_ESTIMATE));
+  for (int i = 0; i < room; ++i) x[i] *= std::stod(option);
+  fftw_execute(fftw_plan_dft_1d(48, pairs(x), pairs(reals()), FFTW_FORWARD, FFTW_ESTIMATE));
+}
+
 /// Each thread transforms a slice of its own, in an order that the option chooses and a scheduler might.
 void slices() {
   double* x = reals();
@@ -210,6 +218,7 @@ int main(int argc, char** argv) {
   const std::map<std::string, std::function<void()>> works{
       {"families", families},
       {"many", [] { many_calls(std::stoi(option)); }},
+      {"scaled", scaled_at_the_end},
       {"squares", [] { squares(std::stoi(option), FFTW_ESTIMATE); }},
       {"measured-squares", [] { squares(std::stoi(option), FFTW_MEASURE); }},
       {"threads", [] { threads_and_children(false); }},
