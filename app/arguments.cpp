@@ -306,7 +306,9 @@ class Parser {
 
   void add_engine_options(CLI::App& app) {
     add_engines(app);
-    app.add_option("--repeat", arguments_.executions, "Executions of each plan; default 2")->type_name("N");
+    app.add_option("--repeat", arguments_.executions,
+                   "Executions of each plan; default 2, but 1 when a CPU library runs")
+        ->type_name("N");
   }
 
   void add_stage_options(CLI::App& app, const std::string& description) {

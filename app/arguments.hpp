@@ -40,7 +40,7 @@ struct Arguments {
   std::vector<std::string> engines;
   std::vector<Machine> machines;
   double timeout_seconds = Machines::default_timeout.count();
-  int executions = 2;
+  std::optional<int> executions;
   bool json = false;
   bool raw_order = false;
   std::string output;

@@ -11,6 +11,7 @@
 #include "core/system/throwaway_folder.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/model/examples.hpp"
+#include "ui/model/file_watch.hpp"
 #include "ui/model/modes.hpp"
 #include "ui/program/program_panel.hpp"
 #include "ui/text.hpp"
@@ -21,8 +22,7 @@ namespace {
 constexpr int mostRecent = 10;
 
 void remember(const std::vector<std::string>& sources) {
-  if (std::ranges::any_of(sources, [](const std::string& source) { return original_of(source) != source; }))
-    return;
+  if (std::ranges::any_of(sources, isThrowaway)) return;
   QStringList entry;
   for (const std::string& source : sources)
     entry << (source.starts_with(Source::pattern_prefix) ? qs(source)

@@ -112,7 +112,8 @@ Outcome fleet_sweep(const std::vector<Sweep>& sweeps) {
 }  // namespace
 
 Outcome sweep(const Arguments& arguments) {
-  SweepRequest request{.placement = arguments.experiment.placement, .executions = arguments.executions};
+  SweepRequest request{.placement = arguments.experiment.placement};
+  request.executions = arguments.executions.value_or(request.executions);
   if (!arguments.sizes.empty()) request.sizes = parse_sizes(arguments.sizes);
   if (!arguments.transforms.empty()) request.transforms = arguments.transforms;
   if (!arguments.precisions.empty()) request.precisions = arguments.precisions;

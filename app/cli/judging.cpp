@@ -9,6 +9,7 @@
 #include "core/compare/inference.hpp"
 #include "core/compare/requests.hpp"
 #include "core/compare/run_comparison.hpp"
+#include "core/compare/side_place.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/engine/opencl_core.hpp"
 #include "core/formats/load.hpp"
@@ -88,11 +89,9 @@ Outcome run_live(ArrayRequest request, const Arguments& arguments, const std::ve
 
 /// An OpenCL device on another machine is taken to be one.
 bool is_gpu(const Side& side) {
-  const auto kind = EngineName::kind_of(source_of(side));
-  if (kind != EngineName::Kind::opencl) return kind == EngineName::Kind::cuda;
-  if (const Run* run = std::get_if<Run>(&side))
-    return !run->provenance.contains("device type") || run->provenance.at("device type") == "GPU";
+  if (const Run* run = std::get_if<Run>(&side)) return ran_on_gpu(*run);
   const EngineName name = EngineName::parse(source_of(side));
+  if (name.kind != EngineName::Kind::opencl) return name.kind == EngineName::Kind::cuda;
   return !name.machine.empty() ||
          (name.gpus.front() < std::ssize(opencl_devices()) && !opencl_devices()[name.gpus.front()].is_cpu);
 }

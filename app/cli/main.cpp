@@ -143,6 +143,16 @@ void explain_crashes_in_reading() {
        .status = error_status});
 }
 
+/// Neither an abort, nor the status 1 with which OpenMP gives up, may be taken for a verdict.
+[[noreturn]] void end_without_verdict() {
+  const std::exception_ptr error = std::current_exception();
+  const int status = print({.error = error ? message_of(error) : "A library has ended the program."},
+                           printing.json, *printing.out);
+  std::cout.flush();
+  TemporaryFile::remove_all();
+  std::_Exit(status);
+}
+
 int execute(int argc, const char* const* argv) {
   printing.json = std::count(argv, argv + argc, std::string_view("--json")) > 0;
   try {
@@ -150,6 +160,8 @@ int execute(int argc, const char* const* argv) {
     if (!arguments) return 0;
     printing.json = arguments->json;
     if (arguments->writes_to_standard_output()) printing.out = &std::cerr;
+    std::set_terminate(end_without_verdict);
+    std::atexit(end_without_verdict);
     explain_bus_errors();
     explain_crashes_in_reading();
     connect_machines(*arguments);

@@ -4,15 +4,15 @@
 #include <QTimer>
 #include <iostream>
 
+#include <QFileInfo>
+#include <QFontDatabase>
 #include "app/arguments.hpp"
 #include "core/array/error.hpp"
+#include "core/system/module.hpp"
 #include "core/system/output_file.hpp"
 #include "core/system/terminal_text.hpp"
 #include "ui/main_window.hpp"
 #include "ui/model/examples.hpp"
-#include <QFileInfo>
-#include <QFontDatabase>
-#include "core/system/module.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -65,7 +65,7 @@ void openFirst(MainWindow& window, const Arguments& arguments) {
   Experiment plain;
   plain.input = toOpen.experiment.input;
   toOpen.runs = toOpen.guessesNothing || !toOpen.engines.empty() || toOpen.experiment != plain ||
-                arguments.stage || arguments.raw_order || toOpen.executions != OpenRequest().executions;
+                arguments.stage || arguments.raw_order || toOpen.executions;
   if (toOpen.sources.empty() &&
       (toOpen.guessesNothing || !toOpen.engines.empty() || !toOpen.experiment.input.empty()))
     toOpen.sources = {toOpen.experiment.input.empty() ? "pattern:phantom" : toOpen.experiment.input};

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <stop_token>
 
+#include <system_error>
 #include "core/api/error.hpp"
 
 namespace fftscope {
@@ -42,6 +43,9 @@ inline std::string message_of(const std::exception_ptr& error) {
     std::rethrow_exception(error);
   } catch (const std::bad_alloc&) {
     return "The machine is out of memory.";
+  } catch (const std::system_error& failure) {
+    if (failure.code() != std::errc::resource_unavailable_try_again) return failure.what();
+    return "A thread cannot be started, for want of memory or of processes: see ulimit -v and ulimit -u.";
   } catch (const std::exception& other) {
     return other.what();
   }

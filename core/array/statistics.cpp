@@ -40,6 +40,75 @@ FFTSCOPE_VECTORISED Magnitude piece_magnitude(std::span<const T> values) {
   return trusted ? Magnitude{std::sqrt(sum), std::sqrt(largest)} : careful_magnitude(values);
 }
 
+template <class T>
+double taxicab_size(T value) {
+  return std::abs(std::real(value)) + std::abs(std::imag(value));
+}
+
+/// NaN is passed over.
+template <class T>
+FFTSCOPE_VECTORISED double largest_taxicab_size(std::span<const T> values) {
+  const auto* parts = reinterpret_cast<const RealOf<T>*>(values.data());
+  const Index count = std::ssize(values);
+  RealOf<T> largest = 0;
+#pragma omp simd reduction(max : largest)
+  for (Index i = 0; i < count; ++i) {
+    const RealOf<T> size =
+        is_complex_v<T> ? std::abs(parts[2 * i]) + std::abs(parts[2 * i + 1]) : std::abs(parts[i]);
+    largest = size > largest ? size : largest;
+  }
+  return largest;
+}
+
+/// The first finite element of the largest size, which is at most its taxicab size.
+struct Largest {
+  double size = -1;
+  Index index = 0;
+
+  void add(const Largest& other) {
+    if (other.size > size && std::isfinite(other.size)) *this = other;
+  }
+};
+
+template <class T, class Size>
+Largest largest_among(std::span<const T> values, Index begin, Index end, const Size& size_of) {
+  constexpr Index block = 256;
+  Largest largest{.index = begin};
+  for (; begin < end; begin += block) {
+    const auto some = values.subspan(begin, std::min(block, end - begin));
+    // Most blocks are ruled out at once, and most elements of the others without a square root.
+    if (largest_taxicab_size(some) <= largest.size) continue;
+    for (Index i = 0; i < std::ssize(some); ++i) {
+      if (taxicab_size(some[i]) > largest.size) largest.add({size_of(some[i]), begin + i});
+    }
+  }
+  return largest;
+}
+
+/// NaN and Inf spoil it.
+template <class T>
+FFTSCOPE_VECTORISED Complex plain_sum(std::span<const T> values) {
+  const auto* parts = reinterpret_cast<const RealOf<T>*>(values.data());
+  const Index count = std::ssize(values);
+  double re = 0;
+  double im = 0;
+#pragma omp simd reduction(+ : re, im)
+  for (Index i = 0; i < count; ++i) {
+    re += is_complex_v<T> ? parts[2 * i] : parts[i];
+    im += is_complex_v<T> ? parts[2 * i + 1] : 0;
+  }
+  return {re, im};
+}
+
+template <class T>
+Complex finite_sum(std::span<const T> values) {
+  if (const Complex sum = plain_sum(values); is_finite(sum)) return sum;
+  Complex sum;
+  for (const T value : values)
+    sum += is_finite(element_cast<Complex>(value)) ? element_cast<Complex>(value) : 0;
+  return sum;
+}
+
 }  // namespace
 
 std::vector<Magnitude> member_magnitudes(const Array& array, const Members& members) {
@@ -53,51 +122,28 @@ std::vector<Magnitude> member_magnitudes(const Array& array, const Members& memb
 Magnitude magnitude_of(const Array& array) { return member_magnitudes(array, {array.shape(), {}}).front(); }
 
 Index peak_index(const Array& array) {
-  struct Peak {
-    double size = -1;
-    Index index = 0;
-    void add(const Peak& other) {
-      if (other.size > size && std::isfinite(other.size)) *this = other;
-    }
-  };
-  return reduce_members<Peak>(
-             1, array.size(),
-             [&](Index begin, Index end) {
-               Peak peak;
-               array.visit([&](auto values) {
-                 for (Index i = begin; i < end; ++i) {
-                   // Most elements are ruled out without a square root.
-                   if (std::abs(std::real(values[i])) + std::abs(std::imag(values[i])) > peak.size)
-                     peak.add({modulus(element_cast<Complex>(values[i])), i});
-                 }
-               });
-               return peak;
-             })
-      .front()
-      .index;
+  return array.visit([](auto values) {
+    const auto piece = [&](Index begin, Index end) {
+      return largest_among(values, begin, end,
+                           [](auto value) { return modulus(element_cast<Complex>(value)); });
+    };
+    return reduce_members<Largest>(1, std::ssize(values), piece).front().index;
+  });
 }
 
 std::vector<Index> landmarks_of(const Array& array, Index count) {
   const Index stretch = std::max<Index>(1, divide_up(array.size(), count));
-  std::vector<Index> landmarks(divide_up(array.size(), stretch));
-  const auto size_of = [](auto value) {
-    const double size = std::abs(std::real(value)) + std::abs(std::imag(value));
-    return std::isfinite(size) ? size : -1;
-  };
-  array.visit([&](auto values) {
-    parallel_for(std::ssize(landmarks), grain_for(stretch), [&](Index begin, Index end) {
-      for (Index part = begin; part < end; ++part) {
-        double largest = -2;
-        for (Index i = part * stretch; i < std::min(array.size(), (part + 1) * stretch); ++i) {
-          if (const double size = size_of(values[i]); size > largest) {
-            largest = size;
-            landmarks[part] = i;
-          }
-        }
-      }
+  std::vector<Largest> largest(divide_up(array.size(), stretch));
+  array.visit([&]<class T>(std::span<const T> values) {
+    parallel_for(std::ssize(largest), grain_for(stretch), [&](Index begin, Index end) {
+      for (Index part = begin; part < end; ++part)
+        largest[part] = largest_among(values, part * stretch, std::min(array.size(), (part + 1) * stretch),
+                                      taxicab_size<T>);
     });
   });
-  std::ranges::stable_sort(landmarks, std::greater(), [&](Index i) { return size_of(array[i]); });
+  std::ranges::stable_sort(largest, std::greater(), &Largest::size);
+  std::vector<Index> landmarks(largest.size());
+  std::ranges::transform(largest, landmarks.begin(), &Largest::index);
   return landmarks;
 }
 
@@ -106,19 +152,12 @@ Complex sum_of(const Array& array) {
     Complex value;
     void add(const Sum& other) { value += other.value; }
   };
-  return reduce_members<Sum>(1, array.size(),
-                             [&](Index begin, Index end) {
-                               Sum sum;
-                               array.visit([&](auto values) {
-                                 for (Index i = begin; i < end; ++i) {
-                                   if (const auto value = element_cast<Complex>(values[i]); is_finite(value))
-                                     sum.value += value;
-                                 }
-                               });
-                               return sum;
-                             })
-      .front()
-      .value;
+  return array.visit([](auto values) {
+    const auto piece = [&](Index begin, Index end) {
+      return Sum{finite_sum(values.subspan(begin, end - begin))};
+    };
+    return reduce_members<Sum>(1, std::ssize(values), piece).front().value;
+  });
 }
 
 }  // namespace fftscope

@@ -51,8 +51,8 @@ struct ArrayRequest {
   /// The input is empty if it is not known.
   Operands operands;
   std::vector<Side> sides;
-  /// Of each plan of a live engine.
-  int executions = 2;
+  /// Of each plan of a live engine, if that was asked for.
+  std::optional<int> executions;
   /// Keeps every stage, which a window needs. Otherwise only the output and the first mismatch
   /// stay.
   bool keeps_stages = false;

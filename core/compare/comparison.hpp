@@ -113,8 +113,7 @@ struct StepFindings {
   std::size_t part = 0;
   /// Each side with the last part's stages, and with the earlier parts if the request keeps stages.
   std::vector<Run> whole_runs;
-  /// Of each plan of a live engine.
-  int executions = 1;
+
   /// If every step passes: the output, among all sides and parts of the last, that is nearest to its limit.
   std::optional<Assessment> nearest_to_limit;
 };
@@ -171,6 +170,8 @@ struct Comparison {
   /// transforms.
   std::shared_ptr<const Problem> problem;
   std::vector<Run> runs;
+  /// Of each plan of a live engine, if that was asked for.
+  std::optional<int> executions;
   /// What sentences call each run.
   std::vector<std::string> names;
   /// The coarsest of the sides.

@@ -71,8 +71,7 @@ class ComparisonRunner {
     const bool previews = !request_.preview.empty();
     EngineJob job{engine,
                   std::make_shared<const Chain>(comparison_.problem),
-                  {.executions = previews || is_reference ? 1 : request_.executions,
-                   .with_permuted = request_.with_permuted},
+                  pipeline_options(request_, engine),
                   {{0, stages_}}};
     // An engine in another process has its words passed on by the thread that waits for it.
     if (place_of(engine) == Place::other_process) job.options.status = observer_.status;

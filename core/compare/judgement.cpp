@@ -162,6 +162,13 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
     if (std::string text = what_the_bounds_hide(pair, bounds, difference, terms); !text.empty())
       judgement.left_out.push_back(std::move(text));
   }
+  const double tolerance = terms.peers.tolerance;
+  if (passes(judgement.verdict()) && tolerance > 0 && tolerance < 16 * terms.peers.format.unit_roundoff() &&
+      difference.relative_l2() > tolerance)
+    judgement.left_out.push_back(
+        fmt::format("The tolerance of {} is missed, but {} rounding alone can exceed it. Compute in a finer "
+                    "format, or allow more.",
+                    format_number(tolerance), terms.peers.format.name));
   if (!assessment.exceeds_bounds()) {
     const Mismatch sides{.expected = pair.a,
                          .actual = pair.b,

@@ -98,11 +98,24 @@ std::optional<NumberFormat> format_of_results(const ArrayRequest& request) {
   return half ? half : given_format(request);
 }
 
+PipelineOptions pipeline_options(const ArrayRequest& request, const std::string& engine) {
+  if (request.executions.value_or(1) < 1)
+    throw InputError("A plan must be executed at least once: give --repeat 1 or more.");
+  using enum EngineName::Kind;
+  const EngineName::Kind kind = EngineName::parse(engine).kind;
+  const bool is_judged = request.preview.empty() && kind != reference;
+  // Repeats look for races, stale work areas and failing cards, which a CPU library does not have.
+  const int usual = kind == fftw || kind == opencv ? 1 : 2;
+  return {.executions = is_judged ? request.executions.value_or(usual) : 1,
+          .is_judged = request.preview.empty(),
+          .with_permuted = request.with_permuted};
+}
+
 Comparison prepared_comparison(const ArrayRequest& request) {
   if (request.sides.empty()) throw InputError("There is nothing to compare: name an engine or a file.");
-  if (request.executions < 1)
-    throw InputError("A plan must be executed at least once: give --repeat 1 or more.");
-  Comparison comparison{.left_out = request.left_out,
+
+  Comparison comparison{.executions = request.executions,
+                        .left_out = request.left_out,
                         .notes = request.notes,
                         .stated = request.experiment,
                         .operands = request.operands,

@@ -16,4 +16,11 @@ inline Place place_of(const Side& side) {
   return name.kind == EngineName::Kind::cuda ? Place::gpu : Place::host;
 }
 
+/// An OpenCL device of unknown type is taken to be one.
+inline bool ran_on_gpu(const Run& run) {
+  const auto kind = EngineName::kind_of(run.engine);
+  if (kind != EngineName::Kind::opencl) return kind == EngineName::Kind::cuda;
+  return !run.provenance.contains("device type") || run.provenance.at("device type") == "GPU";
+}
+
 }  // namespace fftscope

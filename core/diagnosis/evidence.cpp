@@ -152,6 +152,14 @@ bool Evidence::is_wrong(Index i, const ErrorBounds& against) const {
 }
 
 std::optional<std::vector<Index>> Evidence::wrong_elements(const ErrorBounds& against, Index most) const {
+  // By Hoeffding's inequality, the random elements overstate the share by a quarter with a chance below
+  // 1e-55.
+  if (expected.size() > default_grain) {
+    const auto wrong = std::ranges::count_if(std::span(sample).last(random_count),
+                                             [&](Index i) { return is_wrong(i, against); });
+    if (static_cast<double>(wrong) / random_count > static_cast<double>(most) / expected.size() + 0.25)
+      return std::nullopt;
+  }
   std::vector<std::vector<Index>> pieces(divide_up(expected.size(), default_grain));
   std::atomic<Index> count = 0;
   parallel_for(expected.size(), default_grain, [&](Index begin, Index end) {

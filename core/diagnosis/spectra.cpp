@@ -12,7 +12,16 @@ bool has_finite_sides_of_one_shape(const Evidence& evidence) {
          !evidence.likely_axes().empty();
 }
 
-bool peaks_in_the_middle(const Array& spectrum, const Axes& axes) {
+bool peaks_in_the_middle(const Array& spectrum, const Magnitude& size, const Axes& axes) {
+  // The middle of each member shows whether it is worth looking at every element.
+  const Members members(spectrum.shape(), axes);
+  const Shape strides = strides_of(spectrum.shape());
+  Index middle = 0;
+  for (const int axis : axes) middle += spectrum.shape()[axis] / 2 * strides[axis];
+  double largest = 0;
+  for (Index member = 0; member < members.count(); ++member)
+    largest = std::max(largest, modulus(spectrum[members.ungrouped_index(member * members.size()) + middle]));
+  if (largest < 0.99 * size.peak) return false;
   const Shape peak = unravel(peak_index(spectrum), spectrum.shape());
   return std::ranges::all_of(axes, [&](int axis) { return peak[axis] == spectrum.shape()[axis] / 2; });
 }
@@ -84,8 +93,9 @@ std::vector<Spectra> as_spectra(const Evidence& evidence) {
   if (!(is_known || may_be) || !has_finite_sides_of_one_shape(evidence)) return readings;
   for (const Axes& axes : evidence.likely_axes()) {
     // A fault may have taken one side's peak, or have spoilt or made its symmetry.
-    const bool is_centered = metadata.centered || peaks_in_the_middle(evidence.expected, axes) ||
-                             peaks_in_the_middle(evidence.actual, axes);
+    const bool is_centered = metadata.centered ||
+                             peaks_in_the_middle(evidence.expected, evidence.expected_size, axes) ||
+                             peaks_in_the_middle(evidence.actual, evidence.actual_size, axes);
     std::vector<Index> lengths{metadata.full_length};
     if (!is_known)
       lengths = {apparent_real_length_along(evidence.expected, axes).value_or(0),

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/engine/fftw/fftw_api.hpp"
+#include "core/engine/host_buffer.hpp"
 #include "core/engine/plan.hpp"
 
 namespace fftscope {
@@ -35,59 +36,119 @@ void for_each_in_columns(Value* corner, Index rows, Index row_length, Index coun
   }
 }
 
-/// A complex transform along one axis of a row-major array, in place and unscaled. It copies a few columns at
+/// Transforms along one axis of a row-major complex array, in place and unscaled. It copies a few columns at
 /// a time to where they are contiguous. FFTW's estimated plans work on the strided data, which is several
-/// times slower once that outgrows the cache. Only references use it: the transforms under test are FFTW's
-/// own.
+/// times slower once that outgrows the cache. The transforms under test do not use it, but FFTW's own plans.
 template <class Real>
-void transform_columns(std::complex<Real>* values, const Shape& shape, int axis, int sign) {
-  using Api = Fftw<Real>;
+class Columns {
+ public:
   using Value = std::complex<Real>;
-  const Index length = shape[axis];
-  const Index columns = strides_of(shape)[axis];
-  if (length == 1) return;
-  // A block and its transform stay in a second-level cache of 1 or 2 MiB, up to lengths of about 8000.
-  const Index width = std::min<Index>(columns, 8);
-  const Index blocks_across = (columns + width - 1) / width;
-  // A pitch that is a power of two would put all of a row into one set of the cache.
-  const Index pitch = (length + 7) / 8 * 8 + 4;
-  const auto new_buffer = [&] { return allocate_host(width * pitch * sizeof(Value)); };
-  const auto pairs = [](const Storage& buffer) {
-    return reinterpret_cast<typename Api::Pair*>(buffer.get());
+
+  Columns(Value* values, const Shape& shape, int axis)
+      : values_(values),
+        size_(element_count(shape)),
+        length_(shape[axis]),
+        columns_(strides_of(shape)[axis]) {}
+
+  void transform(int sign) const {
+    if (length_ == 1) return;
+    const auto plan = planned(sign);
+    for_each_block([&](const Block& block) {
+      Api::execute_c2c(plan.get(), pairs(block.gathered), pairs(block.transformed));
+      return block.transformed;
+    });
+  }
+
+  /// Forward, times `factor` and `scale`, and back, while each block is in the cache. The factor is stored
+  /// like the array, and starts again after `period`.
+  void filter(const Value* factor, Index period, Real scale) const {
+    const auto forward = planned(FFTW_FORWARD);
+    const auto backward = planned(FFTW_BACKWARD);
+    for_each_block([&](const Block& block) {
+      Api::execute_c2c(forward.get(), pairs(block.gathered), pairs(block.transformed));
+      gather(factor + block.corner % period, block.count, block.gathered);
+      multiply_run(reinterpret_cast<Real*>(block.transformed), reinterpret_cast<Real*>(block.gathered), scale,
+                   block.count * pitch_, reinterpret_cast<Real*>(block.transformed));
+      Api::execute_c2c(backward.get(), pairs(block.transformed), pairs(block.gathered));
+      return block.gathered;
+    });
+  }
+
+ private:
+  using Api = Fftw<Real>;
+
+  struct Block {
+    /// The place in the array of its first element.
+    Index corner;
+    /// Of its columns, which the last block may have fewer of.
+    Index count;
+    Value* gathered;
+    Value* transformed;
   };
 
-  const fftw_iodim64 along{length, 1, 1};
-  const fftw_iodim64 batch{width, pitch, pitch};
-  require_fftw_memory<Real>({length});
-  auto lock = lock_fftw_planner<Real>(1);
-  const auto made =
-      Api::plan_c2c(1, &along, 1, &batch, pairs(new_buffer()), pairs(new_buffer()), sign, FFTW_ESTIMATE);
-  lock.unlock();
-  const auto plan = owned_fftw_plan<Real>(made);
+  static auto* pairs(void* values) { return static_cast<typename Api::Pair*>(values); }
 
-  const Index blocks = element_count(shape) / (length * columns) * blocks_across;
-  parallel_for(blocks, std::max<Index>(1, 8 * default_grain / (width * length)), [&](Index begin, Index end) {
-    const Storage gathered = new_buffer();
-    const Storage transformed = new_buffer();
-    auto* in = reinterpret_cast<Value*>(gathered.get());
-    const auto* out = reinterpret_cast<const Value*>(transformed.get());
-    for (Index block = begin; block < end; ++block) {
-      // The last block may be narrower, and its spare columns are zero.
-      const Index first = block % blocks_across * width;
-      const Index count = std::min(width, columns - first);
-      Value* corner = values + block / blocks_across * length * columns + first;
-      std::fill(in + count * pitch, in + width * pitch, Value());
-      // GCC copies a std::complex part by part, and these bytes at once.
-      for_each_in_columns(corner, length, columns, count, pitch, [in](const Value& value, Index place) {
-        std::memcpy(in + place, &value, sizeof value);
-      });
-      Api::execute_c2c(plan.get(), pairs(gathered), pairs(transformed));
-      for_each_in_columns(corner, length, columns, count, pitch, [out](Value& value, Index place) {
-        std::memcpy(&value, out + place, sizeof value);
-      });
-    }
-  });
-}
+  /// The spare columns of a narrow block, and the gaps between columns, are computed with too.
+  [[nodiscard]] Storage zeroed_buffer() const {
+    Storage buffer = allocate_host(width_ * pitch_ * sizeof(Value));
+    std::memset(buffer.get(), 0, width_ * pitch_ * sizeof(Value));
+    return buffer;
+  }
+
+  [[nodiscard]] auto planned(int sign) const {
+    const fftw_iodim64 along{length_, 1, 1};
+    const fftw_iodim64 batch{width_, pitch_, pitch_};
+    require_fftw_memory<Real>({length_});
+    const std::array buffers{zeroed_buffer(), zeroed_buffer()};
+    auto lock = lock_fftw_planner<Real>(1);
+    const auto made = Api::plan_c2c(1, &along, 1, &batch, pairs(buffers[0].get()), pairs(buffers[1].get()),
+                                    sign, FFTW_ESTIMATE);
+    lock.unlock();
+    return owned_fftw_plan<Real>(made);
+  }
+
+  // GCC copies a std::complex part by part, and these bytes at once.
+  void gather(const Value* corner, Index count, Value* buffer) const {
+    for_each_in_columns(corner, length_, columns_, count, pitch_, [buffer](const Value& value, Index place) {
+      std::memcpy(buffer + place, &value, sizeof value);
+    });
+  }
+  void scatter(const Value* buffer, Index count, Value* corner) const {
+    for_each_in_columns(corner, length_, columns_, count, pitch_, [buffer](Value& value, Index place) {
+      std::memcpy(&value, buffer + place, sizeof value);
+    });
+  }
+
+  /// `work` says which of the block's two buffers holds its result.
+  template <class Work>
+  void for_each_block(const Work& work) const {
+    const Index across = divide_up(columns_, width_);
+    const Index blocks = size_ / (length_ * columns_) * across;
+    const Index grain =
+        std::max(8 * default_grain / (width_ * length_), divide_up(blocks, 16 * Index{thread_count()}));
+    parallel_for(blocks, grain, [&](Index begin, Index end) {
+      const std::array buffers{zeroed_buffer(), zeroed_buffer()};
+      for (Index number = begin; number < end; ++number) {
+        const Index first = number % across * width_;
+        const Block block{number / across * length_ * columns_ + first, std::min(width_, columns_ - first),
+                          reinterpret_cast<Value*>(buffers[0].get()),
+                          reinterpret_cast<Value*>(buffers[1].get())};
+        gather(values_ + block.corner, block.count, block.gathered);
+        std::fill(block.gathered + block.count * pitch_, block.gathered + width_ * pitch_, Value());
+        scatter(work(block), block.count, values_ + block.corner);
+      }
+    });
+  }
+
+  Value* values_;
+  Index size_;
+  Index length_;
+  Index columns_;
+  /// A block and its transform stay in a second-level cache of 1 or 2 MiB, up to lengths of about 8000.
+  Index width_ = std::min<Index>(columns_, 8);
+  /// A pitch that is a power of two would put all of a row into one set of the cache.
+  Index pitch_ = (length_ + 7) / 8 * 8 + 4;
+};
 
 /// A transform over several axes, one axis at a time. `transform_rows` does the last axis, which is the
 /// halved one of a real transform, and so comes last if the result is real. `spectrum` is the complex side of
@@ -100,7 +161,7 @@ void transform_axis_by_axis(const std::function<void()>& transform_rows, std::co
   const bool is_forward = transform == Transform::c2c ? direction == Direction::forward : !ends_real;
   if (!ends_real) transform_rows();
   for (const int axis : other_axes)
-    transform_columns(spectrum, shape, axis, is_forward ? FFTW_FORWARD : FFTW_BACKWARD);
+    Columns<Real>(spectrum, shape, axis).transform(is_forward ? FFTW_FORWARD : FFTW_BACKWARD);
   if (ends_real) transform_rows();
 }
 

@@ -4,35 +4,36 @@
 #include <stdexcept>
 
 namespace fftscope {
-namespace {
 
-Gather gather_between(const Layout& from, const Layout& to, const Shape& offset, Scale scale) {
-  Gather gather{.batch = from.batch,
-                .from_pitch = from.pitch,
-                .to_pitch = to.pitch,
+Gather cropping_between(const Layout& source, const Layout& target, const Shape& origin, Scale scale) {
+  Gather gather{.batch = source.batch,
+                .from_pitch = source.pitch,
+                .to_pitch = target.pitch,
                 .multiplier = scale.multiplier,
                 .divisor = scale.divisor};
   const std::array axes{&gather.z, &gather.y, &gather.x};
-  for (std::size_t i = 0; i < from.sizes.size(); ++i) {
-    GatherAxis& axis = *axes.at(axes.size() - from.sizes.size() + i);
-    axis = {from.sizes[i], to.sizes[i]};
-    axis.offset = wrapped(offset[i], axis.period());
+  for (std::size_t i = 0; i < source.sizes.size(); ++i) {
+    GatherAxis& axis = *axes.at(axes.size() - source.sizes.size() + i);
+    axis = {source.sizes[i], target.sizes[i]};
+    axis.offset = wrapped(origin[i], axis.period());
   }
   return gather;
 }
 
-}  // namespace
-
-BufferPtr Engine::pad(BufferPtr source, const Layout& target, const Shape& origin) {
+Gather padding_between(const Layout& source, const Layout& target, const Shape& origin) {
   Shape offset = origin;
   for (Index& value : offset) value = -value;
-  if (source->layout == target && offset == Shape(offset.size(), 0)) return source;
-  return gather(*source, target, gather_between(source->layout, target, offset, {}));
+  return cropping_between(source, target, offset, {});
+}
+
+BufferPtr Engine::pad(BufferPtr source, const Layout& target, const Shape& origin) {
+  if (source->layout == target && origin == Shape(origin.size(), 0)) return source;
+  return gather(*source, target, padding_between(source->layout, target, origin));
 }
 
 BufferPtr Engine::crop(const Buffer& source, const Shape& sizes, const Shape& origin, Scale scale) {
   const Layout target = Layout::dense(source.layout.batch, sizes, source.layout.type);
-  return gather(source, target, gather_between(source.layout, target, origin, scale));
+  return gather(source, target, cropping_between(source.layout, target, origin, scale));
 }
 
 BufferPtr Engine::compacted(BufferPtr result) {

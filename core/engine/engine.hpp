@@ -34,6 +34,12 @@ struct Scale {
 /// Every byte of a poisoned buffer. As a float or a double it is a NaN that no arithmetic creates.
 inline constexpr unsigned char poison_byte = 0xFF;
 
+/// The copies that Engine::pad and Engine::crop make.
+Gather padding_between(const Layout& source, const Layout& target, const Shape& origin);
+Gather cropping_between(const Layout& source, const Layout& target, const Shape& origin, Scale scale);
+
+class Shortcuts;
+
 /// FFT primitives on one device or library. Not thread-safe: an EngineWorker gives each its thread.
 /// Calls may return before their work is done; `download` and `synchronize` wait.
 class Engine {
@@ -92,6 +98,11 @@ class Engine {
   virtual BufferPtr compacted(BufferPtr result);
 
   virtual void synchronize() {}
+
+  /// Null if it has none.
+  virtual Shortcuts* shortcuts() { return nullptr; }
+  /// Whether it computes what the others are judged by, and so is never under test itself.
+  [[nodiscard]] virtual bool is_reference() const { return false; }
 
  protected:
   virtual BufferPtr gather(const Buffer& source, const Layout& target, const Gather& gather) = 0;

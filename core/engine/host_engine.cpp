@@ -4,54 +4,17 @@
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include "core/engine/host_buffer.hpp"
 
 namespace fftscope {
 namespace {
 
-struct HostBuffer final : Buffer {
-  HostBuffer(Layout initial, Storage bytes) : Buffer(std::move(initial)), storage(std::move(bytes)) {}
-  Storage storage;
-};
-
-const Storage& storage_of(const Buffer& buffer) { return static_cast<const HostBuffer&>(buffer).storage; }
-
-template <class T>
-T* elements_of(const Buffer& buffer) {
-  return reinterpret_cast<T*>(storage_of(buffer).get());
-}
-
 template <class From, class To>
 void gather_rows(const From* from, To* to, const Gather& gather) {
-  const auto scale = static_cast<RealOf<From>>(static_cast<long double>(gather.multiplier) / gather.divisor);
-  const GatherAxis x = gather.x;
-  const auto copy = [scale](const From* in, Index count, To* out) {
-    for (Index i = 0; i < count; ++i) out[i] = element_cast<To>(in[i] * scale);
-  };
   parallel_for(gather.target_rows(), grain_for(gather.to_pitch), [&](Index begin, Index end) {
-    for (Index row = begin; row < end; ++row) {
-      To* out = to + row * gather.to_pitch;
-      const Index source_row = gather.source_row(row);
-      if (source_row < 0 || x.from < gather.to_pitch) std::fill_n(out, gather.to_pitch, To{});
-      if (source_row < 0) continue;
-      const From* in = from + source_row * gather.from_pitch;
-      const Index before_wrap = std::min(x.to, x.period() - x.offset);
-      if (x.offset < x.from) copy(in + x.offset, std::min(before_wrap, x.from - x.offset), out);
-      copy(in, std::min(x.to - before_wrap, x.from), out + before_wrap);
-    }
+    for (Index row = begin; row < end; ++row)
+      gather_row(source_of_row(from, gather, row), to + row * gather.to_pitch, gather);
   });
-}
-
-/// Written out because std::complex's product checks each result for NaN, which stops vectorisation.
-template <class Real>
-FFTSCOPE_VECTORISED void multiply_run(const Real* data, const Real* factor, Real scale, Index count,
-                                      Real* out) {
-#pragma omp simd
-  for (Index i = 0; i < count; ++i) {
-    const Real re = data[2 * i] * factor[2 * i] - data[2 * i + 1] * factor[2 * i + 1];
-    const Real im = data[2 * i] * factor[2 * i + 1] + data[2 * i + 1] * factor[2 * i];
-    out[2 * i] = re * scale;
-    out[2 * i + 1] = im * scale;
-  }
 }
 
 template <class Real>

@@ -41,6 +41,7 @@ class HostEngine : public Engine {
   [[nodiscard]] bool offers(const NumberFormat& format) const override {
     return arithmetic_ == Arithmetic::wider || Engine::offers(format);
   }
+  [[nodiscard]] bool is_reference() const override { return arithmetic_ == Arithmetic::wider; }
   BufferPtr upload(const Array& array) override;
   Array download(const Buffer& buffer) override;
   BufferPtr allocate(const Layout& layout) override;

@@ -74,13 +74,12 @@ std::string command_line(const Comparison& comparison, const std::vector<std::st
                            comparison.request->stated, comparison.request->accepted);
   Words engines;
   Words files;
-  int executions = 1;
+
   for (const Run& run : comparison.runs) {
     if (run.origin == Run::Origin::live) engines.push_back(run.engine);
     if (run.origin == Run::Origin::file) files.push_back(as_operand(run.engine));
-    for (const auto& [stage, values] : run.stages) executions = std::max(executions, values.executions);
   }
-  if (comparison.steps) executions = comparison.steps->executions;
+
   Words words{"fftscope-cli"};
   if (!captures.empty()) {
     words.emplace_back(engines.empty() ? "compare" : "replay");
@@ -98,8 +97,8 @@ std::string command_line(const Comparison& comparison, const std::vector<std::st
   }
   if (engines.empty()) add_accepted(comparison.acceptable, words);
   if (!engines.empty()) words.insert(words.end(), {"--engines", fmt::format("{}", fmt::join(engines, ","))});
-  if (!engines.empty() && executions != ArrayRequest().executions)
-    words.insert(words.end(), {"--repeat", std::to_string(executions)});
+  if (!engines.empty() && comparison.executions)
+    words.insert(words.end(), {"--repeat", std::to_string(*comparison.executions)});
   return joined(words);
 }
 

@@ -19,7 +19,7 @@ BenchResult measure_engine(Engine& engine, Pipeline& pipeline, Chain chain, int 
   input = engine.staged(input);
   const StageObserver only_output{[](Stage stage) { return stage == Stage::output; },
                                   [](Stage /*stage*/, const StageValues& /*values*/) {}};
-  const PipelineOptions options{.reuse = Reuse::kernel, .stop = stop};
+  const PipelineOptions options{.is_judged = false, .reuse = Reuse::kernel, .stop = stop};
   const WantedStages last_output{{chain.parts.size() - 1, {Stage::output}}};
   const auto run_once = [&] {
     return problem ? pipeline.run(*problem, options, only_output)

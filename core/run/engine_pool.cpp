@@ -32,12 +32,12 @@ void EngineWorker::post(std::function<void(Engine&, Pipeline&)> task,
 }
 
 void EngineWorker::call(std::function<void(Engine&, Pipeline&)> task, const std::stop_token& stop) {
-  struct Outcome {
+  struct Completion {
     std::mutex mutex;
     std::condition_variable_any changed;
     std::optional<std::exception_ptr> error;
   };
-  const auto outcome = std::make_shared<Outcome>();
+  const auto outcome = std::make_shared<Completion>();
   post(std::move(task), [outcome](std::exception_ptr error) {
     const std::scoped_lock lock(outcome->mutex);
     outcome->error = std::move(error);

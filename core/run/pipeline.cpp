@@ -5,9 +5,23 @@
 #include <utility>
 
 #include "core/array/error.hpp"
+#include "core/engine/shortcuts.hpp"
 #include "core/run/repeats.hpp"
 
 namespace fftscope {
+
+namespace {
+
+/// Null where the problem must go through the library's own plans, or would gain nothing.
+Shortcuts* shortcuts_for(Engine& engine, const Problem& problem, const PipelineOptions& options) {
+  const bool is_plain_convolution =
+      problem.experiment.operation == Operation::convolve && problem.experiment.edits.empty();
+  const bool may_take_them = engine.is_reference() || (is_plain_convolution && !options.is_judged &&
+                                                       options.reuse != Reuse::kernel_and_input);
+  return may_take_them && options.executions == 1 && problem.sizes.size() > 1 ? engine.shortcuts() : nullptr;
+}
+
+}  // namespace
 
 /// The state of one run of a problem.
 class Pipeline::Pass {
@@ -20,6 +34,7 @@ class Pipeline::Pass {
         options_(options),
         observer_(observer),
         stopwatch_(stopwatch),
+        shortcuts_(shortcuts_for(engine_, problem, options)),
         reuse_(options.executions > 1 || problem.experiment.iterations > 1 ? Reuse::nothing : options.reuse) {
   }
 
@@ -43,7 +58,31 @@ class Pipeline::Pass {
   }
   [[nodiscard]] Scale one_over_n() const { return {1, static_cast<double>(problem_.points())}; }
 
+  [[nodiscard]] bool convolves_at_once() const {
+    return shortcuts_ != nullptr && scales_in_product() && problem_.experiment.edits.empty() &&
+           reuse_ != Reuse::kernel_and_input && !observer_.wants(Stage::spectrum) &&
+           !observer_.wants(Stage::product) && !observer_.receive_uncropped;
+  }
+
+  BufferPtr convolve_at_once(BufferPtr input) {
+    if (!input) input = upload(problem_.input);
+    offer(Stage::input, *input);
+    BufferPtr factor = kernel_spectrum();
+    stopwatch_.charge(&Timings::execute);
+    BufferPtr output = shortcuts_->convolved(*input, {problem_.plan(Direction::forward),
+                                                      problem_.centring,
+                                                      *factor,
+                                                      one_over_n(),
+                                                      problem_.output_sizes,
+                                                      problem_.output_origin,
+                                                      {problem_.gain(Stage::output)}});
+    if (reuse_ != Reuse::nothing) pipeline_.kernel_.spectrum = std::move(factor);
+    offer(Stage::output, *output);
+    return output;
+  }
+
   BufferPtr run_round(BufferPtr previous_output) {
+    if (convolves_at_once()) return convolve_at_once(std::move(previous_output));
     BufferPtr data = input_spectrum(std::move(previous_output));
     if (!problem_.has_inverse()) return data;
     if (scales_in_product()) {
@@ -80,8 +119,8 @@ class Pipeline::Pass {
     if (!input) input = upload(problem_.input);
     offer(Stage::input, *input);
     stopwatch_.charge(&Timings::execute);
-    BufferPtr data = engine_.pad(std::move(input), key.input(), problem_.centring);
-    if (problem_.has_forward()) data = forward(stage, key, std::move(data));
+    BufferPtr data = problem_.has_forward() ? forward(stage, key, std::move(input), problem_.centring)
+                                            : engine_.pad(std::move(input), key.input(), problem_.centring);
     if (reuses) kept = {source, key, recipe, engine_.clone(*data)};
     return data;
   }
@@ -99,9 +138,7 @@ class Pipeline::Pass {
       kept.spectrum.reset();
       kept.spectrum = upload(operand);
       stopwatch_.charge(&Timings::execute);
-      if (in_space)
-        return forward(Stage::kernel_spectrum, key,
-                       engine_.pad(std::move(kept.spectrum), key.input(), recipe));
+      if (in_space) return forward(Stage::kernel_spectrum, key, std::move(kept.spectrum), recipe);
     }
     offer(Stage::kernel_spectrum, *kept.spectrum);
     return std::move(kept.spectrum);
@@ -137,9 +174,14 @@ class Pipeline::Pass {
     return std::move(executed.result);
   }
 
-  BufferPtr forward(Stage stage, const PlanKey& key, BufferPtr input) {
+  BufferPtr forward(Stage stage, const PlanKey& key, BufferPtr input, const Shape& origin) {
+    if (shortcuts_ != nullptr) {
+      input = shortcuts_->padded_spectrum(*input, key, origin);
+      offer(stage, *input);
+      return input;
+    }
     Executed executed = execute_repeatedly(
-        engine_, key, std::move(input), options_.executions,
+        engine_, key, engine_.pad(std::move(input), key.input(), origin), options_.executions,
         [&](const Buffer& result) { return present(stage, result); }, stopwatch_, options_.stop);
     offer(stage, *executed.result, executed.executions, std::move(executed.repeat_failures));
     return std::move(executed.result);
@@ -202,6 +244,7 @@ class Pipeline::Pass {
   const PipelineOptions& options_;
   const StageObserver& observer_;
   Stopwatch& stopwatch_;
+  Shortcuts* shortcuts_;
   Reuse reuse_;
 };
 
@@ -220,13 +263,14 @@ void Pipeline::prepare(const Problem& problem, const PipelineOptions& options) {
   if (const auto& format = problem.experiment.narrow_format; format && !engine_.offers(*format))
     throw Unsupported(
         fmt::format("{} has no {} transforms: only cuFFT on one GPU has.", engine_.label(), format->name));
+  Shortcuts* shortcuts = shortcuts_for(engine_, problem, options);
   for (const PlanKey& key : problem.plans()) {
     throw_if_stopped(options.stop);
     if (engine_.must_compile(key))
       options.status(fmt::format("Compiling the {} {} of {} for {}, which is done only once",
                                  key.direction == Direction::forward ? "forward" : "inverse",
                                  name_of(key.transform), format_shape(key.sizes), engine_.label()));
-    engine_.plan(key);
+    shortcuts != nullptr ? shortcuts->plan_in_parts(key) : engine_.plan(key);
   }
 }
 

@@ -13,7 +13,8 @@ enum class Reuse { nothing, kernel, kernel_and_input };
 struct PipelineOptions {
   /// Of each plan. More than one makes the run a check, which starts from fresh plans and reuses nothing.
   int executions = 1;
-
+  /// A convolution that is only shown or timed may take the engine's Shortcuts.
+  bool is_judged = true;
   Reuse reuse = Reuse::nothing;
   bool with_permuted = false;
   std::stop_token stop;

@@ -89,11 +89,15 @@ std::string long_sum_explanation(const Array& a, const Array& b, const Differenc
     return fmt::format("They differ only a little, in the zero bin, {}", reason);
 
   const double peak = difference.a.peak;
-  const LinearFit fit = fitted_line(a, b, peak);
+
   const double of_gain = long_sum_error(a.size(), format);
   const double of_lost_mean = std::sqrt(a.size()) * std::min(last_bit_of(a), last_bit_of(b)) / peak;
-  if (!(fit.explained > nearly_all && modulus(fit.gain) <= of_gain &&
-        modulus(fit.offset) <= std::max(of_gain, std::min(of_lost_mean, largest_offset))))
+  const double of_offset = std::max(of_gain, std::min(of_lost_mean, largest_offset));
+  // No line within those limits could explain so much.
+  if (nearly_all * difference.error.l2 > of_gain * difference.a.l2 + of_offset * peak * std::sqrt(a.size()))
+    return {};
+  const LinearFit fit = fitted_line(a, b, peak);
+  if (!(fit.explained > nearly_all && modulus(fit.gain) <= of_gain && modulus(fit.offset) <= of_offset))
     return {};
   return fmt::format("They differ by a {}, {}",
                      modulus(fit.gain) > modulus(fit.offset)

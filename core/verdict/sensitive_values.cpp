@@ -43,15 +43,22 @@ class WrongValues {
               Index first = 0, Index step = 1)
       : is_real_(!a.is_complex() && !b.is_complex()), size_(a.size() / step) {
     constexpr Index most = 1 << 14;
+    const bool has_non_finite = assessment.difference.one_sided > 0;
+    const auto is_wrong = [&](Index i) {
+      return has_non_finite ? is_finite(a[i]) != is_finite(b[i])
+                            : error_at(bounds, a, i, b[i], b.metadata()).excess() > 1;
+    };
+    Index wrong_in_sample = 0;
     for (Index n = 0; n < std::min(most, size_); ++n) {
       const Index i = first + step * (size_ <= most ? n : static_cast<Index>(random_bits(2, n) % size_));
       if (is_finite(a[i]) && is_finite(b[i])) sample_.push_back({a[i], b[i]});
+      wrong_in_sample += is_wrong(i) ? 1 : 0;
     }
-    const bool has_non_finite = assessment.difference.one_sided > 0;
+    // Counting stops once more than half are wrong, which such a sample leaves no doubt of.
+    const bool are_most_wrong = 4 * wrong_in_sample > 3 * most;
     for (Index i = first; i < a.size() && 2 * wrong_count_ <= size_; i += step) {
-      const bool is_wrong = has_non_finite ? is_finite(a[i]) != is_finite(b[i])
-                                           : error_at(bounds, a, i, b[i], b.metadata()).excess() > 1;
-      if (is_wrong && ++wrong_count_ <= most) wrong_.push_back({a[i], b[i]});
+      if (is_wrong(i) && ++wrong_count_ <= most) wrong_.push_back({a[i], b[i]});
+      if (are_most_wrong && wrong_count_ > most) wrong_count_ = size_ / 2 + 1;
     }
   }
 

@@ -148,9 +148,8 @@ void FigureView::moveCursorBy(QPoint samples) {
 std::optional<Cell> FigureView::barAt(QPointF point) const {
   const Scene& scene = *workspace_.scene();
   for (const Cell& cell : cells()) {
-    const ColourMap map = scene.scale(scene.tiles[cell.tile]).map;
-    const bool isFixed = map == ColourMap::limit || map == ColourMap::cyclic;
-    if (!isFixed && !cell.bar.isEmpty() && QRectF(cell.bar).adjusted(-3, -3, 6, 6).contains(point))
+    if (isAdjustable(scene.scale(scene.tiles[cell.tile])) && !cell.bar.isEmpty() &&
+        QRectF(cell.bar).adjusted(-3, -3, 6, 6).contains(point))
       return cell;
   }
   return std::nullopt;

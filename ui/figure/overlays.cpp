@@ -190,7 +190,9 @@ void paintCursor(QPainter& painter, const ViewSettings& viewSettings, const Mapp
 
 void paintLine(QPainter& painter, const Panel& panel, const Ramp& ramp, const Mapping& mapping,
                const QColor& colour) {
-  const Plane::Level& level = panel.front().level_for(0, 1 / mapping.x.scale);
+  // An exported figure has several dots to each of the layout's pixels.
+  const double dots = std::max(1.0, painter.worldTransform().m11());
+  const Plane::Level& level = panel.front().level_for(0, 1 / (mapping.x.scale * dots));
   const auto levelIndex = &level - panel.front().levels().data();
   const double block = std::ldexp(1.0, level.column_shift);
   const auto first =

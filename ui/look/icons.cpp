@@ -19,8 +19,7 @@ class TintedIcon : public QIconEngine {
   [[nodiscard]] QIconEngine* clone() const override { return new TintedIcon(name_, colour_); }
 
   void paint(QPainter* painter, const QRect& area, QIcon::Mode mode, QIcon::State state) override {
-    const QSize size = area.size().scaled(area.size(), Qt::KeepAspectRatio);
-    painter->drawPixmap(area, pixmap(size * painter->device()->devicePixelRatioF(), mode, state));
+    painter->drawPixmap(area, pixmap(area.size() * painter->device()->devicePixelRatioF(), mode, state));
   }
 
   QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State /*state*/) override {

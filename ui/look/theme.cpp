@@ -64,10 +64,6 @@ QColor sideColour(const QString& letter) {
   return rowColour(place < 2 ? place : place + 1);
 }
 
-QString verdictSymbol(Verdict verdict) {
-  return passes(verdict) ? "✓" : (verdict == Verdict::mismatch ? "✗" : "?");
-}
-
 QColor translucent(QColor colour, int alpha) {
   colour.setAlpha(alpha);
   return colour;

@@ -26,8 +26,6 @@ inline constexpr QColor faultColour(0xf9, 0x73, 0x16);
 QColor rowColour(int row);
 /// The same for "A", "B" and later letters.
 QColor sideColour(const QString& letter);
-/// Colour alone never tells a verdict.
-QString verdictSymbol(Verdict verdict);
 QColor translucent(QColor colour, int alpha);
 
 }  // namespace fftscope::ui

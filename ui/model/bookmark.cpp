@@ -1,7 +1,6 @@
 #include "ui/model/bookmark.hpp"
 
 #include "core/formats/load.hpp"
-#include "core/system/throwaway_folder.hpp"
 #include "ui/model/examples.hpp"
 #include "ui/model/file_watch.hpp"
 #include "ui/model/hidden_folders.hpp"
@@ -29,9 +28,6 @@ std::vector<Side> sidesOf(const Bookmark& bookmark, std::vector<Side> loaded) {
   }
   return sides;
 }
-
-/// What was pasted, or recorded in the window, goes when the window does.
-bool isThrowaway(const std::string& source) { return original_of(source) != source; }
 
 DocumentState loadedData(const Bookmark& bookmark) {
   if (!bookmark.example.empty()) return loadExample(exampleNamed(bookmark.example));

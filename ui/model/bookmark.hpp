@@ -27,7 +27,7 @@ struct Bookmark {
   std::vector<std::string> engines;
   /// For each side that is no engine, its title, by which it finds its place again.
   std::vector<std::string> titles;
-  int executions = ArrayRequest().executions;
+  std::optional<int> executions;
   std::vector<CauseKind> accepted;
   /// The user's own result in a higher precision, or a folder of them.
   std::string givenReference;

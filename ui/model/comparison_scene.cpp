@@ -1,5 +1,6 @@
 #include <set>
 
+#include "core/compare/side_place.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/report/subjects.hpp"
 #include "core/view/scattered_samples.hpp"
@@ -17,9 +18,11 @@ Tile sideTile(const Comparison& comparison, std::size_t run, const QString& lett
   const Run& own = comparison.runs[run];
   tile.title = tile.brief = own.title() == letter.toStdString() ? "" : qs(own.title());
   const auto kind = own.origin == Run::Origin::file ? std::nullopt : EngineName::kind_of(own.engine);
-  // An OpenCL device can be either.
-  if (!kind || kind == EngineName::Kind::opencl || kind == EngineName::Kind::injected) return tile;
-  const QString processor = kind == EngineName::Kind::cuda ? "GPU · " : "CPU · ";
+  // An OpenCL device can be either, which is known once it has run.
+  if (!kind || kind == EngineName::Kind::injected ||
+      (kind == EngineName::Kind::opencl && own.provenance.empty()))
+    return tile;
+  const QString processor = ran_on_gpu(own) ? "GPU · " : "CPU · ";
   tile.brief = processor + qs(own.label).section(' ', 0, 0);
   tile.title.prepend(processor);
   return tile;

@@ -21,7 +21,7 @@ struct OpenRequest {
   /// The experiment is meant as it is, and nothing is to be guessed from the data or the names.
   bool guessesNothing = false;
   std::vector<std::string> engines;
-  int executions = 2;
+  std::optional<int> executions;
   std::vector<CauseKind> accepted;
   /// One source is run, and not viewed. So it always is if nothing is to be guessed.
   bool runs = false;

@@ -3,6 +3,7 @@
 #include "core/compare/requests.hpp"
 #include "core/formats/load.hpp"
 #include "core/system/overwriting.hpp"
+#include "core/system/throwaway_folder.hpp"
 #include "ui/model/modes.hpp"
 
 namespace fftscope::ui {
@@ -27,6 +28,8 @@ std::vector<std::string> sourcesOf(const DocumentState& state) {
   }
   return sources;
 }
+
+bool isThrowaway(const std::string& source) { return original_of(source) != source; }
 
 void stampFiles(DocumentState& state) {
   const std::map<std::string, FileStamp> earlier = std::exchange(state.stamps, {});

@@ -7,6 +7,8 @@ namespace fftscope::ui {
 
 /// The sources that an opening was read from.
 std::vector<std::string> sourcesOf(const DocumentState& state);
+/// What was pasted, or recorded in the window, goes when the window does.
+bool isThrowaway(const std::string& source);
 /// Stamps the files that an opening has just read. Those that it had before keep their stamps.
 void stampFiles(DocumentState& state);
 

@@ -115,4 +115,9 @@ std::map<Component, bool> onlyComponent(Component component);
 /// The usual components, with those that the user has shown or hidden.
 std::vector<Component> chosenComponents(std::vector<Component> components, const Content& content);
 
+/// The scale of a phase, or of a difference against its limit, has fixed ends.
+inline bool isAdjustable(const ColourScale& scale) {
+  return scale.map != ColourMap::cyclic && scale.map != ColourMap::limit;
+}
+
 }  // namespace fftscope::ui

@@ -10,6 +10,7 @@
 
 #include "core/array/error.hpp"
 #include "core/record/lockstep/lockstep.hpp"
+#include "ui/model/file_watch.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -163,8 +164,7 @@ void ProgramRun::markIfOutdated() {
   if (!workspace_.state().series) return;
   // A saved file that is opened by itself speaks of the run that it holds.
   const std::string source = workspace_.state().series->request->sources().front();
-  if (outdated_.contains(source) && (isShown() || original_of(source) != source))
-    workspace_.series().markStale();
+  if (outdated_.contains(source) && (isShown() || isThrowaway(source))) workspace_.series().markStale();
 }
 
 void ProgramRun::showFindings() {

@@ -7,10 +7,6 @@
 namespace fftscope::ui {
 namespace {
 
-bool isAdjustable(const ColourScale& scale) {
-  return scale.map != ColourMap::cyclic && scale.map != ColourMap::limit;
-}
-
 std::vector<const Tile*> tilesWithLogScale(const Scene& scene) {
   const auto isSpectrum = [&](const Tile* tile) { return scene.columns[tile->column].frame.is_spectrum(); };
   std::vector<const Tile*> tiles;

@@ -34,8 +34,15 @@ std::string start_of_file(const std::string& path, std::size_t bytes) {
 
 bool is_named_like_a_log(const fs::path& path) {
   const std::string stem = lower_case(path.stem().string());
-  return stem.starts_with("slurm-") ||
+  return stem.starts_with("slurm-") || extension_of(path) == ".log" ||
          std::ranges::count(name_list("log", "stdout", "stderr", "readme"), stem) > 0;
+}
+
+/// Those are a table of numbers that no two runs share.
+bool is_named_like_timings(const fs::path& path) {
+  const std::string stem = lower_case(path.stem().string());
+  return std::ranges::any_of(name_list("time", "timing", "perf", "profil", "bench"),
+                             [&](std::string_view word) { return stem.find(word) != std::string::npos; });
 }
 
 /// Whether a word marks its line as one of progress or of timing.
@@ -141,8 +148,7 @@ bool is_no_dump(const DumpFolder& folder, const std::string& name) {
   const fs::path path = folder.path_of(name);
   const std::string extension = extension_of(path);
   std::error_code ignored;
-  // A log may well be a table of numbers, such as timings, which no two runs share.
-  if (extension == ".log") return share_of_numbers(path).has_value();
+  if (extension == ".log" && is_named_like_timings(path)) return share_of_numbers(path).has_value();
   if (extension == ".csv" || extension == ".tsv") return false;
   if ((is_known_extension(extension) && !is_text_extension(extension)) || !fs::is_regular_file(path, ignored))
     return false;
@@ -157,9 +163,7 @@ bool may_be_a_worded_dump(std::span<const DumpFolder> folders, const std::string
   // A job's output has the job's number in its name.
   const bool is_numbered =
       fs::path(name).filename().string().find_first_of("0123456789") != std::string::npos;
-  if (is_numbered || is_named_like_a_log(name) || extension_of(name) == ".log" ||
-      extension_of(name) == ".err")
-    return false;
+  if (is_numbered || is_named_like_a_log(name) || extension_of(name) == ".err") return false;
   const auto has_values = [&](const DumpFolder& folder) {
     return has_numbers_in_like_lines(start_of_file(folder.path_of(name), std::size_t{1} << 16U));
   };

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "core/array/error.hpp"
+#include "core/compare/preparation.hpp"
 #include "core/compare/run_notes.hpp"
 #include "core/compare/side_place.hpp"
 #include "core/compare/steps/step_results.hpp"
@@ -106,11 +107,8 @@ class StepRunner {
         continue;
       }
       const auto& engine = std::get<std::string>(side);
-      const int executions = previews() || engine == reference_engine ? 1 : request_.executions;
-      EngineJob job{engine,
-                    chain_,
-                    {.executions = executions, .with_permuted = request_.with_permuted},
-                    wanted,
+
+      EngineJob job{engine, chain_, pipeline_options(request_, engine), wanted,
                     place_of(side) == Place::host ? 0 : 1};
       if (place_of(side) == Place::other_process) job.options.status = observer_.status;
       sources_.emplace_back(started_feed(pool_, job, occurrences[engine]++));
@@ -171,7 +169,7 @@ class StepRunner {
       whole_runs_[side] = std::move(run);
     }
     Comparison comparison = std::move(results_).comparison(whole_runs_);
-    comparison.steps->executions = request_.executions;
+    comparison.executions = request_.executions;
     comparison.stated = request_.experiment;
     comparison.operands = request_.operands;
     comparison.acceptable = request_.accepted;
@@ -220,8 +218,7 @@ Comparison run_comparison_of_steps(EnginePool& pool, const ArrayRequest& request
         "Steps are judged one by one, and a file holds only the last result. Save the exact one with run "
         "--engines reference --output, and give it to compare as --reference.");
   if (request.sides.empty()) throw InputError("There is nothing to compare: name an engine.");
-  if (request.executions < 1)
-    throw InputError("A plan must be executed at least once: give --repeat 1 or more.");
+
   return StepRunner(pool, request, stop, observer).run();
 }
 

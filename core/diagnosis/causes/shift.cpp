@@ -64,6 +64,23 @@ void add_shift(const Evidence& evidence, Shape shift, Hypotheses& found) {
   }
 }
 
+/// Adds the size of each finite value of a row to its column's sum, and returns the row's own sum.
+template <class T>
+FFTSCOPE_VECTORISED double add_sizes(std::span<const T> row, double peak, double* column_sums) {
+  const auto* parts = reinterpret_cast<const RealOf<T>*>(row.data());
+  const Index width = std::ssize(row);
+  double sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (Index x = 0; x < width; ++x) {
+    const double size =
+        (is_complex_v<T> ? std::abs(parts[2 * x]) + std::abs(parts[2 * x + 1]) : std::abs(parts[x])) / peak;
+    const double counted_size = size <= 2 ? size : 0;
+    column_sums[x] += counted_size;
+    sum += counted_size;
+  }
+  return sum;
+}
+
 /// For each axis, the mean size of the values at each position along it.
 std::vector<Array> profiles_of(const Array& array, double peak) {
   const Shape& shape = array.shape();
@@ -72,14 +89,7 @@ std::vector<Array> profiles_of(const Array& array, double peak) {
   for (const Index length : shape) sums.emplace_back(length);
   array.visit([&](auto values) {
     for (Index first = 0; first < array.size(); first += width) {
-      double row_sum = 0;
-      for (Index x = 0; x < width; ++x) {
-        const double size =
-            (std::abs(std::real(values[first + x])) + std::abs(std::imag(values[first + x]))) / peak;
-        const double counted_size = size <= 2 ? size : 0;
-        sums.back()[x] += counted_size;
-        row_sum += counted_size;
-      }
+      const double row_sum = add_sizes(values.subspan(first, width), peak, sums.back().data());
       Index rest = first / width;
       for (std::size_t axis = shape.size() - 1; axis-- > 0; rest /= shape[axis])
         sums[axis][rest % shape[axis]] += row_sum;

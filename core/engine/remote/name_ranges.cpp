@@ -66,21 +66,21 @@ std::vector<std::string> expand_list(std::string_view text) {
 }
 
 std::string with_ranges(const std::vector<std::string>& names) {
-  struct Family {
+  struct Series {
     std::pair<std::string, std::string> around;
     std::vector<std::string> numbers;
   };
-  std::vector<Family> families;
+  std::vector<Series> families;
   for (const std::string& name : names) {
     const std::size_t end = name.find_last_of(decimal_digits, name.find('/')) + 1;
     const std::size_t begin = end == 0 ? 0 : name.find_last_not_of(decimal_digits, end - 1) + 1;
     const std::pair around(name.substr(0, begin), name.substr(end));
-    auto family = std::ranges::find(families, around, &Family::around);
+    auto family = std::ranges::find(families, around, &Series::around);
     if (family == families.end() || begin == end) family = families.insert(families.end(), {around});
     family->numbers.push_back(name.substr(begin, end - begin));
   }
   std::vector<std::string> parts(families.size());
-  std::ranges::transform(families, parts.begin(), [](const Family& family) {
+  std::ranges::transform(families, parts.begin(), [](const Series& family) {
     return family.around.first + joined_numbers(family.numbers) + family.around.second;
   });
   return fmt::format("{}", fmt::join(parts, ","));

@@ -217,5 +217,18 @@ TEST(Bench, MeasuresItsOwnPlansAndLeavesNoTraceInLaterOnes) {
   EXPECT_EQ(estimated(), before);
 }
 
+TEST(Misbehaviour, IsLookedForInACpuLibraryOnlyWhenAsked) {
+  const auto executions = [](std::optional<int> asked) {
+    const Comparison comparison = comparison_of(
+        {plain_fft, {photograph({8, 8})}, {"fftw", "injected:idle-repeats", "reference"}, asked});
+    std::vector<int> counts(comparison.runs.size());
+    std::ranges::transform(comparison.runs, counts.begin(),
+                           [](const fftscope::Run& run) { return run.stages.at(Stage::output).executions; });
+    return counts;
+  };
+  EXPECT_THAT(executions(std::nullopt), ElementsAre(1, 2, 1));
+  EXPECT_THAT(executions(3), ElementsAre(3, 3, 1));
+}
+
 }  // namespace
 }  // namespace fftscope::test

@@ -171,6 +171,7 @@ TEST_F(Inference, AnApproximateMethodPassesWithinItsToleranceAndHasItsCausesName
   EXPECT_THAT(within(approximate, 0).causes.at(0).advice, HasSubstr("--tolerance"));
   EXPECT_EQ(compared(plain, approximate, {.operation = Operation::unknown, .tolerance = 3e-5}).verdict(),
             Verdict::mismatch);
+  EXPECT_EQ(within(jittered(plain), 1e-12).verdict(), Verdict::inconclusive);
   EXPECT_THAT(error_of([&] { within(approximate, 0.5); }), HasSubstr("would pass bugs"));
 
   const Comparison rolled_too = compared(plain, rolled(approximate, {6, 10}));

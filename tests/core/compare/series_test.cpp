@@ -203,9 +203,11 @@ TEST_F(Dumps, WhateverMightBeAResultIsJudgedOrNamed) {
   });
   in_both("link.npy",
           [&](const std::string& name, int /*side*/) { fs::create_symlink("gone.npy", folder.path(name)); });
-  in_both("log.txt", [&](const std::string& name, int side) {
-    folder.write(name, side == 0 ? "1.5 2.5\n3.5 4.5\n" : "1.5 2.5\n3.5 9.5\n");
-  });
+  for (const char* table : {"log.txt", "spectrum.log"}) {
+    in_both(table, [&](const std::string& name, int side) {
+      folder.write(name, side == 0 ? "1.5 2.5\n3.5 4.5\n" : "1.5 2.5\n3.5 9.5\n");
+    });
+  }
   in_both("spectrum.txt",
           [&](const std::string& name, int /*side*/) { folder.write(name, "1.500\n********\n0.500\n"); });
   in_both("out.hdr", [&](const std::string& name, int side) {
