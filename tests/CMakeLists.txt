@@ -65,7 +65,9 @@ if(NOT FFTSCOPE_SANITIZERS)
   add_test(NAME installed COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR}
            -DCOMPILER=${CMAKE_CXX_COMPILER} -DC_COMPILER=${CMAKE_C_COMPILER}
            -P ${CMAKE_CURRENT_SOURCE_DIR}/app/installed.cmake)
-  add_test(NAME porting COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/run_page.py ${PROJECT_SOURCE_DIR}/docs/porting.md
+  # The Python on the PATH need not be the one that has the system's packages.
+  find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
+  add_test(NAME porting COMMAND ${PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/app/run_page.py ${PROJECT_SOURCE_DIR}/docs/porting.md
            ${PROJECT_SOURCE_DIR}/resources/examples/porting $<TARGET_FILE_DIR:fftscope-cli>)
   # The package as it lies in a wheel, with this build in the place of the wheel's own.
   set(package ${PROJECT_BINARY_DIR}/python/fftscope)
@@ -77,7 +79,7 @@ if(NOT FFTSCOPE_SANITIZERS)
   foreach(name bin lib)
     file(CREATE_LINK ${PROJECT_BINARY_DIR}/${name} ${package}/_native/${name} SYMBOLIC)
   endforeach()
-  add_test(NAME python COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  add_test(NAME python COMMAND ${PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
   set_tests_properties(python PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
   add_subdirectory(bench)
   # Built only by their own presets and tests, but linted with the rest.
