@@ -51,7 +51,7 @@ struct ArrayRequest {
   /// The input is empty if it is not known.
   Operands operands;
   std::vector<Side> sides;
-  /// Of each plan of a live engine, if that was asked for.
+  /// How often a live engine executes each plan. The default depends on the engine.
   std::optional<int> executions;
   /// Keeps every stage, which a window needs. Otherwise only the output and the first mismatch
   /// stay.
@@ -67,9 +67,9 @@ struct ArrayRequest {
   std::vector<std::string> notes;
   /// Conventions that are known to differ between the sides. Each is undone, and the rest is judged.
   std::vector<CauseKind> accepted;
-  /// It takes the place of the reference that would be computed from an input.
+  /// If given, it takes the place of the reference that would be computed from an input.
   GivenReference reference;
-  /// Those that a spread has measured.
+  /// The limits that a spread or a lockstep has measured.
   Limits limits;
   /// Set for a step of a series.
   std::optional<History> history;

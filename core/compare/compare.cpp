@@ -68,8 +68,7 @@ Comparison::Kind kind_of(const Request& request) {
         request.fit)
       throw InputError(
           "A recording is compared with one other recording, and takes no option but --accept. To take one "
-          "of its "
-          "calls, name its arrays, as in FILE.h5::kept/13/output.");
+          "of its calls, name its arrays, as in FILE.h5::kept/13/output.");
     return Comparison::Kind::recordings;
   }
   if (std::ssize(sources) < count || count + (has_reference ? 1 : 0) < 2 || !are_dump_folders(sources))

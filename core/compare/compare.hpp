@@ -2,8 +2,8 @@
 
 #include "core/compare/run_comparison.hpp"
 
-/// The one door to a verdict. The command line, the window, C, C++ and Python each build a request, and show
-/// the answer.
+/// The only entry point for a verdict. The command line, the window, C, C++ and Python each build a request,
+/// and show the answer.
 namespace fftscope {
 
 /// Judges and diagnoses arrays, files, captures, folders of dumps or recordings. Of folders, what `earlier`

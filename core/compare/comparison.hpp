@@ -18,7 +18,7 @@ struct PairResult {
   Axes axes;
 };
 
-/// The three things that the rule needs of one side at one stage, and how they came about.
+/// The arguments of decide() for one side at one stage, and how they came about.
 struct Judgement {
   [[nodiscard]] Verdict verdict() const { return decide(findings, limits, left_out); }
   /// Whether it is beyond its bounds, or has another shape.
@@ -61,7 +61,7 @@ struct SideResult : Judgement {
 };
 
 struct StageResult {
-  /// That of its worst side.
+  /// The verdict of its worst side.
   [[nodiscard]] Verdict verdict() const;
   /// The first side that has the worst verdict, and among passing ones, that which is nearest to its limits.
   [[nodiscard]] const SideResult& deciding_side() const;
@@ -69,9 +69,9 @@ struct StageResult {
   Stage stage = Stage::output;
   /// One for each run.
   std::vector<SideResult> sides;
-  /// The two that matter most.
+  /// The two sides that are shown and measured against each other: the worst, and a better one.
   PairResult pair;
-  /// Its values are kept for the first mismatch only.
+  /// The exact values. They are kept only for a stage that may have to be diagnosed.
   Array reference;
   ErrorBounds reference_bounds;
   ArrayMetadata reference_metadata;
@@ -99,7 +99,7 @@ struct CallFindings {
   bool is_in_transform = false;
   /// Sentences on what agreed, or on where the difference lies.
   std::string account;
-  /// In place of `recordings`.
+  /// A lockstep has this in place of `recordings`.
   std::shared_ptr<const Lockstep> lockstep;
 };
 
@@ -113,7 +113,6 @@ struct StepFindings {
   std::size_t part = 0;
   /// Each side with the last part's stages, and with the earlier parts if the request keeps stages.
   std::vector<Run> whole_runs;
-
   /// If every step passes: the output, among all sides and parts of the last, that is nearest to its limit.
   std::optional<Assessment> nearest_to_limit;
 };
@@ -139,7 +138,7 @@ struct Comparison {
 
   /// Diagnosis can still change it, by proving a cause or by undoing accepted conventions.
   [[nodiscard]] Verdict verdict() const;
-  /// Those of the deciding side.
+  /// The limits of the deciding side.
   [[nodiscard]] Limits limits() const;
   /// What kept the whole, or any side, from earning a pass.
   [[nodiscard]] std::vector<std::string> all_left_out() const;
@@ -149,8 +148,10 @@ struct Comparison {
   [[nodiscard]] bool has_reference() const {
     return computed() != nullptr || (!reference.values.empty() && !reference_was_set_aside);
   }
-  /// An input was given, but no transform of it fits any side.
-  [[nodiscard]] bool input_was_set_aside() const { return !has_reference() && !operands.input.empty(); }
+  /// The bounds that a stage was judged by.
+  [[nodiscard]] const ErrorBounds& bounds_of(const StageResult& result) const {
+    return has_reference() ? result.reference_bounds : result.pair.bounds;
+  }
   /// The runs with their last results, where `runs` may hold those of an earlier step.
   [[nodiscard]] const std::vector<Run>& whole_runs() const { return steps ? steps->whole_runs : runs; }
   [[nodiscard]] const StageResult* result_of(Stage stage) const;
@@ -170,14 +171,14 @@ struct Comparison {
   /// transforms.
   std::shared_ptr<const Problem> problem;
   std::vector<Run> runs;
-  /// Of each plan of a live engine, if that was asked for.
+  /// How often each plan was executed, if the request said so.
   std::optional<int> executions;
   /// What sentences call each run.
   std::vector<std::string> names;
-  /// The coarsest of the sides.
+  /// The coarsest number format among the sides.
   NumberFormat format = float32_format;
   std::vector<StageResult> stages;
-  /// What the whole lacks, beside what each side does.
+  /// What was left out of the whole comparison. Each side has its own list too.
   std::vector<std::string> left_out;
 
   /// Empty unless the verdict is a mismatch.
@@ -208,7 +209,7 @@ struct Comparison {
   Limits measured_limits;
   std::optional<History> history;
   std::vector<Cause> faults;
-  /// Set if it was asked of results that were made elsewhere.
+  /// The user's request, if the results were made elsewhere.
   std::optional<Request> request;
 };
 

@@ -45,7 +45,7 @@ class ComparisonRunner {
   [[nodiscard]] int rounds() const {
     return comparison_.problem ? comparison_.problem->experiment.iterations : 1;
   }
-  /// Then there is something to show before the reference has run.
+  /// Whether all sides finish before any is judged, so that they can be shown before the reference has run.
   [[nodiscard]] bool collects_first() const {
     return (request_.keeps_stages && rounds() == 1) || !request_.preview.empty();
   }
@@ -73,7 +73,7 @@ class ComparisonRunner {
                   std::make_shared<const Chain>(comparison_.problem),
                   pipeline_options(request_, engine),
                   {{0, stages_}}};
-    // An engine in another process has its words passed on by the thread that waits for it.
+    // The status messages of an engine in another process are passed on by the thread that waits for it.
     if (place_of(engine) == Place::other_process) job.options.status = observer_.status;
     if (previews) job.options.reuse = Reuse::kernel_and_input;
     if (place_of(engine) != Place::host)
@@ -85,7 +85,7 @@ class ComparisonRunner {
   void start() {
     std::map<std::string, int> occurrences;
     for (const Side& side : request_.sides) {
-      turns_.emplace(place_of(side), stage_sources_.size());
+      sides_by_place_.emplace(place_of(side), stage_sources_.size());
       if (const Run* run = std::get_if<Run>(&side)) {
         stage_sources_.emplace_back(*run);
         continue;
@@ -100,7 +100,7 @@ class ComparisonRunner {
   }
 
   void collect() {
-    for (const auto& [place, side] : turns_) {
+    for (const auto& [place, side] : sides_by_place_) {
       if (place != Place::finished) {
         observer_.status("Running " + stage_sources_[side].run().engine);
         stage_sources_[side].finish(stop_);
@@ -115,7 +115,7 @@ class ComparisonRunner {
   /// A finished run has only the last of several rounds.
   StageSides await_sides(Stage stage, bool is_last_round) {
     StageSides sides(stage_sources_.size());
-    for (const auto& [place, side] : turns_) {
+    for (const auto& [place, side] : sides_by_place_) {
       // The reference has the processor while a GPU or another machine is still at work.
       if (place > Place::host && reference_ != nullptr) reference_->await(stage, stop_);
       if (place != Place::finished || is_last_round)
@@ -125,7 +125,7 @@ class ComparisonRunner {
   }
 
   void offer(const StageValues* stage) const {
-    if (stage != nullptr && turns_.contains(Place::other_process))
+    if (stage != nullptr && sides_by_place_.contains(Place::other_process))
       offer_to_machines(*pool_.machines(), stage->values);
   }
 
@@ -138,15 +138,15 @@ class ComparisonRunner {
   StageResult judged(Stage stage, const StageSides& sides) {
     if (!request_.reference.values.empty())
       return judge_by_given_reference(stage, sides, axes_of(sides), comparison_);
-    const Terms terms(comparison_, axes_of(sides));
-    if (reference_ == nullptr) return judge_by_agreement(stage, sides, terms, comparison_.notes);
+    const JudgingContext context(comparison_, axes_of(sides));
+    if (reference_ == nullptr) return judge_by_agreement(stage, sides, context, comparison_.notes);
     const StageValues* exact = reference_->await(stage, stop_);
     if (exact == nullptr)
       throw EngineError("The reference could not be computed. " + reference_->run().error);
-    StageResult result = judge_by_reference(stage, sides, exact->values, reference_->bounds(stage), terms);
+    StageResult result = judge_by_reference(stage, sides, exact->values, reference_->bounds(stage), context);
     // An engine computes from the very values that the reference does.
     const bool has_engine = std::ranges::any_of(request_.sides, is_live);
-    return has_engine ? result : allowing_for_printed_input(std::move(result), sides, terms);
+    return has_engine ? result : allowing_for_printed_input(std::move(result), sides, context);
   }
 
   [[nodiscard]] Axes axes_of(const StageSides& sides) const {
@@ -184,7 +184,7 @@ class ComparisonRunner {
     for (int round = 1; round < rounds(); ++round) {
       observer_.status(fmt::format("Round {} of {}", round, rounds()));
       note_round(judged(Stage::output, await_sides(Stage::output, false)));
-      for (const auto& [place, side] : turns_) {
+      for (const auto& [place, side] : sides_by_place_) {
         if (place != Place::finished) stage_sources_[side].drop(Stage::output);
       }
       reference_->drop(Stage::output);
@@ -270,7 +270,7 @@ class ComparisonRunner {
   Comparison comparison_;
   std::set<Stage> stages_;
   std::deque<StageSource> stage_sources_;
-  std::multimap<Place, std::size_t> turns_;
+  std::multimap<Place, std::size_t> sides_by_place_;
   std::optional<StageSource> own_reference_;
   /// The reference: one of the sides, or our own.
   StageSource* reference_ = nullptr;

@@ -47,10 +47,9 @@ class StageDiagnosis {
       SideResult& side = result_.sides[run];
       const std::size_t earlier_causes = comparison_.causes.size();
       if (!side.repeat_failures.empty()) {
-        const ErrorBounds& bounds =
-            comparison_.has_reference() ? result_.reference_bounds : result_.pair.bounds;
+        const ErrorBounds& bounds = comparison_.bounds_of(result_);
         take_causes({repeat_causes(comparison_.names[run], side.repeat_failures, stage_of(run), bounds)});
-      } else if (is_open(side)) {
+      } else if (needs_diagnosis(side)) {
         const SideResult& twin = result_.sides[shares_one_fault() ? 0 : side.group];
         if (&twin == &side || !twin.repeat_failures.empty()) {
           take(run, diagnosis_of(run));
@@ -65,7 +64,7 @@ class StageDiagnosis {
   }
 
  private:
-  [[nodiscard]] bool is_open(const SideResult& side) const {
+  [[nodiscard]] bool needs_diagnosis(const SideResult& side) const {
     // However its difference grew, a step of a series has its accepted conventions undone.
     return side.awaits_diagnosis ||
            (side.differs() && !comparison_.acceptable.empty() && comparison_.obstacle.empty());
@@ -75,7 +74,7 @@ class StageDiagnosis {
     return comparison_.runs[run].stages.at(result_.stage);
   }
 
-  /// Two results that agree with each other, and not with the reference.
+  /// Whether two results agree with each other, and not with the reference.
   [[nodiscard]] bool shares_one_fault() const {
     return comparison_.has_reference() && result_.sides.size() == 2 &&
            std::ranges::all_of(result_.sides, &SideResult::differs) && result_.pair.assessment &&
@@ -91,7 +90,8 @@ class StageDiagnosis {
   }
 
   [[nodiscard]] Mismatch mismatch_of(const Aligned& pair, std::size_t run) const {
-    const Peers peers = Terms(comparison_, pair.a.rank() >= pair.b.rank() ? pair.axes : Axes()).peers;
+    const Peers peers =
+        JudgingContext(comparison_, pair.a.rank() >= pair.b.rank() ? pair.axes : Axes()).peers;
     const auto steps = whole_number_storage(pair);
     return {.expected = pair.a,
             .actual = pair.b,
@@ -146,7 +146,8 @@ class StageDiagnosis {
     const Array& right = stage_of(run).values;
     const Aligned pair = aligned_pair(result_, left, right);
     if (!result_.sides[run].differs()) {
-      const auto [bounds, assessment] = assess_peers(pair.a, pair.b, Terms(comparison_, pair.axes).peers);
+      const auto [bounds, assessment] =
+          assess_peers(pair.a, pair.b, JudgingContext(comparison_, pair.axes).peers);
       return weak_fault_in(pair, bounds, assessment, run);
     }
     // A region is worth reporting only in the arrays as they were aligned.
@@ -177,14 +178,12 @@ class StageDiagnosis {
       return cause.is_in_expected && cause.kind.nature == CauseKind::Nature::defect;
     };
     const auto dissenter =
-        std::ranges::find_if(result_.sides, std::bind_front(&StageDiagnosis::is_open, this));
+        std::ranges::find_if(result_.sides, std::bind_front(&StageDiagnosis::needs_diagnosis, this));
     if (result_.sides.size() < 3 || dissenter == result_.sides.end()) return;
     const auto run = static_cast<std::size_t>(dissenter - result_.sides.begin());
     if (std::ranges::none_of(diagnosis_of(run).causes, is_defect_of_baseline)) return;
-    StageSides sides;
-    for (const Run& each : comparison_.runs)
-      sides.push_back(each.stages.contains(result_.stage) ? &each.stages.at(result_.stage) : nullptr);
-    result_ = judge_by_agreement(result_.stage, sides, Terms(comparison_, result_.pair.axes),
+    const StageSides sides = stage_sides(comparison_.runs, result_.stage);
+    result_ = judge_by_agreement(result_.stage, sides, JudgingContext(comparison_, result_.pair.axes),
                                  comparison_.notes, run);
     comparison_.blame = Comparison::Blame::by_cause;
     diagnoses_.clear();
@@ -204,9 +203,9 @@ class StageDiagnosis {
     const auto& [expected, actual, grown] = *diagnosis.undone;
     const ErrorBounds bounds = grown.scaled(1 / grown_rounding(side));
     const Aligned pair{expected, actual, bounds.members.count() > 1 ? bounds.members.axes() : Axes()};
-    Terms terms(comparison_, pair.axes);
-    terms.limits = side.limits;
-    Judgement left = judgement_of(pair, bounds, assess(expected, actual, bounds, Standing::peer), terms);
+    JudgingContext context(comparison_, pair.axes);
+    context.limits = side.limits;
+    Judgement left = judgement_of(pair, bounds, assess(expected, actual, bounds, Standing::peer), context);
     left.findings.are_equal = false;
     if (left.findings.has_proved_cause) take_causes(weak_fault_in(pair, bounds, *left.assessment, run));
     for (const Cause& convention : diagnosis.accepted) {
@@ -246,7 +245,8 @@ class StageDiagnosis {
   std::map<std::size_t, Diagnosis> diagnoses_;
 };
 
-/// No library promises any result for such an input, so none is wrong.
+/// Whether the causes come from an inverse real transform of a spectrum that is not Hermitian. No library
+/// promises any result for that, so none is wrong.
 bool is_undefined_behaviour(const Comparison& comparison) {
   const auto may_come_from_it = [](const Cause& cause) {
     return cause.kind == CauseKind::non_hermitian || cause.kind == CauseKind::unknown;
@@ -259,8 +259,8 @@ bool is_undefined_behaviour(const Comparison& comparison) {
 }
 
 /// The nearer side sets the limits of a given reference, so two sides that are both wrong would pass.
-/// Rounding that a problem amplifies can take the form of a cause too, so one between them only forbids the
-/// pass.
+/// Rounding that a problem amplifies can look like a cause too, so a cause between them only forbids
+/// the pass.
 void question_wide_limits(Comparison& comparison, const std::stop_token& stop) {
   if (!passes(comparison.verdict()) || comparison.limits().source != LimitSource::reference ||
       comparison.history || !comparison.acceptable.empty())

@@ -106,7 +106,7 @@ std::vector<NamedValues> files_of(const ArrayRequest& request) {
 }
 
 /// How far two tables are apart, with each value on its own scale.
-double relative_distance(const Array& a, const Array& b) {
+double distance_between_tables(const Array& a, const Array& b) {
   double sum = 0;
   for (Index i = 0; i < a.size(); ++i) {
     const double share = modulus(a[i] - b[i]) / (modulus(a[i]) + modulus(b[i]));
@@ -149,7 +149,9 @@ void pair_columns_by_name(ArrayRequest& request) {
   const auto pair_with_first = [&](const std::string& name, Array& table) {
     const std::optional<Array> moved = with_columns_in_order_of(table, first.values);
     // A title can look like headings, and must not be the cause of a mismatch.
-    if (!moved || relative_distance(first.values, *moved) > relative_distance(first.values, table)) return;
+    if (!moved ||
+        distance_between_tables(first.values, *moved) > distance_between_tables(first.values, table))
+      return;
     table = *moved;
     request.notes.push_back(fmt::format(
         "The columns of {} were put in the order of those of {}, by their headings.", name, first.name));

@@ -136,9 +136,8 @@ std::string why_unusable(const StageResult& result, const std::optional<Nearest>
       std::ranges::none_of(result.sides, [](const SideResult& side) { return side.assessment.has_value(); });
   if (fits_no_side || (has_yardstick && nearest->errors.total.relative_l2() > std::max(distant, least)))
     return "The reference is too far from every result to judge them by. Either the results share a bug, or "
-           "it is "
-           "of another computation, or the problem has amplified rounding beyond use: compare an earlier "
-           "step.";
+           "it is of another computation, or the problem has amplified rounding beyond use: compare an "
+           "earlier step.";
   if (!has_yardstick) return {};
 
   const Difference& error = nearest->errors.total;
@@ -147,27 +146,26 @@ std::string why_unusable(const StageResult& result, const std::optional<Nearest>
       error.relative_l2() > std::max(least_shared_error, least) &&
       error.error.l2 > shared_ratio * between->difference.error.l2)
     return "The results agree with each other far better than with the reference. Either they share a bug, "
-           "or they "
-           "share rounded constants or inputs: start the reference from the same values.";
+           "or they share rounded constants or inputs: start the reference from the same values.";
   return {};
 }
 
 StageResult judged_beside(const std::optional<Nearest>& yardstick, Stage stage, const StageSides& sides,
-                          const Array& reference, Terms terms) {
-  const bool has_jumped = terms.limits.source == LimitSource::history;
-  if (yardstick) terms.peers.rounds = 1;
-  ErrorBounds bounds = bounds_among_peers(reference, terms.peers);
-  if (!yardstick) return judge_by_reference(stage, sides, reference, bounds, terms);
+                          const Array& reference, JudgingContext context) {
+  const bool has_jumped = context.limits.source == LimitSource::history;
+  if (yardstick) context.peers.rounds = 1;
+  ErrorBounds bounds = bounds_among_peers(reference, context.peers);
+  if (!yardstick) return judge_by_reference(stage, sides, reference, bounds, context);
   bounds = widened(std::move(bounds), yardstick->errors);
 
   // A jump between the sides has been proved without the reference, which is left to show the side.
-  terms.limits = {1, has_jumped ? 1 : beyond_chance,
-                  has_jumped ? LimitSource::history : LimitSource::reference};
+  context.limits = {1, has_jumped ? 1 : beyond_chance,
+                    has_jumped ? LimitSource::history : LimitSource::reference};
   // The errors of correct runs that amplify their rounding drift apart by any factor.
-  if (const auto& history = terms.comparison.history;
+  if (const auto& history = context.comparison.history;
       history && (history->grew_gradually || history->rose_slightly))
-    terms.limits.fail_above = no_upper_limit;
-  StageResult result = judge_by_reference(stage, sides, reference, bounds, terms);
+    context.limits.fail_above = no_upper_limit;
+  StageResult result = judge_by_reference(stage, sides, reference, bounds, context);
   for (std::size_t run = 0; run < sides.size() && !has_jumped; ++run) {
     SideResult& side = result.sides[run];
     if (side.assessment && side.findings.excess > side.limits.fail_above &&
@@ -184,11 +182,12 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
   const Array reference = shaped_like_results(comparison.reference.values, sides);
   const bool has_the_axes = std::ranges::all_of(
       axes, [&](int axis) { return axis < reference.rank() && axis >= -reference.rank(); });
-  const Terms terms(comparison, has_the_axes ? checked_axes(axes, reference.rank()) : Axes());
-  const std::optional<Nearest> nearest = nearest_side(sides, reference, terms.peers);
-  const bool has_tolerance = terms.peers.tolerance > 0;
-  const bool has_yardstick = !has_tolerance && nearest && is_yardstick(*nearest, sides, terms.peers);
-  StageResult result = judged_beside(has_yardstick ? nearest : std::nullopt, stage, sides, reference, terms);
+  const JudgingContext context(comparison, has_the_axes ? checked_axes(axes, reference.rank()) : Axes());
+  const std::optional<Nearest> nearest = nearest_side(sides, reference, context.peers);
+  const bool has_tolerance = context.peers.tolerance > 0;
+  const bool has_yardstick = !has_tolerance && nearest && is_yardstick(*nearest, sides, context.peers);
+  StageResult result =
+      judged_beside(has_yardstick ? nearest : std::nullopt, stage, sides, reference, context);
 
   std::vector<double> errors;
   for (const SideResult& side : result.sides)
@@ -196,8 +195,8 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
                          ? side.assessment->difference.relative_l2()
                          : NAN);
 
-  std::string obstacle = why_unusable(result, nearest, has_yardstick, terms.peers);
-  if (obstacle.empty() && terms.limits.source == LimitSource::history && passes(result.verdict())) {
+  std::string obstacle = why_unusable(result, nearest, has_yardstick, context.peers);
+  if (obstacle.empty() && context.limits.source == LimitSource::history && passes(result.verdict())) {
     obstacle = "The reference is too far from both sides here to tell which one is wrong.";
     if (has_yardstick && err_alike(result, errors))
       comparison.obstacle = obstacle =
@@ -221,7 +220,7 @@ StageResult judge_by_given_reference(Stage stage, const StageSides& sides, const
   if (!obstacle.empty()) comparison.left_out.push_back(obstacle);
   if (!obstacle.empty() && sides.size() > 1) {
     comparison.reference_was_set_aside = true;
-    result = judge_by_agreement(stage, sides, Terms(comparison, axes), comparison.notes);
+    result = judge_by_agreement(stage, sides, JudgingContext(comparison, axes), comparison.notes);
   }
   result.reference_errors = std::move(errors);
   return result;

@@ -221,7 +221,8 @@ class Inference {
     return std::move(comparison);
   }
 
-  /// Where the results are exactly another transform than the stated one, the statement stands.
+  /// If the results are exactly another transform than the stated one, judges them by the stated one all the
+  /// same, and notes the options with which they would pass.
   std::optional<Comparison> against_what_is_stated(const InterpretationSearch& stated_search) const {
     ArrayRequest unstated = request_;
     unstated.experiment = with_nothing_stated(stated_);

@@ -5,7 +5,7 @@
 namespace fftscope {
 namespace {
 
-/// `values` with the shape and the meaning of the reference, if they hold the same elements.
+/// `values` with the shape and the metadata of the reference, if they hold the same elements.
 Array shaped_like(const Array& values, const Shape& shape, ArrayMetadata metadata) {
   if (values.size() != element_count(shape) ||
       (!is_flat(values.shape()) && squeezed(values.shape()) != squeezed(shape))) {
@@ -39,15 +39,22 @@ void give_judgement(SideResult& side, Judgement judgement) {
   if (!side.repeat_failures.empty()) side.findings.has_fault = side.awaits_diagnosis = true;
 }
 
-/// Of the side that the others are measured against.
-Judgement judgement_of_baseline(const Terms& terms) { return {{.are_equal = true}, terms.limits}; }
+/// The side that the others are measured against passes by definition.
+Judgement judgement_of_baseline(const JudgingContext& context) {
+  return {{.are_equal = true}, context.limits};
+}
 
-/// The worst side and a better one.
-void choose_pair(StageResult& result) {
+std::vector<std::size_t> present_runs(const StageResult& result) {
   std::vector<std::size_t> present;
   for (std::size_t run = 0; run < result.sides.size(); ++run) {
     if (result.sides[run].is_present) present.push_back(run);
   }
+  return present;
+}
+
+/// Makes the worst side and a better one the stage's pair.
+void choose_pair(StageResult& result) {
+  const std::vector<std::size_t> present = present_runs(result);
   if (present.empty()) return;
   const auto verdict_of = [&](std::size_t run) { return *result.sides[run].verdict(); };
   std::size_t worst = present.back();
@@ -66,15 +73,16 @@ void choose_pair(StageResult& result) {
 }
 
 Judgement against_reference(const Array& exact, const Array& values, const ErrorBounds& bounds,
-                            const Terms& terms) {
+                            const JudgingContext& context) {
   const Aligned pair = aligned_to_reference(exact, values);
-  if (!pair.matched()) return judgement_of_other_shape(terms);
+  if (!pair.matched()) return judgement_of_other_shape(context);
   const ErrorBounds own = bounds_in(pair, bounds);
-  return judgement_of(pair, own, assess(pair.a, pair.b, own, Standing::reference), terms);
+  return judgement_of(pair, own, assess(pair.a, pair.b, own, Standing::reference), context);
 }
 
-/// A library that gets such values right shows that they need not overflow.
-void allow_for_overflow(StageResult& result, const Terms& terms) {
+/// Excuses NaN and Inf where the exact values are near the top of the range, unless some side gets them
+/// right.
+void allow_for_overflow(StageResult& result, const JudgingContext& context) {
   if (!result.reference_bounds.may_overflow || std::ranges::any_of(result.sides, &SideResult::agrees)) return;
   for (SideResult& side : result.sides) {
     if (!side.assessment || side.assessment->difference.one_sided == 0 || !side.repeat_failures.empty())
@@ -82,7 +90,7 @@ void allow_for_overflow(StageResult& result, const Terms& terms) {
     side.awaits_diagnosis = false;
     side.allow_for(fmt::format(
         "The values overflow {}, as they would in any library, so no side is wrong. Scale the input down.",
-        terms.peers.format.name));
+        context.peers.format.name));
   }
 }
 
@@ -127,22 +135,29 @@ struct JudgedPair {
   std::string note;
 };
 
-JudgedPair judged_pair(const StageSides& sides, std::size_t a, std::size_t b, Terms terms) {
-  const Aligned pair = align(sides[a]->values, sides[b]->values, terms.peers.axes);
-  JudgedPair result{{.a = a, .b = b, .axes = terms.peers.axes}, judgement_of_other_shape(terms), pair.note};
+JudgedPair judged_pair(const StageSides& sides, std::size_t a, std::size_t b, JudgingContext context) {
+  const Aligned pair = align(sides[a]->values, sides[b]->values, context.peers.axes);
+  JudgedPair result{
+      {.a = a, .b = b, .axes = context.peers.axes}, judgement_of_other_shape(context), pair.note};
   if (!pair.matched()) return result;
   if (pair.a.empty())
     return {result.pair, {.left_out = {"Both arrays are empty, so there is nothing to compare."}}};
 
-  terms.peers.axes = pair.axes;
-  auto [bounds, assessment] = assess_peers(pair.a, pair.b, terms.peers);
-  result.judgement = judgement_of(pair, bounds, assessment, terms);
+  context.peers.axes = pair.axes;
+  auto [bounds, assessment] = assess_peers(pair.a, pair.b, context.peers);
+  result.judgement = judgement_of(pair, bounds, assessment, context);
   result.pair.bounds = std::move(bounds);
   result.pair.assessment = std::move(assessment);
   return result;
 }
 
 }  // namespace
+
+StageSides stage_sides(const std::vector<Run>& runs, Stage stage) {
+  StageSides sides;
+  for (const Run& run : runs) sides.push_back(run.stages.contains(stage) ? &run.stages.at(stage) : nullptr);
+  return sides;
+}
 
 Aligned aligned_to_reference(const Array& exact, const Array& values) {
   const Array shaped = shaped_like(joined_like(values, exact), exact.shape(), exact.metadata());
@@ -178,7 +193,7 @@ Aligned aligned_pair(const StageResult& result, const Array& a, const Array& b) 
 }
 
 StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array& exact,
-                               const ErrorBounds& bounds, const Terms& terms) {
+                               const ErrorBounds& bounds, const JudgingContext& context) {
   StageResult result = grouped(stage, sides);
   result.reference = exact;
   result.reference_bounds = bounds;
@@ -192,28 +207,28 @@ StageResult judge_by_reference(Stage stage, const StageSides& sides, const Array
     if (sides[run] == nullptr) continue;
     SideResult& side = result.sides[run];
     if (!is_result(sides[run]) && std::ranges::any_of(sides, is_result)) {
-      give_judgement(side, judgement_of_baseline(terms));
+      give_judgement(side, judgement_of_baseline(context));
       continue;
     }
     if (!of_groups.contains(side.group))
-      of_groups[side.group] = against_reference(exact, sides[run]->values, bounds, terms);
+      of_groups[side.group] = against_reference(exact, sides[run]->values, bounds, context);
     give_judgement(side, of_groups[side.group]);
   }
-  allow_for_overflow(result, terms);
+  allow_for_overflow(result, context);
   choose_pair(result);
   measure_pair(result, sides);
   return result;
 }
 
-void measure_across_inputs(StageResult& result, const StageSides& sides, const Terms& terms) {
+void measure_across_inputs(StageResult& result, const StageSides& sides, const JudgingContext& context) {
   const StageResult groups = grouped(result.stage, sides);
   for (std::size_t run = 0; run < sides.size(); ++run) {
     SideResult& side = result.sides[run];
     side.group = groups.sides[run].group;
     if (sides[run] != nullptr && !std::exchange(side.is_present, true))
-      give_judgement(side, judgement_of_baseline(terms));
+      give_judgement(side, judgement_of_baseline(context));
   }
-  result.pair = {.axes = terms.peers.axes};
+  result.pair = {.axes = context.peers.axes};
   choose_pair(result);
   PairResult& pair = result.pair;
   const Array& a = sides[pair.a]->values;
@@ -223,7 +238,7 @@ void measure_across_inputs(StageResult& result, const StageSides& sides, const T
   });
   if (a.shape() != b.shape()) return;
   pair.bounds = result.reference_bounds.members.shape() == a.shape() ? result.reference_bounds
-                                                                     : bounds_among_peers(a, terms.peers);
+                                                                     : bounds_among_peers(a, context.peers);
   Differences differences = measure_differences(a, b, pair.bounds.members);
   for (std::size_t member = 0; passes(result.verdict()) && member < pair.bounds.each.size(); ++member) {
     const Magnitude& inherited = differences.members[member].error;
@@ -232,17 +247,14 @@ void measure_across_inputs(StageResult& result, const StageSides& sides, const T
   pair.assessment = assess(a, b, pair.bounds, Standing::peer, std::move(differences));
 }
 
-StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Terms& terms,
+StageResult judge_by_agreement(Stage stage, const StageSides& sides, const JudgingContext& context,
                                std::vector<std::string>& notes, std::optional<std::size_t> baseline) {
   StageResult result = grouped(stage, sides);
-  std::vector<std::size_t> present;
-  for (std::size_t run = 0; run < sides.size(); ++run) {
-    if (sides[run] != nullptr) present.push_back(run);
-  }
+  const std::vector<std::size_t> present = present_runs(result);
   std::map<std::pair<std::size_t, std::size_t>, JudgedPair> pairs;
   const auto between = [&](std::size_t a, std::size_t b) -> const JudgedPair& {
     const std::pair<std::size_t, std::size_t> key = std::minmax(result.sides[a].group, result.sides[b].group);
-    if (!pairs.contains(key)) pairs[key] = judged_pair(sides, key.first, key.second, terms);
+    if (!pairs.contains(key)) pairs[key] = judged_pair(sides, key.first, key.second, context);
     return pairs[key];
   };
   const auto support = [&](std::size_t run) {
@@ -253,7 +265,7 @@ StageResult judge_by_agreement(Stage stage, const StageSides& sides, const Terms
   result.baseline = *baseline;
   for (const std::size_t run : present) {
     SideResult& side = result.sides[run];
-    give_judgement(side, judgement_of_baseline(terms));
+    give_judgement(side, judgement_of_baseline(context));
     if (run == result.baseline && present.size() > 1) continue;
     const JudgedPair& outcome = between(result.baseline, run);
     give_judgement(side, outcome.judgement);

@@ -47,15 +47,14 @@ bool have_both_overflowed(const Aligned& pair, const Difference& difference, con
 
 /// What explains all of a difference between bare results, so that no cause is worth looking for.
 std::string explanation_without_reference(const Aligned& pair, const ErrorBounds& bounds,
-                                          const Difference& difference, const Terms& terms) {
-  const NumberFormat& format = terms.peers.format;
+                                          const Difference& difference, const JudgingContext& context) {
+  const NumberFormat& format = context.peers.format;
   if (have_both_overflowed(pair, difference, format))
     return fmt::format("The values overflow {} on both sides. Scale the input down.", format.name);
   if (difference.one_sided == 0 && may_be_paired_rounding(pair, bounds) && !zeroed_signal({pair.a, pair.b}))
     return "A weak batch member is off by no more than its neighbour's rounding, which it carries if the two "
-           "were "
-           "transformed together. Give the input with --input to settle it.";
-  const Array& input = terms.comparison.operands.input;
+           "were transformed together. Give the input with --input to settle it.";
+  const Array& input = context.comparison.operands.input;
   if (input.empty()) return {};
   const Magnitude size = magnitude_of(input);
   if (size.non_finite > 0 && difference.a.non_finite > 0 && difference.b.non_finite > 0)
@@ -70,14 +69,14 @@ std::string explanation_without_reference(const Aligned& pair, const ErrorBounds
 
 /// Why bounds that two arrays are within could not have caught a bug; empty if they could.
 std::string what_the_bounds_hide(const Aligned& pair, const ErrorBounds& bounds, const Difference& difference,
-                                 const Terms& terms) {
-  const Peers& peers = terms.peers;
+                                 const JudgingContext& context) {
+  const Peers& peers = context.peers;
   if (peers.format.has_fixed_step() || bounds.keep == Keep::phase) return {};
-  if (peers.rounds > 1 && terms.comparison.computed() == nullptr && peers.tolerance == 0 &&
+  if (peers.rounds > 1 && context.comparison.computed() == nullptr && peers.tolerance == 0 &&
       difference.relative_l2() > diverged && peers.format.bits >= float32_format.bits)
     return "So many iterations could round this far apart, and so could a bug. Compare the results of fewer.";
-  const ErrorBounds passing = bounds.scaled(terms.limits.pass_below);
-  const bool are_axes_open = terms.comparison.computed() == nullptr && peers.axes.empty();
+  const ErrorBounds passing = bounds.scaled(context.limits.pass_below);
+  const bool are_axes_open = context.comparison.computed() == nullptr && peers.axes.empty();
   const bool has_columns = are_axes_open && is_table(pair.a, pair.b);
   if (are_axes_open && (difference.coarse > 0 || has_columns)) {
     if (std::string text = weak_column_text(pair.a, pair.b, passing, peers); !text.empty()) return text;
@@ -88,16 +87,16 @@ std::string what_the_bounds_hide(const Aligned& pair, const ErrorBounds& bounds,
 
 /// Limits that come from other runs or steps do not foresee a value that happens to be sensitive in this one.
 void allow_for_sensitive_values(Judgement& judgement, const Aligned& pair, const ErrorBounds& bounds,
-                                const Terms& terms) {
+                                const JudgingContext& context) {
   const Assessment& assessment = *judgement.assessment;
-  const std::optional<History>& history = terms.comparison.history;
+  const std::optional<History>& history = context.comparison.history;
   const bool is_finite = assessment.difference.one_sided == 0;
   const bool has_risen = history && !history->grew_gradually && history->rise > 1;
   if (judgement.verdict() != Verdict::mismatch && !has_risen) return;
 
   // One value has had no time to affect the others, and limits from a twin foresee many sensitive ones.
   const bool may_be_chance =
-      !terms.limits.share_a_start || !is_finite || differ_in_few_values(pair.a, pair.b);
+      !context.limits.share_a_start || !is_finite || differ_in_few_values(pair.a, pair.b);
   if (std::string threshold = is_finite && may_be_chance ? threshold_explanation(pair.a, pair.b) : "";
       !threshold.empty()) {
     // In a series the program has gone on from there, and the few values can differ in any way.
@@ -109,13 +108,13 @@ void allow_for_sensitive_values(Judgement& judgement, const Aligned& pair, const
       may_be_chance ? sensitive_values_explanation(pair.a, pair.b, bounds, assessment) : "";
   if (explanation.empty() && is_finite)
     explanation =
-        long_sum_explanation(pair.a, pair.b, assessment.difference, terms.peers.format, terms.peers.axes);
+        long_sum_explanation(pair.a, pair.b, assessment.difference, context.peers.format, context.peers.axes);
   if (!explanation.empty()) judgement.allow_for(std::move(explanation));
 }
 
 }  // namespace
 
-Terms::Terms(const Comparison& of, const Axes& axes)
+JudgingContext::JudgingContext(const Comparison& of, const Axes& axes)
     : comparison(of),
       peers{axes, comparison.format, comparison.stated.keep.value_or(Keep::complex),
             static_cast<double>(comparison.stated.iterations), comparison.stated.tolerance},
@@ -142,41 +141,41 @@ std::optional<NumberFormat> whole_number_storage(const Aligned& pair) {
   return coarsest && is_label(pair.a) && is_label(pair.b) ? std::nullopt : coarsest;
 }
 
-Judgement judgement_of_other_shape(const Terms& terms) {
-  Judgement judgement{{.excess = HUGE_VAL, .has_fault = true}, terms.limits};
-  judgement.awaits_diagnosis = terms.comparison.obstacle.empty();
-  if (!terms.comparison.obstacle.empty()) judgement.allow_for(terms.comparison.obstacle);
+Judgement judgement_of_other_shape(const JudgingContext& context) {
+  Judgement judgement{{.excess = HUGE_VAL, .has_fault = true}, context.limits};
+  judgement.awaits_diagnosis = context.comparison.obstacle.empty();
+  if (!context.comparison.obstacle.empty()) judgement.allow_for(context.comparison.obstacle);
   return judgement;
 }
 
 Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Assessment& assessment,
-                       const Terms& terms) {
-  const Comparison& comparison = terms.comparison;
+                       const JudgingContext& context) {
+  const Comparison& comparison = context.comparison;
   const Difference& difference = assessment.difference;
   const bool has_lone_nan = difference.one_sided > 0 && std::isinf(assessment.excess);
   Judgement judgement{
-      {assessment.excess, difference.unequal == 0, has_lone_nan}, terms.limits, {}, assessment};
+      {assessment.excess, difference.unequal == 0, has_lone_nan}, context.limits, {}, assessment};
   if (assessment.unmeasured_members > 0) judgement.left_out.push_back(non_finite_text(comparison));
 
   if (passes(judgement.verdict())) {
-    if (std::string text = what_the_bounds_hide(pair, bounds, difference, terms); !text.empty())
+    if (std::string text = what_the_bounds_hide(pair, bounds, difference, context); !text.empty())
       judgement.left_out.push_back(std::move(text));
   }
-  const double tolerance = terms.peers.tolerance;
-  if (passes(judgement.verdict()) && tolerance > 0 && tolerance < 16 * terms.peers.format.unit_roundoff() &&
+  const double tolerance = context.peers.tolerance;
+  if (passes(judgement.verdict()) && tolerance > 0 && tolerance < 16 * context.peers.format.unit_roundoff() &&
       difference.relative_l2() > tolerance)
     judgement.left_out.push_back(
         fmt::format("The tolerance of {} is missed, but {} rounding alone can exceed it. Compute in a finer "
                     "format, or allow more.",
-                    format_number(tolerance), terms.peers.format.name));
+                    format_number(tolerance), context.peers.format.name));
   if (!assessment.exceeds_bounds()) {
     const Mismatch sides{.expected = pair.a,
                          .actual = pair.b,
                          .expected_name = comparison.has_reference() ? std::string(reference_name) : "A",
                          .axes = pair.axes,
-                         .format = terms.peers.format,
+                         .format = context.peers.format,
                          .problem = comparison.problem,
-                         .tolerance = terms.peers.tolerance};
+                         .tolerance = context.peers.tolerance};
     const auto fault =
         comparison.obstacle.empty() ? fault_in_weak_values(sides, bounds, difference) : std::nullopt;
     judgement.awaits_diagnosis = judgement.findings.has_proved_cause =
@@ -190,7 +189,7 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
     return judgement;
   }
 
-  const auto steps = terms.peers.format.has_fixed_step() ? std::nullopt : whole_number_storage(pair);
+  const auto steps = context.peers.format.has_fixed_step() ? std::nullopt : whole_number_storage(pair);
   judgement.is_within_saved_precision =
       steps && is_within(pair, bounds.plus(step_allowance(*steps, bounds.members)));
   std::string explanation = comparison.obstacle;
@@ -199,7 +198,7 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
         "The values were saved as whole numbers, whose own rounding can explain that. Save them as floats, "
         "or if the work was done in fixed point, state --precision q15 or q31.";
   if (explanation.empty() && !comparison.has_reference())
-    explanation = explanation_without_reference(pair, bounds, difference, terms);
+    explanation = explanation_without_reference(pair, bounds, difference, context);
   if (explanation.empty() && comparison.computed() == nullptr &&
       differ_by_wrapped_phases(pair.a, pair.b, difference))
     explanation = sensitive_values_explanation(pair.a, pair.b, bounds, assessment);
@@ -212,8 +211,8 @@ Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Ass
       has_lone_nan || !comparison.history ||
       (!comparison.history->grew_gradually && assessment.excess > comparison.history->rounding_so_far);
   const bool has_exact_limits =
-      comparison.computed() != nullptr || (terms.limits.source == LimitSource::tolerance && !has_lone_nan);
-  if (!has_exact_limits) allow_for_sensitive_values(judgement, pair, bounds, terms);
+      comparison.computed() != nullptr || (context.limits.source == LimitSource::tolerance && !has_lone_nan);
+  if (!has_exact_limits) allow_for_sensitive_values(judgement, pair, bounds, context);
   return judgement;
 }
 

@@ -7,21 +7,21 @@
 namespace fftscope {
 
 /// What a comparison knows of its sides, apart from their values.
-struct Terms {
+struct JudgingContext {
   /// For sides with these transformed axes, which are empty if unknown.
-  Terms(const Comparison& of, const Axes& axes);
+  JudgingContext(const Comparison& of, const Axes& axes);
 
   const Comparison& comparison;
   Peers peers;
   Limits limits;
 };
 
-/// Of a side whose shape cannot be matched with the other's.
-Judgement judgement_of_other_shape(const Terms& terms);
+/// Judges a side whose shape cannot be matched with the other's.
+Judgement judgement_of_other_shape(const JudgingContext& context);
 
-/// Of the pair's `b`, from its assessment against the pair's `a`.
+/// Judges the pair's `b`, from its assessment against the pair's `a`.
 Judgement judgement_of(const Aligned& pair, const ErrorBounds& bounds, const Assessment& assessment,
-                       const Terms& terms);
+                       const JudgingContext& context);
 
 /// Of the two, the coarser format that saved whole numbers, if either did and they are not labels or a mask.
 /// They may come from fixed-point arithmetic, whose every step rounds.

@@ -103,17 +103,16 @@ PipelineOptions pipeline_options(const ArrayRequest& request, const std::string&
     throw InputError("A plan must be executed at least once: give --repeat 1 or more.");
   using enum EngineName::Kind;
   const EngineName::Kind kind = EngineName::parse(engine).kind;
-  const bool is_judged = request.preview.empty() && kind != reference;
+  const bool is_judged = request.preview.empty();
   // Repeats look for races, stale work areas and failing cards, which a CPU library does not have.
   const int usual = kind == fftw || kind == opencv ? 1 : 2;
-  return {.executions = is_judged ? request.executions.value_or(usual) : 1,
-          .is_judged = request.preview.empty(),
+  return {.executions = is_judged && kind != reference ? request.executions.value_or(usual) : 1,
+          .is_judged = is_judged,
           .with_permuted = request.with_permuted};
 }
 
 Comparison prepared_comparison(const ArrayRequest& request) {
   if (request.sides.empty()) throw InputError("There is nothing to compare: name an engine or a file.");
-
   Comparison comparison{.executions = request.executions,
                         .left_out = request.left_out,
                         .notes = request.notes,

@@ -35,7 +35,7 @@ struct Request {
   /// Set if the results are to be measured too, with this fit undone.
   std::optional<FitChoice> fit;
   Access access = Access::copy;
-  /// Those that a lockstep has measured, by the name of the dump. A lone result has an empty name.
+  /// The limits that a lockstep has measured, by the name of the dump. A lone result has an empty name.
   std::map<std::string, Limits> limits;
 };
 

@@ -10,20 +10,20 @@ namespace fftscope {
 /// The engines as sides. With none named, the default ones; one alone is set against the reference.
 void add_engines(ArrayRequest& request, std::vector<std::string> engines);
 
-/// Loads the experiment's operands.
+/// The request to run an experiment on these engines, with its operands loaded.
 ArrayRequest run_request(const Experiment& experiment, const std::vector<std::string>& engines,
                          Access access = Access::copy);
 
 /// Reads the files and captures of a request whose results are arrays.
 ArrayRequest load_arrays(const Request& asked);
 
-/// Empty for an empty `source`.
+/// The reference is empty if `source` is. Throws InputError.
 GivenReference load_reference(const std::string& source, Access access = Access::copy);
 
 /// A capture's own experiment and runs.
 ArrayRequest capture_request(const Capture& capture);
 
-/// Those that a comparison was asked of, beside its runs' own. Some may be empty.
+/// The sources that a comparison's request names, beside those of its runs. Some may be empty.
 std::vector<std::string> sources_of(const Comparison& comparison);
 
 /// What a comparison that kept its stages can be saved as.

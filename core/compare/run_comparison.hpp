@@ -5,18 +5,19 @@
 
 namespace fftscope {
 
-/// Hears how a comparison gets on, from the thread that called run_comparison.
+/// Callbacks on a comparison's progress. They run on the thread that called run_comparison.
 struct ComparisonObserver {
   std::function<void(const std::string&)> status = [](const std::string&) {};
-  /// Before the search for a cause, and with Request::keeps_stages, each time another engine has finished.
+  /// Before the search for a cause, and with ArrayRequest::keeps_stages, each time another engine has
+  /// finished.
   std::function<void(const Comparison&)> partial = [](const Comparison&) {};
-  /// Before any engine starts. It may throw to refuse the work. Inference tries many problems, and tells of
-  /// none.
+  /// Before any engine starts. It may throw to refuse the work. It is not called for the problems that
+  /// inference tries.
   std::function<void(const Problem&)> starting = [](const Problem&) {};
-  /// The last sight of a side's stage that has been judged and is not kept. Not during inference either.
+  /// Just before a side's stage that has been judged is freed. It is not called during inference either.
   std::function<void(std::size_t side, Stage, const StageValues&)> dropping = [](std::size_t, Stage,
                                                                                  const StageValues&) {};
-  /// The same for a part of a chain of steps, but the last.
+  /// The same for each part of a chain of steps except the last.
   std::function<void(std::size_t side, std::size_t part, const StageMap&)> dropping_part =
       [](std::size_t, std::size_t, const StageMap&) {};
 };

@@ -35,7 +35,7 @@ void note_environments(Comparison& comparison) {
   const auto add = [&](const std::string& note) {
     if (std::ranges::count(comparison.notes, note) == 0) comparison.notes.push_back(note);
   };
-  // Its table tells the devices apart.
+  // A fleet's table already shows how its devices differ.
   const bool is_fleet = is_fleet_check(comparison);
   for (std::size_t b = 0; b < comparison.runs.size(); ++b) {
     const Run& run = comparison.runs[b];

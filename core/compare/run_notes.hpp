@@ -4,7 +4,7 @@
 
 namespace fftscope {
 
-/// Gives the runs names that tell them apart. Files are A, B and so on.
+/// Gives the runs names that tell them apart. Of just two runs, files are called A and B.
 void name_runs(Comparison& comparison);
 
 /// Notes the known defects of the runs' libraries, and how like engines' environments differ.

@@ -6,7 +6,7 @@
 namespace fftscope {
 
 /// Where a side is computed, in the order in which the sides are awaited. Host engines take turns while GPUs
-/// run ahead, and another process need not send what is here by then.
+/// run ahead, and another process comes last since it need not send an array that this one already has.
 enum class Place { finished, host, gpu, other_process };
 
 inline Place place_of(const Side& side) {
@@ -16,7 +16,7 @@ inline Place place_of(const Side& side) {
   return name.kind == EngineName::Kind::cuda ? Place::gpu : Place::host;
 }
 
-/// An OpenCL device of unknown type is taken to be one.
+/// An OpenCL device of unknown type counts as a GPU.
 inline bool ran_on_gpu(const Run& run) {
   const auto kind = EngineName::kind_of(run.engine);
   if (kind != EngineName::Kind::opencl) return kind == EngineName::Kind::cuda;

@@ -50,7 +50,7 @@ void add_point(Sweep& sweep, SweepPoint point, const Comparison& comparison, std
   sweep.points.push_back(std::move(point));
 }
 
-/// Adds a point to each sweep that goes on. Returns the plans that it took.
+/// Adds a point to each sweep that has not stopped, and returns the plans that were executed for it.
 std::vector<PlanKey> measure(EnginePool& pool, const SweepPoint& point, int executions,
                              std::vector<Sweep>& sweeps, const std::stop_token& stop) {
   std::vector<Sweep*> going;

@@ -1,12 +1,13 @@
 #include "core/diagnosis/approximation.hpp"
 
 #include "core/array/error.hpp"
+#include "core/diagnosis/scale_factors.hpp"
 
 namespace fftscope {
 namespace {
 
 /// What a cause must leave of a difference, at most, to be said to remove most of it.
-constexpr double most_left = 0.25;
+constexpr double largest_share_left = 0.25;
 
 double median(std::vector<double>& values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
@@ -23,7 +24,7 @@ Complex median(const std::vector<Complex>& values) {
 }
 
 /// Some undos in turn, and how well they fit.
-struct Chain {
+struct UndoSequence {
   std::vector<const Candidate*> steps;
   Undo undo = [](const View& actual, Index i) { return actual(i); };
   Complex scale = 1;
@@ -32,11 +33,11 @@ struct Chain {
 };
 
 /// Medians, so that neither a few towering bins nor a local fault decides.
-class Search {
+class ApproximationSearch {
  public:
   enum class Scales { any, conventional, none };
 
-  Search(Trial& trial, Scales scales) : trial_(trial), scales_(scales) {
+  ApproximationSearch(Trial& trial, Scales scales) : trial_(trial), scales_(scales) {
     constexpr Index most_places = 96;
     const Evidence& evidence = trial.evidence();
     const Index step = divide_up(std::ssize(evidence.sample), most_places);
@@ -58,16 +59,16 @@ class Search {
   std::optional<Approximation> run(const Candidates& firsts, const Candidates& others,
                                    std::size_t most_steps) {
     if (spread_ == 0) return std::nullopt;
-    std::vector<Chain> level{Chain()};
-    Chain best = trial_.evidence().same_shape() ? measured({}) : Chain();
+    std::vector<UndoSequence> level{UndoSequence()};
+    UndoSequence best = trial_.evidence().same_shape() ? measured({}) : UndoSequence();
     for (std::size_t depth = 0; depth < most_steps; ++depth) {
       level = extended(level, depth == 0 ? firsts : others);
       if (level.empty()) break;
-      const Chain& nearest = *std::ranges::min_element(level, {}, &Chain::misfit);
-      if (nearest.misfit < most_left * best.misfit) best = nearest;
+      const UndoSequence& nearest = *std::ranges::min_element(level, {}, &UndoSequence::misfit);
+      if (nearest.misfit < largest_share_left * best.misfit) best = nearest;
     }
     // Any rearrangement leaves a bright picture near its mean.
-    if (!(best.misfit < most_left * spread_) || (best.steps.empty() && best.scale == 1.0))
+    if (!(best.misfit < largest_share_left * spread_) || (best.steps.empty() && best.scale == 1.0))
       return std::nullopt;
     Approximation found{.hypothesis = trial_.with_scale({.undo = best.undo}, best.scale), .trial = &trial_};
     for (const Candidate* step : best.steps) found.causes.push_back(step->cause());
@@ -79,18 +80,20 @@ class Search {
  private:
   static constexpr std::size_t fewest_places = 12;
 
-  [[nodiscard]] std::vector<Chain> extended(const std::vector<Chain>& chains, const Candidates& steps) const {
-    constexpr std::size_t most_chains = 50000;
-    std::vector<Chain> longer;
-    for (const Chain& chain : chains) {
+  [[nodiscard]] std::vector<UndoSequence> extended(const std::vector<UndoSequence>& sequences,
+                                                   const Candidates& steps) const {
+    constexpr std::size_t most_sequences = 50000;
+    std::vector<UndoSequence> longer;
+    for (const UndoSequence& sequence : sequences) {
       throw_if_stopped(trial_.evidence().stop);
       for (const Candidate& step : steps) {
-        if (longer.size() == most_chains ||
-            std::ranges::count(chain.steps, step.kind(), &Candidate::kind) > 0)
+        if (longer.size() == most_sequences ||
+            std::ranges::count(sequence.steps, step.kind(), &Candidate::kind) > 0)
           continue;
-        Chain next{chain.steps, chain.steps.empty() ? step.hypothesis.undo
-                                                    : in_turn(chain.undo, step.hypothesis.undo,
-                                                              trial_.evidence().expected.size())};
+        UndoSequence next{sequence.steps, sequence.steps.empty()
+                                              ? step.hypothesis.undo
+                                              : in_turn(sequence.undo, step.hypothesis.undo,
+                                                        trial_.evidence().expected.size())};
         next.steps.push_back(&step);
         longer.push_back(measured(std::move(next)));
       }
@@ -98,15 +101,15 @@ class Search {
     return longer;
   }
 
-  [[nodiscard]] Chain measured(Chain chain) const {
-    const Hypothesis hypothesis{.undo = std::cref(chain.undo)};
+  [[nodiscard]] UndoSequence measured(UndoSequence sequence) const {
+    const Hypothesis hypothesis{.undo = std::cref(sequence.undo)};
     std::vector<Complex> expected;
     std::vector<Complex> ratios;
     for (const Index i : places_) {
       const Recovered value = trial_.recovered(hypothesis, i);
       if (value) ratios.push_back(*value / expected.emplace_back(trial_.evidence().expected[i]));
     }
-    if (ratios.size() < std::max(fewest_places, places_.size() / 3)) return chain;
+    if (ratios.size() < std::max(fewest_places, places_.size() / 3)) return sequence;
     const auto misfit_under = [&](Complex scale) {
       std::vector<double> errors(ratios.size());
       for (std::size_t i = 0; i < ratios.size(); ++i)
@@ -114,17 +117,17 @@ class Search {
       // Of two undos that fit, the one that gives up nothing is the better.
       return median(errors) * (ratios.size() < places_.size() ? 2 : 1);
     };
-    chain.misfit = misfit_under(1);
+    sequence.misfit = misfit_under(1);
     Complex scale = median(ratios);
-    if (scales_ == Scales::none || !std::isnormal(modulus(scale))) return chain;
+    if (scales_ == Scales::none || !std::isnormal(modulus(scale))) return sequence;
     if (std::abs(scale.imag()) < 0.05 * std::abs(scale.real())) scale = scale.real();
-    if (!(misfit_under(scale) < most_left * chain.misfit)) return chain;
+    if (!(misfit_under(scale) < largest_share_left * sequence.misfit)) return sequence;
     if (scales_ == Scales::conventional) scale = nearest_conventional_scale(trial_.evidence(), scale);
-    if (const double misfit = misfit_under(scale); misfit < most_left * chain.misfit) {
-      chain.scale = scale;
-      chain.misfit = misfit;
+    if (const double misfit = misfit_under(scale); misfit < largest_share_left * sequence.misfit) {
+      sequence.scale = scale;
+      sequence.misfit = misfit;
     }
-    return chain;
+    return sequence;
   }
 
   Trial& trial_;
@@ -145,11 +148,13 @@ Candidates undoable_among(Candidates candidates, const Trial& trial, const Test&
 
 template <class First, class Other>
 std::optional<Approximation> nearest(const Candidates& candidates, Trial& trial, const First& may_be_first,
-                                     const Other& may_follow, std::size_t most_steps, Search::Scales scales) {
+                                     const Other& may_follow, std::size_t most_steps,
+                                     ApproximationSearch::Scales scales) {
   Trial reshaped(trial.evidence().in_expected_shape());
   const Candidates others =
       undoable_among(proposed(reshaped, {Family::Method::enumerated}), reshaped, may_follow);
-  return Search(trial, scales).run(undoable_among(candidates, trial, may_be_first), others, most_steps);
+  return ApproximationSearch(trial, scales)
+      .run(undoable_among(candidates, trial, may_be_first), others, most_steps);
 }
 
 }  // namespace
@@ -160,13 +165,14 @@ std::optional<Approximation> nearest_causes(const Candidates& candidates, Trial&
   const auto may_follow = [](CauseKind kind) {
     return kind == CauseKind::conjugate || kind == CauseKind::shift || kind == CauseKind::transposed;
   };
-  return nearest(candidates, trial, may_be_first, may_follow, 2, Search::Scales::any);
+  return nearest(candidates, trial, may_be_first, may_follow, 2, ApproximationSearch::Scales::any);
 }
 
 std::optional<Approximation> nearest_accepted_causes(const Candidates& candidates, Trial& trial) {
   const auto is_accepted = [&](CauseKind kind) { return trial.evidence().accepts(kind); };
   return nearest(candidates, trial, is_accepted, is_accepted, 3,
-                 is_accepted(CauseKind::scale) ? Search::Scales::conventional : Search::Scales::none);
+                 is_accepted(CauseKind::scale) ? ApproximationSearch::Scales::conventional
+                                               : ApproximationSearch::Scales::none);
 }
 
 }  // namespace fftscope

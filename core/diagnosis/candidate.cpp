@@ -1,6 +1,7 @@
 #include "core/diagnosis/candidate.hpp"
 
 #include "core/array/error.hpp"
+#include "core/diagnosis/scale_factors.hpp"
 #include "core/diagnosis/storage_order.hpp"
 
 namespace fftscope {

@@ -43,8 +43,8 @@ std::optional<Diagnosis> causes_through_noise(const Evidence& evidence) {
 
   for (Cause& cause : found->causes) cause.leaves_more_than_rounding = true;
   Undone& undone = *found->undone;
-  undone.bounds =
-      undone.expected.shape() == evidence.shape() ? evidence.trusting : evidence.bounds_for(undone.expected);
+  undone.bounds = undone.expected.shape() == evidence.shape() ? evidence.expected_bounds
+                                                              : evidence.bounds_for(undone.expected);
   return found;
 }
 
@@ -85,7 +85,7 @@ Diagnosis after_accepting(const Approximation& conventions) {
     const auto proved = proved_causes(search);
     diagnosis = proved ? *proved : inexact_or_unexplained(search);
   }
-  if (!diagnosis.undone) diagnosis.undone = {left.expected, left.actual, left.strict};
+  if (!diagnosis.undone) diagnosis.undone = {left.expected, left.actual, left.strict_bounds};
   diagnosis.accepted = conventions.causes;
   return diagnosis;
 }

@@ -30,7 +30,7 @@ struct Cause {
   /// The relative L2 difference that is left when the causes are undone, if they can be.
   std::optional<double> residual;
   std::optional<Region> region;
-  /// What `name` spells.
+  /// The kind that `name` names.
   CauseKind kind = CauseKind::unknown;
   /// It was found by presuming the expected side to be the wrong one.
   bool is_in_expected = false;
@@ -86,7 +86,7 @@ struct Mismatch {
   bool may_have_more_steps = false;
 };
 
-/// A mismatch with its causes undone. The two arrays agree to within `limits`.
+/// A mismatch with its causes undone. The two arrays agree to within `bounds`.
 struct Undone {
   Array expected;
   Array actual;

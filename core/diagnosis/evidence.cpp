@@ -18,7 +18,7 @@ Evidence::Evidence(Mismatch mismatch, std::stop_token token)
     : Mismatch(std::move(mismatch)),
       stop(std::move(token)),
       expected_size(magnitude_of(expected)),
-      trusting(bounds ? with_leeway(*bounds, expected) : bounds_for(expected)),
+      expected_bounds(bounds ? with_leeway(*bounds, expected) : bounds_for(expected)),
       sample(landmarks_of(expected, landmark_count)) {
   for (Index i = 0; expected.size() > landmark_count && i < random_count; ++i) {
     sample.push_back(static_cast<Index>(random_bits(0, i) % expected.size()));
@@ -29,15 +29,15 @@ Evidence::Evidence(Mismatch mismatch, std::stop_token token)
 void Evidence::measure_actual() {
   throw_if_stopped(stop);
   actual_size = magnitude_of(actual);
-  strict = trusting;
+  strict_bounds = expected_bounds;
   long_sum_ = sensitive_values_ = std::nullopt;
   transforms.reset();
   if (!same_shape() || expected.empty()) return;
   if (has_reference() || leeway > 0) {
-    assessment_ = assess(expected, actual, strict, Standing::peer);
+    assessment_ = assess(expected, actual, strict_bounds, Standing::peer);
   } else {
     PeerAssessment peers = assess_peers(expected, actual, {axes, format, keep, rounds, tolerance});
-    strict = std::move(peers.bounds);
+    strict_bounds = std::move(peers.bounds);
     assessment_ = std::move(peers.assessment);
   }
   excess = assessment_->excess;
@@ -49,7 +49,7 @@ void Evidence::measure_actual() {
       };
       return Array::generate(shape(), values.type(), where_finite).with_metadata(values.metadata());
     };
-    excess = assess(finite_part(expected), finite_part(actual), strict, Standing::peer).excess;
+    excess = assess(finite_part(expected), finite_part(actual), strict_bounds, Standing::peer).excess;
   }
 
   relative_error = assessment_->difference.relative_l2();
@@ -84,8 +84,9 @@ const std::string& Evidence::long_sum() const {
 
 const std::string& Evidence::sensitive_values() const {
   if (!sensitive_values_)
-    sensitive_values_ =
-        can_be_explained_away() ? sensitive_values_explanation(expected, actual, strict, *assessment_) : "";
+    sensitive_values_ = can_be_explained_away()
+                            ? sensitive_values_explanation(expected, actual, strict_bounds, *assessment_)
+                            : "";
   return *sensitive_values_;
 }
 
@@ -152,8 +153,8 @@ bool Evidence::is_wrong(Index i, const ErrorBounds& against) const {
 }
 
 std::optional<std::vector<Index>> Evidence::wrong_elements(const ErrorBounds& against, Index most) const {
-  // By Hoeffding's inequality, the random elements overstate the share by a quarter with a chance below
-  // 1e-55.
+  // The random elements of the sample often show that too many are wrong. By Hoeffding's inequality, the
+  // chance that they overstate the share by 0.25 is below 1e-55.
   if (expected.size() > default_grain) {
     const auto wrong = std::ranges::count_if(std::span(sample).last(random_count),
                                              [&](Index i) { return is_wrong(i, against); });

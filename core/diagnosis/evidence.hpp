@@ -38,7 +38,7 @@ struct Evidence : Mismatch {
   [[nodiscard]] std::vector<Axes> possible_axes() const;
   /// Those of them that have this axis, which is moved to their end.
   [[nodiscard]] std::vector<Axes> axes_halved_at(int axis) const;
-  /// Limits that suit any array of the expected shape.
+  /// Bounds that suit any array of the expected shape.
   [[nodiscard]] ErrorBounds bounds_for(const Array& values) const;
 
   [[nodiscard]] bool is_wrong(Index i, const ErrorBounds& against) const;
@@ -51,23 +51,23 @@ struct Evidence : Mismatch {
   std::stop_token stop;
   Magnitude expected_size;
   Magnitude actual_size;
-  /// The limits if `expected` is right.
-  ErrorBounds trusting;
-  /// Limits that a wild value on either side cannot widen.
-  ErrorBounds strict;
+  /// The bounds if `expected` is right.
+  ErrorBounds expected_bounds;
+  /// Bounds that a wild value on either side cannot widen.
+  ErrorBounds strict_bounds;
   /// How far over its limit the difference is, where both sides are finite.
   double excess = std::numeric_limits<double>::infinity();
   /// The element that is furthest over its bound.
   Index worst = 0;
   /// The worst element, the largest expected ones from all over the array, and random ones.
   std::vector<Index> sample;
-  /// In the L2 norm.
+  /// The relative L2 difference between the two.
   double relative_error = std::numeric_limits<double>::infinity();
   /// The expected side is the one that the mismatch called actual.
   bool is_swapped = false;
   /// Its axes were put into another order than the user's.
   bool is_reordered = false;
-  /// Of the expected and the actual side, kept by transformed_sides for the next family that asks.
+  /// The transforms of the expected and the actual side, which transformed_sides caches here.
   mutable std::optional<std::pair<Array, Array>> transforms;
 
  private:

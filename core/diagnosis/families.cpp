@@ -9,7 +9,7 @@ using Proposer = Hypotheses(const Evidence&);
 namespace {
 
 Family family(const CauseKind& kind, Family::Method method, Proposer* propose) {
-  return {kind.name, method, propose, kind.advice, kind};
+  return {kind, method, propose};
 }
 
 Family in_memory(Family family) {
@@ -55,7 +55,6 @@ static auto all_families() {
                     in_memory(family(CauseKind::swapped_sizes, costly, PROPOSER(sizes_swapped))),
                     in_memory(family(CauseKind::row_pitch, costly, PROPOSER(input_read_with_padding))),
                     in_memory(family(CauseKind::multi_gpu_order, costly, PROPOSER(computed_in_gpu_order))),
-
                     family(CauseKind::dct_scaling, costly, PROPOSER(other_dct_weights)),
                     family(CauseKind::axes, costly, PROPOSER(other_axes_transformed)),
                     family(CauseKind::axes, costly, PROPOSER(one_long_transform)),

@@ -24,11 +24,12 @@ struct Hypothesis {
   std::optional<Region> region;
   /// The actual values are this many times too large.
   Complex scale = 1;
-  /// Set if it calls for other advice than its family's.
+  /// Set if it calls for other advice than that of its kind of cause.
   std::string advice;
-  /// Its family has seen marks that chance would not leave, so it counts however small the difference is.
+  /// Its family has found a pattern that chance would not leave, so it counts however small the difference
+  /// is.
   bool has_own_evidence = false;
-  // These two become those of the cause.
+  // These two are copied to the Cause.
   std::string unchecked;
   Array multiplier;
 };
@@ -56,7 +57,8 @@ Undo without(Test lost) {
   return [lost = std::move(lost)](const View& actual, Index i) { return lost(i) ? std::nullopt : actual(i); };
 }
 
-/// One way of going wrong. Adding one takes a file in causes/ and a line in families.cpp.
+/// A generator of hypotheses for one kind of cause. Adding one takes a file in causes/ and a line in
+/// families.cpp.
 struct Family {
   enum class Method {
     /// Its hypotheses follow from the shapes alone, so any two can be tried together.
@@ -67,15 +69,13 @@ struct Family {
     local,
     /// It needs transforms, and is asked only when the cheaper families have failed.
     costly,
-    /// It fits so much that it is asked only when pairs of causes have failed too.
+    /// It fits so many differences that it is asked only when pairs of causes have failed too.
     last_resort
   };
 
-  std::string_view name;
+  CauseKind kind;
   Method method;
   Hypotheses (*propose)(const Evidence&);
-  std::string_view advice;
-  CauseKind kind = CauseKind::unknown;
   /// It takes the arrays to lie in row-major order, and so is asked again for the other orders.
   bool depends_on_storage = false;
 };

@@ -42,10 +42,4 @@ class Neighbours {
   Shape strides_;
 };
 
-/// To four digits, without an imaginary part that those do not reach.
-inline std::string factor_text(Complex factor) {
-  return std::abs(factor.imag()) < 1e-5 * modulus(factor) ? format_number(factor.real(), 4)
-                                                          : format_complex(factor, 4);
-}
-
 }  // namespace fftscope

@@ -51,8 +51,8 @@ Hypothesis remade_as(const Evidence& evidence, std::string detail, const Array& 
                                 evidence.expected_size.l2;
   for (std::size_t member = 0; member < bounds.each.size(); ++member) {
     ErrorBound& limit = bounds.each[member];
-    if (same_shape && evidence.has_reference() && bounds.each.size() == evidence.trusting.each.size())
-      limit = limit.plus(evidence.trusting.each[member]);
+    if (same_shape && evidence.has_reference() && bounds.each.size() == evidence.expected_bounds.each.size())
+      limit = limit.plus(evidence.expected_bounds.each[member]);
     limit = limit.plus({lost * std::sqrt(bounds.members.size()), lost});
   }
   return {.detail = std::move(detail), .remade = remade.with_metadata(metadata), .bounds = bounds};

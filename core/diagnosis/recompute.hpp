@@ -5,7 +5,7 @@
 /// Transforms for the hypotheses that make the expected result again, with a fault put in.
 namespace fftscope {
 
-/// In float64, with numpy's scaling. A `real_length` makes it a real transform, to or from a half spectrum.
+/// In float64, with numpy's scaling. Transform::r2c gives a half spectrum, and a `real_length` takes one.
 Array forward_dft(const Array& array, const Axes& axes, Transform transform = Transform::c2c);
 Array inverse_dft(const Array& array, const Axes& axes, Index real_length = 0);
 

@@ -65,13 +65,13 @@ bool ResultScreen::fits(ElementProbe& probe, const TransformSpec& spec) const {
 
 ResultScreen::Likeness ResultScreen::likeness(ElementProbe& probe, const TransformSpec& spec) const {
   constexpr Index fewest_agreeing = 3;
-  constexpr Index telling_size = 4;
+  constexpr Index significant_size = 4;
   const double allowed = tolerance(probe, spec);
   std::vector<Pair> pairs;
   const auto agreeing_under = [&](Complex factor) {
     return std::ranges::count_if(pairs, [&](const Pair& pair) {
       return modulus(pair.found - factor * pair.exact) <= allowed &&
-             modulus(pair.found) > telling_size * allowed;
+             modulus(pair.found) > significant_size * allowed;
     });
   };
   Index most = 0;

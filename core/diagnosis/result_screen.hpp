@@ -16,10 +16,9 @@ class ResultScreen {
   /// `inexactness` is a relative L2 error that the result may have on top of its rounding.
   ResultScreen(Array result, const NumberFormat& format, double inexactness);
 
-  [[nodiscard]] const Array& result() const { return result_; }
   /// `spec` must give as many elements as the result has.
   [[nodiscard]] bool fits(ElementProbe& probe, const TransformSpec& spec) const;
-  /// How near a result comes that has a fault.
+  /// How close the result comes to this transform, if it has a fault and so does not fit.
   [[nodiscard]] Likeness likeness(ElementProbe& probe, const TransformSpec& spec) const;
 
  private:

@@ -14,7 +14,7 @@ bool is_small(const Evidence& evidence) { return evidence.expected.size() <= Ind
 /// Two undos, or an undo and a scale, that leave most values as they are only form a symmetry of the data.
 bool mostly_agrees(const Trial& trial) {
   const Score as_it_is = trial.score({}, std::ssize(trial.evidence().sample));
-  return trial.evidence().same_shape() && 4 * as_it_is.agreeing > 3 * as_it_is.telling;
+  return trial.evidence().same_shape() && 4 * as_it_is.agreeing > 3 * as_it_is.significant;
 }
 
 /// Where plain data fits several causes, one that the user accepts is the one that is meant.
@@ -103,7 +103,7 @@ Candidates nearest_misses(const Candidates& candidates) {
     if (score.agreeing < std::max<Index>(most, 1)) continue;
     const Index already = trial.evidence().same_shape() ? trial.score({}, all).agreeing : 0;
     const Index mended = score.agreeing - already;
-    if (mended < 8 || 8 * mended < score.telling - already || !trial.mends_clearly(candidate.hypothesis))
+    if (mended < 8 || 8 * mended < score.significant - already || !trial.mends_clearly(candidate.hypothesis))
       continue;
     if (score.agreeing > most) best.clear();
     most = score.agreeing;

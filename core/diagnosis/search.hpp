@@ -16,7 +16,7 @@ class CauseSearch {
   /// A quick search of a large array tries only single causes that need no transform.
   enum class Effort { quick, thorough };
 
-  /// Nothing unless it is proved.
+  /// Nothing unless some causes are proved.
   std::optional<Diagnosis> run(Effort effort = Effort::thorough);
   /// The hypotheses that `run` tried and that need no transform.
   [[nodiscard]] const Candidates& cheap_candidates() const { return cheap_; }
@@ -28,7 +28,7 @@ class CauseSearch {
   Candidates cheap_;
 };
 
-/// `causes`, as proved.
+/// The diagnosis that names these causes, with the residual and the undone arrays of their proof.
 Diagnosis explained(std::vector<Cause> causes, Trial::Proof proof);
 
 }  // namespace fftscope

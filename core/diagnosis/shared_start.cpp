@@ -5,6 +5,7 @@
 #include "core/array/rearrange.hpp"
 #include "core/diagnosis/evidence.hpp"
 #include "core/diagnosis/neighbours.hpp"
+#include "core/diagnosis/scale_factors.hpp"
 #include "core/diagnosis/spectra.hpp"
 
 namespace fftscope {
@@ -136,11 +137,12 @@ class SharedStartSearch {
     const Index member_size = element_count(lengths_along(a_.shape(), axes_));
     std::vector<bool> is_wrong_member(a_.size() / member_size);
     for (const Index i : wrong_) is_wrong_member[i / member_size] = true;
-    Index telling = 0;
+    Index significant = 0;
     for (Index i = 0; i < a_.size(); ++i)
-      telling += is_wrong_member[i / member_size] && is_inside(i) && (a_[i] != 0.0 || b_[i] != 0.0) ? 1 : 0;
+      significant +=
+          is_wrong_member[i / member_size] && is_inside(i) && (a_[i] != 0.0 || b_[i] != 0.0) ? 1 : 0;
     const Index wrong = std::ranges::count_if(wrong_, is_inside);
-    if (wrong < 4 || wrong < most_of_region * telling) return std::nullopt;
+    if (wrong < 4 || wrong < most_of_region * significant) return std::nullopt;
     return proved(kind, std::move(detail), [&](Index i) { return is_inside(i) ? b_[i] : a_[i]; });
   }
 

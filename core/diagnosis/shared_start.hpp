@@ -17,13 +17,13 @@ struct SharedStart {
 };
 
 struct SharedStartFindings {
-  /// One that only the start shows.
+  /// A cause that can be seen only by comparing with the start.
   std::optional<Cause> cause;
-  /// It fits so much that any other cause comes first.
+  /// A smooth filter. That fits so many differences that any other cause takes precedence.
   std::optional<Cause> filter;
-  /// A's and B's; empty unless the sides are a spectrum times a function of the frequency.
+  /// What A and B multiply by; empty unless the sides are a spectrum times a function of the frequency.
   std::array<Array, 2> multipliers;
-  /// What they are where the sides differ most, as a sentence.
+  /// The two multipliers where the sides differ most, as a sentence.
   std::string remark;
 };
 

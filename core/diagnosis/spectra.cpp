@@ -13,7 +13,7 @@ bool has_finite_sides_of_one_shape(const Evidence& evidence) {
 }
 
 bool peaks_in_the_middle(const Array& spectrum, const Magnitude& size, const Axes& axes) {
-  // The middle of each member shows whether it is worth looking at every element.
+  // Searching the whole array for the peak is needed only if the middle of some member comes close to it.
   const Members members(spectrum.shape(), axes);
   const Shape strides = strides_of(spectrum.shape());
   Index middle = 0;

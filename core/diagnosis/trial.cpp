@@ -1,6 +1,7 @@
 #include "core/diagnosis/trial.hpp"
 
 #include "core/array/error.hpp"
+#include "core/diagnosis/scale_factors.hpp"
 #include "core/verdict/assessment.hpp"
 
 namespace fftscope {
@@ -10,7 +11,7 @@ namespace {
 constexpr double least_gain = 2;
 
 /// An element that is many times its limit does not agree by chance.
-bool is_telling(const ErrorBounds& bounds, const Array& expected, Index i) {
+bool is_significant(const ErrorBounds& bounds, const Array& expected, Index i) {
   return error_at(bounds, expected, i, 0, {}).excess() > 4;
 }
 
@@ -95,12 +96,12 @@ Score Trial::score(const Hypothesis& hypothesis, Index most_failures) const {
   Score result;
   for (const Index i : evidence_.sample) {
     if (i >= expected.size() || !is_finite(expected[i])) continue;
-    const bool telling = is_telling(bounds(hypothesis), expected, i);
-    result.telling += telling ? 1 : 0;
+    const bool significant = is_significant(bounds(hypothesis), expected, i);
+    result.significant += significant ? 1 : 0;
     const Recovered value = recovered(hypothesis, i);
     if (!value) continue;
     if (error_at(bounds(hypothesis), expected, i, *value, metadata).excess() <= 1) {
-      result.agreeing += telling ? 1 : 0;
+      result.agreeing += significant ? 1 : 0;
     } else if (++result.failing > most_failures) {
       break;
     }
@@ -111,7 +112,7 @@ Score Trial::score(const Hypothesis& hypothesis, Index most_failures) const {
 bool Trial::has_several_large_values() const {
   std::optional<Index> first;
   return std::ranges::any_of(evidence_.sample, [&](Index i) {
-    if (i >= evidence_.expected.size() || !is_telling(evidence_.trusting, evidence_.expected, i))
+    if (i >= evidence_.expected.size() || !is_significant(evidence_.expected_bounds, evidence_.expected, i))
       return false;
     if (!first) first = i;
     return i != *first;
@@ -135,7 +136,7 @@ Hypotheses Trial::with_fitted_scales(const Hypothesis& hypothesis) const {
                           score(with_scale(hypothesis, scale.real()), 0).failing == 0);
     fitted.push_back(with_scale(hypothesis, is_real ? scale.real() : scale));
   }
-  // So is a conventional one, which is then known exactly. Looking for it is worth its time only near a fit.
+  // A conventional factor is likelier still, and is known exactly. It is looked for only near a fit.
   if (fitted.empty() ||
       2 * score(fitted.back(), std::ssize(evidence_.sample) / 2).failing > std::ssize(pairs))
     return fitted;
@@ -168,11 +169,12 @@ std::optional<Complex> Trial::common_ratio(const Hypothesis& hypothesis) const {
   for (Index n = 0; n < count; ++n) {
     const Index i = evidence_.sample[n % 2 == 0 ? n / 2 : count - 1 - n / 2];
     const Recovered value = recovered(hypothesis, i);
-    if (!value || !is_finite(evidence_.expected[i]) || !is_telling(evidence_.trusting, evidence_.expected, i))
+    if (!value || !is_finite(evidence_.expected[i]) ||
+        !is_significant(evidence_.expected_bounds, evidence_.expected, i))
       continue;
     const Complex here = *value / evidence_.expected[i];
     const double own =
-        evidence_.trusting.of(i).at(modulus(evidence_.expected[i])) / modulus(evidence_.expected[i]);
+        evidence_.expected_bounds.of(i).at(modulus(evidence_.expected[i])) / modulus(evidence_.expected[i]);
     if (!ratio) of_first = own;
     const double slack = tolerance + 2 * (own + of_first);
     if (!(modulus(here - ratio.value_or(here)) < slack * modulus(here))) return std::nullopt;
@@ -234,7 +236,7 @@ Evidence Trial::after_undoing(const Hypothesis& hypothesis) const {
   // Fixed steps are as much larger as the values that they belong to.
   if (left.format.has_fixed_step() && hypothesis.bounds) {
     left.format.least_exponent -= std::ilogb(modulus(hypothesis.scale));
-    left.trusting = *hypothesis.bounds;
+    left.expected_bounds = *hypothesis.bounds;
   }
   return left.with_actual(undone(hypothesis));
 }
@@ -273,7 +275,7 @@ bool Trial::passes_screening(const Hypothesis& hypothesis) const {
   const bool changes_values = hypothesis.undo || !hypothesis.remade.empty() || hypothesis.scale != 1.0;
   if (!changes_values || hypothesis.region) return true;
   // An undo that gives up most of the array proves little, and any one value is a multiple of another.
-  if (4 * screened.agreeing < std::max<Index>(1, screened.telling)) return false;
+  if (4 * screened.agreeing < std::max<Index>(1, screened.significant)) return false;
   if (hypothesis.scale != 1.0 && !is_notable_scale(evidence_, hypothesis.scale)) {
     const Array& values = target(hypothesis);
     const Index first = *std::ranges::max_element(

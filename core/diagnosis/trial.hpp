@@ -10,7 +10,7 @@ struct Score {
   Index agreeing = 0;
   Index failing = 0;
   /// Elements that are that large, whether or not they survive.
-  Index telling = 0;
+  Index significant = 0;
 };
 
 /// Tests hypotheses on one piece of evidence: first on its sample, then on the whole array.
@@ -38,7 +38,7 @@ class Trial {
   [[nodiscard]] bool mends_clearly(const Hypothesis& hypothesis) const;
   /// Element i of the expected array, as the hypothesis makes it of the actual values.
   [[nodiscard]] Recovered recovered(const Hypothesis& hypothesis, Index i) const;
-  /// The evidence that is left.
+  /// The evidence with the hypothesis undone in its actual values.
   [[nodiscard]] Evidence after_undoing(const Hypothesis& hypothesis) const;
   /// The actual values with the hypothesis undone. Lost elements take the expected value.
   [[nodiscard]] Array undone(const Hypothesis& hypothesis) const;
@@ -56,7 +56,7 @@ class Trial {
     return hypothesis.remade.empty() ? evidence_.expected : hypothesis.remade;
   }
   [[nodiscard]] const ErrorBounds& bounds(const Hypothesis& hypothesis) const {
-    return hypothesis.bounds ? *hypothesis.bounds : evidence_.trusting;
+    return hypothesis.bounds ? *hypothesis.bounds : evidence_.expected_bounds;
   }
   [[nodiscard]] bool has_plain_bounds() const;
   [[nodiscard]] ArrayMetadata undone_metadata(const Hypothesis& hypothesis) const;
@@ -65,7 +65,7 @@ class Trial {
   /// How many times smaller an undo must make the difference, to be more than chance.
   [[nodiscard]] double required_gain() const;
   /// How far over their limits the elements are that the hypothesis does not give up, before it is undone.
-  /// One that marks a region is all about the elements that it gives up, so for that they count too.
+  /// For a hypothesis that marks a region, the elements that it gives up count too.
   [[nodiscard]] double excess_of_survivors(const Hypothesis& hypothesis) const;
   [[nodiscard]] bool passes_screening(const Hypothesis& hypothesis) const;
 
@@ -74,18 +74,5 @@ class Trial {
   /// Elements that failed proofs may still visit. It bounds the time for data that defeats the sample.
   Index allowance_;
 };
-
-/// "× 6144, which is N: ...", for a constant factor between the two sides.
-std::string describe_scale(const Evidence& evidence, Complex scale);
-/// Whether the factor is one that conventions produce, such as N or -1.
-bool is_notable_scale(const Evidence& evidence, Complex scale);
-inline constexpr std::string_view unconventional_scale_advice =
-    "No scaling of the FFT gives this factor, so look for a constant, a unit or a gain that only one program "
-    "applies.";
-/// Among ±1, 2, the lengths, and their roots, products and inverses.
-double nearest_conventional_scale(const Evidence& evidence, Complex scale);
-inline bool is_conventional_scale(const Evidence& evidence, Complex scale) {
-  return scale == nearest_conventional_scale(evidence, scale);
-}
 
 }  // namespace fftscope

@@ -22,7 +22,7 @@ double relative_error_of(const Evidence& evidence, const std::vector<Index>& wro
 /// "batch members 3 and 17 of 64", or the same for the positions along one axis, if the wrong elements fill
 /// most of at most half of them.
 std::string wrong_slices(const Evidence& evidence, const std::vector<Index>& wrong) {
-  std::vector<Members> groupings{evidence.strict.members};
+  std::vector<Members> groupings{evidence.strict_bounds.members};
   for (const int axis : all_axes(evidence.expected.rank()))
     groupings.emplace_back(evidence.shape(), other_axes(evidence.expected.rank(), {axis}));
   for (std::size_t n = 0; n < groupings.size(); ++n) {
@@ -44,7 +44,7 @@ std::string wrong_slices(const Evidence& evidence, const std::vector<Index>& wro
 
 /// Empty unless the difference is confined to a part of the array.
 std::string description_of_wrong_part(const Evidence& evidence, Cause& cause) {
-  const auto wrong = evidence.wrong_elements(evidence.strict, evidence.expected.size() / 2);
+  const auto wrong = evidence.wrong_elements(evidence.strict_bounds, evidence.expected.size() / 2);
   if (!wrong || wrong->empty()) return {};
   const Region region = region_of(*wrong, evidence.shape());
   Shape extent = region.last;
@@ -64,8 +64,8 @@ std::string description_of_wrong_part(const Evidence& evidence, Cause& cause) {
 
 /// Says only what was measured, since no cause of it is known.
 std::string description_of_whole(const Evidence& evidence) {
-  const auto wrong =
-      std::ranges::count_if(evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.strict); });
+  const auto wrong = std::ranges::count_if(
+      evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.strict_bounds); });
   return fmt::format("{{B}} differs from {{A}} by {} its L2 norm{}. Their norms are {} and {}.",
                      format_share(evidence.relative_error),
                      2 * wrong > std::ssize(evidence.sample) ? ", in most elements" : "",
@@ -114,8 +114,8 @@ Cause unknown_cause(const Evidence& evidence) {
         evidence.relative_error < nearly_exact)
       cause.advice =
           "If this is an approximate method, such as a NUFFT, state its accuracy with --tolerance. If it is "
-          "meant "
-          "to be exact, check that it had the same input to the last digit, and was built without fast-math.";
+          "meant to be exact, check that it had the same input to the last digit, and was built without "
+          "fast-math.";
   }
   cause.detail = evidence.sentence(cause.detail);
   return cause;

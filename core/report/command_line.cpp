@@ -9,14 +9,14 @@
 namespace fftscope {
 namespace {
 
-using Words = std::vector<std::string>;
+using ShellWords = std::vector<std::string>;
 
 /// So that a file's name is never taken for an option.
 std::string as_operand(const std::string& source) {
   return source.starts_with('-') && source != "-" ? "./" + source : source;
 }
 
-void add_experiment(const Experiment& experiment, Words& words) {
+void add_experiment(const Experiment& experiment, ShellWords& words) {
   const auto add = [&](std::initializer_list<std::string> more) { words.insert(words.end(), more); };
   if (!experiment.edits.empty() || !experiment.padded.empty()) {
     std::string json;
@@ -30,19 +30,19 @@ void add_experiment(const Experiment& experiment, Words& words) {
   }
 }
 
-void add_accepted(const std::vector<CauseKind>& accepted, Words& words) {
+void add_accepted(const std::vector<CauseKind>& accepted, ShellWords& words) {
   if (!accepted.empty())
     words.insert(words.end(), {"--accept", fmt::format("{}", fmt::join(names_of(accepted), ","))});
 }
 
-std::string joined(Words words) {
+std::string joined(ShellWords words) {
   std::ranges::transform(words, words.begin(), shell_quoted);
   return fmt::format("{}", fmt::join(words, " "));
 }
 
 std::string compare_command(const std::vector<std::string>& sources, const std::string& reference,
                             Experiment stated, const std::vector<CauseKind>& accepted) {
-  Words words{"fftscope-cli", "compare"};
+  ShellWords words{"fftscope-cli", "compare"};
   std::ranges::transform(sources, std::back_inserter(words), as_operand);
   if (!stated.input.empty()) words.insert(words.end(), {"--input", as_operand(stated.input)});
   if (!reference.empty()) words.insert(words.end(), {"--reference", as_operand(reference)});
@@ -72,15 +72,14 @@ std::string command_line(const Comparison& comparison, const std::vector<std::st
   if (comparison.kind != Comparison::Kind::arrays)
     return compare_command(comparison.request->sources(), comparison.request->reference.name,
                            comparison.request->stated, comparison.request->accepted);
-  Words engines;
-  Words files;
-
+  ShellWords engines;
+  ShellWords files;
   for (const Run& run : comparison.runs) {
     if (run.origin == Run::Origin::live) engines.push_back(run.engine);
     if (run.origin == Run::Origin::file) files.push_back(as_operand(run.engine));
   }
 
-  Words words{"fftscope-cli"};
+  ShellWords words{"fftscope-cli"};
   if (!captures.empty()) {
     words.emplace_back(engines.empty() ? "compare" : "replay");
     std::ranges::transform(captures, std::back_inserter(words), as_operand);

@@ -9,6 +9,10 @@
 namespace fftscope {
 namespace {
 
+OrderedJson null_if_empty(const std::string& text) {
+  return text.empty() ? OrderedJson() : OrderedJson(text);
+}
+
 /// NaN and Inf are printed as null.
 void add_assessment(OrderedJson& json, const std::optional<Assessment>& assessment) {
   json["relative_l2"] = assessment ? OrderedJson(assessment->difference.relative_l2()) : OrderedJson();
@@ -55,8 +59,7 @@ void add_timeline(OrderedJson& json, const Timeline& timeline) {
                      {"limit", step.measure.limit},
                      {"errors", step.measure.errors},
                      {"absent", step.absent},
-                     {"unreadable",
-                      step.measure.complaint.empty() ? OrderedJson() : OrderedJson(step.measure.complaint)}});
+                     {"unreadable", null_if_empty(step.measure.complaint)}});
   }
 }
 
@@ -94,7 +97,7 @@ OrderedJson comparison_json(const Comparison& comparison) {
                                {"label", run.title()},
                                {"timings", timings_json(run.timings)},
                                {"provenance", run.provenance},
-                               {"error", run.error.empty() ? OrderedJson() : OrderedJson(run.error)}});
+                               {"error", null_if_empty(run.error)}});
   }
   for (const StageResult& result : comparison.stages)
     json["stages"].push_back(stage_json(comparison, result));
@@ -137,27 +140,28 @@ void add_dumps(OrderedJson& json, const Timeline& timeline) {
   add_timeline(json, timeline);
 }
 
+/// A program's failure is an error, unless a mismatch was found: that verdict then stands.
+void add_program_failure(Outcome& outcome, const std::string& failure, bool is_wrong) {
+  if (is_wrong && !failure.empty()) outcome.text += "\n" + failure + "\n";
+  if (!is_wrong) outcome.error = failure;
+}
+
 void add_lockstep(Outcome& outcome, const Lockstep& lockstep) {
   OrderedJson& json = outcome.json;
-  const auto or_null = [](const std::string& place) {
-    return place.empty() ? OrderedJson() : OrderedJson(place);
-  };
   const bool is_wrong = lockstep.verdict == Verdict::mismatch;
   const bool is_located = lockstep.where != Lockstep::Where::nowhere;
   json["call"] = is_wrong && lockstep.call > 0 ? OrderedJson(lockstep.call) : OrderedJson();
-  json["caller"] = or_null(is_wrong ? lockstep.callers[1][1] : "");
-  json["where"] = or_null(is_located ? name_of(lockstep.where) : "");
+  json["caller"] = null_if_empty(is_wrong ? lockstep.callers[1][1] : "");
+  json["where"] = null_if_empty(is_located ? name_of(lockstep.where) : "");
   json["agreed"] = lockstep.agreed;
   json["callers"] = OrderedJson();
   for (int side = 0; side < 2 && is_located; ++side) {
     const auto& [from, to] = lockstep.callers.at(side);
-    json["callers"][side == 0 ? "a" : "b"] = OrderedJson::array({or_null(from), or_null(to)});
+    json["callers"][side == 0 ? "a" : "b"] = OrderedJson::array({null_if_empty(from), null_if_empty(to)});
   }
   json["unjudged"] = lockstep.unjudged;
   json["program_status"] = lockstep.program_status;
-  const std::string failure = sentences({lockstep.failure, lockstep.last_words});
-  if (is_wrong && !failure.empty()) outcome.text += "\n" + failure + "\n";
-  if (!is_wrong) outcome.error = failure;
+  add_program_failure(outcome, sentences({lockstep.failure, lockstep.last_words}), is_wrong);
 }
 
 void add_calls(Outcome& outcome, const Comparison& comparison) {
@@ -179,9 +183,7 @@ void add_calls(Outcome& outcome, const Comparison& comparison) {
   json["stack"] = is_wrong ? OrderedJson(recording.sites[recording.deciding->site].stack) : OrderedJson();
   json["unjudged"] = recording.unjudged();
   json["program_status"] = recording.program_status;
-  const std::string failure = failure_text(recording.program_status);
-  if (is_wrong && !failure.empty()) outcome.text += "\n" + failure + "\n";
-  if (!is_wrong) outcome.error = failure;
+  add_program_failure(outcome, failure_text(recording.program_status), is_wrong);
 }
 
 }  // namespace

@@ -174,8 +174,7 @@ std::string measured_failure(const Comparison& comparison, const StageResult& re
   if (side.findings.excess <= side.limits.pass_below)
     return "The difference is within the spread, but rounding has no such cause.";
 
-  const Index members =
-      (comparison.has_reference() ? result.reference_bounds : result.pair.bounds).members.count();
+  const Index members = comparison.bounds_of(result).members.count();
   return fmt::format(
       "{}, and {}{}.",
       largest_difference(side.assessment->difference, comparison.has_reference() ? "error" : "difference"),

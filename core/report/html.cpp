@@ -1,9 +1,10 @@
 #include "core/report/html.hpp"
-#include "core/array/json_text.hpp"
 
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+
+#include "core/array/json_text.hpp"
 
 namespace fftscope {
 

@@ -26,7 +26,7 @@ struct Outcome {  // NOLINT(bugprone-exception-escape): Clang 14 misreads how JS
 int status_of(Verdict verdict);
 
 Outcome outcome_of(const Comparison& comparison);
-/// A table of its call sites.
+/// A table of a recording's call sites.
 Outcome outcome_of_sites(const Recording& recording);
 /// `result` is what the user calls a lone result.
 Outcome outcome_of(const MeasuredSpread& spread, const std::string& result);

@@ -1,10 +1,11 @@
 #include "core/report/series_wording.hpp"
-#include "core/formats/csv_text.hpp"
 
 #include <fmt/ranges.h>
 
 #include <bit>
 #include <utility>
+
+#include "core/formats/csv_text.hpp"
 
 namespace fftscope {
 namespace {

@@ -11,7 +11,7 @@ namespace fftscope {
 std::string lead_text(const Timeline& timeline);
 /// "The relative difference grows steadily, from ...".
 std::string growth_text(const Timeline& timeline);
-/// "The largest difference is 0.16, at psi-90.npy."
+/// "The largest relative difference of all is 0.16, at psi-90.npy."
 std::string largest_text(const Timeline& timeline);
 
 /// "rounding", or why the step has no verdict of its own.

@@ -5,18 +5,23 @@
 #include "core/run/steps/chain.hpp"
 
 namespace fftscope {
+namespace {
 
-std::string shown_step_text(const Comparison& comparison) {
-  const Chain& chain = *comparison.steps->chain;
-  const std::size_t step = chain.parts[comparison.steps->part].step;
-  return fmt::format("step {} ({})", step + 1, chain.steps[step].title());
-}
-
+/// Where in its step the deciding stage lies: "the product in the convolution of iteration 3". Empty if the
+/// step has no other stage.
 std::string shown_place_text(const Comparison& comparison) {
   const std::string& part = comparison.steps->chain->parts[comparison.steps->part].name;
   // Every part has an input and an output.
   if (comparison.stages.size() <= 2) return part;
   return "the " + name_of(comparison.deciding()->stage) + (part.empty() ? "" : " in " + part);
+}
+
+}  // namespace
+
+std::string shown_step_text(const Comparison& comparison) {
+  const Chain& chain = *comparison.steps->chain;
+  const std::size_t step = chain.parts[comparison.steps->part].step;
+  return fmt::format("step {} ({})", step + 1, chain.steps[step].title());
 }
 
 double final_difference(const Comparison& comparison) {

@@ -7,7 +7,7 @@ namespace fftscope {
 
 struct SubjectChoice {
   Stage stage = Stage::output;
-  /// A later execution whose result was kept because it repeat failured.
+  /// A later execution whose result was kept because it differed from the first.
   int execution = 1;
   /// In the order that the GPUs store it, where a run kept that.
   bool permuted = false;

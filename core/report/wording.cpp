@@ -36,6 +36,28 @@ void add_drift_lines(const Comparison& comparison, std::vector<std::string>& lin
   }
 }
 
+/// What was assumed, the causes with their advice, the remarks and the groups.
+std::vector<std::string> finding_lines(const Comparison& comparison) {
+  std::vector<std::string> lines;
+  if (!comparison.assumed.empty()) lines.push_back(assumptions(comparison));
+  const std::vector<std::string> found = findings(comparison.causes);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const Cause& cause = comparison.causes[i];
+    lines.push_back(fmt::format("\n{}: {}", cause.name, found[i]));
+    if (i + 1 == found.size() || comparison.causes[i + 1].advice != cause.advice)
+      lines.push_back("  " + cause.advice);
+  }
+  if (const auto more = remarks(comparison); !more.empty())
+    lines.push_back(fmt::format("\n{}", fmt::join(more, "\n")));
+  if (is_fleet_check(comparison)) {
+    lines.push_back("\n" + fleet_of(comparison).text());
+  } else if (const auto groups = group_lines(comparison); !groups.empty()) {
+    lines.push_back(
+        fmt::format("\nAt the {}:\n  {}", name_of(comparison.deciding()->stage), fmt::join(groups, "\n  ")));
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::string finding(const Cause& cause) {
@@ -112,27 +134,6 @@ std::vector<std::string> group_lines(const Comparison& comparison) {
 
 std::string format_seconds(double seconds) {
   return seconds < 1 ? format_number(seconds * 1e3) + " ms" : format_number(seconds) + " s";
-}
-
-std::vector<std::string> finding_lines(const Comparison& comparison) {
-  std::vector<std::string> lines;
-  if (!comparison.assumed.empty()) lines.push_back(assumptions(comparison));
-  const std::vector<std::string> found = findings(comparison.causes);
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const Cause& cause = comparison.causes[i];
-    lines.push_back(fmt::format("\n{}: {}", cause.name, found[i]));
-    if (i + 1 == found.size() || comparison.causes[i + 1].advice != cause.advice)
-      lines.push_back("  " + cause.advice);
-  }
-  if (const auto more = remarks(comparison); !more.empty())
-    lines.push_back(fmt::format("\n{}", fmt::join(more, "\n")));
-  if (is_fleet_check(comparison)) {
-    lines.push_back("\n" + fleet_of(comparison).text());
-  } else if (const auto groups = group_lines(comparison); !groups.empty()) {
-    lines.push_back(
-        fmt::format("\nAt the {}:\n  {}", name_of(comparison.deciding()->stage), fmt::join(groups, "\n  ")));
-  }
-  return lines;
 }
 
 std::string comparison_text(const Comparison& comparison) {

@@ -31,10 +31,6 @@ std::vector<std::string> group_lines(const Comparison& comparison);
 /// "1.2 ms", "3.4 s".
 std::string format_seconds(double seconds);
 
-/// What was assumed, the causes with their advice, the remarks and the groups, as the command line prints
-/// them.
-std::vector<std::string> finding_lines(const Comparison& comparison);
-
 /// Everything above, with each stage, the timings and the notes.
 std::string comparison_text(const Comparison& comparison);
 

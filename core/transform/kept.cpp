@@ -1,6 +1,20 @@
 #include "core/transform/kept.hpp"
 
 namespace fftscope {
+namespace {
+
+Complex kept_part(Complex value, Keep keep) {
+  switch (keep) {
+    case Keep::magnitude: return modulus(value);
+    case Keep::power: return std::norm(value);
+    case Keep::phase: return std::arg(value);
+    case Keep::real: return value.real();
+    case Keep::complex: break;
+  }
+  return value;
+}
+
+}  // namespace
 
 BinPart packed_at(Packing packing, Index length, Index place) {
   switch (packing) {
@@ -25,17 +39,6 @@ std::optional<Index> place_of(Packing packing, Index length, BinPart part) {
     case Packing::none: break;
   }
   return interleaved;
-}
-
-Complex kept_part(Complex value, Keep keep) {
-  switch (keep) {
-    case Keep::magnitude: return modulus(value);
-    case Keep::power: return std::norm(value);
-    case Keep::phase: return std::arg(value);
-    case Keep::real: return value.real();
-    case Keep::complex: break;
-  }
-  return value;
 }
 
 Complex result_element(const TransformSpec& spec, Index place, const std::function<Complex(Index)>& bin_at) {

@@ -13,10 +13,8 @@ struct BinPart {
 
 /// What lies at `place` among the `length` real numbers of a packed half spectrum.
 BinPart packed_at(Packing packing, Index length, Index place);
-/// The other way round. Nothing for the imaginary parts that are always zero, and so are not stored.
+/// The inverse of packed_at. Nothing for the imaginary parts that are always zero, and so are not stored.
 std::optional<Index> place_of(Packing packing, Index length, BinPart part);
-
-Complex kept_part(Complex value, Keep keep);
 
 /// The element at `place` along the last transformed axis of a result. `bin_at` gives the transform's own
 /// values along that axis.

@@ -18,7 +18,7 @@ struct Assessment {
   Index worst = 0;
   double worst_limit = 0;
   Index failing_members = 0;
-  /// Those in which NaN or Inf on both sides, or in a reference, stand in the way.
+  /// Members that NaN or Inf, on both sides or in a reference, keep from being measured.
   Index unmeasured_members = 0;
   Difference difference;
   ErrorHistogram histogram;
@@ -40,7 +40,7 @@ struct ElementError {
   [[nodiscard]] double excess() const { return error == 0 ? 0 : error / limit; }
 };
 
-/// Of `found` in place of element `flat` of `expected`, beyond what printing can have lost.
+/// The error of `found` against element `flat` of `expected`, beyond what printing can have lost.
 ElementError error_at(const ErrorBounds& bounds, const Array& expected, Index flat, Complex found,
                       const ArrayMetadata& found_metadata);
 
@@ -48,7 +48,7 @@ ElementError error_at(const ErrorBounds& bounds, const Array& expected, Index fl
 Array unwrapped_towards(const Array& phases, const Array& target);
 
 Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing);
-/// The same when the pass over the arrays has been made.
+/// The same from differences that have been measured already.
 Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing,
                   Differences differences);
 

@@ -73,8 +73,7 @@ std::string weak_column_text(const Array& a, const Array& b, const ErrorBounds& 
   const Difference own = measure_differences(a, b, columns).members[column];
   return fmt::format(
       "{} {} is weaker than the rest, and differs by {} its own size. If it is a quantity of its own, judge "
-      "it with "
-      "--axes {}. If one transform made the whole array, state --axes 0,1.",
+      "it with --axes {}. If one transform made the whole array, state --axes 0,1.",
       along == 0 ? "Column" : "Row", column, format_share(own.error.l2 / std::max(own.a.l2, own.b.l2)),
       along);
 }

@@ -83,17 +83,15 @@ std::string long_sum_explanation(const Array& a, const Array& b, const Differenc
   constexpr double largest_offset = 0.1;
   constexpr std::string_view reason =
       "and a long sum can err by as much when it is added in another order. If the programs divide by a sum "
-      "or "
-      "subtract a mean, compare the values from before that.";
+      "or subtract a mean, compare the values from before that.";
   if (differ_in_their_sums(a, b, difference, format, axes))
     return fmt::format("They differ only a little, in the zero bin, {}", reason);
 
   const double peak = difference.a.peak;
-
   const double of_gain = long_sum_error(a.size(), format);
   const double of_lost_mean = std::sqrt(a.size()) * std::min(last_bit_of(a), last_bit_of(b)) / peak;
   const double of_offset = std::max(of_gain, std::min(of_lost_mean, largest_offset));
-  // No line within those limits could explain so much.
+  // The fit takes a pass over both arrays, and is futile if no such gain and offset can reach the difference.
   if (nearly_all * difference.error.l2 > of_gain * difference.a.l2 + of_offset * peak * std::sqrt(a.size()))
     return {};
   const LinearFit fit = fitted_line(a, b, peak);

@@ -5,8 +5,8 @@
 namespace fftscope {
 namespace {
 
-/// Only libraries that round every pass with care offer 16 bits or fewer, and the margin that float32 needs
-/// would pass a gain of 3% there.
+/// Formats of 16 bits or fewer get a smaller margin. Only libraries that round every pass with care offer
+/// them, and the margin that float32 needs would pass a gain of 3% there.
 bool is_short(const NumberFormat& format) { return format.bits <= 16; }
 
 /// Above this prime factor, libraries use algorithms whose error follows the data's mean.

@@ -42,7 +42,7 @@ struct ErrorBounds {
   [[nodiscard]] const ErrorBound& of(Index flat) const {
     return each[members.count() == 1 ? 0 : members.member_of(flat)];
   }
-  /// Of all members together.
+  /// The L2 bound of all members together.
   [[nodiscard]] double l2() const;
   [[nodiscard]] ErrorBounds scaled(double factor) const;
   [[nodiscard]] ErrorBounds plus(const ErrorBound& more) const;

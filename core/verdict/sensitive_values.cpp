@@ -54,7 +54,8 @@ class WrongValues {
       if (is_finite(a[i]) && is_finite(b[i])) sample_.push_back({a[i], b[i]});
       wrong_in_sample += is_wrong(i) ? 1 : 0;
     }
-    // Counting stops once more than half are wrong, which such a sample leaves no doubt of.
+    // Counting stops once more than half are wrong. If three quarters of a full sample are, that is certain
+    // enough to stop as soon as `wrong_` is full.
     const bool are_most_wrong = 4 * wrong_in_sample > 3 * most;
     for (Index i = first; i < a.size() && 2 * wrong_count_ <= size_; i += step) {
       if (is_wrong(i) && ++wrong_count_ <= most) wrong_.push_back({a[i], b[i]});
@@ -290,10 +291,8 @@ std::string sensitive_values_explanation(const Array& a, const Array& b, const E
   if (std::min(difference.a.l2, difference.b.l2) == 0 && difference.one_sided == 0) {
     if (!is_noise_about_zero(difference.a.l2 > 0 ? a : b, difference.error.l2)) return {};
     return "One side is zero throughout, and the other is noise about zero. If the result should be zero, as "
-           "the "
-           "imaginary part of a real signal is, that noise may be rounding. Otherwise one side was never "
-           "written: "
-           "--input shows which it is.";
+           "the imaginary part of a real signal is, that noise may be rounding. Otherwise one side was never "
+           "written: --input shows which it is.";
   }
   if (are_logarithms_of_a_few_lines(a, b, difference)) return std::string(logarithms_text);
   const WrongValues wrong(a, b, bounds, assessment);

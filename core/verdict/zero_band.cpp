@@ -10,7 +10,7 @@ namespace fftscope {
 namespace {
 
 /// Elements at equal distances.
-struct Line {
+struct ElementLine {
   Index first;
   Index step;
   Index count;
@@ -34,7 +34,7 @@ class BandSearch {
     if (!is_missing(i)) return false;
     for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
       for (const Index sign : {1, -1}) {
-        const Line run{i, sign * strides_[axis], shortest_band};
+        const ElementLine run{i, sign * strides_[axis], shortest_band};
         if (!has_room(i, axis, sign * (shortest_band - 1))) continue;
         if (has_room(i, axis, -sign * neighbours) && continues(run, {i - run.step, -run.step, neighbours}))
           return true;
@@ -42,7 +42,7 @@ class BandSearch {
         const bool starts_line = !has_room(i, axis, -sign);
         for (std::size_t across = 0; starts_line && across < shape_.size(); ++across) {
           for (const Index side : {1, -1}) {
-            const Line beside{i + side * strides_[across], run.step, shortest_band};
+            const ElementLine beside{i + side * strides_[across], run.step, shortest_band};
             if (across != axis && has_room(i, across, side) && continues(run, beside) &&
                 !may_have_cancelled(run, beside))
               return true;
@@ -67,7 +67,7 @@ class BandSearch {
 
   /// One value that cancels by chance in the first pass of a transform zeroes a whole line. That line is then
   /// no more than a roundoff of the usual value, or a multiple of its neighbour.
-  [[nodiscard]] bool may_have_cancelled(const Line& run, const Line& beside) const {
+  [[nodiscard]] bool may_have_cancelled(const ElementLine& run, const ElementLine& beside) const {
     const auto size_at = [this](Index i) { return modulus(other_[i]); };
     const std::array sizes{run.mean_of(size_at), beside.mean_of(size_at)};
     std::call_once(rms_is_known_, [this] { rms_ = magnitude_of(other_).l2 / std::sqrt(other_.size()); });
@@ -78,7 +78,7 @@ class BandSearch {
   }
 
   /// Whether the run is zero where it should continue a signal on which both sides agree.
-  [[nodiscard]] bool continues(const Line& run, const Line& beside) const {
+  [[nodiscard]] bool continues(const ElementLine& run, const ElementLine& beside) const {
     constexpr double agreement = 0.02;
     constexpr double alike = 30;
     if (zeroed_[beside.first] == 0.0 || run.mean_of([this](Index i) { return is_missing(i) ? 1 : 0; }) < 1)

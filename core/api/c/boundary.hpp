@@ -6,7 +6,7 @@
 #include "core/api/c/fftscope.h"
 #include "core/array/error.hpp"
 
-/// What keeps exceptions and null pointers on their own sides of the C interface.
+/// Keeps exceptions from leaving through the C interface, and null pointers from entering.
 namespace fftscope::c_api {
 
 /// An option or an element type that does not exist.

@@ -83,6 +83,11 @@ Array array_of_buffer(const fftscope_buffer* buffer, const std::string& name) {
   return values.reshaped(shape);
 }
 
+Array owned_copy(const Array& values) {
+  return values.visit([&](auto elements) { return Array::copy_of(elements.data(), values.shape()); })
+      .with_metadata(values.metadata());
+}
+
 }  // namespace fftscope::c_api
 
 fftscope_array::fftscope_array(fftscope::Array array)

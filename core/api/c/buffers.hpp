@@ -18,7 +18,11 @@ struct fftscope_array {
 
 namespace fftscope::c_api {
 
-/// Borrows the values where they already are an array's. `name` is for messages. Throws InputError.
+/// Borrows the buffer's memory if it already has the type and layout of an Array, and otherwise copies it.
+/// `name` is for messages. Throws InputError.
 Array array_of_buffer(const fftscope_buffer* buffer, const std::string& name);
+
+/// A copy that stays valid when the caller changes or frees a borrowed buffer.
+Array owned_copy(const Array& values);
 
 }  // namespace fftscope::c_api

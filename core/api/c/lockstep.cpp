@@ -6,7 +6,7 @@
 #include "core/api/c/interception.h"
 #include "core/api/c/request.hpp"
 
-/// A function of the caller's, which goes on only while it is asked to.
+/// One run of the caller's function, which `advance` resumes until its next transform.
 struct fftscope_lockstep_run : fftscope::CallSource {
   fftscope_lockstep_run(fftscope_advance advance_function, int32_t own_side)
       : advance(advance_function), side(own_side) {}
@@ -33,7 +33,7 @@ struct fftscope_lockstep_run : fftscope::CallSource {
   fftscope::SiteTable sites;
   fftscope::Index calls = 0;
   fftscope::Array replacement;
-  /// Its end sets `replacement`.
+  /// The latest call. Replying to it sets `replacement`.
   std::optional<fftscope::ReportedCall> reported;
   fftscope::GivenArray returned;
   bool has_ended = false;
@@ -71,8 +71,8 @@ fftscope_error fftscope_lockstep_call(fftscope_lockstep_run* run, const fftscope
 fftscope_error fftscope_lockstep_skip(fftscope_lockstep_run* run, const char* reason) {
   using namespace fftscope::c_api;
   return guarded([&] {
-    required(run, "The run").reported = {.number = ++run->calls,
-                                         .obstacle = required_text(reason, "The reason")};
+    const fftscope::Index number = ++required(run, "The run").calls;
+    run->reported = {.number = number, .obstacle = required_text(reason, "The reason")};
   });
 }
 
@@ -81,9 +81,6 @@ fftscope_error fftscope_lockstep_return(fftscope_lockstep_run* run, const fftsco
   return c_api::guarded([&] {
     const std::string name =
         c_api::required(run, "The run").side == 0 ? "the result of A" : "the result of B";
-    const Array values = c_api::array_of_buffer(result, name);
-    run->returned = {
-        name, values.visit([&](auto elements) { return Array::copy_of(elements.data(), values.shape()); })
-                  .with_metadata(values.metadata())};
+    run->returned = {name, c_api::owned_copy(c_api::array_of_buffer(result, name))};
   });
 }

@@ -1,4 +1,3 @@
-
 #include "core/api/c/answer.hpp"
 #include "core/api/c/boundary.hpp"
 #include "core/api/c/interception.h"
@@ -35,7 +34,6 @@ void fftscope_recorder_free(fftscope_recorder* recorder) { delete recorder; }
 fftscope_error fftscope_record_call(fftscope_recorder* recorder, const fftscope_request* call,
                                     const char* library, const char* function, const char* caller) {
   using namespace fftscope;
-
   return c_api::guarded([&] {
     const std::scoped_lock lock(c_api::required(recorder, "The recorder").mutex);
     recorder->judge.take(

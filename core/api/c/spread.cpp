@@ -56,9 +56,7 @@ fftscope_error fftscope_spread_end_run(fftscope_spread* spread, const fftscope_b
     const Array values = c_api::array_of_buffer(result, "the function's result");
     if (spread->run == 0) {
       // The next run may write its result to the same place.
-      spread->first =
-          values.visit([&](auto elements) { return Array::copy_of(elements.data(), values.shape()); })
-              .with_metadata(values.metadata());
+      spread->first = c_api::owned_copy(values);
     } else {
       EnginePool pool;
       widen_spread(pool, spread->measured, "", spread->first, values, spread->disturbs());

@@ -24,7 +24,7 @@ StepMeasure measure_of(const Comparison& comparison) {
   const auto& assessment = side.what_remains();
   if (!assessment) return measure;
 
-  const ErrorBounds& bounds = comparison.has_reference() ? result->reference_bounds : result->pair.bounds;
+  const ErrorBounds& bounds = comparison.bounds_of(*result);
   measure.separation = {assessment->excess, assessment->difference, element_count(bounds.members.shape())};
   if (assessment->difference.one_sided > 0) return measure;
   if (const auto& between = side.after_accepting ? side.after_accepting : result->pair.assessment)
@@ -113,7 +113,7 @@ void judge_steps(EnginePool& pool, Timeline& timeline, std::optional<Comparison>
   }
 }
 
-/// The usual advice for an unknown cause is to compare folders of dumps.
+/// The usual advice for an unknown cause is to compare folders of dumps, which this user has done already.
 void point_to_the_step_before(const Timeline& timeline, Comparison& comparison) {
   const std::string& name = timeline.deciding_step().name;
   const std::string stretch =
@@ -127,7 +127,7 @@ void point_to_the_step_before(const Timeline& timeline, Comparison& comparison) 
   }
 }
 
-/// With no whole step, the first that could not be read says why.
+/// If no step can be judged, throws the error of the first that could not be read.
 void refuse_if_unreadable(const Timeline& timeline) {
   if (std::ranges::any_of(timeline.steps, &StepResult::is_whole)) return;
   for (const StepResult& step : timeline.steps) {

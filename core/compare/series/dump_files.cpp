@@ -38,7 +38,7 @@ bool is_named_like_a_log(const fs::path& path) {
          std::ranges::count(name_list("log", "stdout", "stderr", "readme"), stem) > 0;
 }
 
-/// Those are a table of numbers that no two runs share.
+/// A log of timings is a table of numbers too, but one on which no two runs agree.
 bool is_named_like_timings(const fs::path& path) {
   const std::string stem = lower_case(path.stem().string());
   return std::ranges::any_of(name_list("time", "timing", "perf", "profil", "bench"),

@@ -19,7 +19,7 @@ struct DumpFolder {
   std::string items;
 };
 
-/// By their paths within the folder.
+/// The stamps of a folder's files, by their paths within it.
 using FileStamps = std::map<std::string, FileStamp>;
 
 /// Everything in the folder and below it, but for hidden files, half-written ones, and the headers of pairs.

@@ -76,8 +76,7 @@ void apply_spread(ArrayRequest& request, const MeasuredSpread& spread, const std
   if (std::ranges::none_of(request.sides, [&](const Side& side) { return is_measured_result(side, step); })) {
     return request.left_out.push_back(
         fmt::format("The spread was measured on another result, of {}, so it cannot judge these: measure it "
-                    "on the program and "
-                    "the input that made one of them.",
+                    "on the program and the input that made one of them.",
                     format_shape(step.shape)));
   }
   // A spread far below the bounds of one transform makes nothing within reach of them a bug.

@@ -29,7 +29,7 @@ struct MeasuredSpread {
   Index undisturbed_calls = 0;
 };
 
-/// "Disturbing its transforms moves the result by up to ...".
+/// Sentences on how far the result moved, and on anything that keeps the spread from judging.
 std::string spread_text(const MeasuredSpread& spread);
 /// Whether it can judge anything: the program repeats itself, and is not chaotic.
 bool is_usable(const MeasuredSpread& spread);

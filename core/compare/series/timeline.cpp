@@ -9,13 +9,13 @@
 namespace fftscope {
 namespace {
 
-struct Line {
+struct LineFit {
   double slope = 0;
   /// The sum of the squared distances of the points from it.
   double misfit = 0;
 };
 
-Line fitted_line(const std::vector<double>& x, const std::vector<double>& y) {
+LineFit fitted_line(const std::vector<double>& x, const std::vector<double>& y) {
   const auto covariance = [](const std::vector<double>& a, const std::vector<double>& b) {
     const auto sum = [](const std::vector<double>& values) {
       return std::reduce(values.begin(), values.end());
@@ -65,7 +65,7 @@ Trend trend_of(const Timeline& timeline, const std::vector<std::size_t>& quantit
     return trend;
   trend.growth = Growth::steady;
   if (counts.size() < 4 || trend.factor < amplified) return trend;
-  const Line exponential = fitted_line(counts, log_sizes);
+  const LineFit exponential = fitted_line(counts, log_sizes);
   const bool outruns_any_sum =
       std::exp(log_sizes.back() - log_sizes.front()) > 10 * counts.back() * counts.back();
   if (exponential.slope > 0 &&
@@ -94,7 +94,7 @@ std::optional<Trend> jump_at(const Timeline& timeline, std::size_t place) {
 /// A rise from which a step stands out, however much a later one rises.
 constexpr double steep_rise = 1000;
 
-/// The greater, the more it says of the whole series. Of equal ones, the first counts.
+/// The step with the greatest significance decides the series. Of equal ones, the first does.
 std::pair<Verdict, double> significance_of(const StepResult& step, std::size_t place) {
   if (passes(step.verdict)) return {step.verdict, static_cast<double>(place)};
   const bool is_sudden = step.verdict == Verdict::inconclusive && !step.history.grew_gradually;

@@ -28,7 +28,7 @@ struct Step {
   std::vector<std::size_t> absent;
   /// Changes whenever the step's values do.
   std::uint64_t version = 0;
-  /// Of its largest array.
+  /// The size of its largest array.
   Index bytes = 0;
 
   bool operator==(const Step&) const = default;
@@ -75,7 +75,7 @@ struct Timeline {
   [[nodiscard]] const StepResult& deciding_step() const { return steps.at(deciding); }
   /// The places of each quantity's whole steps, in the order in which the quantities first appear.
   [[nodiscard]] std::vector<std::vector<std::size_t>> quantities() const;
-  /// The question about one step, with what the earlier ones show. Throws InputError.
+  /// Loads one step as a request that carries its History. Throws InputError.
   [[nodiscard]] ArrayRequest request_for(const StepResult& step) const;
   /// Sentences on the steps that a side lacks, or that could not be read.
   [[nodiscard]] std::vector<std::string> gaps() const;
@@ -84,17 +84,17 @@ struct Timeline {
 
   /// What sentences call each side, and after them any reference.
   std::vector<std::string> sides;
-  /// What sentences call a step: "dump", "round" or "call".
+  /// What sentences call a step: "dump", "round", "call" or "step".
   std::string noun;
   std::vector<StepResult> steps;
-  /// The sides that have a step. Threads may call it at the same time. Throws InputError.
+  /// Loads a step from the sides that have it. Threads may call it at the same time. Throws InputError.
   std::function<ArrayRequest(const Step&)> load;
   std::vector<std::string> notes;
   /// Further columns of a table of the steps, and the cells of the step at a place.
   std::vector<std::string> detail_names;
   std::function<std::vector<std::string>(std::size_t)> details;
 
-  /// Of the whole steps.
+  /// The worst verdict among the whole steps.
   Verdict worst = Verdict::identical;
   /// The first mismatch, or else the steepest sudden rise, or the first step in doubt, or the last one.
   std::size_t deciding = 0;

@@ -12,7 +12,7 @@
 namespace fftscope {
 namespace {
 
-/// A part that is no transform, in the next higher precision.
+/// Computes a part that is no transform in the next higher precision.
 Array exact_arithmetic(const Part& part, const Array& input, const Array& earlier_input) {
   const std::unique_ptr<Engine> reference = make_engine(reference_engine);
   const auto uploaded = [&](const Array& values) {
@@ -44,8 +44,8 @@ ErrorBounds arithmetic_bounds(const Part& part, const Array& input, const Array&
   return bounds;
 }
 
-/// A worse verdict says more, and so does the same one at an earlier stage.
-bool says_more(const Comparison& group, const Comparison& other) {
+/// A worse verdict is more severe, and so is the same one at an earlier stage.
+bool is_more_severe(const Comparison& group, const Comparison& other) {
   if (group.verdict() != other.verdict()) return group.verdict() > other.verdict();
   return group.deciding()->stage < other.deciding()->stage;
 }
@@ -73,10 +73,12 @@ bool PartSide::is_judged() const {
 
 Comparison PartJudge::of_transform(const Problem& problem, const PartSide& example,
                                    const std::vector<Run>& runs) const {
-  return run_as_stated(
-      pool_,
-      {problem.experiment, {example.input, problem.operands.kernel}, {runs.begin(), runs.end()}, 1, true},
-      stop_);
+  const ArrayRequest request{.experiment = problem.experiment,
+                             .operands = {example.input, problem.operands.kernel},
+                             .sides = {runs.begin(), runs.end()},
+                             .executions = 1,
+                             .keeps_stages = true};
+  return run_as_stated(pool_, request, stop_);
 }
 
 Comparison PartJudge::of_arithmetic(std::size_t place, const PartSide& example, std::vector<Run> runs) const {
@@ -87,14 +89,12 @@ Comparison PartJudge::of_arithmetic(std::size_t place, const PartSide& example, 
                         .steps = StepFindings{chain_, place},
                         .stated = {.tolerance = experiment.tolerance}};
   name_runs(comparison);
-  StageSides outputs;
-  for (const Run& run : comparison.runs)
-    outputs.push_back(run.stages.contains(Stage::output) ? &run.stages.at(Stage::output) : nullptr);
+  const StageSides outputs = stage_sides(comparison.runs, Stage::output);
   if (std::ranges::none_of(outputs, std::identity())) return comparison;
   const Array exact = exact_arithmetic(part, example.input, example.operand);
   comparison.stages = {judge_by_reference(Stage::output, outputs, exact,
                                           arithmetic_bounds(part, example.input, exact, experiment),
-                                          Terms(comparison, part.output.axes()))};
+                                          JudgingContext(comparison, part.output.axes()))};
   const bool awaits_diagnosis =
       std::ranges::any_of(comparison.stages.front().sides, &SideResult::awaits_diagnosis);
   comparison.progress = awaits_diagnosis ? Comparison::Progress::judged : Comparison::Progress::diagnosed;
@@ -125,7 +125,7 @@ Comparison PartJudge::judged(std::size_t part, const std::vector<PartSide>& side
     if (!group.stages.empty()) groups.push_back(std::move(group));
   }
   if (groups.empty()) return {.format = *chain_->experiment.format()};
-  std::ranges::stable_sort(groups, says_more);
+  std::ranges::stable_sort(groups, is_more_severe);
   for (const Comparison& group : std::span(groups).subspan(1)) add_group(groups.front(), group);
   return std::move(groups.front());
 }

@@ -26,7 +26,7 @@ double difference_of_outputs(const std::vector<PartSide>& sides) {
   return largest;
 }
 
-/// That of the sides that are there, unless one of them is missing. The reference alone has nothing wrong.
+/// The worst verdict of the part's stages, and no pass if a side other than the reference is missing.
 Verdict verdict_of_part(const Comparison& judged, const std::vector<PartSide>& sides) {
   Verdict worst = Verdict::identical;
   for (const StageResult& result : judged.stages) worst = std::max(worst, result.verdict());
@@ -102,18 +102,16 @@ void StepResults::show(std::size_t part, const std::vector<PartSide>& sides) {
   }
 }
 
-void StepResults::set_sides_beside_each_other() {
+void StepResults::measure_between_sides() {
   for (const std::string_view name : Names<Stage>::values) {
     const auto stage = from_name<Stage>(name);
-    StageSides sides;
-    for (const Run& run : shown_.runs)
-      sides.push_back(run.stages.contains(stage) ? &run.stages.at(stage) : nullptr);
+    const StageSides sides = stage_sides(shown_.runs, stage);
     const auto present = std::ranges::find_if(sides, std::identity());
     if (present == sides.end()) continue;
     auto result = std::ranges::lower_bound(shown_.stages, stage, {}, &StageResult::stage);
     if (result == shown_.stages.end() || result->stage != stage)
       result = shown_.stages.insert(result, {stage, std::vector<SideResult>(sides.size())});
-    measure_across_inputs(*result, sides, Terms(shown_, (*present)->values.metadata().transformed));
+    measure_across_inputs(*result, sides, JudgingContext(shown_, (*present)->values.metadata().transformed));
   }
 }
 
@@ -129,7 +127,7 @@ Comparison StepResults::comparison(std::vector<Run> whole_runs) && {
   name_runs(shown_);
   if (!shown_verdict_) return std::move(shown_);
   if (passes(*shown_verdict_)) shown_.steps->nearest_to_limit = std::move(nearest_to_limit_);
-  set_sides_beside_each_other();
+  measure_between_sides();
   timeline_.sides = shown_.names;
   timeline_.conclude();
   timeline_.deciding = shown_row_;

@@ -4,8 +4,8 @@
 
 namespace fftscope {
 
-/// What the parts of a chain have shown so far: a row for each step, and the arrays of the one part that says
-/// most.
+/// What the parts of a chain have shown so far: a row for each step, and the arrays of the one part that
+/// decides the verdict.
 class StepResults {
  public:
   StepResults(std::shared_ptr<const Chain> chain, PartJudge judge)
@@ -15,21 +15,21 @@ class StepResults {
   void judge(std::size_t part, const std::vector<PartSide>& sides);
   /// Holds a part that ends a step, and judges nothing. `sides` have the step's own input.
   void show(std::size_t part, const std::vector<PartSide>& sides);
-  /// It lacks only what the request itself says.
+  /// The caller still has to copy in what the request states.
   Comparison comparison(std::vector<Run> whole_runs) &&;
 
  private:
   void add_to_row(const Comparison& judged, const std::vector<PartSide>& sides);
   /// A step of several parts that all pass is shown by its own input and output.
   void show_whole_step();
-  void set_sides_beside_each_other();
+  void measure_between_sides();
 
   std::shared_ptr<const Chain> chain_;
   PartJudge judge_;
   Timeline timeline_{.noun = "step"};
-  /// For each side, that of the step that is being judged.
+  /// Each side's input to the step that is being judged.
   std::vector<Array> step_inputs_;
-  /// Among the outputs of that step's parts.
+  /// Among the outputs of that step's parts, the one that is nearest to its limit.
   std::optional<Assessment> nearest_to_limit_;
   Comparison shown_;
   std::vector<PartSide> shown_sides_;

@@ -55,7 +55,7 @@ class StepRunner {
     return request_.keeps_stages && !request_.only_step && !previews();
   }
 
-  /// Each part's own comparison asks for what it needs.
+  /// Without the memory for judging a part, which that part's own comparison checks.
   [[nodiscard]] double bytes_needed() const {
     constexpr double arrays_alive = 8;
     double largest = 0;
@@ -101,13 +101,12 @@ class StepRunner {
       const bool is_stored_reference = !is_live(asked) && source_of(asked) == reference_engine &&
                                        std::get<Run>(asked).origin != Run::Origin::live;
       const Side side = is_stored_reference ? Side(source_of(asked)) : asked;
-      turns_.emplace(place_of(side), sources_.size());
+      sides_by_place_.emplace(place_of(side), sources_.size());
       if (const Run* run = std::get_if<Run>(&side)) {
         sources_.emplace_back(*run);
         continue;
       }
       const auto& engine = std::get<std::string>(side);
-
       EngineJob job{engine, chain_, pipeline_options(request_, engine), wanted,
                     place_of(side) == Place::host ? 0 : 1};
       if (place_of(side) == Place::other_process) job.options.status = observer_.status;
@@ -121,7 +120,7 @@ class StepRunner {
     const Part& part = chain_->parts[place];
     if (part.is_operand_until > 0) operands_[place] = inputs_;
     std::vector<PartSide> sides(sources_.size());
-    for (const auto& [where, index] : turns_) {
+    for (const auto& [where, index] : sides_by_place_) {
       PartSide& side = sides[index];
       StageMap stages = sources_[index].take_part(place, place + 1 == chain_->parts.size(), stop_);
       side.run = sources_[index].summary();
@@ -132,7 +131,7 @@ class StepRunner {
       const auto output = side.run.stages.find(Stage::output);
       if (output == side.run.stages.end()) continue;
       Array& values = output->second.values;
-      if (turns_.contains(Place::other_process)) offer_to_machines(*pool_.machines(), values);
+      if (sides_by_place_.contains(Place::other_process)) offer_to_machines(*pool_.machines(), values);
       const bool is_lost = side.input.empty() && side.run.engine != reference_engine;
       if (!is_lost && values.shape() == part.output.outline.shape() &&
           values.type().field == part.output.outline.type().field)
@@ -198,7 +197,7 @@ class StepRunner {
   std::size_t begin_ = 0;
   std::size_t end_ = 0;
   std::deque<StageSource> sources_;
-  std::multimap<Place, std::size_t> turns_;
+  std::multimap<Place, std::size_t> sides_by_place_;
   /// For each side, what its next part starts from.
   std::vector<Array> inputs_;
   /// The inputs of earlier parts that later ones combine with.
@@ -218,7 +217,6 @@ Comparison run_comparison_of_steps(EnginePool& pool, const ArrayRequest& request
         "Steps are judged one by one, and a file holds only the last result. Save the exact one with run "
         "--engines reference --output, and give it to compare as --reference.");
   if (request.sides.empty()) throw InputError("There is nothing to compare: name an engine.");
-
   return StepRunner(pool, request, stop, observer).run();
 }
 

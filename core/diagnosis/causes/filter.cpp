@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/diagnosis/neighbours.hpp"
+#include "core/diagnosis/scale_factors.hpp"
 #include "core/diagnosis/spectra.hpp"
 
 /// One side is the other times a factor that changes slowly from bin to bin. Any two arrays have a ratio, so

@@ -126,16 +126,16 @@ class GridSearch {
   /// Whether the largest bins are as predicted, and several of them differ between the sides.
   [[nodiscard]] bool fits(const std::function<Recovered(Index)>& bin) const {
     constexpr double alike = 1e-2;
-    Index telling = 0;
+    Index significant = 0;
     for (const Index i : witnesses_) {
       const Complex expected = spectra_.expected[i];
       const Recovered value = bin(i);
       if (modulus(expected) < 1e-3 * modulus(spectra_.expected[witnesses_.front()]) || !value) continue;
       if (!(modulus(*value - spectra_.actual[i]) <= alike * (modulus(*value) + modulus(expected))))
         return false;
-      telling += modulus(*value - expected) > 10 * alike * modulus(expected) ? 1 : 0;
+      significant += modulus(*value - expected) > 10 * alike * modulus(expected) ? 1 : 0;
     }
-    return telling >= 2;
+    return significant >= 2;
   }
 
   const Evidence& evidence_;

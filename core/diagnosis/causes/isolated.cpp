@@ -29,8 +29,8 @@ Hypotheses few_wrong_elements(const Evidence& evidence) {
     return evidence.actual[i] == 0.0 && modulus(evidence.expected[i]) == evidence.expected_size.peak;
   });
   const ErrorBounds& bounds = lost_peak && evidence.expected_size.peak < 1e4 * evidence.actual_size.peak
-                                  ? evidence.trusting
-                                  : evidence.strict;
+                                  ? evidence.expected_bounds
+                                  : evidence.strict_bounds;
   const auto wrong = evidence.wrong_elements(bounds, few_elements(size));
   if (!wrong || wrong->empty() || evidence.may_be_magnified_rounding()) return {};
   if (!evidence.bounds_are_certain() && !stand_apart(evidence, bounds, *wrong)) return {};
@@ -63,8 +63,8 @@ Hypotheses few_wrong_elements(const Evidence& evidence) {
   if (wrong->size() > 1 && wrong->front() >= size - last_stretch) {
     found.advice =
         "These all lie at the very end of the array, so check the size of every buffer and copy: a half "
-        "spectrum "
-        "has n/2+1 values along its last axis, and an in-place real transform needs rows of 2·(n/2+1).";
+        "spectrum has n/2+1 values along its last axis, and an in-place real transform needs rows of "
+        "2·(n/2+1).";
   }
   return {found};
 }

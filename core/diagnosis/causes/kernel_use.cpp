@@ -83,8 +83,7 @@ Hypotheses product_left_undone(const Evidence& evidence) {
         converted(inverse_dft(spectrum, evidence.axes), {Precision::f64, evidence.expected.type().field})));
     hypotheses.back().advice =
         "Check the launch of the GPU kernel that multiplies: round its grid size up, and count the bins of "
-        "the "
-        "spectrum and not the input's elements.";
+        "the spectrum and not the input's elements.";
   }
   return hypotheses;
 }

@@ -72,7 +72,7 @@ Hypotheses nyquist_bins_only(const Evidence& evidence) {
           axes, [&](int axis) { return grid.period(axis) >= shortest_axis && grid.is_nyquist(i, axis); });
     };
     if (!is_on_one_of(grid.axes(), evidence.worst)) continue;
-    const auto wrong = evidence.wrong_elements(evidence.strict, evidence.expected.size() / 2);
+    const auto wrong = evidence.wrong_elements(evidence.strict_bounds, evidence.expected.size() / 2);
     if (!wrong || evidence.may_be_magnified_rounding()) continue;
 
     // A single wrong element of a plane is in it by chance.

@@ -85,8 +85,8 @@ Hypotheses any_permutation(const Evidence& evidence) {
            .undo = [values = sorted[1]](const View& /*actual*/, Index i) { return values[i]; },
            .remade = remade,
            .bounds = ErrorBounds{{evidence.shape(), {}},
-                                 {std::ranges::max(evidence.trusting.each, {}, &ErrorBound::element)
-                                      .scaled(std::sqrt(evidence.trusting.each.size()))}}}};
+                                 {std::ranges::max(evidence.expected_bounds.each, {}, &ErrorBound::element)
+                                      .scaled(std::sqrt(evidence.expected_bounds.each.size()))}}}};
 }
 
 }  // namespace fftscope::causes

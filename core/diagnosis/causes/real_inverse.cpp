@@ -49,7 +49,7 @@ void add_row_offsets(const Evidence& evidence, int axis, Hypotheses& found) {
       rows.element(rows.row_of(worst), (rows.position(worst) + 2) % (rows.length - rows.length % 2));
   const auto error = [&](Index i) { return evidence.actual[i] - evidence.expected[i]; };
   if (modulus(error(far) - error(worst)) >
-      0.1 * modulus(error(worst)) + 4 * evidence.trusting.of(worst).element)
+      0.1 * modulus(error(worst)) + 4 * evidence.expected_bounds.of(worst).element)
     return;
 
   const auto offsets = std::make_shared<std::vector<Offsets>>(evidence.expected.size() / rows.length);
@@ -66,7 +66,7 @@ void add_row_offsets(const Evidence& evidence, int axis, Hypotheses& found) {
     });
     const auto varies = [&](Index i) {
       return rows.position(i) >= 2 && modulus(evidence.expected[i] - evidence.expected[i - 2 * rows.stride]) >
-                                          8 * evidence.strict.of(i).element;
+                                          8 * evidence.strict_bounds.of(i).element;
     };
     const bool alternates = std::abs(even - odd) > 0.1 * size_of(*largest);
     // Offsets with nothing at the Nyquist frequency are more plainly a fault of each line's mean.
@@ -172,8 +172,7 @@ Hypotheses inverse_run_twice(const Evidence& evidence) {
     found.push_back(remade_as(
         evidence,
         "{B} is the inverse of a spectrum that an earlier inverse real transform had destroyed, by leaving "
-        "it "
-        "transformed over its leading axes.",
+        "it transformed over its leading axes.",
         Array::generate(again.shape(), again.type(), [&](Index i) { return again[i].real() * rows; })));
   }
   return found;

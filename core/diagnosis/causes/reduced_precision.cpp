@@ -17,7 +17,7 @@ bool has_bounds_in_roundoffs(const Evidence& evidence) {
 /// The limits of a coarser format, without the margin that keeps a verdict from false alarms.
 Hypothesis computed_in(const Evidence& evidence, NumberFormat format, std::string detail) {
   return {.detail = std::move(detail),
-          .bounds = evidence.trusting.scaled(std::ldexp(0.25, evidence.format.bits - format.bits))};
+          .bounds = evidence.expected_bounds.scaled(std::ldexp(0.25, evidence.format.bits - format.bits))};
 }
 
 }  // namespace
@@ -41,7 +41,8 @@ Hypotheses coarser_values(const Evidence& evidence) {
 Hypotheses coarser_input(const Evidence& evidence) {
   Hypotheses found;
   if (!evidence.problem || !evidence.same_shape()) return found;
-  const Assessment error = assess(evidence.expected, evidence.actual, evidence.trusting, Standing::reference);
+  const Assessment error =
+      assess(evidence.expected, evidence.actual, evidence.expected_bounds, Standing::reference);
   if (error.difference.relative_l2() > 0.1) return found;
   for (const NumberFormat format : coarser_formats) {
     if (format.bits >= evidence.format.bits) break;

@@ -33,18 +33,16 @@ std::string shift_remark(const Evidence& evidence, const Shape& shift) {
 
 void add_shift(const Evidence& evidence, Shape shift, Hypotheses& found) {
   const Shape& shape = evidence.shape();
-
   bool is_short = true;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     shift[axis] = wrapped(shift[axis], shape[axis]);
     if (shift[axis] > shape[axis] / 2) shift[axis] -= shape[axis];
-
     is_short = is_short && 4 * std::abs(shift[axis]) <= shape[axis];
   }
   if (shift == Shape(shape.size(), 0)) return;
   const std::string amount = format_position(shift) + shift_remark(evidence, shift);
   const Shape strides = strides_of(shape);
-  // Without tables, which would be as long as a vector.
+  // An index table for each axis would be as large as the array itself in 1-D.
   const auto source = [=](Index i, bool wraps) {
     Index flat = 0;
     for (std::size_t axis = shape.size(); axis-- > 0; i /= shape[axis]) {
@@ -81,7 +79,7 @@ FFTSCOPE_VECTORISED double add_sizes(std::span<const T> row, double peak, double
   return sum;
 }
 
-/// For each axis, the mean size of the values at each position along it.
+/// For each axis, the summed size of the values at each position along it.
 std::vector<Array> profiles_of(const Array& array, double peak) {
   const Shape& shape = array.shape();
   const Index width = shape.back();

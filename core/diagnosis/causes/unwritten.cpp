@@ -18,8 +18,8 @@ struct Leftover {
 std::vector<Leftover> leftovers(const Evidence& evidence) {
   const Array actual = evidence.actual;
   const Index worst = evidence.worst;
-  const auto wrong =
-      std::ranges::find_if(evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.trusting); });
+  const auto wrong = std::ranges::find_if(
+      evidence.sample, [&](Index i) { return evidence.is_wrong(i, evidence.expected_bounds); });
   const Complex constant = wrong != evidence.sample.end() ? actual[*wrong] : 0;
   std::vector<Leftover> found{{constant == 0.0 ? "zero" : "the constant " + format_complex(constant, 6),
                                [=](Index i) { return actual[i] == constant; }, constant == 0.0}};
@@ -86,7 +86,7 @@ Hypotheses never_written(const Evidence& evidence) {
   const bool expected_constant = std::ranges::any_of(strides_of(evidence.shape()), [&](Index step) {
     return std::ranges::all_of(evidence.sample, [&](Index i) {
       return modulus(evidence.expected[i] - evidence.expected[i / step % 2 * step]) <=
-             2 * evidence.trusting.of(i).element;
+             2 * evidence.expected_bounds.of(i).element;
     });
   });
   for (const Leftover& leftover : leftovers(evidence)) {
@@ -94,7 +94,7 @@ Hypotheses never_written(const Evidence& evidence) {
         !std::ranges::all_of(evidence.sample, leftover.is_at))
       continue;
     // Where the other side holds much of the same constant, it is the result and no leftover.
-    const auto agrees = [&](Index place) { return !evidence.is_wrong(place, evidence.trusting); };
+    const auto agrees = [&](Index place) { return !evidence.is_wrong(place, evidence.expected_bounds); };
     if (!leftover.is_zero && !evidence.has_reference() &&
         4 * std::ranges::count_if(evidence.sample, agrees) > std::ssize(evidence.sample))
       continue;
@@ -118,9 +118,9 @@ Hypotheses never_written(const Evidence& evidence) {
 }
 
 Hypotheses constant_transformed(const Evidence& evidence) {
-  const Members& members = evidence.trusting.members;
+  const Members& members = evidence.expected_bounds.members;
   if (!evidence.same_shape() || !evidence.actual.is_complex() || members.size() < 8 ||
-      (evidence.problem && !evidence.problem->transform) || !evidence.is_wrong(0, evidence.trusting))
+      (evidence.problem && !evidence.problem->transform) || !evidence.is_wrong(0, evidence.expected_bounds))
     return {};
   const auto is_zero_bin = [&](Index i) {
     return members.ungrouped_index(members.member_of(i) * members.size()) == i;
@@ -129,7 +129,9 @@ Hypotheses constant_transformed(const Evidence& evidence) {
     return is_zero_bin(i) ||
            modulus(evidence.actual[i]) <= evidence.format.unit_roundoff() * 64 * modulus(evidence.actual[0]);
   };
-  const auto is_missing = [&](Index i) { return !is_zero_bin(i) && evidence.is_wrong(i, evidence.trusting); };
+  const auto is_missing = [&](Index i) {
+    return !is_zero_bin(i) && evidence.is_wrong(i, evidence.expected_bounds);
+  };
   if (!std::ranges::all_of(evidence.sample, is_clear) ||
       std::ranges::count_if(evidence.sample, is_missing) < 4)
     return {};
@@ -149,10 +151,10 @@ Hypotheses written_in_part(const Evidence& evidence) {
   const Shape strides = strides_of(evidence.shape());
   for (const Leftover& leftover : leftovers(evidence)) {
     const auto is_explained = [&](Index i) {
-      return leftover.is_at(i) || !evidence.is_wrong(i, evidence.trusting);
+      return leftover.is_at(i) || !evidence.is_wrong(i, evidence.expected_bounds);
     };
     if (!std::ranges::all_of(evidence.sample, is_explained)) continue;
-    const auto wrong = *evidence.wrong_elements(evidence.trusting, evidence.expected.size());
+    const auto wrong = *evidence.wrong_elements(evidence.expected_bounds, evidence.expected.size());
     const auto in_region = [&](Index i) {
       return leftover.is_at(i) && std::ranges::any_of(strides, [&](Index step) {
                return (i >= step && leftover.is_at(i - step)) ||

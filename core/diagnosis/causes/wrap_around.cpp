@@ -71,10 +71,11 @@ Hypotheses border_only(const Evidence& evidence) {
       return 10 * std::abs(2 * position[axis] + 1 - shape[axis]) < 2 * shape[axis];
     });
   };
-  if (std::ranges::any_of(evidence.sample,
-                          [&](Index i) { return evidence.is_wrong(i, evidence.strict) && is_central(i); }))
+  if (std::ranges::any_of(evidence.sample, [&](Index i) {
+        return evidence.is_wrong(i, evidence.strict_bounds) && is_central(i);
+      }))
     return {};
-  const auto wrong = evidence.wrong_elements(evidence.strict, evidence.expected.size());
+  const auto wrong = evidence.wrong_elements(evidence.strict_bounds, evidence.expected.size());
   const std::vector<Edge> edges = wrong_edges(evidence, axes, *wrong);
   if (edges.size() < 2) return {};
   // The rim of a centred spectrum is weak, so a logarithm or a phase makes noise of it, of either sign.

@@ -12,7 +12,7 @@ Hypotheses zero_bin_only(const Evidence& evidence) {
     const Index worst = evidence.worst;
     if (!is_zero_bin(worst)) continue;
     const Index members = Members(evidence.shape(), spectra.grid.axes()).count();
-    const auto wrong = evidence.wrong_elements(evidence.strict, members);
+    const auto wrong = evidence.wrong_elements(evidence.strict_bounds, members);
     // One wrong element at the start of a row shows nothing of a batch that is not known to be one.
     if (!wrong || !std::ranges::all_of(*wrong, is_zero_bin) || 2 * std::ssize(*wrong) < members ||
         evidence.expected.size() < 4 * members || evidence.may_be_magnified_rounding())
@@ -53,7 +53,8 @@ Hypotheses offsets_of(const Evidence& evidence, const Members& members) {
   }
   // Two constants differ by a factor just as well, and unwrapped phases by whole turns.
   const auto varies = [&](Index i) {
-    return modulus(evidence.expected[i] - evidence.expected[worst]) > 8 * evidence.strict.of(i).element;
+    return modulus(evidence.expected[i] - evidence.expected[worst]) >
+           8 * evidence.strict_bounds.of(i).element;
   };
   const bool is_whole_turn = !evidence.bounds_are_certain() && is_half_a_turn(modulus(error(worst)), 1e-4);
   if (std::ranges::none_of(evidence.sample, varies) || is_whole_turn || !evidence.long_sum().empty() ||
@@ -76,7 +77,7 @@ Hypotheses offsets_of(const Evidence& evidence, const Members& members) {
 }  // namespace
 
 Hypotheses constant_offset(const Evidence& evidence) {
-  Hypotheses found = offsets_of(evidence, evidence.trusting.members);
+  Hypotheses found = offsets_of(evidence, evidence.expected_bounds.members);
   // Along an odd length, the same offsets are the mark of a spectrum that is not Hermitian.
   for (int axis = 0; evidence.axes.empty() && evidence.expected.rank() > 1 && axis < evidence.expected.rank();
        ++axis) {
