@@ -24,7 +24,11 @@ void set_figures(Call& call, const Assessment& assessment) {
 
 std::size_t CallJudge::place_of(const CallSitePtr& site) {
   const auto [entry, is_new] = places_.try_emplace(site, recording_.sites.size());
-  if (is_new) recording_.sites.push_back(*site);
+  if (is_new) {
+    // Naming the site later uses up its raw stack.
+    symbols_.note_program_in(site->raw_stack);
+    recording_.sites.push_back(*site);
+  }
   return entry->second;
 }
 
@@ -137,7 +141,6 @@ CallSite CallJudge::named(CallSite site) {
 Recording CallJudge::recording() {
   settle();
   for (std::size_t site = 0; site < recording_.sites.size(); ++site) {
-    symbols_.note_program_in(recording_.sites[site].raw_stack);
     if (options_.keeps_calls || (recording_.deciding && recording_.deciding->site == site))
       recording_.sites[site] = named(recording_.sites[site]);
   }

@@ -109,7 +109,7 @@ MeasuredSpread measure_spread(EnginePool& pool, const Launch& launch, const std:
           sentences({failure_text(ending.status, seed == 0 ? "In a copy of this folder, the program"
                                                            : "With disturbed transforms, the program"),
                      run.last_words(), seed == 0 ? outside_files_advice : "Its spread cannot be measured."}));
-    if (!run.keep_written_result())
+    if (!run.has_written_result())
       throw InputError(fmt::format(
           "In a copy of this folder, the program did not write {}. Have it write that by a relative path.",
           result));

@@ -90,16 +90,14 @@ Launch ThrowawayRun::redirected(Launch launch) const {
   return launch;
 }
 
-bool ThrowawayRun::keep_written_result() const {
+bool ThrowawayRun::has_written_result() const { return stamps_of(result_) != result_before_; }
+
+void ThrowawayRun::remove_old_dumps() const {
+  if (result_.empty() || !fs::is_directory(Source::parse(result_).path)) return;
   const std::map<std::string, FileStamp> now = stamps_of(result_);
-  if (now == result_before_) return false;
-  // Dumps of an earlier run would be judged as this one's.
-  const fs::path folder = Source::parse(result_).path;
   for (const auto& [file, stamp] : result_before_) {
-    const bool is_old_dump = fs::is_directory(folder) && now.contains(file) && now.at(file) == stamp;
-    if (is_old_dump && folder_.holds(file)) fs::remove(file);
+    if (now.contains(file) && now.at(file) == stamp && folder_.holds(file)) fs::remove(file);
   }
-  return true;
 }
 
 std::string ThrowawayRun::last_words() const {

@@ -37,8 +37,10 @@ class ThrowawayRun {
 
   /// The source of its result, in its own folder.
   [[nodiscard]] const std::string& result() const { return result_; }
-  /// Whether it has written its result. Of a folder, only the files that it wrote are kept.
-  [[nodiscard]] bool keep_written_result() const;
+  [[nodiscard]] bool has_written_result() const;
+  /// If its result is a folder, removes the files there that it did not write. They would be judged as its
+  /// own.
+  void remove_old_dumps() const;
   /// A sentence with the last lines that it printed; empty if there are none.
   [[nodiscard]] std::string last_words() const;
   /// What it has printed since this was last asked.

@@ -44,9 +44,10 @@ class RunningCommand : public CallSource {
   [[nodiscard]] std::string last_words() const override { return run_.last_words(); }
 
   [[nodiscard]] GivenArray result() const override {
-    if (!result_.empty() && !run_.keep_written_result())
+    if (!result_.empty() && !run_.has_written_result())
       throw InputError(fmt::format(
           "No program wrote {}: name what A and B write with --results, by relative paths.", result_));
+    run_.remove_old_dumps();
     return {run_.result()};
   }
 

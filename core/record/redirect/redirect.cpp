@@ -35,7 +35,8 @@ using Word = std::intptr_t;
 /// A program that wants to change a larger file is refused. Fortran then opens it for reading.
 constexpr off_t largest_copy = off_t{1} << 30U;
 
-enum class Use { read, change, replace };
+/// `move` is that of the file or folder which a rename takes away.
+enum class Use { read, change, move, replace };
 
 /// What a function of the C library is about to do with a file.
 struct Access {
@@ -51,7 +52,7 @@ Path working_folder{};
 Path temporary_folder{};
 timespec start{};
 
-// The C library's functions for files are those of this library, so it makes the system calls itself.
+// This library stands in for the C library's file functions, so it makes the system calls itself.
 std::optional<struct stat> status_of(const char* path) {
   struct stat status {};
   return syscall(SYS_newfstatat, AT_FDCWD, path, &status, AT_SYMLINK_NOFOLLOW) == 0 ? std::optional(status)
@@ -84,7 +85,7 @@ bool lies_in(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && path.substr(folder.size()).starts_with('/');
 }
 
-/// Without links and dots. The file need not exist, but its folder must.
+/// Finds the absolute path, without links and dots. The file need not exist, but its folder must.
 bool resolve(const Access& access, Path& resolved) {
   const auto* path = reinterpret_cast<const char*>(access.path);  // NOLINT(performance-no-int-to-ptr)
   const auto folder = static_cast<int>(access.folder);
@@ -106,13 +107,14 @@ bool resolve(const Access& access, Path& resolved) {
 
 /// Libraries keep compiled kernels in caches and temporary files, and load them in ways that cannot be
 /// redirected.
-bool is_left_alone(const char* path) {
+bool is_left_alone(const char* path, Use use) {
   constexpr std::array systems{"/dev", "/proc", "/sys", "/run"};
   const std::string_view name = path;
   const std::optional<struct stat> status = status_of(path);
   const bool is_new = !status || std::tie(status->st_mtim.tv_sec, status->st_mtim.tv_nsec) >
                                      std::tie(start.tv_sec, start.tv_nsec);
-  if (status && !S_ISREG(status->st_mode)) return true;
+  // A folder or a link that was moved into the copy would be removed with it.
+  if (status && !S_ISREG(status->st_mode) && use != Use::move) return true;
   if (lies_in(name, working_folder.data())) return false;
   const bool is_in_cache = strcasestr(path, "cache/") != nullptr || name.find("/.") != std::string_view::npos;
   const bool is_temporary = is_new && (lies_in(name, temporary_folder.data()) || lies_in(name, "/tmp"));
@@ -132,10 +134,11 @@ bool prepare(const char* original, Path& counterpart, Use use) {
   make_folders_of(counterpart);
   const std::optional<struct stat> status = status_of(original);
   if (!status) return true;
-  if (use == Use::change && status->st_size > largest_copy) return false;
+  const bool needs_content = use != Use::replace;
+  if (!S_ISREG(status->st_mode) || (needs_content && status->st_size > largest_copy)) return false;
   const int from = open_directly(original, O_RDONLY);
   const int to = open_directly(counterpart.data(), O_WRONLY | O_CREAT | O_EXCL, status->st_mode);
-  off_t left = use == Use::change ? status->st_size : 0;
+  off_t left = needs_content ? status->st_size : 0;
   for (ssize_t sent = 0; left > 0 && (sent = sendfile(to, from, nullptr, left)) > 0;) left -= sent;
   close(from);
   close(to);
@@ -150,8 +153,8 @@ bool redirect(const Access& access, Path& counterpart) {
   if (root.front() != '\0' && resolve(access, original) && !lies_in(original.data(), root.data()) &&
       join(counterpart, root.data(), original.data())) {
     const std::optional<struct stat> copy = status_of(counterpart.data());
-    const bool has_copy = copy && S_ISREG(copy->st_mode);
-    const bool needs_copy = !copy && access.use != Use::read && !is_left_alone(original.data());
+    const bool has_copy = copy && (S_ISREG(copy->st_mode) || access.use == Use::move);
+    const bool needs_copy = !copy && access.use != Use::read && !is_left_alone(original.data(), access.use);
     if (needs_copy) is_safe = prepare(original.data(), counterpart, access.use);
     if (has_copy || needs_copy) access.path = reinterpret_cast<Word>(counterpart.data());
   }
@@ -207,9 +210,9 @@ WITH_64(truncate, -1, Access{AT_FDCWD, word[0], Use::change})
 REDIRECTED(remove, -1, Access{AT_FDCWD, word[0], Use::replace, true})
 REDIRECTED(unlink, -1, Access{AT_FDCWD, word[0], Use::replace, true})
 REDIRECTED(unlinkat, -1, Access{word[0], word[1], Use::replace, true})
-REDIRECTED(rename, -1, Access{AT_FDCWD, word[0], Use::change, true}, Access{AT_FDCWD, word[1], Use::replace, true})
-REDIRECTED(renameat, -1, Access{word[0], word[1], Use::change, true}, Access{word[2], word[3], Use::replace, true})
-REDIRECTED(renameat2, -1, Access{word[0], word[1], Use::change, true}, Access{word[2], word[3], Use::replace, true})
+REDIRECTED(rename, -1, Access{AT_FDCWD, word[0], Use::move, true}, Access{AT_FDCWD, word[1], Use::replace, true})
+REDIRECTED(renameat, -1, Access{word[0], word[1], Use::move, true}, Access{word[2], word[3], Use::replace, true})
+REDIRECTED(renameat2, -1, Access{word[0], word[1], Use::move, true}, Access{word[2], word[3], Use::replace, true})
 REDIRECTED(access, -1, Access{AT_FDCWD, word[0]})
 WITH_64(stat, -1, Access{AT_FDCWD, word[0]})
 WITH_64(lstat, -1, Access{AT_FDCWD, word[0], Use::read, true})
