@@ -17,8 +17,8 @@ class Array {
   Array() = default;
   Array(Shape shape, ElementType type, Storage storage, ArrayMetadata metadata = {});
 
-  /// The shape, type and meaning of values that are still to be computed. It can be reshaped and transposed,
-  /// but not read.
+  /// An array with a shape and a type, whose values are still to be computed. It can be reshaped and
+  /// transposed, but not read.
   static Array outline(Shape shape, ElementType type) { return {std::move(shape), type, nullptr}; }
   /// An array whose element i is `value_at(i)`, which is called from several threads.
   template <class Function>

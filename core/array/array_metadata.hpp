@@ -40,7 +40,7 @@ struct PrintedDigits {
   bool operator==(const PrintedDigits&) const = default;
 };
 
-/// The share of a peak that printing can excuse at most.
+/// Rounding in printed text never excuses an error of more than this fraction of the peak.
 inline constexpr double coarsest_printing = 0.02;
 
 /// What a file calls an axis, and how far apart its samples are.
@@ -59,14 +59,14 @@ struct AxisLabel {
 using FileHeader = std::vector<std::pair<std::string, std::string>>;
 
 /// Something that a file holds beside its values, and that changes what they mean: a palette, a unit, an
-/// orientation, a calibration scan. Files that both have it cannot pass unless it is the same in both. Dates
-/// and people's names are no attributes, and attributes are saved with the values.
+/// orientation, a calibration scan. Files that both have it cannot pass unless it is the same in both.
+/// Attributes are saved with the values, so they never hold dates or people's names.
 struct Attribute {
   /// A noun that completes "The files differ in their ...".
   std::string name;
-  /// It must be equal. Data that is only to be told apart is represented by a digest.
+  /// The two files' texts must be equal. Data that only has to be compared is represented by a digest.
   std::string text;
-  /// They must agree to within float32's rounding of the largest, and `allowance`.
+  /// The two files' numbers must agree to within float32's rounding of the largest, and `allowance`.
   std::vector<double> numbers;
   double allowance = 0;
   /// It is a result in its own right, so a side that lacks it leaves it unjudged.

@@ -27,7 +27,7 @@ struct MemoryLayout {
     return offset;
   }
 
-  /// The other way round, for a layout without gaps.
+  /// The inverse of offset_of, for a layout without gaps.
   [[nodiscard]] Index element_at(Index offset) const {
     Index flat = 0;
     for (std::size_t axis = 0; axis < lengths.size(); ++axis)

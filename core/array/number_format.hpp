@@ -20,9 +20,9 @@ struct NumberFormat {
   std::string_view name;
   /// Significant bits, the hidden one included.
   int bits = 0;
-  /// Of the smallest normal number.
+  /// The binary exponent of the smallest normal number.
   int least_exponent = 0;
-  /// Of the largest finite number.
+  /// The binary exponent of the largest finite number.
   int greatest_exponent = 1023;
   Kind kind = Kind::floating_point;
   PrintedDigits digits;
@@ -71,7 +71,7 @@ constexpr NumberFormat coarser(NumberFormat a, NumberFormat b) {
 
 /// The format that `--precision` calls f16, bf16, f32, f64, q15 or q31. Throws InputError.
 NumberFormat format_named(std::string_view name);
-/// The other way round.
+/// The name by which `--precision` knows one of those formats.
 std::string option_name(const NumberFormat& format);
 
 }  // namespace fftscope

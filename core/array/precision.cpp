@@ -9,6 +9,18 @@
 namespace fftscope {
 namespace {
 
+/// Whether `test` holds for every finite real and imaginary part.
+bool all_parts(const Array& array, const std::function<bool(double)>& test) {
+  const Array parts = as_components(array);
+  std::atomic<bool> holds = true;
+  parallel_for(parts.size(), default_grain, [&](Index begin, Index end) {
+    for (Index i = begin; i < end && holds.load(std::memory_order_relaxed); ++i) {
+      if (const double value = parts[i].real(); std::isfinite(value) && !test(value)) holds = false;
+    }
+  });
+  return holds;
+}
+
 bool fits_float32(const Array& array) {
   const auto& printed = array.metadata().printed;
   return all_parts(array, [&](double value) {
@@ -18,8 +30,8 @@ bool fits_float32(const Array& array) {
   });
 }
 
-/// Whole numbers and short fractions such as 0.375, which either precision holds exactly.
-bool too_plain_to_tell(const Array& array) {
+/// Whether it holds only whole numbers and short fractions such as 0.375, which say nothing of its precision.
+bool fits_either_precision(const Array& array) {
   constexpr NumberFormat short_fraction{"", 16, -126};
   return all_parts(array, [&](double value) {
     return value == short_fraction.rounded(value) || (value == std::floor(value) && std::abs(value) < 0x1p24);
@@ -35,7 +47,7 @@ bool has_float32_columns(const Array& table) {
     const Array values =
         cropped(table, {0, column}, {table.shape().front(), 1}).with_metadata({.printed = columns[column]});
     if (!fits_float32(values)) return false;
-    is_evident = is_evident || !too_plain_to_tell(values);
+    is_evident = is_evident || !fits_either_precision(values);
   }
   return is_evident;
 }
@@ -43,17 +55,6 @@ bool has_float32_columns(const Array& table) {
 bool is_text(const Array& array) { return array.metadata().stored_as == "text"; }
 
 }  // namespace
-
-bool all_parts(const Array& array, const std::function<bool(double)>& test) {
-  const Array parts = as_components(array);
-  std::atomic<bool> holds = true;
-  parallel_for(parts.size(), default_grain, [&](Index begin, Index end) {
-    for (Index i = begin; i < end && holds.load(std::memory_order_relaxed); ++i) {
-      if (const double value = parts[i].real(); std::isfinite(value) && !test(value)) holds = false;
-    }
-  });
-  return holds;
-}
 
 bool fits_float32_exactly(const Array& array) {
   return array.type().precision == Precision::f32 || all_parts(array, [](double part) {
@@ -80,8 +81,9 @@ NumberFormat evident_format(const Array& array) {
   const NumberFormat stored = stored_format(array);
   if (stored.has_fixed_step() && !is_text(array)) return float64_format;
   if (stored.bits <= float32_format.bits) return stored;
-  return (fits_float32(array) && !too_plain_to_tell(array)) || has_float32_columns(array) ? float32_format
-                                                                                          : float64_format;
+  return (fits_float32(array) && !fits_either_precision(array)) || has_float32_columns(array)
+             ? float32_format
+             : float64_format;
 }
 
 bool was_rounded_to(const Array& array, const NumberFormat& format) {

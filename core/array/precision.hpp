@@ -6,17 +6,14 @@
 /// What an array shows of the number formats that it was computed and saved in.
 namespace fftscope {
 
-/// Whether `test` holds for every finite real and imaginary part.
-bool all_parts(const Array& array, const std::function<bool(double)>& test);
-
 /// Whether saving it as float32 would lose nothing.
 bool fits_float32_exactly(const Array& array);
 
 /// How the array's file held its numbers. Signed integers may be the result of fixed-point arithmetic.
 NumberFormat stored_format(const Array& array);
 
-/// The floating-point format that a result was evidently computed in. Float64 and text that hold only
-/// float32 values count as float32, unless they are too plain to tell. Integers count as exact.
+/// The floating-point format that a result was evidently computed in. Float64 and text that hold only float32
+/// values count as float32, unless all are whole numbers or short fractions. Integers count as exact.
 NumberFormat evident_format(const Array& array);
 
 /// Whether no value has more significant bits than `format`, while values of several sizes need all of them.

@@ -39,7 +39,7 @@ class IndexMap {
 
 /// The values as `type`. Shares them if they already are.
 Array converted(const Array& array, ElementType type);
-/// As numpy.transpose. The meaning follows the axes.
+/// As numpy.transpose. Roles and labels move with their axes.
 Array transposed(const Array& array, const Axes& order);
 Axes inverse_order(const Axes& order);
 /// The order that moves `axes` to the end.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/array/apparent_axes.hpp"
 #include "core/array/rearrange.hpp"
 #include "core/array/statistics.hpp"
 
@@ -66,11 +65,6 @@ std::optional<Index> apparent_real_length_along(const Array& array, const Axes& 
   if (modulus(array[stride] - std::conj(array[(bins - 1) * stride])) < 1e-3 * modulus(array[stride]))
     return std::nullopt;
   return self_mirrored(bins - 1) ? 2 * bins - 2 : 2 * bins - 1;
-}
-
-bool looks_like_centered_kspace(const Array& array) {
-  const auto kspace = apparent_kspace(array);
-  return kspace && kspace->centered && std::ranges::includes(kspace->axes, last_axes(array.rank(), 2));
 }
 
 }  // namespace fftscope

@@ -28,7 +28,4 @@ std::optional<Index> apparent_real_length(const Array& array, int count);
 /// The same over any axes, of which the last is the halved one.
 std::optional<Index> apparent_real_length_along(const Array& array, const Axes& axes);
 
-/// Whether this complex array peaks near the middle of its last two axes, as centred k-space does.
-bool looks_like_centered_kspace(const Array& array);
-
 }  // namespace fftscope

@@ -85,7 +85,7 @@ Largest largest_among(std::span<const T> values, Index begin, Index end, const S
   return largest;
 }
 
-/// NaN and Inf spoil it.
+/// Unlike finite_sum, this does not skip NaN and Inf.
 template <class T>
 FFTSCOPE_VECTORISED Complex plain_sum(std::span<const T> values) {
   const auto* parts = reinterpret_cast<const RealOf<T>*>(values.data());

@@ -27,8 +27,8 @@ Magnitude magnitude_of(const Array& array);
 std::vector<Magnitude> member_magnitudes(const Array& array, const Members& members);
 /// The first finite element of the largest modulus.
 Index peak_index(const Array& array);
-/// The largest element of each of `count` stretches, the largest first. Random elements of a spectrum are
-/// often too small to tell a right guess from a wrong one.
+/// The index of the largest element in each of `count` equal parts of the array, the largest first. Random
+/// elements of a spectrum are often too small to tell a right guess from a wrong one.
 std::vector<Index> landmarks_of(const Array& array, Index count);
 /// The sum of the finite elements.
 Complex sum_of(const Array& array);

@@ -6,11 +6,12 @@
 
 namespace fftscope {
 
-/// The format of what this version writes, and that of a capture with steps, which earlier versions could not
-/// judge. It reads all earlier ones too.
+/// The format numbers that this version writes. A capture with steps has the higher one, since earlier
+/// versions could not judge it. All earlier formats can be read.
 inline constexpr int capture_format = 2;
 inline constexpr int capture_format_with_steps = 3;
-/// The attribute of the root that gives the format, and those that make a capture a recording or a spread.
+/// The attribute of the root that gives the format, and those that make a capture a recording, a spread or a
+/// lockstep.
 inline constexpr const char* capture_attribute = "fftscope_capture";
 inline constexpr const char* recording_attribute = "recording";
 inline constexpr const char* spread_attribute = "spread";
@@ -43,7 +44,7 @@ Capture read_capture(const std::string& path);
 /// `-` is standard output. Nothing private is saved.
 void write_capture(const std::string& path, const Capture& capture);
 
-/// Where things lie in the file.
+/// The paths of groups and datasets within the HDF5 file.
 std::string run_path(std::size_t run);
 std::string part_path(const std::string& run, std::size_t part);
 std::string step_operand_path(std::size_t step);

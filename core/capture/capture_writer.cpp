@@ -6,6 +6,7 @@
 
 #include "core/array/json_text.hpp"
 #include "core/capture/private_names.hpp"
+#include "core/capture/stored_file.hpp"
 #include "core/engine/engine_name.hpp"
 
 namespace fftscope {
@@ -13,7 +14,7 @@ namespace {
 
 std::string dumped(const nlohmann::json& json) { return json_text(json); }
 
-/// Of all that one engine gives, in the working precision.
+/// The size of all the stages that one engine gives, in the working precision.
 Index bytes_of_stages(const Problem& problem) {
   const SpectrumGrid grid = problem.grid();
   const Index spectrum = element_count(grid.bins) * grid.type.bytes();
@@ -76,9 +77,7 @@ void CaptureWriter::finish(const Capture& capture) {
   }
   if (failure_) std::rethrow_exception(failure_);
   const std::vector<ExperimentStep>& steps = shared.experiment.steps;
-  writer_.add_text("/", capture_attribute,
-                   std::to_string(steps.empty() ? capture_format : capture_format_with_steps));
-  writer_.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
+  mark_as_capture(writer_, steps.empty() ? capture_format : capture_format_with_steps);
   writer_.add_text("/", "experiment", experiment_to_json(shared.experiment));
   if (!shared.operands.input.empty()) writer_.add_array("inputs/input", shared.operands.input);
   if (!shared.operands.kernel.empty()) writer_.add_array("inputs/kernel", shared.operands.kernel);

@@ -29,7 +29,7 @@ class CaptureWriter {
 
   Hdf5Writer writer_;
   std::exception_ptr failure_;
-  /// How many each run has had added.
+  /// The number of parts that have been added, by run.
   std::map<std::size_t, std::size_t> parts_;
 };
 

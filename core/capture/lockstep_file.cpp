@@ -46,11 +46,7 @@ Lockstep lockstep_from(const nlohmann::json& json) {
 
 }  // namespace
 
-bool is_lockstep_capture(const std::string& source) {
-  return source != "-" && is_capture(source) &&
-         StoredFile::read(InputFile(source), StoredFile::Extent::root_attributes)
-             .text("/", lockstep_attribute);
-}
+bool is_lockstep_capture(const std::string& source) { return is_capture_with(source, lockstep_attribute); }
 
 Lockstep read_lockstep(const std::string& path) {
   const InputFile file(path);
@@ -110,8 +106,7 @@ void write_lockstep(const std::string& path, const Lockstep& lockstep) {
           const Lockstep::Figures& row = lockstep.figures[i / figures_in_row];
           return std::array{static_cast<double>(row.call), row.distance, row.limit}.at(i % figures_in_row);
         }));
-  writer.add_text("/", capture_attribute, std::to_string(capture_format));
-  writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
+  mark_as_capture(writer, capture_format);
   writer.add_text("/", lockstep_attribute, json_text(json));
   writer.commit();
 }

@@ -6,7 +6,7 @@
 
 #include "core/engine/engine_name.hpp"
 #include "core/engine/remote/link_status.hpp"
-#include "core/formats/file_remarks.hpp"
+#include "core/formats/named_numbers.hpp"
 #include "core/run/kernels.hpp"
 
 namespace fftscope {
@@ -59,7 +59,7 @@ PrivateNames::PrivateNames(std::vector<std::string> sources, const std::vector<R
     if (const std::string engine = EngineName::on_its_machine(run.engine);
         engine.find('@') != std::string::npos)
       sources.push_back(engine.substr(engine.find('@') + 1));
-    // ssh and schedulers speak of users and hosts.
+    // Messages that are quoted from ssh or a scheduler can name users and hosts.
     if (const std::size_t quotation = run.error.find(quotation_lead); quotation != std::string::npos)
       replacements_[run.error.substr(quotation)] = "";
   }
@@ -140,14 +140,14 @@ Capture without_private_names(Capture capture) {
     for (auto& [stage, values] : run.stages) arrays.push_back(&values.values);
   }
   for (std::string* text : texts) *text = names.removed_from(*text);
-  // A file's remarks can be about anyone, so only those stay that can bear on the verdict.
+  // The numbers that a file names can be about anyone, so only those stay that differ between the arrays.
   std::vector<Attribute> stated;
   for (const Array* array : arrays)
     std::ranges::copy(array->metadata().attributes, std::back_inserter(stated));
   for (Array* array : arrays) {
     ArrayMetadata metadata = array->metadata();
     std::erase_if(metadata.attributes, [&](const Attribute& own) {
-      return NamedNumbers::has_made(own) && std::ranges::none_of(stated, [&](const Attribute& other) {
+      return NamedNumbers::is_named_number(own) && std::ranges::none_of(stated, [&](const Attribute& other) {
                return other.name == own.name && other != own;
              });
     });

@@ -9,21 +9,21 @@
 /// the names of users and hosts, and programs' arguments.
 namespace fftscope {
 
-/// The private parts of the names that a comparison involves, which it takes out of any text. Base names
-/// stay. Where those are alike, folder1, folder2 and so on stand for their folders.
+/// Removes the private parts of a comparison's file and machine names from any text. Base names stay. Where
+/// two are alike, folder1, folder2 and so on stand for their folders.
 class PrivateNames {
  public:
-  /// Those in these sources, and in the runs' engines and errors.
+  /// Collects the names in these sources, and in the runs' engines and errors.
   PrivateNames(std::vector<std::string> sources, const std::vector<Run>& runs);
 
-  /// Lets it find each name in a text that has quoted or escaped it like this, too.
+  /// Also removes each name in the form that `spelled` gives it, such as quoted or escaped.
   void add_spelling(const std::function<std::string(std::string_view)>& spelled);
   [[nodiscard]] std::string removed_from(std::string_view text) const;
 
  private:
   void add_paths(const std::vector<std::string>& paths);
 
-  /// What takes the place of each. Of two that start alike, the longer comes first.
+  /// The replacement for each private name. Of two names that start alike, the longer comes first.
   std::map<std::string, std::string, std::greater<>> replacements_;
 };
 

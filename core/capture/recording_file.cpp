@@ -133,11 +133,7 @@ Recording recording_from(const InputFile& file, const StoredFile& stored, const 
 
 }  // namespace
 
-bool is_recording(const std::string& source) {
-  return source != "-" && is_capture(source) &&
-         StoredFile::read(InputFile(source), StoredFile::Extent::root_attributes)
-             .text("/", recording_attribute);
-}
+bool is_recording(const std::string& source) { return is_capture_with(source, recording_attribute); }
 
 Recording read_recording(const std::string& path) {
   const InputFile file(path);
@@ -178,8 +174,7 @@ void write_recording(const std::string& path, const Recording& recording) {
     if (!data.output.empty()) writer.add_array(kept_path(number, "output"), data.output);
   }
   if (!recording.calls.empty()) writer.add_array("calls", call_table(recording.calls));
-  writer.add_text("/", capture_attribute, std::to_string(capture_format));
-  writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
+  mark_as_capture(writer, capture_format);
   writer.add_text("/", recording_attribute, json_text(json));
   writer.commit();
 }
@@ -191,7 +186,7 @@ RecordingFile::RecordingFile(const std::string& path)
 
 void RecordingFile::write(const Recording& recording) {
   const std::filesystem::path asked = asked_;
-  for (int copy = 1; !is_stream() && FileStamp::of(path_) != stamp_; ++copy) {
+  for (int copy = 1; !OutputFile::is_stream(asked_) && FileStamp::of(path_) != stamp_; ++copy) {
     path_ = std::filesystem::path(asked).replace_filename(
         fmt::format("{}-recording{}{}", asked.stem().string(), copy > 1 ? std::to_string(copy) : "",
                     asked.extension().string()));
@@ -199,11 +194,6 @@ void RecordingFile::write(const Recording& recording) {
   }
   write_recording(path_, recording);
   stamp_ = FileStamp::of(path_);
-}
-
-bool RecordingFile::is_stream() const {
-  std::error_code ignored;
-  return asked_ == "-" || std::filesystem::is_other(asked_, ignored);
 }
 
 bool RecordingFile::fits(const Recording& recording) {
@@ -217,7 +207,7 @@ bool RecordingFile::fits(const Recording& recording) {
 
 void RecordingFile::save_so_far(const Recording& recording) {
   // What did not fit once will not fit later, and trying would take the room from the program.
-  if (!is_stream() && has_room_) has_room_ = fits(recording);
+  if (!OutputFile::is_stream(asked_) && has_room_) has_room_ = fits(recording);
 }
 
 std::string RecordingFile::save(Recording recording) {

@@ -12,8 +12,8 @@ bool is_recording(const std::string& source);
 Recording read_recording(const std::string& path);
 void write_recording(const std::string& path, const Recording& recording);
 
-/// The place of a recording that is still being made. It holds back some room on that disk, which the
-/// program may fill.
+/// Saves a recording that is still being made. It reserves some room on that disk, since the recorded program
+/// may fill the rest.
 class RecordingFile {
  public:
   /// Throws InputError if nothing can be written there.
@@ -26,15 +26,14 @@ class RecordingFile {
   std::string save(Recording recording);
 
  private:
-  [[nodiscard]] bool is_stream() const;
-  /// A file that the program has written there is left alone.
+  /// Writes under another name if the recorded program has itself written to `path_`.
   void write(const Recording& recording);
   bool fits(const Recording& recording);
   std::string save_what_fits(Recording& recording);
 
   std::string asked_;
   std::string path_;
-  /// Of the file at `path_` when it was last ours to replace.
+  /// The stamp that the file at `path_` had at the start, or after our last write.
   FileStamp stamp_;
   bool has_room_ = true;
   std::optional<OutputFile> reserve_;

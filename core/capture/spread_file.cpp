@@ -22,8 +22,7 @@ void write_spread(const std::string& path, const MeasuredSpread& spread) {
     if (step.fingerprint) json["results"].back()["fingerprint"] = *step.fingerprint;
   }
   Hdf5Writer writer(path);
-  writer.add_text("/", capture_attribute, std::to_string(capture_format));
-  writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
+  mark_as_capture(writer, capture_format);
   writer.add_text("/", spread_attribute, json_text(json));
   writer.commit();
 }

@@ -50,4 +50,14 @@ Array StoredFile::array(const std::string& path) const {
   return arrays.contains(path) ? arrays.at(path) : Array();
 }
 
+bool is_capture_with(const std::string& source, const char* attribute) {
+  return source != "-" && is_capture(source) &&
+         StoredFile::read(InputFile(source), StoredFile::Extent::root_attributes).text("/", attribute);
+}
+
+void mark_as_capture(Hdf5Writer& writer, int format) {
+  writer.add_text("/", capture_attribute, std::to_string(format));
+  writer.add_text("/", "written_by", "fftscope " FFTSCOPE_VERSION);
+}
+
 }  // namespace fftscope

@@ -7,7 +7,9 @@
 
 namespace fftscope {
 
-/// What a capture, a recording or a spread holds, taken from HDF5 in one go and not yet interpreted.
+class Hdf5Writer;
+
+/// The attributes and arrays of any kind of capture, taken from HDF5 in one go and not yet interpreted.
 struct StoredFile {
   enum class Extent { root_attributes, everything };
 
@@ -22,5 +24,11 @@ struct StoredFile {
   std::map<std::pair<std::string, std::string>, std::string> texts;
   std::map<std::string, Array> arrays;
 };
+
+/// Whether `source` is a capture on disk whose root has this attribute.
+bool is_capture_with(const std::string& source, const char* attribute);
+
+/// Writes the root attributes that every capture has: its format, and the version that wrote it.
+void mark_as_capture(Hdf5Writer& writer, int format);
 
 }  // namespace fftscope

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string_view>
 
 namespace fftscope {
+
+inline constexpr bool is_big_endian_host = std::endian::native == std::endian::big;
 
 /// The unsigned integer in these bytes. Of more than eight, only the lowest count.
 constexpr std::uint64_t unsigned_from(std::string_view bytes, bool is_big_endian) {

@@ -39,7 +39,7 @@ Shape parse_dimensions(const InputFile& file, std::string_view text) {
   file.refuse_damaged("it has no dimensions");
 }
 
-/// Those of the values beside `header`.
+/// The dimensions of the .cfl beside `header`, even if a write to the pair was interrupted.
 Shape dimensions_in(const InputFile& header) {
   const std::string text = header.text();
   const std::vector<std::string> lines = split(text, '\n');
@@ -63,8 +63,8 @@ std::pair<Shape, std::vector<AxisRole>> cfl_axes(const InputFile& header) {
   return {shape, roles};
 }
 
-/// Those of the pair that writing to `path` replaces, if there is one. Refuses to replace any other file that
-/// was not named, such as the header of a NIfTI.
+/// The dimensions of the pair that writing to `path` replaces, if there is one. Refuses to replace any other
+/// file that was not named, such as the header of a NIfTI.
 std::optional<Shape> replaced_dimensions(const std::string& path) {
   const std::string header = sibling_file(path, ".hdr");
   const std::string unnamed = path == header ? sibling_file(path, ".cfl") : header;

@@ -62,6 +62,10 @@ std::string digest_of(std::span<const std::byte> bytes) {
   return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
+std::string digest_of(std::string_view bytes) { return digest_of(std::as_bytes(std::span(bytes))); }
+
+std::string digest_unless_empty(std::string_view bytes) { return bytes.empty() ? "" : digest_of(bytes); }
+
 std::optional<double> units_per_metre(std::string_view unit) {
   return looked_up({{"m", 1}, {"cm", 1e2}, {"mm", 1e3}, {"µm", 1e6}, {"nm", 1e9}, {"Å", 1e10}}, unit);
 }

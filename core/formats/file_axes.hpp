@@ -25,6 +25,9 @@ Array with_left_out(const Array& values, std::string sentence);
 Array with_attribute(const Array& values, Attribute attribute);
 /// The text of an attribute that stands for `bytes`.
 std::string digest_of(std::span<const std::byte> bytes);
+std::string digest_of(std::string_view bytes);
+/// No bytes give an empty text.
+std::string digest_unless_empty(std::string_view bytes);
 
 /// How many of `unit` make a metre or a second; nothing for a unit that is neither a length nor a time.
 std::optional<double> units_per_metre(std::string_view unit);

@@ -110,7 +110,7 @@ Array stacked(const NumberedFiles& files, const Source& source,
   }
   std::vector<const std::vector<Attribute>*> attributes;
   for (const ArrayMetadata& own : of_slices) {
-    // Slices are usually odd in the same way, so the first that is speaks for all.
+    // Slices usually have the same notices, so only those of the first that has any are kept.
     if (metadata.warnings.empty()) metadata.warnings = own.warnings;
     if (metadata.left_out.empty()) metadata.left_out = own.left_out;
     attributes.push_back(&own.attributes);

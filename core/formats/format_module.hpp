@@ -2,7 +2,8 @@
 
 #include "core/formats/format_table.hpp"
 
-/// A format whose library is heavy is a module in core/io/modules, which is optional and opened on first use.
+/// A format whose library is heavy is a module in core/formats/modules, which is optional and opened on first
+/// use.
 namespace fftscope {
 
 class Hdf5Reader;

@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include "core/array/table_entry.hpp"
-#include "core/formats/file_remarks.hpp"
 #include "core/formats/format_module.hpp"
 #include "core/formats/formats.hpp"
 
@@ -65,54 +63,7 @@ const Format& raw_format() { return *format_of_extension(".raw"); }
       named.name));
 }
 
-/// Whether it says no more than any program assumes of a file that lacks it.
-bool goes_without_saying(const Attribute& attribute) {
-  const std::vector<Attribute> usual{
-      {PictureMeaning::orientation_name, "1"},
-      {PictureMeaning::photometric_name, "MONOCHROME2"},
-      {PictureMeaning::photometric_name, "RGB"},
-      {"gamma", "", {0.45455}},
-      {"chromaticities", "", {0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06}},
-      {"pixel aspect ratio", "", {1}},
-      {"valid range", "-inf inf"},
-      {"order of axes", "", {1, 2, 3}},
-      {"cell angles", "", {90, 90, 90}},
-      {"space group", "1"}};
-  const auto is_same = [&](const Attribute& other) {
-    return attribute.name == other.name && attribute.text == other.text &&
-           std::ranges::equal(attribute.numbers, other.numbers,
-                              [](double a, double b) { return std::abs(a - b) < 1e-3; });
-  };
-  // The affine stands for a NIfTI's further codes, and a table's columns stay in their order.
-  const bool is_implied = attribute.name == "qform" || attribute.name == unwritten_end_name ||
-                          (attribute.name == "coordinate space" && attribute.text.empty()) ||
-                          attribute.name.starts_with("place for the column");
-  return is_implied || std::ranges::any_of(usual, is_same) ||
-         (trimmed(attribute.text).empty() &&
-          std::ranges::count(attribute.numbers, 0) == std::ssize(attribute.numbers));
-}
-
-/// Whether the writer for `extension` puts it where other programs look for it.
-bool has_a_place_in(std::string_view extension, const Attribute& attribute, bool has_its_own_shape) {
-  const auto is_among = [&](auto... names) { return ((attribute.name == names) || ...); };
-  if (extension == ".tif")
-    return is_among(PictureMeaning::orientation_name) || (is_among(georeference_name) && has_its_own_shape) ||
-           attribute.text == PictureMeaning::white_is_zero || attribute.text == "MONOCHROME1";
-  if (extension == ".fits") return is_among("unit") || (is_among("world coordinates") && has_its_own_shape);
-  if (extension == ".nii") return is_among("coordinate space", "intent", "time offset");
-  return extension == ".mrc" &&
-         is_among("order of axes", "first indices", "origin", "cell angles", "space group");
-}
-
-}  // namespace
-
-using FormatReader = Array(const InputFile&, const Source&);
-using FormatWriter = void(const std::string&, const Array&);
-using FormatCheck = bool(const InputFile&);
-#define READER(name) FFTSCOPE_DEFINED_ELSEWHERE(FormatReader, name)
-#define WRITER(name) FFTSCOPE_DEFINED_ELSEWHERE(FormatWriter, name)
-#define CHECK(name) FFTSCOPE_DEFINED_ELSEWHERE(FormatCheck, name)
-static std::vector<Format> all_formats() {
+std::vector<Format> all_formats() {
   using enum Format::Trait;
   constexpr FormatLibrary nifti{"nifti", "libnifti2-dev"};
   constexpr FormatLibrary fits{"fits", "libcfitsio-dev"};
@@ -121,24 +72,24 @@ static std::vector<Format> all_formats() {
   // clang-format off
   return {
       {"NumPy", {".npy"}, starting_with({"\x93NUMPY"}), read_npy, write_npy, {}, nullptr, read_first_slab_of_npy},
-      {"PyTorch", {".pt", ".pth"}, starting_with({"PK\3\4", "\x80\2\x8A\x0A\x6C\xFC"}), READER(read_torch), {}, {container}, CHECK(is_torch_file)},
+      {"PyTorch", {".pt", ".pth"}, starting_with({"PK\3\4", "\x80\2\x8A\x0A\x6C\xFC"}), read_torch, {}, {container}, is_torch_file},
       {"NumPy archive", {".npz"}, starting_with({"PK\3\4", "PK\5\6"}), read_npz, {}, {container}},
       // Before TIFF, since a DICOM file may start with a TIFF header.
       {"DICOM", {".dcm", ".ima"}, {{128, "DICM"}}, dicom_library.reader(), {}, {container, rescaled, signature_is_optional, library_can_crash}},
       {"TIFF", {".tif", ".tiff"}, starting_with({"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}), read_tiff, write_tiff, {container, rescaled, keeps_orientation}},
-      {"MATLAB", {".mat"}, starting_with({"MATLAB 5.0 MAT", "MATLAB 7.3 MAT"}), read_mat, WRITER(write_mat), {container, signature_is_optional, library_can_crash}},
+      {"MATLAB", {".mat"}, starting_with({"MATLAB 5.0 MAT", "MATLAB 7.3 MAT"}), read_mat, write_mat, {container, signature_is_optional, library_can_crash}},
       {"HDF5 and ISMRMRD", {".h5", ".hdf5", ".mrd"}, hdf5_signatures(), read_hdf5, write_hdf5, {container, keeps_orientation, library_can_crash}},
       {"NIfTI", {".nii", ".nii.gz"}, {{344, "n+1\0"sv}, {344, "ni1\0"sv}, {4, "n+2\0"sv}, {4, "ni2\0"sv}}, nifti.reader(), nifti.writer(), {rescaled, keeps_orientation}},
       {"FITS", {".fits", ".fit", ".fts", ".fz"}, starting_with({"SIMPLE  ="}), fits.reader(), fits.writer(), {container, rescaled, library_can_crash}},
-      {"MRC and CCP4", {".mrc", ".mrcs", ".map", ".ccp4", ".rec", ".st"}, {{208, "MAP "}}, READER(read_mrc), WRITER(write_mrc), {signature_is_optional}, CHECK(has_mrc_header)},
-      {"safetensors", {".safetensors"}, {{8, "{"}}, READER(read_safetensors), {}, {container}, CHECK(has_safetensors_header)},
-      {"BART", {".cfl", ".hdr"}, starting_with({"# Dimensions"}), read_cfl, write_cfl, {signature_is_optional}, CHECK(is_half_of_bart_pair), read_first_slab_of_cfl},
+      {"MRC and CCP4", {".mrc", ".mrcs", ".map", ".ccp4", ".rec", ".st"}, {{208, "MAP "}}, read_mrc, write_mrc, {signature_is_optional}, has_mrc_header},
+      {"safetensors", {".safetensors"}, {{8, "{"}}, read_safetensors, {}, {container}, has_safetensors_header},
+      {"BART", {".cfl", ".hdr"}, starting_with({"# Dimensions"}), read_cfl, write_cfl, {signature_is_optional}, is_half_of_bart_pair, read_first_slab_of_cfl},
       {"OpenEXR", {".exr"}, starting_with({"v/1\1"}), exr.reader(), {}, {container}},
       {"WAV", {".wav"}, {{8, "WAVE"}}, sound.reader(), {}, {}, is_riff},
       {"FLAC", {".flac"}, starting_with({"fLaC"}), sound.reader()},
       {"PNG", {".png"}, starting_with({"\x89PNG"}), read_image, write_png, {writes_a_picture}},
       {"JPEG", {".jpg", ".jpeg", ".jp2"}, starting_with({"\xFF\xD8\xFF", "\0\0\0\x0CjP"sv}), read_image},
-      {"Netpbm", {".pgm", ".ppm", ".pbm", ".pam", ".pfm"}, starting_with({"P"}), READER(read_netpbm), {}, {}, CHECK(has_netpbm_header)},
+      {"Netpbm", {".pgm", ".ppm", ".pbm", ".pam", ".pfm"}, starting_with({"P"}), read_netpbm, {}, {}, has_netpbm_header},
       {"BMP", {".bmp"}, starting_with({"BM"}), read_image, {}, {}, is_bitmap},
       {"WebP", {".webp"}, {{8, "WEBP"}}, read_image, {}, {}, is_riff},
       {"Radiance", {".pic"}, starting_with({"#?RADIANCE", "#?RGBE"}), read_image},
@@ -146,9 +97,7 @@ static std::vector<Format> all_formats() {
       {"raw dumps", {".bin", ".raw"}, {}, read_raw}};
   // clang-format on
 }
-#undef READER
-#undef WRITER
-#undef CHECK
+}  // namespace
 
 std::span<const Format> formats() {
   // Never destroyed, since an abandoned job may still be reading at exit.
@@ -224,41 +173,6 @@ std::string writable_extensions() {
     if (format.write) extensions.emplace_back(format.extensions.front());
   }
   return listed(extensions, "or");
-}
-
-std::vector<std::string> losses_in_writing(const Format& format, const Array& array) {
-  const ArrayMetadata& metadata = array.metadata();
-  const std::string_view extension = format.extensions.front();
-  std::vector<std::string> names;
-  std::vector<std::string> dangers;
-  for (const Attribute& attribute : metadata.attributes) {
-    if (goes_without_saying(attribute) || has_a_place_in(extension, attribute, !metadata.labels.empty()))
-      continue;
-    names.push_back(attribute.name);
-    if (attribute.name == PictureMeaning::orientation_name) dangers.emplace_back("mirrored or turned");
-    if (attribute.name == PictureMeaning::photometric_name)
-      dangers.emplace_back("inverted or in other colours");
-    if (attribute.name == "palette") dangers.emplace_back("in grey");
-  }
-  const bool has_spacing = std::ranges::any_of(
-      metadata.labels, [](const AxisLabel& label) { return label.spacing && !label.unit.empty(); });
-  if (has_spacing && std::ranges::count(name_list(".npy", ".mat", ".cfl", ".png"), extension) > 0)
-    names.emplace_back("spacing");
-
-  std::vector<std::string> losses;
-  if (!names.empty()) {
-    const bool has_our_metadata = extension == ".h5" || extension == ".tif";
-    // All are named, where listed() would cut a long list short.
-    losses.push_back(fmt::format("{}: {}.",
-                                 has_our_metadata ? "Kept only where fftscope finds it" : "Not kept",
-                                 fmt::join(names, ", ")));
-  }
-  if (!dangers.empty())
-    losses.push_back(fmt::format("Other programs will show the picture {}.", fmt::join(dangers, ", and ")));
-  if (metadata.affine && !format.is(Format::Trait::keeps_orientation))
-    losses.emplace_back(
-        "The orientation was not kept, so left and right can be mistaken: to keep it, write .nii or .h5.");
-  return losses;
 }
 
 }  // namespace fftscope

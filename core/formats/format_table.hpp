@@ -48,7 +48,8 @@ std::span<const Format> formats();
 
 /// Null if neither the content nor the name shows a format that has a header.
 const Format* recognised_format(const InputFile& file);
-/// The same, with text and raw dumps as the last resorts. Throws InputError for a file that belies its name.
+/// The same, with text and raw dumps as the last resorts. Throws InputError for a file that is not in the
+/// format that its extension names.
 const Format& format_to_read(const InputFile& file, const Source& source);
 /// By the path's extension. Throws InputError.
 const Format& format_to_write(const std::string& path);
@@ -60,8 +61,8 @@ std::string readable_formats();
 /// ".npy, .tif, ... or .png".
 std::string writable_extensions();
 
-/// Sentences on what gives the values of `array` their meaning, and will be missing from a file of this
-/// format, or hidden from other programs.
+/// Sentences on the attributes, spacing and orientation of `array` that a file of this format will lack, or
+/// will hide from other programs.
 std::vector<std::string> losses_in_writing(const Format& format, const Array& array);
 
 }  // namespace fftscope

@@ -60,7 +60,7 @@ class Hdf5Reader {
 
  private:
   [[nodiscard]] Hdf5Id opened(std::int64_t id) const;
-  /// Of all links but soft ones.
+  /// The paths of all links but soft ones.
   [[nodiscard]] std::vector<std::string> all_paths() const;
   [[nodiscard]] std::string one_string(std::int64_t type, const std::function<int(void*)>& read) const;
 

@@ -51,8 +51,7 @@ bool is_too_new(const std::string& complaint) {
 
 constexpr const char* too_new_obstacle =
     "it needs a later HDF5 than this build's, so save it with libver='v110', and any complex values as a "
-    "pair of "
-    "fields";
+    "pair of fields";
 
 /// A virtual dataset opens its source files as soon as it is asked for its shape.
 bool is_stored_elsewhere(hid_t dataset) {
@@ -60,7 +59,7 @@ bool is_stored_elsewhere(hid_t dataset) {
   return H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) != 0;
 }
 
-/// HDF5 then leaves the memory for what was never written as it finds it.
+/// Whether the dataset has no fill value. HDF5 then leaves the memory for unwritten parts uninitialised.
 bool is_never_filled(hid_t creation) {
   H5D_fill_time_t time{};
   H5D_fill_value_t value{};
@@ -113,7 +112,8 @@ WrittenChunks written_chunks(hid_t dataset, hid_t creation) {
           is_written(0) && is_written(written - 1) && !is_written(written) && !is_written(all - 1)};
 }
 
-/// Such an array may be sparse by design, so it is read, and can be converted.
+/// Warns of chunks that were never written. Such an array may be sparse by design, so it is read, and can be
+/// converted.
 Array with_unwritten_part(const Array& values, const WrittenChunks& chunks, hid_t creation,
                           const std::string& subject) {
   if (chunks.written >= chunks.all) return values;

@@ -5,11 +5,10 @@
 #include <bit>
 
 #include "core/array/number_format.hpp"
+#include "core/formats/byte_order.hpp"
 
 namespace fftscope {
 namespace {
-
-constexpr bool is_big_endian_host = std::endian::native == std::endian::big;
 
 std::string member_name(hid_t compound, unsigned member) {
   const std::unique_ptr<char, herr_t (*)(void*)> name(H5Tget_member_name(compound, member), H5free_memory);

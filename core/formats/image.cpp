@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/image_layout.hpp"
 #include "core/system/library_messages.hpp"
@@ -40,7 +41,7 @@ Array read_image(const InputFile& file, const Source& /*source*/) {
   if (image.empty()) file.refuse_damaged("the image cannot be decoded");
   if (layout.grey_levels > 0) image = with_grey_levels(image, layout.grey_levels);
   image = with_attributes(image, layout.attributes);
-  if (tells_of_corrupt_jpeg(messages.text())) image = with_left_out(image, corrupt_jpeg_remark(file.name()));
+  if (reports_corrupt_jpeg(messages.text())) image = with_left_out(image, corrupt_jpeg_remark(file.name()));
   if (content.substr(layout.end, 64).find("\xFF\xD8\xFF") == std::string_view::npos)
     return with_unread_bytes(image, file, file.size() - layout.end);
   return with_left_out(image,

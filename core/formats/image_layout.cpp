@@ -3,13 +3,15 @@
 #include <zlib.h>
 
 #include "core/formats/byte_order.hpp"
+#include "core/formats/file_axes.hpp"
+#include "core/formats/picture_tags.hpp"
 
 namespace fftscope {
 namespace {
 
 using namespace std::string_view_literals;
 
-/// As much of the part as there is.
+/// Like substr, but a start beyond the end gives an empty view.
 std::string_view part_of(std::string_view bytes, Index first,
                          Index count = std::numeric_limits<Index>::max()) {
   return bytes.substr(std::min(first, std::ssize(bytes)), count);
@@ -72,7 +74,7 @@ PixelDensity jfif_density(std::string_view segment) {
 /// Segments can hold a whole thumbnail, and a phone may append a video, so the end is found by walking them.
 ImageLayout jpeg_layout(std::string_view content) {
   ImageLayout layout{.end = std::ssize(content) + 1};
-  PictureMeaning meaning;
+  PictureTags tags;
   PixelDensity density;
   std::string profile;
   for (std::size_t at = content.find('\xFF', 2); at < content.size() - 1; at = content.find('\xFF', at + 1)) {
@@ -87,12 +89,12 @@ ImageLayout jpeg_layout(std::string_view content) {
     const Index length = std::max<Index>(2, big_number(content, at + 2, 2));
     const std::string_view body = part_of(content, at + 4, length - 2);
     if (code == 0xE0 && body.starts_with("JFIF\0"sv)) density = jfif_density(body);
-    if (code == 0xE1 && body.starts_with("Exif\0"sv)) meaning.orientation = exif_orientation(body);
+    if (code == 0xE1 && body.starts_with("Exif\0"sv)) tags.orientation = exif_orientation(body);
     if (code == 0xE2 && body.starts_with("ICC_PROFILE\0"sv)) profile += part_of(body, 14);
     at += 1 + length;
   }
-  meaning.colour_profile = profile;
-  layout.attributes = meaning.attributes();
+  tags.colour_profile = profile;
+  layout.attributes = tags.attributes();
   density.add_to(layout.attributes);
   return layout;
 }
@@ -114,7 +116,7 @@ ImageLayout png_layout(std::string_view content) {
   ImageLayout layout{.end = std::ssize(content),
                      .longest_side = std::max(big_number(content, 16, 4), big_number(content, 20, 4)),
                      .grey_levels = is_grey && bits > 0 && bits < 8 ? 1 << bits : 0};
-  PictureMeaning meaning;
+  PictureTags tags;
   PixelDensity density;
   std::string_view packed_profile;
   std::string calibration;
@@ -132,7 +134,7 @@ ImageLayout png_layout(std::string_view content) {
     at += 12 + length;
     if (type == "IEND") layout.end = std::min(at, layout.end);
     if (type == "acTL") layout.is_animated = true;
-    if (type == "eXIf") meaning.orientation = exif_orientation(chunk);
+    if (type == "eXIf") tags.orientation = exif_orientation(chunk);
     if (type == "iCCP") packed_profile = chunk;
     if (type == "pHYs")
       density = {big_number(chunk, 0, 4), big_number(chunk, 4, 4),
@@ -144,9 +146,9 @@ ImageLayout png_layout(std::string_view content) {
       calibration.append(type).append(chunk);
   }
   const std::string profile = packed_profile.empty() ? "" : png_colour_profile(packed_profile);
-  meaning.colour_profile = profile;
-  if (!calibration.empty()) meaning.calibration = digest_of(std::as_bytes(std::span(calibration)));
-  layout.attributes = meaning.attributes();
+  tags.colour_profile = profile;
+  tags.calibration = digest_unless_empty(calibration);
+  layout.attributes = tags.attributes();
   layout.attributes.insert(layout.attributes.end(), {gamma, primaries});
   density.add_to(layout.attributes);
   return layout;
@@ -154,17 +156,17 @@ ImageLayout png_layout(std::string_view content) {
 
 ImageLayout webp_layout(std::string_view content) {
   ImageLayout layout{.end = std::min(std::ssize(content), 8 + little_number(content, 4, 4))};
-  PictureMeaning meaning;
+  PictureTags tags;
   for (Index at = 12; at + 8 <= layout.end;) {
     const Index length = little_number(content, at + 4, 4);
     const std::string_view type = part_of(content, at, 4);
     const std::string_view chunk = part_of(content, at + 8, length);
     at += 8 + length + length % 2;
     if (type == "VP8X") layout.is_animated = (little_number(chunk, 0, 1) & 2) != 0;
-    if (type == "EXIF") meaning.orientation = exif_orientation(chunk);
-    if (type == "ICCP") meaning.colour_profile = chunk;
+    if (type == "EXIF") tags.orientation = exif_orientation(chunk);
+    if (type == "ICCP") tags.colour_profile = chunk;
   }
-  layout.attributes = meaning.attributes();
+  layout.attributes = tags.attributes();
   return layout;
 }
 
@@ -180,7 +182,7 @@ Index bmp_end(std::string_view content) {
 }
 
 ImageLayout bmp_layout(std::string_view content) {
-  ImageLayout layout{bmp_end(content), PictureMeaning().attributes()};
+  ImageLayout layout{bmp_end(content), PictureTags().attributes()};
   // The oldest header ends before the resolution.
   if (little_number(content, 14, 4) >= 40)
     PixelDensity{little_number(content, 38, 4), little_number(content, 42, 4), metres_per_inch}.add_to(
@@ -246,7 +248,7 @@ ImageLayout image_layout_of(std::string_view content) {
   if (part_of(content, 8, 4) == "WEBP") return webp_layout(content);
   if (content.starts_with("BM")) return bmp_layout(content);
   if (content.starts_with("#?")) return {radiance_end(content), {radiance_exposure(content)}};
-  return {jp2_end(content), PictureMeaning().attributes()};
+  return {jp2_end(content), PictureTags().attributes()};
 }
 
 }  // namespace fftscope

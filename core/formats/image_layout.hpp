@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/file_remarks.hpp"
+#include "core/array/array_metadata.hpp"
 
 namespace fftscope {
 
@@ -10,9 +10,9 @@ struct ImageLayout {
   Index end = 0;
   std::vector<Attribute> attributes;
   bool is_animated = false;
-  /// Of a PNG.
+  /// In pixels. It is set only for a PNG.
   Index longest_side = 0;
-  /// Of a grey PNG with fewer than eight bits. Otherwise zero.
+  /// How many levels a grey PNG with fewer than eight bits has. Otherwise zero.
   int grey_levels = 0;
 };
 

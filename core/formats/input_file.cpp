@@ -12,6 +12,7 @@
 #include "core/array/words.hpp"
 #include "core/formats/gzip.hpp"
 #include "core/system/host_memory.hpp"
+#include "core/system/process.hpp"
 
 namespace fftscope {
 namespace {
@@ -59,7 +60,7 @@ InputFile::InputFile(const SharedFile& file) : name_(file.name), access_(Access:
 SharedFile InputFile::shared() const {
   std::error_code is_unnamed;
   const std::string place = std::filesystem::canonical(path_, is_unnamed);
-  return {name_, is_unnamed ? fmt::format("/proc/{}/fd/{}", getpid(), fileno(stream_.get())) : place};
+  return {name_, is_unnamed ? path_of(fileno(stream_.get())) : place};
 }
 
 void InputFile::open(const std::string& path) {

@@ -6,11 +6,12 @@
 #include <future>
 
 #include "core/array/rearrange.hpp"
-#include "core/formats/file_remarks.hpp"
+#include "core/formats/byte_order.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/hdf5_file.hpp"
 #include "core/formats/mat5_layout.hpp"
 #include "core/formats/samples.hpp"
+#include "core/formats/stated_unit.hpp"
 
 namespace fftscope {
 namespace {
@@ -70,8 +71,8 @@ class MatFile {
   [[nodiscard]] Array values_of(const Variable& wanted) const {
     // The check unpacks the variable a second time, so it runs beside matio.
     const bool has_checksums = Mat_GetVersion(mat_.get()) == MAT_FT_MAT5;
-    auto is_sound =
-        std::async([&] { return !has_checksums || is_sound_mat5_variable(file_, owner_number_); });
+    auto is_intact =
+        std::async([&] { return !has_checksums || is_intact_mat5_variable(file_, owner_number_); });
     matio_complaint.clear();
     const matvar_t* variable = Mat_VarReadDataAll(mat_.get(), wanted_) == 0 ? wanted_ : nullptr;
     const auto type = variable != nullptr ? mat_sample_type(*variable) : std::nullopt;
@@ -79,7 +80,7 @@ class MatFile {
         static_cast<Index>(variable->nbytes) < element_count(wanted.shape) * type->part_bytes) {
       file_.refuse_damaged(matio_complaint.empty() ? wanted.name + " cannot be read" : matio_complaint);
     }
-    if (!is_sound.get()) file_.refuse_damaged(wanted.name + " does not match its checksum");
+    if (!is_intact.get()) file_.refuse_damaged(wanted.name + " does not match its checksum");
     const auto part = [&](const void* values) {
       const Storage copy = allocate_host(variable->nbytes);
       parallel_copy(static_cast<const std::byte*>(values), copy.get(), variable->nbytes);
@@ -92,9 +93,9 @@ class MatFile {
 
   void note_unit(matvar_t& text, const std::string& name) {
     if (Mat_VarReadDataAll(mat_.get(), &text) != 0 || text.data == nullptr) return;
-    unit_texts_[name] = text_of_characters({static_cast<const char*>(text.data), text.nbytes},
-                                           std::clamp<std::size_t>(Mat_SizeOf(text.data_type), 1, 4),
-                                           std::endian::native == std::endian::big);
+    unit_texts_[name] =
+        text_of_characters({static_cast<const char*>(text.data), text.nbytes},
+                           std::clamp<std::size_t>(Mat_SizeOf(text.data_type), 1, 4), is_big_endian_host);
   }
 
   /// The cells of a cell array, or the fields of each element of a struct array.

@@ -39,7 +39,7 @@ class MatVariableBytes {
 
   /// Unpacks the rest. MATLAB has written streams that lack their end, which must then have exactly `size`
   /// bytes.
-  bool ends_soundly(Index size) {
+  bool ends_intact(Index size) {
     while (status_ == Z_OK) unpack(8 * block_bytes);
     return status_ == Z_STREAM_END || (status_ == Z_BUF_ERROR && position_ == size);
   }
@@ -63,13 +63,13 @@ class MatVariableBytes {
   static constexpr Index block_bytes = 1 << 15;
 
   const InputFile& file_;
-  /// In the file.
+  /// The offset in the file of the next byte to read.
   Index next_;
   Index end_;
   bool is_compressed_;
   z_stream stream_{};
   int status_ = Z_OK;
-  /// Among the unpacked bytes.
+  /// How many bytes have been unpacked so far.
   Index position_ = 0;
   std::string packed_;
   std::string unpacked_;
@@ -126,7 +126,7 @@ Index count_mat5_variables(const InputFile& file) {
   return count;
 }
 
-bool is_sound_mat5_variable(const InputFile& file, Index number) {
+bool is_intact_mat5_variable(const InputFile& file, Index number) {
   const bool is_big_endian = is_big_endian_mat5(file);
   for (Index start = 128; start + mat_tag_bytes <= file.size();) {
     const std::string tag = file.text_at(start, mat_tag_bytes);
@@ -136,7 +136,7 @@ bool is_sound_mat5_variable(const InputFile& file, Index number) {
       MatVariableBytes bytes(file, start, end, true);
       const std::string inner = bytes.eight_at(0);
       return std::ssize(inner) == mat_tag_bytes &&
-             bytes.ends_soundly(mat_tag_bytes + mat_word(inner, 1, is_big_endian));
+             bytes.ends_intact(mat_tag_bytes + mat_word(inner, 1, is_big_endian));
     }
     start = end;
   }

@@ -10,6 +10,6 @@ Index count_mat5_variables(const InputFile& file);
 
 /// Whether the variable with this number, from 0, is uncompressed or has the right checksum. matio stops
 /// unpacking before it gets to that.
-bool is_sound_mat5_variable(const InputFile& file, Index number);
+bool is_intact_mat5_variable(const InputFile& file, Index number);
 
 }  // namespace fftscope

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
 #include "core/formats/hdf5_file.hpp"
 #include "core/formats/nesting.hpp"
 #include "core/formats/samples.hpp"
+#include "core/formats/stated_unit.hpp"
 
 /// A MAT file of version 7.3 is HDF5 with reversed shapes. matio refuses the ones that hdf5storage writes.
 namespace fftscope {

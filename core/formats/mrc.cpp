@@ -244,7 +244,7 @@ void write_mrc(const std::string& path, const Array& array) {
   for (const auto& [word, value] :
        {std::pair(least_value, 0), {largest_value, -1}, {mean_value, -2}, {rms_deviation, -1}})
     set_real(word, value);
-  std::memcpy(&words[map_stamp], std::endian::native == std::endian::big ? "MAP \x11\x11" : "MAP DD", 6);
+  std::memcpy(&words[map_stamp], is_big_endian_host ? "MAP \x11\x11" : "MAP DD", 6);
   OutputFile file(path);
   file.append(std::as_bytes(std::span(words)));
   file.append(converted(array, {Precision::f32, array.type().field}).bytes());

@@ -3,6 +3,7 @@
 #include "core/array/rearrange.hpp"
 #include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
+#include "core/formats/picture_tags.hpp"
 #include "core/formats/sample_decoder.hpp"
 
 /// PBM, PGM, PPM, PAM and PFM, with their values as they are stored.
@@ -156,7 +157,7 @@ Array read_netpbm(const InputFile& file, const Source& /*source*/) {
     axes.insert(axes.begin(), {channels, "", channels >= 3 ? AxisRole::colour : AxisRole::channel});
   const bool is_bitmap = kind == '1' || kind == '4';
   values = with_attributes(
-      values, PictureMeaning{.photometric = is_bitmap ? PictureMeaning::white_is_zero : ""}.attributes());
+      values, PictureTags{.photometric = is_bitmap ? PictureTags::white_is_zero : ""}.attributes());
   values = with_attribute(values, {"full scale", "", {header.full_scale}});
   return described(channels > 1 ? transposed(values, {2, 0, 1}) : values, axes);
 }

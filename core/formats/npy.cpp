@@ -7,6 +7,7 @@
 #include "core/formats/formats.hpp"
 #include "core/formats/sample_decoder.hpp"
 #include "core/formats/samples.hpp"
+#include "core/formats/stated_unit.hpp"
 
 namespace fftscope {
 namespace {
@@ -74,18 +75,12 @@ NpyHeader parse_npy_header(const InputFile& file, std::string_view start) {
 
 }  // namespace
 
-std::optional<Variable> describe_npy(const InputFile& file, std::string_view start) {
-  const NpyHeader header = parse_npy_header(file, start);
-  if (!header.type) return std::nullopt;
-  return Variable{"", header.shape, header.type->name()};
-}
-
 std::optional<Variable> npy_variable(const InputFile& file, std::string_view start) {
   const NpyHeader header = parse_npy_header(file, start);
   if (header.descr.size() > 1 && (header.descr[1] == 'U' || header.descr[1] == 'S')) return std::nullopt;
-  return describe_npy(file, start)
-      .value_or(Variable{"", header.shape, header.descr,
-                         fmt::format("its type is '{}', so save it as float64 or complex128", header.descr)});
+  if (header.type) return Variable{"", header.shape, header.type->name()};
+  return Variable{"", header.shape, header.descr,
+                  fmt::format("its type is '{}', so save it as float64 or complex128", header.descr)};
 }
 
 std::string npy_text(const InputFile& file, std::string_view start) {
@@ -128,10 +123,9 @@ Array read_npy(const InputFile& file, const Source& /*source*/) {
 }
 
 void write_npy(const std::string& path, const Array& array) {
-  std::string header =
-      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({},), }}",
-                  std::endian::native == std::endian::big ? '>' : '<', array.is_complex() ? 'c' : 'f',
-                  array.type().bytes(), fmt::join(array.shape(), ", "));
+  std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({},), }}",
+                                   is_big_endian_host ? '>' : '<', array.is_complex() ? 'c' : 'f',
+                                   array.type().bytes(), fmt::join(array.shape(), ", "));
   header.append(63 - (header.size() + 10) % 64, ' ').push_back('\n');
   OutputFile file(path);
   file.append(npy_magic);

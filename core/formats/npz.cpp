@@ -1,5 +1,5 @@
-#include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
+#include "core/formats/stated_unit.hpp"
 #include "core/formats/zip_archive.hpp"
 
 namespace fftscope {

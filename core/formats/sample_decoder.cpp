@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "core/array/number_format.hpp"
+#include "core/formats/byte_order.hpp"
 
 namespace fftscope {
 namespace {
@@ -113,7 +114,7 @@ SampleDecoder::SampleDecoder(const Shape& shape, SampleType type, std::span<cons
 
 void SampleDecoder::decode(const std::byte* from, Index first, Index count, const Rescale& rescale) const {
   const Index parts = element_.components();
-  const bool swaps = type_.big_endian != (std::endian::native == std::endian::big);
+  const bool swaps = type_.big_endian != is_big_endian_host;
   const auto decode_into = [&]<class Real>(Real* values) {
     with_part_type(type_, [&]<class Part>(Part) {
       (swaps ? decode_parts<Part, true, Real> : decode_parts<Part, false, Real>)(from, values + first * parts,

@@ -9,6 +9,7 @@
 #include "core/array/error.hpp"
 #include "core/array/precision.hpp"
 #include "core/array/rearrange.hpp"
+#include "core/formats/byte_order.hpp"
 #include "core/formats/sample_decoder.hpp"
 
 namespace fftscope {
@@ -50,8 +51,8 @@ ElementType SampleType::element_type() const {
 }
 
 bool SampleType::needs_no_decoding_at(Index offset) const {
-  return kind == Kind::floating && part_bytes > 2 &&
-         big_endian == (std::endian::native == std::endian::big) && offset % part_bytes == 0;
+  return kind == Kind::floating && part_bytes > 2 && big_endian == is_big_endian_host &&
+         offset % part_bytes == 0;
 }
 
 Array decode_samples(const Storage& bytes, Index offset, const Shape& shape, SampleType type) {

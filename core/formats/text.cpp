@@ -1,5 +1,6 @@
 #include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
+#include "core/formats/named_numbers.hpp"
 #include "core/formats/text_table.hpp"
 
 namespace fftscope {

@@ -15,13 +15,13 @@ constexpr std::string_view column_place_prefix = "place for the column ";
 
 std::string column_unit_name(Index column) { return fmt::format("unit of column {}", column + 1); }
 
-/// Of a heading that is nothing but a unit, perhaps in brackets.
+/// The unit of a heading that is nothing but a unit, perhaps in brackets. Otherwise empty.
 std::string bare_unit(std::string_view heading) {
   if (heading.find_first_of("[(") == 0 && heading.size() > 2) heading = heading.substr(1, heading.size() - 2);
   return unit_spelling(trimmed(heading));
 }
 
-/// Of "f[Hz]", "f (Hz)", "f/Hz" or "f_hz". Empty if the heading gives none.
+/// The unit in a heading such as "f[Hz]", "f (Hz)", "f/Hz" or "f_hz". Empty if it gives none.
 std::string unit_in_heading(std::string_view heading) {
   if (heading.ends_with(']') || heading.ends_with(')')) {
     const auto opening = heading.find_last_of("[(");
@@ -179,7 +179,7 @@ class Columns {
            (width_ <= narrow || uneven <= 1);
   }
 
-  /// The other columns go along as attributes.
+  /// Joins two columns into complex values. The other columns become attributes.
   [[nodiscard]] Array joined(Index real, Index imaginary) const {
     ArrayMetadata metadata{.stored_as = "text", .printed = digits_of({real, imaginary})};
     add_unit(real, "unit of the real parts", metadata);

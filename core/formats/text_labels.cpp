@@ -153,7 +153,7 @@ Array labelled_array(const InputFile& file, const Source& source, const TextTabl
     subscripts += (append_position(own, position) == 0 ? std::string(own) : format_shape(position)) + ";";
   }
   return with_warning(
-      with_attribute(values, {.name = "labels", .text = digest_of(std::as_bytes(std::span(subscripts)))}),
+      with_attribute(values, {.name = "labels", .text = digest_of(subscripts)}),
       fmt::format(
           "The labels in {} do not count through a whole array once, so its rows are read as a plain list.",
           short_name(file.name())));

@@ -13,7 +13,8 @@ namespace {
 
 /// How many lines and cells a text has at most, but for numbers that run on without a gap.
 struct TextSize {
-  /// The lines, the values as they are read and as they are returned, and a few rows.
+  /// The memory for the lines, for the values both as they are read and as they are returned, and for a few
+  /// rows.
   [[nodiscard]] double bytes_to_read() const {
     return 1.0 * lines * sizeof(TextLine) + cells * sizeof(Complex) * (2 + 3.0 / lines);
   }
@@ -23,7 +24,7 @@ struct TextSize {
 };
 
 TextSize size_of_text(std::string_view text) {
-  // A table has no branches to mispredict.
+  // A lookup table spares the loop below branches that would be mispredicted.
   static constexpr auto is_gap = [] {
     std::array<int, 256> table{};
     for (const unsigned char gap : std::string_view(" \n\r\t,;|")) table[gap] = 1;
@@ -55,7 +56,7 @@ bool heads_commas(std::string_view line, std::string_view row) {
          std::ranges::none_of(split(line, ','), starts_like_number);
 }
 
-/// Of a unit with no power, and no other beside it.
+/// unit_spelling for a single unit with no power, such as "kHz".
 std::string simple_unit_spelling(std::string_view word) {
   static const std::map<std::string_view, std::string_view> synonyms{
       {"degree", "deg"}, {"degrees", "deg"}, {"°", "deg"},     {"radian", "rad"}, {"radians", "rad"},

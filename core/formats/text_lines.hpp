@@ -13,10 +13,10 @@ struct TextLine {
 };
 using TextLines = std::span<const TextLine>;
 
-/// Those that are not blank. Throws OutOfMemory if the numbers on them could not be read.
+/// The lines that are not blank. Throws OutOfMemory if the numbers on them would not fit in memory.
 std::vector<TextLine> lines_of(const InputFile& file, std::string_view text);
 
-/// In lower case. Spaces separate them too.
+/// The words of a line in lower case, split at spaces and at `separators`.
 std::vector<std::string> words_of(std::string_view line, std::string_view separators);
 bool starts_like_number(std::string_view word);
 /// One spelling for a unit such as "kHz", "degrees" or "V^2/Hz". Empty if the word is no unit.

@@ -18,7 +18,7 @@ bool marks_missing_value(std::string_view word) {
   return std::ranges::count(markers, bare) > 0 || word.starts_with('#') || word.starts_with('*');
 }
 
-/// Whether a line of words is more likely a row with a bad value than a title. `model` is a sound row, if
+/// Whether a line of words is more likely a row with a bad value than a title. `model` is a valid row, if
 /// there is one.
 bool is_spoilt_row(std::string_view line, std::string_view model, std::string_view separators) {
   const auto words = words_of(line, separators);
@@ -51,7 +51,7 @@ class RowsAhead {
  public:
   RowsAhead(TextLines lines, char mark) : unscanned_(lines), mark_(mark) {}
 
-  /// That of the next line. A comment's is not filled in.
+  /// The row on the next line. For a comment it is not filled in.
   const TextRow& next() {
     if (taken_ == scanned_) scan_batch();
     return rows_[taken_++];
@@ -95,7 +95,7 @@ class TableReader {
       if (line.is_comment || !row.fault.empty()) {
         if (first_ == nullptr) table_.headings.push_back(line.text);
         table_.remarks.push_back(line.text);
-        if (!line.is_comment) worded_.push_back(&line);
+        if (!line.is_comment) title_lines_.push_back(&line);
         if (!line.is_comment && first_ == nullptr) lone_empty_cell = nullptr;
       } else if (!row.values.empty()) {
         if (first_ == nullptr) begin_at(line, row, lines);
@@ -108,7 +108,7 @@ class TableReader {
     if (lone_empty_cell != nullptr && first_row_.values.size() == 1)
       file_.refuse(fmt::format("has an empty cell on line {}: fill it in, or write NaN there",
                                lone_empty_cell->number));
-    for (const TextLine* line : worded_) check_title(*line);
+    for (const TextLine* line : title_lines_) check_title(*line);
     if (first_ == nullptr)
       file_.refuse("holds no numbers: give a file of values, in text or one of the binary formats");
     return std::move(table_);
@@ -161,9 +161,9 @@ class TableReader {
     table_.first_line = line.text;
 
     table_.values.reserve(row.values.size() * (&lines.back() - &line + 2));
-    if (worded_.empty() || worded_.back()->number != line.number - 1 || !row.label.empty()) return;
-    if (const auto opening = row_after_title(*worded_.back())) {
-      worded_.pop_back();
+    if (title_lines_.empty() || title_lines_.back()->number != line.number - 1 || !row.label.empty()) return;
+    if (const auto opening = row_after_title(*title_lines_.back())) {
+      title_lines_.pop_back();
       table_.remarks.pop_back();
       add(line, *opening);
     }
@@ -193,7 +193,8 @@ class TableReader {
   }
 
   void add(const TextLine& line, const TextRow& row) {
-    if (!worded_.empty() && worded_.back() > first_) refuse_line(**std::ranges::upper_bound(worded_, first_));
+    if (!title_lines_.empty() && title_lines_.back() > first_)
+      refuse_line(**std::ranges::upper_bound(title_lines_, first_));
     if (row.indent != first_row_.indent) {
       file_.refuse(
           fmt::format("has an empty first cell on line {} or {}: fill it in, or remove the row labels",
@@ -231,7 +232,7 @@ class TableReader {
   TextRow first_row_;
 
   /// The lines that are neither rows nor comments.
-  std::vector<const TextLine*> worded_;
+  std::vector<const TextLine*> title_lines_;
 };
 
 }  // namespace

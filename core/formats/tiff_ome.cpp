@@ -7,7 +7,7 @@
 #include "core/formats/tiff_series.hpp"
 
 /// OME-XML gives each image a Pixels element, whose TiffData elements say which pages of which files hold its
-/// planes. Every file of such a set has the whole description, and an identity of its own.
+/// planes. Every file of such a set has the whole description, and a UUID of its own.
 namespace fftscope {
 namespace {
 
@@ -41,46 +41,46 @@ class OmeDescription {
       return {.left_out =
                   "has an OME description that is not valid XML, so its pages are read as plain slices"};
     const pugi::xml_node root = xml_child(document, "OME");
-    own_identity_ = root.attribute("UUID").value();
-    if (!xml_child(root, "BinaryOnly").empty()) lack("is part of a set that another file describes");
+    own_uuid_ = root.attribute("UUID").value();
+    if (!xml_child(root, "BinaryOnly").empty()) note_missing("is part of a set that another file describes");
     std::vector<pugi::xml_node> all_pixels;
     for (const pugi::xml_node image : xml_children(root, "Image"))
       all_pixels.push_back(xml_child(image, "Pixels"));
     for (const pugi::xml_node pixels : all_pixels) {
       for (const pugi::xml_node block : xml_children(pixels, "TiffData"))
-        identities_.emplace(trimmed(xml_child(block, "UUID").child_value()));
+        uuids_.emplace(trimmed(xml_child(block, "UUID").child_value()));
     }
-    identities_.erase("");
-    // One that was asked for alone is not incomplete.
-    if (!pages_of_file_ && (!lack_.empty() || std::ranges::any_of(identities_, [&](const auto& identity) {
-          return !is_own(identity);
-        })))
+    uuids_.erase("");
+    // With ::alone, a file of a set is read as plain slices, and its other planes do not count as missing.
+    if (!pages_of_file_ && (!first_missing_.empty() ||
+                            std::ranges::any_of(uuids_, [&](const auto& uuid) { return !is_own(uuid); })))
       return {};
     OmeImages found;
     for (const pugi::xml_node pixels : all_pixels) {
-      if (auto series = lack_.empty() ? image_of(pixels) : std::nullopt)
+      if (auto series = first_missing_.empty() ? image_of(pixels) : std::nullopt)
         found.images.push_back(std::move(*series));
     }
-    return lack_.empty() ? found
-                         : OmeImages{.left_out = lack_ + ", so only its own pages are read, as plain slices"};
+    return first_missing_.empty()
+               ? found
+               : OmeImages{.left_out = first_missing_ + ", so only its own pages are read, as plain slices"};
   }
 
  private:
-  std::nullopt_t lack(std::string clause) {
-    if (lack_.empty()) lack_ = std::move(clause);
+  std::nullopt_t note_missing(std::string clause) {
+    if (first_missing_.empty()) first_missing_ = std::move(clause);
     return std::nullopt;
   }
 
-  /// A file keeps its identity when it is renamed.
-  [[nodiscard]] bool is_own(std::string_view identity) const {
-    return identity.empty() || (own_identity_.empty() ? identities_.size() == 1 : identity == own_identity_);
+  /// A file keeps its UUID when it is renamed.
+  [[nodiscard]] bool is_own(std::string_view uuid) const {
+    return uuid.empty() || (own_uuid_.empty() ? uuids_.size() == 1 : uuid == own_uuid_);
   }
 
   /// The pages of the file that holds a block of planes.
   const std::vector<TiffPage>& pages_for(pugi::xml_node block) {
     const pugi::xml_node file = xml_child(block, "UUID");
-    const std::string_view identity = trimmed(file.child_value());
-    if (is_own(identity)) return pages_;
+    const std::string_view uuid = trimmed(file.child_value());
+    if (is_own(uuid)) return pages_;
     const std::string name = file.attribute("FileName").value();
     const auto [entry, is_new] = other_files_.try_emplace(name);
     if (!is_new) return entry->second;
@@ -88,9 +88,9 @@ class OmeDescription {
     pugi::xml_document other;
     if (!entry->second.empty()) other.load_string(entry->second.front().description.c_str());
     const std::string_view stated = xml_child(other, "OME").attribute("UUID").value();
-    if (entry->second.empty() || (!stated.empty() && stated != identity))
-      lack(fmt::format("has further planes in {}, which is missing or belongs to another set",
-                       short_name(name)));
+    if (entry->second.empty() || (!stated.empty() && stated != uuid))
+      note_missing(fmt::format("has further planes in {}, which is missing or belongs to another set",
+                               short_name(name)));
     return entry->second;
   }
 
@@ -102,7 +102,7 @@ class OmeDescription {
     const std::vector<TiffPage>& first_file = pages_for(blocks.front());
     const Index first_page = xml_count(blocks.front(), "IFD", next_page_);
     if (order.size() != 5 || first_page >= std::ssize(first_file))
-      return lack("lacks an image that it describes");
+      return note_missing("lacks an image that it describes");
 
     // The letters after X and Y run from the fastest axis to the slowest.
     const std::string letters{order[4], order[3], order[2]};
@@ -129,7 +129,8 @@ class OmeDescription {
       }
     }
     if (std::ssize(page_of_plane) < count)
-      return lack(fmt::format("has {} of the {} planes that it describes", page_of_plane.size(), count));
+      return note_missing(
+          fmt::format("has {} of the {} planes that it describes", page_of_plane.size(), count));
     std::vector<TiffPage> own;
     own.reserve(count);
     for (const auto& [plane, page] : page_of_plane) own.push_back(*page);
@@ -149,14 +150,14 @@ class OmeDescription {
 
   const std::vector<TiffPage>& pages_;
   const PagesOfFile& pages_of_file_;
-  std::string own_identity_;
+  std::string own_uuid_;
   /// Of all the files that the description names.
-  std::set<std::string> identities_;
+  std::set<std::string> uuids_;
   std::map<std::string, std::vector<TiffPage>> other_files_;
   /// Where an image starts that names no page.
   Index next_page_ = 0;
   /// The first thing that is described and not there.
-  std::string lack_;
+  std::string first_missing_;
 };
 
 }  // namespace

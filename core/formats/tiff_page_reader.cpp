@@ -69,25 +69,26 @@ class DeflateCheck {
     has_reversed_bits_ = tiff.field<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB;
   }
 
-  /// What libtiff `gave` mostly settles the matter without unpacking the strip again, and is overwritten.
-  void add(Index number, std::span<std::byte> gave, Index row_bytes, Index samples_in_pixel) {
+  /// Compares a strip's checksum with that of what libtiff `decoded`, which is overwritten. Only a strip that
+  /// fails this is unpacked again, by `finish`.
+  void add(Index number, std::span<std::byte> decoded, Index row_bytes, Index samples_in_pixel) {
     if (!is_deflated_) return;
     const int predictor = tiff_.field<std::uint16_t>(TIFFTAG_PREDICTOR);
     const Index sample_bytes = divide_up(tiff_.field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE), 8);
-    for (Index row = 0; row < std::ssize(gave); row += row_bytes)
-      apply_predictor(gave.subspan(row, row_bytes), predictor, sample_bytes, samples_in_pixel);
+    for (Index row = 0; row < std::ssize(decoded); row += row_bytes)
+      apply_predictor(decoded.subspan(row, row_bytes), predictor, sample_bytes, samples_in_pixel);
     const Index start = std::min<std::uint64_t>(TIFFGetStrileOffset(tiff_.get(), number), file_.size());
     const Index count =
         std::min<std::uint64_t>(TIFFGetStrileByteCount(tiff_.get(), number), file_.size() - start);
     if (count < 4 || big_endian_from(file_.text_at(start + count - 4, 4)) !=
-                         libdeflate_adler32(1, gave.data(), gave.size()))
-      doubtful_.push_back({start, count, std::ssize(gave)});
+                         libdeflate_adler32(1, decoded.data(), decoded.size()))
+      doubtful_.push_back({start, count, std::ssize(decoded)});
   }
 
   void finish() const {
     parallel_for(std::ssize(doubtful_), grain_for(strip_bytes_), [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
-        if (!is_sound(doubtful_[i])) file_.refuse_damaged("a strip does not match its checksum");
+        if (!is_intact(doubtful_[i])) file_.refuse_damaged("a strip does not match its checksum");
       }
     });
   }
@@ -100,7 +101,7 @@ class DeflateCheck {
   };
 
   /// A stream that lacks its end must have exactly the size of its strip.
-  [[nodiscard]] bool is_sound(const Strip& strip) const {
+  [[nodiscard]] bool is_intact(const Strip& strip) const {
     constexpr Index block_bytes = 1 << 17;
     z_stream stream{};
     if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();

@@ -6,7 +6,7 @@
 #include <pugixml.hpp>
 #include <set>
 
-#include "core/formats/file_remarks.hpp"
+#include "core/formats/picture_tags.hpp"
 #include "core/formats/tiff_file.hpp"
 
 namespace fftscope {
@@ -47,7 +47,7 @@ std::string tiff_palette(const TiffFile& tiff) {
 std::string tiff_photometric(const TiffFile& tiff) {
   std::uint16_t kind = PHOTOMETRIC_MINISBLACK;
   TIFFGetField(tiff.get(), TIFFTAG_PHOTOMETRIC, &kind);
-  std::string name = kind == PHOTOMETRIC_MINISWHITE ? PictureMeaning::white_is_zero : "";
+  std::string name = kind == PHOTOMETRIC_MINISWHITE ? PictureTags::white_is_zero : "";
   // YCbCr is read as RGB, and a palette is an attribute of its own.
   if (kind > PHOTOMETRIC_PALETTE && kind != PHOTOMETRIC_YCBCR) name = std::to_string(kind);
   std::uint16_t count = 0;
@@ -96,8 +96,8 @@ std::string georeference_of(const TiffFile& tiff) {
 
 std::vector<Attribute> tiff_attributes(const TiffFile& tiff) {
   std::vector<Attribute> attributes =
-      PictureMeaning{tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), tiff_photometric(tiff),
-                     tiff_palette(tiff), tiff.bytes(TIFFTAG_ICCPROFILE), gdal_calibration(tiff)}
+      PictureTags{tiff.field<std::uint16_t>(TIFFTAG_ORIENTATION), tiff_photometric(tiff), tiff_palette(tiff),
+                  tiff.bytes(TIFFTAG_ICCPROFILE), gdal_calibration(tiff)}
           .attributes();
   if (const std::string place = georeference_of(tiff); !place.empty())
     attributes.push_back({georeference_name, place});
@@ -176,12 +176,12 @@ std::optional<Attribute> reduced_images_of(const InputFile& file, const TiffFile
         const std::string bytes = file.text_at(
             start, std::min<std::uint64_t>(TIFFGetStrileByteCount(tiff.get(), i), file.size() - start));
         unread -= std::max<Index>(1, std::ssize(bytes));
-        digests += digest_of(std::as_bytes(std::span(bytes)));
+        digests += digest_of(bytes);
       }
     }
   }
   if (digests.empty()) return std::nullopt;
-  return Attribute{"reduced images", digest_of(std::as_bytes(std::span(digests)))};
+  return Attribute{"reduced images", digest_of(digests)};
 }
 
 }  // namespace fftscope

@@ -12,7 +12,7 @@ class TiffFile;
 struct TiffPage {
   /// The name of the file that holds it, if that is another one in the same folder.
   std::string file;
-  /// Of its directory in the file.
+  /// The offset of its directory in the file.
   std::uint64_t offset = 0;
   /// Its samples, depth, rows and columns.
   Shape shape;
@@ -27,7 +27,7 @@ struct TiffPage {
   std::array<double, 2> resolution{};
   /// That unit in millimetres, or zero if the resolution is no measure of what the page shows.
   double resolution_unit = 0;
-  /// Thousands of pages usually have the same ones.
+  /// Shared, since thousands of pages usually have the same attributes.
   std::shared_ptr<const std::vector<Attribute>> attributes = std::make_shared<const std::vector<Attribute>>();
 
   [[nodiscard]] bool is_like(const TiffPage& other) const {

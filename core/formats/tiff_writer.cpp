@@ -5,6 +5,7 @@
 #include "core/capture/metadata_json.hpp"
 #include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
+#include "core/formats/picture_tags.hpp"
 #include "core/formats/tiff_file.hpp"
 #include "core/formats/tiff_series.hpp"
 
@@ -14,9 +15,8 @@ namespace {
 /// A TIFF's description is ASCII. What has a tag of its own is left to that, which other programs may change.
 std::string ascii_metadata(ArrayMetadata metadata) {
   std::erase_if(metadata.attributes, [](const Attribute& attribute) {
-    return attribute.name == PictureMeaning::orientation_name || attribute.name == georeference_name ||
-           (attribute.name == PictureMeaning::photometric_name &&
-            attribute.text == PictureMeaning::white_is_zero);
+    return attribute.name == PictureTags::orientation_name || attribute.name == georeference_name ||
+           (attribute.name == PictureTags::photometric_name && attribute.text == PictureTags::white_is_zero);
   });
   return nlohmann::json::parse(metadata_to_json(metadata)).dump(-1, ' ', true);
 }
@@ -56,13 +56,13 @@ void set_geotiff_tags(TIFF* out, const Attribute& georeference) {
 }
 
 bool is_white_at_zero(const Array& array) {
-  const Attribute* model = find_attribute(array, PictureMeaning::photometric_name);
-  return model != nullptr && (model->text == PictureMeaning::white_is_zero || model->text == "MONOCHROME1");
+  const Attribute* model = find_attribute(array, PictureTags::photometric_name);
+  return model != nullptr && (model->text == PictureTags::white_is_zero || model->text == "MONOCHROME1");
 }
 
 /// Where other programs look for the size of a pixel, and for which way is up.
 void set_geometry_tags(TIFF* out, const Array& array) {
-  if (const Attribute* orientation = find_attribute(array, PictureMeaning::orientation_name))
+  if (const Attribute* orientation = find_attribute(array, PictureTags::orientation_name))
     TIFFSetField(out, TIFFTAG_ORIENTATION, static_cast<int>(to_integer(orientation->text).value_or(1)));
   // An array that was given another shape has lost its labels, and the place no longer fits it.
   if (const Attribute* place = find_attribute(array, georeference_name);

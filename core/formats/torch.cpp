@@ -6,9 +6,11 @@
 #include "core/array/memory_layout.hpp"
 #include "core/formats/file_remarks.hpp"
 #include "core/formats/formats.hpp"
+#include "core/formats/named_numbers.hpp"
 #include "core/formats/nesting.hpp"
 #include "core/formats/pickle.hpp"
 #include "core/formats/samples.hpp"
+#include "core/formats/stated_unit.hpp"
 #include "core/formats/zip_archive.hpp"
 
 /// What torch.save writes: a zip with a pickle that describes tensors, and one entry for each storage.
@@ -225,7 +227,7 @@ Array read_torch(const InputFile& file, const Source& source) {
       file,
       decode_samples(archive.bytes(entry), 0, {archive.size_of(entry) / tensor.type.bytes()}, tensor.type),
       tensor);
-  // Whoever names a tensor asks for that alone.
+  // A source that names a tensor asks for that alone, so the file's other numbers are not compared.
   if (source.variable.empty()) values = with_attributes(values, search.numbers.attributes);
   return with_stated_unit(values, chosen.name, search.unit_texts);
 }

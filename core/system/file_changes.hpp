@@ -19,7 +19,7 @@ struct FileStamp {
 
 /// Remembers the stamp that a file has now, just before it is read.
 FileStamp note_reading(const std::string& path);
-/// For a file that could not be read, on which no verdict rests.
+/// Stops watching a file on which no verdict rests, such as one that could not be read.
 void forget_reading(const std::string& path);
 /// The stamp that it had when it was last read.
 FileStamp stamp_when_read(const std::string& path);

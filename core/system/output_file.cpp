@@ -25,12 +25,7 @@ std::set<std::string>& drafts() {
   return *paths;
 }
 
-bool is_stream(const std::string& target) {
-  std::error_code ignored;
-  return target == "-" || std::filesystem::is_other(target, ignored);
-}
-
-/// Through any symbolic link, so that the link stays one.
+/// Resolves symbolic links, so that the file behind a link is replaced and not the link.
 std::string real_target(const std::string& target) {
   std::error_code failure;
   if (std::filesystem::is_directory(target, failure))
@@ -146,6 +141,11 @@ OutputFile::OutputFile(const std::string& target)
     : target_(is_stream(target) ? target : real_target(target)),
       streams_(is_stream(target)),
       draft_(streams_ ? TemporaryFile(target) : TemporaryFile(target, target_)) {}
+
+bool OutputFile::is_stream(const std::string& target) {
+  std::error_code ignored;
+  return target == "-" || std::filesystem::is_other(target, ignored);
+}
 
 void OutputFile::commit() {
   if (!streams_) return draft_.replace(target_);

@@ -22,7 +22,7 @@ class TemporaryFile {
   /// Removes the drafts that have names, for a process that is about to end without unwinding.
   static void remove_all();
 
-  /// What this process can open it by.
+  /// A path by which this process can open the file.
   [[nodiscard]] const std::string& path() const { return path_; }
   void append(std::span<const std::byte> bytes);
   void write_at(std::int64_t offset, std::span<const std::byte> bytes);
@@ -48,6 +48,9 @@ class TemporaryFile {
 class OutputFile {
  public:
   explicit OutputFile(const std::string& target);
+
+  /// Whether `target` is `-`, a pipe or a device.
+  [[nodiscard]] static bool is_stream(const std::string& target);
 
   /// For a library that writes by name.
   [[nodiscard]] const std::string& path() const { return draft_.path(); }

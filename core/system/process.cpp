@@ -62,7 +62,7 @@ void restore_usual_signals() {
   sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
-/// Returns only if it fails, with the error's number.
+/// Runs in the child. Returns only if the program cannot be started, and then gives errno.
 int become_program(const PreparedStart& start) {
   if (start.options.has_own_session) setsid();
   if (!start.options.folder.empty() && chdir(start.options.folder.c_str()) != 0) return errno;

@@ -48,7 +48,7 @@ struct ProcessOptions {
   std::string folder;
 };
 
-/// The signals that this process blocks or ignores for its own ends are as usual in the new one. Throws
+/// The new process starts with no signal blocked, and with the default action for SIGPIPE and SIGXFSZ. Throws
 /// InputError.
 pid_t start_process(ProcessOptions options);
 
@@ -61,7 +61,7 @@ int wait_for_process(pid_t process, const std::function<void()>& ended);
 std::vector<pid_t> processes_with_variable(const std::string& variable);
 std::string name_of_process(pid_t process);
 
-/// What another process of this user can open a descriptor of this one by.
+/// A path by which another process of this user can open a descriptor of this one.
 std::string path_of(int descriptor);
 
 }  // namespace fftscope

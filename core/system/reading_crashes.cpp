@@ -50,7 +50,7 @@ void on_fatal_signal(int number) {
   }
   // A thread that has opened no file itself works for one that has.
   const auto own = std::ranges::find(marks, std::this_thread::get_id(), &ReadingMark::thread);
-  end_with((own != marks.end() ? *own : marks.front())->last_words);
+  exit_with_message((own != marks.end() ? *own : marks.front())->exit_message);
 }
 
 }  // namespace
@@ -68,17 +68,17 @@ std::string complaint_of_crash(const std::string& name) {
   return name + " is damaged (the library that reads it crashed): copy or save it again.";
 }
 
-std::string last_words_for(const std::string& complaint) {
+std::string exit_message_for(const std::string& complaint) {
   return crash_watch != nullptr ? crash_watch->ending.words(complaint) : "";
 }
 
-void end_with(const std::string& last_words) {
+void exit_with_message(const std::string& exit_message) {
   [[maybe_unused]] const ssize_t written =
-      write(crash_watch->ending.descriptor, last_words.data(), last_words.size());
+      write(crash_watch->ending.descriptor, exit_message.data(), exit_message.size());
   _exit(crash_watch->ending.status);
 }
 
-ReadingMark::ReadingMark(const std::string& name) : last_words(last_words_for(complaint_of_crash(name))) {
+ReadingMark::ReadingMark(const std::string& name) : exit_message(exit_message_for(complaint_of_crash(name))) {
   if (crash_watch == nullptr) return;
   thread_local const SignalStack stack;
   std::list<const ReadingMark*> own{this};
@@ -87,7 +87,7 @@ ReadingMark::ReadingMark(const std::string& name) : last_words(last_words_for(co
 }
 
 ReadingMark::~ReadingMark() {
-  if (last_words.empty()) return;
+  if (exit_message.empty()) return;
   std::list<const ReadingMark*> own;
   const std::scoped_lock lock(crash_watch->mutex);
   own.splice(own.begin(), crash_watch->marks, std::ranges::find(crash_watch->marks, this));

@@ -9,7 +9,8 @@
 namespace fftscope {
 
 struct CrashEnding {
-  /// The bytes to write for a complaint. It is called before any crash, since the heap is suspect after one.
+  /// Turns a complaint into the bytes to write on exit. It is called before any crash, since the heap is
+  /// suspect after one.
   std::function<std::string(const std::string& complaint)> words;
   int descriptor = 2;
   int status = 2;
@@ -20,10 +21,10 @@ struct CrashEnding {
 void end_on_crash_in_reading(CrashEnding ending);
 
 std::string complaint_of_crash(const std::string& name);
-/// What that ending writes for a complaint; empty if the process has none.
-std::string last_words_for(const std::string& complaint);
-/// A signal handler may call it.
-[[noreturn]] void end_with(const std::string& last_words);
+/// The bytes that the CrashEnding writes for a complaint; empty if the process has no CrashEnding.
+std::string exit_message_for(const std::string& complaint);
+/// Writes the message and exits as the CrashEnding says. A signal handler may call it.
+[[noreturn]] void exit_with_message(const std::string& exit_message);
 
 /// While it lives, a crash is put down to this file.
 class ReadingMark {
@@ -33,7 +34,7 @@ class ReadingMark {
   ReadingMark& operator=(const ReadingMark&) = delete;
   ~ReadingMark();
 
-  const std::string last_words;
+  const std::string exit_message;
   const std::thread::id thread = std::this_thread::get_id();
 };
 

@@ -31,7 +31,8 @@ class RepeatedInput {
   void require_whole();
 
  private:
-  /// What follows `offset`. It is empty while there is no more yet, and nothing at the end.
+  /// The next piece of the input from `offset` on: an empty string if none has arrived yet, and std::nullopt
+  /// at the end of the input.
   std::optional<std::string> after(std::int64_t offset);
 
   std::mutex mutex_;

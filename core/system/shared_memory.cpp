@@ -13,7 +13,8 @@
 namespace fftscope {
 
 // glibc has had a function for this system call only since 2.27.
-SharedMemory::SharedMemory(std::int64_t bytes) : file_(static_cast<int>(syscall(SYS_memfd_create, "fftscope", MFD_CLOEXEC))), size_(bytes) {
+SharedMemory::SharedMemory(std::int64_t bytes)
+    : file_(static_cast<int>(syscall(SYS_memfd_create, "fftscope", MFD_CLOEXEC))), size_(bytes) {
   void* memory = ftruncate(file_.number(), bytes) == 0
                      ? mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED, file_.number(), 0)
                      : MAP_FAILED;

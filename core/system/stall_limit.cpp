@@ -1,26 +1,26 @@
 #include "core/system/stall_limit.hpp"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <csignal>
 
 #include "core/system/host_memory.hpp"
 #include "core/system/reading_crashes.hpp"
-#include <sys/syscall.h>
 
 namespace fftscope {
 namespace {
 
-/// The slowest that a sound file is read, and that an array is unpacked from it.
+/// The slowest that an undamaged file is read, and that an array is unpacked from it.
 constexpr std::int64_t file_bytes_per_second = 200'000;
 constexpr std::size_t array_bytes_per_second = 10'000'000;
 
 }  // namespace
 
 StallLimit::StallLimit(const std::string& name, std::int64_t file_bytes, int least_seconds)
-    : last_words_(last_words_for(
+    : exit_message_(exit_message_for(
           name + " is damaged (the library that reads it does not come to an end): copy or save it again.")) {
-  if (last_words_.empty()) return;
+  if (exit_message_.empty()) return;
   struct sigaction action {};
   action.sa_sigaction = [](int /*number*/, siginfo_t* signal, void* /*context*/) {
     if (signal->si_code == SI_TIMER) static_cast<StallLimit*>(signal->si_value.sival_ptr)->count_second();
@@ -46,7 +46,7 @@ StallLimit::~StallLimit() {
 
 void StallLimit::count_second() {
   // A small file can unpack to a huge array.
-  if (extra_seconds_++ >= mapped_bytes_in_use() / array_bytes_per_second) end_with(last_words_);
+  if (extra_seconds_++ >= mapped_bytes_in_use() / array_bytes_per_second) exit_with_message(exit_message_);
 }
 
 }  // namespace fftscope

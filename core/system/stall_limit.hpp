@@ -19,7 +19,7 @@ class StallLimit {
  private:
   void count_second();
 
-  std::string last_words_;
+  std::string exit_message_;
   std::size_t extra_seconds_ = 0;
   timer_t timer_{};
   bool has_timer_ = false;

@@ -26,7 +26,7 @@ Character first_character(std::string_view utf8) {
   return code < 0x80 ? Character() : Character{code, bytes};
 }
 
-bool is_obeyed(std::uint32_t code) {
+bool controls_terminal(std::uint32_t code) {
   const bool is_control = (code < ' ' && code != '\n' && code != '\t') || (code >= 0x7F && code < 0xA0);
   const bool reorders_text = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
   return is_control || reorders_text;
@@ -40,7 +40,7 @@ std::string terminal_text(std::string_view text) {
     const auto [code, bytes] = first_character(text);
     if (bytes == 0) {
       result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    } else if (is_obeyed(code)) {
+    } else if (controls_terminal(code)) {
       result += fmt::format("\\u{:04x}", code);
     } else {
       result += text.substr(0, bytes);

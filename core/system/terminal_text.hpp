@@ -5,8 +5,8 @@
 
 namespace fftscope {
 
-/// `text` with nothing in it that a terminal would obey, but for line breaks and tabs. Other control
-/// characters are spelled as in JSON, so JSON stays valid. A byte that is not UTF-8 is spelled as in C.
+/// Escapes all that a terminal would take as a command, except line breaks and tabs. Control characters are
+/// spelled as in JSON, so JSON stays valid. A byte that is not UTF-8 is spelled as in C.
 std::string terminal_text(std::string_view text);
 
 }  // namespace fftscope

@@ -35,7 +35,7 @@ class Inventory {
     Kind kind = Kind::file;
     /// Where the program looks for it.
     fs::path name;
-    /// What is copied, or what the link says.
+    /// The file or folder to copy, or the target of the link.
     fs::path source;
   };
 
@@ -77,8 +77,7 @@ class Inventory {
     if (bytes_ > ThrowawayFolder::most_bytes || entries.size() > ThrowawayFolder::most_files)
       throw InputError(fmt::format(
           "The program runs in throwaway copies of this folder, which has more than {}. Run it from a folder "
-          "that "
-          "holds only what it needs, and give it large data that it only reads by an absolute path.",
+          "that holds only what it needs, and give it large data that it only reads by an absolute path.",
           bytes_ > ThrowawayFolder::most_bytes ? format_bytes(ThrowawayFolder::most_bytes)
                                                : counted(ThrowawayFolder::most_files, "file")));
   }
@@ -88,7 +87,7 @@ class Inventory {
   std::uintmax_t bytes_ = 0;
 };
 
-/// With its time, by which a program may tell its newest restart file.
+/// Keeps the modification time, by which a program may tell its newest restart file.
 void copy_one_file(const fs::path& from, const fs::path& to) {
   fs::copy_file(from, to, fs::copy_options::skip_existing);
   fs::last_write_time(to, fs::last_write_time(from));

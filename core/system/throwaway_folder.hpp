@@ -11,7 +11,7 @@ namespace fftscope {
 /// object, and also if the process is killed.
 class ThrowawayFolder {
  public:
-  /// The most that is copied.
+  /// A working folder with more bytes or files than this is refused.
   static constexpr std::uintmax_t most_bytes = std::uintmax_t{1} << 30U;
   static constexpr std::uintmax_t most_files = 50000;
 
@@ -21,16 +21,16 @@ class ThrowawayFolder {
                                            const std::stop_token& stop);
   [[nodiscard]] ThrowawayFolder copy(const std::stop_token& stop) const;
 
-  /// An empty one. Throws std::filesystem::filesystem_error.
+  /// Makes an empty folder. Throws std::filesystem::filesystem_error.
   ThrowawayFolder();
   ThrowawayFolder(ThrowawayFolder&& other) noexcept;
   ThrowawayFolder& operator=(ThrowawayFolder&&) = delete;
   ~ThrowawayFolder();
 
   [[nodiscard]] const std::filesystem::path& root() const { return root_; }
-  /// What stands for the working folder.
+  /// The copy of the working folder, which lies under `root()`.
   [[nodiscard]] std::filesystem::path path() const { return counterpart_of(std::filesystem::current_path()); }
-  /// The same for any absolute path.
+  /// Where the copy of any absolute path lies.
   [[nodiscard]] std::filesystem::path counterpart_of(const std::filesystem::path& original) const {
     return root_ / original.relative_path();
   }
@@ -45,7 +45,7 @@ class ThrowawayFolder {
   pid_t watchdog_ = 0;
 };
 
-/// What a path in a throwaway copy stands for. Any other path stands for itself.
+/// The user's own path for a path in a throwaway copy. Any other path is returned as it is.
 std::filesystem::path original_of(const std::filesystem::path& path);
 
 /// Whether `path`, by its name alone, is the working folder or lies in it.

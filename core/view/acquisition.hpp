@@ -14,7 +14,7 @@ struct Names<FillOrder> {
 
 /// A scan that measures a plane of k-space, sample after sample.
 struct Acquisition {
-  /// Whether it gives k-space as it is.
+  /// Whether the scan is complete and free of motion, and so leaves k-space unchanged.
   [[nodiscard]] bool is_ideal() const { return progress >= 1 && motion == 0; }
 
   FillOrder order = FillOrder::linear;

@@ -6,7 +6,7 @@ namespace fftscope {
 namespace {
 
 /// `factor` has the type of `values`, and repeats if it is shorter. Where it is zero, so is the product, even
-/// of a NaN: erasing mends those too.
+/// of a NaN, so that the user can erase a bad sample.
 Array masked(const Array& values, const Array& factor) {
   return values.visit([&]<class T>(std::span<const T> in) {
     const std::span<const T> gains = factor.values<T>();

@@ -6,8 +6,8 @@
 
 namespace fftscope {
 
-/// The part of an array that spans the transformed axes and some others, and its way through k-space and the
-/// edits. Blocks are worked on in FFT order: the transformed axes come last, each with its origin first.
+/// Takes a block of an array through k-space and the edits. A block spans the transformed axes and some
+/// others. Blocks are worked on in FFT order: the transformed axes come last, each with its origin first.
 class FourierBlock {
  public:
   enum Part {
@@ -25,7 +25,7 @@ class FourierBlock {
   /// Each part of the block at `position` along the other axes, in FFT order. `synthesized` may be empty.
   [[nodiscard]] std::vector<Array> parts_at(const Shape& position);
   /// A part in the array's order of axes, with length 1 along those that it does not span. Zero frequency is
-  /// in the middle, unless it is to lie as the array's own k-space would.
+  /// in the middle if `centres_kspace` is set or the array is centred, and otherwise at index 0.
   [[nodiscard]] Array laid_out(const Array& values, Part part, bool centres_kspace) const;
 
  private:
@@ -42,7 +42,7 @@ class FourierBlock {
   Axes fourier_;
   /// The spanned axes in FFT order.
   Axes order_;
-  /// Along those, before and after zero filling.
+  /// The lengths along those axes, before and after zero filling.
   Shape lengths_;
   Shape filled_;
   ElementType type_;
@@ -52,7 +52,7 @@ class FourierBlock {
   std::optional<Fourier> forward_;
   std::optional<Fourier> inverse_;
   Array scan_;
-  /// The edits that the last block had, and what they come to.
+  /// The edits of the last block, and their mask and addend, which the next block can often use again.
   std::vector<Edit> composed_;
   EditOperands operands_;
 };

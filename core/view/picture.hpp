@@ -26,10 +26,10 @@ struct PictureAxis {
 
 /// Where each sample of a picture comes from.
 struct PictureMap {
-  /// Of the picture that a frame shows at `slice`.
+  /// The map of the picture that a frame shows at `slice`.
   static PictureMap of(const Frame& frame, const ArrayMetadata& metadata, const Shape& slice);
 
-  /// Along every axis. Nothing for the empty end of a montage.
+  /// The position in the array of a sample of the picture. Nothing for the empty end of a montage.
   [[nodiscard]] std::optional<Shape> position_at(Index row, Index column) const;
   /// The row and the column of a position, if it is in the picture.
   [[nodiscard]] std::optional<std::pair<Index, Index>> place_of(const Shape& wanted) const;
@@ -41,7 +41,7 @@ struct PictureMap {
   /// Its pictures lie in reading order, `across` to a row.
   PictureAxis montage;
   Index across = 1;
-  /// Along the other axes.
+  /// The position along the axes that the picture does not span.
   Shape position;
 };
 

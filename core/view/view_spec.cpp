@@ -57,13 +57,14 @@ void ViewSpec::assign(int axis, AxisUse use, const Shape& shape) {
   if (holder) axes[*holder].use = spans(old) && spans(use) ? old : AxisUse::slider;
   if (!spans(old) || axis_used(old)) return;
   // The picture has lost an axis. It takes the longest slider, or else becomes a line.
-  std::optional<int> heir;
+  std::optional<int> replacement;
   for (const int other : all_axes(static_cast<int>(axes.size()))) {
-    if (other != axis && axes[other].use == AxisUse::slider && shape[other] > (heir ? shape[*heir] : 1))
-      heir = other;
+    if (other != axis && axes[other].use == AxisUse::slider &&
+        shape[other] > (replacement ? shape[*replacement] : 1))
+      replacement = other;
   }
-  if (!heir && old == AxisUse::horizontal) heir = axis_used(AxisUse::vertical).value_or(axis);
-  if (heir) axes[*heir].use = old;
+  if (!replacement && old == AxisUse::horizontal) replacement = axis_used(AxisUse::vertical).value_or(axis);
+  if (replacement) axes[*replacement].use = old;
 }
 
 void ViewSpec::transpose() {

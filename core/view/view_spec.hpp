@@ -33,7 +33,7 @@ struct AxisChoice {
 
 /// How an array of any rank becomes pictures.
 struct ViewSpec {
-  /// The first axis that is used so.
+  /// The first axis that has this use.
   [[nodiscard]] std::optional<int> axis_used(AxisUse use) const;
   [[nodiscard]] Axes fourier_axes() const;
   /// What the array holds along an axis. Time and coils are never in the frequency domain.

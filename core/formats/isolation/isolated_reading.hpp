@@ -6,7 +6,7 @@
 /// a Python session or a user's program outlives a damaged file. It costs one more copy of the values.
 namespace fftscope {
 
-/// For a process that need not outlive a crash.
+/// Turns the isolation off, for a process that need not outlive a crash.
 void read_in_this_process();
 bool reads_in_this_process();
 

@@ -140,7 +140,7 @@ Packet ask_reader(const Packet& request, const std::string& name) {
   const auto outcome = report.take<ReaderOutcome>();
   if (outcome == ReaderOutcome::done) {
     Packet answer = alive(reader->next());
-    // Its end gives back the memory that it worked in.
+    // A reader that has sent a large array is ended, which frees the memory that it worked in.
     if (!answer.has_large_array()) IdleReaders::all().give_back(std::move(reader));
     return answer;
   }
@@ -160,7 +160,8 @@ void serve_as_reader(const std::function<Packet(Packet&)>& answer) {
                                },
                            .descriptor = answers_descriptor});
   end_when_abandoned();
-  // It lives until the next request shows that it has been received.
+  // The result lends its arrays to the pipe, so it lives until the next request shows that it has been
+  // received.
   Packet result;
   while (std::optional<Packet> request = Packet::receive(STDIN_FILENO)) {
     result = {};

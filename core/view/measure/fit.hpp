@@ -4,7 +4,7 @@
 
 namespace fftscope {
 
-/// What may be taken out of a reconstruction before it is measured.
+/// Which differences from the truth are fitted and removed before a reconstruction is measured.
 struct FitChoice {
   /// From a list such as "scale,shift". Throws InputError.
   static FitChoice parse(std::string_view list);
@@ -18,7 +18,7 @@ struct FitChoice {
   bool operator==(const FitChoice&) const = default;
 };
 
-/// How a reconstruction stands to the truth, by least squares. What was not fitted is empty.
+/// The least-squares fit of a reconstruction to the truth. What was not fitted is empty.
 struct Fit {
   /// "scale 1.3, shift [0.5, 0]".
   [[nodiscard]] std::string description() const;

@@ -18,7 +18,7 @@ struct Similarity {
 /// Throws InputError unless the shapes are equal but for axes of length 1.
 Similarity similarity_of(const Array& truth, const Array& test);
 
-/// The first of those alone, which is much quicker.
+/// The NRMSE alone, which is much quicker.
 double nrmse_of(const Array& truth, const Array& test);
 
 void require_equal_shapes(const Array& truth, const Array& test);

@@ -29,7 +29,7 @@ struct Ramp {
   ColourMap map = ColourMap::grey;
   /// Above this size the scale is logarithmic, with either sign; 0 for a linear scale.
   double knee = 0;
-  /// Warped values.
+  /// The ends of the scale, as `warped` gives them.
   double low = 0;
   double high = 1;
 };

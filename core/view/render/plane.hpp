@@ -6,7 +6,7 @@
 
 namespace fftscope {
 
-/// What stands for a block of values when zoomed out. NaN survives all but `first`.
+/// How a block of values becomes one when zoomed out. All but `first` give NaN if the block has one.
 enum class Reduction { mean, extreme, least, greatest, first };
 
 /// A picture that is much longer than it is wide fills its panel, and its samples are not square.

@@ -43,7 +43,7 @@ struct SceneOptions {
   DifferenceMode difference = DifferenceMode::signed_value;
   /// Colour channels are seen in colour, and coils as their root sum of squares.
   bool combine = true;
-  /// Zoomed out, one value stands for each block, which is sooner drawn but hides detail.
+  /// When zoomed out, the first value of each block stands for it, which is faster but hides detail.
   bool rough = false;
 };
 
@@ -69,7 +69,7 @@ struct Column {
   ColourScale errors;
 };
 
-/// The components that say something about this subject.
+/// The components worth showing: one for real data or for combined colours or coils, and otherwise four.
 std::vector<Component> telling_components(const Subject& subject, const SceneOptions& options);
 
 /// The axis of colours or coils that SceneOptions::combine applies to, or -1.
@@ -78,7 +78,7 @@ int combinable_axis(const Array& array);
 std::vector<Column> build_columns(const Subject& subject, const std::vector<Component>& components,
                                   const SceneOptions& options, const std::stop_token& stop = {});
 
-/// The first telling component of a real array, or the magnitude of a complex one, at one pixel to a sample.
+/// A real array's values or colours, or the magnitude of a complex one, at one pixel to a sample.
 Raster picture_of(const Array& array);
 
 }  // namespace fftscope

@@ -24,7 +24,8 @@ class DicomElements {
   /// GDCM has put binary numbers in this machine's byte order.
   [[nodiscard]] std::string_view bytes(DicomTag tag) const;
   [[nodiscard]] std::string text(DicomTag tag) const;
-  /// Whether they are binary or printed. One that may be signed or unsigned is taken as unsigned.
+  /// The numbers of an attribute, be they binary or text. One that may be signed or unsigned is taken as
+  /// unsigned.
   [[nodiscard]] std::vector<double> numbers(DicomTag tag) const;
   [[nodiscard]] double number(DicomTag tag, double otherwise = 0) const;
   /// Of an attribute that is one unsigned short.

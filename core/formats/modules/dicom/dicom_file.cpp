@@ -33,16 +33,13 @@ bool has_pixel_element(const DicomElements& top) {
   return top.has({0x7FE0, 0x0008}) || top.has({0x7FE0, 0x0009}) || top.has({0x7FE0, 0x0010});
 }
 
-/// Of the values as they are returned: JPEG 2000 undoes its own colour transform, and JPEG its subsampling.
+/// The colour model of the decoded values: JPEG 2000 undoes its own colour transform, and JPEG its
+/// subsampling.
 std::string colour_model(const DicomElements& top) {
   const std::string stated = top.text({0x0028, 0x0004});
   if (stated == "YBR_ICT" || stated == "YBR_RCT") return "RGB";
   if (stated == "YBR_FULL_422") return "YBR_FULL";
   return stated.empty() ? "MONOCHROME2" : stated;
-}
-
-std::string digest_unless_empty(std::string_view bytes) {
-  return bytes.empty() ? "" : digest_of(std::as_bytes(std::span(bytes)));
 }
 
 std::string overlay_bits(const DicomElements& top) {
@@ -116,13 +113,14 @@ DicomFile::DicomFile(const InputFile& file, DicomChoices choices) : name(file.na
     obstacle = "its values go through a lookup table, so export it with a slope";
   std::string model = colour_model(top);
   const bool is_indexed = model == "PALETTE COLOR" && pixels->samples == 1;
-  const std::optional<Palette> stated_palette = is_indexed ? Palette::of(top, pixels->type) : std::nullopt;
+  const std::optional<DicomPalette> stated_palette =
+      is_indexed ? DicomPalette::of(top, pixels->type) : std::nullopt;
   if (is_indexed && !stated_palette) obstacle = "its palette is segmented or incomplete, so export it as RGB";
   if (stated_palette && !choices.keeps_values) {
     palette = stated_palette;
     model = "RGB";
   }
-  type = palette ? Palette::colour_type : pixels->type;
+  type = palette ? DicomPalette::colour_type : pixels->type;
   axes = frame_axes(*this, model);
   if (!obstacle.empty()) return;
 
@@ -158,7 +156,7 @@ DicomFile::DicomFile(const InputFile& file, DicomChoices choices) : name(file.na
 
 void DicomFile::read_frames(const InputFile& file, const std::function<void(Index, const std::byte*)>& take) {
   const Index bytes = element_count(shape_of(axes)) * type.bytes();
-  const bool is_sound = pixels->read(file, [&](Index frame, std::span<const std::byte> stored) {
+  const bool is_intact = pixels->read(file, [&](Index frame, std::span<const std::byte> stored) {
     if (!palette && !mosaic) return take(frame, stored.data());
     const Storage made = allocate_host(bytes);
     if (palette) {
@@ -178,7 +176,7 @@ void DicomFile::read_frames(const InputFile& file, const std::function<void(Inde
       left_out.push_back(fmt::format("The mosaic {} has values beyond its {}, which were not read.",
                                      short_name(name), counted(mosaic->slices, "slice")));
   });
-  if (!is_sound) left_out.push_back(corrupt_jpeg_remark(name));
+  if (!is_intact) left_out.push_back(corrupt_jpeg_remark(name));
 }
 
 FileHeader DicomFile::entries(const InputFile& file) const {

@@ -49,7 +49,7 @@ struct DicomFile {
   std::optional<DicomPixels> pixels;
   std::optional<Mosaic> mosaic;
   /// Set if it is to be applied.
-  std::optional<Palette> palette;
+  std::optional<DicomPalette> palette;
 };
 
 }  // namespace fftscope

@@ -67,7 +67,7 @@ struct FrameElements {
   std::size_t frame;
 };
 
-/// As Contrast counts them, from the first of these words that names one.
+/// The number in DicomContrast::component of the first of these words that names a component.
 int component_among(const std::vector<std::string>& words) {
   constexpr auto names = name_list("MAGNITUDE", "PHASE", "REAL", "IMAGINARY");
   for (const std::string& word : words) {
@@ -104,7 +104,7 @@ std::string real_world_mapping(const DicomElements& top, const FrameElements& ow
     text += fmt::format(", mapped to {} by {:.6g} and {:.6g}",
                         units.empty() ? "" : units.front().text(code_value),
                         mapping.number(real_world_slope, 1), mapping.number(real_world_intercept));
-    if (!table.empty()) text += " and table " + digest_of(std::as_bytes(std::span(table)));
+    if (!table.empty()) text += " and table " + digest_of(table);
   }
   return text;
 }
@@ -123,7 +123,7 @@ DicomFrame with_own_attributes(DicomFrame frame, const FrameElements& own) {
   if (type == "US" && frame.unit == "HU") frame.unit.clear();
   if (!type.empty() && type != "US") frame.unit = type;
   frame.dimension_indices = own.numbers(dimension_index_values);
-  Contrast& contrast = frame.contrast;
+  DicomContrast& contrast = frame.contrast;
   contrast.temporal_position = own.number(temporal_position_index, contrast.temporal_position);
   contrast.echo_time = own.number(effective_echo_time, contrast.echo_time);
   if (const std::string part = own.text(complex_image_component); !part.empty())

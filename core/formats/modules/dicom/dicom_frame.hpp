@@ -23,14 +23,14 @@ struct Orientation {
 };
 
 /// What all slices of one volume have in common.
-struct Contrast {
+struct DicomContrast {
   double temporal_position = 0;
   double echo_number = 0;
   double echo_time = 0;
   /// Magnitude, phase, real and imaginary, in that order.
   int component = 0;
 
-  auto operator<=>(const Contrast&) const = default;  // NOLINT(modernize-use-nullptr)
+  auto operator<=>(const DicomContrast&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct DicomFrame {
@@ -38,17 +38,17 @@ struct DicomFrame {
   [[nodiscard]] bool is_parallel_to(const DicomFrame& other) const;
   [[nodiscard]] bool has_spacing_of(const DicomFrame& other) const;
 
-  /// Of its first pixel.
+  /// The position of its first pixel.
   std::optional<Point> position;
   std::optional<Orientation> orientation;
   /// Between rows and between columns, in millimetres; zero if unknown.
   std::array<double, 2> spacing{};
   Rescale rescale;
-  /// Of its values once they are rescaled, with any mapping to a further unit.
+  /// The unit of its values once they are rescaled, with any mapping to a further unit.
   std::string unit;
   /// An enhanced file's own order of its frames.
   std::vector<double> dimension_indices;
-  Contrast contrast;
+  DicomContrast contrast;
   /// What else can put frames at one position in order, such as their times.
   std::vector<double> timing;
 };

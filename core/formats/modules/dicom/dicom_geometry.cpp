@@ -39,8 +39,8 @@ std::optional<Grid> grid_of(const DicomStack& stack) {
     grid.deviation = std::max(grid.deviation, length_of(moved(*stack.slices[i].frame().position, place, -1)));
   }
   const double distance = std::abs(dot(grid.step, normal));
-  return distance > 0 && grid.deviation <= evenness * distance + same_place ? std::optional(grid)
-                                                                            : std::nullopt;
+  return distance > 0 && grid.deviation <= spacing_tolerance * distance + same_place ? std::optional(grid)
+                                                                                     : std::nullopt;
 }
 
 Affine affine_of(const Grid& grid, const DicomFrame& frame) {

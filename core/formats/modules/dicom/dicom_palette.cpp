@@ -18,12 +18,12 @@ Index integer_from(std::uint64_t bits, int bytes, SampleType::Kind kind) {
 
 }  // namespace
 
-std::optional<Palette> Palette::of(const DicomElements& top, SampleType index) {
+std::optional<DicomPalette> DicomPalette::of(const DicomElements& top, SampleType index) {
   // The standard has all three descriptors give the same number of entries, first index and bits.
   const std::vector<double> descriptor = top.numbers(red_descriptor);
   if (descriptor.size() != 3 || !index.is_integer() || index.part_bytes > 2) return std::nullopt;
   const Index count = descriptor[0] == 0 ? 65536 : static_cast<Index>(descriptor[0]);
-  Palette palette;
+  DicomPalette palette;
   palette.index_ = index;
   palette.first_index_ = integer_from(static_cast<std::uint64_t>(descriptor[1]), 2, index.kind);
   for (const DicomTag tag : tables) {
@@ -37,7 +37,7 @@ std::optional<Palette> Palette::of(const DicomElements& top, SampleType index) {
   return palette;
 }
 
-void Palette::apply(std::span<const std::byte> indices, std::uint16_t* planes) const {
+void DicomPalette::apply(std::span<const std::byte> indices, std::uint16_t* planes) const {
   const std::string_view bytes(reinterpret_cast<const char*>(indices.data()), indices.size());
   const int width = index_.part_bytes;
   const Index pixels = std::ssize(bytes) / width;
@@ -51,7 +51,7 @@ void Palette::apply(std::span<const std::byte> indices, std::uint16_t* planes) c
   }
 }
 
-std::string Palette::digest() const {
+std::string DicomPalette::digest() const {
   return fmt::format("{} from {}", digest_of(std::as_bytes(std::span(entries_))), first_index_);
 }
 

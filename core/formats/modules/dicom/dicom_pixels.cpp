@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/formats/byte_order.hpp"
 #include "core/formats/file_remarks.hpp"
 #include "core/formats/modules/dicom/dicom_rle.hpp"
 #include "core/system/library_messages.hpp"
@@ -172,7 +173,7 @@ DicomPixels::DicomPixels(const InputFile& file, const DicomElements& top, DicomL
                                                : SampleType::Kind::unsigned_integer,
           static_cast<int>(top.count(bits_allocated) / 8)};
   if (layout.pixels != integers) type = {SampleType::Kind::floating, layout.pixels == floats ? 4 : 8};
-  type.big_endian = needs_gdcm_codec(layout) && std::endian::native == std::endian::big;
+  type.big_endian = needs_gdcm_codec(layout) && is_big_endian_host;
   const int width = 8 * type.part_bytes;
   bits_stored = static_cast<int>(top.count(bits_stored_tag));
   // A value that fills its sample can lie only one way, whatever HighBit says.
@@ -194,11 +195,11 @@ bool DicomPixels::read(const InputFile& file,
                        const std::function<void(Index, std::span<const std::byte>)>& take) const {
   const Index bytes = frame_bytes();
   Storage all;
-  bool is_sound = true;
+  bool is_intact = true;
   if (needs_gdcm_codec(layout)) {
     const LibraryMessages messages;
     all = decoded_pixels(file, *this);
-    is_sound = !tells_of_corrupt_jpeg(messages.text());
+    is_intact = !reports_corrupt_jpeg(messages.text());
   }
   if (layout.is_deflated) all = inflated_pixels(file, layout);
   if (layout.offset && layout.is_big_endian) all = swapped_pixels(file, layout, type);
@@ -214,7 +215,7 @@ bool DicomPixels::read(const InputFile& file,
     keep_stored_bits(values, *this);
     take(frame, values);
   });
-  return is_sound;
+  return is_intact;
 }
 
 }  // namespace fftscope

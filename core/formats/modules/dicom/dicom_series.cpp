@@ -87,7 +87,7 @@ std::string common_text(const DicomStack& stack,
     return first;
   std::string all;
   for (const DicomSlice& slice : stack.slices) all += text_of(slice) + '\n';
-  return digest_of(std::as_bytes(std::span(all)));
+  return digest_of(all);
 }
 
 std::vector<Attribute> attributes_of(const DicomStack& stack) {
@@ -98,7 +98,7 @@ std::vector<Attribute> attributes_of(const DicomStack& stack) {
   attributes.push_back({"pixel unit", common_text(stack, [](const DicomSlice& slice) -> const std::string& {
                           return slice.frame().unit;
                         })});
-  // Of several slices, the spacing tells as much.
+  // The thickness is compared only for a single slice, since several have a spacing that is compared.
   if (const double thickness = stack.slices.front().file->slice_thickness;
       stack.slices_in_volume == 1 && thickness > 0)
     attributes.push_back({"slice thickness", "", {thickness}});
@@ -115,7 +115,7 @@ Array read_series(DicomSeries series, const DicomSource& asked, const FileOpener
   ArrayMetadata metadata = values.metadata();
   std::ranges::copy(attributes_of(stack), std::back_inserter(metadata.attributes));
   metadata.left_out = stack.left_out;
-  // The files of a series usually lack the same, so the first that lacks anything speaks for all.
+  // The files of a series usually lack the same things, so only the first that lacks anything is reported.
   const auto lacking =
       std::ranges::find_if(series, [](const DicomFile& file) { return !file.left_out.empty(); });
   if (lacking != series.end()) std::ranges::copy(lacking->left_out, std::back_inserter(metadata.left_out));

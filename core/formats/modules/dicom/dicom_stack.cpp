@@ -47,7 +47,7 @@ bool has_gap(const std::set<double>& numbers) {
   return steps.size() > 1;
 }
 
-/// Of frames that no position tells apart, in their order.
+/// Notes two files that nothing puts in order. `slices` are sorted, and no position tells them apart.
 void note_unknown_order(const Slices& slices, DicomStack& stack) {
   const auto twin = std::ranges::adjacent_find(slices, [](const DicomSlice& a, const DicomSlice& b) {
     return a.file != b.file && sort_key(a) == sort_key(b);
@@ -121,7 +121,7 @@ FileAxis slice_axis(const std::vector<Plane>& planes, const std::string& name, D
   std::ranges::sort(sorted);
   const double usual = sorted[(sorted.size() - 1) / 2];
   const auto odd = std::ranges::find_if(
-      steps, [&](double step) { return std::abs(step - usual) > evenness * usual + same_depth; });
+      steps, [&](double step) { return std::abs(step - usual) > spacing_tolerance * usual + same_depth; });
   if (odd != steps.end())
     stack.left_out.push_back(fmt::format(
         "In {}, slices {} and {} are {} mm apart and most are {} mm, so a slice may be missing.", name,

@@ -8,7 +8,7 @@ namespace fftscope {
 using DicomSeries = std::vector<DicomFile>;
 
 /// Positions are rounded, so a slice within this share of a step of its place counts as evenly spaced.
-inline constexpr double evenness = 0.1;
+inline constexpr double spacing_tolerance = 0.1;
 
 /// One frame of a series. It must not outlive the series.
 struct DicomSlice {

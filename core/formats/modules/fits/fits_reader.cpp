@@ -4,6 +4,7 @@
 #include <bit>
 #include <numeric>
 
+#include "core/formats/byte_order.hpp"
 #include "core/formats/file_remarks.hpp"
 #include "core/formats/format_module.hpp"
 #include "core/formats/modules/fits/fits_file.hpp"
@@ -21,7 +22,8 @@ struct CloseFits {
 };
 using FitsHandle = std::unique_ptr<fitsfile, CloseFits>;
 
-/// A FITS file is a row of units, each with a header and an image or a table. They are counted from 0 here.
+/// A FITS file is a row of header-data units (HDUs), each with a header and an image or a table. They are
+/// counted from 0 here.
 class FitsReader {
  public:
   explicit FitsReader(const InputFile& file) : file_(file), lock_(cfitsio_mutex) {
@@ -33,12 +35,12 @@ class FitsReader {
   Array read(const Source& source) {
     std::vector<Variable> variables;
     std::vector<std::string> named;
-    int unit = 0;
-    for (; move_to(unit); ++unit) {
-      if (is_named(source.variable)) named.push_back(std::to_string(unit));
-      if (auto variable = current_variable(unit)) variables.push_back(std::move(*variable));
+    int hdu = 0;
+    for (; move_to(hdu); ++hdu) {
+      if (is_named(source.variable)) named.push_back(std::to_string(hdu));
+      if (auto variable = current_variable(hdu)) variables.push_back(std::move(*variable));
     }
-    const Index unread_bytes = bytes_after(unit - 1);
+    const Index unread_bytes = bytes_after(hdu - 1);
     if (named.size() > 1) {
       throw WhichVariable(
           fmt::format("{} has {} extensions named {}: choose {}, as in {}::{}.", source.path, named.size(),
@@ -74,10 +76,10 @@ class FitsReader {
             (parts.size() == 2 && parts[0] == name && to_number(parts[1]) == number("EXTVER").value_or(1)));
   }
 
-  /// Nothing for a unit that holds no values.
-  std::optional<Variable> current_variable(int unit) {
+  /// Nothing for an HDU that holds no values.
+  std::optional<Variable> current_variable(int hdu) {
     Variable variable{
-        std::to_string(unit), {}, text("EXTNAME"), "it is a table, so save the column as an image"};
+        std::to_string(hdu), {}, text("EXTNAME"), "it is a table, so save the column as an image"};
     if (!is_image() || text("GROUPS") == "T") return variable;
     const SampleType type = stored_type();
     variable = {variable.name, shape_of(axes()), std::string(trimmed(type.name() + " " + variable.type))};
@@ -88,9 +90,9 @@ class FitsReader {
   }
 
   /// Some programs pad a file with a blank block, which does not count.
-  Index bytes_after(int unit) {
+  Index bytes_after(int hdu) {
     LONGLONG end = 0;
-    check(fits_movabs_hdu(fits_.get(), unit + 1, nullptr, &status_));
+    check(fits_movabs_hdu(fits_.get(), hdu + 1, nullptr, &status_));
     check(fits_get_hduaddrll(fits_.get(), nullptr, nullptr, &end, &status_));
     const Index count = file_.size() - end;
     const bool is_padding =
@@ -99,7 +101,7 @@ class FitsReader {
     return is_padding ? 0 : count;
   }
 
-  /// DATASUM is the ones' complement sum of a unit's data, in words of 32 bits. CHECKSUM covers the header
+  /// DATASUM is the ones' complement sum of an HDU's data, in words of 32 bits. CHECKSUM covers the header
   /// too, which many programs edit without renewing it. CFITSIO's own test reads the file in small blocks on
   /// one core.
   bool matches_its_datasum() {
@@ -127,17 +129,17 @@ class FitsReader {
     if (status != 0) file_.refuse_damaged(fits_complaint(status));
   }
 
-  /// False after the last unit. CFITSIO says the same of a file that ends inside one.
-  bool move_to(int unit) {
+  /// False after the last HDU. CFITSIO says the same of a file that ends inside one.
+  bool move_to(int hdu) {
     int status = 0;
     LONGLONG header = 0;
     LONGLONG data = 0;
     LONGLONG end = 0;
     check(fits_get_hduaddrll(fits_.get(), &header, &data, &end, &status_));
-    if (fits_movabs_hdu(fits_.get(), unit + 1, nullptr, &status) == 0) return true;
+    if (fits_movabs_hdu(fits_.get(), hdu + 1, nullptr, &status) == 0) return true;
     constexpr Index block = 2880;
     if (end - block >= file_.size() || (end + 8 <= file_.size() && file_.text_at(end, 8) == "XTENSION"))
-      file_.refuse_damaged(fmt::format("unit {} is incomplete", end < file_.size() ? unit : unit - 1));
+      file_.refuse_damaged(fmt::format("unit {} is incomplete", end < file_.size() ? hdu : hdu - 1));
     return false;
   }
 
@@ -237,7 +239,7 @@ class FitsReader {
     if (const auto blank = number("ZBLANK"); blank && type.is_integer() && rescale.changes_values())
       rescale.blank = blank;
     check(fits_set_bscale(fits_.get(), 1, 0, &status_));
-    type.big_endian = std::endian::native == std::endian::big;
+    type.big_endian = is_big_endian_host;
     constexpr std::array integer_codes{TBYTE, TSHORT, TINT, TLONGLONG};
     const int code = type.is_integer() ? integer_codes.at(std::bit_width(unsigned(type.part_bytes)) - 1)
                                        : (type.part_bytes == 4 ? TFLOAT : TDOUBLE);

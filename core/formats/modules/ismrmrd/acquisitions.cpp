@@ -81,7 +81,7 @@ Acquisitions::Acquisitions(const Hdf5Reader& reader, const std::string& group)
   reader.check(H5Dread(table_, header_row_type(), H5S_ALL, H5S_ALL, H5P_DEFAULT, heads.data()));
 }
 
-void Acquisitions::for_each(const std::function<void(const Acquisition&)>& take) const {
+void Acquisitions::for_each(const std::function<void(const AcquisitionData&)>& take) const {
   constexpr hsize_t at_once = 256;
   const Hdf5Id type = sample_row_type();
   const Hdf5Id all(H5Dget_space(table_));

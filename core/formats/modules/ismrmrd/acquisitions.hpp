@@ -13,7 +13,7 @@ inline bool has_flag(const AcquisitionHeader& head, int flag) {
   return ISMRMRD::ismrmrd_is_flag_set(head.flags, flag);
 }
 
-struct Acquisition {
+struct AcquisitionData {
   std::size_t number = 0;
   /// One coil after another.
   std::span<const std::complex<float>> samples;
@@ -27,7 +27,7 @@ class Acquisitions {
   Acquisitions(const Hdf5Reader& reader, const std::string& group);
 
   /// Throws InputError for one whose samples do not fit its header.
-  void for_each(const std::function<void(const Acquisition&)>& take) const;
+  void for_each(const std::function<void(const AcquisitionData&)>& take) const;
 
   /// Only the fields that say what the samples are and where they belong are filled in.
   std::vector<AcquisitionHeader> heads;

@@ -43,4 +43,11 @@ inline Index frame_of(const AcquisitionHeader& line, const FileAxes& axes) {
   return frame;
 }
 
+/// Removes the axes of length 1, except the last three: the coils, the lines and their samples.
+inline void drop_unused_counters(FileAxes& axes) {
+  axes.erase(
+      std::remove_if(axes.begin(), axes.end() - 3, [](const FileAxis& axis) { return axis.length == 1; }),
+      axes.end() - 3);
+}
+
 }  // namespace fftscope

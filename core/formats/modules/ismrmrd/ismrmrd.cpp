@@ -3,7 +3,8 @@
 #include <map>
 
 #include "core/formats/format_module.hpp"
-#include "core/formats/modules/ismrmrd/kspace_grid.hpp"
+#include "core/formats/modules/ismrmrd/cartesian_grid.hpp"
+#include "core/formats/modules/ismrmrd/frames.hpp"
 #include "core/formats/modules/ismrmrd/readout_table.hpp"
 
 /// Raw data, sorted by the counters of each acquisition: into k-space if it is Cartesian, and otherwise into
@@ -14,7 +15,7 @@ namespace {
 using namespace ISMRMRD;
 
 /// What an acquisition is for. The first three are no part of the array, and are named in `side_data`.
-enum class Purpose { noise, calibration, auxiliary, other_encoding, filling_gaps, imaging };
+enum class Purpose { noise, calibration, auxiliary, other_encoding, embedded_calibration, imaging };
 
 constexpr auto side_data =
     name_list("noise scans", "calibration scans", "navigators or other auxiliary scans");
@@ -40,7 +41,7 @@ Purpose purpose_of(const AcquisitionHeader& head, const Encoding& encoding) {
     return Purpose::auxiliary;
   if (has_flag(head, ISMRMRD_ACQ_IS_PARALLEL_CALIBRATION) &&
       !has_flag(head, ISMRMRD_ACQ_IS_PARALLEL_CALIBRATION_AND_IMAGING))
-    return head.encoding_space_ref == 0 && calibrates_in_place(encoding) ? Purpose::filling_gaps
+    return head.encoding_space_ref == 0 && calibrates_in_place(encoding) ? Purpose::embedded_calibration
                                                                          : Purpose::calibration;
   return head.encoding_space_ref == 0 ? Purpose::imaging : Purpose::other_encoding;
 }
@@ -59,7 +60,7 @@ Encoding first_encoding(const InputFile& file, const std::string& xml) {
 
 /// What becomes of the acquisitions of a scan.
 struct Plan {
-  /// One for each.
+  /// One for each acquisition.
   std::vector<Purpose> purposes;
   /// Those that belong in the grid.
   std::vector<const AcquisitionHeader*> lines;
@@ -68,7 +69,7 @@ struct Plan {
 Plan plan_of(const Acquisitions& acquisitions, const Encoding& encoding) {
   Plan plan;
   for (const AcquisitionHeader& head : acquisitions.heads) {
-    if (plan.purposes.emplace_back(purpose_of(head, encoding)) >= Purpose::filling_gaps)
+    if (plan.purposes.emplace_back(purpose_of(head, encoding)) >= Purpose::embedded_calibration)
       plan.lines.push_back(&head);
   }
   return plan;
@@ -76,32 +77,30 @@ Plan plan_of(const Acquisitions& acquisitions, const Encoding& encoding) {
 
 /// A calibration line fills a row that no other line has, and otherwise stays beside the array. Returns how
 /// many imaging lines will replace an earlier one.
-Index settle_shared_rows(const Acquisitions& acquisitions, const KspaceGrid& grid,
+Index settle_shared_rows(const Acquisitions& acquisitions, const CartesianGrid& grid,
                          std::vector<Purpose>& purposes) {
   std::vector<bool> is_taken(element_count(shape_of(grid.axes())) / grid.axes().back().length);
   Index replacing = 0;
-  for (const Purpose turn : {Purpose::imaging, Purpose::filling_gaps}) {
+  for (const Purpose turn : {Purpose::imaging, Purpose::embedded_calibration}) {
     for (std::size_t i = 0; i < purposes.size(); ++i) {
       if (purposes[i] != turn) continue;
       const Index row = grid.row_of(acquisitions.heads[i]);
       if (is_taken[row] && turn == Purpose::imaging) ++replacing;
-      if (is_taken[row] && turn == Purpose::filling_gaps) purposes[i] = Purpose::calibration;
+      if (is_taken[row] && turn == Purpose::embedded_calibration) purposes[i] = Purpose::calibration;
       is_taken[row] = true;
     }
   }
   return replacing;
 }
 
-/// Stands for many acquisitions, each with its counters.
+/// One digest of many acquisitions, each with its counters.
 class AcquisitionDigest {
  public:
   void add(const AcquisitionHeader& head, std::span<const std::byte> bytes) {
     const EncodingCounters index = head.idx;
     text_ += digest_of(std::as_bytes(std::span(&index, 1))) + digest_of(bytes);
   }
-  [[nodiscard]] std::string text() const {
-    return text_.empty() ? "" : digest_of(std::as_bytes(std::span(text_)));
-  }
+  [[nodiscard]] std::string text() const { return digest_unless_empty(text_); }
 
  private:
   std::string text_;
@@ -147,9 +146,7 @@ std::vector<std::string> left_out_of(const std::string& name, const Plan& plan, 
 
 /// Drops the counter axes of length 1, and says that the rest is centred k-space.
 Array as_kspace(const Array& values, FileAxes axes, FileHeader header) {
-  axes.erase(
-      std::remove_if(axes.begin(), axes.end() - 3, [](const FileAxis& axis) { return axis.length == 1; }),
-      axes.end() - 3);
+  drop_unused_counters(axes);
   const Array kspace = described(values, axes, std::move(header));
   ArrayMetadata metadata = kspace.metadata();
   metadata.domain = Domain::frequency;
@@ -178,14 +175,14 @@ class ScanReader {
 
  private:
   Array read_grid() {
-    const KspaceGrid grid(encoding_, plan_.lines);
+    const CartesianGrid grid(encoding_, plan_.lines);
     const Shape shape = shape_of(grid.axes());
     require_memory(8.0 * element_count(shape), "Reading " + file_.name());
     const Index replacing = settle_shared_rows(acquisitions_, grid, plan_.purposes);
     ArrayBuilder values(shape, complex64);
     std::fill_n(values.data<std::complex<float>>(), element_count(shape), 0);
     ArrayMetadata metadata =
-        read_lines(replacing, [&](const AcquisitionHeader& head, const Acquisition& acquisition) {
+        read_lines(replacing, [&](const AcquisitionHeader& head, const AcquisitionData& acquisition) {
           grid.place(head, acquisition.samples, values.data<std::complex<float>>());
         });
     return as_kspace(std::move(values).finish(std::move(metadata)), grid.axes(), header());
@@ -199,14 +196,15 @@ class ScanReader {
 
   /// Gives `take` each line of the array, and returns what the file holds beside those.
   ArrayMetadata read_lines(
-      Index replacing, const std::function<void(const AcquisitionHeader&, const Acquisition&)>& take) const {
+      Index replacing,
+      const std::function<void(const AcquisitionHeader&, const AcquisitionData&)>& take) const {
     std::array<AcquisitionDigest, side_data.size()> beside;
     AcquisitionDigest trajectories;
-    acquisitions_.for_each([&](const Acquisition& acquisition) {
+    acquisitions_.for_each([&](const AcquisitionData& acquisition) {
       const AcquisitionHeader& head = acquisitions_.heads[acquisition.number];
       const Purpose purpose = plan_.purposes[acquisition.number];
       if (!acquisition.trajectory.empty()) trajectories.add(head, std::as_bytes(acquisition.trajectory));
-      if (purpose >= Purpose::filling_gaps) take(head, acquisition);
+      if (purpose >= Purpose::embedded_calibration) take(head, acquisition);
       if (purpose <= Purpose::auxiliary)
         beside.at(static_cast<std::size_t>(purpose)).add(head, std::as_bytes(acquisition.samples));
     });

@@ -44,7 +44,7 @@ ReadoutTable::ReadoutTable(const InputFile& file, const ISMRMRD::Encoding& encod
   positions_.resize(3 * frames * most_readouts_ * samples_);
 }
 
-void ReadoutTable::add(const AcquisitionHeader& line, const Acquisition& acquisition) {
+void ReadoutTable::add(const AcquisitionHeader& line, const AcquisitionData& acquisition) {
   const Index frame = frame_of(line, axes_);
   const Index place = place_in_frame_.at(&line);
   for (Index coil = 0; coil < line.active_channels; ++coil)
@@ -122,9 +122,7 @@ Array ReadoutTable::finish(ArrayMetadata metadata, FileHeader header) && {
   if (!has_all_positions_)
     metadata.warnings.push_back(
         name + " is not Cartesian, and does not store its trajectory: name one in a gridding step.");
-  axes_.erase(
-      std::remove_if(axes_.begin(), axes_.end() - 3, [](const FileAxis& axis) { return axis.length == 1; }),
-      axes_.end() - 3);
+  drop_unused_counters(axes_);
   const Shape shape = shape_of(axes_);
   const Array samples = described(Array::copy_of(values_.data(), shape).with_metadata(std::move(metadata)),
                                   axes_, std::move(header));

@@ -17,7 +17,7 @@ class ReadoutTable {
   ReadoutTable(const InputFile& file, const ISMRMRD::Encoding& encoding,
                std::vector<const AcquisitionHeader*> lines);
 
-  void add(const AcquisitionHeader& line, const Acquisition& acquisition);
+  void add(const AcquisitionHeader& line, const AcquisitionData& acquisition);
   /// Any frames, then the coils, the readouts and their samples.
   Array finish(ArrayMetadata metadata, FileHeader header) &&;
 
@@ -33,7 +33,7 @@ class ReadoutTable {
   const ISMRMRD::Encoding& encoding_;
   FileAxes axes_;
   std::map<const AcquisitionHeader*, Index> place_in_frame_;
-  /// How many each frame has.
+  /// The number of readouts in each frame.
   std::vector<Index> readouts_;
   Index coils_ = 1;
   Index most_readouts_ = 0;

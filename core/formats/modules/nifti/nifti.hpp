@@ -18,8 +18,8 @@ void write_nifti(const std::string& path, const Array& array);
 std::string nifti_unit(int code);
 
 /// Adds the header's affine and attributes.
-void add_nifti_meaning(const nifti_image& image, ArrayMetadata& metadata);
+void add_nifti_metadata(const nifti_image& image, ArrayMetadata& metadata);
 /// Puts them back into a header that has its spacings and units.
-void set_nifti_meaning(nifti_image& image, const ArrayMetadata& metadata);
+void set_nifti_metadata(nifti_image& image, const ArrayMetadata& metadata);
 
 }  // namespace fftscope

@@ -154,11 +154,10 @@ Array read_nifti(const InputFile& file, const Source& source) {
                         : read_values(file, offset, axes, type, rescale),
                 axes, nifti_entries(*image));
   ArrayMetadata metadata = values.metadata();
-  add_nifti_meaning(*image, metadata);
+  add_nifti_metadata(*image, metadata);
   const std::string extensions =
       extensions_in(file, header_end, is_pair ? file.size() : offset, is_big_endian);
-  metadata.attributes.push_back(
-      {"header extensions", extensions.empty() ? "" : digest_of(std::as_bytes(std::span(extensions)))});
+  metadata.attributes.push_back({"header extensions", digest_unless_empty(extensions)});
   if (!extensions.empty())
     metadata.warnings.push_back(fmt::format("{} has header extensions, which are compared but not converted.",
                                             short_name(file.name())));

@@ -104,7 +104,7 @@ void write_file(const std::string& path, const Shape& shape, int datatype, const
   std::ranges::reverse_copy(shape, dimensions.begin() + 1);
   const NiftiImage image(nifti_make_new_nim(dimensions.data(), datatype, 0), nifti_image_free);
   set_spacings(*image, metadata);
-  set_nifti_meaning(*image, metadata);
+  set_nifti_metadata(*image, metadata);
   const bool fits_first_version = std::ranges::max(shape) <= INT16_MAX;
   image->nifti_type = fits_first_version ? NIFTI_FTYPE_NIFTI1_1 : NIFTI_FTYPE_NIFTI2_1;
   const std::string header = fits_first_version ? header_bytes(*image, nifti_convert_nim2n1hdr)

@@ -1,4 +1,4 @@
-#include "core/formats/modules/ismrmrd/kspace_grid.hpp"
+#include "core/formats/modules/ismrmrd/cartesian_grid.hpp"
 #include "core/formats/modules/ismrmrd/frames.hpp"
 
 namespace fftscope {
@@ -58,7 +58,7 @@ struct Readout {
 
 }  // namespace
 
-KspaceGrid::KspaceGrid(const Encoding& encoding, const std::vector<const AcquisitionHeader*>& lines)
+CartesianGrid::CartesianGrid(const Encoding& encoding, const std::vector<const AcquisitionHeader*>& lines)
     : encoded_samples_(encoding.encodedSpace.matrixSize.x) {
   const MatrixSize& matrix = encoding.encodedSpace.matrixSize;
   const FieldOfView_mm& view = encoding.encodedSpace.fieldOfView_mm;
@@ -86,15 +86,15 @@ KspaceGrid::KspaceGrid(const Encoding& encoding, const std::vector<const Acquisi
       centred_length(std::max({Index{1}, encoded_samples_, samples.end - samples.begin}), samples, 0);
 }
 
-Index KspaceGrid::row_of(const AcquisitionHeader& line) const {
+Index CartesianGrid::row_of(const AcquisitionHeader& line) const {
   const EncodingCounters index = line.idx;
   const Index volume = frame_of(line, axes_) * axes_[kz].length + index.kspace_encode_step_2;
   return (volume + kz_shift_) * axes_[coil_axis].length * axes_[ky].length + index.kspace_encode_step_1 +
          ky_shift_;
 }
 
-void KspaceGrid::place(const AcquisitionHeader& line, std::span<const std::complex<float>> samples,
-                       std::complex<float>* kspace) const {
+void CartesianGrid::place(const AcquisitionHeader& line, std::span<const std::complex<float>> samples,
+                          std::complex<float>* kspace) const {
   const Readout readout(line, encoded_samples_);
   const Index width = axes_[kx].length;
   std::complex<float>* first = kspace + row_of(line) * width + (width / 2 - readout.centre);

@@ -84,7 +84,7 @@ std::string nifti_unit(int code) {
   return name.starts_with('u') ? "µ" + name.substr(1) : name;
 }
 
-void add_nifti_meaning(const nifti_image& image, ArrayMetadata& metadata) {
+void add_nifti_metadata(const nifti_image& image, ArrayMetadata& metadata) {
   std::vector<Attribute>& attributes = metadata.attributes;
   const auto sform = stated_affine(image, image.sform_code, image.sto_xyz);
   const auto qform = stated_affine(image, image.qform_code, qform_of(image));
@@ -110,7 +110,7 @@ void add_nifti_meaning(const nifti_image& image, ArrayMetadata& metadata) {
   attributes.push_back({.name = time_offset_attribute, .numbers = {image.toffset * seconds_per_unit(image)}});
 }
 
-void set_nifti_meaning(nifti_image& image, const ArrayMetadata& metadata) {
+void set_nifti_metadata(nifti_image& image, const ArrayMetadata& metadata) {
   if (metadata.affine) {
     const Attribute* space = attribute_in(metadata, space_attribute, 2);
     const Attribute* qform = attribute_in(metadata, qform_attribute, 12);

@@ -9,10 +9,10 @@ namespace fftscope {
 
 /// Where the lines and samples of a Cartesian scan go. Zero frequency is in the middle of the encoded matrix,
 /// which is widened if they reach beyond it.
-class KspaceGrid {
+class CartesianGrid {
  public:
   /// `lines` are all that will be placed, and there is at least one.
-  KspaceGrid(const ISMRMRD::Encoding& encoding, const std::vector<const AcquisitionHeader*>& lines);
+  CartesianGrid(const ISMRMRD::Encoding& encoding, const std::vector<const AcquisitionHeader*>& lines);
 
   /// An axis for every counter, and then for the coils, ky and kx.
   [[nodiscard]] const FileAxes& axes() const { return axes_; }
