@@ -38,7 +38,8 @@ void for_each_in_columns(Value* corner, Index rows, Index row_length, Index coun
 
 /// Transforms along one axis of a row-major complex array, in place and unscaled. It copies a few columns at
 /// a time to where they are contiguous. FFTW's estimated plans work on the strided data, which is several
-/// times slower once that outgrows the cache. The transforms under test do not use it, but FFTW's own plans.
+/// times slower once that outgrows the cache. Transforms under test never come here: they use FFTW's own
+/// plans.
 template <class Real>
 class Columns {
  public:
@@ -80,7 +81,7 @@ class Columns {
   struct Block {
     /// The place in the array of its first element.
     Index corner;
-    /// Of its columns, which the last block may have fewer of.
+    /// How many columns it has. The last block may have fewer than the others.
     Index count;
     Value* gathered;
     Value* transformed;
@@ -88,7 +89,8 @@ class Columns {
 
   static auto* pairs(void* values) { return static_cast<typename Api::Pair*>(values); }
 
-  /// The spare columns of a narrow block, and the gaps between columns, are computed with too.
+  /// Arithmetic also runs over the gaps between columns and the spare columns of a narrow block, so those
+  /// must hold numbers.
   [[nodiscard]] Storage zeroed_buffer() const {
     Storage buffer = allocate_host(width_ * pitch_ * sizeof(Value));
     std::memset(buffer.get(), 0, width_ * pitch_ * sizeof(Value));
@@ -107,7 +109,7 @@ class Columns {
     return owned_fftw_plan<Real>(made);
   }
 
-  // GCC copies a std::complex part by part, and these bytes at once.
+  // GCC would assign a std::complex part by part, whereas memcpy becomes one move.
   void gather(const Value* corner, Index count, Value* buffer) const {
     for_each_in_columns(corner, length_, columns_, count, pitch_, [buffer](const Value& value, Index place) {
       std::memcpy(buffer + place, &value, sizeof value);
@@ -119,7 +121,7 @@ class Columns {
     });
   }
 
-  /// `work` says which of the block's two buffers holds its result.
+  /// `work` returns whichever of the block's two buffers holds its result.
   template <class Work>
   void for_each_block(const Work& work) const {
     const Index across = divide_up(columns_, width_);

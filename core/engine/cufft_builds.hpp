@@ -42,8 +42,7 @@ struct KnownDefect {
 };
 
 std::vector<KnownDefect> known_defects(CufftVersion version);
-/// For each known defect of the cuFFT in `provenance`, a sentence that also says whether `plans` meet its
-/// trigger.
+/// A warning for each known defect of the cuFFT in `provenance` that one of `plans` triggers.
 std::vector<std::string> defect_warnings(const Provenance& provenance, const std::vector<PlanKey>& plans);
 
 }  // namespace fftscope

@@ -29,6 +29,10 @@ struct Scale {
   double multiplier = 1;
   double divisor = 1;
   [[nodiscard]] bool is_one() const { return multiplier == divisor; }
+  template <class Real>
+  [[nodiscard]] Real as() const {
+    return static_cast<Real>(static_cast<long double>(multiplier) / divisor);
+  }
 };
 
 /// Every byte of a poisoned buffer. As a float or a double it is a NaN that no arithmetic creates.
@@ -99,7 +103,7 @@ class Engine {
 
   virtual void synchronize() {}
 
-  /// Null if it has none.
+  /// Null if the engine has only the primitives above.
   virtual Shortcuts* shortcuts() { return nullptr; }
   /// Whether it computes what the others are judged by, and so is never under test itself.
   [[nodiscard]] virtual bool is_reference() const { return false; }

@@ -35,7 +35,7 @@ class FaultyEngine final : public FftwEngine {
   [[nodiscard]] std::string label() const override { return "FFTW + injected " + name_of(fault_); }
   [[nodiscard]] Provenance provenance() const override;
   void forget_plans() override;
-  /// They would go round the fault.
+  /// Shortcuts would bypass the fault.
   Shortcuts* shortcuts() override { return nullptr; }
   void multiply(Buffer& data, const Buffer& factor, Scale scale) override;
 

@@ -24,7 +24,7 @@ T* elements_of(const Buffer& buffer) {
 /// One row of a gather. `in` is null for a row of zeros.
 template <class From, class To>
 void gather_row(const From* in, To* out, const Gather& gather) {
-  const auto scale = static_cast<RealOf<From>>(static_cast<long double>(gather.multiplier) / gather.divisor);
+  const auto scale = Scale{gather.multiplier, gather.divisor}.as<RealOf<From>>();
   const auto copy = [scale](const From* from, Index count, To* to) {
 #pragma omp simd
     for (Index i = 0; i < count; ++i) to[i] = element_cast<To>(from[i] * scale);

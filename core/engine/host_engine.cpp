@@ -128,7 +128,7 @@ Storage HostEngine::storage_for_result(const Buffer& data) const {
 void HostEngine::multiply(Buffer& data, const Buffer& factor, Scale scale) {
   const Storage product = storage_for_result(data);
   with_real_type(width_for(data.layout.type.precision), [&]<class Real>(Real) {
-    const auto ratio = static_cast<Real>(static_cast<long double>(scale.multiplier) / scale.divisor);
+    const Real ratio = scale.as<Real>();
     for_each_broadcast_run(data.layout, factor.layout, [&](Index first, Index factor_first, Index count) {
       multiply_run(elements_of<Real>(data) + 2 * first, elements_of<Real>(factor) + 2 * factor_first, ratio,
                    count, reinterpret_cast<Real*>(product.get()) + 2 * first);

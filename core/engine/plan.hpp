@@ -9,7 +9,7 @@ namespace fftscope {
 enum class Direction { forward, inverse };
 enum class Placement { out_of_place, in_place };
 /// Whether an engine with several devices uses all of them for a plan.
-enum class Spread { all_devices, one_device };
+enum class DeviceUse { all_devices, one_device };
 
 template <>
 struct Names<Transform> {
@@ -54,7 +54,7 @@ struct PlanKey {
   Direction direction = Direction::forward;
   Precision precision = Precision::f32;
   Placement placement = Placement::out_of_place;
-  Spread spread = Spread::all_devices;
+  DeviceUse device_use = DeviceUse::all_devices;
   /// Set if the transform itself works in float16 or bfloat16. Its buffers still hold `precision`.
   std::optional<NumberFormat> narrow_format;
 

@@ -25,7 +25,7 @@ class Shortcuts {
   Shortcuts& operator=(const Shortcuts&) = delete;
   virtual ~Shortcuts() = default;
 
-  /// Makes the plans that stand in for this one.
+  /// Makes the plans that the shortcuts use in place of the plan of `key`.
   virtual void plan_in_parts(const PlanKey& key) = 0;
   /// Engine::pad, and then a forward transform.
   virtual BufferPtr padded_spectrum(const Buffer& source, const PlanKey& key, const Shape& origin) = 0;

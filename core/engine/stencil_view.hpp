@@ -12,7 +12,7 @@ struct StencilAxis {
   /// The cells that one sample reaches. It is at most `length`.
   std::int32_t width = 1;
 
-  /// Of a position that is less than one period outside the grid.
+  /// Wraps a position that is less than one period outside the grid.
   [[nodiscard]] std::int32_t inside(std::int32_t position) const {
     return position < 0 ? position + length : (position < length ? position : position - length);
   }
@@ -31,7 +31,7 @@ template <class Weight>
 struct StencilView {
   StencilAxis z, y, x;
   std::int64_t frames = 1;
-  /// In each frame.
+  /// How many each frame has.
   std::int64_t samples = 0;
   /// One for each stencil.
   const StencilCorner* corners = nullptr;

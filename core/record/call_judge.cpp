@@ -80,18 +80,17 @@ void CallJudge::judge(Call& call, CallData& data, const QuickJudges::Judged& jud
   if (is_wrong) data.faults = reported.suspicions;
   const double asymmetry = is_wrong || !has_noted_asymmetry_ ? asymmetry_of(site.signature, data.input) : 0;
   if (asymmetry > 0 && is_wrong && data.faults.empty()) {
-    data.faults.push_back(seen_fault(CauseKind::non_hermitian,
-                                     fmt::format("Its input is not Hermitian, by {} its norm, and its output "
-                                                 "is not the transform of the Hermitian part, "
-                                                 "which FFTW and NumPy give.",
-                                                 format_share(asymmetry))));
+    data.faults.push_back(
+        seen_fault(CauseKind::non_hermitian,
+                   fmt::format("Its input is not Hermitian, by {} its norm, and its output is not the "
+                               "transform of the Hermitian part, which FFTW and NumPy give.",
+                               format_share(asymmetry))));
   } else if (asymmetry > 0 && !is_wrong) {
     has_noted_asymmetry_ = true;
-    note(
-        fmt::format("The input of call {}, {}, is not Hermitian. The library dropped the part that is not, "
-                    "but cuFFT lets it "
-                    "in at some sizes: to be safe, make the zero and Nyquist frequencies Hermitian.",
-                    call.number, named(site).text()));
+    note(fmt::format(
+        "The input of call {}, {}, is not Hermitian. The library dropped the part that is not, but cuFFT "
+        "lets it in at some sizes: to be safe, make the zero and Nyquist frequencies Hermitian.",
+        call.number, named(site).text()));
   }
 }
 

@@ -27,13 +27,13 @@ class CallJudge {
 
   /// A call with faults is a mismatch, and needs no arrays. One that cannot be judged is counted as that.
   void take(ReportedCall reported);
-  /// Among the calls whose judging has ended, which after `settle` is all.
+  /// It knows only of the calls whose judging has ended. `settle` waits for the others.
   [[nodiscard]] bool has_wrong_call() const { return recording_.wrong_count > 0; }
   void settle();
 
-  /// Of the calls so far.
+  /// The recording of the calls so far.
   Recording recording();
-  /// With its caller named.
+  /// Turns the raw stack of a site into its place and its named frames.
   CallSite named(CallSite site);
 
  private:

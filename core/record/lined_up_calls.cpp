@@ -16,7 +16,7 @@ std::vector<CallValuesPtr> calls_to_pair(const Recording& recording, const Recor
   const bool goes_by_number = recording.unjudged() + other.unjudged() > 0;
   std::vector<CallSitePtr> sites;
   for (const CallSite& site : recording.sites) sites.push_back(std::make_shared<const CallSite>(site));
-  RoutineCalls routine;
+  SeenInputs seen_inputs;
   std::vector<CallValuesPtr> calls;
   for (const Call& call : recording.calls) {
     if (sites[call.site]->signature.rank == 0 ||
@@ -26,7 +26,7 @@ std::vector<CallValuesPtr> calls_to_pair(const Recording& recording, const Recor
     const CallData data = kept != recording.kept.end() ? kept->second : CallData();
     const auto values = std::make_shared<CallValues>(call.number, sites[call.site], data.input, data.output);
     values->fingerprints = {call.input, call.output};
-    routine.mark(*values);
+    seen_inputs.mark(*values);
     calls.push_back(values);
   }
   return calls;
@@ -61,7 +61,7 @@ LinedUpCalls::LinedUpCalls(RecordingPtr a, RecordingPtr b) : recordings{std::mov
   std::erase_if(pairs, [&](const Pair& pair) {
     const bool is_unpaired = pair.partners.empty() || extra_calls.contains(pair.call->number);
     if (is_unpaired)
-      unpaired[1].add(*pair.call, pair.call->number < first_agreement || pair.call->is_routine);
+      unpaired[1].add(*pair.call, pair.call->number < first_agreement || pair.call->is_zero_or_repeated);
     return is_unpaired;
   });
   unpaired[0] = window.finish(true);

@@ -16,7 +16,8 @@ struct Launch {
   std::function<void(pid_t)> announce = [](pid_t /*process*/) {};
   /// Empty for the working folder.
   std::string folder;
-  /// For a run in a ThrowawayFolder, its root. Such a run writes nowhere else, and ends if fftscope does.
+  /// The root of the ThrowawayFolder that it runs in, if any. Its writes then go there, and it ends if
+  /// fftscope does.
   std::string throwaway_root;
   /// After each plan's first calls, one in this many is reported.
   Index sample = 1;
@@ -53,9 +54,8 @@ class RecordedProgram {
     std::vector<std::string> left_running;
   };
 
-  [[nodiscard]]  /// The name by which the program is to load one of our libraries.
-  std::string
-  preloadable(std::string_view module);
+  /// The name by which the program is to load one of our libraries.
+  [[nodiscard]] std::string preloadable(std::string_view module);
   Ending wait_for_end(pid_t process, const std::function<void(pid_t)>& announce);
   [[nodiscard]] std::vector<pid_t> processes() const;
 

@@ -39,7 +39,7 @@ struct Board {
   std::int64_t sample = 1;
   /// Every call whose output can be replaced waits for a Reply once it has sent it.
   bool has_replies = false;
-  /// Such a run is of no use to anyone once fftscope-cli has gone.
+  /// The run is in a throwaway copy of its folder. Its processes kill themselves if they lose fftscope-cli.
   bool is_throwaway = false;
   std::atomic<std::int64_t> processes = 0;
   /// Those that were started without the recorder, or whose Python could not be hooked.

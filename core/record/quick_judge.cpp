@@ -6,7 +6,7 @@
 namespace fftscope {
 namespace {
 
-constexpr std::size_t most_questions = 256;
+constexpr std::size_t most_setups = 256;
 
 /// Engines have no DCTs, and take real transforms in one direction only.
 bool has_plan(const record::Signature& signature) {
@@ -17,11 +17,10 @@ bool has_plan(const record::Signature& signature) {
 
 }  // namespace
 
-const QuickJudge::Question& QuickJudge::question_for(const CallSite& site, const CallData& data) {
+const QuickJudge::Setup& QuickJudge::setup_for(const CallSite& site, const CallData& data) {
   const record::Signature& signature = site.signature;
-  if (const auto known = questions_.find({signature, site.norm}); known != questions_.end())
-    return known->second;
-  if (questions_.size() >= most_questions) questions_.clear();
+  if (const auto known = setups_.find({signature, site.norm}); known != setups_.end()) return known->second;
+  if (setups_.size() >= most_setups) setups_.clear();
   const Comparison prepared = prepared_comparison(call_request(site, data));
   auto problem = std::make_shared<Problem>(*prepared.problem);
   problem->input = {};
@@ -32,23 +31,23 @@ const QuickJudge::Question& QuickJudge::question_for(const CallSite& site, const
                          ? Transform::c2c
                          : (signature.is_inverse ? Transform::c2r : Transform::r2c),
                      signature.is_inverse ? Direction::inverse : Direction::forward, problem->precision()};
-  Question question{{.problem = problem, .format = prepared.format, .stated = prepared.stated},
-                    plan,
-                    {prepared.format, lengths},
-                    site.scale()};
-  return questions_.emplace(std::pair(signature, site.norm), std::move(question)).first->second;
+  Setup setup{{.problem = problem, .format = prepared.format, .stated = prepared.stated},
+              plan,
+              {prepared.format, lengths},
+              site.scale()};
+  return setups_.emplace(std::pair(signature, site.norm), std::move(setup)).first->second;
 }
 
 std::optional<Assessment> QuickJudge::passed(const CallSite& site, const CallData& data) {
   if (!has_plan(site.signature) || site.flushes_to_zero) return std::nullopt;
-  const Question& question = question_for(site, data);
-  const PlanKey& plan = question.plan;
+  const Setup& setup = setup_for(site, data);
+  const PlanKey& plan = setup.plan;
   if (data.input.type() != plan.input().type) return std::nullopt;
   const BufferPtr input = reference_.upload(data.input.reshaped(plan.input().shape()));
   BufferPtr output = reference_.allocate(plan.output());
   reference_.execute(plan, *input, *output);
-  if (question.scale != 1)
-    output = reference_.crop(*output, plan.output().sizes, Shape(plan.sizes.size(), 0), {question.scale});
+  if (setup.scale != 1)
+    output = reference_.crop(*output, plan.output().sizes, Shape(plan.sizes.size(), 0), {setup.scale});
 
   const Shape shape = plan.output().shape();
   const Aligned pair{reference_.download(*output), data.output.reshaped(shape),
@@ -56,13 +55,13 @@ std::optional<Assessment> QuickJudge::passed(const CallSite& site, const CallDat
   ErrorBounds bounds{{shape, pair.axes}};
   Differences differences = measure_differences(pair.a, pair.b, bounds.members);
   for (const Difference& member : differences.members) {
-    bounds.each.push_back(question.model.transform(member.a));
+    bounds.each.push_back(setup.model.transform(member.a));
     // An inverse transform has no such allowance.
     if (site.signature.is_inverse) bounds.each.back().dominant_gain = 1;
   }
   Assessment assessment = assess(pair.a, pair.b, bounds, Standing::reference, std::move(differences));
   if (!assessment.agrees() ||
-      !passes(judgement_of(pair, bounds, assessment, {question.comparison, pair.axes}).verdict()))
+      !passes(judgement_of(pair, bounds, assessment, {setup.comparison, pair.axes}).verdict()))
     return std::nullopt;
   return assessment;
 }

@@ -15,17 +15,17 @@ class QuickJudge {
 
  private:
   /// What all calls of one transform have in common. It holds no arrays.
-  struct Question {
+  struct Setup {
     Comparison comparison;
     PlanKey plan;
     RoundingModel model;
     double scale = 1;
   };
 
-  const Question& question_for(const CallSite& site, const CallData& data);
+  const Setup& setup_for(const CallSite& site, const CallData& data);
 
   FftwEngine reference_{HostEngine::Arithmetic::wider};
-  std::map<std::pair<record::Signature, Norm>, Question> questions_;
+  std::map<std::pair<record::Signature, Norm>, Setup> setups_;
 };
 
 }  // namespace fftscope

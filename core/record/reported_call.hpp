@@ -53,7 +53,7 @@ struct ReportedCall {
   /// Null if nothing is known of it but its `obstacle`.
   CallSitePtr site;
   CallData data;
-  /// Faults only if the output is wrong.
+  /// What counts as a fault only if the output turns out to be wrong.
   std::vector<Cause> suspicions;
   /// Why it has no arrays, as the end of a sentence.
   std::string obstacle;

@@ -28,28 +28,28 @@ std::map<std::string, std::string> sources_in(const std::string& result) {
   return sources;
 }
 
-struct Ending {
+struct DisturbedRun {
   int status = 0;
   Index disturbed_calls = 0;
   Index undisturbed_calls = 0;
 };
 
 /// Disturbs every call that waits.
-Ending run_to_end(RecordedProgram& program, std::uint64_t seed, const std::stop_token& stop) {
-  Ending ending;
+DisturbedRun run_to_end(RecordedProgram& program, std::uint64_t seed, const std::stop_token& stop) {
+  DisturbedRun outcome;
   while (!program.is_done() && !stop.stop_requested()) {
     std::optional<ReportedCall> call = program.next();
     if (!call || !call->waiting || call->data.output.empty()) continue;
     call->waiting.replace_output(disturbed(call->data.output, call->site->signature, seed, call->number));
-    ++ending.disturbed_calls;
+    ++outcome.disturbed_calls;
   }
   if (stop.stop_requested()) program.end_now();
   throw_if_stopped(stop);
   Recording recording;
   program.describe_in(recording);
-  ending.status = recording.program_status;
-  ending.undisturbed_calls = recording.call_count - ending.disturbed_calls + std::ssize(recording.gaps);
-  return ending;
+  outcome.status = recording.program_status;
+  outcome.undisturbed_calls = recording.call_count - outcome.disturbed_calls + std::ssize(recording.gaps);
+  return outcome;
 }
 
 /// The user's own run, which leaves its files and prints what it prints.
@@ -102,22 +102,22 @@ MeasuredSpread measure_spread(EnginePool& pool, const Launch& launch, const std:
     status(seed == 0 ? "The second undisturbed run" : fmt::format("Disturbed run {} of {}", seed, runs));
     if (seed > 0) std::tie(copied.sample, copied.has_replies) = std::pair(1, true);
     ThrowawayRun run(start, copied, result, stop);
-    const Ending ending = run_to_end(run.program, seed, stop);
+    const DisturbedRun outcome = run_to_end(run.program, seed, stop);
     start.input.require_whole();
-    if (ending.status != 0)
+    if (outcome.status != 0)
       throw InputError(
-          sentences({failure_text(ending.status, seed == 0 ? "In a copy of this folder, the program"
-                                                           : "With disturbed transforms, the program"),
+          sentences({failure_text(outcome.status, seed == 0 ? "In a copy of this folder, the program"
+                                                            : "With disturbed transforms, the program"),
                      run.last_words(), seed == 0 ? outside_files_advice : "Its spread cannot be measured."}));
     if (!run.has_written_result())
       throw InputError(fmt::format(
           "In a copy of this folder, the program did not write {}. Have it write that by a relative path.",
           result));
-    if (seed > 0 && ending.disturbed_calls == 0)
+    if (seed > 0 && outcome.disturbed_calls == 0)
       throw InputError(
           "The program made no FFT call that could be disturbed, so its spread cannot be measured. `record` "
           "says why.");
-    if (seed > 0) spread.undisturbed_calls = std::max(spread.undisturbed_calls, ending.undisturbed_calls);
+    if (seed > 0) spread.undisturbed_calls = std::max(spread.undisturbed_calls, outcome.undisturbed_calls);
     const auto sources = sources_in(run.result());
     for (const auto& [name, values] : first)
       widen_spread(pool, spread, name, values,

@@ -10,7 +10,7 @@ namespace fftscope {
 /// The stamps of all files that a source is read from.
 std::map<std::string, FileStamp> stamps_of(const std::string& source);
 
-/// For a program that fails only in a copy.
+/// The advice for a program that fails only in a copy.
 inline constexpr const char* outside_files_advice =
     "If it needs files outside this folder, name them in the command or by absolute paths, or start from a "
     "folder that holds them.";

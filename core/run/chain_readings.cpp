@@ -24,7 +24,8 @@ std::vector<ChainReading> round_trips(Experiment experiment, const Array& input,
   if (!same_shape || describes_one_transform(experiment)) return readings;
   experiment.operation = Operation::roundtrip;
   std::vector<Axes> sets = open_axes(experiment, input.shape());
-  // Only an unscaled one shows its axes. The most axes spread rounding furthest, and so raise no false alarm.
+  // Only an unscaled round trip shows which axes it has. The most axes spread rounding furthest, and so raise
+  // no false alarm.
   std::ranges::stable_sort(sets, std::greater(), &Axes::size);
   const std::optional<Norm> stated_norm = experiment.norm;
   experiment.axes = sets.front();

@@ -87,7 +87,7 @@ struct Operands {
 
 /// All that an experiment does, in order, whether it is stated as steps or as one operation.
 std::vector<ExperimentStep> steps_of(const Experiment& experiment);
-/// Those of the files that its steps name.
+/// The sources of the files that its steps name.
 std::vector<std::string> step_sources(const Experiment& experiment);
 
 /// The keys of a single transform's conventions, the tolerance and the steps are written only if they are

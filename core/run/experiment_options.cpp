@@ -36,8 +36,7 @@ const std::vector<ExperimentOption>& experiment_options() {
        [](Experiment& e, Text text) { e.kernel = text; }},
       {"step", "'NAME ARGS'",
        "In place of --op, and as often as you like: convolve, correlate, wiener, richardson-lucy, filter, "
-       "fft, ifft, nufft, "
-       "nufft-adjoint, gridding, or a k-space edit such as lowpass",
+       "fft, ifft, nufft, nufft-adjoint, gridding, or a k-space edit such as lowpass",
        [](Experiment& e, Text text) { e.steps.push_back(ExperimentStep::parse(text)); }, true},
       {"kernel-domain", "space|frequency", "Of a kernel file",
        [](Experiment& e, Text text) { e.kernel_domain = from_name<Domain>(text); }},

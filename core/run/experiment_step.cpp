@@ -157,7 +157,7 @@ std::string ExperimentStep::text() const {
 std::string ExperimentStep::title() const {
   ExperimentStep brief = *this;
   if (names_source()) brief.operand = short_name(operand);
-  // A stroke of the brush has hundreds.
+  // A stroke of the brush has hundreds of points, which are left out.
   if (edit.points.size() > 1) brief.edit.points.clear();
   return brief.text();
 }

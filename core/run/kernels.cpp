@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/array/error.hpp"
+#include "core/array/rearrange.hpp"
 #include "core/array/statistics.hpp"
 
 namespace fftscope {
@@ -74,6 +75,16 @@ Array motion_blur(int rank, double length, double degrees) {
 }
 
 }  // namespace
+
+Array wrapped_into(const Array& kernel, const Shape& sizes, const Shape& shift) {
+  const Shape strides = strides_of(sizes);
+  const IndexMap target(kernel.shape(), [&](int axis, Index i) {
+    return wrapped(i + shift[axis], sizes[axis]) * strides[axis];
+  });
+  std::vector<Complex> sums(element_count(sizes));
+  for (Index i = 0; i < kernel.size(); ++i) sums[target(i)] += kernel[i];
+  return Array::generate(sizes, {Precision::f64, kernel.type().field}, [&](Index i) { return sums[i]; });
+}
 
 std::optional<NamedKernel> NamedKernel::parse(std::string_view text) {
   const auto colon = text.find(':');

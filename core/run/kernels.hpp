@@ -4,6 +4,9 @@
 
 namespace fftscope {
 
+/// Adds element i to position i + `shift` of an array of zeros, modulo its sizes.
+Array wrapped_into(const Array& kernel, const Shape& sizes, const Shape& shift);
+
 /// A kernel given as NAME:ARGS.
 class NamedKernel {
  public:

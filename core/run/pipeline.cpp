@@ -12,13 +12,14 @@ namespace fftscope {
 
 namespace {
 
-/// Null where the problem must go through the library's own plans, or would gain nothing.
+/// The engine's shortcuts, or null where the problem must go through the library's own plans, or would gain
+/// nothing.
 Shortcuts* shortcuts_for(Engine& engine, const Problem& problem, const PipelineOptions& options) {
   const bool is_plain_convolution =
       problem.experiment.operation == Operation::convolve && problem.experiment.edits.empty();
-  const bool may_take_them = engine.is_reference() || (is_plain_convolution && !options.is_judged &&
-                                                       options.reuse != Reuse::kernel_and_input);
-  return may_take_them && options.executions == 1 && problem.sizes.size() > 1 ? engine.shortcuts() : nullptr;
+  const bool is_allowed = engine.is_reference() || (is_plain_convolution && !options.is_judged &&
+                                                    options.reuse != Reuse::kernel_and_input);
+  return is_allowed && options.executions == 1 && problem.sizes.size() > 1 ? engine.shortcuts() : nullptr;
 }
 
 }  // namespace
@@ -105,23 +106,23 @@ class Pipeline::Pass {
     const PlanKey key = problem_.plan(problem_.has_forward() ? Direction::forward : Direction::inverse);
     Shape recipe = problem_.centring;
     recipe.insert(recipe.end(), problem_.experiment.axes.begin(), problem_.experiment.axes.end());
-    Kept& kept = pipeline_.input_;
+    CachedSpectrum& cached = pipeline_.input_;
     const Array& source = problem_.operands.input;
     const bool reuses = reuse_ == Reuse::kernel_and_input;
-    if (reuses && kept.spectrum && kept.plan == key && kept.recipe == recipe &&
-        kept.operand.storage() == source.storage() && kept.operand.shape() == source.shape()) {
+    if (reuses && cached.spectrum && cached.plan == key && cached.recipe == recipe &&
+        cached.operand.storage() == source.storage() && cached.operand.shape() == source.shape()) {
       if (observer_.wants(Stage::input))
         observer_.receive(Stage::input, {problem_.presented(Stage::input, problem_.input)});
-      if (problem_.has_forward()) offer(stage, *kept.spectrum);
-      return engine_.clone(*kept.spectrum);
+      if (problem_.has_forward()) offer(stage, *cached.spectrum);
+      return engine_.clone(*cached.spectrum);
     }
-    kept = {};
+    cached = {};
     if (!input) input = upload(problem_.input);
     offer(Stage::input, *input);
     stopwatch_.charge(&Timings::execute);
     BufferPtr data = problem_.has_forward() ? forward(stage, key, std::move(input), problem_.centring)
                                             : engine_.pad(std::move(input), key.input(), problem_.centring);
-    if (reuses) kept = {source, key, recipe, engine_.clone(*data)};
+    if (reuses) cached = {source, key, recipe, engine_.clone(*data)};
     return data;
   }
 
@@ -130,18 +131,18 @@ class Pipeline::Pass {
     const bool in_space = !problem_.kernel.empty();
     const Array& operand = in_space ? problem_.kernel : problem_.transfer;
     const Shape recipe = in_space ? problem_.kernel_origin : Shape();
-    Kept kept = std::exchange(pipeline_.kernel_, {});
+    CachedSpectrum cached = std::exchange(pipeline_.kernel_, {});
     if (reuse_ != Reuse::nothing) pipeline_.kernel_ = {operand, key, recipe, nullptr};
-    const bool unchanged = reuse_ != Reuse::nothing && kept.spectrum && kept.plan == key &&
-                           kept.recipe == recipe && same_bits(kept.operand, operand);
+    const bool unchanged = reuse_ != Reuse::nothing && cached.spectrum && cached.plan == key &&
+                           cached.recipe == recipe && same_bits(cached.operand, operand);
     if (!unchanged) {
-      kept.spectrum.reset();
-      kept.spectrum = upload(operand);
+      cached.spectrum.reset();
+      cached.spectrum = upload(operand);
       stopwatch_.charge(&Timings::execute);
-      if (in_space) return forward(Stage::kernel_spectrum, key, std::move(kept.spectrum), recipe);
+      if (in_space) return forward(Stage::kernel_spectrum, key, std::move(cached.spectrum), recipe);
     }
-    offer(Stage::kernel_spectrum, *kept.spectrum);
-    return std::move(kept.spectrum);
+    offer(Stage::kernel_spectrum, *cached.spectrum);
+    return std::move(cached.spectrum);
   }
 
   void edit(Buffer& data) {

@@ -11,7 +11,8 @@ namespace fftscope {
 enum class Reuse { nothing, kernel, kernel_and_input };
 
 struct PipelineOptions {
-  /// Of each plan. More than one makes the run a check, which starts from fresh plans and reuses nothing.
+  /// How often each plan is executed. More than once makes the run a check, which starts from fresh plans and
+  /// reuses nothing.
   int executions = 1;
   /// A convolution that is only shown or timed may take the engine's Shortcuts.
   bool is_judged = true;
@@ -47,16 +48,17 @@ class Pipeline {
   class Pass;
 
   /// A spectrum, and what it was made from.
-  struct Kept {
+  struct CachedSpectrum {
     Array operand;
     PlanKey plan;
+    /// The origin that the operand was padded with and, for an input, the transformed axes.
     Shape recipe;
     BufferPtr spectrum;
   };
 
   Engine& engine_;
-  Kept input_;
-  Kept kernel_;
+  CachedSpectrum input_;
+  CachedSpectrum kernel_;
 };
 
 /// One stage of a problem, computed at once on the calling thread.

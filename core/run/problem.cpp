@@ -23,12 +23,7 @@ Array as_batch(const Array& array, Index batch, const Shape& sizes, ElementType 
 Array folded(const Array& kernel, const Shape& sizes) {
   Shape shape = kernel.shape();
   for (std::size_t axis = 0; axis < shape.size(); ++axis) shape[axis] = std::min(shape[axis], sizes[axis]);
-  if (shape == kernel.shape()) return kernel;
-  const Shape strides = strides_of(shape);
-  const IndexMap target(kernel.shape(), [&](int axis, Index i) { return i % shape[axis] * strides[axis]; });
-  std::vector<Complex> sums(element_count(shape));
-  for (Index i = 0; i < kernel.size(); ++i) sums[target(i)] += kernel[i];
-  return Array::generate(shape, {Precision::f64, kernel.type().field}, [&](Index i) { return sums[i]; });
+  return shape == kernel.shape() ? kernel : wrapped_into(kernel, shape, Shape(shape.size(), 0));
 }
 
 }  // namespace
@@ -159,13 +154,13 @@ PlanKey Problem::plan(Direction direction) const {
           direction,
           precision(),
           experiment.placement,
-          Spread::all_devices,
+          DeviceUse::all_devices,
           experiment.narrow_format};
 }
 
 PlanKey Problem::kernel_plan() const {
   PlanKey key = plan(Direction::forward);
-  if (std::exchange(key.batch, 1) > 1) key.spread = Spread::one_device;
+  if (std::exchange(key.batch, 1) > 1) key.device_use = DeviceUse::one_device;
   return key;
 }
 

@@ -9,16 +9,6 @@ namespace {
 
 constexpr int dct_and_dst_kinds = 8;
 
-Index real_length(const Experiment& experiment, const Array& input, Index bins) {
-  Index length = experiment.length > 0 ? experiment.length : input.metadata().full_length;
-  if (length == 0) length = std::max<Index>(1, 2 * bins - 2);
-  if (half_length(length) != bins) {
-    throw InputError(fmt::format("A half spectrum of {} bins comes from a length of {} or {}, not {}.", bins,
-                                 2 * bins - 2, 2 * bins - 1, length));
-  }
-  return length;
-}
-
 TransformKind kind_of(const Experiment& experiment) {
   if (is_dct_or_dst(experiment.operation)) {
     const int number = static_cast<int>(experiment.operation) - static_cast<int>(Operation::dct1);
@@ -72,6 +62,16 @@ bool is_shifted(const Experiment& experiment) {
          experiment.output_shift.value_or(Shift::none) != Shift::none;
 }
 
+Index real_length_of(const Experiment& experiment, const Array& input, Index bins) {
+  Index length = experiment.length > 0 ? experiment.length : input.metadata().full_length;
+  if (length == 0) length = std::max<Index>(1, 2 * bins - 2);
+  if (half_length(length) != bins) {
+    throw InputError(fmt::format("A half spectrum of {} bins comes from a length of {} or {}, not {}.", bins,
+                                 2 * bins - 2, 2 * bins - 1, length));
+  }
+  return length;
+}
+
 TransformSpec transform_of(const Experiment& experiment, const Array& input) {
   TransformSpec spec{
       .kind = kind_of(experiment),
@@ -88,7 +88,7 @@ TransformSpec transform_of(const Experiment& experiment, const Array& input) {
   if (spec.lengths.empty()) {
     spec.lengths = lengths_along(input.shape(), spec.axes);
     if (spec.kind == TransformKind::c2r)
-      spec.lengths.back() = real_length(experiment, input, spec.lengths.back());
+      spec.lengths.back() = real_length_of(experiment, input, spec.lengths.back());
   }
   refuse_unsuitable_lengths(spec, input.shape());
   return spec;

@@ -14,6 +14,9 @@ bool is_single_transform(const Experiment& experiment);
 bool describes_one_transform(const Experiment& experiment);
 bool is_shifted(const Experiment& experiment);
 
+/// The real length behind an input that is a half spectrum of `bins`: the stated one, else the input's own,
+/// else the even one. Throws InputError if it does not suit the bins.
+Index real_length_of(const Experiment& experiment, const Array& input, Index bins);
 /// The transform of an experiment that has its defaults, and whose operation has a direction. Throws
 /// InputError if its lengths do not suit it.
 TransformSpec transform_of(const Experiment& experiment, const Array& input);

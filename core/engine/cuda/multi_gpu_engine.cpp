@@ -128,7 +128,7 @@ std::shared_ptr<MultiGpuPlan> MultiGpuEngine::plan_for(const PlanKey& key) {
 }
 
 void MultiGpuEngine::plan(const PlanKey& key) {
-  if (key.spread == Spread::one_device) return single_.plan(key);
+  if (key.device_use == DeviceUse::one_device) return single_.plan(key);
   plan_for(key);
 }
 
@@ -162,7 +162,7 @@ MultiGpuPlan::Descriptor MultiGpuEngine::input_for(const MultiGpuPlan& plan, con
 
 void MultiGpuEngine::transform(const PlanKey& key, Buffer& input, Buffer& output) {
   Spreadable& result = Spreadable::of(output);
-  if (key.spread == Spread::one_device) {
+  if (key.device_use == DeviceUse::one_device) {
     const BufferPtr in =
         single_.pad(single_.upload(download(input)), key.input(), Shape(key.sizes.size(), 0));
     const BufferPtr out = key.in_place() ? nullptr : single_.allocate(key.output());

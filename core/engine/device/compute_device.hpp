@@ -26,7 +26,8 @@ class ComputeDevice {
   virtual void poison(std::byte* block, std::size_t bytes) const = 0;
   virtual void synchronize() const = 0;
 
-  /// With about so many threads. The arguments must have the very types that the kernel takes.
+  /// Launches a kernel with about `threads` threads. The arguments must have the very types that the kernel
+  /// takes.
   template <class... Arguments>
   void run(device::Kernel kernel, Precision precision, Index threads, const Arguments&... arguments) const {
     launch(kernel, precision, threads,
@@ -41,7 +42,8 @@ class ComputeDevice {
                                 : run(kernel, precision, threads, arguments..., ratio);
   }
 
-  /// As Engine's, on `count` complex elements. The operand starts again after `period`.
+  /// These two are Engine::multiply and Engine::add on `count` complex elements. The operand starts again
+  /// after `period`.
   void multiply(Precision precision, void* data, const void* factor, Index count, Index period,
                 Scale scale) const {
     run_scaled(scale, device::Kernel::multiply, precision, count / 2, data, factor, count, period);
@@ -49,7 +51,7 @@ class ComputeDevice {
   void add(Precision precision, void* data, const void* term, Index count, Index period) const {
     combine(precision, data, term, 2 * count, 2 * period, Combination::sum);
   }
-  /// On real elements.
+  /// Engine::combine on `count` real elements.
   void combine(Precision precision, void* data, const void* operand, Index count, Index period,
                Combination how) const {
     static_assert(static_cast<int>(Combination::product) == device::combine_by_product &&

@@ -108,7 +108,7 @@ FUNCTION struct CompensatedSum plus(struct CompensatedSum before, Pair value, Re
   return after;
 }
 
-/// Of a position that is less than one period outside the grid.
+/// Wraps a position that is less than one period outside the grid.
 FUNCTION Index inside(struct GridAxis axis, Index position) {
   return position < 0 ? position + axis.length : (position < axis.length ? position : position - axis.length);
 }

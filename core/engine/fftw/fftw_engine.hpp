@@ -28,10 +28,9 @@ class FftwEngine : public HostEngine, public Shortcuts {
   void plan_in_parts(const PlanKey& key) override;
   BufferPtr padded_spectrum(const Buffer& source, const PlanKey& key, const Shape& origin) override;
   BufferPtr convolved(const Buffer& source, const Convolution& convolution) override;
-  /// Padded, and transformed along the last axis only.
-  BufferPtr spectra_of_rows(const Buffer& source, const PlanKey& key, const Shape& origin);
-  /// The way back from that, with the convolution's crop.
-  BufferPtr rows_of_output(const Buffer& spectra, const Convolution& convolution);
+  /// The result is transformed along the last axis only.
+  BufferPtr pad_and_transform_rows(const Buffer& source, const PlanKey& key, const Shape& origin);
+  BufferPtr invert_and_crop_rows(const Buffer& spectra, const Convolution& convolution);
 
   PlanCache<FftwPlan> plans_;
   Planner planner_;

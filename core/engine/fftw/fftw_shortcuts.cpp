@@ -60,7 +60,7 @@ Columns<Real> columns_of(const Buffer& spectrum, int axis) {
 
 void FftwEngine::plan_in_parts(const PlanKey& key) { plan_for(few_rows_of(key)); }
 
-BufferPtr FftwEngine::spectra_of_rows(const Buffer& source, const PlanKey& key, const Shape& origin) {
+BufferPtr FftwEngine::pad_and_transform_rows(const Buffer& source, const PlanKey& key, const Shape& origin) {
   const PlanKey rows = few_rows_of(key);
   const Gather padding =
       padding_between(source.layout, Layout::dense(key.batch, key.sizes, key.input().type), origin);
@@ -85,7 +85,7 @@ BufferPtr FftwEngine::spectra_of_rows(const Buffer& source, const PlanKey& key, 
   return spectra;
 }
 
-BufferPtr FftwEngine::rows_of_output(const Buffer& spectra, const Convolution& convolution) {
+BufferPtr FftwEngine::invert_and_crop_rows(const Buffer& spectra, const Convolution& convolution) {
   const PlanKey inverse = inverse_of(convolution.forward);
   const PlanKey rows = few_rows_of(inverse);
   BufferPtr output = allocate(Layout::dense(inverse.batch, convolution.output_sizes, inverse.output().type));
@@ -109,7 +109,7 @@ BufferPtr FftwEngine::rows_of_output(const Buffer& spectra, const Convolution& c
 }
 
 BufferPtr FftwEngine::padded_spectrum(const Buffer& source, const PlanKey& key, const Shape& origin) {
-  BufferPtr spectrum = spectra_of_rows(source, key, origin);
+  BufferPtr spectrum = pad_and_transform_rows(source, key, origin);
   with_real_type(width_for(key.precision), [&]<class Real>(Real) {
     for (int axis = 1; axis < std::ssize(key.sizes); ++axis)
       columns_of<Real>(*spectrum, axis).transform(FFTW_FORWARD);
@@ -119,18 +119,16 @@ BufferPtr FftwEngine::padded_spectrum(const Buffer& source, const PlanKey& key, 
 
 BufferPtr FftwEngine::convolved(const Buffer& source, const Convolution& convolution) {
   const PlanKey& key = convolution.forward;
-  const BufferPtr spectra = spectra_of_rows(source, key, convolution.input_origin);
+  const BufferPtr spectra = pad_and_transform_rows(source, key, convolution.input_origin);
   with_real_type(width_for(key.precision), [&]<class Real>(Real) {
-    const Scale scale = convolution.product_scale;
     const bool has_middle_axis = key.sizes.size() == 3;
     if (has_middle_axis) columns_of<Real>(*spectra, 2).transform(FFTW_FORWARD);
     columns_of<Real>(*spectra, 1)
         .filter(elements_of<std::complex<Real>>(convolution.factor),
-                convolution.factor.layout.stored_elements(),
-                static_cast<Real>(static_cast<long double>(scale.multiplier) / scale.divisor));
+                convolution.factor.layout.stored_elements(), convolution.product_scale.as<Real>());
     if (has_middle_axis) columns_of<Real>(*spectra, 2).transform(FFTW_BACKWARD);
   });
-  return rows_of_output(*spectra, convolution);
+  return invert_and_crop_rows(*spectra, convolution);
 }
 
 }  // namespace fftscope

@@ -21,7 +21,7 @@ PlanKey for_vkfft(PlanKey key) {
     key.placement = Placement::in_place;
   }
   std::erase(key.sizes, 1);
-  key.spread = Spread::all_devices;
+  key.device_use = DeviceUse::all_devices;
   return key;
 }
 

@@ -39,7 +39,7 @@ class Link {
   /// Nothing is written before the greeting, where it might be taken for a password.
   std::vector<Message> unsent_;
   std::optional<MessageWriter> writer_;
-  /// Those that the server holds, the most recently used first.
+  /// The operands that the server holds, the most recently used first.
   std::list<ArrayKey> operands_;
   std::uint64_t exchanges_ = 0;
   std::map<std::uint64_t, std::deque<Message>> inboxes_;

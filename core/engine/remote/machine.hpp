@@ -21,7 +21,7 @@ struct Machine {
   std::string name;
   /// The user's own shell command, in which `{}` stands for the name. Empty for an ssh host.
   std::string command;
-  /// Of our own process, with its arguments.
+  /// The program and arguments of a process of our own. Empty for another machine.
   std::vector<std::string> program;
 };
 

@@ -44,8 +44,8 @@ class Machines {
 
   /// Throws EngineError if the machine was never connected.
   [[nodiscard]] std::shared_ptr<remote::Link> link(const std::string& name) const;
-  /// To an engine that is in another process. One of our own is started if it is not running, and each
-  /// `occurrence` of its name has its own.
+  /// The link to an engine in another process. A process of our own is started if it is not running, one for
+  /// each `occurrence` of the engine's name.
   std::shared_ptr<remote::Link> link_to_engine(const std::string& engine, int occurrence = 0);
   [[nodiscard]] const std::shared_ptr<remote::ArrayStore>& arrays() const { return arrays_; }
 

@@ -35,7 +35,7 @@ Answer ask_over(std::shared_ptr<remote::Link> link, const std::string& name, Top
   return from_machine(name, [&] { return exchange.receive(stop).body.get<Answer>(); });
 }
 
-/// A process of our own is no place to speak of.
+/// Adds the engine's machine to its label. An engine in a process of our own has none.
 std::string label_of(const std::string& label, const std::string& engine) {
   const std::string machine = EngineName::machine_of(engine);
   return machine.empty() ? label : label_at(label, machine);

@@ -155,12 +155,12 @@ class Server {
       if (count <= 0) throw Cancelled();
       target = target.subspan(count);
       silent_seconds = 0;
-      show_life();
+      send_pong();
     }
   }
 
   /// Answering only what arrives proves both directions, even while a large operand holds up the pings.
-  void show_life() {
+  void send_pong() {
     const auto now = std::chrono::steady_clock::now();
     if (now - last_pong_ < std::chrono::milliseconds(100)) return;
     last_pong_ = now;
@@ -215,8 +215,6 @@ class Server {
   std::chrono::steady_clock::time_point last_pong_;
 };
 
-}  // namespace
-
 void serve_engines(const Descriptor& input, Descriptor output) {
   const auto garbled = [](std::string_view reason) {
     return Error(fmt::format("The stream to the server is garbled: {}.", reason));
@@ -234,6 +232,8 @@ void serve_engines(const Descriptor& input, Descriptor output) {
     throw garbled("a part of a message is missing");
   }
 }
+
+}  // namespace
 
 void serve_engines_on_standard_streams() {
   Descriptor stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3));

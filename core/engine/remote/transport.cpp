@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <cstring>
 #include <thread>
+
+#include "core/engine/remote/link_diagnosis.hpp"
 
 namespace fftscope::remote {
 namespace {
@@ -21,101 +21,12 @@ constexpr std::size_t longest_banner = std::size_t{1} << 20;
 constexpr const char* watchdog =
     R"((read -r _ <&3; sleep 1; kill -s CONT 0; kill 0) >/dev/null 2>&1 & exec "$@" 3<&-)";
 
-bool mentions(const std::string& printed, std::initializer_list<std::string_view> phrases) {
-  const std::string text = lower_case(printed);
-  return std::ranges::any_of(phrases,
-                             [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; });
-}
-
 std::string last_lines(const std::string& printed, std::size_t most) {
   std::vector<std::string> lines = split(printed, '\n');
   std::erase(lines, "");
   const std::string text =
       fmt::format("{}", fmt::join(std::span(lines).last(std::min(most, lines.size())), " | "));
   return text.substr(text.size() - std::min<std::size_t>(text.size(), 300));
-}
-
-/// Whether a job waits in a queue once this line has been printed. Only a scheduler's own words put it there:
-/// those of Slurm, PBS, LSF, Grid Engine and HTCondor.
-bool is_queued_after(const std::string& line, bool was_queued) {
-  if (mentions(line, {"queued and waiting for resources", "pending job allocation", "disabled, retrying",
-                      "qsub: waiting for job", "<<waiting for dispatch", "job to be scheduled",
-                      "waiting for job to start"}))
-    return true;
-  if (mentions(line, {"has been allocated", "granted job allocation", "step created"})) return false;
-  // Slurm may have more to say about a job that still waits.
-  return was_queued && (line.starts_with("srun:") || line.starts_with("salloc:"));
-}
-
-std::string key_advice(const Machine& machine) {
-  return fmt::format(
-      "{} asks for a password, which fftscope never handles. Log in with a key (ssh-copy-id, then "
-      "ssh-add), or keep a shared connection open with ssh's ControlMaster.",
-      machine.name);
-}
-
-/// Why a command ended before its server had greeted.
-std::string failure_to_start(const Machine& machine, const std::string& printed, int status) {
-  constexpr int not_found = 127;
-  if (mentions(printed, {"identification has changed"}))
-    return fmt::format("The host key of {} has changed. Ask its administrator whether it should have.",
-                       machine.name);
-  if (mentions(printed, {"host key verification failed"}))
-    return fmt::format(
-        "The host key of {} is not known yet. Run ssh to it once in a terminal, and check and accept "
-        "the key.",
-        machine.name);
-  if (mentions(printed, {"too many authentication failures"}))
-    return fmt::format(
-        "{} gave up before ssh had offered the right key. Name that key in ~/.ssh/config, with IdentityFile "
-        "and IdentitiesOnly yes.",
-        machine.name);
-  if (mentions(printed, {"permission denied ("}) && mentions(printed, {"publickey"}))
-    return fmt::format(
-        "{} accepted no key of yours. Check the user name, load the key with ssh-add, or install it there "
-        "with "
-        "ssh-copy-id.",
-        machine.name);
-  if (mentions(printed, {"permission denied ("})) return key_advice(machine);
-  if (mentions(printed, {"see fftscope-cli --help"}))
-    return fmt::format(
-        "The fftscope-cli on {} is too old to have the serve command, or was called wrongly. Install "
-        "this release there.",
-        machine.name);
-  // Shells and schedulers each have their own words for it.
-  if (mentions(printed, {"fftscope-cli: command not found", "command not found: fftscope-cli", "fftscope-cli: not found",
-                         "fftscope-cli: no such file", "unknown command: fftscope-cli"}) ||
-      (status == not_found && machine.command.empty()))
-    return fmt::format(
-        "fftscope-cli is missing on {0}. Copy the fftscope archive there, unpack it, and put its bin folder on the "
-        "PATH, or name it: --machine '{0}=ssh {1} FOLDER/bin/fftscope-cli serve'.",
-        machine.name, machine.command.empty() ? machine.name : "HOST");
-  if (status == not_found) return fmt::format("The command for {} names a program that was not found.", machine.name);
-if (machine.command.empty()) return fmt::format("ssh could not start fftscope-cli on {}.", machine.name);
-  return fmt::format("The command for {} ended before it had started fftscope-cli serve.", machine.name);
-}
-
-std::string failure_of_own_process(const Machine& machine, int status) {
-  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-    return fmt::format(
-        "The driver of {} did not return from a call within {} s, so its process was ended. Run again, or "
-        "allow more with --timeout.",
-        machine.name, machine.program.back());
-  if (WIFSIGNALED(status))
-    return fmt::format(
-        "The process of {} has crashed ({}), in its driver or in VkFFT. Try another size or device, or "
-        "delete "
-        "the cached kernels in ~/.cache/fftscope/opencl and ~/.cache/pocl.",
-        machine.name, strsignal(WTERMSIG(status)));
-  return fmt::format("The process of {} ended early, with status {}.", machine.name, WEXITSTATUS(status));
-}
-
-std::string failure_of_link(const Machine& machine, const std::string& printed) {
-  if (mentions(printed, {"preempt"}))
-    return fmt::format("The job on {} was pre-empted. Connect again.", machine.name);
-  if (mentions(printed, {"time limit"}))
-    return fmt::format("The job on {} reached its time limit. Connect again.", machine.name);
-  return fmt::format("The link to {} was cut. Connect again.", machine.name);
 }
 
 }  // namespace
@@ -158,16 +69,13 @@ Descriptor Transport::await_greeting(const std::function<void(const LinkStatus&)
                                       machine_.name));
       continue;
     }
-    const std::string latest = last_lines(printed_ + line, 1);
-    if (latest.ends_with(':') && mentions(latest, {"password", "passphrase", "passcode"}))
-      fail(key_advice(machine_));
-    waiting(queue_words_.empty() ? LinkStatus() : LinkStatus{LinkState::queued, queue_words_});
+    if (asks_for_password(last_lines(printed_ + line, 1))) fail(key_advice(machine_));
+    waiting(scheduler_line_.empty() ? LinkStatus() : LinkStatus{LinkState::queued, scheduler_line_});
   }
   if (!line.starts_with(greeting)) {
     throw EngineError(
         fmt::format("The command for {} puts a label before each line, which garbles the stream. Leave out "
-                    "srun's --label "
-                    "or -l, and unset SLURM_LABELIO.",
+                    "srun's --label or -l, and unset SLURM_LABELIO.",
                     machine_.name));
   }
   const std::vector<std::string> versions = split(line.substr(greeting.size()), ',');
@@ -177,7 +85,7 @@ Descriptor Transport::await_greeting(const std::function<void(const LinkStatus&)
         machine_.name, last_lines(versions.back(), 1), "release " FFTSCOPE_VERSION));
   }
   greeted_ = true;
-  queue_words_.clear();
+  scheduler_line_.clear();
   silence_ = {};
   printed_.clear();
   return std::move(input_);
@@ -210,7 +118,7 @@ std::size_t Transport::read_some(std::span<std::byte> target) {
   if (streams[0].revents != 0 && count <= 0) explain_end();
   silence_ += std::min<std::chrono::duration<double>>(tick, std::chrono::steady_clock::now() - start);
   // Whatever is printed before the greeting is no answer.
-  if (!queue_words_.empty() || (greeted_ && count > 0)) silence_ = {};
+  if (!scheduler_line_.empty() || (greeted_ && count > 0)) silence_ = {};
   if (silence_ < timeout_) return count;
   fail(fmt::format("{} {} for {} s. {}, or allow more with --timeout.",
                    machine_.is_own_process() ? "The engine" : machine_.name,
@@ -229,7 +137,7 @@ void Transport::follow_queue(std::string_view printed) {
   // A line may come in pieces, so the last one is looked at again.
   error_line_ += printed;
   for (const std::string& line : split(error_line_, '\n')) {
-    if (!line.empty()) queue_words_ = is_queued_after(line, !queue_words_.empty()) ? line : "";
+    if (!line.empty()) scheduler_line_ = is_queued_after(line, !scheduler_line_.empty()) ? line : "";
   }
   error_line_ = error_line_.substr(error_line_.rfind('\n') + 1, most_printed);
 }

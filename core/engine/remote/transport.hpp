@@ -46,10 +46,11 @@ class Transport {
   /// The end of what came on standard error, or before the greeting.
   std::string printed_;
   bool greeted_ = false;
-  /// The line of standard error that has not ended yet. Only that stream speaks for a scheduler.
+  /// The line of standard error that has not ended yet. A scheduler's messages are looked for only on that
+  /// stream.
   std::string error_line_;
-  /// Its last words while the job waits, which may take any time. Otherwise empty.
-  std::string queue_words_;
+  /// The scheduler's latest line while the job is queued, during which no timeout applies. Otherwise empty.
+  std::string scheduler_line_;
   /// Counted in ticks, so that the time for which this process was suspended is left out.
   std::chrono::duration<double> silence_{};
   std::chrono::steady_clock::time_point last_ping_;

@@ -21,7 +21,8 @@ class CallSource {
   virtual void watch_output(const std::function<void(std::string_view)>& /*printed*/) {}
   /// A sentence on what it printed before it failed; empty if there is nothing to tell.
   [[nodiscard]] virtual std::string last_words() const { return {}; }
-  /// Once it has ended. It has no name if none was asked for. Throws InputError if it was not written.
+  /// Its result, once it has ended. That has no name if none was asked for. Throws InputError if it was not
+  /// written.
   [[nodiscard]] virtual GivenArray result() const = 0;
 };
 
@@ -29,7 +30,7 @@ class CallSource {
 struct LockstepSide {
   /// The calls of a run that `follows` wait to be told what to go on with. Throws InputError.
   std::function<std::unique_ptr<CallSource>(bool follows)> start;
-  /// A recording cannot.
+  /// Whether its calls can be handed other outputs, which those of a recording cannot.
   bool can_follow = true;
 };
 

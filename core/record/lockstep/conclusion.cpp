@@ -45,8 +45,9 @@ class Conclusion {
     note_programs();
     note_unpaired_calls();
     Verdict worst = Verdict::rounding;
-    for (const auto part : {&Conclusion::of_departures, &Conclusion::of_wrong_call, &Conclusion::of_doubt,
-                            &Conclusion::of_wide_limit, &Conclusion::of_results}) {
+    for (const auto part :
+         {&Conclusion::judge_departures, &Conclusion::judge_wrong_call, &Conclusion::judge_doubtful_stretch,
+          &Conclusion::judge_wide_limit, &Conclusion::judge_results}) {
       Lockstep before = found_;
       const Verdict verdict = (this->*part)();
       // The first of the worst findings is the one that is told.
@@ -64,7 +65,8 @@ class Conclusion {
  private:
   [[nodiscard]] bool do_results_agree() const { return results_ && passes(results_->verdict()); }
 
-  /// They may still fall short of a pass, by being too coarse or by their weak values.
+  /// Such results may still fall short of a pass, if they are a few whole numbers or their weak values
+  /// differ.
   [[nodiscard]] bool are_results_within_limits() const {
     if (!results_) return false;
     Comparison measured = *results_;
@@ -72,9 +74,9 @@ class Conclusion {
     return passes(measured.verdict());
   }
 
-  /// Whether the programs ended so soon after their inputs parted that code which no call shows can make up
-  /// for it.
-  [[nodiscard]] bool may_end_alike(const std::vector<Cause>& causes) const {
+  /// Whether the inputs parted just before the programs ended, and in a way that the code after the last
+  /// transform can make up for. Without results, nothing shows that code.
+  [[nodiscard]] bool may_be_made_up_for_at_end(const std::vector<Cause>& causes) const {
     const auto commutes_with_transforms = [](const Cause& cause) {
       return cause.kind == CauseKind::scale || cause.kind == CauseKind::zero_frequency;
     };
@@ -154,7 +156,7 @@ class Conclusion {
   /// Empty unless a side gave another input in each of the two walks, where they first differ.
   [[nodiscard]] std::string unseeded_text() const {
     for (const int side : {0, 1}) {
-      const auto [there, before] = walk_.programs.at(side).change_from_rehearsal;
+      const auto [there, before] = walk_.programs.at(side).change_since_first_walk;
       if (there > lockstep_margin * walk_.limit_for(0) && there > lockstep_margin * lockstep_margin * before)
         return fmt::format(
             "{} gives another input there each time that it runs: seed its random numbers, and give both "
@@ -164,7 +166,7 @@ class Conclusion {
     return {};
   }
 
-  Verdict of_departures() {
+  Verdict judge_departures() {
     const Departures& departures = walk_.departures;
     if (departures.count() == 0) return Verdict::rounding;
     const Stretch* first = departures.first();
@@ -196,7 +198,7 @@ class Conclusion {
       return add_to_account(findings.innocent_explanation), Verdict::inconclusive;
 
     const bool could_be_intended =
-        are_results_within_limits() || may_end_alike(findings.causes) ||
+        are_results_within_limits() || may_be_made_up_for_at_end(findings.causes) ||
         (has_recovered ? !do_results_differ() || is_rearranged : is_rearranged && !do_results_differ());
     if (!could_be_intended && has_recovered)
       add_to_account("Some later inputs agree again, but the results do not.");
@@ -214,7 +216,7 @@ class Conclusion {
     return Verdict::inconclusive;
   }
 
-  Verdict of_wrong_call() {
+  Verdict judge_wrong_call() {
     if (walk_.ending != Ending::wrong_call) return Verdict::rounding;
     const int side = walk_.programs[1].judge.has_wrong_call() ? 1 : 0;
     const auto recording = std::make_shared<const Recording>(recordings_.at(side));
@@ -248,7 +250,7 @@ class Conclusion {
     return Verdict::mismatch;
   }
 
-  Verdict of_doubt() {
+  Verdict judge_doubtful_stretch() {
     if (!walk_.doubtful) return Verdict::rounding;
     const StretchFindings findings = judge_stretch(pool_, *walk_.doubtful, Diagnosing::yes, stop_);
     point_to(*walk_.doubtful, findings);
@@ -267,7 +269,7 @@ class Conclusion {
     return Verdict::inconclusive;
   }
 
-  Verdict of_wide_limit() {
+  Verdict judge_wide_limit() {
     const std::string unseeded = unseeded_text();
     if (walk_.ending != Ending::limit_too_wide && unseeded.empty()) return Verdict::rounding;
     if (walk_.ending == Ending::limit_too_wide) point_to(walk_.current, {});
@@ -286,7 +288,7 @@ class Conclusion {
     return Verdict::inconclusive;
   }
 
-  Verdict of_results() {
+  Verdict judge_results() {
     if (!results_ || do_results_agree()) return Verdict::rounding;
     const StageResult* result = results_->deciding();
     show_results();

@@ -14,7 +14,7 @@ constexpr Index longest_warm_up = 2000;
 
 void Departures::add(Stretch stretch) {
   const CallValues& call = *stretch.call;
-  const bool is_warm_up = !has_agreed_ || call.is_routine;
+  const bool is_warm_up = !has_agreed_ || call.is_zero_or_repeated;
   ++streak_;
   if (stretch.pairing.partners.empty()) return unpaired_.add(call, is_warm_up);
   ++count_;
@@ -35,7 +35,7 @@ void Departures::add_agreement(const CallValues& call, const std::vector<Index>&
     --count_;
     std::erase_if(differing_, [number](const Stretch& stretch) { return stretch.call->number == number; });
   }
-  if (call.is_routine) return;
+  if (call.is_zero_or_repeated) return;
   has_agreed_ = true;
   has_recovered_ = count_ > 0;
   has_new_site_ = false;

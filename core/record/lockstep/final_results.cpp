@@ -22,7 +22,7 @@ struct ResultPair {
 
 Array values_in(const Run& run) { return run.stages.empty() ? Array() : run.stages.rbegin()->second.values; }
 
-/// In their order. They refer to `comparison`.
+/// The pairs of results in their order. They refer to `comparison`.
 std::vector<ResultPair> pairs_in(const Comparison& comparison) {
   std::vector<ResultPair> pairs;
   for (const StepResult& step : comparison.timeline.steps) {
@@ -68,8 +68,7 @@ std::string weak_values_text(const ResultPair& pair, const ResultPair* of_twin) 
   const Index first = differing.front();
   return fmt::format(
       "The results agree only beside their largest values{}: {} differ on their own scale, first at {}, "
-      "where "
-      "their sizes are {} and {}. Save such values as a result of their own.",
+      "where their sizes are {} and {}. Save such values as a result of their own.",
       pair.name.empty() ? "" : ", in " + pair.name, counted(std::ssize(differing), "value"),
       format_position(unravel(first, a.shape())), format_number(modulus(a[first])),
       format_number(modulus(b[first])));
@@ -94,21 +93,21 @@ const ResultPair* pair_named(const std::vector<ResultPair>& pairs, const std::st
 }
 
 std::map<std::string, Limits> limits_from(const Walk& walk, const std::vector<ResultPair>& of_twin) {
-  // The twin's inputs back up its one sample of a lone result, unless the programs have parted and that
-  // converges.
-  const double stray_of_inputs = walk.have_parted() || of_twin.size() > 1 ? 0 : walk.twin->stray();
+  // A lone result is only one sample of rounding, so the deviation of the twin's inputs counts too. After the
+  // programs have parted it does not, since their results may converge again.
+  const double deviation_of_inputs = walk.have_parted() || of_twin.size() > 1 ? 0 : walk.twin->deviation();
   const bool can_prove = walk.have_made_same_calls() && walk.obstacle.empty();
   std::map<std::string, ResultPair> furthest_of_quantities;
   std::map<std::string, Limits> limits;
-  for (const ResultPair& stray : of_twin) {
-    ResultPair& furthest = furthest_of_quantities[stray.quantity];
-    furthest.excess = std::fmax(furthest.excess, stray.excess);
-    furthest.distance = std::fmax(furthest.distance, stray.distance);
-    const double limit = walk.limit_for(std::max(stray_of_inputs, furthest.distance));
+  for (const ResultPair& twin_pair : of_twin) {
+    ResultPair& furthest = furthest_of_quantities[twin_pair.quantity];
+    furthest.excess = std::fmax(furthest.excess, twin_pair.excess);
+    furthest.distance = std::fmax(furthest.distance, twin_pair.distance);
+    const double limit = walk.limit_for(std::max(deviation_of_inputs, furthest.distance));
     if (limit > widest_lockstep_limit) continue;
     const double pass_below = std::max({1.0, lockstep_margin * furthest.excess, limit / walk.limit_for(0)});
-    limits[stray.name] = {pass_below, can_prove ? lockstep_margin * pass_below : no_upper_limit,
-                          LimitSource::measurement};
+    limits[twin_pair.name] = {pass_below, can_prove ? lockstep_margin * pass_below : no_upper_limit,
+                              LimitSource::measurement};
   }
   return limits;
 }
@@ -123,9 +122,9 @@ Comparison checked(Comparison comparison, const std::vector<ResultPair>& of_twin
   const std::string deciding =
       comparison.timeline.steps.empty() ? "" : comparison.timeline.deciding_step().name;
   const ResultPair* own = pair_named(pairs, deciding);
-  const ResultPair* stray = pair_named(of_twin, deciding);
-  if (comparison.verdict() == Verdict::mismatch && own != nullptr && stray != nullptr &&
-      std::min(own->distance, 1.0) < lockstep_margin * stray->distance)
+  const ResultPair* twin_pair = pair_named(of_twin, deciding);
+  if (comparison.verdict() == Verdict::mismatch && own != nullptr && twin_pair != nullptr &&
+      std::min(own->distance, 1.0) < lockstep_margin * twin_pair->distance)
     comparison.obstacle = "Rounding alone moves that result about as far.";
   return comparison;
 }
@@ -152,8 +151,8 @@ std::optional<Comparison> compare_final_results(EnginePool& pool, Walk& walk, co
 
   Request twin_request = request;
   twin_request.results = {results.at(walk.twinned_side), walk.twin->result()};
-  const Comparison strayed = compare(pool, twin_request, stop);
-  const std::vector<ResultPair> of_twin = pairs_in(strayed);
+  const Comparison against_twin = compare(pool, twin_request, stop);
+  const std::vector<ResultPair> of_twin = pairs_in(against_twin);
   request.limits = limits_from(walk, of_twin);
   return checked(compare(pool, request, stop), of_twin);
 }

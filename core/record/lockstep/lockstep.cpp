@@ -64,8 +64,8 @@ Timeline timeline_of(const std::shared_ptr<const Lockstep>& lockstep) {
 
 Lockstep run_lockstep(EnginePool& pool, const std::array<LockstepSide, 2>& sides,
                       const LockstepOptions& options, const std::stop_token& stop) {
-  for (std::optional<Rehearsal> rehearsal;;) {
-    Walk walk(pool, sides, options, rehearsal, stop);
+  for (std::optional<FirstWalk> first_walk;;) {
+    Walk walk(pool, sides, options, first_walk, stop);
     walk.run();
     const auto has_succeeded = [](Walk::Program& program) { return program.recording().program_status == 0; };
     std::optional<Comparison> results;
@@ -75,7 +75,7 @@ Lockstep run_lockstep(EnginePool& pool, const std::array<LockstepSide, 2>& sides
     }
     const bool do_results_need_twin = results && !passes(results->verdict()) && walk.agreed > 0;
     if (!walk.twin && (walk.ending == Walk::Ending::needs_twin || do_results_need_twin)) {
-      rehearsal = walk.rehearsal();
+      first_walk = walk.summary_for_next_walk();
       continue;
     }
     options.status("Looking for the cause");

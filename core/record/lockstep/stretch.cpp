@@ -5,7 +5,7 @@
 namespace fftscope {
 namespace {
 
-/// These say more than anything that the shared start adds.
+/// Whether the cause says more than any that is found from the outputs which both programs started from.
 bool is_specific(const Cause& cause) {
   return std::ranges::count(
              std::array{CauseKind::scale, CauseKind::zero_frequency, CauseKind::nyquist,
@@ -18,8 +18,7 @@ void advise_on_own_code(Cause& cause) {
   static const std::array<std::pair<CauseKind, const char*>, 7> advice{
       {{CauseKind::unknown,
         "Compare what the two programs do between those lines. If that is the same, look for a large phase "
-        "or time, or a "
-        "small difference of large numbers, and compute it in float64."},
+        "or time, or a small difference of large numbers, and compute it in float64."},
        {CauseKind::scale,
         "Compare the constants of this step: a 2π in the wavenumbers, the length of the box, the time step, "
         "and 1/N, which cuFFT and FFTW leave to you."},
@@ -40,7 +39,7 @@ void advise_on_own_code(Cause& cause) {
   cause.could_be_accepted = false;
 }
 
-/// Whether no value tells anything of the next.
+/// Whether neighbouring values are hardly correlated, as in white noise.
 bool is_white(Index count, const std::function<Complex(Index)>& values) {
   Complex product = 0;
   double squares = 0;
@@ -66,14 +65,12 @@ std::string formula_explanation(const Stretch& stretch, const Array& a, const Ar
   if (a.is_complex() && stretch.pairing.distance < largest_phase_error &&
       std::sqrt(of_moduli) <= stretch.limit * magnitude_of(a).l2 && is_white(a.size(), phase_error))
     return "Only the phases differ, and by noise, as they do when a large phase is rounded. Compute it in "
-           "float64 "
-           "in both programs, and reduce it to one turn before narrowing it.";
+           "float64 in both programs, and reduce it to one turn before narrowing it.";
   if (stretch.previous_call == 0 && stretch.pairing.distance < 0.5 &&
       !is_white(a.size(), [&](Index i) { return a[i]; }) &&
       is_white(a.size(), [&](Index i) { return b[i] - a[i]; }))
     return "They differ by noise, as they do when a formula takes a small difference of large numbers. "
-           "Compute this "
-           "input in float64 in both programs.";
+           "Compute this input in float64 in both programs.";
   return {};
 }
 

@@ -24,25 +24,25 @@ Recording Walk::Program::recording() {
 }
 
 Walk::Walk(EnginePool& pool, const std::array<LockstepSide, 2>& sides, const LockstepOptions& options,
-           const std::optional<Rehearsal>& rehearsal, std::stop_token stop)
+           const std::optional<FirstWalk>& first_walk, std::stop_token stop)
     : programs{Program(pool, sides[0].start(false), options.threads),
                Program(pool, sides[1].start(true), options.threads)},
       window([this] { return next_call_of_a(); }),
       pool_(pool),
       options_(options),
-      rehearsal_(rehearsal),
+      first_walk_(first_walk),
       can_twin_a_(sides[0].can_follow),
       stop_(std::move(stop)) {
   if (options.observer.started) options.observer.started();
   for (int side = 0; side < 2 && options.observer.printed; ++side)
     programs.at(side).run->watch_output(std::bind_front(options.observer.printed, side));
-  if (!rehearsal) return;
-  twinned_side = rehearsal->twinned_side;
+  if (!first_walk) return;
+  twinned_side = first_walk->twinned_side;
   twin.emplace(sides.at(twinned_side).start(true));
 }
 
-double Walk::limit_for(double stray) const {
-  return std::max(roundoffs_of_a_stretch * format().unit_roundoff(), lockstep_margin * stray);
+double Walk::limit_for(double deviation) const {
+  return std::max(roundoffs_of_a_stretch * format().unit_roundoff(), lockstep_margin * deviation);
 }
 
 std::shared_ptr<CallValues> Walk::values_of(int side, const ReportedCall& reported) {
@@ -50,18 +50,18 @@ std::shared_ptr<CallValues> Walk::values_of(int side, const ReportedCall& report
   Program& program = programs.at(side);
   auto call =
       std::make_shared<CallValues>(reported.number, reported.site, reported.data.input, reported.data.output);
-  program.routine.mark(*call);
+  program.seen_inputs.mark(*call);
   program.transforms += call->signature().batch;
   if (call->mean_size > 0) program.format = coarser(program.format, format_of(call->signature().number));
-  for (std::size_t i = 0; rehearsal_ && i < program.change_from_rehearsal.size(); ++i) {
-    if (const Rehearsal::Input& earlier = rehearsal_->inputs.at(side).at(i); earlier.call == call->number)
-      program.change_from_rehearsal.at(i) =
+  for (std::size_t i = 0; first_walk_ && i < program.change_since_first_walk.size(); ++i) {
+    if (const FirstWalk::Input& earlier = first_walk_->inputs.at(side).at(i); earlier.call == call->number)
+      program.change_since_first_walk.at(i) =
           relative_distance(earlier.fingerprint, fingerprint_of(reported.data.input));
   }
   if (twin && twinned_side == side) {
     twin->catch_up(*call);
-    call->twin_stray = twin->stray();
-    call->twin_stray_here = twin->stray_at(call->site);
+    call->twin_deviation = twin->deviation();
+    call->twin_deviation_here = twin->deviation_at(call->site);
   }
   return call;
 }
@@ -87,18 +87,18 @@ void Walk::measure(const CallValuesPtr& call) {
   };
   current.call = call;
   current.pairing = window.partners_of(*call, [&](const Partners& partners) {
-    const double limit = limit_for(twinned_call(partners).twin_stray);
+    const double limit = limit_for(twinned_call(partners).twin_deviation);
     return limit <= widest_lockstep_limit ? limit : limit_for(0);
   });
   const CallValues& twinned = twinned_call(current.pairing.partners);
   current.format = format();
-  current.limit = limit_for(twinned.twin_stray);
+  current.limit = limit_for(twinned.twin_deviation);
   // A stretch that rounding hardly moves proves a bug sooner than the program's most sensitive one does.
   const double of_this_stretch =
-      std::max({current.limit, lockstep_margin * limit_for(twinned.twin_stray_here),
+      std::max({current.limit, lockstep_margin * limit_for(twinned.twin_deviation_here),
                 roundoffs_of_a_formula * format().unit_roundoff()});
-  current.fail_above =
-      twinned.twin_stray > 0 ? std::min(lockstep_margin * current.limit, of_this_stretch) : of_this_stretch;
+  current.fail_above = twinned.twin_deviation > 0 ? std::min(lockstep_margin * current.limit, of_this_stretch)
+                                                  : of_this_stretch;
   current.obstacle = !obstacle.empty() || crossings_.empty()
                          ? obstacle
                          : fmt::format(
@@ -153,7 +153,7 @@ Array Walk::follow(const std::shared_ptr<CallValues>& call) {
     figures.push_back({call->number, pairing.partners.empty() ? NAN : pairing.distance, current.limit});
   if (options_.observer.judged) tell_observer();
   const bool passes = pairing.distance <= current.limit && ending != Ending::limit_too_wide;
-  if (const auto earlier = passes || !call->is_routine
+  if (const auto earlier = passes || !call->is_zero_or_repeated
                                ? first_outputs_.end()
                                : first_outputs_.find(checksum(call->arrays[record::input_side]));
       earlier != first_outputs_.end() &&
@@ -203,7 +203,7 @@ bool Walk::have_made_same_calls() const {
          (!have_parted() || programs[0].transforms == programs[1].transforms);
 }
 
-/// Their transforms and their results can still be judged.
+/// Lets programs that have parted run to their ends, since their transforms and results can still be judged.
 void Walk::run_apart() {
   while (std::optional<ReportedCall> reported = programs[1].run->next()) {
     show_progress();
@@ -248,14 +248,14 @@ void Walk::run() {
   if (has_wrong_call()) ending = Ending::wrong_call;
 }
 
-Rehearsal Walk::rehearsal() const {
-  Rehearsal next{can_twin_a_ && programs[0].format.bits < programs[1].format.bits ? 0 : 1};
+FirstWalk Walk::summary_for_next_walk() const {
+  FirstWalk next{can_twin_a_ && programs[0].format.bits < programs[1].format.bits ? 0 : 1};
   if (ending != Ending::needs_twin) return next;
   const std::array differing{current.pairing.partners.front().call, current.call};
   for (const int side : {0, 1}) {
     const auto input_of = [](const CallValuesPtr& call) {
-      return call ? Rehearsal::Input{call->number, fingerprint_of(call->arrays[record::input_side])}
-                  : Rehearsal::Input();
+      return call ? FirstWalk::Input{call->number, fingerprint_of(call->arrays[record::input_side])}
+                  : FirstWalk::Input();
     };
     next.inputs.at(side) = {input_of(differing.at(side)), input_of(previous_.at(side))};
   }

@@ -8,7 +8,7 @@
 namespace fftscope {
 
 /// What the first walk saw where it needed a twin. The second compares it with what it sees there itself.
-struct Rehearsal {
+struct FirstWalk {
   struct Input {
     Index call = 0;
     Fingerprint fingerprint{};
@@ -20,7 +20,7 @@ struct Rehearsal {
   std::array<std::array<Input, 2>, 2> inputs{};
 };
 
-/// One run of both programs in step, call by call. The first has no twin, and ends when it needs one.
+/// One run of both programs in step, call by call. The first walk has no twin, and ends when it needs one.
 class Walk {
  public:
   enum class Ending { both_ended, enough_calls, needs_twin, wrong_call, settled, limit_too_wide };
@@ -34,27 +34,26 @@ class Walk {
 
     std::unique_ptr<CallSource> run;
     CallJudge judge;
-    RoutineCalls routine;
-    /// The coarsest that it has used.
+    SeenInputs seen_inputs;
+    /// The coarsest format that it has used.
     NumberFormat format = float64_format;
-    /// Each member of a batch counts.
+    /// How many transforms it has made, counting each member of a batch.
     Index transforms = 0;
 
-    /// How far its inputs are from those of the first walk, at the calls that the rehearsal has.
-    std::array<double, 2> change_from_rehearsal{};
+    /// How far its inputs are from those of the first walk, at the calls that FirstWalk lists.
+    std::array<double, 2> change_since_first_walk{};
   };
 
   Walk(EnginePool& pool, const std::array<LockstepSide, 2>& sides, const LockstepOptions& options,
-       const std::optional<Rehearsal>& rehearsal, std::stop_token stop);
+       const std::optional<FirstWalk>& first_walk, std::stop_token stop);
 
   void run();
-  /// For the next walk.
-  [[nodiscard]] Rehearsal rehearsal() const;
+  [[nodiscard]] FirstWalk summary_for_next_walk() const;
   [[nodiscard]] NumberFormat format() const { return coarser(programs[0].format, programs[1].format); }
   /// The limit of a stretch, if the twin has strayed this far.
-  [[nodiscard]] double limit_for(double stray) const;
+  [[nodiscard]] double limit_for(double deviation) const;
 
-  /// The limit had become too wide, so that both went on by themselves.
+  /// Whether the limit became too wide, so that both programs went on by themselves.
   [[nodiscard]] bool have_parted() const { return ending == Ending::limit_too_wide; }
   [[nodiscard]] bool have_both_ended() const;
   [[nodiscard]] bool have_made_same_calls() const;
@@ -72,7 +71,7 @@ class Walk {
   std::optional<Stretch> doubtful;
   Index doubts = 0;
   double largest_doubt = 0;
-  /// The one that the walk has come to.
+  /// The stretch that the walk has come to.
   Stretch current;
   std::vector<Lockstep::Figures> figures;
   Index calls = 0;
@@ -96,7 +95,7 @@ class Walk {
 
   EnginePool& pool_;
   const LockstepOptions& options_;
-  std::optional<Rehearsal> rehearsal_;
+  std::optional<FirstWalk> first_walk_;
   bool can_twin_a_;
   std::stop_token stop_;
   /// B's calls at which a value may have crossed a threshold, and whose inputs have not agreed since. The

@@ -46,14 +46,14 @@ std::optional<MemberRun> partner_of_member(const Partners& partners, Index membe
 
 }  // namespace
 
-void RoutineCalls::mark(CallValues& call) {
+void SeenInputs::mark(CallValues& call) {
   constexpr std::size_t most_remembered = 1 << 16;
   if (seen_.size() >= most_remembered) seen_.clear();
   const auto bytes = call.has_arrays() ? call.arrays[record::input_side].bytes()
                                        : std::as_bytes(std::span(call.fingerprints[record::input_side]));
   const bool is_zero =
       call.has_arrays() ? call.mean_size == 0 : norm_of(call.fingerprints[record::input_side]) == 0;
-  call.is_routine = !seen_.insert(record::hash_of(bytes)).second || is_zero;
+  call.is_zero_or_repeated = !seen_.insert(record::hash_of(bytes)).second || is_zero;
 }
 
 void UnpairedCalls::add(const CallValues& call, bool is_warm_up) {
@@ -97,7 +97,7 @@ void CallWindow::drop(Entries::iterator entry) {
   const CallValues& call = *entry->call;
   if (std::ranges::any_of(entry->members,
                           [](const Member& member) { return !member.is_taken && member.claimant == 0; }))
-    unpaired_.add(call, call.number < first_taken_ || call.is_routine);
+    unpaired_.add(call, call.number < first_taken_ || call.is_zero_or_repeated);
   bytes_ -= bytes_of(call);
   entries_.erase(entry);
 }
@@ -113,8 +113,8 @@ double CallWindow::factor_for(const CallValues& call, Index member, const Member
           : norm_of(call.fingerprints[record::input_side]) / norm_of(other.fingerprints[record::input_side]);
   const auto fits = [ratio](double factor) { return std::abs(ratio / factor - 1) < 0.1; };
   if (fits(1)) return 1;
-  const auto habit = habits_.find({other.site, call.site});
-  const double usual = habit != habits_.end() ? habit->second.second : 1;
+  const auto last = arrangements_.find({other.site, call.site});
+  const double usual = last != arrangements_.end() ? last->second.factor : 1;
   std::vector<double> factors{usual, other.site->scale() / call.site->scale()};
   if (call.signature().is_inverse || call.site->is_inverse() || !has_taken_inverse_) {
     const auto points = static_cast<double>(call.site->points());
@@ -145,12 +145,12 @@ Partners CallWindow::next_in_order(const CallValues& call) {
     const std::vector<Axes> orders =
         first != entry->members.end() ? axis_orders(*entry->call, call) : std::vector<Axes>();
     if (orders.empty()) continue;
-    const auto habit = habits_.find({entry->call->site, call.site});
+    const auto last = arrangements_.find({entry->call->site, call.site});
     const Index count =
         std::min(wanted - found, std::find_if_not(first, entry->members.end(), is_free) - first);
     MemberRun run{entry->call, first - entry->members.begin(), count,
-                  habit != habits_.end() && std::ranges::count(orders, habit->second.first) > 0
-                      ? habit->second.first
+                  last != arrangements_.end() && std::ranges::count(orders, last->second.order) > 0
+                      ? last->second.order
                       : orders.front()};
     run.factor = factor_for(call, found, run, true);
     partners.push_back(run);
@@ -241,7 +241,7 @@ void CallWindow::note_factor(const CallValues& call, const MemberRun& run) {
   const bool is_moved = run.factor != 1 && run.factor != run.call->site->scale() / call.site->scale();
   const bool is_inverse = call.signature().is_inverse;
   if (is_moved && !moved_factor_) moved_factor_ = {call.number, run.factor};
-  if (moved_factor_ && !is_moved && !is_inverse && has_taken_inverse_ && !call.is_routine)
+  if (moved_factor_ && !is_moved && !is_inverse && has_taken_inverse_ && !call.is_zero_or_repeated)
     moved_factor_->is_made_up_for = true;
   has_taken_inverse_ = has_taken_inverse_ || is_inverse;
 }
@@ -250,7 +250,7 @@ std::vector<Index> CallWindow::take(const CallValues& call, const Partners& part
   std::vector<Index> claimants;
   failures_ = 0;
   for (const MemberRun& run : partners) {
-    habits_[{run.call->site, call.site}] = {run.order, run.factor};
+    arrangements_[{run.call->site, call.site}] = {run.order, run.factor};
     note_factor(call, run);
     if (first_taken_ == 0 || run.call->number < first_taken_) first_taken_ = run.call->number;
     last_used_ = std::max(last_used_, run.call->number);
@@ -287,7 +287,7 @@ UnpairedCalls CallWindow::finish(bool reads_on) {
   while (reads_on && !has_ended_) {
     const CallValuesPtr call = next_call_();
     has_ended_ = call == nullptr;
-    if (call) unpaired_.add(*call, call->is_routine);
+    if (call) unpaired_.add(*call, call->is_zero_or_repeated);
   }
   return unpaired_;
 }

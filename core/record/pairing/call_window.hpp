@@ -7,8 +7,8 @@
 
 namespace fftscope {
 
-/// Tells the calls whose input is zero, or has been seen before.
-class RoutineCalls {
+/// Remembers one program's inputs, in order to set `CallValues::is_zero_or_repeated`.
+class SeenInputs {
  public:
   void mark(CallValues& call);
 
@@ -22,7 +22,8 @@ struct UnpairedCalls {
   /// A sentence on the calls of `side`; empty if there are none. `place` is that of the first.
   [[nodiscard]] std::string text(std::string_view side, const std::string& place) const;
 
-  /// Those that come before the first pair, or are routine. They bear on nothing that is not compared later.
+  /// Those that come before the first pair, or whose input is zero or repeated. They bear on nothing that is
+  /// not compared later.
   Index warm_ups = 0;
   Index others = 0;
   /// The first of the others, or else of the warm-ups.
@@ -80,6 +81,11 @@ class CallWindow {
     CallValuesPtr call;
     std::vector<Member> members;
   };
+  /// As in MemberRun.
+  struct Arrangement {
+    Axes order;
+    double factor = 1;
+  };
   using Entries = std::list<Entry>;
 
   /// False if A has ended, or there is no room.
@@ -107,7 +113,7 @@ class CallWindow {
   /// How many calls in a row have found no partner that agrees.
   Index failures_ = 0;
   /// How the last pair of these two sites was arranged.
-  std::map<std::pair<CallSitePtr, CallSitePtr>, std::pair<Axes, double>> habits_;
+  std::map<std::pair<CallSitePtr, CallSitePtr>, Arrangement> arrangements_;
   std::optional<MovedFactor> moved_factor_;
 };
 

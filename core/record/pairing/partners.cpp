@@ -115,6 +115,11 @@ Array gathered(const CallValues& b, const Partners& partners, record::Side side,
   return std::move(result).finish();
 }
 
+/// That side of A's members, as B's call would have it.
+Array in_form_of(const CallValues& b, const Partners& partners, record::Side side) {
+  return gathered(b, partners, side, false);
+}
+
 Axes own_order(const CallValues& call) {
   return all_axes(static_cast<int>(long_axes(call.signature()).size()));
 }
@@ -170,10 +175,6 @@ std::vector<Axes> axis_orders(const CallValues& a, const CallValues& b) {
 
 double factor_of(const CallValues& b, const MemberRun& run, record::Side side) {
   return side == record::input_side ? run.factor : run.factor * b.site->scale() / run.call->site->scale();
-}
-
-Array in_form_of(const CallValues& b, const Partners& partners, record::Side side) {
-  return gathered(b, partners, side, false);
 }
 
 std::array<Array, 2> comparable_inputs(const CallValues& b, const Partners& partners) {

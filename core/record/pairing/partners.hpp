@@ -18,17 +18,17 @@ struct CallValues {
   Index number;
   CallSitePtr site;
   std::array<Array, 2> arrays;
-  /// They stand in for arrays that a recording did not keep.
+  /// The fingerprints stand in for arrays that a recording did not keep.
   std::array<Fingerprint, 2> fingerprints{};
-  /// Of each member's input.
+  /// The norm and the peak of each member's input.
   std::vector<Magnitude> sizes;
   /// The rms of their norms.
   double mean_size = 0;
   /// Its input is zero, or is that of an earlier call, so that agreeing in it shows nothing new.
-  bool is_routine = false;
+  bool is_zero_or_repeated = false;
   /// How far the inputs of this program's twin had strayed by then, at any call and at those of this site.
-  double twin_stray = 0;
-  double twin_stray_here = 0;
+  double twin_deviation = 0;
+  double twin_deviation_here = 0;
 };
 using CallValuesPtr = std::shared_ptr<const CallValues>;
 
@@ -51,20 +51,18 @@ using Partners = std::vector<MemberRun>;
 
 /// What that side of A's members is multiplied by, to be like B's.
 double factor_of(const CallValues& b, const MemberRun& run, record::Side side);
-/// That side of A's members, as B's call would have it.
-Array in_form_of(const CallValues& b, const Partners& partners, record::Side side);
 /// The two inputs in B's form, without what a real inverse transform ignores.
 std::array<Array, 2> comparable_inputs(const CallValues& b, const Partners& partners);
 /// A's output for B to go on with. B keeps an imaginary part that A does not compute.
 Array handed_output(const CallValues& b, const Partners& partners);
 
-/// The larger of the relative errors in the L2 norm and at the peak, in the worst member. A weak member may
-/// carry the rounding of the others, so it is not taken to be weaker than a tenth of their mean.
+/// The larger of the relative errors in the L2 norm and at the peak, in the worst member.
 double distance_between(const Array& a, const Array& b, const record::Signature& signature);
 /// The same between the inputs of a call and its partners. `enough` is a distance below which it need not be
 /// exact.
 double distance_between(const CallValues& b, const Partners& partners, double enough);
-/// The L2 distance of one member from its partner, on the same scale. Infinite as soon as it exceeds `most`.
+/// The L2 distance of one member from its partner, relative to that member's norm. Infinite as soon as it
+/// exceeds `most`.
 double member_distance(const CallValues& b, Index member, const MemberRun& partner, double most);
 
 /// Whether a fifth of one member's input is that of its partner, as where a bug spoils only some frequencies.

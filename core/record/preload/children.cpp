@@ -71,8 +71,7 @@ template <class Start>
   return start(entries);
 }
 
-/// The C library's own functions.
-struct Starters {
+struct LibcFunctions {
 // NOLINTBEGIN(bugprone-macro-parentheses): NAME is declared.
 #define NEXT(NAME) \
   decltype(&::NAME) NAME = reinterpret_cast<decltype(&::NAME)>(system_dlsym()(RTLD_NEXT, #NAME))
@@ -87,13 +86,13 @@ struct Starters {
 #undef NEXT
 };
 
-const Starters& next() {
-  static const Starters starters;
-  return starters;
+const LibcFunctions& libc() {
+  static const LibcFunctions functions;
+  return functions;
 }
 
 /// A child of vfork must not look them up, since that takes the loader's lock.
-[[gnu::constructor]] void find_starters() { next(); }
+[[gnu::constructor]] void find_libc_functions() { libc(); }
 
 /// Calls `start` with `first` and the arguments up to a null one as an array.
 template <class Start>
@@ -124,17 +123,17 @@ namespace children = fftscope::record;
 
 FFTSCOPE_EXPORTED int execve(const char* path, char* const* words, char* const* environment) noexcept {
   return children::with_recorder(environment,
-                                 [&](auto all) { return children::next().execve(path, words, all); });
+                                 [&](auto all) { return children::libc().execve(path, words, all); });
 }
 
 FFTSCOPE_EXPORTED int execvpe(const char* name, char* const* words, char* const* environment) noexcept {
   return children::with_recorder(environment,
-                                 [&](auto all) { return children::next().execvpe(name, words, all); });
+                                 [&](auto all) { return children::libc().execvpe(name, words, all); });
 }
 
 FFTSCOPE_EXPORTED int fexecve(int file, char* const* words, char* const* environment) noexcept {
   return children::with_recorder(environment,
-                                 [&](auto all) { return children::next().fexecve(file, words, all); });
+                                 [&](auto all) { return children::libc().fexecve(file, words, all); });
 }
 
 FFTSCOPE_EXPORTED int execv(const char* path, char* const* words) noexcept {
@@ -168,7 +167,7 @@ FFTSCOPE_EXPORTED int posix_spawn(pid_t* process, const char* path, const posix_
                                   const posix_spawnattr_t* attributes, char* const* words,
                                   char* const* environment) {
   return children::with_recorder(environment, [&](auto all) {
-    return children::next().posix_spawn(process, path, actions, attributes, words, all);
+    return children::libc().posix_spawn(process, path, actions, attributes, words, all);
   });
 }
 
@@ -177,17 +176,17 @@ FFTSCOPE_EXPORTED int posix_spawnp(pid_t* process, const char* name,
                                    const posix_spawnattr_t* attributes, char* const* words,
                                    char* const* environment) {
   return children::with_recorder(environment, [&](auto all) {
-    return children::next().posix_spawnp(process, name, actions, attributes, words, all);
+    return children::libc().posix_spawnp(process, name, actions, attributes, words, all);
   });
 }
 
 FFTSCOPE_EXPORTED int system(const char* command) {
   children::note_shell();
-  return children::next().system(command);
+  return children::libc().system(command);
 }
 
 FFTSCOPE_EXPORTED std::FILE* popen(const char* command, const char* mode) {
   children::note_shell();
-  return children::next().popen(command, mode);
+  return children::libc().popen(command, mode);
 }
 // NOLINTEND(cert-dcl50-cpp,readability-inconsistent-declaration-parameter-name)

@@ -11,7 +11,7 @@ namespace fftscope::record {
 /// A plan's calls that are judged before sampling begins. Some libraries go wrong from the second on.
 inline constexpr std::int64_t always_judged = 3;
 
-/// Judged or not.
+/// How many transforms this thread has executed, whether or not they were judged.
 inline thread_local std::int64_t executions_in_thread = 0;
 
 /// Whether sampling lets a call be judged whose plan has run so many times before.
@@ -40,7 +40,7 @@ struct Execution {
   [[nodiscard]] bool is_to_be_judged();
   /// Calls the library, and gives its status.
   std::int32_t run();
-  /// Not if the library is about to take them for something that they are not.
+  /// False if a buffer is too short, or the function is for another type than the plan.
   [[nodiscard]] bool has_readable_arrays() const {
     return start.misuse.bytes_needed == 0 && !start.misuse.has_other_type;
   }

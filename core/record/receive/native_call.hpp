@@ -30,10 +30,10 @@ struct NativeCall {
   WaitingCall waiting;
 };
 
-/// A program with a stray pointer can send anything.
+/// Whether the sizes and enums of a message are possible. A program with a stray pointer can send anything.
 bool is_sound(const record::CallStart& start, bool has_arrays);
 
-/// With the misuse that it shows.
+/// The call in the form in which it is judged, with the faults that its misuse shows.
 ReportedCall reported(NativeCall call, SiteTable& sites);
 
 /// The end of a sentence on why calls were not judged.

@@ -21,7 +21,7 @@ class ProcessMemory {
   std::map<std::int32_t, SharedMemory> blocks_;
 };
 
-/// Those of one thread.
+/// The queued calls of one thread.
 class QueuedCalls {
  public:
   explicit QueuedCalls(std::shared_ptr<ProcessMemory> memory) : memory_(std::move(memory)) {}

@@ -35,7 +35,7 @@ using Word = std::intptr_t;
 /// A program that wants to change a larger file is refused. Fortran then opens it for reading.
 constexpr off_t largest_copy = off_t{1} << 30U;
 
-/// `move` is that of the file or folder which a rename takes away.
+/// `move` is for the source of a rename, which may be a folder or a link.
 enum class Use { read, change, move, replace };
 
 /// What a function of the C library is about to do with a file.

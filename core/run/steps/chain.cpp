@@ -1,13 +1,11 @@
 #include "core/run/steps/chain.hpp"
 
-#include <fmt/format.h>
-
 #include "core/array/error.hpp"
 #include "core/array/precision.hpp"
 #include "core/array/rearrange.hpp"
-#include "core/array/spectrum.hpp"
 #include "core/run/contradictions.hpp"
 #include "core/run/defaults.hpp"
+#include "core/run/single_transform.hpp"
 #include "core/run/steps/chain_builder.hpp"
 #include "core/run/steps/formula.hpp"
 #include "core/run/steps/sampling.hpp"
@@ -45,13 +43,9 @@ Axes axes_of_grid(const Chain& chain) {
 /// The real length of an input that is a half spectrum, or zero.
 Index full_length_of(const Experiment& experiment, const Array& input, const Axes& axes) {
   if (experiment.centered || experiment.transform == Transform::c2c) return 0;
-  const Index bins = input.shape()[axes.back()];
-  Index length = experiment.length > 0 ? experiment.length : input.metadata().full_length;
-  if (length == 0 && experiment.transform == Transform::c2r) length = std::max<Index>(1, 2 * bins - 2);
-  if (length > 0 && half_length(length) != bins)
-    throw InputError(fmt::format("A half spectrum of {} bins comes from a length of {} or {}, not {}.", bins,
-                                 2 * bins - 2, 2 * bins - 1, length));
-  return length;
+  const bool is_half =
+      experiment.length > 0 || input.metadata().full_length > 0 || experiment.transform == Transform::c2r;
+  return is_half ? real_length_of(experiment, input, input.shape()[axes.back()]) : 0;
 }
 
 Form form_of_input(const Chain& chain) {

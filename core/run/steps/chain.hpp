@@ -57,10 +57,10 @@ inline constexpr std::size_t most_parts = 100'000;
 struct Chain {
   /// Throws InputError if the steps do not fit each other or the data.
   Chain(Experiment asked, Operands loaded);
-  /// Of one operation.
+  /// The chain of an experiment that has one operation and no steps.
   explicit Chain(std::shared_ptr<const Problem> only);
 
-  /// The first of a step's parts. The step after the last has the end of them.
+  /// The index of a step's first part. For the step after the last, it is the number of parts.
   [[nodiscard]] std::size_t first_part_of(std::size_t step) const;
 
   /// With its precision, and its axes unless a trajectory gives them.

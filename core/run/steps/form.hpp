@@ -18,7 +18,7 @@ struct Form {
     return Layout::dense(element_count(members()), sizes(), outline.type());
   }
   [[nodiscard]] bool is_in_kspace() const { return outline.metadata().domain == Domain::frequency; }
-  /// The same as `sizes`, but for a half spectrum.
+  /// The lengths of the transform. They differ from `sizes` only for a half spectrum.
   [[nodiscard]] Shape lengths() const;
 
   [[nodiscard]] Form with_field(Field field) const;

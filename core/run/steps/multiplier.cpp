@@ -18,17 +18,6 @@ Array conjugate_of(const Array& values) {
   return Array::generate(values.shape(), values.type(), [&](Index i) { return std::conj(values[i]); });
 }
 
-/// Adds element i to position i + `shift` of an array of zeros, modulo its sizes.
-Array wrapped_into(const Array& kernel, const Shape& sizes, const Shape& shift) {
-  const Shape strides = strides_of(sizes);
-  const IndexMap target(kernel.shape(), [&](int axis, Index i) {
-    return wrapped(i + shift[axis], sizes[axis]) * strides[axis];
-  });
-  std::vector<Complex> sums(element_count(sizes));
-  for (Index i = 0; i < kernel.size(); ++i) sums[target(i)] += kernel[i];
-  return Array::generate(sizes, {Precision::f64, kernel.type().field}, [&](Index i) { return sums[i]; });
-}
-
 /// "kx = 0.25, ky = 0".
 std::string frequency_text(Index bin, const Shape& sizes) {
   const Shape position = unravel(bin, sizes);
