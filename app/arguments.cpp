@@ -14,10 +14,11 @@
 namespace fftscope {
 namespace {
 
-/// What stands for standard input in a source with items, such as `-::kspace`, while the library parses it.
+/// What stands for standard input in a source with items, such as `-::kspace`, while CLI11 parses it.
 constexpr std::string_view hidden_dash = "\x01";
 
-/// Backwards and without the program's name, as the library takes them. It would take `-::` for an option.
+/// The arguments as CLI11 takes them: reversed, and without the program's name. The dash of `-::` is hidden,
+/// since CLI11 would take it for an option.
 std::vector<std::string> words_to_parse(int argc, const char* const* argv) {
   std::vector<std::string> words(std::make_reverse_iterator(argv + argc),
                                  std::make_reverse_iterator(argv + 1));
@@ -30,7 +31,8 @@ std::vector<std::string> words_to_parse(int argc, const char* const* argv) {
 class Parser {
  public:
   explicit Parser(Program program)
-      : app_("Tells whether two FFT results differ by rounding or by a bug, and names the bug.",
+      : program_(program),
+        app_("Tells whether two FFT results differ by rounding or by a bug, and names the bug.",
              program == Program::window ? "fftscope" : "fftscope-cli") {
     app_.set_version_flag("--version", "fftscope " FFTSCOPE_VERSION);
     program == Program::window ? define_window() : define_commands();
@@ -38,7 +40,7 @@ class Parser {
 
   std::optional<Arguments> parse(int argc, const char* const* argv) {
     // A program's arguments are its own, whatever they look like.
-    const bool runs_program = argc > 1 && app_.get_name() != "fftscope" &&
+    const bool runs_program = argc > 1 && program_ == Program::command_line &&
                               std::ranges::count(name_list("record", "spread"), argv[1]) > 0;
     const auto own_count =
         static_cast<int>(runs_program ? std::find(argv, argv + argc, std::string_view("--")) - argv : argc);
@@ -55,14 +57,14 @@ class Parser {
     };
     std::ranges::for_each(arguments_.sources, show_dash);
     for (std::string* source : {&input_, &arguments_.reference}) show_dash(*source);
-    if (app_.get_name() == "fftscope" && (arguments_.sources.size() > 1 || !arguments_.reference.empty()))
+    if (program_ == Program::window && (arguments_.sources.size() > 1 || !arguments_.reference.empty()))
       arguments_.command = Command::compare;
     if (own_count < argc)
       arguments_.program.insert(arguments_.program.end(), argv + own_count + 1, argv + argc);
     if (runs_program && arguments_.program.empty())
       throw InputError(fmt::format("{0} needs a program: fftscope-cli {0} -- ./my_program ARGS.", argv[1]));
     complete_experiment();
-    refuse_lost_files();
+    refuse_overwriting_inputs();
     return arguments_;
   }
 
@@ -320,7 +322,7 @@ class Parser {
                  "Give the --stage in the permuted order in which several GPUs store it");
   }
 
-  void refuse_lost_files() const {
+  void refuse_overwriting_inputs() const {
     std::vector<std::string> inputs = arguments_.sources;
     std::vector<std::string> outputs{arguments_.output, arguments_.capture,    arguments_.report,
                                      arguments_.csv,    arguments_.screenshot, arguments_.source_file};
@@ -361,6 +363,7 @@ class Parser {
     if (!arguments_.sources.empty()) experiment.input = arguments_.sources.front();
   }
 
+  Program program_;
   CLI::App app_;
   Arguments arguments_;
   std::string experiment_file_;
@@ -374,7 +377,7 @@ std::optional<Arguments> parse_arguments(Program program, int argc, const char* 
   return Parser(program).parse(argc, argv);
 }
 
-void introduce_machines(const Arguments& arguments, Machines& machines) {
+void set_up_machines(const Arguments& arguments, Machines& machines) {
   machines.set_timeout(std::chrono::duration<double>(arguments.timeout_seconds));
   for (const Machine& machine : arguments.machines) machines.define(machine);
   machines.connect_for(arguments.engines);

@@ -26,7 +26,7 @@ enum class Command {
 
 /// What was typed. docs/command-line.md describes each option.
 struct Arguments {
-  /// Whether a file goes there, so that nothing else may.
+  /// Whether a file is written to standard output, in which case nothing else may be printed there.
   [[nodiscard]] bool writes_to_standard_output() const {
     return capture == "-" || report == "-" || csv == "-";
   }
@@ -82,7 +82,7 @@ struct Arguments {
 /// Nothing if the help or the version was asked for, and printed. Throws InputError.
 std::optional<Arguments> parse_arguments(Program program, int argc, const char* const* argv);
 
-/// Defines the machines that were typed, and connects to those whose engines were. Throws InputError.
-void introduce_machines(const Arguments& arguments, Machines& machines);
+/// Defines the machines of --machine, and connects to those that --engines names. Throws InputError.
+void set_up_machines(const Arguments& arguments, Machines& machines);
 
 }  // namespace fftscope

@@ -3,6 +3,7 @@
 #include <QVBoxLayout>
 
 #include "ui/figure/figure_view.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/model/examples.hpp"
 #include "ui/plots/measure_panel.hpp"
 #include "ui/plots/timeline_panel.hpp"
@@ -91,16 +92,17 @@ void Centre::arrange() {
   pictures_->setVisible(!awaitsProgram);
   tools_->setVisible(!presents);
   cards_->setVisible(!presents && workspace_.state().example == examples().front().name && !hasSteps &&
-                     talk_.views().empty());
+                     talk_.slides().empty());
   presenter_->setVisible(presents);
   verdict_->setPresenting(presents);
 
-  // The cards of the steps have their verdicts too, and the table of calls has a program's.
+  // The timeline does not open by itself where the cards of steps or the table of calls show the same
+  // verdicts.
   drawer_->offer(timeline_,
                  !awaitsProgram && !workspace_.views() && workspace_.series().timeline() != nullptr,
                  !hasSteps && !checks);
   drawer_->offer(measures_, !awaitsProgram && workspace_.measures());
-  drawer_->offer(slides_, !checks && !talk_.views().empty());
+  drawer_->offer(slides_, !checks && !talk_.slides().empty());
   drawer_->offer(output_, checks);
   if (!checks || program_.status().isEmpty()) drawer_->offer(source_, false);
   drawer_->setFilling(awaitsProgram);
@@ -109,14 +111,14 @@ void Centre::arrange() {
 }
 
 void Centre::refreshPresenter() {
-  using enum NoticeBar::Manner;
+  using enum NoticeBar::CaptionStyle;
   const bool presents = docks_.use() == Docks::Use::talk;
   const bool isSlide = talk_.isBeingGiven() || workspace_.state().example.empty();
-  notice_->setManner(!presents ? plain : (isSlide ? slide : example));
+  notice_->setCaptionStyle(!presents ? plain : (isSlide ? slide : example));
   slices_->setSuppressed(presents && controls_.leadingSlider() != nullptr);
   if (!presents) return;
   presenter_->present(
-      talk_.isBeingGiven() ? QString("%1 / %2").arg(talk_.position() + 1).arg(talk_.views().size()) : "",
+      talk_.isBeingGiven() ? QString("%1 / %2").arg(talk_.position() + 1).arg(talk_.slides().size()) : "",
       controls_.leadingSlider());
 }
 

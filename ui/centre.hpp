@@ -19,8 +19,8 @@ class SliceBar;
 class StageStrip;
 class VerdictBar;
 
-/// The middle of the window: the verdict over the pictures, and whatever else suits the use that it is put
-/// to.
+/// The middle of the window: the verdict over the pictures, and the bars and panels that the present
+/// Docks::Use needs.
 class Centre : public QWidget {
   Q_OBJECT
 

@@ -4,15 +4,14 @@
 #include <QHBoxLayout>
 #include <QMenuBar>
 #include <QScrollArea>
-#include <QSettings>
 #include <QStatusBar>
 
-#include "ui/text.hpp"
+#include "ui/look/controls.hpp"
 
 namespace fftscope::ui {
 namespace {
 
-/// In a narrower window the inspector waits to be asked for, and so it does in a lower one while the drawer
+/// The inspector is hidden by default if the window is narrower than this, or if it is lower while the drawer
 /// is open.
 constexpr QSize roomForInspector(1200, 900);
 
@@ -77,7 +76,7 @@ QString Docks::settingOf(const QDockWidget& dock) const {
 }
 
 void Docks::setShown(Qt::DockWidgetArea side, bool shown) {
-  QSettings().setValue(settingOf(dockAt(side)), shown);
+  settings_.setValue(settingOf(dockAt(side)), shown);
   arrange();
 }
 
@@ -86,13 +85,13 @@ void Docks::setDrawerOpen(bool open) {
 }
 
 void Docks::reset() {
-  QSettings().remove("panels");
+  settings_.remove("panels");
   setUse(Use::data);
   window_.resizeDocks({controls_, program_, inspector_}, {1, 1, 1}, Qt::Horizontal);
 }
 
 void Docks::setUse(Use use) {
-  if (use == Use::program) QSettings().remove("panels/program-program");
+  if (use == Use::program) settings_.remove("panels/program-program");
   const bool presents = use == Use::talk;
   if ((std::exchange(use_, use) == Use::talk) != presents)
     window_.setWindowState(window_.windowState().setFlag(Qt::WindowFullScreen, presents));
@@ -100,9 +99,8 @@ void Docks::setUse(Use use) {
 }
 
 void Docks::arrange() {
-  const QSettings settings;
   const auto place = [&](QDockWidget* dock, bool applies, bool isUsual) {
-    dock->setVisible(applies && settings.value(settingOf(*dock), isUsual).toBool());
+    dock->setVisible(applies && settings_.value(settingOf(*dock), isUsual).toBool());
   };
   place(controls_, use_ == Use::data, true);
   place(program_, use_ == Use::program, true);

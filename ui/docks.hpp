@@ -2,13 +2,14 @@
 
 #include <QDockWidget>
 #include <QMainWindow>
+#include <QSettings>
 
 #include "ui/model/workspace.hpp"
 
 namespace fftscope::ui {
 
-/// Gives the pictures the room: a side panel is shown only while it has something to offer, and until the
-/// user folds it away.
+/// Decides which side panels are shown. To leave room for the pictures, one is shown only while it applies,
+/// and the user has not folded it away.
 class Docks : public QObject {
   Q_OBJECT
 
@@ -20,7 +21,7 @@ class Docks : public QObject {
 
   void add(QWidget* controls, QWidget* program, QWidget* inspector);
   [[nodiscard]] Use use() const { return use_; }
-  /// A talk is in full screen.
+  /// Enters full screen for a talk, and leaves it afterwards.
   void setUse(Use use);
   [[nodiscard]] bool isShown(Qt::DockWidgetArea side) const { return !dockAt(side).isHidden(); }
   void setShown(Qt::DockWidgetArea side, bool shown);
@@ -43,6 +44,8 @@ class Docks : public QObject {
 
   QMainWindow& window_;
   Workspace& workspace_;
+  /// Making a QSettings checks its file, and `arrange` runs at every step of a slider.
+  QSettings settings_;
   QDockWidget* controls_ = nullptr;
   QDockWidget* program_ = nullptr;
   QDockWidget* inspector_ = nullptr;

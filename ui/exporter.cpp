@@ -52,8 +52,7 @@ std::string measuresHtml(const Scene& scene) {
 }  // namespace
 
 Exporter::Exporter(QWidget& window, Workspace& workspace) : window_(window), workspace_(workspace) {
-  connect(&job_, &LatestJob::failed, this,
-          [this](const std::exception_ptr& error) { workspace_.document().reportFailure(error); });
+  connect(&job_, &LatestJob::failed, &workspace.document(), &Document::reportFailure);
   connect(&job_, &LatestJob::busyChanged, this, &Exporter::writeNext);
 }
 
@@ -151,8 +150,7 @@ void Exporter::exportCapture() {
 }
 
 void Exporter::addCommands(QMenu& menu, Commands& commands) {
-  const Obstacle hasPictures =
-      unless([this] { return !workspace_.scene()->tiles.empty(); }, tr("There is no picture yet."));
+  const Obstacle hasPictures = needsPicture(workspace_);
   const Obstacle views = unless([this] { return workspace_.views(); },
                                 tr("This saves an array that is being viewed: click its thumbnail."));
   const Obstacle compares =

@@ -17,7 +17,7 @@ class Exporter : public QObject {
 
   void addCommands(QMenu& menu, Commands& commands);
   /// `write` runs on another thread, and so must own what it needs.
-  /// `saved` is called here once the file is whole.
+  /// `saved` is called on the GUI thread once the file is whole.
   void askAndSave(const QString& title, const QStringList& filters, const Writer& write,
                   const Writer& saved = {});
   [[nodiscard]] bool busy() const { return job_.busy(); }
@@ -34,7 +34,7 @@ class Exporter : public QObject {
   QWidget& window_;
   Workspace& workspace_;
   LatestJob job_;
-  /// The job keeps only its newest work, and every export counts.
+  /// A LatestJob would drop all but the newest export, so they wait here.
   std::deque<LatestJob::Work> queue_;
 };
 

@@ -10,8 +10,10 @@
 
 #include "core/engine/engine_name.hpp"
 #include "ui/figure/figure_view.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/plots/inspector.hpp"
 #include "ui/program/program_panel.hpp"
+#include "ui/text.hpp"
 #include "ui/widgets/gpu_chip.hpp"
 #include "ui/widgets/notice_bar.hpp"
 #include "ui/widgets/status_line.hpp"
@@ -28,7 +30,7 @@ void prepareApplication() {
 }
 
 MainWindow::MainWindow()
-    : controls_(new ControlPanel(workspace_, commands_, opener_, shelf_, finder_, engines_)),
+    : controls_(new ControlPanel(workspace_, commands_, opener_, dataModel_, finder_, engines_)),
       programPanel_(new ProgramPanel(program_, commands_)),
       inspector_(new Inspector(workspace_)),
       centre_(new Centre(workspace_, commands_, docks_, finder_, talk_, program_, *controls_)) {
@@ -55,7 +57,7 @@ MainWindow::~MainWindow() {
 }
 
 bool MainWindow::busy() const {
-  return workspace_.busy() || inspector_->busy() || centre_->busy() || shelf_.busy() || finder_.busy() ||
+  return workspace_.busy() || inspector_->busy() || centre_->busy() || dataModel_.busy() || finder_.busy() ||
          exporter_.busy() || program_.isRunning();
 }
 

@@ -36,10 +36,10 @@ class MainWindow : public QMainWindow {
   EngineList engines_{workspace_.document().machines()};
   Finder finder_{workspace_};
   Talk talk_{workspace_.document()};
-  Shelf shelf_{workspace_.document()};
+  DataListModel dataModel_{workspace_.document()};
   ProgramRun program_{workspace_};
   Clipboard clipboard_;
-  Opener opener_{*this, workspace_.document(), talk_, shelf_};
+  Opener opener_{*this, workspace_.document(), talk_, dataModel_};
   Exporter exporter_{*this, workspace_};
   Docks docks_{*this, workspace_};
   ControlPanel* controls_;

@@ -1,6 +1,7 @@
 #include "ui/opener.hpp"
 
 #include <QDropEvent>
+#include <QFile>
 #include <QFileInfo>
 #include <QMimeData>
 #include <QSettings>
@@ -13,7 +14,6 @@
 #include "ui/model/examples.hpp"
 #include "ui/model/file_watch.hpp"
 #include "ui/model/modes.hpp"
-#include "ui/program/program_panel.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -21,7 +21,16 @@ namespace {
 
 constexpr int mostRecent = 10;
 
-void remember(const std::vector<std::string>& sources) {
+/// Whether a file is a program or a script, and not an array.
+bool isProgram(const QString& path) {
+  QFile file(path);
+  if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) return false;
+  const QByteArray start = file.read(4);
+  return path.endsWith(".py") || start == "\177ELF" ||
+         (start.startsWith("#!") && start.contains('/') && QFileInfo(path).isExecutable());
+}
+
+void addToRecent(const std::vector<std::string>& sources) {
   if (std::ranges::any_of(sources, isThrowaway)) return;
   QStringList entry;
   for (const std::string& source : sources)
@@ -62,8 +71,8 @@ QStringList localFilesIn(const QMimeData& data) {
   return paths;
 }
 
-Opener::Opener(QWidget& window, Document& document, Talk& talk, Shelf& shelf)
-    : window_(window), document_(document), talk_(talk), shelf_(shelf) {
+Opener::Opener(QWidget& window, Document& document, Talk& talk, DataListModel& dataModel)
+    : window_(window), document_(document), talk_(talk), dataModel_(dataModel) {
   window.setAcceptDrops(true);
   window.installEventFilter(this);
   connect(&document, &Document::loadFailed, this, &Opener::ask);
@@ -108,7 +117,7 @@ void Opener::open(const OpenRequest& toOpen, const Preparation& prepare) {
   if (!paths.empty() && paths.size() <= 2 && std::ranges::all_of(paths, isProgram))
     return Q_EMIT programsGiven(paths);
   if (toOpen.sources.size() == 1 && lower_case(toOpen.sources.front()).ends_with(Talk::extension)) {
-    remember(toOpen.sources);
+    addToRecent(toOpen.sources);
     return talk_.open(toOpen.sources.front());
   }
   attempt(toOpen.sources, [this, toOpen, prepare](const std::vector<std::string>& sources) {
@@ -117,7 +126,7 @@ void Opener::open(const OpenRequest& toOpen, const Preparation& prepare) {
     document_.open([answered, prepare](const ShowEarly& showEarly) {
       DocumentState state = load(answered, showEarly);
       if (prepare) prepare(state.display->content);
-      remember(answered.sources);
+      addToRecent(answered.sources);
       return state;
     });
   });
@@ -166,7 +175,7 @@ void Opener::take(const Offer& offer) {
 
 void Opener::useAs(const std::string& source, Role role) {
   const bool isAlone = document_.request().sides.empty() && document_.state().viewing.source == source;
-  if (!isAlone || role > Role::b) return shelf_.assign(source, role);
+  if (!isAlone || role > Role::b) return dataModel_.assign(source, role);
   askForFiles(&window_, tr("Choose the other result"), false, [=, this](const QStringList& paths) {
     openFiles(role == Role::a ? QStringList(qs(source)) + paths : paths + QStringList(qs(source)));
   });

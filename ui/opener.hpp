@@ -2,7 +2,7 @@
 
 #include <QMenu>
 
-#include "ui/model/shelf.hpp"
+#include "ui/model/data_list_model.hpp"
 #include "ui/model/talk.hpp"
 
 namespace fftscope::ui {
@@ -12,13 +12,13 @@ class Opener : public QObject {
   Q_OBJECT
 
  public:
-  Opener(QWidget& window, Document& document, Talk& talk, Shelf& shelf);
+  Opener(QWidget& window, Document& document, Talk& talk, DataListModel& dataModel);
 
   /// `prepare` sets how it is first shown.
   using Preparation = std::function<void(Content&)>;
 
   void open(const OpenRequest& toOpen, const Preparation& prepare = {});
-  /// With the engines that are in use. If it `runs`, a lone file is convolved and not only viewed.
+  /// Keeps the engines that are in use. If `runs` is set, a lone file is convolved and not only viewed.
   void openFiles(const QStringList& paths, bool runs = false);
   void openExample(const std::string& name, const Preparation& prepare = {});
   void stepExample(int steps);
@@ -27,15 +27,15 @@ class Opener : public QObject {
   void useAs(const std::string& source, Role role);
 
   void chooseFiles();
-  /// To convolve it at once.
+  /// The chosen file is convolved at once.
   void chooseImage();
-  /// Both at once, or one after the other.
+  /// The user may choose both at once, or one after the other.
   void chooseTwoResults();
   void chooseFolder();
   void chooseDumpFolders();
-  /// A file for files, and a folder for folders of dumps.
+  /// Asks for a file, or for a folder if a series is open.
   void chooseReference();
-  /// To compare with what is open.
+  /// The chosen results are compared with what is open.
   void chooseResults();
   void chooseInput();
   void chooseKernel(Domain domain);
@@ -63,10 +63,10 @@ class Opener : public QObject {
   QWidget& window_;
   Document& document_;
   Talk& talk_;
-  Shelf& shelf_;
+  DataListModel& dataModel_;
   std::vector<std::string> sources_;
   Attempt attempt_;
-  /// The last one asked for, which may still be loading.
+  /// The example that was last asked for, which may still be loading.
   std::string example_;
 };
 

@@ -31,19 +31,17 @@ class CallFeed {
   void print(int side, std::string_view text) {
     std::string marked;
     for (const char letter : text) {
-      if (std::exchange(speaker_, side) != side) marked += speaker_mark(side);
+      if (line_owner_ != side) {
+        if (line_owner_) marked += '\n';
+        marked += side == 0 ? "A: " : "B: ";
+      }
       marked += letter;
-      is_in_line_ = letter != '\n';
-      if (!is_in_line_) speaker_.reset();
+      line_owner_ = letter == '\n' ? std::nullopt : std::optional(side);
     }
     std::cerr << marked;
   }
 
  private:
-  [[nodiscard]] std::string speaker_mark(int side) const {
-    return std::string(is_in_line_ ? "\n" : "") + (side == 0 ? "A: " : "B: ");
-  }
-
   Index number_of(const CallSite& site) {
     const auto [known, is_new] = sites_.try_emplace(site.text() + site.source_path, std::ssize(sites_));
     if (is_new)
@@ -56,8 +54,8 @@ class CallFeed {
 
   std::ofstream file_;
   std::map<std::string, Index> sites_;
-  std::optional<int> speaker_;
-  bool is_in_line_ = false;
+  /// The side whose line is unfinished. Empty at the start of a line.
+  std::optional<int> line_owner_;
 };
 
 }  // namespace

@@ -3,11 +3,9 @@
 #include "app/cli/commands.hpp"
 #include "core/compare/sweep.hpp"
 #include "core/engine/engine_name.hpp"
-#include "core/engine/remote/remote_engines.hpp"
 #include "core/formats/load.hpp"
 #include "core/report/wording.hpp"
 #include "core/run/bench.hpp"
-#include "core/run/devices.hpp"
 
 namespace fftscope::cli {
 namespace {
@@ -123,7 +121,7 @@ Outcome sweep(const Arguments& arguments) {
     engines.names = {engines.note.empty() ? engines.names.back() : engines.names.front()};
   }
   std::vector<Sweep> sweeps = run_sweeps(
-      shared_lab(), request, engines.names, {}, [done = 0](const std::vector<Sweep>& so_far) mutable {
+      shared_pool(), request, engines.names, {}, [done = 0](const std::vector<Sweep>& so_far) mutable {
         show_progress(fmt::format("{} of {}", ++done, so_far.front().planned));
       });
   sweeps.front().stand_in_reason = engines.note;
@@ -156,7 +154,7 @@ Outcome bench(const Arguments& arguments) {
     show_progress("Planning and timing " + engine);
     BenchResult result;
     try {
-      result = run_bench(shared_lab(), engine, chain, arguments.runs);
+      result = run_bench(shared_pool(), engine, chain, arguments.runs);
     } catch (const EngineError& error) {
       outcome.error = sentences({outcome.error, engine + ":", error.what()});
       continue;
@@ -175,41 +173,6 @@ Outcome bench(const Arguments& arguments) {
     outcome.text +=
         fmt::format("Their filters and gridding tables were made once, in {}.\n", format_seconds(setup));
   return outcome;
-}
-
-Outcome devices(const Arguments& arguments) {
-  const Devices found = arguments.sources.empty()
-                            ? Devices::find()
-                            : remote_devices(*shared_lab().machines(), arguments.sources.front());
-  Json json{{"cpu", found.cpu},
-            {"gpus", Json::array()},
-            {"no_gpu", found.gpus.empty() ? Json(found.no_gpu) : Json()},
-            {"cufft", Json::array()},
-            {"opencl", Json::array()}};
-  for (const GpuInfo& gpu : found.gpus) {
-    json["gpus"].push_back({{"engine", fmt::format("cuda:{}", gpu.ordinal)},
-                            {"name", gpu.name},
-                            {"compute_capability", gpu.compute_capability / 10.0},
-                            {"memory_bytes", gpu.memory_bytes},
-                            {"driver", gpu.driver},
-                            {"runtime", gpu.runtime}});
-  }
-  for (const OpenClDevice& device : found.opencl) {
-    json["opencl"].push_back({{"engine", fmt::format("opencl:{}", device.ordinal)},
-                              {"name", device.name},
-                              {"type", device.kind()},
-                              {"platform", device.platform},
-                              {"driver", device.driver},
-                              {"float64", device.has_float64},
-                              {"memory_bytes", device.memory_bytes}});
-  }
-  for (const CufftBuild& build : found.builds) {
-    Json warnings = Json::array();
-    for (const KnownDefect& defect : known_defects(build.version)) warnings.push_back(defect.description);
-    json["cufft"].push_back(
-        {{"version", build.version.text()}, {"path", build.path}, {"warnings", warnings}});
-  }
-  return {found.text(), json};
 }
 
 }  // namespace fftscope::cli

@@ -25,20 +25,15 @@ Outcome serve(const Arguments& arguments);
 void connect_machines(const Arguments& arguments);
 
 /// Never destroyed: the process ends sooner than its engines could be torn down.
-EnginePool& shared_lab();
+EnginePool& shared_pool();
 /// The comparison's text and JSON, once its CSV and its report are saved. `captures` are as command_line
 /// takes them.
 Outcome presented(const Comparison& comparison, const Arguments& arguments,
                   const std::vector<std::string>& captures = {});
 
-/// Writes a file if `path` is not empty. One that cannot be written does not cost the verdict, nor the other
-/// files.
+/// Calls `write` unless `path` is empty. A failure is added to the outcome's error, so that the verdict is
+/// still printed and the other files are still saved.
 void save_into(Outcome& outcome, const std::string& path, const std::function<void()>& write);
-/// While a program runs, the signals that would end this process go to it. Zero when it has ended.
-void pass_signals_to(pid_t process);
-/// From now on, the first such signal only asks for a stop. The process ends by it once Cancelled has been
-/// thrown, and the programs and folders of the command have gone.
-std::stop_token stop_on_signals();
 
 /// Inputs are mapped, so a result may be printed or saved only if none of them has changed. Throws
 /// InputError.

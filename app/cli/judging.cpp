@@ -68,14 +68,15 @@ Outcome run_live(ArrayRequest request, const Arguments& arguments, const std::ve
   request.keeps_stages = arguments.stage && request.experiment.steps.empty();
   request.with_permuted = arguments.raw_order;
   for (const Side& side : request.sides) {
-    // A machine that cannot be reached does not cost the other sides' results.
+    // A local engine that cannot start is an error at once. A remote one is not asked, so that the other
+    // sides still run if its machine cannot be reached.
     const auto* engine = std::get_if<std::string>(&side);
-    if (engine != nullptr && EngineName::machine_of(*engine).empty()) engine_label(shared_lab(), *engine);
+    if (engine != nullptr && EngineName::machine_of(*engine).empty()) engine_label(shared_pool(), *engine);
   }
   ComparisonObserver observer{.status = show_progress};
   std::optional<CaptureWriter> writer;
   if (!arguments.capture.empty()) write_while_running(writer.emplace(arguments.capture), request, observer);
-  const Comparison comparison = fftscope::compare(shared_lab(), request, {}, observer);
+  const Comparison comparison = fftscope::compare(shared_pool(), request, {}, observer);
 
   Outcome outcome = presented(comparison, arguments, captures);
   save_into(outcome, arguments.output, [&] { save_output(comparison, arguments); });
@@ -87,7 +88,7 @@ Outcome run_live(ArrayRequest request, const Arguments& arguments, const std::ve
   return outcome;
 }
 
-/// An OpenCL device on another machine is taken to be one.
+/// An OpenCL device on another machine is assumed to be a GPU.
 bool is_gpu(const Side& side) {
   if (const Run* run = std::get_if<Run>(&side)) return ran_on_gpu(*run);
   const EngineName name = EngineName::parse(source_of(side));
@@ -138,7 +139,7 @@ Outcome replay_call(const Arguments& arguments) {
 
 }  // namespace
 
-EnginePool& shared_lab() {
+EnginePool& shared_pool() {
   static EnginePool& pool = *new EnginePool;
   return pool;
 }
@@ -198,7 +199,7 @@ Outcome compare(const Arguments& arguments) {
   std::vector<std::string> captures = arguments.sources;
   std::erase_if(captures,
                 [&](const std::string& source) { return arguments.report.empty() || !is_capture(source); });
-  return presented(fftscope::compare(shared_lab(), request, {}, {.status = show_progress}), arguments,
+  return presented(fftscope::compare(shared_pool(), request, {}, {.status = show_progress}), arguments,
                    captures);
 }
 

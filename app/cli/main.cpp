@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/signals.hpp"
 #include "core/array/error.hpp"
 #include "core/array/json_text.hpp"
 #include "core/formats/isolation/isolated_reading.hpp"
@@ -34,53 +35,6 @@ Outcome outcome_of_command(const Arguments& arguments) {
     case Command::serve: break;
   }
   return serve(arguments);
-}
-
-/// The user's program, while it runs.
-std::atomic<pid_t> running_program = 0;
-
-/// The terminal sends its signals to the program itself.
-bool passed_on(const siginfo_t& received) {
-  const pid_t program = running_program;
-  if (program != 0 && received.si_code != SI_KERNEL) kill(program, received.si_signo);
-  return program != 0;
-}
-
-std::stop_source stop_by_signal;
-std::atomic<bool> signals_ask_for_stop = false;
-std::atomic<int> stopping_signal = 0;
-
-bool asked_for_stop(int number) {
-  if (!signals_ask_for_stop.exchange(false)) return false;
-  stopping_signal = number;
-  return stop_by_signal.request_stop();
-}
-
-void die_of(int number) {
-  TemporaryFile::remove_all();
-  show_progress("");
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, number);
-  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-  std::raise(number);
-}
-
-/// On Ctrl+C or a kill, removes the files that are half written, and then dies of that signal.
-void clean_up_on_signals() {
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    if (struct sigaction action{}; sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
-      sigaddset(&signals, number);
-  }
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::thread([signals] {
-    siginfo_t received{};
-    while (sigwaitinfo(&signals, &received) < 0 || passed_on(received) || asked_for_stop(received.si_signo))
-      continue;
-    die_of(received.si_signo);
-  }).detach();
 }
 
 std::string json_lines(const Json& json) { return terminal_text(json_text(json, 2)) + "\n"; }
@@ -131,7 +85,8 @@ void explain_bus_errors() {
   }).detach();
 }
 
-/// A command cannot go on without its files, so it needs no other process to read them.
+/// A command cannot go on without its files, so it reads them in this process, and a crash ends it with a
+/// message.
 void explain_crashes_in_reading() {
   read_in_this_process();
   end_on_crash_in_reading(
@@ -143,7 +98,8 @@ void explain_crashes_in_reading() {
        .status = error_status});
 }
 
-/// Neither an abort, nor the status 1 with which OpenMP gives up, may be taken for a verdict.
+/// Ends with the error status after an abort, or after a library has called exit. OpenMP exits with 1, which
+/// would read as a mismatch.
 [[noreturn]] void end_without_verdict() {
   const std::exception_ptr error = std::current_exception();
   const int status = print({.error = error ? message_of(error) : "A library has ended the program."},
@@ -169,7 +125,7 @@ int execute(int argc, const char* const* argv) {
     refuse_changed_files();
     return print(outcome, printing.json, *printing.out);
   } catch (const std::exception&) {
-    if (stopping_signal != 0) die_of(stopping_signal);
+    die_if_stopped_by_signal();
     const std::string complaint = changed_file_complaint();
     return print({.error = complaint.empty() ? message_of(std::current_exception()) : complaint},
                  printing.json, *printing.out);
@@ -177,13 +133,6 @@ int execute(int argc, const char* const* argv) {
 }
 
 }  // namespace
-
-void pass_signals_to(pid_t process) { running_program = process; }
-
-std::stop_token stop_on_signals() {
-  signals_ask_for_stop = true;
-  return stop_by_signal.get_token();
-}
 
 void refuse_changed_files() {
   if (const std::string complaint = changed_file_complaint(); !complaint.empty()) throw InputError(complaint);

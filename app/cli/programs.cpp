@@ -1,8 +1,8 @@
-#include <fmt/format.h>
-
 #include <unistd.h>
+
 #include "app/cli/call_feed.hpp"
 #include "app/cli/commands.hpp"
+#include "app/cli/signals.hpp"
 #include "core/array/error.hpp"
 #include "core/capture/lockstep_file.hpp"
 #include "core/capture/recording_file.hpp"
@@ -23,6 +23,11 @@ Launch launch_of(const Arguments& arguments) {
   return launch;
 }
 
+/// Whether a file is to be written that lists every call.
+bool saves_calls(const Arguments& arguments) {
+  return !arguments.capture.empty() || !arguments.report.empty() || !arguments.csv.empty();
+}
+
 /// A long run must not be lost to a misspelt folder.
 void require_writable(const std::string& path) {
   if (!path.empty()) const OutputFile trial(path);
@@ -38,19 +43,18 @@ Outcome record(const Arguments& arguments) {
   require_writable(arguments.csv);
   std::optional<RecordingFile> file;
   if (!arguments.capture.empty()) file.emplace(arguments.capture);
-  const bool keeps_calls = !arguments.capture.empty() || !arguments.report.empty() || !arguments.csv.empty();
   Launch launch = launch_of(arguments);
   launch.announce = pass_signals_to;
   std::function<void(const Recording&)> save_so_far;
   if (file) save_so_far = std::bind_front(&RecordingFile::save_so_far, &*file);
   const auto recording = std::make_shared<Recording>(
-      record_program(shared_lab(), launch,
-                     {keeps_calls, file ? arguments.budget_mib * 0x1p20 : 0, arguments.keep_from,
+      record_program(shared_pool(), launch,
+                     {saves_calls(arguments), file ? arguments.budget_mib * 0x1p20 : 0, arguments.keep_from,
                       thread_count(), call_feed(arguments.call_feed)},
                      save_so_far));
   Outcome outcome;
   try {
-    outcome = presented(judge_recording(shared_lab(), recording), arguments);
+    outcome = presented(judge_recording(shared_pool(), recording), arguments);
   } catch (const Error& error) {
     // The program may have run for hours, so its recording is saved all the same.
     outcome.error = error.what();
@@ -63,7 +67,7 @@ Outcome record(const Arguments& arguments) {
 
 Outcome spread(const Arguments& arguments) {
   require_writable(arguments.capture);
-  const MeasuredSpread measured = measure_spread(shared_lab(), launch_of(arguments), arguments.result,
+  const MeasuredSpread measured = measure_spread(shared_pool(), launch_of(arguments), arguments.result,
                                                  arguments.spread_runs, show_progress, stop_on_signals());
   Outcome outcome = outcome_of(measured, arguments.result);
   save_into(outcome, arguments.capture, [&] { write_spread(arguments.capture, measured); });
@@ -74,15 +78,14 @@ Outcome lockstep(const Arguments& arguments) {
   for (const std::string* path : {&arguments.capture, &arguments.report, &arguments.csv})
     require_writable(*path);
   const std::stop_token stop = stop_on_signals();
-  const bool lists_calls = !arguments.capture.empty() || !arguments.report.empty() || !arguments.csv.empty();
   const auto found = std::make_shared<const Lockstep>(
-      run_lockstep(shared_lab(),
+      run_lockstep(shared_pool(),
                    program_sides({arguments.commands[0], arguments.commands[1]}, arguments.results,
                                  arguments.most_calls, stop),
-                   {arguments.most_calls, lists_calls, show_progress, std::max(1, thread_count() / 2),
-                    call_feed(arguments.call_feed)},
+                   {arguments.most_calls, saves_calls(arguments), show_progress,
+                    std::max(1, thread_count() / 2), call_feed(arguments.call_feed)},
                    stop));
-  Outcome outcome = presented(comparison_of(shared_lab(), found, stop), arguments);
+  Outcome outcome = presented(comparison_of(shared_pool(), found, stop), arguments);
   save_into(outcome, arguments.capture, [&] { write_lockstep(arguments.capture, *found); });
   return outcome;
 }

@@ -1,5 +1,5 @@
-// fftscope-engine SECONDS, which the core library starts to run an OpenCL engine. A driver's call may take so
-// many seconds.
+// fftscope-engine SECONDS, which the core library starts to run an OpenCL engine. SECONDS is the longest that
+// one call to the driver may take.
 
 #include <unistd.h>
 

@@ -106,7 +106,7 @@ void saveScreenshot(MainWindow& window, const std::string& path) {
   prepareApplication();
   MainWindow window;
   try {
-    introduce_machines(arguments, *window.workspace().document().machines());
+    set_up_machines(arguments, *window.workspace().document().machines());
     openFirst(window, arguments);
     if (QApplication::platformName() == "offscreen") window.resize(1366, 768);
     window.show();

@@ -1,11 +1,14 @@
 #include "ui/commands/commands.hpp"
 
-#include "ui/text.hpp"
-
 namespace fftscope::ui {
 
 Obstacle unless(std::function<bool()> can, QString reason) {
   return [can = std::move(can), reason = std::move(reason)] { return can() ? "" : reason; };
+}
+
+Obstacle needsPicture(const Workspace& workspace) {
+  return unless([&workspace] { return !workspace.scene()->tiles.empty(); },
+                QObject::tr("There is no picture yet."));
 }
 
 Commands::Commands(QWidget& window, Workspace& workspace) : window_(window), workspace_(workspace) {

@@ -10,6 +10,7 @@ namespace fftscope::ui {
 /// Says why a command cannot act; empty if it can.
 using Obstacle = std::function<QString()>;
 Obstacle unless(std::function<bool()> can, QString reason);
+Obstacle needsPicture(const Workspace& workspace);
 
 struct Command {
   /// What buttons find it by. Empty if it has none.

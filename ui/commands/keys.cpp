@@ -2,7 +2,7 @@
 
 #include <QtWidgets>
 
-#include "ui/text.hpp"
+#include "ui/look/controls.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -69,7 +69,7 @@ void showKeys(QWidget& window, const Commands& commands) {
   const auto height = static_cast<int>(divide_up(std::ssize(rows), 3));
   for (int i = 0; i < std::ssize(rows); ++i) {
     QLabel* key = plainLabel("", rows[i].first);
-    key->setFont(fontOf(Type::strong));
+    key->setFont(fontOf(TextStyle::strong));
     grid->addWidget(key, i % height, i / height * 2, Qt::AlignRight);
     grid->addWidget(plainLabel("", rows[i].second), i % height, i / height * 2 + 1);
   }

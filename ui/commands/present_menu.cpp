@@ -59,17 +59,17 @@ void addSaving(QMenu& menu, const WindowParts& parts, const Obstacle& hasSlides)
   const auto saveTalk = [&] {
     parts.exporter.askAndSave(
         QObject::tr("Save the talk"), {QObject::tr("Talk (*.talk)")},
-        [views = parts.talk.views()](const std::string& path) {
-          write_file(path, bookmarksToJson(views, QFileInfo(qs(path)).absoluteDir()));
+        [slides = parts.talk.slides()](const std::string& path) {
+          write_file(path, bookmarksToJson(slides, QFileInfo(qs(path)).absoluteDir()));
         },
         [&](const std::string& /*path*/) { parts.talk.markSaved(); });
   };
   const auto savePdf = [&] {
     parts.exporter.askAndSave(QObject::tr("Save the slides"), {"PDF (*.pdf)"},
-                              [views = parts.talk.views(), palette = parts.window.palette(),
+                              [slides = parts.talk.slides(), palette = parts.window.palette(),
                                machines = parts.workspace.document().machines()](const std::string& path) {
                                 EnginePool pool(machines);
-                                write_file(path, talkAsPdf(views, palette, pool));
+                                write_file(path, talkAsPdf(slides, palette, pool));
                               });
   };
   parts.commands.add(menu, {"saveTalk", QObject::tr("Save the talk…"), {}, saveTalk, hasSlides});
@@ -82,9 +82,9 @@ void fillPresentMenu(QMenu& menu, const WindowParts& parts) {
   Commands& commands = parts.commands;
   Talk& talk = parts.talk;
   const Obstacle hasSlides =
-      unless([&] { return !talk.views().empty(); }, QObject::tr("The talk has no slides yet."));
+      unless([&] { return !talk.slides().empty(); }, QObject::tr("The talk has no slides yet."));
   const Obstacle hasSlide =
-      unless([&] { return talk.position() < talk.views().size(); }, QObject::tr("Choose a slide first."));
+      unless([&] { return talk.position() < talk.slides().size(); }, QObject::tr("Choose a slide first."));
   commands.add(menu, {"addSlide", QObject::tr("Add this view as a slide…"), {Qt::CTRL | Qt::Key_T}, [&] {
                         askForSlideTitle(parts);
                       }});
@@ -95,13 +95,13 @@ void fillPresentMenu(QMenu& menu, const WindowParts& parts) {
                       QObject::tr("Move the slide earlier"),
                       {},
                       [&] { talk.move(talk.position(), talk.position() - 1); },
-                      unless([&] { return talk.position() > 0 && talk.position() < talk.views().size(); },
+                      unless([&] { return talk.position() > 0 && talk.position() < talk.slides().size(); },
                              QObject::tr("No slide comes before it."))});
   commands.add(menu, {"slideLater",
                       QObject::tr("Move the slide later"),
                       {},
                       [&] { talk.move(talk.position(), talk.position() + 1); },
-                      unless([&] { return talk.position() + 1 < talk.views().size(); },
+                      unless([&] { return talk.position() + 1 < talk.slides().size(); },
                              QObject::tr("No slide comes after it."))});
   commands.add(
       menu,
@@ -118,7 +118,7 @@ void fillPresentMenu(QMenu& menu, const WindowParts& parts) {
     parts.docks.setUse(Docks::Use::talk);
   };
   const auto toggleFullScreen = [&] {
-    if (!presents(parts) && !talk.views().empty() && !talk.isBeingGiven()) talk.show(0);
+    if (!presents(parts) && !talk.slides().empty() && !talk.isBeingGiven()) talk.show(0);
     parts.docks.setUse(presents(parts) ? Docks::Use::data : Docks::Use::talk);
   };
   commands.add(menu,

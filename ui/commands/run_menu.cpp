@@ -4,7 +4,6 @@
 #include "core/system/output_file.hpp"
 #include "ui/dialogs/checks.hpp"
 #include "ui/dialogs/machines_dialog.hpp"
-#include "ui/text.hpp"
 
 namespace fftscope::ui {
 

@@ -5,48 +5,12 @@
 
 #include "ui/commands/keys.hpp"
 #include "ui/figure/figure_view.hpp"
+#include "ui/look/theme.hpp"
+#include "ui/model/view_actions.hpp"
 #include "ui/text.hpp"
-#include "ui/widgets/axis_row.hpp"
-#include "ui/widgets/display_bar.hpp"
 
 namespace fftscope::ui {
 namespace {
-
-/// The axis of coils or colours, and the use that combines it.
-std::optional<std::pair<int, AxisUse>> combinableAxis(const Viewing& viewing) {
-  for (int axis = 0; axis < std::ssize(viewing.spec.axes); ++axis) {
-    const AxisRole role = viewing.spec.axes[axis].role;
-    const Index length = viewing.data.shape()[axis];
-    if (role == AxisRole::coil && length > 1) return std::pair(axis, AxisUse::root_sum_of_squares);
-    if (role == AxisRole::colour && length >= 3) return std::pair(axis, AxisUse::colour);
-  }
-  return std::nullopt;
-}
-
-void toggleCombining(Workspace& workspace) {
-  if (workspace.judges())
-    return workspace.changeContent(
-        [](Content& content) { content.options.combine = !content.options.combine; });
-  const Shape shape = workspace.state().viewing.data.shape();
-  workspace.changeView([&, found = *combinableAxis(workspace.state().viewing)](ViewSpec& spec) {
-    spec.assign(found.first, spec.axes[found.first].use == found.second ? AxisUse::slider : found.second,
-                shape);
-  });
-}
-
-bool showsKspace(const Workspace& workspace) {
-  return workspace.judges() ? workspace.content().arrangement == Arrangement::explore
-                            : !workspace.view().fourier_axes().empty();
-}
-
-void toggleKspace(Workspace& workspace) {
-  if (!showsKspace(workspace) && !workspace.measures()) return workspace.showKspaceAndImage();
-  if (workspace.judges())
-    return workspace.changeContent([](Content& content) { content.arrangement = Arrangement::compare; });
-  workspace.changeView([turnsOn = !showsKspace(workspace)](ViewSpec& spec) {
-    for (AxisChoice& axis : spec.axes) axis.fourier = turnsOn && axis.use <= AxisUse::vertical;
-  });
-}
 
 template <class Enum>
 void advance(Enum& value) {
@@ -153,8 +117,7 @@ void addMoves(QMenu& menu, Commands& commands, Workspace& workspace, FigureView&
           [&](ViewSettings& viewSettings) { edit(viewSettings, workspace.scene()->tiles.size()); });
     };
   };
-  const Obstacle hasPanels =
-      unless([&] { return !workspace.scene()->tiles.empty(); }, QObject::tr("There is no picture yet."));
+  const Obstacle hasPanels = needsPicture(workspace);
   commands.add(menu,
                {{}, QObject::tr("Zoom in"), {Qt::Key_Plus, Qt::Key_Equal}, [&] { figure.zoomBy(1.5); }});
   commands.add(menu, {{}, QObject::tr("Zoom out"), {Qt::Key_Minus}, [&] { figure.zoomBy(1 / 1.5); }});
@@ -248,11 +211,6 @@ void addArrangements(QMenu& menu, Commands& commands, Workspace& workspace) {
                      "Without their input, these results have no k-space to show: click the thumbnail of "
                      "one.");
   };
-  const auto canCombine = [&] {
-    const Scene& scene = *workspace.scene();
-    if (!workspace.judges()) return combinableAxis(workspace.state().viewing).has_value();
-    return !scene.columns.empty() && combinable_axis(scene.columns.back().subject.a) >= 0;
-  };
   const Obstacle hasPairs = unless(
       [&] {
         return std::ranges::any_of(workspace.scene()->columns,
@@ -272,13 +230,13 @@ void addArrangements(QMenu& menu, Commands& commands, Workspace& workspace) {
                 [&] { workspace.changeView([](ViewSpec& spec) { spec.three_planes = !spec.three_planes; }); },
                 [&] { return workspace.obstacleToThreePlanes(); },
                 [&] { return workspace.view().three_planes; }});
-  commands.add(menu,
-               {{},
-                QObject::tr("Combine colours or coils"),
-                {Qt::Key_C},
-                [&] { toggleCombining(workspace); },
-                unless(canCombine, QObject::tr("No axis is known to count coils or colours. View the array, "
-                                               "and click an axis's name to say that it does."))});
+  commands.add(menu, {{},
+                      QObject::tr("Combine colours or coils"),
+                      {Qt::Key_C},
+                      [&] { toggleCombining(workspace); },
+                      unless([&] { return canCombine(workspace); },
+                             QObject::tr("No axis is known to count coils or colours. View the array, "
+                                         "and click an axis's name to say that it does."))});
   commands.add(menu, {"log",
                       QObject::tr("Logarithmic scale"),
                       {Qt::Key_L},

@@ -1,9 +1,9 @@
 #include "ui/dialogs/check_dialog.hpp"
 
 #include "core/array/error.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/model/verdict_words.hpp"
 #include "ui/plots/plot.hpp"
-#include "ui/text.hpp"
 
 namespace fftscope::ui {
 

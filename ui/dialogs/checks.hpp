@@ -5,7 +5,7 @@
 #include "ui/model/document.hpp"
 #include "ui/model/engine_list.hpp"
 
-/// The dialogs of the Checks menu. Each works beside the window, and deletes itself when it is closed.
+/// The dialogs of the Run menu. Each works beside the window, and deletes itself when it is closed.
 namespace fftscope::ui {
 
 void showRepeats(QWidget* parent, Document& document);

@@ -1,5 +1,6 @@
 #include "ui/dialogs/figure_dialog.hpp"
 
+#include "ui/look/controls.hpp"
 #include "ui/look/theme.hpp"
 #include "ui/text.hpp"
 

@@ -3,6 +3,7 @@
 #include <QtWidgets>
 
 #include "core/array/error.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {

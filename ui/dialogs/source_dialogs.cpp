@@ -5,6 +5,7 @@
 #include "core/formats/format_table.hpp"
 #include "core/formats/hdf5_file.hpp"
 #include "core/formats/samples.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {

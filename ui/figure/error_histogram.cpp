@@ -1,6 +1,7 @@
 #include "ui/figure/error_histogram.hpp"
 
 #include "ui/look/flat_style.hpp"
+#include "ui/look/theme.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {

@@ -23,7 +23,7 @@ Mapping mappingOf(const Scene& scene, const ViewSettings& viewSettings, const Ce
   return density > 0 ? cell.mapping(scene, viewSettings) : snapped(cell.mapping(scene, viewSettings));
 }
 
-/// In a smaller font, if it must be.
+/// Shrinks the text if it is too wide for the area.
 void paintFitted(QPainter& painter, const QRect& area, const QString& text) {
   const double share =
       std::min(1.0, 1.0 * area.width() / std::max(1, painter.fontMetrics().horizontalAdvance(text)));
@@ -59,12 +59,8 @@ void paintTitle(QPainter& painter, const QRect& area, const Title& title) {
   const int left = area.center().x() - (badge + font.horizontalAdvance(text)) / 2;
   painter.drawText(area.adjusted(left + badge - area.left(), 0, 4, 0), Qt::AlignVCenter, text);
   if (badge == 0) return;
-  const QRect plate(left, area.top(), area.height(), area.height());
-  paintPlate(painter, plate, sideColour(title.letter), {}, 3);
-  painter.save();
-  painter.setPen(Qt::white);
-  painter.drawText(plate, Qt::AlignCenter, title.letter);
-  painter.restore();
+  paintBadge(painter, {left, area.top(), area.height(), area.height()}, sideColour(title.letter),
+             title.letter, 3);
 }
 
 /// One pixel to a sample, up to a size that a document can still hold.
@@ -140,13 +136,13 @@ void FigurePainter::paintPicture(QPainter& painter, const ViewSettings& viewSett
   const std::array key{
       fine.x.start,  fine.y.start, fine.x.scale, fine.y.scale, fine.x.pixels,
       fine.y.pixels, ramp.knee,    ramp.low,     ramp.high,    static_cast<double>(ramp.map)};
-  Kept& kept = rasters_[&tile];
-  if (kept.key != key)
-    kept = {
+  CachedRaster& cached = rasters_[&tile];
+  if (cached.key != key)
+    cached = {
         key,
         rasterize(std::span(panel).first(scene_->columns[tile.column].frame.is_vector() ? 1 : panel.size()),
                   ramp, fine)};
-  const Raster& raster = kept.raster;
+  const Raster& raster = cached.raster;
   painter.drawImage(whole, QImage(reinterpret_cast<const uchar*>(raster.pixels.data()), raster.width,
                                   raster.height, QImage::Format_ARGB32_Premultiplied));
   if (panel.size() == 1)

@@ -17,7 +17,7 @@ class FigurePainter {
              const std::vector<Cell>& cells, const QPalette& palette, double density);
 
  private:
-  struct Kept {
+  struct CachedRaster {
     std::array<double, 10> key{};
     Raster raster;
   };
@@ -26,11 +26,11 @@ class FigurePainter {
                     const QPalette& palette, double density);
   void paintLabels(QPainter& painter, const ViewSettings& viewSettings, const Cell& cell, const Tile& tile,
                    const QPalette& palette, const Mapping& mapping) const;
-  /// For A, the tile of B, and the other way round; any other tile is its own.
+  /// For A, the tile of B, and the other way round. Any other tile is returned as it is.
   [[nodiscard]] const Tile& counterpart(const Tile& tile) const;
 
   ScenePtr scene_;
-  std::map<const Tile*, Kept> rasters_;
+  std::map<const Tile*, CachedRaster> rasters_;
 };
 
 }  // namespace fftscope::ui

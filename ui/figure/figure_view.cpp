@@ -2,8 +2,8 @@
 
 #include <QMouseEvent>
 
+#include "ui/look/controls.hpp"
 #include "ui/model/drawn_edits.hpp"
-#include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {

@@ -22,7 +22,7 @@ void paintGuides(QPainter& painter, const Tile& tile, const ViewSettings& viewSe
 /// `letters` are as in Tile.
 void paintOrientation(QPainter& painter, const QRectF& area, const QString& letters);
 
-/// If the picture is in space, and its spacing is known.
+/// Draws nothing unless the picture is in space and its spacing is known.
 void paintScaleBar(QPainter& painter, const PictureAxis& axis, const Mapping& mapping);
 
 void paintCursor(QPainter& painter, const ViewSettings& viewSettings, const Mapping& mapping);

@@ -36,11 +36,11 @@ struct Page {
   QPalette palette;
   QFont font;
   PageSetup setup;
-  /// Under the title. Either may be empty.
+  /// Goes under the title. Both may be empty.
   QString subtitle;
   /// In a slide's corner.
   QString number;
-  /// Of the differences, beside the pictures.
+  /// A histogram of the differences goes with the pictures.
   bool hasHistogram = false;
 };
 

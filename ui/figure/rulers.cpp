@@ -40,8 +40,7 @@ void paintUprightScale(QPainter& painter, const QRect& column, Qt::Alignment sid
                      "log");
 }
 
-}  // namespace
-
+/// Draws text that reads upwards, in the middle of `area`.
 void paintUpright(QPainter& painter, const QRect& area, const QString& text) {
   painter.save();
   painter.translate(area.left(), area.bottom());
@@ -50,6 +49,8 @@ void paintUpright(QPainter& painter, const QRect& area, const QString& text) {
                    painter.fontMetrics().elidedText(text, Qt::ElideMiddle, area.height()));
   painter.restore();
 }
+
+}  // namespace
 
 QString unitText(const AxisLabel& label) {
   return label.unit.starts_with("1/") ? QObject::tr("cycles") + qs(label.unit).mid(1) : qs(label.unit);

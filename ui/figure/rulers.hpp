@@ -28,7 +28,4 @@ void paintColourBar(QPainter& painter, const QRect& bar, const Ramp& ramp, doubl
 /// The numbers of a line plot, to the left of it.
 void paintValueAxis(QPainter& painter, const QRect& picture, const Ramp& ramp, double unit);
 
-/// Reading upwards, in the middle of `area`.
-void paintUpright(QPainter& painter, const QRect& area, const QString& text);
-
 }  // namespace fftscope::ui

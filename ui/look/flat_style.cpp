@@ -89,6 +89,15 @@ void paintPlate(QPainter& painter, const QRectF& area, const QColor& fill, const
   painter.restore();
 }
 
+void paintBadge(QPainter& painter, const QRect& area, const QColor& fill, const QString& text,
+                double radius) {
+  paintPlate(painter, area, fill, {}, radius);
+  painter.save();
+  painter.setPen(Qt::white);
+  painter.drawText(area, Qt::AlignCenter, text);
+  painter.restore();
+}
+
 void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                               const QWidget* widget) const {
   const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option);

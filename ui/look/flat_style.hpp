@@ -25,5 +25,8 @@ class FlatStyle : public QProxyStyle {
 /// A rectangle with round corners, filled, and outlined if `edge` is valid.
 void paintPlate(QPainter& painter, const QRectF& area, const QColor& fill, const QColor& edge = {},
                 double radius = 5);
+/// White text on a coloured plate, as a side's letter is shown.
+void paintBadge(QPainter& painter, const QRect& area, const QColor& fill, const QString& text,
+                double radius = 4);
 
 }  // namespace fftscope::ui

@@ -32,7 +32,7 @@ void applyTheme(Theme theme) {
     for (const char* weight : {"Regular", "SemiBold", "Bold"})
       QFontDatabase::addApplicationFont(QString(":/fonts/Inter-%1.otf").arg(weight));
     QApplication::setStyle(new FlatStyle);
-    QApplication::setFont(fontOf(Type::body));
+    QApplication::setFont(fontOf(TextStyle::body));
   }
   QApplication::setPalette(paletteOf(theme));
 }
@@ -41,11 +41,11 @@ Theme currentTheme() {
   return QApplication::palette().color(QPalette::Window).lightness() < 128 ? Theme::dark : Theme::light;
 }
 
-QFont fontOf(Type type) {
+QFont fontOf(TextStyle style) {
   constexpr std::array pixels{11, 13, 13, 16, 30};
   QFont font("Inter");
-  font.setPixelSize(pixels.at(static_cast<std::size_t>(type)));
-  font.setWeight(type >= Type::strong ? QFont::DemiBold : QFont::Normal);
+  font.setPixelSize(pixels.at(static_cast<std::size_t>(style)));
+  font.setWeight(style >= TextStyle::strong ? QFont::DemiBold : QFont::Normal);
   font.setHintingPreference(QFont::PreferVerticalHinting);
   return font;
 }

@@ -10,13 +10,16 @@
 namespace fftscope::ui {
 namespace {
 
-/// The runs that were loaded, in the places that the engines leave for them.
+/// The bookmark's engines and the loaded runs, in the order that they had when it was made.
 std::vector<Side> sidesOf(const Bookmark& bookmark, std::vector<Side> loaded) {
   std::erase_if(loaded, is_live);
   std::vector<Side> sides;
   for (const std::string& engine : bookmark.engines) {
-    if (!engine.empty()) sides.emplace_back(engine);
-    if (!engine.empty() || loaded.empty()) continue;
+    if (!engine.empty()) {
+      sides.emplace_back(engine);
+      continue;
+    }
+    if (loaded.empty()) continue;
     const std::string title = sides.size() < bookmark.titles.size() ? bookmark.titles[sides.size()] : "";
     auto run = std::ranges::find_if(loaded, [&](const Side& side) {
       const std::string own = std::get<Run>(side).title();
@@ -72,8 +75,9 @@ Bookmark Bookmark::of(const DocumentState& state) {
     bookmark.engines.clear();
   }
   if (const SeriesPtr& series = state.series; series && state.mode != WindowMode::view) {
-    std::tie(bookmark.sources, bookmark.givenReference, bookmark.experiment) =
-        std::tuple(series->request->sources(), series->request->reference.name, series->request->stated);
+    bookmark.sources = series->request->sources();
+    bookmark.givenReference = series->request->reference.name;
+    bookmark.experiment = series->request->stated;
     bookmark.step = series->timeline.steps[state.step].name;
     bookmark.engines.clear();
   }

@@ -34,6 +34,7 @@ struct Bookmark {
   /// If the sources are folders of dumps, the one that is shown.
   std::string step;
   ViewSpec view;
+  /// As Viewing::result.
   std::size_t reference = 0;
   Display display;
 };

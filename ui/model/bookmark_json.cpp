@@ -172,7 +172,7 @@ std::string movedSource(const std::string& source, const PathMove& moved) {
          (otherMoved.find('/') < otherMoved.find("::") ? "" : "./") + otherMoved;
 }
 
-/// Then the input and the kernel are only labels.
+/// Whether the names of the input and the kernel are only labels, and not paths to open.
 bool hasLabelsForOperands(const Bookmark& bookmark) {
   return bookmark.operandsAreStored && bookmark.step.empty();
 }

@@ -71,7 +71,7 @@ void assessShown(Scene& scene, Subject& subject, bool isUndone, bool isPermuted)
   scene.limit = ShownLimit::of(subject, bounds, *scene.assessment, passBelow);
 }
 
-/// Takes a dump for what the first of its quantity was taken for.
+/// Gives a dump the domain that was guessed for the first dump of its quantity and shape.
 void holdDomain(Subject& subject, const Content& content) {
   const auto held = content.heldDomains.find({content.quantity, subject.a.shape()});
   if (held == content.heldDomains.end()) return;
@@ -82,7 +82,7 @@ void holdDomain(Subject& subject, const Content& content) {
   subject.a = subject.a.with_metadata(metadata);
 }
 
-/// That of the experiment, or of the step that is shown. Empty if it is not known.
+/// The input of the experiment, or of the step that is shown. Empty if it is not known.
 Array inputOf(const Comparison& comparison) {
   if (!comparison.steps)
     return comparison.problem ? comparison.problem->presented(Stage::input, comparison.problem->input)
@@ -91,12 +91,12 @@ Array inputOf(const Comparison& comparison) {
   return stages.contains(Stage::input) ? stages.at(Stage::input).values : Array();
 }
 
-Array whereTheyLie(const Array& values) {
+Array scatteredIfSamples(const Array& values) {
   return values.metadata().trajectory ? scattered_samples(values) : values;
 }
 
 void addInputTile(Scene& scene, std::size_t place, const SceneOptions& options, const std::stop_token& stop) {
-  const Subject input{whereTheyLie(inputOf(*scene.comparison))};
+  const Subject input{scatteredIfSamples(inputOf(*scene.comparison))};
   if (input.a.empty() || scene.stage == Stage::input || scene.columns.front().frame.is_vector()) return;
   if (Frame(input.a).is_vector()) return;
   const Component component =
@@ -133,12 +133,13 @@ void addFurtherEngines(Scene& scene, const SceneOptions& options, const std::sto
   }
 }
 
-/// Those that are all zero, or in a pair that agrees, hold nothing but rounding.
-void foldAwayIdleColumns(Scene& scene, const Content& content) {
+/// Drops the columns that are all zero, or that hold nothing but rounding in a pair that agrees. Those that
+/// the user has asked for stay.
+void dropUninformativeColumns(Scene& scene, const Content& content) {
   std::vector<Column>& columns = scene.columns;
   const bool agrees =
       scene.limit && scene.assessment->agrees() && scene.limit->histogramLimit == scene.limit->value;
-  const auto isIdle = [&](const Column& column) {
+  const auto isUninformative = [&](const Column& column) {
     if (content.components.contains(column.component)) return false;
     if (isBlank(column.a) && isBlank(column.b)) return true;
     if (!agrees || column.component > Component::imaginary) return false;
@@ -146,14 +147,14 @@ void foldAwayIdleColumns(Scene& scene, const Content& content) {
         ColourScale::fitted({column.a.data(), &column.a.back()}, ColourMap::diverging, ColourScale::Fit::all);
     return range.greatest * column.values.unit <= scene.limit->value;
   };
-  if (std::ranges::all_of(columns, isIdle)) return columns.resize(1);
-  std::erase_if(columns, isIdle);
+  if (std::ranges::all_of(columns, isUninformative)) return columns.resize(1);
+  std::erase_if(columns, isUninformative);
 }
 
 std::vector<Component> componentsOf(const Subject& subject, const SceneOptions& options,
                                     const Content& content) {
   const std::vector<Component> telling = telling_components(subject, options);
-  // What was chosen of complex values means nothing for colours or real ones.
+  // Components that were chosen for complex values do not apply to colours or real values.
   const bool canChoose =
       telling.front() != Component::colour &&
       (subject.a.is_complex() || subject.b.is_complex() || !content.components.contains(Component::complex));
@@ -162,7 +163,7 @@ std::vector<Component> componentsOf(const Subject& subject, const SceneOptions& 
   return chosen;
 }
 
-void compare(Scene& scene, const Content& content, const std::stop_token& stop) {
+void addComparedTiles(Scene& scene, const Content& content, const std::stop_token& stop) {
   const Comparison& comparison = *scene.comparison;
   const bool isDeciding = comparison.deciding() != nullptr && comparison.deciding()->stage == scene.stage;
   const bool undone = content.undone && comparison.undone && isDeciding;
@@ -184,7 +185,7 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
       scene.region = cause.region;
   }
   scene.columns = build_columns(subject, componentsOf(subject, options, content), options, stop);
-  foldAwayIdleColumns(scene, content);
+  dropUninformativeColumns(scene, content);
 
   auto [a, b] = shown_runs(comparison);
   if (!comparison.runs[a].stages.contains(scene.stage)) std::swap(a, b);
@@ -220,9 +221,9 @@ void compare(Scene& scene, const Content& content, const std::stop_token& stop) 
   }
 }
 
-void explore(Scene& scene, const Content& content, const std::stop_token& stop) {
+void addKspaceAndImageTiles(Scene& scene, const Content& content, const std::stop_token& stop) {
   const Comparison& comparison = *scene.comparison;
-  // The second engine is usually the GPU, and its pictures are the ones to admire.
+  // The last engine is usually the GPU, whose results are of most interest.
   const auto shown = std::ranges::find_if(
       comparison.runs.rbegin(), comparison.runs.rend(),
       [](const Run& run) { return run.stages.contains(Stage::output) && run.engine != "reference"; });
@@ -232,7 +233,7 @@ void explore(Scene& scene, const Content& content, const std::stop_token& stop) 
         shown->stages.rbegin(), shown->stages.rend(),
         [&](const auto& entry) { return entry.second.values.metadata().domain == domain; });
     if (stage == shown->stages.rend()) continue;
-    const Subject subject{whereTheyLie(stage->second.values)};
+    const Subject subject{scatteredIfSamples(stage->second.values)};
     const Component usual =
         subject.a.is_complex() ? Component::magnitude : telling_components(subject, content.options).front();
     const auto chosen = chosenComponents({usual}, content);
@@ -250,7 +251,7 @@ void explore(Scene& scene, const Content& content, const std::stop_token& stop) 
   if (comparison.steps && isPicture(inputOf(comparison)) &&
       isPicture(shown->stages.at(Stage::output).values)) {
     addInputTile(scene, 0, content.options, stop);
-    // What a step has changed is the point, so its input stays however little room there is.
+    // The layout may leave out an input column, but this one is needed to see what the step has changed.
     scene.inputColumn.reset();
   }
   scene.stage = Stage::output;
@@ -285,8 +286,8 @@ Scene comparisonScene(const ComparisonPtr& comparison, const Content& content, c
   const Stage wanted = content.stage.value_or(comparison->first_mismatch().value_or(Stage::output));
   scene.stage = std::ranges::count(stages, wanted) > 0 ? wanted : stages.back();
   if (content.arrangement == Arrangement::explore && comparison->computed() != nullptr)
-    explore(scene, content, stop);
-  if (scene.tiles.empty()) compare(scene, content, stop);
+    addKspaceAndImageTiles(scene, content, stop);
+  if (scene.tiles.empty()) addComparedTiles(scene, content, stop);
   for (Tile& tile : scene.tiles) mapTile(scene, tile);
   return scene;
 }

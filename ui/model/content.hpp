@@ -31,7 +31,7 @@ struct Content {
   static constexpr int scan = -1;
 
   Arrangement arrangement = Arrangement::compare;
-  /// Empty for the first that goes wrong, or else the output.
+  /// The stage to show. Empty means the first that goes wrong, or else the output.
   std::optional<Stage> stage;
   /// The execution to show. Empty means the first whose result differed from execution 1.
   std::optional<int> execution;
@@ -52,9 +52,10 @@ struct Content {
   ErrorPicture errorPicture = ErrorPicture::difference;
   /// Colour scales that stay as they are from slice to slice, by Scene::scaleKey.
   std::map<std::string, ColourScale> heldScales;
-  /// In a series of dumps, the quantity that is shown, and what each was first taken for. A guess of k-space
-  /// then holds for all of its dumps.
+  /// In a series of dumps, the quantity that is shown.
   std::string quantity;
+  /// The domain that was guessed for the first dump of each quantity and shape, which then holds for the
+  /// others.
   std::map<std::pair<std::string, Shape>, ArrayMetadata> heldDomains;
 };
 

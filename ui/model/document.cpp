@@ -29,10 +29,10 @@ bool showsTheSameThing(const ArrayRequest& a, const ArrayRequest& b) {
 }  // namespace
 
 Document::Document() {
-  rest_.setSingleShot(true);
-  rest_.setInterval(300);
-  connect(&rest_, &QTimer::timeout, this,
-          [this] { QGuiApplication::mouseButtons() == Qt::NoButton ? rerun() : rest_.start(); });
+  debounce_.setSingleShot(true);
+  debounce_.setInterval(300);
+  connect(&debounce_, &QTimer::timeout, this,
+          [this] { QGuiApplication::mouseButtons() == Qt::NoButton ? rerun() : debounce_.start(); });
   connect(&poll_, &QTimer::timeout, this, &Document::checkFiles);
   poll_.start(250);
   connect(&loading_, &LatestJob::busyChanged, this, &Document::stateChanged);
@@ -47,7 +47,7 @@ Document::Document() {
 }
 
 void Document::open(Loader loader, Opened what) {
-  state_ = what;
+  loadingFor_ = what;
   setStatus(tr("Loading"));
   const bool isFirst = current_.viewing.source.empty();
   loading_.start([this, isFirst, loader = std::move(loader)](const LatestJob::Context& context) {
@@ -72,7 +72,7 @@ void Document::open(Loader loader, Opened what) {
 }
 
 void Document::amend(std::function<void(DocumentState&)> amendment) {
-  state_ = Opened::usersData;
+  loadingFor_ = Opened::usersData;
   setStatus(tr("Loading"));
   loading_.start(
       [this, state = current_, amendment = std::move(amendment)](const LatestJob::Context& context) mutable {
@@ -85,7 +85,7 @@ void Document::amend(std::function<void(DocumentState&)> amendment) {
 }
 
 void Document::browse(std::function<void(DocumentState&)> move) {
-  state_.reset();
+  loadingFor_.reset();
   setStatus(tr("Loading"));
   loading_.start([this, state = current_, move = std::move(move)](const LatestJob::Context& context) mutable {
     move(state);
@@ -108,13 +108,16 @@ bool Document::canShowRounds() const {
   return !stale() && (!request().experiment.steps.empty() || std::ranges::all_of(request().sides, is_live));
 }
 
-void Document::showRound(ArrayRequest shorter) {
-  shorter.keeps_stages = shorter.with_permuted = true;
-  setStatus(tr("Running"));
-  comparing_.start([this, pool = pool_, shorter = std::move(shorter)](const LatestJob::Context& context) {
+LatestJob::Work Document::runAndShow(ArrayRequest request) {
+  return [this, pool = pool_, request = std::move(request)](const LatestJob::Context& context) {
     context.deliver([this, comparison = std::make_shared<const Comparison>(
-                               run_comparison(*pool, shorter, context.stop))] { show(comparison); });
-  });
+                               run_comparison(*pool, request, context.stop))] { show(comparison); });
+  };
+}
+
+void Document::showRound(ArrayRequest shorter) {
+  setStatus(tr("Running"));
+  comparing_.start(runAndShow(keepingAllStages(std::move(shorter))));
 }
 
 void Document::change(const std::function<void(ArrayRequest&)>& edit, Gesture gesture) {
@@ -174,7 +177,7 @@ void Document::adopt(DocumentState next, Gesture gesture) {
   if (hasOtherSides && next.compares && current_.compares) next.request.accepted.clear();
   if (next.compares && next.title == current_.title && next.example.empty() && hasOtherSides)
     next.title = titleOfSides(next.request);
-  if (gesture == Gesture::click || !rest_.isActive()) history_.remember(current_, next);
+  if (gesture == Gesture::click || !debounce_.isActive()) history_.remember(current_, next);
   become(std::move(next), gesture);
 }
 
@@ -211,7 +214,7 @@ void Document::announce(Gesture gesture) {
   Q_EMIT requestChanged();
   Q_EMIT viewingChanged();
   if (stale_) return gesture == Gesture::drag ? preview() : rerun();
-  rest_.stop();
+  debounce_.stop();
   comparing_.cancel();
   Q_EMIT stateChanged();
 }
@@ -219,21 +222,17 @@ void Document::announce(Gesture gesture) {
 void Document::preview() {
   ArrayRequest request = current_.request;
   request.preview = previewStages_;
-  rest_.start();
+  debounce_.start();
   setStatus(tr("Previewing"));
-  const auto work = [this, pool = pool_, request](const LatestJob::Context& context) {
-    context.deliver([this, comparison = std::make_shared<const Comparison>(
-                               run_comparison(*pool, request, context.stop))] { show(comparison); });
-  };
+  const LatestJob::Work work = runAndShow(std::move(request));
   std::exchange(previewing_, true) ? comparing_.follow(work) : comparing_.start(work);
 }
 
 void Document::rerun() {
   if (current_.request.sides.empty() || current_.mode == WindowMode::view) return;
-  rest_.stop();
+  debounce_.stop();
   previewing_ = false;
-  ArrayRequest request = current_.request;
-  request.keeps_stages = request.with_permuted = true;
+  const ArrayRequest request = keepingAllStages(current_.request);
   setStatus(tr("Running"));
   comparing_.start([this, pool = pool_, request](const LatestJob::Context& context) {
     const auto publish = [&](const Comparison& comparison) {
@@ -265,7 +264,7 @@ void Document::rerun() {
 
 void Document::cancel() {
   const bool wasLoading = loading_.busy();
-  rest_.stop();
+  debounce_.stop();
   loading_.cancel();
   comparing_.cancel();
   endEarlyView();
@@ -281,7 +280,7 @@ void Document::show(const ComparisonPtr& comparison) {
 }
 
 void Document::restoreLastGood(const std::exception_ptr& error) {
-  rest_.stop();
+  debounce_.stop();
   if (lastGood_) {
     const bool isOther = lastGood_->first.display != current_.display;
     DocumentState good = lastGood_->first;
@@ -332,7 +331,7 @@ void Document::checkFiles() {
     Q_EMIT stateChanged();
   if (!filesChanged_ || !haveSettled || loading_.busy() || attempted_ == now) return;
   attempted_ = now;
-  state_.reset();
+  loadingFor_.reset();
   setStatus(tr("Loading"));
   loading_.start([this, before = current_](const LatestJob::Context& context) {
     DocumentState state = reloaded(before);

@@ -13,16 +13,16 @@ using ComparisonPtr = std::shared_ptr<const Comparison>;
 enum class Gesture {
   /// One step of undo, and judged at once.
   click,
-  /// One of many changes in a row: they are previewed, and judged when they rest.
+  /// One of many changes in a row. They are previewed, and judged once they pause.
   drag,
   /// Moving about in the data, which is no step of undo.
   browse
 };
 
 /// Whose data a load is for.
-enum class Opened { usersData, example, viewOfTalk };
+enum class Opened { usersData, example, slide };
 
-/// What is being viewed or studied, its history, and the comparisons of it.
+/// What is being viewed or compared, its history, and the comparisons of it.
 class Document : public QObject {
   Q_OBJECT
 
@@ -34,9 +34,9 @@ class Document : public QObject {
   void open(Loader loader, Opened what = Opened::usersData);
   /// Changes the request in a way that needs loading, off the GUI thread.
   void amend(std::function<void(DocumentState&)> amendment);
-  /// The same for moving about in a series, which is no step of undo.
+  /// Like `amend`, for moving through a series. It records no step of undo.
   void browse(std::function<void(DocumentState&)> move);
-  /// Takes a newer judgement of the folders, in which the shown step is as it was.
+  /// Takes a newer verdict on the folders, without reloading the shown step, which has not changed.
   void updateSeries(SeriesPtr series, std::size_t step);
   /// Shows the pictures of the request's experiment with fewer rounds, or of one of its steps. The verdict
   /// stays that of all of them.
@@ -49,9 +49,9 @@ class Document : public QObject {
   void undo() { goTo(history_.undo(current_)); }
   void redo() { goTo(history_.redo(current_)); }
   void cancel();
-  /// Studies the request again as it is.
+  /// Runs the comparison again, with the request as it is.
   void rerun();
-  /// The same, but files that have changed are read again first, even if that was cancelled before.
+  /// Like `rerun`, but first reloads the files that have changed, even if an earlier reload was cancelled.
   void runAgain();
   void report(const QString& error);
   void reportFailure(const std::exception_ptr& error);
@@ -71,10 +71,10 @@ class Document : public QObject {
   [[nodiscard]] const ComparisonPtr& judged() const { return judged_; }
   /// The verdict belongs to older settings, or to files that have changed since.
   [[nodiscard]] bool stale() const { return stale_ || filesChanged_; }
-  [[nodiscard]] bool busy() const { return loading_.busy() || comparing_.busy() || rest_.isActive(); }
+  [[nodiscard]] bool busy() const { return loading_.busy() || comparing_.busy() || debounce_.isActive(); }
   [[nodiscard]] bool loading() const { return loading_.busy(); }
-  [[nodiscard]] bool isOpening(Opened what) const { return loading() && state_ == what; }
-  /// Only live engines can give an earlier round again, while every step is kept.
+  [[nodiscard]] bool isOpening(Opened what) const { return loading() && loadingFor_ == what; }
+  /// An earlier round must be run again, which only live engines can do. The results of steps are all kept.
   [[nodiscard]] bool canShowRounds() const;
   [[nodiscard]] bool canUndo() const { return history_.canUndo(); }
   [[nodiscard]] bool canRedo() const { return history_.canRedo(); }
@@ -87,17 +87,22 @@ class Document : public QObject {
   void requestChanged();
   void viewingChanged();
   void shownChanged();
-  /// Anything that the verdict bar or the status bar tells.
+  /// Something that the verdict bar or the status bar shows has changed.
   void stateChanged();
   /// For errors that a dialog can answer.
   void loadFailed(const std::exception_ptr& error);
 
  private:
+  /// Drops the caption and whatever else no longer fits `next`, records a step of undo, and calls `become`.
   void adopt(DocumentState next, Gesture gesture);
   void goTo(std::optional<DocumentState> next);
+  /// Makes `next` the current state, and leaves the history as it is.
   void become(DocumentState next, Gesture gesture);
   void endEarlyView();
+  /// Signals that the request has changed, and starts a preview or a comparison of it.
   void announce(Gesture gesture);
+  /// The work shows its pictures, and leaves the verdict as it is.
+  [[nodiscard]] LatestJob::Work runAndShow(ArrayRequest request);
   void preview();
   void show(const ComparisonPtr& comparison);
   void restoreLastGood(const std::exception_ptr& error);
@@ -114,13 +119,14 @@ class Document : public QObject {
   ComparisonPtr judged_;
   bool stale_ = false;
   bool previewing_ = false;
-  /// What the latest load is for, unless that only moves through a series or reads files again.
-  std::optional<Opened> state_;
+  /// What the latest load is for. Empty if it only moves through a series or reloads files.
+  std::optional<Opened> loadingFor_;
   std::vector<Stage> previewStages_{Stage::output};
   QString status_;
   QString error_;
-  QTimer rest_;
-  /// Since the view was last dragged. Changes that follow closely are one step of undo.
+  /// Starts the full comparison once a drag has paused.
+  QTimer debounce_;
+  /// The time since the view was last dragged. Changes that follow closely are one step of undo.
   QElapsedTimer viewDragged_;
   /// Files are polled, which also sees ones that are deleted and made anew, or written on another machine.
   QTimer poll_;

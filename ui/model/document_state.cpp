@@ -279,6 +279,11 @@ void dropOutdatedRuns(DocumentState& next, const ArrayRequest& before) {
       titleOfSides(request));
 }
 
+ArrayRequest keepingAllStages(ArrayRequest request) {
+  request.keeps_stages = request.with_permuted = true;
+  return request;
+}
+
 bool judgesFiles(const ArrayRequest& request) {
   return std::ranges::any_of(
       request.sides, [](const Side& side) { return std::holds_alternative<Run>(side) && !isRecorded(side); });

@@ -15,7 +15,7 @@ enum class WindowMode { view, compare, experiment };
 
 /// What the user asks to open.
 struct OpenRequest {
-  /// One is viewed or run, and more are compared.
+  /// A lone source is viewed or run, and several are compared.
   std::vector<std::string> sources;
   Experiment experiment;
   /// The experiment is meant as it is, and nothing is to be guessed from the data or the names.
@@ -23,7 +23,7 @@ struct OpenRequest {
   std::vector<std::string> engines;
   std::optional<int> executions;
   std::vector<CauseKind> accepted;
-  /// One source is run, and not viewed. So it always is if nothing is to be guessed.
+  /// A lone source is run, and not only viewed. `guessesNothing` implies this.
   bool runs = false;
   /// The user's own result in a higher precision, or a folder of them. Empty if there is none.
   std::string reference;
@@ -41,31 +41,31 @@ struct Offer {
 struct Viewing : FirstView {
   std::string source;
   Array data;
-  /// Of a comparison's results, the one that it is. The others are measured against it.
+  /// Its index among a comparison's results. The others are measured against it.
   std::size_t result = 0;
 };
 
-/// How an opening is being seen. Undo leaves it alone.
+/// How a document is being shown. Undo leaves it alone.
 struct Display {
   Content content;
   ViewSettings viewSettings;
 };
 
-/// Something loaded and ready to be viewed or studied.
+/// Something that is loaded, and ready to be viewed or compared. Each step of undo is one of these.
 struct DocumentState {
   WindowMode mode = WindowMode::experiment;
   /// It has no sides if the data has only been viewed.
   ArrayRequest request;
-  /// The request is Compare's, and not Experiment's.
+  /// The request belongs to the mode Compare, and not to Experiment. View keeps the request of either.
   bool compares = false;
-  /// The other of those two modes, as it was left.
+  /// The state of the other of those two modes, as it was left.
   std::shared_ptr<const DocumentState> parked;
   /// The folders of dumps, if the request is one of their steps, and that step's place.
   SeriesPtr series;
   std::size_t step = 0;
   /// If there is a request, this is its input or one of its results.
   Viewing viewing;
-  /// Shared by all steps of the history that stem from one act of opening.
+  /// Shared by all steps of the history until something else is opened, so it also identifies the document.
   std::shared_ptr<Display> display = std::make_shared<Display>();
   std::string title;
   std::string caption;
@@ -77,7 +77,7 @@ struct DocumentState {
   std::set<std::string> files;
   /// The input and the kernel came with a capture, so their names are only labels.
   bool operandsAreStored = false;
-  /// For an experiment that is begun from another mode. Empty for the default ones.
+  /// The engines for an experiment that is begun from another mode. Empty means the default ones.
   std::vector<std::string> engines;
   std::optional<Offer> offer;
   /// The steps that are switched off, by their places among all steps.
@@ -92,7 +92,7 @@ using ShowEarly = std::function<void(const Array&, bool isPart)>;
 /// Throws InputError, or one of its kinds that ask for more.
 DocumentState load(const OpenRequest& toOpen, const ShowEarly& showEarly = {});
 
-/// Results and captures as sides, however few they are.
+/// Loads results and captures as sides, even if there is only one.
 DocumentState loadSides(const std::vector<std::string>& sources, const Experiment& experiment,
                         const std::string& reference = {});
 
@@ -102,8 +102,11 @@ void setInput(DocumentState& state, const std::string& source);
 /// Judges the results by this file, or the series by this folder, in place of any input. Empty takes it away.
 void setReference(DocumentState& state, const std::string& source);
 
-/// A recorded run says nothing about another experiment, so if that has changed, live engines take its place.
+/// If the experiment has changed, replaces the recorded runs by live engines, since they no longer apply.
 void dropOutdatedRuns(DocumentState& next, const ArrayRequest& before);
+
+/// The request, set to keep every array that the window can show.
+ArrayRequest keepingAllStages(ArrayRequest request);
 
 /// Whether a side is a file, so that what the experiment leaves open is inferred from it.
 bool judgesFiles(const ArrayRequest& request);

@@ -13,7 +13,7 @@
 namespace fftscope::ui {
 namespace {
 
-bool isSameQuestion(const Request& a, const Request& b) {
+bool isSameRequest(const Request& a, const Request& b) {
   return a.sources() == b.sources() && a.reference.name == b.reference.name && a.stated == b.stated &&
          a.accepted == b.accepted;
 }
@@ -23,7 +23,7 @@ bool isSameQuestion(const Request& a, const Request& b) {
 SeriesPtr judgedSeries(const Request& request, const SeriesPtr& earlier, const std::stop_token& stop) {
   EnginePool pool;
   const Timeline none;
-  const bool isSame = earlier && isSameQuestion(*earlier->request, request);
+  const bool isSame = earlier && isSameRequest(*earlier->request, request);
   auto series =
       std::make_shared<const Comparison>(compare(pool, request, stop, {}, isSame ? earlier->timeline : none));
   if (series->timeline.steps.empty())

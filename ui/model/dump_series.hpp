@@ -16,7 +16,7 @@ std::size_t placeOf(const Timeline& timeline, const std::string& name);
 
 /// Judges the folders or the recordings, and loads their deciding step, or the one with the name `step`.
 void openSeries(DocumentState& state, const Request& request, const std::string& step = {});
-/// Makes a step of the opening's series its request. Throws InputError if that step cannot be read.
+/// Makes a step of the state's series its request. Throws InputError if that step cannot be read.
 void loadStep(DocumentState& state, std::size_t step);
 /// If a lockstep has found what its two programs multiply by, turns to that, in the component that differs
 /// most.

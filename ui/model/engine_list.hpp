@@ -25,7 +25,7 @@ class EngineList : public QObject {
   [[nodiscard]] MachineList& machines() { return machines_; }
   [[nodiscard]] const MachineList& machines() const { return machines_; }
   [[nodiscard]] QString description() const;
-  /// Nothing until they have been looked for.
+  /// This machine's devices. Nothing until they have been looked for.
   [[nodiscard]] const std::optional<Devices>& here() const { return here_; }
 
  Q_SIGNALS:

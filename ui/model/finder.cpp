@@ -54,8 +54,7 @@ std::optional<Finding> search(const Viewing& viewing, Finder::Target target, Ind
 }  // namespace
 
 Finder::Finder(Workspace& workspace) : workspace_(workspace) {
-  connect(&job_, &LatestJob::failed, this,
-          [this](const std::exception_ptr& error) { workspace_.document().reportFailure(error); });
+  connect(&job_, &LatestJob::failed, &workspace.document(), &Document::reportFailure);
   connect(&workspace.document(), &Document::requestChanged, this, [this] {
     job_.cancel();
     workspace_.changeViewSettings([](ViewSettings& viewSettings) { viewSettings.finding.reset(); });

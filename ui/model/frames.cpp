@@ -22,8 +22,8 @@ void addSlices(const Column& column, std::vector<FrameSeries>& all) {
   }
 }
 
-/// Each goes from having next to no effect to the amount that it has now.
-void addTeaching(const ViewSpec& spec, std::vector<FrameSeries>& all) {
+/// The scan, the motion and each filter. Their frames go from almost no effect to the present amount.
+void addEffects(const ViewSpec& spec, std::vector<FrameSeries>& all) {
   if (spec.shows_kspace_plane()) {
     all.push_back({QObject::tr("the scan"), framesOfAnAmount, [](SceneSource& source, Index frame) {
                      source.viewing.spec.acquisition.progress = shareAt(frame);
@@ -61,7 +61,7 @@ std::vector<FrameSeries> frameSeriesOf(const SceneSource& source, const Scene& s
         {qs(axis_label(viewing.data, viewing.spec, axis).name), length,
          [axis](SceneSource& moved, Index frame) { moved.viewing.spec.axes[axis].position = frame; }});
   }
-  if (!source.comparison && source.results.empty()) addTeaching(viewing.spec, all);
+  if (!source.comparison && source.results.empty()) addEffects(viewing.spec, all);
   return all;
 }
 

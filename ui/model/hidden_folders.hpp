@@ -2,7 +2,8 @@
 
 #include <QDir>
 
-/// A talk must find its data again, and yet name no folder. So it has a short digest for each.
+/// A saved talk must find its data again without revealing the names of folders, so it stores a short digest
+/// of each.
 namespace fftscope::ui {
 
 /// "#1a2b3c". It tells a name from its neighbours, and is too short to give the name away.

@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t mostSteps = 500;
 constexpr std::size_t mostBytes = std::size_t{256} << 20U;
 
-/// The size of the opening's arrays that are not among those already `counted`.
+/// The size of the state's arrays that are not among those already `counted`.
 std::size_t furtherBytes(const DocumentState& state, std::set<const std::byte*>& counted) {
   std::vector<Array> arrays{state.viewing.data, state.request.operands.input};
   for (const Result& result : resultsOf(state.request)) arrays.push_back(result.values);

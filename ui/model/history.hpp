@@ -4,7 +4,7 @@
 
 namespace fftscope::ui {
 
-/// The openings that undo and redo lead to. Each holds on to its arrays, so old ones are let go, but never
+/// The states that undo and redo lead to. Each keeps its arrays in memory, so old ones are dropped, but never
 /// the last one with the user's own data.
 class History {
  public:
@@ -14,7 +14,7 @@ class History {
   }
   [[nodiscard]] bool canUndo() const { return !past_.empty(); }
   [[nodiscard]] bool canRedo() const { return !future_.empty(); }
-  /// Each returns the opening to go to, if there is one.
+  /// Each returns the state to go to, if there is one.
   std::optional<DocumentState> undo(const DocumentState& current) { return step(past_, future_, current); }
   std::optional<DocumentState> redo(const DocumentState& current) { return step(future_, past_, current); }
 

@@ -24,7 +24,7 @@ class LatestJob : public QObject {
   LatestJob();
   ~LatestJob() override;
 
-  /// Cancels what is running.
+  /// Cancels what is running, and starts this work.
   void start(Work work);
   /// Lets what is running finish first, so that a stream of requests still yields results.
   void follow(Work work);

@@ -71,7 +71,7 @@ void MachineList::poll() {
 
 void MachineList::askForDevices(const std::string& name) {
   // If it fails the link is lost, which the next poll shows.
-  askings_[name].start([this, name, machines = machines_](const LatestJob::Context& context) {
+  deviceQueries_[name].start([this, name, machines = machines_](const LatestJob::Context& context) {
     context.deliver([this, name, devices = remote_devices(*machines, name, context.stop)] {
       if (!entries_.contains(name)) return;
       entries_[name].devices = devices;

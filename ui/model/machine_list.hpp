@@ -47,7 +47,7 @@ class MachineList : public QObject {
 
   std::shared_ptr<Machines> machines_;
   std::map<std::string, Entry> entries_;
-  std::map<std::string, LatestJob> askings_;
+  std::map<std::string, LatestJob> deviceQueries_;
   QTimer poll_;
 };
 

@@ -6,7 +6,7 @@
 namespace fftscope::ui {
 namespace {
 
-/// One plane of the data as it is, since what View teaches with is no part of a measure.
+/// One plane of the data as it is. Edits, the simulated scan and zero filling must not enter a measure.
 ViewSpec plainView(ViewSpec spec) {
   spec.edits.clear();
   spec.acquisition = {};

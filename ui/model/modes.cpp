@@ -6,7 +6,7 @@
 namespace fftscope::ui {
 namespace {
 
-/// An opening for the other of Compare and Experiment, with nothing in its request yet.
+/// A state for the other of Compare and Experiment, with nothing in its request yet.
 DocumentState siblingOf(const DocumentState& state) {
   return {.compares = !state.compares && !state.request.sides.empty(),
           .viewing = state.viewing,
@@ -15,6 +15,7 @@ DocumentState siblingOf(const DocumentState& state) {
           .stamps = state.stamps};
 }
 
+/// Replaces `state` by `next`, and keeps it there for when the user switches back.
 void park(DocumentState& state, DocumentState next) {
   DocumentState left = std::move(state);
   left.parked = nullptr;
@@ -92,6 +93,10 @@ void followRequest(DocumentState& state) {
 bool showsMeasures(const DocumentState& state) {
   return state.mode == WindowMode::compare && state.display->content.arrangement == Arrangement::measure &&
          resultsOf(state.request).size() > 1;
+}
+
+bool showsVerdict(const DocumentState& state) {
+  return state.mode != WindowMode::view && !showsMeasures(state);
 }
 
 bool hasComparison(const DocumentState& state) { return state.compares || state.parked; }

@@ -12,6 +12,7 @@ struct Result {
   Array values;
 };
 
+/// How many results can be measured against each other at once.
 inline constexpr std::size_t mostMeasured = 8;
 
 /// The outputs of the first few sides that are files or recorded runs.
@@ -26,10 +27,12 @@ void followRequest(DocumentState& state);
 
 /// Whether results are measured against each other, and not judged.
 bool showsMeasures(const DocumentState& state);
+/// Whether the pictures are those of a comparison, under its verdict.
+bool showsVerdict(const DocumentState& state);
 
 /// Whether Compare has something to show.
 bool hasComparison(const DocumentState& state);
-/// Compare needs a comparison. Experiment may look for GPUs, which is slow.
+/// Switching to Compare needs `hasComparison`. Switching to Experiment may look for GPUs, which is slow.
 void switchMode(DocumentState& state, WindowMode mode);
 /// Compares these with the results that are open, or else with the viewed array.
 void addResults(DocumentState& state, const std::vector<std::string>& sources);

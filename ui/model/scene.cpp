@@ -1,21 +1,6 @@
 #include "ui/model/scene.hpp"
 
-#include "ui/model/scene_source.hpp"
-
 namespace fftscope::ui {
-namespace {
-
-QString noticeFor(const Scene& scene, const Tile& tile) {
-  const Plane& plane = scene.panel(tile).front();
-  if (std::isnan(plane.summary())) {
-    if (!sample_of(plane).empty()) return {};
-    return scene.execution > 1 ? QObject::tr("Never written") : QObject::tr("NaN or Inf");
-  }
-  if (!isBlank(scene.panel(tile))) return {};
-  return tile.row == Row::difference ? QObject::tr("No difference") : QObject::tr("All zero");
-}
-
-}  // namespace
 
 const Panel& Scene::panel(const Tile& tile) const {
   const Column& column = columns[tile.column];
@@ -75,19 +60,6 @@ std::vector<Component> chosenComponents(std::vector<Component> components, const
   }
   std::ranges::sort(components);
   return components.empty() ? usual : components;
-}
-
-Scene SceneSource::build(const std::stop_token& stop) const {
-  Scene scene = comparison ? comparisonScene(comparison, content, stop)
-                           : (results.empty() ? viewScene(*this, stop) : measureScene(*this, stop));
-  for (Tile& tile : scene.tiles) {
-    tile.notice = noticeFor(scene, tile);
-    Column& column = scene.columns[tile.column];
-    ColourScale& scale = tile.row == Row::difference ? column.errors : column.values;
-    if (const auto held = content.heldScales.find(scene.scaleKey(tile)); held != content.heldScales.end())
-      scale = inUnit(held->second, scale.unit);
-  }
-  return scene;
 }
 
 }  // namespace fftscope::ui

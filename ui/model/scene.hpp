@@ -41,7 +41,7 @@ struct Tile {
   /// It shows the viewed array in its own domain.
   bool showsStored = false;
   std::optional<KspaceGrid> kspace;
-  /// Where a scan has just been.
+  /// The latest part of the trajectory of a scan that is in progress.
   std::vector<Trajectory::Point> path;
   /// "A", "B" or a later letter for a side of a comparison.
   QString letter;
@@ -79,7 +79,7 @@ struct Scene {
   [[nodiscard]] std::map<std::string, ColourScale> scalesByKey() const;
   [[nodiscard]] bool isInput(const Tile& tile) const { return tile.column == inputColumn; }
 
-  /// One of these two is what it shows, unless it is empty.
+  /// The scene shows either a comparison or a viewed array. An empty scene has neither.
   ComparisonPtr comparison;
   std::optional<Viewing> viewing;
   Stage stage = Stage::output;
@@ -89,7 +89,7 @@ struct Scene {
   Layout layout = Layout::gallery;
   /// The column that is only there to show an experiment's input, or a wave.
   std::optional<std::size_t> inputColumn;
-  /// Of the first column's A against its B.
+  /// Assesses the first column's A against its B.
   std::optional<Assessment> assessment;
   /// What their differences are drawn against. Nothing if no limit decides about them as they stand.
   std::optional<ShownLimit> limit;
@@ -97,7 +97,7 @@ struct Scene {
   std::optional<Shape> worst;
   std::optional<Region> region;
   std::vector<MeasuredPair> pairs;
-  /// As Content has it.
+  /// A copy of Content::quantity.
   std::string quantity;
 };
 

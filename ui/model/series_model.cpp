@@ -1,7 +1,6 @@
 #include "ui/model/series_model.hpp"
 
 #include "core/compare/series/dump_folders.hpp"
-#include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -9,7 +8,7 @@ namespace {
 constexpr int pollMs = 400;
 
 /// Whether the same arrays are judged in the same way.
-bool isSameQuestion(const StepResult& a, const StepResult& b) {
+bool isSameStep(const StepResult& a, const StepResult& b) {
   return static_cast<const Step&>(a) == b && a.history.fail_above == b.history.fail_above &&
          a.history.grew_gradually == b.history.grew_gradually;
 }
@@ -20,7 +19,7 @@ SeriesModel::SeriesModel(Document& document) : document_(document) {
   timer_.setSingleShot(true);
   connect(&timer_, &QTimer::timeout, this, &SeriesModel::poll);
   connect(&watching_, &LatestJob::busyChanged, this, [this] {
-    // Folders that are slow to list get a fifth of the time.
+    // Listing slow folders should take no more than a fifth of the time.
     if (!watching_.busy())
       timer_.start(std::clamp(4 * static_cast<int>(polling_.elapsed()), pollMs, 10 * pollMs));
   });
@@ -122,7 +121,7 @@ void SeriesModel::adopt(const SeriesPtr& series) {
   const std::size_t step = placeOf(series->timeline, chosen_);
   const bool needsLoading =
       std::exchange(stale_, false) ||
-      !isSameQuestion(series->timeline.steps[step], state.series->timeline.steps[state.step]);
+      !isSameStep(series->timeline.steps[step], state.series->timeline.steps[state.step]);
   if (!needsLoading) {
     document_.updateSeries(series, step);
     return refresh();

@@ -20,7 +20,7 @@ class SeriesModel : public QObject {
   /// The shown step is whichever decides the verdict, and so moves on as dumps arrive.
   [[nodiscard]] bool follows() const { return chosen_.empty(); }
 
-  /// Until something else is opened.
+  /// Marks the verdict as stale until something else is opened.
   void markStale();
   void showStep(std::size_t step);
   void stepBy(int steps);

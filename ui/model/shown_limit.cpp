@@ -23,8 +23,10 @@ ErrorHistogram ratiosToLimit(const Subject& subject, Index worst) {
 
 ShownLimit ShownLimit::of(Subject& subject, const ErrorBounds& bounds, const Assessment& assessment,
                           double passBelow) {
-  const auto errorAt = [kept = std::make_shared<const ErrorBounds>(bounds), a = subject.a, b = subject.b](
-                           Index flat) { return error_at(*kept, a, flat, b[flat], b.metadata()); };
+  const auto kept = std::make_shared<const ErrorBounds>(bounds);
+  const auto errorAt = [kept, a = subject.a, b = subject.b](Index flat) {
+    return error_at(*kept, a, flat, b[flat], b.metadata());
+  };
   const double worstExcess = errorAt(assessment.worst).excess();
   ShownLimit shown{.isOfRms = assessment.excess > passBelow && worstExcess <= passBelow};
   const auto isPrinted = [](const Array& values) {
@@ -36,14 +38,15 @@ ShownLimit ShownLimit::of(Subject& subject, const ErrorBounds& bounds, const Ass
                          std::ranges::any_of(bounds.each, hasDominantGain));
 
   if (subject.limit_varies) {
-    // What was kept or printed has another scale than its limit, so the limit is carried over by their ratio.
+    // The bounds need not be in the units of these values, as with magnitudes, phases or printed digits.
+    // So the limit is the difference at which the element's excess would reach `passBelow`.
     subject.limit_at = [errorAt, passBelow, a = subject.a, b = subject.b](Index flat) {
       const double excess = errorAt(flat).excess();
       return excess > 0 ? passBelow * modulus(b[flat] - a[flat]) / excess : no_upper_limit;
     };
   } else {
-    subject.limit_at = [kept = std::make_shared<const ErrorBounds>(bounds), passBelow,
-                        isOfRms = shown.isOfRms, root = std::sqrt(bounds.members.size())](Index flat) {
+    subject.limit_at = [kept, passBelow, isOfRms = shown.isOfRms,
+                        root = std::sqrt(bounds.members.size())](Index flat) {
       return passBelow * (isOfRms ? kept->of(flat).l2 / root : kept->of(flat).element);
     };
   }

@@ -12,12 +12,12 @@ struct ShownLimit {
   static ShownLimit of(Subject& subject, const ErrorBounds& bounds, const Assessment& assessment,
                        double passBelow);
 
-  /// At the worst element.
+  /// The limit at the worst element.
   double value = 0;
   /// No single element is over its limit, but their root mean square is over this one.
   bool isOfRms = false;
-  /// Of the differences, in which `histogramLimit` stands for the limit. If that varies, it is of a sample of
-  /// them.
+  /// The differences, in units in which the limit is `histogramLimit`. If the limit varies, only a sample of
+  /// the elements is counted.
   ErrorHistogram histogram;
   double histogramLimit = 1;
 };

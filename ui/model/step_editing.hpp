@@ -12,7 +12,7 @@ struct ListedStep {
 
 std::vector<ListedStep> listedSteps(const DocumentState& state);
 
-/// Gives the experiment those that are on, and reads any file that they newly name. Throws InputError.
+/// Gives the experiment the steps that are on, and reads any file that they newly name. Throws InputError.
 void setSteps(DocumentState& state, const std::vector<ListedStep>& steps);
 
 /// Appends a step to all that the experiment does so far, its k-space edits included. Throws InputError.

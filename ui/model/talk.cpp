@@ -3,16 +3,17 @@
 #include <QSettings>
 
 #include "core/formats/input_file.hpp"
+#include "ui/model/move_item.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
 
-/// Holds the talk's views, and after them what was on the screen.
+/// Holds the talk's slides, and after them what was on the screen.
 constexpr auto lastTimeKey = "lastOpen";
 
 /// Throws InputError.
-std::vector<Bookmark> viewsOfLastTime() {
+std::vector<Bookmark> bookmarksOfLastTime() {
   return bookmarksFromJson(QSettings().value(lastTimeKey).toString().toStdString(), QDir::root(),
                            "What was open last time");
 }
@@ -31,60 +32,58 @@ void Talk::noteEdit() {
 }
 
 void Talk::keepForBringingBack() {
-  if (views_.empty()) return;
-  earlier_ = views_;
+  if (slides_.empty()) return;
+  earlier_ = slides_;
   hasJustLost_ = true;
 }
 
 void Talk::bringBack() {
   // The two change places, so that nothing is lost by this either.
-  std::swap(views_, earlier_);
-  position_ = std::min(position_, views_.size() - 1);
+  std::swap(slides_, earlier_);
+  position_ = std::min(position_, slides_.size() - 1);
   hasJustLost_ = false;
   shown_.reset();
   noteEdit();
 }
 
 std::optional<std::size_t> Talk::current() const {
-  return position_ < views_.size() && shown_.lock() == document_.state().display ? std::optional(position_)
-                                                                                 : std::nullopt;
+  return position_ < slides_.size() && shown_.lock() == document_.state().display ? std::optional(position_)
+                                                                                  : std::nullopt;
 }
 
 void Talk::add(const std::string& title) {
   Bookmark bookmark = Bookmark::of(document_.state());
   bookmark.caption = title;
-  position_ = std::min(position_ + 1, views_.size());
-  views_.insert(views_.begin() + static_cast<Index>(position_), bookmark);
+  position_ = std::min(position_ + 1, slides_.size());
+  slides_.insert(slides_.begin() + static_cast<Index>(position_), bookmark);
   shown_.reset();
   noteEdit();
 }
 
 void Talk::replace() {
   Bookmark bookmark = Bookmark::of(document_.state());
-  bookmark.caption = views_.at(position_).caption;
+  bookmark.caption = slides_.at(position_).caption;
   keepForBringingBack();
-  views_[position_] = bookmark;
+  slides_[position_] = bookmark;
   noteEdit();
 }
 
 void Talk::retitle(std::size_t index, const std::string& title) {
-  views_.at(index).caption = title;
+  slides_.at(index).caption = title;
   if (current() == index) document_.setCaption(title);
   noteEdit();
 }
 
 void Talk::move(std::size_t from, std::size_t to) {
-  const Bookmark moved = views_.at(from);
-  views_.erase(views_.begin() + static_cast<Index>(from));
-  views_.insert(views_.begin() + static_cast<Index>(to), moved);
+  moveItem(slides_, from, to);
   if (std::exchange(position_, to) != from) shown_.reset();
   noteEdit();
 }
 
 void Talk::remove(std::size_t index) {
   keepForBringingBack();
-  views_.erase(views_.begin() + static_cast<Index>(index));
-  position_ = views_.empty() ? 0 : std::min(index, views_.size() - 1);
+  slides_.erase(slides_.begin() + static_cast<Index>(index));
+  position_ = slides_.empty() ? 0 : std::min(index, slides_.size() - 1);
   shown_.reset();
   noteEdit();
 }
@@ -98,19 +97,19 @@ void Talk::restore(const Bookmark& bookmark) {
         state.display = display;
         return state;
       },
-      Opened::viewOfTalk);
+      Opened::slide);
 }
 
 void Talk::show(std::size_t index) {
   position_ = index;
-  restore(views_.at(index));
+  restore(slides_.at(index));
   isAwaited_ = true;
   Q_EMIT changed();
 }
 
 void Talk::step(int steps) {
   const Index next = static_cast<Index>(position_) + steps;
-  if (next >= 0 && next < std::ssize(views_)) show(next);
+  if (next >= 0 && next < std::ssize(slides_)) show(next);
 }
 
 void Talk::open(const std::string& path) {
@@ -118,30 +117,31 @@ void Talk::open(const std::string& path) {
     std::vector<Bookmark> opened =
         bookmarksFromJson(InputFile(path).text(), QFileInfo(qs(path)).absoluteDir(), path);
     keepForBringingBack();
-    views_ = std::move(opened);
+    slides_ = std::move(opened);
     isSaved_ = true;
     show(0);
   });
 }
 
 void Talk::rememberForNextTime() const {
-  if (views_.empty() && !document_.state().example.empty()) return;
-  std::vector<Bookmark> all = views_;
+  if (slides_.empty() && !document_.state().example.empty()) return;
+  std::vector<Bookmark> all = slides_;
   // Slides that may never have been saved stay until others take their place.
   if (all.empty() && !hasTalkOfLastTime_) all = slidesOfLastTime();
   try {
     all.push_back(Bookmark::of(document_.state()));
   } catch (const InputError&) {
     if (all.empty()) return;
-    all.push_back(views_.front());
+    // What is on the screen cannot be opened again, so the first slide takes its place.
+    all.push_back(all.front());
   }
   QSettings().setValue(lastTimeKey, qs(bookmarksToJson(all, QDir::root(), FolderNames::kept)));
 }
 
 std::vector<Bookmark> Talk::slidesOfLastTime() try {
-  std::vector<Bookmark> views = viewsOfLastTime();
-  views.pop_back();
-  return views;
+  std::vector<Bookmark> slides = bookmarksOfLastTime();
+  slides.pop_back();
+  return slides;
 } catch (const InputError&) {
   return {};
 }
@@ -150,11 +150,11 @@ bool Talk::hasLastTime() { return QSettings().contains(lastTimeKey); }
 
 void Talk::reopenLastTime() {
   document_.attempt([&] {
-    const std::vector<Bookmark> all = viewsOfLastTime();
+    const std::vector<Bookmark> all = bookmarksOfLastTime();
     restore(all.back());
     shown_.reset();
-    if (!std::exchange(hasTalkOfLastTime_, true)) views_.insert(views_.begin(), all.begin(), all.end() - 1);
-    position_ = views_.size();
+    if (!std::exchange(hasTalkOfLastTime_, true)) slides_.insert(slides_.begin(), all.begin(), all.end() - 1);
+    position_ = slides_.size();
     Q_EMIT changed();
   });
 }

@@ -14,14 +14,14 @@ class Talk : public QObject {
 
   explicit Talk(Document& document);
 
-  [[nodiscard]] const std::vector<Bookmark>& views() const { return views_; }
+  [[nodiscard]] const std::vector<Bookmark>& slides() const { return slides_; }
   /// The slide that is on the screen, if one is.
   [[nodiscard]] std::optional<std::size_t> current() const;
   /// The slide that was last shown or added.
   [[nodiscard]] std::size_t position() const { return position_; }
-  /// One of its slides is on the screen, or on its way there.
+  /// One of its slides is on the screen, is being loaded, or has failed to load.
   [[nodiscard]] bool isBeingGiven() const {
-    return current() || hasFailed_ || (document_.isOpening(Opened::viewOfTalk) && !shown_.expired());
+    return current() || hasFailed_ || (document_.isOpening(Opened::slide) && !shown_.expired());
   }
 
   /// Adds what is on the screen after the slide that was last shown or added. Throws InputError.
@@ -35,15 +35,15 @@ class Talk : public QObject {
   /// opened.
   void bringBack();
   [[nodiscard]] bool canBringBack() const { return !earlier_.empty(); }
-  /// That loss is the last thing that the user did, and so what Undo means.
+  /// The user's last action was one of those, so Undo should bring the slides back.
   [[nodiscard]] bool hasJustLost() const { return hasJustLost_; }
   void show(std::size_t index);
   void step(int steps);
-  /// Shows its first slide.
+  /// Reads a talk from a file, and shows its first slide.
   void open(const std::string& path);
 
   void markSaved() { isSaved_ = true; }
-  [[nodiscard]] bool hasUnsavedSlides() const { return !isSaved_ && !views_.empty(); }
+  [[nodiscard]] bool hasUnsavedSlides() const { return !isSaved_ && !slides_.empty(); }
 
   /// Keeps the talk and the user's own data for the next start.
   void rememberForNextTime() const;
@@ -60,16 +60,17 @@ class Talk : public QObject {
   void noteEdit();
 
   Document& document_;
-  std::vector<Bookmark> views_;
+  std::vector<Bookmark> slides_;
   std::vector<Bookmark> earlier_;
   bool hasJustLost_ = false;
   bool isSaved_ = true;
-  /// The slide at `position_` is on its way, and it could not be loaded. The talk can still go on from it.
+  /// The slide at `position_` is being loaded.
   bool isAwaited_ = false;
+  /// It could not be loaded. The talk can still go on from it.
   bool hasFailed_ = false;
   std::size_t position_ = 0;
   bool hasTalkOfLastTime_ = false;
-  /// Of the opening that is the slide at `position_`.
+  /// Identifies the document that the slide at `position_` was opened as.
   std::weak_ptr<Display> shown_;
 };
 

@@ -75,7 +75,7 @@ GaugeReading readingOfStages(const Comparison& comparison) {
     const SideResult& side = stage.deciding_side();
     if (const double ratio = side.findings.excess / side.limits.pass_below; !(ratio < reading.ratio))
       reading = {ratio, comparison.stages.size() > 1
-                            ? QObject::tr("at the %1").arg(qs(name_of(stage.stage)).replace('-', ' '))
+                            ? QObject::tr("at the %1").arg(withSpaces(name_of(stage.stage)))
                             : ""};
   }
   const StageResult* deciding = comparison.deciding();

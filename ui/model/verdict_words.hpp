@@ -4,9 +4,8 @@
 
 #include "core/compare/comparison.hpp"
 
-namespace fftscope::ui {
-
 /// A verdict as the window puts it: one line, one figure, and one thing to do next.
+namespace fftscope::ui {
 
 /// The control that takes the place of a flag of the command line.
 struct ControlName {
@@ -31,8 +30,8 @@ QString detailsHtml(const Comparison& comparison);
 QString assumptionsHtml(const Comparison& comparison);
 
 struct GaugeReading {
-  /// Of the error to its limit, in the test that decided, or for a pass in that which came nearest to
-  /// failing.
+  /// The error divided by its limit, in the test that decided. For a pass, that is the test that came nearest
+  /// to failing.
   double ratio = 0;
   /// "at the spectrum". Empty if there is only one place.
   QString place;

@@ -22,7 +22,8 @@ class ViewCache {
     Value value;
   };
 
-  /// Each array has one entry, which `make` replaces unless `suits` its key.
+  /// Each array has one entry. It is reused if `suits` accepts its key, and otherwise replaced through
+  /// `make`.
   template <class Key, class Value, class Suits, class Make>
   Value remembered(std::deque<Entry<Key, Value>>& entries, const Array& array, const Key& key, Suits suits,
                    Make make);

@@ -1,7 +1,6 @@
 #include "ui/model/workspace.hpp"
 
 #include "core/run/single_transform.hpp"
-#include "ui/text.hpp"
 
 namespace fftscope::ui {
 
@@ -11,12 +10,6 @@ constexpr int frameMs = 40;
 constexpr double framesInScan = 200;
 /// A scan that plays rests on its finished picture for this part of its length.
 constexpr double restAfterScan = 0.15;
-
-/// Empty unless a dump of a series is shown.
-std::string quantityOf(const DocumentState& state) {
-  const bool isDump = state.series && state.series->kind == Comparison::Kind::folders;
-  return isDump ? state.series->timeline.steps[state.step].quantity : "";
-}
 
 }  // namespace
 
@@ -145,13 +138,9 @@ void Workspace::updatePreviewStages() {
 
 SceneSource Workspace::sceneSource() const {
   if (!document_.earlyView().data.empty()) return {.viewing = document_.earlyView()};
-  if (judges()) {
-    SceneSource source{content(), document_.shown()};
-    source.content.quantity = quantityOf(state());
-    return source;
-  }
-  return {content(), nullptr, state().viewing,
-          measures() ? resultsOf(state().request) : std::vector<Result>(), cache_};
+  SceneSource source = SceneSource::of(state(), document_.shown());
+  source.cache = cache_;
+  return source;
 }
 
 void Workspace::rebuild() {
@@ -167,7 +156,7 @@ void Workspace::rebuild() {
 void Workspace::restoreLastGoodView(const std::exception_ptr& error) {
   const std::optional<Viewing> good = scene_->viewing;
   if (!judges() && good && good->data.storage() == state().viewing.data.storage() && good->spec != view()) {
-    changeContent([](Content& content) { content.playing.reset(); });
+    stopPlaying();
     changeView([&](ViewSpec& spec) { spec = good->spec; }, Gesture::browse);
   }
   document_.reportFailure(error);
@@ -179,8 +168,7 @@ void Workspace::playOn() {
   const Shape& shape = state().viewing.data.shape();
   if (axis >= 0 && axis < std::ssize(shape) && view().axes[axis].use == AxisUse::slider)
     return selectSlice(axis, (view().axes[axis].position + 1) % shape[axis]);
-  if (axis != Content::scan || !view().shows_kspace_plane())
-    return changeContent([](Content& content) { content.playing.reset(); });
+  if (axis != Content::scan || !view().shows_kspace_plane()) return stopPlaying();
   changeView(
       [](ViewSpec& spec) {
         double& progress = spec.acquisition.progress;
@@ -192,6 +180,10 @@ void Workspace::playOn() {
             startsAtEdge ? progress + 1 / framesInScan : std::pow(std::sqrt(progress) + 1 / framesInScan, 2);
       },
       Gesture::browse);
+}
+
+void Workspace::stopPlaying() {
+  changeContent([](Content& content) { content.playing.reset(); });
 }
 
 void Workspace::holdScales(bool hold) {
@@ -331,7 +323,7 @@ bool Workspace::dismiss() {
   const bool any = !document_.error().isEmpty() || old.tool != Tool::pan || old.enlarged || old.selection ||
                    old.wiping || old.finding || content().playing;
   document_.report({});
-  if (content().playing) changeContent([](Content& content) { content.playing.reset(); });
+  if (content().playing) stopPlaying();
   changeViewSettings([](ViewSettings& viewSettings) {
     viewSettings = {.viewport = viewSettings.viewport,
                     .depth = viewSettings.depth,

@@ -26,13 +26,13 @@ class Workspace : public QObject {
   [[nodiscard]] bool views() const { return state().mode == WindowMode::view; }
   [[nodiscard]] bool measures() const { return showsMeasures(state()); }
   /// The pictures are a comparison's, under its verdict.
-  [[nodiscard]] bool judges() const { return !views() && !measures(); }
+  [[nodiscard]] bool judges() const { return showsVerdict(state()); }
 
   void switchMode(WindowMode mode);
   void changeContent(const std::function<void(Content&)>& edit);
   void changeViewSettings(const std::function<void(ViewSettings&)>& edit);
   void changeView(const std::function<void(ViewSpec&)>& edit, Gesture gesture = Gesture::click);
-  /// Of the view in View, and else of the experiment.
+  /// The k-space edits of the view in the mode View, and otherwise those of the experiment.
   [[nodiscard]] const std::vector<Edit>& edits() const;
   /// Changes the k-space edits, and shows k-space beside its image.
   void changeEdits(const std::function<void(std::vector<Edit>&)>& edit, Gesture gesture);
@@ -44,7 +44,9 @@ class Workspace : public QObject {
   /// The axis that keys step along: the one last moved, or else the last that has a slider.
   [[nodiscard]] std::optional<int> steppedAxis() const;
   void stepSlice(int steps);
-  /// Where several can be shown, it is added or hidden. Elsewhere it replaces the others, unless it `joins`.
+  void stopPlaying();
+  /// Adds or hides a component where several can be shown. Elsewhere it replaces the others, unless `joins`
+  /// is set in View.
   void toggleComponent(Component component, bool joins = false);
   [[nodiscard]] bool shows(Component component) const;
   void holdScales(bool hold);

@@ -3,6 +3,7 @@
 #include "core/report/subjects.hpp"
 #include "core/report/wording.hpp"
 #include "ui/figure/error_histogram.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/model/readout.hpp"
 #include "ui/model/verdict_words.hpp"
 #include "ui/plots/probe.hpp"
@@ -16,7 +17,7 @@ class ErrorHistogramView : public QWidget {
     named(this, "errors", tr("Histogram of the differences"));
     setToolTip(tr("How many elements differ by how much. Both axes are logarithmic."));
     setFixedHeight(122);
-    setFont(fontOf(Type::caption));
+    setFont(fontOf(TextStyle::caption));
   }
 
   void setScene(ScenePtr scene) {
@@ -120,21 +121,21 @@ Inspector::Inspector(Workspace& workspace)
       errors_(new ErrorHistogramView),
       cursor_(plainLabel("underCursor")),
       probe_(new Probe(workspace)) {
-  heading_->setFont(fontOf(Type::strong));
+  heading_->setFont(fontOf(TextStyle::strong));
   heading_->setWordWrap(true);
   difference_->setToolTip(tr(
       "How the pictures show the difference (D). In units of the limit, only what exceeds it has colour."));
   metrics_->setObjectName("metrics");
   for (QLabel* table : {metrics_, cursor_}) {
     table->setTextFormat(Qt::RichText);
-    table->setFont(fontOf(Type::caption));
+    table->setFont(fontOf(TextStyle::caption));
     table->setWordWrap(true);
     table->setAlignment(Qt::AlignTop);
   }
   cursor_->setFixedHeight(4 * cursor_->fontMetrics().lineSpacing() + 12);
   for (QTextBrowser* text : {named(runs_, "runs", tr("Runs")), named(header_, "header", tr("Header"))}) {
     text->setFrameShape(QFrame::NoFrame);
-    text->setFont(fontOf(Type::caption));
+    text->setFont(fontOf(TextStyle::caption));
     text->setFocusPolicy(Qt::NoFocus);
   }
   tabs_->setDocumentMode(true);
@@ -198,7 +199,7 @@ void Inspector::refreshComparison(const Scene& scene) {
   metrics_->setText(scene.assessment ? metricsHtml(scene)
                                      : tr("This view has no pair of results to measure."));
   heading_->setText(stagesOf(comparison).size() > 1
-                        ? tr("Difference at the %1").arg(qs(name_of(scene.stage)).replace('-', ' '))
+                        ? tr("Difference at the %1").arg(withSpaces(name_of(scene.stage)))
                         : tr("Difference"));
   errors_->setScene(workspace_.scene());
   runs_->setHtml(runsHtml(comparison));

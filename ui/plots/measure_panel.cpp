@@ -3,6 +3,7 @@
 #include "core/array/rearrange.hpp"
 #include "core/view/measure/ring_correlation.hpp"
 #include "ui/figure/rulers.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/look/theme.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/text.hpp"
@@ -68,8 +69,7 @@ MeasurePanel::MeasurePanel(Workspace& workspace)
   });
   connect(&workspace, &Workspace::situationChanged, this, &MeasurePanel::refreshChoices);
   connect(&workspace, &Workspace::sceneChanged, this, &MeasurePanel::refreshChoices);
-  connect(&job_, &LatestJob::failed, this,
-          [this](const std::exception_ptr& error) { workspace_.document().reportFailure(error); });
+  connect(&job_, &LatestJob::failed, &workspace.document(), &Document::reportFailure);
 }
 
 QLayout* MeasurePanel::choices() {

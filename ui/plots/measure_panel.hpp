@@ -11,7 +11,7 @@ namespace fftscope::ui {
 
 class Plot;
 
-/// Under the results of Compare: what is fitted, each result's measures, and its ring correlation.
+/// The panel under measured results. It has what is fitted, each result's measures, and its ring correlation.
 class MeasurePanel : public QWidget {
   Q_OBJECT
 

@@ -1,5 +1,6 @@
 #include "ui/plots/plot.hpp"
 
+#include "ui/look/theme.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -53,11 +54,11 @@ void Plot::makeLinear(QCPAxis* axis, Ticks ticks) {
   axis->ticker()->setTickCount(3);
 }
 
-void Plot::makeLogarithmic(QCPAxis* axis, Ticks ticks) {
+void Plot::makeLogarithmic(QCPAxis* axis) {
   // QCustomPlot would keep to the negative side of the earlier range, and fit none of the data.
   if (axis->range().lower <= 0) axis->setRange(1, 10);
   axis->setScaleType(QCPAxis::stLogarithmic);
-  axis->setTicker(QSharedPointer<ShortTicker<QCPAxisTickerLog>>::create(ticks));
+  axis->setTicker(QSharedPointer<ShortTicker<QCPAxisTickerLog>>::create(Ticks::any));
   axis->ticker()->setTickCount(3);
 }
 
@@ -90,7 +91,7 @@ void Plot::changeEvent(QEvent* event) {
 
 void Plot::restyle() {
   const QColor ink = palette().color(QPalette::PlaceholderText);
-  const QFont small = fontOf(Type::caption);
+  const QFont small = fontOf(TextStyle::caption);
   setBackground(palette().alternateBase());
   axisRect()->setBackground(palette().base());
   for (QCPAxis* axis : {xAxis, yAxis}) {

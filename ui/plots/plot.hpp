@@ -15,7 +15,7 @@ class Plot : public QCustomPlot {
   enum class Ticks { any, whole };
 
   static void makeLinear(QCPAxis* axis, Ticks ticks = Ticks::any);
-  static void makeLogarithmic(QCPAxis* axis, Ticks ticks = Ticks::any);
+  static void makeLogarithmic(QCPAxis* axis);
   /// Stretches an axis about its middle on the screen.
   static void widen(QCPAxis* axis, double factor);
   QCPGraph* addCurve(const Curve& curve, const QColor& colour, const QString& title = {},

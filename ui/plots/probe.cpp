@@ -1,5 +1,6 @@
 #include "ui/plots/probe.hpp"
 
+#include "ui/look/controls.hpp"
 #include "ui/look/theme.hpp"
 #include "ui/text.hpp"
 
@@ -89,7 +90,7 @@ Probe::Probe(Workspace& workspace)
   profile_->legend->setIconSize(14, 8);
   profile_->legend->setMargins({3, 0, 3, 0});
   profile_->axisRect()->insetLayout()->setMargins({2, 2, 2, 2});
-  region_->setFont(fontOf(Type::caption));
+  region_->setFont(fontOf(TextStyle::caption));
   region_->setWordWrap(true);
   region_->setForegroundRole(QPalette::PlaceholderText);
   auto* column = new QVBoxLayout(this);

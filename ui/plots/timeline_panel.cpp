@@ -1,6 +1,7 @@
 #include "ui/plots/timeline_panel.hpp"
 
 #include "core/report/series_wording.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/look/theme.hpp"
 #include "ui/plots/charts.hpp"
 #include "ui/text.hpp"

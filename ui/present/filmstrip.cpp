@@ -4,6 +4,7 @@
 #include <QStyledItemDelegate>
 
 #include "core/array/error.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/present/slides.hpp"
 #include "ui/text.hpp"
 
@@ -24,9 +25,9 @@ class PictureAboveText : public QStyledItemDelegate {
   }
 };
 
-std::string keyOf(Bookmark view) {
-  view.caption.clear();
-  return bookmarksToJson({view}, QDir::root(), FolderNames::kept);
+std::string keyOf(Bookmark slide) {
+  slide.caption.clear();
+  return bookmarksToJson({slide}, QDir::root(), FolderNames::kept);
 }
 
 }  // namespace
@@ -63,7 +64,7 @@ Filmstrip::Filmstrip(Talk& talk, Document& document, Commands& commands)
              int before) { talk_.move(from, before > from ? before - 1 : before); },
       Qt::QueuedConnection);
   connect(title_, &QLineEdit::textEdited, this, [this](const QString& text) {
-    if (talk_.position() < talk_.views().size()) talk_.retitle(talk_.position(), text.toStdString());
+    if (talk_.position() < talk_.slides().size()) talk_.retitle(talk_.position(), text.toStdString());
   });
   connect(title_, &QLineEdit::returnPressed, title_, &QLineEdit::clearFocus);
   connect(&talk, &Talk::changed, this, &Filmstrip::refresh);
@@ -99,41 +100,41 @@ void Filmstrip::changeEvent(QEvent* event) {
 }
 
 void Filmstrip::refresh() {
-  const std::vector<Bookmark>& views = talk_.views();
-  while (list_->count() > std::ssize(views)) delete list_->item(list_->count() - 1);
+  const std::vector<Bookmark>& slides = talk_.slides();
+  while (list_->count() > std::ssize(slides)) delete list_->item(list_->count() - 1);
   std::map<std::string, QImage> inUse;
-  for (int row = 0; row < std::ssize(views); ++row) {
+  for (int row = 0; row < std::ssize(slides); ++row) {
     if (row == list_->count()) list_->addItem("");
     QPixmap picture(slidePicture);
     picture.fill(palette().color(QPalette::Button));
-    if (const auto drawn = pictures_.find(keyOf(views[row])); drawn != pictures_.end()) {
+    if (const auto drawn = pictures_.find(keyOf(slides[row])); drawn != pictures_.end()) {
       inUse.insert(*drawn);
       if (!drawn->second.isNull()) picture = QPixmap::fromImage(drawn->second);
     }
     QIcon icon(picture);
     icon.addPixmap(picture, QIcon::Selected);
     list_->item(row)->setIcon(icon);
-    list_->item(row)->setText(QString("%1  ").arg(row + 1) + qs(views[row].caption));
+    list_->item(row)->setText(QString("%1  ").arg(row + 1) + qs(slides[row].caption));
     list_->item(row)->setSizeHint(slidePicture + QSize(8, 26));
   }
   pictures_ = inUse;
-  const bool hasSlide = talk_.position() < views.size();
+  const bool hasSlide = talk_.position() < slides.size();
   list_->setCurrentRow(hasSlide ? static_cast<int>(talk_.position()) : -1);
   title_->setEnabled(hasSlide);
-  if (const QString title = hasSlide ? qs(views[talk_.position()].caption) : ""; title != title_->text())
+  if (const QString title = hasSlide ? qs(slides[talk_.position()].caption) : ""; title != title_->text())
     title_->setText(title);
   drawMissing();
 }
 
 void Filmstrip::drawMissing() {
   const auto missing = std::ranges::find_if(
-      talk_.views(), [this](const Bookmark& view) { return !pictures_.contains(keyOf(view)); });
-  if (drawing_.busy() || missing == talk_.views().end()) return;
+      talk_.slides(), [this](const Bookmark& slide) { return !pictures_.contains(keyOf(slide)); });
+  if (drawing_.busy() || missing == talk_.slides().end()) return;
   drawing_.start(
-      [this, view = *missing, pool = pool_, colours = palette()](const LatestJob::Context& context) {
+      [this, slide = *missing, pool = pool_, colours = palette()](const LatestJob::Context& context) {
         QImage picture;
         try {
-          Page page = slideOf(view, colours, *pool, context.stop);
+          Page page = slideOf(slide, colours, *pool, context.stop);
           page.title.clear();
           page.subtitle.clear();
           page.viewSettings.decorations = {false, false, false, false};
@@ -141,7 +142,7 @@ void Filmstrip::drawMissing() {
         } catch (const std::exception&) {
           picture = {};  // Showing the slide says what is wrong with it.
         }
-        context.deliver([this, picture, key = keyOf(view)] {
+        context.deliver([this, picture, key = keyOf(slide)] {
           pictures_[key] = picture;
           refresh();
         });

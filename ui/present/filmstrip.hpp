@@ -28,7 +28,7 @@ class Filmstrip : public QWidget {
   std::shared_ptr<EnginePool> pool_;
   QListWidget* list_;
   QLineEdit* title_;
-  /// By what a slide shows, as text.
+  /// The thumbnails, keyed by each slide's JSON without its caption.
   std::map<std::string, QImage> pictures_;
   LatestJob drawing_;
 };

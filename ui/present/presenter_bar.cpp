@@ -2,7 +2,7 @@
 
 #include <QHBoxLayout>
 
-#include "ui/text.hpp"
+#include "ui/look/controls.hpp"
 
 namespace fftscope::ui {
 
@@ -11,7 +11,7 @@ PresenterBar::PresenterBar(Commands& commands)
       slider_(named(new QSlider(Qt::Horizontal), "pinnedSlider", tr("The slide's slider"))),
       value_(plainLabel("pinnedValue")),
       number_(plainLabel("slideNumber")) {
-  QFont large = fontOf(Type::headline);
+  QFont large = fontOf(TextStyle::headline);
   large.setWeight(QFont::Normal);
   setFont(large);
   slider_->setFixedSize(320, 24);

@@ -1,6 +1,7 @@
 #include "ui/program/call_table.hpp"
 
 #include "core/array/words.hpp"
+#include "ui/look/icons.hpp"
 #include "ui/model/verdict_words.hpp"
 #include "ui/text.hpp"
 

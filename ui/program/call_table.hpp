@@ -17,16 +17,16 @@ class CallTable : public QAbstractTableModel {
     QString function;
     /// "solver.cu:88, in step".
     QString place;
-    /// Of the source file; empty if it is not known.
+    /// The path of the source file; empty if it is not known.
     QString path;
     Index calls = 0;
-    /// The place among the calls of its first with the worst verdict.
+    /// The index of its first call that has its worst verdict.
     std::size_t worst = 0;
   };
   struct Call {
     Index number = 0;
     Verdict verdict = Verdict::inconclusive;
-    /// Of its error to its limit.
+    /// Its error divided by its limit.
     double ratio = 0;
     int site = 0;
     /// In lockstep, the site of the other program's call; otherwise -1.
@@ -36,7 +36,8 @@ class CallTable : public QAbstractTableModel {
   void clear();
   /// Takes lines of the feed that app/cli/call_feed.hpp describes.
   void take(const std::vector<QJsonArray>& lines);
-  /// The whole run can tell more of one call than was known at the time. Returns its row, or -1.
+  /// Makes a call's verdict at least `verdict`, which may be known only once the run has ended. Returns the
+  /// call's row, or -1.
   int settle(Index number, Verdict verdict);
   void setGrouped(bool bySite);
 
@@ -60,7 +61,7 @@ class CallTable : public QAbstractTableModel {
   std::vector<Call> calls_;
   std::vector<Site> sites_;
   bool isGrouped_ = false;
-  /// As many as the views have been told of.
+  /// The number of rows that the views have been told of.
   int rows_ = 0;
   /// The sites that have made calls themselves, in order.
   std::vector<int> callers_;

@@ -8,6 +8,7 @@
 #include "core/array/error.hpp"
 #include "core/report/command_line.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -22,14 +23,6 @@ QString commandFor(const QString& path, const QDir& folder) {
 }
 
 }  // namespace
-
-bool isProgram(const QString& path) {
-  QFile file(path);
-  if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly)) return false;
-  const QByteArray start = file.read(4);
-  return path.endsWith(".py") || start == "\177ELF" ||
-         (start.startsWith("#!") && start.contains('/') && QFileInfo(path).isExecutable());
-}
 
 ProgramPanel::ProgramPanel(ProgramRun& run, Commands& commands)
     : run_(run), start_(pushButton("runProgram", {})), status_(plainLabel("programStatus")) {
@@ -70,7 +63,8 @@ ProgramPanel::ProgramPanel(ProgramRun& run, Commands& commands)
   connect(start_, &QPushButton::clicked, this, &ProgramPanel::runOrStop);
   connect(grouped, &QCheckBox::toggled, &run.table(), &CallTable::setGrouped);
   connect(port_, &QLineEdit::textChanged, this, &ProgramPanel::refresh);
-  connect(&run, &ProgramRun::changed, this, &ProgramPanel::refresh);
+  for (const auto signal : {&ProgramRun::changed, &ProgramRun::progressed})
+    connect(&run, signal, this, &ProgramPanel::refresh);
   connect(&run, &ProgramRun::changed, &commands, &Commands::refreshButtons);
   refresh();
 }
@@ -78,7 +72,7 @@ ProgramPanel::ProgramPanel(ProgramRun& run, Commands& commands)
 QLayout* ProgramPanel::field(QLineEdit* line, const QString& label, const QString& example,
                              const std::function<void()>& browse) {
   QLabel* title = plainLabel({}, label);
-  title->setFont(fontOf(Type::caption));
+  title->setFont(fontOf(TextStyle::caption));
   line->setAccessibleName(label);
   line->setPlaceholderText(example);
   connect(line, &QLineEdit::textChanged, &run_,
@@ -100,7 +94,7 @@ QLayout* ProgramPanel::field(QLineEdit* line, const QString& label, const QStrin
 QTableView* ProgramPanel::tableView() {
   auto* view = named(new QTableView, "calls", tr("Calls"));
   view->setModel(&run_.table());
-  view->setFont(fontOf(Type::caption));
+  view->setFont(fontOf(TextStyle::caption));
   view->setIconSize({12, 12});
   view->setMinimumHeight(70);
   view->setSelectionBehavior(QAbstractItemView::SelectRows);

@@ -41,7 +41,4 @@ class ProgramPanel : public QWidget {
   QLabel* status_;
 };
 
-/// Whether a file is a program or a script, and so no array.
-bool isProgram(const QString& path);
-
 }  // namespace fftscope::ui

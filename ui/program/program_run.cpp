@@ -122,8 +122,10 @@ void ProgramRun::poll() {
   if (const QString text = decoder_(process_.readAll()); !text.isEmpty())
     Q_EMIT printed(text.size() > mostPrintedAtOnce ? "…\n" + text.last(mostPrintedAtOnce) : text);
   const bool isBehind = readFeed();
-  if (!wasStopped_ && table_.callCount() > 0)
-    setStatus(tr("Running: %1 so far.").arg(qs(counted(table_.callCount(), "call"))));
+  if (!wasStopped_ && table_.callCount() > 0) {
+    status_ = tr("Running: %1 so far.").arg(qs(counted(table_.callCount(), "call")));
+    Q_EMIT progressed();
+  }
   if (hasEnded && group_ > 0) kill(-std::exchange(group_, 0), SIGTERM);
   if (!hasEnded || isBehind) return;
   polling_.stop();
@@ -162,7 +164,7 @@ void ProgramRun::outdate(const QString& reason) {
 
 void ProgramRun::markIfOutdated() {
   if (!workspace_.state().series) return;
-  // A saved file that is opened by itself speaks of the run that it holds.
+  // A saved capture that the user opens as a file is a record of its own run, and so is not stale.
   const std::string source = workspace_.state().series->request->sources().front();
   if (outdated_.contains(source) && (isShown() || isThrowaway(source))) workspace_.series().markStale();
 }

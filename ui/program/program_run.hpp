@@ -64,6 +64,8 @@ class ProgramRun : public QObject {
  Q_SIGNALS:
   void started();
   void changed();
+  /// Only the count of calls in the status has changed. This comes many times a second.
+  void progressed();
   void printed(const QString& text);
   /// One for a recording, and A's and B's for a lockstep.
   void sourceChosen(const std::vector<SourceSpan>& spans);
@@ -71,7 +73,7 @@ class ProgramRun : public QObject {
 
  private:
   void poll();
-  /// False once it has caught up.
+  /// Returns whether more lines may be waiting.
   bool readFeed();
   void openFindings();
   void pointToVerdict();
@@ -93,10 +95,10 @@ class ProgramRun : public QObject {
   QString status_;
   /// The source files that the calls came from.
   QFileSystemWatcher sources_;
-  /// Captures that no longer speak of the programs as they are.
+  /// The captures whose programs or settings have changed since.
   std::set<std::string> outdated_;
   bool wasStopped_ = false;
-  /// Of a run that is being stopped, until its last children have been told.
+  /// The process group of a run that is being stopped, until its remaining children have been signalled.
   pid_t group_ = 0;
 };
 

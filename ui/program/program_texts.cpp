@@ -5,6 +5,7 @@
 #include <QScrollBar>
 #include <QTextBlock>
 
+#include "ui/look/controls.hpp"
 #include "ui/widgets/elided_label.hpp"
 
 namespace fftscope::ui {
@@ -28,7 +29,7 @@ class SourcePane : public QWidget {
   explicit SourcePane(const QString& letter)
       : title_(new ElidedLabel("sourcePlace" + letter)),
         text_(codeView("source" + letter, tr("Source of %1").arg(letter))) {
-    title_->setFont(fontOf(Type::caption));
+    title_->setFont(fontOf(TextStyle::caption));
     text_->setLineWrapMode(QPlainTextEdit::NoWrap);
     text_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     auto* column = bare<QVBoxLayout>(this, 2);
@@ -38,13 +39,14 @@ class SourcePane : public QWidget {
 
   void setSpan(const QString& prefix, const SourceSpan& span) {
     constexpr int around = 150;
-    constexpr qint64 mostBytes = qint64{4} << 20U;
+    constexpr qint64 mostSourceBytes = qint64{4} << 20U;
     title_->setText(prefix + (span.first < span.last
                                   ? tr("%1, from line %2 on").arg(span.place).arg(span.first)
                                   : span.place));
     QFile file(span.path);
     const bool isRead = span.first > 0 && QFileInfo(span.path).isFile() && file.open(QIODevice::ReadOnly);
-    const QStringList lines = isRead ? QString::fromUtf8(file.read(mostBytes)).split('\n') : QStringList();
+    const QStringList lines =
+        isRead ? QString::fromUtf8(file.read(mostSourceBytes)).split('\n') : QStringList();
     text_->setPlaceholderText(span.first > 0 ? tr("Its source file was not found.")
                                              : tr("Compile the program with -g to see its source here."));
     const int top = std::max(1, span.first - around);
@@ -86,7 +88,7 @@ QPlainTextEdit* outputView(const ProgramRun& run) {
                              "cuFFT, FFTW, NumPy, SciPy, CuPy or PyTorch is checked.\n\n"
                              "Choose its port as well, and the two run in lockstep, in throwaway copies of "
                              "the folder. You then see the lines between which they first differ."));
-  welcome->setFont(fontOf(Type::body));
+  welcome->setFont(fontOf(TextStyle::body));
   welcome->setForegroundRole(QPalette::PlaceholderText);
   welcome->setWordWrap(true);
   welcome->setFixedWidth(420);

@@ -1,7 +1,7 @@
 #include "ui/widgets/axis_panel.hpp"
 
-#include "core/formats/source.hpp"
-#include "ui/text.hpp"
+#include "ui/look/controls.hpp"
+#include "ui/model/view_actions.hpp"
 #include "ui/widgets/axis_row.hpp"
 
 namespace fftscope::ui {
@@ -114,15 +114,6 @@ void AxisPanel::refreshButtons() {
   for (QToolButton* button : {rotate_, transpose_})
     setObstacle(*button, spec.axis_used(AxisUse::vertical) ? "" : tr("A line has only one axis."));
   search_->setVisible(workspace_.views());
-}
-
-void setDomain(Workspace& workspace, Domain domain) {
-  workspace.document().changeViewing([&](Viewing& viewing) {
-    viewing.guessed_kspace = false;
-    viewing.spec.domain = domain;
-    for (AxisChoice& axis : viewing.spec.axes)
-      axis.fourier = domain == Domain::frequency && (axis.fourier || axis.use <= AxisUse::vertical);
-  });
 }
 
 }  // namespace fftscope::ui

@@ -39,7 +39,4 @@ class AxisPanel : public QWidget {
   QWidget* search_ = new QWidget;
 };
 
-/// Says that the array is an image, or k-space. k-space is then shown beside its image.
-void setDomain(Workspace& workspace, Domain domain);
-
 }  // namespace fftscope::ui

@@ -3,6 +3,8 @@
 #include <QMenu>
 #include <QStandardItemModel>
 
+#include "ui/look/controls.hpp"
+#include "ui/model/view_actions.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -19,7 +21,7 @@ AxisRow::AxisRow(Workspace& workspace, int axis, QGridLayout& grid)
       play_(toolButton(QString("play%1").arg(axis), "▶", tr("Play through this axis"), true)) {
   name_->setAutoRaise(true);
   for (QWidget* widget : std::initializer_list<QWidget*>{name_, use_, fourier_})
-    widget->setFont(fontOf(Type::caption));
+    widget->setFont(fontOf(TextStyle::caption));
   addRoleMenu();
   named(use_, QString("use%1").arg(axis), tr("Use of axis %1").arg(axis))->view()->setMinimumWidth(110);
   use_->addItems({tr("Horizontal"), tr("Vertical"), tr("Slider"), tr("Montage"), tr("Colour"), tr("Sum"),
@@ -120,29 +122,6 @@ void AxisRow::refresh() {
   slider_->setValue(static_cast<int>(choice.position));
   number_->setRange(-origin, last - origin);
   number_->setValue(static_cast<int>(choice.position) - origin);
-}
-
-void setRole(Workspace& workspace, int axis, AxisRole role) {
-  workspace.document().changeViewing([&](Viewing& viewing) {
-    ViewSpec& spec = viewing.spec;
-    AxisChoice& choice = spec.axes[axis];
-    const Shape& shape = viewing.data.shape();
-    if (viewing.guessed_axis == axis) viewing.guessed_axis.reset();
-    choice.role = role;
-    if (role != AxisRole::none && role != AxisRole::slice && spec.edits.empty()) choice.letter.clear();
-    if (role == AxisRole::coil) {
-      choice.fourier = choice.fourier && !spec.edits.empty();
-      spec.assign(axis, AxisUse::root_sum_of_squares, shape);
-    } else if (role == AxisRole::colour && shape[axis] >= 3) {
-      spec.assign(axis, AxisUse::colour, shape);
-    } else if (choice.use >= AxisUse::colour) {
-      spec.assign(axis, AxisUse::slider, shape);
-    }
-  });
-}
-
-QString obstacleToTransforming(const ViewSpec& spec) {
-  return spec.edits.empty() ? "" : QObject::tr("The edits belong to k-space as it is now: clear them first.");
 }
 
 }  // namespace fftscope::ui

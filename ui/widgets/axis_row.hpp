@@ -36,10 +36,4 @@ class AxisRow : public QObject {
   QSpinBox* number_ = new QSpinBox;
 };
 
-/// Says what an axis counts. Coils are then combined, and colours shown in colour.
-void setRole(Workspace& workspace, int axis, AxisRole role);
-
-/// Why the transformed axes cannot be changed; empty if they can.
-QString obstacleToTransforming(const ViewSpec& spec);
-
 }  // namespace fftscope::ui

@@ -1,5 +1,6 @@
 #include "ui/widgets/control_panel.hpp"
 
+#include "ui/look/controls.hpp"
 #include "ui/look/flat_style.hpp"
 #include "ui/model/modes.hpp"
 #include "ui/widgets/axis_panel.hpp"
@@ -21,9 +22,7 @@ class SideBadge : public QWidget {
  protected:
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
-    paintPlate(painter, rect(), sideColour(letter_).darker(115), {}, 4);
-    painter.setPen(Qt::white);
-    painter.drawText(rect(), Qt::AlignCenter, letter_);
+    paintBadge(painter, rect(), sideColour(letter_).darker(115), letter_);
   }
 
  private:
@@ -32,10 +31,10 @@ class SideBadge : public QWidget {
 
 }  // namespace
 
-ControlPanel::ControlPanel(Workspace& workspace, Commands& commands, Opener& opener, Shelf& shelf,
+ControlPanel::ControlPanel(Workspace& workspace, Commands& commands, Opener& opener, DataListModel& dataModel,
                            Finder& finder, EngineList& engines)
     : workspace_(workspace),
-      data_(new DataList(shelf)),
+      data_(new DataList(dataModel)),
       sides_(sideChoosers(commands, opener, engines)),
       axes_(new AxisPanel(workspace, finder)),
       steps_(new StepStack(workspace)),

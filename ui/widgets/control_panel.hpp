@@ -18,10 +18,11 @@ class ControlPanel : public QWidget {
   Q_OBJECT
 
  public:
-  ControlPanel(Workspace& workspace, Commands& commands, Opener& opener, Shelf& shelf, Finder& finder,
-               EngineList& engines);
+  ControlPanel(Workspace& workspace, Commands& commands, Opener& opener, DataListModel& dataModel,
+               Finder& finder, EngineList& engines);
 
-  /// That of the filter that is on, or else of a step. Null if there is neither.
+  /// The slider that the arrow keys move, which is that of the filter that is on, or else of a step. Null if
+  /// there is neither.
   [[nodiscard]] ValueSlider* leadingSlider() const;
   [[nodiscard]] const DataList& dataList() const { return *data_; }
   /// Unfolds the control with this name, and opens it.

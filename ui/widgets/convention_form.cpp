@@ -3,6 +3,7 @@
 #include <QMenu>
 
 #include "core/run/single_transform.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -86,14 +87,12 @@ void ConventionForm::addAcceptMenu() {
 void ConventionForm::takeSize() {
   if (!size_->isModified()) return;
   size_->setModified(false);
-  try {
+  document_.attempt([this] {
     const Shape lengths = size_->text().trimmed().isEmpty()
                               ? Shape()
                               : parse_shape(size_->text().replace(',', 'x').toStdString());
     document_.change([&](ArrayRequest& request) { request.experiment.lengths = lengths; });
-  } catch (const InputError& error) {
-    document_.report(qs(error.what()));
-  }
+  });
   size_->clearFocus();
 }
 

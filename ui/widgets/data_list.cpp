@@ -1,6 +1,8 @@
 #include "ui/widgets/data_list.hpp"
 
+#include "ui/look/controls.hpp"
 #include "ui/look/flat_style.hpp"
+#include "ui/text.hpp"
 #include "ui/widgets/elided_label.hpp"
 #include "ui/widgets/thumbnail_button.hpp"
 
@@ -21,21 +23,21 @@ class Badge : public QAbstractButton {
     setToolTip(accessibleName());
     setCheckable(true);
     setFocusPolicy(Qt::TabFocus);
-    setFont(fontOf(Type::caption));
+    setFont(fontOf(TextStyle::caption));
     setFixedSize(fontMetrics().horizontalAdvance(text()) + 14, 18);
     setAttribute(Qt::WA_Hover);
   }
 
  protected:
-  /// It changes when the role has, and not on a click.
+  /// A click only asks for the role. The badge is checked once the array has it.
   void nextCheckState() override {}
 
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
+    if (isChecked()) return paintBadge(painter, rect(), colour_.darker(115), text());
     const QColor edge = underMouse() || hasFocus() ? colour_ : palette().color(QPalette::Mid);
-    paintPlate(painter, rect(), isChecked() ? colour_.darker(115) : Qt::transparent,
-               isChecked() ? QColor() : edge, 4);
-    painter.setPen(isChecked() ? Qt::white : palette().color(QPalette::PlaceholderText));
+    paintPlate(painter, rect(), Qt::transparent, edge, 4);
+    painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(rect(), Qt::AlignCenter, text());
   }
 
@@ -53,7 +55,7 @@ class DataRow : public QAbstractButton {
     setFocusPolicy(Qt::TabFocus);
     setAttribute(Qt::WA_Hover);
     setFixedHeight(48);
-    description_->setFont(fontOf(Type::caption));
+    description_->setFont(fontOf(TextStyle::caption));
     description_->setForegroundRole(QPalette::PlaceholderText);
     auto* row = bare<QHBoxLayout>(nullptr, 3);
     for (const Role role : roles) row->addWidget(badges.at(static_cast<std::size_t>(role)) = new Badge(role));
@@ -65,24 +67,24 @@ class DataRow : public QAbstractButton {
     column->addLayout(row);
   }
 
-  void setItem(const Shelf& shelf, const Shelf::Item& shown) {
+  void setItem(const DataListModel& dataModel, const DataListModel::Item& shown) {
     item = shown;
     name_->setText(item.name);
     description_->setText(item.isFile ? "" : item.description);
     setAccessibleName(item.name);
     setToolTip(tooltip(tr("%1, %2. Click to look at it by itself.")
                            .arg(item.source.empty() ? item.name : qs(item.source), item.description)));
-    setChecked(shelf.isInUse(item.source));
+    setChecked(dataModel.isInUse(item.source));
     for (const Role role : roles) {
       QAbstractButton& badge = *badges.at(static_cast<std::size_t>(role));
-      badge.setChecked(shelf.hasRole(item.source, role));
+      badge.setChecked(dataModel.hasRole(item.source, role));
       badge.setEnabled(item.isFile);
       badge.setVisible(item.isFile || badge.isChecked());
     }
     update();
   }
 
-  Shelf::Item item;
+  DataListModel::Item item;
   std::array<QAbstractButton*, roles.size()> badges{};
 
  protected:
@@ -101,8 +103,8 @@ class DataRow : public QAbstractButton {
   ElidedLabel* description_ = new ElidedLabel("dataDescription");
 };
 
-DataList::DataList(Shelf& shelf) : shelf_(shelf), column_(bare<QVBoxLayout>(this, 3)) {
-  connect(&shelf, &Shelf::changed, this, &DataList::refresh);
+DataList::DataList(DataListModel& dataModel) : dataModel_(dataModel), column_(bare<QVBoxLayout>(this, 3)) {
+  connect(&dataModel, &DataListModel::changed, this, &DataList::refresh);
 }
 
 std::string DataList::pointedAt() const {
@@ -112,18 +114,18 @@ std::string DataList::pointedAt() const {
 }
 
 void DataList::refresh() {
-  const std::vector<Shelf::Item>& items = shelf_.items();
+  const std::vector<DataListModel::Item>& items = dataModel_.items();
   while (rows_.size() < items.size()) {
     DataRow* row = rows_.emplace_back(new DataRow);
     column_->addWidget(row);
-    connect(row, &DataRow::clicked, this, [this, row] { shelf_.view(row->item.source); });
+    connect(row, &DataRow::clicked, this, [this, row] { dataModel_.view(row->item.source); });
     for (const Role role : roles)
       connect(row->badges.at(static_cast<std::size_t>(role)), &QAbstractButton::clicked, this,
               [=, this] { Q_EMIT roleWanted(row->item.source, role); });
   }
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     rows_[i]->setVisible(i < items.size());
-    if (i < items.size()) rows_[i]->setItem(shelf_, items[i]);
+    if (i < items.size()) rows_[i]->setItem(dataModel_, items[i]);
   }
 }
 

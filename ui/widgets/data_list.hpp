@@ -2,7 +2,7 @@
 
 #include <QVBoxLayout>
 
-#include "ui/model/shelf.hpp"
+#include "ui/model/data_list_model.hpp"
 
 namespace fftscope::ui {
 
@@ -13,7 +13,7 @@ class DataList : public QWidget {
   Q_OBJECT
 
  public:
-  explicit DataList(Shelf& shelf);
+  explicit DataList(DataListModel& dataModel);
 
   /// The file under the pointer; empty if there is none.
   [[nodiscard]] std::string pointedAt() const;
@@ -24,7 +24,7 @@ class DataList : public QWidget {
  private:
   void refresh();
 
-  Shelf& shelf_;
+  DataListModel& dataModel_;
   QVBoxLayout* column_;
   std::vector<DataRow*> rows_;
 };

@@ -2,21 +2,12 @@
 
 #include <QtWidgets>
 
+#include "ui/look/controls.hpp"
+#include "ui/model/view_actions.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
-
-std::vector<const Tile*> tilesWithLogScale(const Scene& scene) {
-  const auto isSpectrum = [&](const Tile* tile) { return scene.columns[tile->column].frame.is_spectrum(); };
-  std::vector<const Tile*> tiles;
-  for (const Tile& tile : scene.tiles) {
-    if (isAdjustable(scene.scale(tile)) && !scene.isInput(tile)) tiles.push_back(&tile);
-  }
-  if (scene.layout != Scene::Layout::sheet && std::ranges::any_of(tiles, isSpectrum))
-    std::erase_if(tiles, std::not_fn(isSpectrum));
-  return tiles;
-}
 
 /// Two numbers for the ends of one colour bar, and whether it is logarithmic.
 void addRange(QGridLayout& grid, Workspace& workspace, const ScenePtr& scene, const Tile& tile) {
@@ -109,36 +100,6 @@ void DisplayBar::fillContrastMenu(QMenu& menu, const Commands& commands) {
     if (entry.isOn) entry.action->setChecked(entry.isOn());
     menu.addAction(entry.action);
   }
-}
-
-QString obstacleToComponent(const Scene& scene, Component component) {
-  if (scene.tiles.empty()) return QObject::tr("Nothing is open.");
-  const auto isComplex = [](const Column& column) {
-    return column.subject.a.is_complex() || column.subject.b.is_complex();
-  };
-  if (component == Component::magnitude || std::ranges::any_of(scene.columns, isComplex)) return {};
-  const bool wasComplex =
-      scene.viewing && (scene.viewing->data.is_complex() || !scene.viewing->spec.fourier_axes().empty()) &&
-      std::ranges::any_of(scene.viewing->spec.axes,
-                          [](const AxisChoice& axis) { return axis.use >= AxisUse::root_sum_of_squares; });
-  if (wasComplex)
-    return QObject::tr("A root sum of squares or a maximum has only a magnitude: give that axis a slider.");
-  return component == Component::real ? "" : QObject::tr("These values are real.");
-}
-
-std::optional<bool> hasLogScale(const Workspace& workspace) {
-  const std::vector<const Tile*> tiles = tilesWithLogScale(*workspace.scene());
-  return tiles.empty() ? std::nullopt
-                       : workspace.viewSettings().contrastOf(*workspace.scene(), *tiles.front()).logarithmic;
-}
-
-void toggleLogScale(Workspace& workspace) {
-  const Scene& scene = *workspace.scene();
-  const std::vector<const Tile*> tiles = tilesWithLogScale(scene);
-  workspace.changeViewSettings([&](ViewSettings& viewSettings) {
-    const bool next = !*viewSettings.contrastOf(scene, *tiles.front()).logarithmic;
-    for (const Tile* tile : tiles) viewSettings.contrasts[scene.scaleKey(*tile)].logarithmic = next;
-  });
 }
 
 }  // namespace fftscope::ui

@@ -20,12 +20,4 @@ class DisplayBar : public QWidget {
   std::vector<QToolButton*> components_;
 };
 
-/// Why a component cannot be shown; empty if it can.
-QString obstacleToComponent(const Scene& scene, Component component);
-
-/// These are of k-space where that stands beside an image, and otherwise of every picture. Nothing if no
-/// picture could have a log scale, and then there is none to toggle.
-std::optional<bool> hasLogScale(const Workspace& workspace);
-void toggleLogScale(Workspace& workspace);
-
 }  // namespace fftscope::ui

@@ -3,7 +3,7 @@
 #include <QHBoxLayout>
 #include <QMouseEvent>
 
-#include "ui/text.hpp"
+#include "ui/look/controls.hpp"
 
 namespace fftscope::ui {
 
@@ -83,8 +83,7 @@ void Drawer::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void Drawer::setSuppressed(bool suppressed) {
-  isSuppressed_ = suppressed;
-  refresh();
+  if (std::exchange(isSuppressed_, suppressed) != suppressed) refresh();
 }
 
 void Drawer::setOpen(bool open) {

@@ -20,7 +20,7 @@ class Drawer : public QWidget {
   void reveal(QWidget* panel);
   /// Closes the drawer if this panel is in front.
   void putAway(const QWidget* panel);
-  /// It takes all the room while there are no pictures.
+  /// Lets it take all the room, for when there are no pictures.
   void setFilling(bool fills);
   void setSuppressed(bool suppressed);
   [[nodiscard]] bool isOpen() const { return !isHidden() && !panels_->isHidden(); }

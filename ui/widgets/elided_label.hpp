@@ -3,8 +3,6 @@
 #include <QLabel>
 #include <QPainter>
 
-#include "ui/text.hpp"
-
 namespace fftscope::ui {
 
 /// One line of plain text that asks for no width, and ends in … where it has too little.

@@ -3,12 +3,13 @@
 #include <fmt/ranges.h>
 
 #include "core/run/single_transform.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
 
-/// No engine computes the last two.
+/// No engine computes in the last two, so they are offered only for files.
 constexpr std::array offeredFormats{float32_format,  float64_format, float16_format,
                                     bfloat16_format, q15_format,     q31_format};
 

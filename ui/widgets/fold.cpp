@@ -2,7 +2,7 @@
 
 #include <QVBoxLayout>
 
-#include "ui/text.hpp"
+#include "ui/look/controls.hpp"
 
 namespace fftscope::ui {
 
@@ -13,7 +13,7 @@ Fold::Fold(const QString& name, const QString& title, const std::vector<QWidget*
   unpressed.setColor(QPalette::Highlight, Qt::transparent);
   title_->setPalette(unpressed);
   title_->setAutoRaise(true);
-  title_->setFont(fontOf(Type::strong));
+  title_->setFont(fontOf(TextStyle::strong));
   title_->setIcon(iconNamed("chevron-right"));
   title_->setIconSize({11, 11});
   title_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);

@@ -3,14 +3,14 @@
 #include <QPainter>
 
 #include "ui/look/flat_style.hpp"
-#include "ui/text.hpp"
+#include "ui/look/theme.hpp"
 
 namespace fftscope::ui {
 
 Gauge::Gauge() {
   setObjectName("gauge");
   setFixedSize(150, 42);
-  setFont(fontOf(Type::caption));
+  setFont(fontOf(TextStyle::caption));
   setToolTip(tr("The error in the test that decided, as a share of the most that rounding can explain"));
 }
 

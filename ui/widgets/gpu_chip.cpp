@@ -1,6 +1,7 @@
 #include "ui/widgets/gpu_chip.hpp"
 
 #include "ui/dialogs/checks.hpp"
+#include "ui/look/icons.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {

@@ -1,5 +1,6 @@
 #include "ui/widgets/kspace_tools.hpp"
 
+#include "ui/look/controls.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {

@@ -17,7 +17,7 @@ class KspaceTools : public QWidget {
  public:
   explicit KspaceTools(Workspace& workspace);
 
-  /// That of the last filter that is on. Null if none is.
+  /// The slider of the last filter that is on. Null if none is.
   [[nodiscard]] ValueSlider* leadingSlider() const;
 
  private:

@@ -2,10 +2,10 @@
 
 #include <QHBoxLayout>
 
+#include "ui/look/controls.hpp"
 #include "ui/model/verdict_words.hpp"
+#include "ui/model/view_actions.hpp"
 #include "ui/text.hpp"
-#include "ui/widgets/axis_panel.hpp"
-#include "ui/widgets/axis_row.hpp"
 
 namespace fftscope::ui {
 
@@ -18,7 +18,7 @@ NoticeBar::NoticeBar(Workspace& workspace, Finder& finder)
       erase_(pushButton("eraseFinding", tr("Erase it"))),
       notKspace_(pushButton("notKspace", tr("It is an image"))),
       notRole_(pushButton("notRole", {})) {
-  title_->setFont(fontOf(Type::title));
+  title_->setFont(fontOf(TextStyle::title));
   title_->setAlignment(Qt::AlignCenter);
   for (QLabel* label : {title_, notice_, hint_}) label->setWordWrap(true);
   notice_->setTextInteractionFlags(Qt::TextSelectableByMouse);
@@ -53,8 +53,8 @@ NoticeBar::NoticeBar(Workspace& workspace, Finder& finder)
   refresh();
 }
 
-void NoticeBar::setManner(Manner manner) {
-  if (std::exchange(manner_, manner) != manner) refresh();
+void NoticeBar::setCaptionStyle(CaptionStyle captionStyle) {
+  if (std::exchange(captionStyle_, captionStyle) != captionStyle) refresh();
 }
 
 void NoticeBar::refresh() {
@@ -63,19 +63,21 @@ void NoticeBar::refresh() {
   std::string error = document.error().toStdString();
   if (error.empty() && document.judged() && !document.stale()) error = document.judged()->error();
   title_->setText(qs(state.title));
-  title_->setVisible(manner_ == Manner::example);
+  title_->setVisible(captionStyle_ == CaptionStyle::example);
   notice_->setText(error.empty() ? qs(state.caption) : "⚠ " + inWindowWords(error));
   notice_->setVisible(!notice_->text().isEmpty());
-  notice_->setAlignment(manner_ == Manner::plain ? Qt::AlignVCenter : Qt::AlignCenter);
+  notice_->setAlignment(captionStyle_ == CaptionStyle::plain ? Qt::AlignVCenter : Qt::AlignCenter);
   // The caption of an older talk can be a paragraph.
-  const bool isTitle = manner_ == Manner::slide && error.empty() && notice_->text().size() <= 80;
-  QFont font = fontOf(manner_ == Manner::plain ? Type::body : (isTitle ? Type::title : Type::headline));
+  const bool isTitle = captionStyle_ == CaptionStyle::slide && error.empty() && notice_->text().size() <= 80;
+  QFont font =
+      fontOf(captionStyle_ == CaptionStyle::plain ? TextStyle::body
+                                                  : (isTitle ? TextStyle::title : TextStyle::headline));
   if (!isTitle) font.setWeight(QFont::Normal);
   if (notice_->font() != font) notice_->setFont(font);
   QPalette colours;
   if (!error.empty()) colours.setColor(QPalette::WindowText, verdictColour(Verdict::mismatch));
   notice_->setPalette(colours);
-  offer_->setVisible(state.offer && error.empty() && manner_ == Manner::plain);
+  offer_->setVisible(state.offer && error.empty() && captionStyle_ == CaptionStyle::plain);
   if (state.offer) offer_->setText(qs(state.offer->label));
   refreshHint();
   setVisible(!title_->isHidden() || !notice_->isHidden() || !hintRow_->isHidden());
@@ -94,7 +96,7 @@ void NoticeBar::refreshHint() {
         << (areCoils ? tr("axis %1 counts coils") : tr("axis %1 counts colours")).arg(*viewing.guessed_axis);
     notRole_->setText(areCoils ? tr("They are not coils") : tr("They are not colours"));
   }
-  hintRow_->setVisible(manner_ == Manner::plain && !workspace_.judges() &&
+  hintRow_->setVisible(captionStyle_ == CaptionStyle::plain && !workspace_.judges() &&
                        (finding || (tellsGuesses && !guesses.empty())));
   hint_->setText(finding ? finding->sentence
                          : tr("Guessed from the values: %1.").arg(guesses.join(tr(", and "))));

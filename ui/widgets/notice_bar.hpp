@@ -16,8 +16,8 @@ class NoticeBar : public QWidget {
   NoticeBar(Workspace& workspace, Finder& finder);
 
   /// In a talk, a caption is the slide's title. An example keeps its own title above it.
-  enum class Manner { plain, slide, example };
-  void setManner(Manner manner);
+  enum class CaptionStyle { plain, slide, example };
+  void setCaptionStyle(CaptionStyle captionStyle);
 
  Q_SIGNALS:
   void offerTaken(const Offer& offer);
@@ -27,7 +27,7 @@ class NoticeBar : public QWidget {
   void refreshHint();
 
   Workspace& workspace_;
-  Manner manner_ = Manner::plain;
+  CaptionStyle captionStyle_ = CaptionStyle::plain;
   QLabel* title_;
   QLabel* notice_;
   QPushButton* offer_;

@@ -2,7 +2,7 @@
 
 #include <QFormLayout>
 
-#include "ui/text.hpp"
+#include "ui/look/controls.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -51,8 +51,7 @@ ScanTools::ScanTools(Workspace& workspace)
         [on](Content& content) { content.playing = on ? std::optional(Content::scan) : std::nullopt; });
   });
   connect(progress_, &QSlider::valueChanged, this, [this](int step) {
-    if (workspace_.content().playing)
-      workspace_.changeContent([](Content& content) { content.playing.reset(); });
+    if (workspace_.content().playing) workspace_.stopPlaying();
     change([step](ViewSpec& spec) { spec.acquisition.progress = static_cast<double>(step) / progressSteps; },
            Gesture::drag);
   });

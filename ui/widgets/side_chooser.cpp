@@ -3,8 +3,8 @@
 #include <QAbstractItemView>
 #include <QInputDialog>
 
-#include "core/array/error.hpp"
 #include "core/report/subjects.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {
@@ -55,12 +55,10 @@ void SideChooser::askForName() {
   dialog->setLabelText(tr("For example cuda:1, cuda:0+1+2+3, opencl:0, gpu1/cuda:0, injected:bad-bin"));
   connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& typed) {
     const std::string name = typed.trimmed().toStdString();
-    try {
+    document_.attempt([&] {
       document_.machines()->connect_for({name});
       setSide(name);
-    } catch (const InputError& error) {
-      document_.report(qs(error.what()));
-    }
+    });
   });
   dialog->open();
 }

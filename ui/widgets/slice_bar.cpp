@@ -5,6 +5,7 @@
 #include <QSlider>
 #include <QStyle>
 
+#include "ui/look/controls.hpp"
 #include "ui/look/theme.hpp"
 #include "ui/text.hpp"
 

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <set>
 
+#include "ui/look/controls.hpp"
 #include "ui/look/theme.hpp"
 #include "ui/model/thumbnail.hpp"
 #include "ui/text.hpp"

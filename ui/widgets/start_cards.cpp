@@ -3,8 +3,8 @@
 #include <QHBoxLayout>
 #include <QPainter>
 
+#include "ui/look/controls.hpp"
 #include "ui/look/flat_style.hpp"
-#include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -29,10 +29,10 @@ class StartCard : public QAbstractButton {
                palette().color(isLit ? QPalette::Highlight : QPalette::Mid), 8);
     iconNamed(icon_, palette().color(QPalette::Link)).paint(&painter, {12, 12, 20, 20});
     const QRect free = rect().adjusted(42, 5, -4, -6);
-    painter.setFont(fontOf(Type::strong));
+    painter.setFont(fontOf(TextStyle::strong));
     painter.drawText(free, Qt::AlignTop,
                      painter.fontMetrics().elidedText(text(), Qt::ElideRight, free.width()));
-    painter.setFont(fontOf(Type::caption));
+    painter.setFont(fontOf(TextStyle::caption));
     painter.setPen(palette().color(QPalette::PlaceholderText));
     painter.drawText(free, Qt::AlignBottom,
                      painter.fontMetrics().elidedText(purpose_, Qt::ElideRight, free.width()));

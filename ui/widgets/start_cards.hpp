@@ -4,7 +4,7 @@
 
 namespace fftscope::ui {
 
-/// The four ways on from the first screen. They are there for as long as that example is.
+/// The four buttons that lead on from the first screen. They are shown while the first example is.
 class StartCards : public QWidget {
   Q_OBJECT
 

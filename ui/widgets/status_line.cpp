@@ -1,6 +1,7 @@
 #include "ui/widgets/status_line.hpp"
 
 #include "core/report/wording.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/model/readout.hpp"
 #include "ui/text.hpp"
 
@@ -25,7 +26,7 @@ QString linksText(const MachineList& machines) {
 StatusLine::StatusLine(Workspace& workspace, const MachineList& machines)
     : workspace_(workspace), readout_(plainLabel("readout")), timings_(plainLabel("timings")) {
   setSizeGripEnabled(false);
-  setFont(fontOf(Type::caption));
+  setFont(fontOf(TextStyle::caption));
   setAutoFillBackground(true);
   setBackgroundRole(QPalette::AlternateBase);
   for (QLabel* label : {readout_, timings_}) label->setForegroundRole(QPalette::PlaceholderText);

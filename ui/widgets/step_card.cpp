@@ -4,7 +4,9 @@
 #include <QMouseEvent>
 
 #include "core/formats/source.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/look/flat_style.hpp"
+#include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
@@ -57,7 +59,7 @@ StepCard::StepCard()
 QLayout* StepCard::header() {
   switch_->setFocusPolicy(Qt::TabFocus);
   switch_->setToolTip(tr("Switch this step on or off"));
-  title_->setFont(fontOf(Type::strong));
+  title_->setFont(fontOf(TextStyle::strong));
   title_->setToolTip(tr("Click to see this step, or drag to move it"));
   title_->setCursor(Qt::OpenHandCursor);
   tick_->setFixedWidth(16);
@@ -73,29 +75,28 @@ QLayout* StepCard::header() {
   return row;
 }
 
-void StepCard::setStep(const ListedStep& listed, const Standing& standing) {
+void StepCard::setStep(const ListedStep& listed, const State& state) {
   const auto kernelOf = [](const ExperimentStep& step) {
     return step.has_kernel() ? (namedKernelOf(step) ? split(step.operand, ':').front() : step.operand) : "";
   };
   const bool hasChanged =
       kernelOf(std::exchange(step_, listed.step)) != kernelOf(listed.step) || kernel_->count() == 0;
   numbers_ = numbersOf(step_);
-  if (std::exchange(isShown_, standing.isShown) != standing.isShown) update();
+  if (std::exchange(isShown_, state.isShown) != state.isShown) update();
   switch_->setChecked(listed.isOn);
   title_->setText(headingOf(step_));
   title_->setEnabled(listed.isOn);
-  if (const QString verdict = standing.verdict ? qs(name_of(*standing.verdict)) : "";
-      verdict != tick_->toolTip()) {
-    tick_->setPixmap(standing.verdict ? verdictIcon(standing.verdict).pixmap({12, 12}, devicePixelRatioF())
-                                      : QPixmap());
+  if (const QString verdict = state.verdict ? qs(name_of(*state.verdict)) : ""; verdict != tick_->toolTip()) {
+    tick_->setPixmap(state.verdict ? verdictIcon(state.verdict).pixmap({12, 12}, devicePixelRatioF())
+                                   : QPixmap());
     tick_->setToolTip(verdict);
     tick_->setAccessibleName(verdict);
   }
   for (QWidget* widget : std::initializer_list<QWidget*>{switch_, remove_})
-    widget->setVisible(!standing.isFixed);
-  for (QWidget* arrow : {up_, down_}) arrow->setVisible(!standing.isFirst || !standing.isLast);
-  up_->setEnabled(!standing.isFirst);
-  down_->setEnabled(!standing.isLast);
+    widget->setVisible(!state.isFixed);
+  for (QWidget* arrow : {up_, down_}) arrow->setVisible(!state.isFirst || !state.isLast);
+  up_->setEnabled(!state.isFirst);
+  down_->setEnabled(!state.isLast);
 
   const bool isTyped = !step_.has_kernel() && numbers_.empty() && qs(step_.text()).contains(' ');
   body_->setVisible(listed.isOn && (isTyped || step_.has_kernel() || !numbers_.empty()));

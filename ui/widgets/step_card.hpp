@@ -19,7 +19,7 @@ class StepCard : public QWidget {
  public:
   StepCard();
 
-  struct Standing {
+  struct State {
     std::optional<Verdict> verdict;
     bool isFirst = false;
     bool isLast = false;
@@ -28,8 +28,8 @@ class StepCard : public QWidget {
     /// It describes how files were made, and so can be neither moved nor taken away.
     bool isFixed = false;
   };
-  void setStep(const ListedStep& listed, const Standing& standing);
-  /// That of its last number. Null if it has none, or is off.
+  void setStep(const ListedStep& listed, const State& state);
+  /// The slider of its own number, or else the first of its kernel. Null if it has none, or is off.
   [[nodiscard]] ValueSlider* leadingSlider() const;
 
  Q_SIGNALS:
@@ -63,7 +63,7 @@ class StepCard : public QWidget {
   ExperimentStep step_;
   std::vector<StepNumber> numbers_;
   bool isShown_ = false;
-  /// Where it was seized, and whether it has been moved since.
+  /// Where the mouse was pressed, and whether the card has been dragged since.
   int grip_ = 0;
   bool isDragged_ = false;
   QCheckBox* switch_;

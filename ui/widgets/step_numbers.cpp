@@ -82,7 +82,7 @@ std::vector<StepNumber> numbersOf(const ExperimentStep& step) {
 QString headingOf(const ExperimentStep& step) {
   using enum NamedKernel::Kind;
   if (step.kind == ExperimentStep::Kind::edit) {
-    const QString name = qs(name_of(step.edit.kind)).replace('-', ' ');
+    const QString name = withSpaces(name_of(step.edit.kind));
     return name.front().toUpper() + name.sliced(1);
   }
   const auto kernel = step.kind == ExperimentStep::Kind::convolve ? namedKernelOf(step) : std::nullopt;

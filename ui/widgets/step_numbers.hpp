@@ -18,7 +18,7 @@ struct StepNumber {
   std::function<void(ExperimentStep&, double)> set;
 };
 
-/// Those of its kernel, and then its own.
+/// The numbers of the step's kernel, and then its own.
 std::vector<StepNumber> numbersOf(const ExperimentStep& step);
 
 /// Nothing for a file, and for a name in a capture that this version cannot read.

@@ -4,6 +4,8 @@
 
 #include "core/array/error.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
+#include "ui/look/controls.hpp"
+#include "ui/model/move_item.hpp"
 
 namespace fftscope::ui {
 
@@ -105,11 +107,7 @@ void StepStack::changeSteps(const std::function<void(std::vector<ListedStep>&)>&
 }
 
 void StepStack::moveStep(std::size_t from, std::size_t to) {
-  changeSteps([=](std::vector<ListedStep>& steps) {
-    const ListedStep moved = steps.at(from);
-    steps.erase(steps.begin() + static_cast<Index>(from));
-    steps.insert(steps.begin() + static_cast<Index>(to), moved);
-  });
+  changeSteps([=](std::vector<ListedStep>& steps) { moveItem(steps, from, to); });
 }
 
 void StepStack::drop(std::size_t place) {
@@ -163,16 +161,15 @@ void StepStack::refresh() {
   for (std::size_t place = 0; place < cards_.size(); ++place) {
     cards_[place]->setVisible(place < steps.size());
     if (place >= steps.size()) continue;
-    StepCard::Standing standing{
-        .isFirst = place == 0, .isLast = place + 1 == steps.size(), .isFixed = areFiles};
+    StepCard::State state{.isFirst = place == 0, .isLast = place + 1 == steps.size(), .isFixed = areFiles};
     if (const std::size_t row = placeAmongThoseOn(place);
         steps[place].isOn && timeline != nullptr && row < timeline->steps.size()) {
-      standing.verdict = timeline->steps[row].verdict;
-      standing.isShown = workspace_.series().shownStep() == row;
+      state.verdict = timeline->steps[row].verdict;
+      state.isShown = workspace_.series().shownStep() == row;
     } else if (steps[place].isOn && judged != nullptr && timeline == nullptr) {
-      standing.verdict = judged->verdict();
+      state.verdict = judged->verdict();
     }
-    cards_[place]->setStep(steps[place], standing);
+    cards_[place]->setStep(steps[place], state);
   }
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <QPushButton>
+#include <QVBoxLayout>
+
 #include "ui/model/workspace.hpp"
 #include "ui/widgets/step_card.hpp"
 
@@ -12,7 +15,8 @@ class StepStack : public QWidget {
  public:
   explicit StepStack(Workspace& workspace);
 
-  /// That of the card that was last touched, or else of the last one that has a slider. Null if none has.
+  /// The slider of the card that was last touched, or else of the last one that has a slider. Null if none
+  /// has.
   [[nodiscard]] ValueSlider* leadingSlider() const;
 
  Q_SIGNALS:

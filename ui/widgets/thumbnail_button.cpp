@@ -2,6 +2,7 @@
 
 #include <QPainter>
 
+#include "ui/look/controls.hpp"
 #include "ui/look/flat_style.hpp"
 #include "ui/text.hpp"
 

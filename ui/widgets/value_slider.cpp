@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 
 #include "core/array/words.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/text.hpp"
 
 namespace fftscope::ui {

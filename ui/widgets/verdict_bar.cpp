@@ -3,12 +3,14 @@
 #include <QHBoxLayout>
 
 #include "core/report/wording.hpp"
+#include "ui/look/controls.hpp"
 #include "ui/look/flat_style.hpp"
+#include "ui/text.hpp"
 
 namespace fftscope::ui {
 namespace {
 
-/// Whether accepting the causes would be news, and could clear them.
+/// Whether every cause can be accepted as a convention, and none has been yet.
 bool offersAcceptance(const Comparison& comparison, const ArrayRequest& request) {
   return judgesFiles(request) && !comparison.causes.empty() &&
          std::ranges::all_of(comparison.causes, [&](const Cause& cause) {
@@ -16,7 +18,8 @@ bool offersAcceptance(const Comparison& comparison, const ArrayRequest& request)
          });
 }
 
-/// The button's words, and the name of its command. Showing the cause is the bar's own.
+/// The button's text, and the name of its command. That is empty for showing the cause, which the bar does
+/// itself.
 std::pair<QString, QString> buttonFor(NextStep step) {
   switch (step) {
     case NextStep::addInput: return {QObject::tr("Add the input…"), "input"};
@@ -96,8 +99,7 @@ QLayout* VerdictBar::detailsLayout() {
 }
 
 void VerdictBar::setPresenting(bool presenting) {
-  presenting_ = presenting;
-  refresh();
+  if (std::exchange(presenting_, presenting) != presenting) refresh();
 }
 
 const Comparison* VerdictBar::verdict() const {
@@ -105,8 +107,8 @@ const Comparison* VerdictBar::verdict() const {
   return series ? series.get() : workspace_.document().judged().get();
 }
 
-/// The verdict of a series stands while the user moves from step to step.
-bool VerdictBar::stands() const {
+/// The verdict of a series stays valid while the user moves from step to step.
+bool VerdictBar::isUpToDate() const {
   return verdict() != nullptr &&
          !(workspace_.state().series ? workspace_.series().stale() : workspace_.document().stale());
 }
@@ -119,7 +121,7 @@ bool VerdictBar::canRunAgain() const {
 
 void VerdictBar::takeNextStep() {
   if (canRunAgain()) return workspace_.document().runAgain();
-  if (!stands()) return;
+  if (!isUpToDate()) return;
   if (const QString command = buttonFor(nextStepFor(*verdict())).second; !command.isEmpty())
     return commands_.run(command);
   disclosure_->setChecked(true);
@@ -138,8 +140,8 @@ void VerdictBar::refresh() {
   setVisible(workspace_.judges() && document.earlyView().data.empty() && !document.request().sides.empty());
   if (isHidden()) return;
   const Comparison* comparison = verdict();
-  const bool isSearching = stands() && comparison->progress == Comparison::Progress::judged;
-  const std::optional<Verdict> standing = stands() ? std::optional(comparison->verdict()) : std::nullopt;
+  const bool isSearching = isUpToDate() && comparison->progress == Comparison::Progress::judged;
+  const std::optional<Verdict> standing = isUpToDate() ? std::optional(comparison->verdict()) : std::nullopt;
   if (standing) {
     headline_->setText(inWindowWords(headline(*comparison)));
     finding_->setText(!isSearching ? findingOf(*comparison)
@@ -152,7 +154,8 @@ void VerdictBar::refresh() {
                                             : "");
   }
   constexpr qsizetype longestHeadline = 70;
-  headline_->setFont(fontOf(headline_->text().size() > longestHeadline ? Type::strong : Type::headline));
+  headline_->setFont(
+      fontOf(headline_->text().size() > longestHeadline ? TextStyle::strong : TextStyle::headline));
   finding_->setToolTip(tooltip(finding_->text()));
   if (const QColor colour = standing ? verdictColour(*standing) : rowColour(2);
       std::exchange(colour_, colour) != colour) {
@@ -179,10 +182,10 @@ void VerdictBar::refreshDetails() {
   const Document& document = workspace_.document();
   const Comparison* current = document.stale() ? nullptr : document.judged().get();
   details_->setVisible(disclosure_->isChecked() && !presenting_ && verdict() != nullptr);
-  finding_->setVisible(details_->isHidden() || !stands() ||
+  finding_->setVisible(details_->isHidden() || !isUpToDate() ||
                        verdict()->progress == Comparison::Progress::judged);
-  prose_->setEnabled(stands());
-  if (stands() || verdict() == nullptr) prose_->setText(stands() ? detailsHtml(*verdict()) : "");
+  prose_->setEnabled(isUpToDate());
+  if (isUpToDate() || verdict() == nullptr) prose_->setText(isUpToDate() ? detailsHtml(*verdict()) : "");
   assumed_->setText(current != nullptr ? assumptionsHtml(*current) : "");
   assumed_->setVisible(!assumed_->text().isEmpty());
   undo_->setVisible(current != nullptr && current->undone &&

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <QPushButton>
+#include <QToolButton>
+
 #include "ui/commands/commands.hpp"
 #include "ui/widgets/elided_label.hpp"
 #include "ui/widgets/gauge.hpp"
@@ -24,9 +27,9 @@ class VerdictBar : public QWidget {
 
  private:
   QLayout* detailsLayout();
-  /// That of the whole series, if one is open. Null if there is none yet.
+  /// The whole series' comparison if one is open, and otherwise the document's. Null if there is none yet.
   [[nodiscard]] const Comparison* verdict() const;
-  [[nodiscard]] bool stands() const;
+  [[nodiscard]] bool isUpToDate() const;
   [[nodiscard]] bool canRunAgain() const;
   void refresh();
   void refreshDetails();

@@ -11,7 +11,7 @@ enum class Role { a, b, input, reference };
 
 /// The arrays that are in use, and the files that were opened before them. It keeps their thumbnails, and no
 /// values.
-class Shelf : public QObject {
+class DataListModel : public QObject {
   Q_OBJECT
 
  public:
@@ -27,13 +27,13 @@ class Shelf : public QObject {
     std::weak_ptr<std::byte> drawn;
   };
 
-  explicit Shelf(Document& document);
+  explicit DataListModel(Document& document);
 
   [[nodiscard]] const std::vector<Item>& items() const { return items_; }
   [[nodiscard]] bool isInUse(const std::string& source) const;
   [[nodiscard]] bool hasRole(const std::string& source, Role role) const;
   [[nodiscard]] bool busy() const { return drawing_.busy(); }
-  /// Uses a file so from now on. If it is the reference already, it ceases to be.
+  /// Gives a file this role. Giving the reference that role again takes it away.
   void assign(const std::string& source, Role role);
   /// Shows one array by itself.
   void view(const std::string& source);

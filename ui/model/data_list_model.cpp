@@ -1,4 +1,4 @@
-#include "ui/model/shelf.hpp"
+#include "ui/model/data_list_model.hpp"
 
 #include "core/engine/engine_name.hpp"
 #include "core/formats/load.hpp"
@@ -10,7 +10,7 @@
 namespace fftscope::ui {
 namespace {
 
-constexpr std::size_t mostShelved = 10;
+constexpr std::size_t mostListed = 10;
 
 struct ArrayInUse : Result {
   bool isFile = false;
@@ -80,17 +80,17 @@ void assignTo(DocumentState& state, const std::string& source, Role role) {
 
 }  // namespace
 
-Shelf::Shelf(Document& document) : document_(document) {
-  connect(&document, &Document::requestChanged, this, &Shelf::refresh);
+DataListModel::DataListModel(Document& document) : document_(document) {
+  connect(&document, &Document::requestChanged, this, &DataListModel::refresh);
 }
 
-bool Shelf::isInUse(const std::string& source) const {
+bool DataListModel::isInUse(const std::string& source) const {
   const DocumentState& state = document_.state();
   if (state.mode == WindowMode::view) return state.viewing.source == source;
   return std::ranges::count(arraysInUse(state), source, &Result::source) > 0;
 }
 
-bool Shelf::hasRole(const std::string& source, Role role) const {
+bool DataListModel::hasRole(const std::string& source, Role role) const {
   const ArrayRequest& request = document_.request();
   if (role == Role::input) return !request.operands.input.empty() && request.experiment.input == source;
   if (role == Role::reference) return !source.empty() && request.reference.source == source;
@@ -99,13 +99,13 @@ bool Shelf::hasRole(const std::string& source, Role role) const {
          source_of(request.sides[place]) == source;
 }
 
-void Shelf::assign(const std::string& source, Role role) {
+void DataListModel::assign(const std::string& source, Role role) {
   if (role == Role::reference && document_.request().sides.empty())
     return document_.report(tr("A reference judges results: first use other files as A and B."));
   document_.amend([source, role](DocumentState& state) { assignTo(state, source, role); });
 }
 
-void Shelf::view(const std::string& source) {
+void DataListModel::view(const std::string& source) {
   const DocumentState& state = document_.state();
   const std::vector<Result> results = resultsOf(state.request);
   const auto result = std::ranges::find(results, source, &Result::source);
@@ -123,7 +123,7 @@ void Shelf::view(const std::string& source) {
     });
 }
 
-void Shelf::refresh() {
+void DataListModel::refresh() {
   std::vector<ArrayInUse> arrays = arraysInUse(document_.state());
   const auto isIdle = [&](const Item& item) {
     return std::ranges::count(arrays, item.source, &Result::source) == 0;
@@ -135,7 +135,7 @@ void Shelf::refresh() {
     item->description = qs(format_shape(array.values.shape()) + " " + array.values.type().name());
     item->isFile = array.isFile;
   }
-  while (items_.size() > std::max(mostShelved, arrays.size()))
+  while (items_.size() > std::max(mostListed, arrays.size()))
     items_.erase(std::ranges::find_if(items_, isIdle));
   Q_EMIT changed();
 
