@@ -7,9 +7,9 @@
 
 #include "core/engine/remote/name_ranges.hpp"
 #include "core/formats/format_table.hpp"
+#include "core/formats/overwriting.hpp"
 #include "core/run/experiment_options.hpp"
 #include "core/run/single_transform.hpp"
-#include "core/system/overwriting.hpp"
 
 namespace fftscope {
 namespace {

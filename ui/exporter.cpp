@@ -5,12 +5,12 @@
 #include <QtWidgets>
 #include <filesystem>
 
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/formats/load.hpp"
+#include "core/formats/overwriting.hpp"
 #include "core/report/command_line.hpp"
 #include "core/report/report.hpp"
 #include "core/report/series_wording.hpp"
-#include "core/system/overwriting.hpp"
 #include "ui/dialogs/figure_dialog.hpp"
 #include "ui/dialogs/source_dialogs.hpp"
 #include "ui/model/file_watch.hpp"

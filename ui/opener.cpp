@@ -6,7 +6,7 @@
 #include <QMimeData>
 #include <QSettings>
 
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/formats/load.hpp"
 #include "core/system/throwaway_folder.hpp"

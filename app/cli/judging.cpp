@@ -7,7 +7,7 @@
 #include "core/capture/spread_file.hpp"
 #include "core/compare/compare.hpp"
 #include "core/compare/inference.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/compare/run_comparison.hpp"
 #include "core/compare/side_place.hpp"
 #include "core/engine/engine_name.hpp"

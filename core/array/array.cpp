@@ -43,7 +43,7 @@ bool same_bits(const Array& a, const Array& b) {
 
 std::uint64_t checksum(const Array& array) { return XXH3_64bits(array.bytes().data(), array.bytes().size()); }
 
-std::uint64_t fingerprint(const Array& array) {
+std::uint64_t content_hash(const Array& array) {
   std::atomic<std::uint64_t> hash = 0;
   parallel_for(std::ssize(array.bytes()), byte_grain, [&](Index begin, Index end) {
     hash ^= XXH3_64bits_withSeed(&array.bytes()[begin], end - begin, begin);

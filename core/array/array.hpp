@@ -113,7 +113,7 @@ Array Array::generate(const Shape& shape, ElementType type, const Function& valu
 /// Same shape, type and bytes.
 bool same_bits(const Array& a, const Array& b);
 /// A hash of the bytes, to see later whether they changed.
-std::uint64_t fingerprint(const Array& array);
+std::uint64_t content_hash(const Array& array);
 /// The 64-bit XXH3 of the bytes, which other programs can compute too.
 std::uint64_t checksum(const Array& array);
 

@@ -3,7 +3,7 @@
 #include "core/array/error.hpp"
 #include "core/capture/lockstep_file.hpp"
 #include "core/capture/recording_file.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/compare/series/compare_series.hpp"
 #include "core/compare/series/dump_folders.hpp"
 #include "core/compare/stored_frames.hpp"

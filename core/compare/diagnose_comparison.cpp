@@ -205,7 +205,8 @@ class StageDiagnosis {
     const Aligned pair{expected, actual, bounds.members.count() > 1 ? bounds.members.axes() : Axes()};
     JudgingContext context(comparison_, pair.axes);
     context.limits = side.limits;
-    Judgement left = judgement_of(pair, bounds, assess(expected, actual, bounds, Standing::peer), context);
+    Judgement left =
+        judgement_of(pair, bounds, assess(expected, actual, bounds, ExpectedKind::peer), context);
     left.findings.are_equal = false;
     if (left.findings.has_proved_cause) take_causes(weak_fault_in(pair, bounds, *left.assessment, run));
     for (const Cause& convention : diagnosis.accepted) {

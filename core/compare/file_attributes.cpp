@@ -55,17 +55,11 @@ bool differ_in_place(const Affine& a, const Affine& b, const Shape& shape) {
   return false;
 }
 
-const Attribute* attribute_named(const Array& values, const std::string& name) {
-  const std::vector<Attribute>& all = values.metadata().attributes;
-  const auto found = std::ranges::find(all, name, &Attribute::name);
-  return found != all.end() ? &*found : nullptr;
-}
-
 /// Only what both files state can differ.
 std::vector<std::string> differing_attributes(const Array& a, const Array& b) {
   std::vector<std::string> names;
   for (const Attribute& own : a.metadata().attributes) {
-    const Attribute* other = attribute_named(b, own.name);
+    const Attribute* other = find_attribute(b, own.name);
     if (other != nullptr && (own.text != other->text ||
                              !are_close(own.numbers, other->numbers, own.allowance + other->allowance)))
       names.push_back(own.name);
@@ -88,7 +82,7 @@ std::vector<std::string> differing_attributes(const Array& a, const Array& b) {
 std::vector<std::string> unmatched_results(const Array& own, const Array& other) {
   std::vector<std::string> names;
   for (const Attribute& attribute : own.metadata().attributes) {
-    if (attribute.is_result && attribute_named(other, attribute.name) == nullptr)
+    if (attribute.is_result && find_attribute(other, attribute.name) == nullptr)
       names.push_back(attribute.name);
   }
   return names;
@@ -133,7 +127,7 @@ std::vector<std::string> left_out_of_files(const ArrayRequest& request) {
     }
   }
   const auto ends_unwritten = [](const NamedValues& file) {
-    return attribute_named(file.values, unwritten_end_name) != nullptr;
+    return find_attribute(file.values, unwritten_end_name) != nullptr;
   };
   if (files.size() > 1 && std::ranges::all_of(files, ends_unwritten))
     left_out.emplace_back(

@@ -77,7 +77,7 @@ Judgement against_reference(const Array& exact, const Array& values, const Error
   const Aligned pair = aligned_to_reference(exact, values);
   if (!pair.matched()) return judgement_of_other_shape(context);
   const ErrorBounds own = bounds_in(pair, bounds);
-  return judgement_of(pair, own, assess(pair.a, pair.b, own, Standing::reference), context);
+  return judgement_of(pair, own, assess(pair.a, pair.b, own, ExpectedKind::reference), context);
 }
 
 /// Excuses NaN and Inf where the exact values are near the top of the range, unless some side gets them
@@ -119,7 +119,7 @@ void measure_pair(StageResult& result, const StageSides& sides) {
     if (std::isnormal(ratio))
       pair.bounds = pair.bounds.scaled(bounds.keep == Keep::power ? std::sqrt(ratio) : ratio);
   }
-  pair.assessment = assess(both.a, both.b, pair.bounds, Standing::peer);
+  pair.assessment = assess(both.a, both.b, pair.bounds, ExpectedKind::peer);
   const auto is_in_pair = [&](const SideResult& side) {
     return !side.is_present || side.group == result.sides[pair.a].group ||
            side.group == result.sides[pair.b].group;
@@ -244,7 +244,7 @@ void measure_across_inputs(StageResult& result, const StageSides& sides, const J
     const Magnitude& inherited = differences.members[member].error;
     pair.bounds.each[member] = pair.bounds.each[member].plus({inherited.l2, inherited.peak});
   }
-  pair.assessment = assess(a, b, pair.bounds, Standing::peer, std::move(differences));
+  pair.assessment = assess(a, b, pair.bounds, ExpectedKind::peer, std::move(differences));
 }
 
 StageResult judge_by_agreement(Stage stage, const StageSides& sides, const JudgingContext& context,

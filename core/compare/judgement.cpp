@@ -22,7 +22,7 @@ std::string non_finite_text(const Comparison& comparison) {
 }
 
 bool is_within(const Aligned& pair, const ErrorBounds& bounds) {
-  return assess(pair.a, pair.b, bounds, Standing::peer).agrees();
+  return assess(pair.a, pair.b, bounds, ExpectedKind::peer).agrees();
 }
 
 /// Two batch members share their rounding if a library transforms them together, as cuFFT does for odd real

@@ -21,7 +21,7 @@ bool agree_with_each_other(const StageResult& result, const StageSides& sides,
     const Aligned pair = aligned_pair(result, sides[result.pair.a]->values, side->values);
     if (!pair.matched()) return false;
     // Each of the two may be off by as much as the strict bounds allow.
-    return assess(pair.a, pair.b, bounds_in(pair, result.reference_bounds).scaled(2), Standing::peer)
+    return assess(pair.a, pair.b, bounds_in(pair, result.reference_bounds).scaled(2), ExpectedKind::peer)
                .agrees() ||
            context.peers.tolerance > 0;
   });

@@ -54,7 +54,7 @@ std::vector<Cause> repeat_causes(const std::string& name, const std::vector<Repe
     } else {
       std::string size;
       if (region && bounds.members.shape() == first.values.shape()) {
-        const Assessment change = assess(first.values, failure->values, bounds, Standing::peer);
+        const Assessment change = assess(first.values, failure->values, bounds, ExpectedKind::peer);
         size = fmt::format(", by up to {}, which is {} rounding", format_number(change.difference.error.peak),
                            change.agrees() ? "within" : "beyond");
       }

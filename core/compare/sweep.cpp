@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "core/compare/compare.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/engine/cufft_builds.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/formats/csv_text.hpp"

@@ -34,7 +34,7 @@ void Evidence::measure_actual() {
   transforms.reset();
   if (!same_shape() || expected.empty()) return;
   if (has_reference() || leeway > 0) {
-    assessment_ = assess(expected, actual, strict_bounds, Standing::peer);
+    assessment_ = assess(expected, actual, strict_bounds, ExpectedKind::peer);
   } else {
     PeerAssessment peers = assess_peers(expected, actual, {axes, format, keep, rounds, tolerance});
     strict_bounds = std::move(peers.bounds);
@@ -49,7 +49,7 @@ void Evidence::measure_actual() {
       };
       return Array::generate(shape(), values.type(), where_finite).with_metadata(values.metadata());
     };
-    excess = assess(finite_part(expected), finite_part(actual), strict_bounds, Standing::peer).excess;
+    excess = assess(finite_part(expected), finite_part(actual), strict_bounds, ExpectedKind::peer).excess;
   }
 
   relative_error = assessment_->difference.relative_l2();

@@ -295,12 +295,12 @@ std::optional<Trial::Proof> Trial::prove(const Hypothesis& hypothesis) {
                  return is_finite(expected[i]) ? expected[i] : found[i];
                }).with_metadata(expected.metadata());
   }
-  const Assessment left = assess(expected, proof.undone.actual, proof.undone.bounds, Standing::peer);
+  const Assessment left = assess(expected, proof.undone.actual, proof.undone.bounds, ExpectedKind::peer);
   proof.residual = left.difference.relative_l2();
   const auto is_needed = [&] {
     // A remade result may have wider bounds, and must not owe its fit to those alone.
     if (!hypothesis.remade.empty() && evidence_.same_shape() && expected.shape() == evidence_.shape() &&
-        assess(evidence_.expected, evidence_.actual, proof.undone.bounds, Standing::peer).excess <=
+        assess(evidence_.expected, evidence_.actual, proof.undone.bounds, ExpectedKind::peer).excess <=
             least_gain * left.excess)
       return false;
     return excess_of_survivors(hypothesis) > std::max(1.0, required_gain() * left.excess);

@@ -59,7 +59,7 @@ std::optional<Assessment> QuickJudge::passed(const CallSite& site, const CallDat
     // An inverse transform has no such allowance.
     if (site.signature.is_inverse) bounds.each.back().dominant_gain = 1;
   }
-  Assessment assessment = assess(pair.a, pair.b, bounds, Standing::reference, std::move(differences));
+  Assessment assessment = assess(pair.a, pair.b, bounds, ExpectedKind::reference, std::move(differences));
   if (!assessment.agrees() ||
       !passes(judgement_of(pair, bounds, assessment, {setup.comparison, pair.axes}).verdict()))
     return std::nullopt;

@@ -10,9 +10,9 @@
 #include "core/compare/series/dump_folders.hpp"
 #include "core/formats/folder.hpp"
 #include "core/formats/load.hpp"
+#include "core/formats/overwriting.hpp"
 #include "core/record/disturbance.hpp"
 #include "core/record/throwaway_run.hpp"
-#include "core/system/overwriting.hpp"
 
 namespace fftscope {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "core/array/error.hpp"
 #include "core/formats/load.hpp"
+#include "core/formats/overwriting.hpp"
 #include "core/record/redirect/redirect.hpp"
-#include "core/system/overwriting.hpp"
 
 namespace fftscope {
 namespace {

@@ -23,7 +23,7 @@ void add_assessment(OrderedJson& json, const std::optional<Assessment>& assessme
 
 OrderedJson stage_json(const Comparison& comparison, const StageResult& result) {
   OrderedJson json{{"name", name_of(result.stage)}, {"verdict", name_of(result.verdict())}};
-  add_assessment(json, telling_assessment(comparison, result));
+  add_assessment(json, reported_assessment(comparison, result));
   json["engines"] = OrderedJson::array();
   for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
     const SideResult& side = result.sides[run];
@@ -67,7 +67,7 @@ OrderedJson comparison_json(const Comparison& comparison) {
   OrderedJson json{{"verdict", name_of(comparison.verdict())},
                    {"message", sentences({headline(comparison), explanation(comparison)})}};
   add_assessment(json, comparison.deciding() != nullptr
-                           ? telling_assessment(comparison, *comparison.deciding())
+                           ? reported_assessment(comparison, *comparison.deciding())
                            : std::nullopt);
   json["limits_from"] = name_of(comparison.limits().source);
   json["left_out"] = comparison.all_left_out();

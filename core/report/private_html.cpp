@@ -4,7 +4,7 @@
 
 #include "core/array/json_text.hpp"
 #include "core/capture/private_names.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/report/command_line.hpp"
 #include "core/report/html.hpp"
 

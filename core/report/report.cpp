@@ -87,7 +87,7 @@ std::string slice_note(const Column& column) {
 std::string panels_section(const std::string& title, const Subject& subject,
                            const std::array<std::string, 2>& names, const SceneOptions& options) {
   if (subject.a.empty()) return {};
-  const auto columns = build_columns(subject, telling_components(subject, options), options);
+  const auto columns = build_columns(subject, components_worth_showing(subject, options), options);
   const int size = columns.size() > 1 ? 240 : 400;
   const auto row = [&](const std::string& name, const auto& cell) {
     std::string html = "<tr><th>" + html_escaped(name) + "</th>";
@@ -263,7 +263,7 @@ std::string html_report(const Comparison& comparison, const std::string& command
   }
   if (const StageResult* result = comparison.deciding()) {
     html += pictures_section(comparison, *result, options.slice);
-    if (const auto& assessment = telling_assessment(comparison, *result))
+    if (const auto& assessment = reported_assessment(comparison, *result))
       html += histogram_section(*assessment);
   }
   html = options.is_excerpt ? html + "</div>\n" : whole_page(comparison, html, command);

@@ -78,7 +78,8 @@ std::vector<std::string> step_lines(const Comparison& comparison) {
   return lines;
 }
 
-const std::optional<Assessment>& telling_assessment(const Comparison& comparison, const StageResult& result) {
+const std::optional<Assessment>& reported_assessment(const Comparison& comparison,
+                                                     const StageResult& result) {
   if (!comparison.steps) return result.pair.assessment;
   // The last part of a step may only copy or crop, and then says nothing of its rounding.
   const std::optional<Assessment>& nearest = comparison.steps->nearest_to_limit;

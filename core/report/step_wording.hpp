@@ -17,6 +17,6 @@ std::string final_difference_text(const Comparison& comparison);
 std::vector<std::string> step_lines(const Comparison& comparison);
 /// The assessment whose figures are reported for a stage. Two sides can inherit any difference from earlier
 /// steps, so with steps it is the deciding side against its own reference.
-const std::optional<Assessment>& telling_assessment(const Comparison& comparison, const StageResult& result);
+const std::optional<Assessment>& reported_assessment(const Comparison& comparison, const StageResult& result);
 
 }  // namespace fftscope

@@ -7,27 +7,27 @@
 namespace fftscope {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 template <class Enum>
-Json optional_name(const std::optional<Enum>& value) {
-  return value ? Json(name_of(*value)) : Json();
+OrderedJson optional_name(const std::optional<Enum>& value) {
+  return value ? OrderedJson(name_of(*value)) : OrderedJson();
 }
 
 template <class Enum>
-Json name_if_known(Enum value) {
-  return value == Enum::unknown ? Json() : Json(name_of(value));
+OrderedJson name_if_known(Enum value) {
+  return value == Enum::unknown ? OrderedJson() : OrderedJson(name_of(value));
 }
 
-Json edit_to_json(const Edit& edit) {
-  Json json{{"kind", name_of(edit.kind)}, {"amount", edit.amount}, {"upper", edit.upper},
-            {"axis", edit.axis},          {"points", edit.points}, {"seed", edit.seed}};
+OrderedJson edit_to_json(const Edit& edit) {
+  OrderedJson json{{"kind", name_of(edit.kind)}, {"amount", edit.amount}, {"upper", edit.upper},
+                   {"axis", edit.axis},          {"points", edit.points}, {"seed", edit.seed}};
   if (!edit.within.empty()) json["within"] = edit.within;
   return json;
 }
 
-Json to_object(const Experiment& experiment) {
-  Json edits = Json::array();
+OrderedJson to_object(const Experiment& experiment) {
+  OrderedJson edits = OrderedJson::array();
   for (const Edit& edit : experiment.edits) edits.push_back(edit_to_json(edit));
   return {{"input", experiment.input},
           {"op", name_if_known(experiment.operation)},
@@ -36,7 +36,7 @@ Json to_object(const Experiment& experiment) {
           {"mode", name_if_known(experiment.mode)},
           {"axes", experiment.axes},
           {"centered", experiment.centered},
-          {"precision", experiment.format() ? Json(option_name(*experiment.format())) : Json()},
+          {"precision", experiment.format() ? OrderedJson(option_name(*experiment.format())) : OrderedJson()},
           {"transform", optional_name(experiment.transform)},
           {"in_place", experiment.placement == Placement::in_place},
           {"length", experiment.length},
@@ -47,23 +47,23 @@ Json to_object(const Experiment& experiment) {
 }
 
 /// Each is null unless it is set.
-Json conventions_to_object(const Experiment& experiment) {
-  Json steps;
+OrderedJson conventions_to_object(const Experiment& experiment) {
+  OrderedJson steps;
   for (const ExperimentStep& step : experiment.steps) steps.push_back(step.text());
   return {{"norm", optional_name(experiment.norm)},
-          {"size", experiment.lengths.empty() ? Json() : Json(experiment.lengths)},
+          {"size", experiment.lengths.empty() ? OrderedJson() : OrderedJson(experiment.lengths)},
           {"keep", optional_name(experiment.keep)},
           {"shift_input", optional_name(experiment.input_shift)},
           {"shift_output", optional_name(experiment.output_shift)},
           {"packing", optional_name(experiment.packing)},
           {"orthogonalize", optional_name(experiment.orthogonalize)},
           {"kernel_origin", optional_name(experiment.kernel_origin)},
-          {"tolerance", experiment.tolerance > 0 ? Json(experiment.tolerance) : Json()},
+          {"tolerance", experiment.tolerance > 0 ? OrderedJson(experiment.tolerance) : OrderedJson()},
           {"steps", steps}};
 }
 
 /// `given` laid over `defaults`. A misspelt key would silently run another experiment, so it is refused.
-Json completed(Json defaults, const Json& given) {
+OrderedJson completed(OrderedJson defaults, const OrderedJson& given) {
   if (!given.is_object())
     throw InputError("The experiment must be a JSON object, and so must each of its edits.");
   for (const auto& [key, value] : given.items()) {
@@ -74,18 +74,18 @@ Json completed(Json defaults, const Json& given) {
 }
 
 template <class Enum>
-Enum named(const Json& value) {
+Enum named(const OrderedJson& value) {
   return from_name<Enum>(value.get<std::string>());
 }
 
 template <class Enum>
-std::optional<Enum> optionally_named(const Json& value) {
+std::optional<Enum> optionally_named(const OrderedJson& value) {
   return value.is_null() ? std::nullopt : std::optional(named<Enum>(value));
 }
 
 /// The library would convert 1e300 or 2.5 to an integer without a word.
 template <class Integer>
-Integer whole(const Json& value) {
+Integer whole(const OrderedJson& value) {
   if (!value.is_number_integer() ||
       std::abs(value.get<double>()) > static_cast<double>(std::numeric_limits<Integer>::max())) {
     throw InputError("The experiment has " + value.dump() + " where a whole number belongs.");
@@ -93,7 +93,7 @@ Integer whole(const Json& value) {
   return value.get<Integer>();
 }
 
-Experiment from_object(const Json& json) {
+Experiment from_object(const OrderedJson& json) {
   Experiment experiment{
       .input = json["input"].get<std::string>(),
       .operation = optionally_named<Operation>(json["op"]).value_or(Operation::unknown),
@@ -114,21 +114,21 @@ Experiment from_object(const Json& json) {
       .orthogonalize = optionally_named<Orthogonalize>(json["orthogonalize"]),
       .kernel_origin = optionally_named<KernelOrigin>(json["kernel_origin"]),
       .tolerance = json["tolerance"].is_null() ? 0 : json["tolerance"].get<double>()};
-  for (const Json& step : json["steps"])
+  for (const OrderedJson& step : json["steps"])
     experiment.steps.push_back(ExperimentStep::parse(step.get<std::string>()));
-  for (const Json& axis : json["axes"]) experiment.axes.push_back(whole<int>(axis));
-  for (const Json& length : json["padded"]) experiment.padded.push_back(whole<Index>(length));
-  for (const Json& length : json["size"]) experiment.lengths.push_back(whole<Index>(length));
+  for (const OrderedJson& axis : json["axes"]) experiment.axes.push_back(whole<int>(axis));
+  for (const OrderedJson& length : json["padded"]) experiment.padded.push_back(whole<Index>(length));
+  for (const OrderedJson& length : json["size"]) experiment.lengths.push_back(whole<Index>(length));
   if (!json["precision"].is_null()) experiment.set_format(format_named(json["precision"].get<std::string>()));
-  for (const Json& given : json["edits"]) {
-    Json defaults = edit_to_json({});
-    defaults["within"] = Json::array();
-    const Json edit = completed(defaults, given);
+  for (const OrderedJson& given : json["edits"]) {
+    OrderedJson defaults = edit_to_json({});
+    defaults["within"] = OrderedJson::array();
+    const OrderedJson edit = completed(defaults, given);
     experiment.edits.push_back({named<Edit::Kind>(edit["kind"]), edit["amount"].get<double>(),
                                 edit["upper"].get<double>(), whole<int>(edit["axis"]),
                                 edit["points"].get<std::vector<Frequency>>(),
                                 whole<std::uint64_t>(edit["seed"])});
-    for (const Json& position : edit["within"])
+    for (const OrderedJson& position : edit["within"])
       experiment.edits.back().within.push_back(whole<Index>(position));
   }
   return experiment;
@@ -137,8 +137,8 @@ Experiment from_object(const Json& json) {
 }  // namespace
 
 std::string experiment_to_json(const Experiment& experiment) {
-  Json json = to_object(experiment);
-  const Json conventions = conventions_to_object(experiment);
+  OrderedJson json = to_object(experiment);
+  const OrderedJson conventions = conventions_to_object(experiment);
   for (const auto& [key, value] : conventions.items()) {
     if (!value.is_null()) json[key] = value;
   }
@@ -146,15 +146,15 @@ std::string experiment_to_json(const Experiment& experiment) {
 }
 
 Experiment experiment_from_json(std::string_view text, const Experiment& defaults) {
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+  const auto limit_depth = [](int depth, OrderedJson::parse_event_t /*event*/, OrderedJson& /*value*/) {
     if (depth > 8) throw InputError("The experiment's JSON is nested too deeply.");
     return true;
   };
   try {
-    Json known = to_object(defaults);
+    OrderedJson known = to_object(defaults);
     known.update(conventions_to_object(defaults));
-    return from_object(completed(known, Json::parse(text, limit_depth)));
-  } catch (const Json::exception& error) {
+    return from_object(completed(known, OrderedJson::parse(text, limit_depth)));
+  } catch (const OrderedJson::exception& error) {
     const std::string_view reason = error.what();
     throw InputError(
         "The experiment's JSON cannot be read:" + std::string(reason.substr(reason.find(']') + 1)) + ".");

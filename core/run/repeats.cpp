@@ -73,7 +73,7 @@ Executed execute_repeatedly(Engine& engine, const PlanKey& key, BufferPtr input,
   }
   stopwatch.charge(Stopwatch::nothing);
   // A host engine's clone shares memory with the original, so only a hash can show that it was changed.
-  const std::uint64_t pristine = key.destroys_input() ? 0 : fingerprint(engine.download(*input));
+  const std::uint64_t pristine = key.destroys_input() ? 0 : content_hash(engine.download(*input));
   Executed executed{.executions = executions};
   Array first;
   for (int execution = 1; execution <= executions; ++execution) {
@@ -106,7 +106,7 @@ Executed execute_repeatedly(Engine& engine, const PlanKey& key, BufferPtr input,
       note(idle ? RepeatFailure::Kind::not_written : RepeatFailure::Kind::differs,
            idle ? result.size() : changed);
     }
-    if (!key.destroys_input() && fingerprint(engine.download(*source)) != pristine) {
+    if (!key.destroys_input() && content_hash(engine.download(*source)) != pristine) {
       note(RepeatFailure::Kind::input_overwritten,
            count_changed(engine.download(*input), engine.download(*source)));
     }

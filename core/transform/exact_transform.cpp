@@ -4,7 +4,7 @@
 
 #include "core/array/error.hpp"
 #include "core/array/memory_layout.hpp"
-#include "core/engine/column_transform.hpp"
+#include "core/engine/fftw/column_transform.hpp"
 
 namespace fftscope {
 namespace {

@@ -89,14 +89,16 @@ Array unwrapped_towards(const Array& phases, const Array& target) {
   return Array::generate(phases.shape(), float64, nearest).with_metadata(phases.metadata());
 }
 
-Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing) {
+Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds,
+                  ExpectedKind expected_kind) {
   const bool holds_phases = bounds.keep == Keep::phase && !actual.is_complex();
   const Array values = holds_phases ? unwrapped_towards(actual, expected) : actual;
-  return assess(expected, values, bounds, standing, measure_differences(expected, values, bounds.members));
+  return assess(expected, values, bounds, expected_kind,
+                measure_differences(expected, values, bounds.members));
 }
 
-Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing,
-                  Differences differences) {
+Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds,
+                  ExpectedKind expected_kind, Differences differences) {
   Assessment result{.difference = differences.total, .histogram = std::move(differences.histogram)};
   const bool bounds_vary = expected.metadata().printed || actual.metadata().printed ||
                            bounds.keep == Keep::power || bounds.keep == Keep::phase;
@@ -104,7 +106,7 @@ Assessment assess(const Array& expected, const Array& actual, const ErrorBounds&
   for (Index member = 0; member < bounds.members.count(); ++member) {
     const Difference& difference = differences.members[member];
     const ErrorBound& limit = bounds.each[member];
-    if (standing == Standing::reference && difference.a.non_finite > 0) {
+    if (expected_kind == ExpectedKind::reference && difference.a.non_finite > 0) {
       ++result.unmeasured_members;
       continue;
     }
@@ -156,7 +158,7 @@ PeerAssessment assess_peers(const Array& a, const Array& b, const Peers& peers) 
     const Magnitude smaller{std::min(member.a.l2, member.b.l2), std::min(member.a.peak, member.b.peak)};
     bounds.each.push_back(bound_among_peers(model, smaller, peers));
   }
-  Assessment assessment = assess(a, other, bounds, Standing::peer, std::move(differences));
+  Assessment assessment = assess(a, other, bounds, ExpectedKind::peer, std::move(differences));
   return {std::move(bounds), std::move(assessment)};
 }
 

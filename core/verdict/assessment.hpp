@@ -25,7 +25,7 @@ struct Assessment {
 };
 
 /// What `expected` is, which decides how its NaN and Inf count.
-enum class Standing {
+enum class ExpectedKind {
   /// Another result: NaN or Inf on one side only is a mismatch.
   peer,
   /// The exact answer: where it is not finite the input was not, and nothing can be said of that member.
@@ -47,10 +47,11 @@ ElementError error_at(const ErrorBounds& bounds, const Array& expected, Index fl
 /// Phases with whole turns added, so that each is as near as can be to the one in `target`.
 Array unwrapped_towards(const Array& phases, const Array& target);
 
-Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing);
+Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds,
+                  ExpectedKind expected_kind);
 /// The same from differences that have been measured already.
-Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds, Standing standing,
-                  Differences differences);
+Assessment assess(const Array& expected, const Array& actual, const ErrorBounds& bounds,
+                  ExpectedKind expected_kind, Differences differences);
 
 /// What is known of two results whose input is not.
 struct Peers {

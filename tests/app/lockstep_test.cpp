@@ -107,19 +107,21 @@ TEST_F(LockstepCommand, EndsBothProgramsWhenItIsKilled) {
 }
 
 TEST_F(LockstepCommand, ChangesNoFileThatIsNamedByAnAbsolutePath) {
-  static_cast<void>(folder.write("work.sh", R"(set -e
+  static_cast<void>(folder.write("work.sh", R"sh(set -e
     for name in "$1/work/" "$1/"; do
       echo new >"$name"replaced; echo more >>"$name"appended; echo new >"$name"moved; mv "$name"moved "$name"target
       rm "$name"removed
       test "$(cat "$name"replaced "$name"appended "$name"target | xargs)" = "new old more new"
     done
     echo new >"$1/work/made"
-    fftw-client solve)"));
-  const Result result = shell(R"(mkdir work; here=$PWD
+    mv "$1/kept" "$1/kept.old" || true
+    fftw-client solve)sh"));
+  const Result result = shell(R"sh(mkdir work kept; here=$PWD; echo old >kept/file
     for name in replaced appended moved target removed; do echo old >$name; echo old >work/$name; done
-    cd work; fftscope-cli lockstep "sh '$here/work.sh' '$here'" "sh '$here/work.sh' '$here'")");
+    cd work; fftscope-cli lockstep "sh '$here/work.sh' '$here'" "sh '$here/work.sh' '$here'")sh");
   EXPECT_EQ(result.status, 0) << result.out << result.err;
-  EXPECT_EQ(shell("cat replaced appended moved target removed work/* | uniq -c | xargs").out, "10 old\n");
+  EXPECT_EQ(shell("cat replaced appended moved target removed work/* kept/* | uniq -c | xargs").out,
+            "11 old\n");
 }
 
 TEST_F(LockstepCommand, JudgesOnlyTheDumpsOfThisRun) {

@@ -9,7 +9,7 @@
 #include <fstream>
 
 #include "core/capture/metadata_json.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/compare/sweep.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/engine/remote/wire.hpp"

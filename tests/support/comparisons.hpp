@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compare/compare.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/report/wording.hpp"
 #include "tests/support/helpers.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/compare/file_attributes.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/formats/file_axes.hpp"
 #include "core/formats/load.hpp"

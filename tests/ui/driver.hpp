@@ -7,6 +7,7 @@
 #include "tests/support/comparisons.hpp"
 #include "ui/figure/figure_view.hpp"
 #include "ui/main_window.hpp"
+#include "ui/text.hpp"
 
 namespace fftscope::ui {
 

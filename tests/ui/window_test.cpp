@@ -1,5 +1,5 @@
 #include "core/capture/capture.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/compare/sweep.hpp"
 #include "core/formats/hdf5_file.hpp"
 #include "tests/ui/driver.hpp"

@@ -60,7 +60,7 @@ void assessShown(Scene& scene, Subject& subject, bool isUndone, bool isPermuted)
   const bool isAsJudged = !isUndone && scene.execution == 1 && !isPermuted &&
                           std::pair(result->pair.a, result->pair.b) == shown_runs(comparison);
   scene.assessment =
-      isAsJudged ? result->pair.assessment : assess(subject.a, subject.b, bounds, Standing::peer);
+      isAsJudged ? result->pair.assessment : assess(subject.a, subject.b, bounds, ExpectedKind::peer);
   if (!scene.assessment) return;
   const double passBelow = result->deciding_side().limits.pass_below;
   // A pass can rest on something else than this pair's distance, such as an accepted convention or a
@@ -100,7 +100,7 @@ void addInputTile(Scene& scene, std::size_t place, const SceneOptions& options, 
   if (input.a.empty() || scene.stage == Stage::input || scene.columns.front().frame.is_vector()) return;
   if (Frame(input.a).is_vector()) return;
   const Component component =
-      input.a.is_complex() ? Component::magnitude : telling_components(input, options).front();
+      input.a.is_complex() ? Component::magnitude : components_worth_showing(input, options).front();
   const bool isOfLaterStep = scene.comparison->steps && scene.comparison->timeline.deciding > 0;
   scene.inputColumn = scene.columns.size();
   scene.columns.push_back(build_columns(input, {component}, options, stop).front());
@@ -153,7 +153,7 @@ void dropUninformativeColumns(Scene& scene, const Content& content) {
 
 std::vector<Component> componentsOf(const Subject& subject, const SceneOptions& options,
                                     const Content& content) {
-  const std::vector<Component> telling = telling_components(subject, options);
+  const std::vector<Component> telling = components_worth_showing(subject, options);
   // Components that were chosen for complex values do not apply to colours or real values.
   const bool canChoose =
       telling.front() != Component::colour &&
@@ -234,8 +234,9 @@ void addKspaceAndImageTiles(Scene& scene, const Content& content, const std::sto
         [&](const auto& entry) { return entry.second.values.metadata().domain == domain; });
     if (stage == shown->stages.rend()) continue;
     const Subject subject{scatteredIfSamples(stage->second.values)};
-    const Component usual =
-        subject.a.is_complex() ? Component::magnitude : telling_components(subject, content.options).front();
+    const Component usual = subject.a.is_complex()
+                                ? Component::magnitude
+                                : components_worth_showing(subject, content.options).front();
     const auto chosen = chosenComponents({usual}, content);
     const Component component = subject.a.is_complex() && chosen.size() > 1 && chosen.front() == usual
                                     ? chosen.back()

@@ -3,7 +3,7 @@
 #include <QGuiApplication>
 
 #include "core/compare/compare.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/compare/run_comparison.hpp"
 #include "ui/model/file_watch.hpp"
 #include "ui/model/modes.hpp"

@@ -5,7 +5,7 @@
 
 #include "core/array/apparent_axes.hpp"
 #include "core/compare/compare.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/formats/load.hpp"
 #include "core/run/kernels.hpp"

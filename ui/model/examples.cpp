@@ -2,7 +2,7 @@
 
 #include <QTemporaryFile>
 
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/engine/engine_name.hpp"
 #include "core/formats/load.hpp"
 #include "ui/model/modes.hpp"

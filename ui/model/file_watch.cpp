@@ -1,8 +1,8 @@
 #include "ui/model/file_watch.hpp"
 
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/formats/load.hpp"
-#include "core/system/overwriting.hpp"
+#include "core/formats/overwriting.hpp"
 #include "core/system/throwaway_folder.hpp"
 #include "ui/model/modes.hpp"
 

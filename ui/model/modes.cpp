@@ -1,6 +1,6 @@
 #include "ui/model/modes.hpp"
 
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/formats/load.hpp"
 
 namespace fftscope::ui {

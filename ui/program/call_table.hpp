@@ -3,6 +3,7 @@
 #include <QAbstractTableModel>
 #include <QJsonArray>
 
+#include "core/array/shape.hpp"
 #include "core/verdict/rule.hpp"
 
 namespace fftscope::ui {

@@ -4,10 +4,10 @@
 #include "core/array/json_text.hpp"
 #include "core/capture/lockstep_file.hpp"
 #include "core/capture/recording_file.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
+#include "core/formats/overwriting.hpp"
 #include "core/report/command_line.hpp"
 #include "core/system/output_file.hpp"
-#include "core/system/overwriting.hpp"
 #include "core/system/terminal_text.hpp"
 
 namespace fftscope::c_api {

@@ -41,8 +41,9 @@ bool is_named_like_a_log(const fs::path& path) {
 /// A log of timings is a table of numbers too, but one on which no two runs agree.
 bool is_named_like_timings(const fs::path& path) {
   const std::string stem = lower_case(path.stem().string());
-  return std::ranges::any_of(name_list("time", "timing", "perf", "profil", "bench"),
-                             [&](std::string_view word) { return stem.find(word) != std::string::npos; });
+  const std::vector<std::string> words = words_of(stem, "_-.0123456789");
+  return std::ranges::find_first_of(words, name_list("time", "times", "timing", "timings", "timer", "perf",
+                                                     "bench", "benchmark")) != words.end();
 }
 
 /// Whether a word marks its line as one of progress or of timing.

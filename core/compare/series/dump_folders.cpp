@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "core/array/random.hpp"
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 #include "core/compare/series/dump_files.hpp"
 #include "core/compare/series/dump_order.hpp"
 #include "core/formats/folder.hpp"

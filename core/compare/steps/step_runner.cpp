@@ -118,7 +118,7 @@ class StepRunner {
 
   std::vector<PartSide> take_part(std::size_t place) {
     const Part& part = chain_->parts[place];
-    if (part.is_operand_until > 0) operands_[place] = inputs_;
+    if (part.last_user > 0) operands_[place] = inputs_;
     std::vector<PartSide> sides(sources_.size());
     for (const auto& [where, index] : sides_by_place_) {
       PartSide& side = sides[index];
@@ -138,7 +138,7 @@ class StepRunner {
         inputs_[index] = values = values.with_metadata(part.output.outline.metadata());
     }
     std::erase_if(operands_,
-                  [&](const auto& entry) { return chain_->parts[entry.first].is_operand_until <= place; });
+                  [&](const auto& entry) { return chain_->parts[entry.first].last_user <= place; });
     return sides;
   }
 

@@ -42,7 +42,7 @@ Hypotheses coarser_input(const Evidence& evidence) {
   Hypotheses found;
   if (!evidence.problem || !evidence.same_shape()) return found;
   const Assessment error =
-      assess(evidence.expected, evidence.actual, evidence.expected_bounds, Standing::reference);
+      assess(evidence.expected, evidence.actual, evidence.expected_bounds, ExpectedKind::reference);
   if (error.difference.relative_l2() > 0.1) return found;
   for (const NumberFormat format : coarser_formats) {
     if (format.bits >= evidence.format.bits) break;

@@ -1,6 +1,6 @@
 #include "core/engine/fftw/fftw_engine.hpp"
 
-#include "core/engine/column_transform.hpp"
+#include "core/engine/fftw/column_transform.hpp"
 
 namespace fftscope {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/engine/column_transform.hpp"
+#include "core/engine/fftw/column_transform.hpp"
 #include "core/engine/fftw/fftw_engine.hpp"
 
 /// Rows are padded and transformed a few at a time, while they are in the cache, and those that hold only
@@ -52,7 +52,7 @@ void transform_rows(const FftwPlan& plan, const PlanKey& key, Index rows,
 }
 
 template <class Real>
-Columns<Real> columns_of(const Buffer& spectrum, int axis) {
+ColumnTransforms<Real> columns_of(const Buffer& spectrum, int axis) {
   return {elements_of<std::complex<Real>>(spectrum), spectrum.layout.shape(), axis};
 }
 

@@ -11,8 +11,6 @@
 namespace fftscope::opencl {
 namespace {
 
-std::string digest_of_text(std::string_view text) { return digest_of(std::as_bytes(std::span(text))); }
-
 /// Empty for a user who has no home.
 std::string cache_folder() {
   const char* caches = std::getenv("XDG_CACHE_HOME");
@@ -24,7 +22,7 @@ std::string cache_folder() {
 }  // namespace
 
 CachedProgram::CachedProgram(const std::string& identity)
-    : path_(cache_folder().empty() ? "" : cache_folder() + "/" + digest_of_text(identity)) {}
+    : path_(cache_folder().empty() ? "" : cache_folder() + "/" + digest_of(identity)) {}
 
 bool CachedProgram::exists() const {
   std::error_code ignored;
@@ -37,7 +35,7 @@ std::string CachedProgram::read() const {
   std::getline(file, digest);
   std::ostringstream program;
   program << file.rdbuf();
-  return digest == digest_of_text(program.view()) ? program.str() : "";
+  return digest == digest_of(program.view()) ? program.str() : "";
 }
 
 void CachedProgram::write(std::string_view program) const {
@@ -45,7 +43,7 @@ void CachedProgram::write(std::string_view program) const {
   try {
     std::error_code ignored;
     std::filesystem::create_directories(cache_folder(), ignored);
-    write_file(path_, digest_of_text(program) + "\n" + std::string(program));
+    write_file(path_, digest_of(program) + "\n" + std::string(program));
   } catch (const InputError&) {
     // A full or read-only home only costs time.
   }

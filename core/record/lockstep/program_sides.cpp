@@ -4,9 +4,9 @@
 
 #include "core/array/error.hpp"
 #include "core/capture/recording_file.hpp"
+#include "core/formats/overwriting.hpp"
 #include "core/record/recording_series.hpp"
 #include "core/record/throwaway_run.hpp"
-#include "core/system/overwriting.hpp"
 
 namespace fftscope {
 namespace {

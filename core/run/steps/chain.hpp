@@ -45,7 +45,7 @@ struct Part {
   /// An earlier part has made the same transforms, so they are executed once and only the output is kept.
   bool is_repeat = false;
   /// The last part that takes this one's input as its operand, or zero.
-  std::size_t is_operand_until = 0;
+  std::size_t last_user = 0;
 };
 
 /// For each part that is to be seen, its stages. In a chain of steps, the output is always among them.

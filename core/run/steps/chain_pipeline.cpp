@@ -28,11 +28,10 @@ class ChainPass {
     for (std::size_t place = 0; place < end; ++place) {
       throw_if_stopped(options_.stop);
       if (place > 0 && parts_[place].step != parts_[place - 1].step) pipelines_.clear();
-      if (parts_[place].is_operand_until > 0) operands_[place] = engine_.clone(*data);
+      if (parts_[place].last_user > 0) operands_[place] = engine_.clone(*data);
       const bool transforms = std::holds_alternative<Transforming>(parts_[place].work);
       data = transforms ? transform(place, std::move(data)) : compute(place, std::move(data));
-      std::erase_if(operands_,
-                    [&](const auto& entry) { return parts_[entry.first].is_operand_until == place; });
+      std::erase_if(operands_, [&](const auto& entry) { return parts_[entry.first].last_user == place; });
     }
     return stopwatch_.finish();
   }

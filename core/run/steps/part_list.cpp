@@ -58,7 +58,7 @@ void PartList::combine(std::string name, Combination how, const Array& constant)
 }
 
 void PartList::combine_with_input_of(std::string name, Combination how, std::size_t earlier_part) {
-  parts_[earlier_part].is_operand_until = parts_.size();
+  parts_[earlier_part].last_user = parts_.size();
   append(std::move(name), Combining{how, {}, earlier_part}, parts_[earlier_part].input);
 }
 

@@ -182,7 +182,7 @@ int combinable_axis(const Array& array) {
   return -1;
 }
 
-std::vector<Component> telling_components(const Subject& subject, const SceneOptions& options) {
+std::vector<Component> components_worth_showing(const Subject& subject, const SceneOptions& options) {
   if (const int axis = options.combine ? combinable_axis(subject.a) : -1; axis >= 0) {
     return {subject.a.metadata().role(axis) == AxisRole::colour ? Component::colour : Component::magnitude};
   }
@@ -204,7 +204,7 @@ std::vector<Column> build_columns(const Subject& subject, const std::vector<Comp
 
 Raster picture_of(const Array& array) {
   const Component component =
-      array.is_complex() ? Component::magnitude : telling_components({array}, {}).front();
+      array.is_complex() ? Component::magnitude : components_worth_showing({array}, {}).front();
   const Column column = build_columns({array}, {component}, {}).front();
   const Index rows = column.frame.height();
   const Index columns = column.frame.width();

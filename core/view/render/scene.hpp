@@ -70,7 +70,7 @@ struct Column {
 };
 
 /// The components worth showing: one for real data or for combined colours or coils, and otherwise four.
-std::vector<Component> telling_components(const Subject& subject, const SceneOptions& options);
+std::vector<Component> components_worth_showing(const Subject& subject, const SceneOptions& options);
 
 /// The axis of colours or coils that SceneOptions::combine applies to, or -1.
 int combinable_axis(const Array& array);

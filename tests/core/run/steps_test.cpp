@@ -28,7 +28,7 @@ TEST(StepTexts, ReadBackAsTheyAreWritten) {
 TEST(StepFigures, AreNotThoseOfALastPartThatOnlyCopies) {
   const Comparison comparison =
       comparison_of({with_steps({"filter exp(-k*k)"}), {noise({12, 10}, float32)}, {"fftw"}});
-  EXPECT_GT(telling_assessment(comparison, *comparison.deciding()).value().difference.relative_l2(), 1e-8);
+  EXPECT_GT(reported_assessment(comparison, *comparison.deciding()).value().difference.relative_l2(), 1e-8);
 }
 
 TEST(StepTexts, ThatAreWrongSayWhatToWrite) {

@@ -64,7 +64,7 @@ TEST(Mappings, ZoomKeepsTheSampleUnderThePointer) {
 TEST(Columns, HoldEachComponentAndKindOfDifference) {
   const Subject subject{array_of({2, 2}, {{3, 4}, 1, 1, 1}, complex64),
                         array_of({2, 2}, {{3, 3}, 1, 1, 1}, complex64), [](Index /*i*/) { return 0.5; }};
-  const auto columns = build_columns(subject, telling_components(subject, {}), {});
+  const auto columns = build_columns(subject, components_worth_showing(subject, {}), {});
   ASSERT_EQ(columns.size(), 4);
   EXPECT_EQ(columns[2].a[0].at(0, 0), 5);
   EXPECT_NEAR(columns[3].a[0].at(0, 0), std::atan2(4, 3), 1e-4);
@@ -76,7 +76,7 @@ TEST(Columns, HoldEachComponentAndKindOfDifference) {
         build_columns(subject, {Component::imaginary}, {.difference = mode})[0].difference[0].at(0, 0), value,
         1e-6);
   }
-  EXPECT_THAT(telling_components({noise({4, 4}, float32)}, {}), ElementsAre(Component::real));
+  EXPECT_THAT(components_worth_showing({noise({4, 4}, float32)}, {}), ElementsAre(Component::real));
 }
 
 TEST(Columns, CombineCoilsAndScaleHugeDoubles) {

@@ -1,4 +1,4 @@
-#include "core/compare/requests.hpp"
+#include "core/compare/request_loading.hpp"
 
 #include "core/compare/capture_merging.hpp"
 #include "core/compare/file_attributes.hpp"

@@ -1,4 +1,4 @@
-#include "core/system/overwriting.hpp"
+#include "core/formats/overwriting.hpp"
 
 #include <fmt/format.h>
 

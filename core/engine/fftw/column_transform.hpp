@@ -41,11 +41,11 @@ void for_each_in_columns(Value* corner, Index rows, Index row_length, Index coun
 /// times slower once that outgrows the cache. Transforms under test never come here: they use FFTW's own
 /// plans.
 template <class Real>
-class Columns {
+class ColumnTransforms {
  public:
   using Value = std::complex<Real>;
 
-  Columns(Value* values, const Shape& shape, int axis)
+  ColumnTransforms(Value* values, const Shape& shape, int axis)
       : values_(values),
         size_(element_count(shape)),
         length_(shape[axis]),
@@ -163,7 +163,7 @@ void transform_axis_by_axis(const std::function<void()>& transform_rows, std::co
   const bool is_forward = transform == Transform::c2c ? direction == Direction::forward : !ends_real;
   if (!ends_real) transform_rows();
   for (const int axis : other_axes)
-    Columns<Real>(spectrum, shape, axis).transform(is_forward ? FFTW_FORWARD : FFTW_BACKWARD);
+    ColumnTransforms<Real>(spectrum, shape, axis).transform(is_forward ? FFTW_FORWARD : FFTW_BACKWARD);
   if (ends_real) transform_rows();
 }
 
