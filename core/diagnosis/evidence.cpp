@@ -32,6 +32,7 @@ void Evidence::measure_actual() {
   strict_bounds = expected_bounds;
   long_sum_ = sensitive_values_ = std::nullopt;
   transforms.reset();
+  cannot_be_filtered.reset();
   if (!same_shape() || expected.empty()) return;
   if (has_reference() || leeway > 0) {
     assessment_ = assess(expected, actual, strict_bounds, ExpectedKind::peer);

@@ -69,6 +69,7 @@ struct Evidence : Mismatch {
   bool is_reordered = false;
   /// The transforms of the expected and the actual side, which transformed_sides caches here.
   mutable std::optional<std::pair<Array, Array>> transforms;
+  mutable std::optional<bool> cannot_be_filtered;
 
  private:
   void measure_actual();

@@ -1,6 +1,7 @@
 #include "core/diagnosis/spectra.hpp"
 
 #include "core/array/spectrum.hpp"
+#include "core/diagnosis/filter_screen.hpp"
 #include "core/diagnosis/recompute.hpp"
 #include "core/verdict/magnified_rounding.hpp"
 
@@ -108,16 +109,29 @@ std::vector<Spectra> as_spectra(const Evidence& evidence) {
   return readings;
 }
 
-std::optional<Spectra> transformed_sides(const Evidence& evidence) {
-  if (evidence.expected.metadata().domain == Domain::frequency || evidence.keep != Keep::complex ||
-      !has_finite_sides_of_one_shape(evidence))
-    return std::nullopt;
+namespace {
+
+bool can_be_transformed(const Evidence& evidence) {
+  return evidence.expected.metadata().domain != Domain::frequency && evidence.keep == Keep::complex &&
+         has_finite_sides_of_one_shape(evidence);
+}
+
+Spectra transforms_of(const Evidence& evidence) {
   const Axes axes = evidence.likely_axes().front();
   if (!evidence.transforms) {
     evidence.transforms = {forward_dft(evidence.expected, axes), forward_dft(evidence.actual, axes)};
   }
   return Spectra{
       evidence.transforms->first, evidence.transforms->second, {evidence.shape(), axes, false, 0}, true};
+}
+
+}  // namespace
+
+std::optional<Spectra> transformed_sides(const Evidence& evidence) {
+  if (!can_be_transformed(evidence)) return std::nullopt;
+  if (!evidence.cannot_be_filtered)
+    evidence.cannot_be_filtered = are_plainly_not_filtered(evidence, evidence.likely_axes().front());
+  return *evidence.cannot_be_filtered ? std::nullopt : std::optional(transforms_of(evidence));
 }
 
 std::vector<Spectra> all_spectra(const Evidence& evidence) {
@@ -127,15 +141,15 @@ std::vector<Spectra> all_spectra(const Evidence& evidence) {
 }
 
 bool has_sensitive_bins(const Evidence& evidence) {
-  std::optional<Spectra> spectra = evidence.bounds_are_certain() ? std::nullopt : transformed_sides(evidence);
-  if (!spectra) return false;
+  if (evidence.bounds_are_certain() || !can_be_transformed(evidence)) return false;
+  const Spectra spectra = transforms_of(evidence);
   const auto real_if_it_is = [&](const Array& spectrum) {
     const Array real = converted(spectrum, float64);
     return magnitude_of(real).l2 > 0.999 * magnitude_of(spectrum).l2 ? real : spectrum;
   };
-  const Array a = real_if_it_is(spectra->expected);
-  const Array b = real_if_it_is(spectra->actual);
-  const auto [bounds, assessment] = assess_peers(a, b, {spectra->grid.axes(), evidence.format});
+  const Array a = real_if_it_is(spectra.expected);
+  const Array b = real_if_it_is(spectra.actual);
+  const auto [bounds, assessment] = assess_peers(a, b, {spectra.grid.axes(), evidence.format});
   return assessment.exceeds_bounds() && !sensitive_values_explanation(a, b, bounds, assessment).empty();
 }
 

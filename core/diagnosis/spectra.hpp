@@ -52,7 +52,8 @@ struct Spectra {
 
 /// The sides as they are, in each way that they can be spectra.
 std::vector<Spectra> as_spectra(const Evidence& evidence);
-/// Their transforms; nothing if they are known to be spectra already.
+/// Their transforms; nothing if they are known to be spectra already, or if neither can be the other
+/// filtered.
 std::optional<Spectra> transformed_sides(const Evidence& evidence);
 /// Both of the above.
 std::vector<Spectra> all_spectra(const Evidence& evidence);

@@ -37,6 +37,7 @@ set(ENV{PKG_CONFIG_PATH} "${package_folder}")
 
 execute_process(COMMAND pkg-config --cflags --libs fftscope fftw3f fftw3 OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(flags UNIX_COMMAND "${flags}")
+list(APPEND flags "-Wl,-rpath,${package_folder}/..")
 set(examples "${prefix}/share/fftscope/examples")
 run("${C_COMPILER}" -std=c99 -Wall -Wextra -Wpedantic -Werror "${examples}/c/example.c" ${flags} -o "${prefix}/c-example")
 run("${prefix}/c-example")

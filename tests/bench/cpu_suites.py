@@ -82,15 +82,11 @@ def verdict(side: int) -> None:
     z = (x + 1j * x[::-1]).astype(np.complex64)
     for name, values in ("x", z), ("a", scipy.fft.fft2(z)), ("b", scipy.fft.fft2(z, axes=(1, 0))), ("other", side * z[::-1].T):
         np.save(name, np.ascontiguousarray(values))
-    report(
-        side,
-        "compare --input",
-        median_ms(partial(call, BIN / "fftscope-cli", "compare", "a.npy", "b.npy", "--input", "x.npy"), 3),
-        SciPy=median_ms(partial(call, sys.executable, "-c", AGAINST_FLOAT64), 3),
-    )
-    unrelated = ("sh", "-c", '"$0" compare a.npy other.npy; test $? = 1', BIN / "fftscope-cli")
+    passing = median_ms(partial(call, BIN / "fftscope-cli", "compare", "a.npy", "b.npy", "--input", "x.npy"), 3)
+    report(side, "compare --input", passing, SciPy=median_ms(partial(call, sys.executable, "-c", AGAINST_FLOAT64), 3))
+    unrelated = ("sh", "-c", '"$0" compare a.npy other.npy; test $? = 3', BIN / "fftscope-cli")
     print(
-        f"{side}  unrelated: {median_ms(partial(call, *unrelated), 3):.0f} ms,"
+        f"{side}  unrelated: {median_ms(partial(call, *unrelated), 3) / passing:.2f}x as long,"
         f" {peak_bytes(*unrelated) / (2 * z.nbytes):.2f}x its files"
     )
 

@@ -110,15 +110,14 @@ void add_wrong_inverses(const Evidence& evidence, Hypotheses& found) {
       expected.metadata().domain == Domain::frequency)
     return;
   const auto spread = [](const Array& array, double l2) {
-    double sum = 0;
+    double sizes = 0;
     array.visit([&](auto values) {
-      for (const auto value : values) sum += std::abs(std::real(value));
+      for (const auto value : values) sizes += std::abs(std::real(value));
     });
-    return sum / l2;
+    return sizes / l2;
   };
-  const double sum_error = modulus(sum_of(expected) / evidence.expected_size.l2 -
-                                   sum_of(evidence.actual) / evidence.actual_size.l2);
-  if (!(sum_error < 1e-4 * (1 + modulus(sum_of(expected)) / evidence.expected_size.l2))) return;
+  const Complex sum = sum_of(expected) / evidence.expected_size.l2;
+  if (!(modulus(sum - sum_of(evidence.actual) / evidence.actual_size.l2) < 1e-4 * (1 + modulus(sum)))) return;
   // The same values in another order would pass that test too, and need no transform to tell.
   if (std::abs(spread(expected, evidence.expected_size.l2) /
                    spread(evidence.actual, evidence.actual_size.l2) -

@@ -1,3 +1,6 @@
+#include "core/array/spectrum.hpp"
+#include "core/diagnosis/filter_screen.hpp"
+#include "core/diagnosis/recompute.hpp"
 #include "tests/core/diagnosis/faults.hpp"
 
 namespace fftscope::test {
@@ -89,6 +92,26 @@ TEST(Causes, TinyUnrelatedArraysGetNoName) {
     for (const ElementType type : {float32, complex64})
       EXPECT_EQ(cause_names(compared(noise({size}, type, size), noise({size}, type, 99))), "") << size;
   }
+}
+
+TEST(Causes, ALargeArrayIsTransformedOnlyIfItMayBeFiltered) {
+  const Shape shape{1100, 1000};
+  const Array values = noise(shape, complex64, 1);
+  const auto is_ruled_out = [&](const Array& other) {
+    return are_plainly_not_filtered(
+        Evidence({.expected = values, .actual = other, .format = float32_format}, {}), {0, 1});
+  };
+  const Array spectrum = forward_dft(values, {0, 1});
+  const auto filtered = [&](const std::function<Complex(double)>& gain) {
+    const auto bin = [&](Complex value, Index i) {
+      return value * gain(signed_frequency(i % shape[1], shape[1]));
+    };
+    return converted(inverse_dft(mapped(spectrum, bin), {0, 1}), complex64);
+  };
+  EXPECT_TRUE(is_ruled_out(noise(shape, complex64, 2)));
+  EXPECT_FALSE(is_ruled_out(filtered([](double k) { return std::abs(k) < 300 ? 1 : 0; })));
+  EXPECT_FALSE(is_ruled_out(filtered([](double k) { return Complex(0, k / 100); })));
+  EXPECT_FALSE(is_ruled_out(filtered([](double k) { return std::polar(1.0, 1e-4 * k * k); })));
 }
 
 TEST(Causes, TheUndoLeavesTwoArraysThatPass) {
