@@ -1,8 +1,8 @@
 #include <complex>
 
+#include <fmt/ranges.h>
 #include "resources/fftscope_dump.h"
 #include "tests/app/command_line.hpp"
-#include <fmt/ranges.h>
 
 namespace fftscope::test {
 namespace {

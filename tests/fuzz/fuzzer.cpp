@@ -93,7 +93,7 @@ void fuzz_image_layout(std::string_view bytes) { image_layout_of(bytes); }
 
 void fuzz_mat5_layout(std::string_view elements) {
   const InputFile file(scratch(".mat", std::string(128, 'I') + std::string(elements)));
-  is_sound_mat5_variable(file, count_mat5_variables(file) - 1);
+  is_intact_mat5_variable(file, count_mat5_variables(file) - 1);
 }
 
 void fuzz_wav_layout(std::string_view chunks) {

@@ -80,7 +80,8 @@ class Conclusion {
     const auto commutes_with_transforms = [](const Cause& cause) {
       return cause.kind == CauseKind::scale || cause.kind == CauseKind::zero_frequency;
     };
-    const bool are_calls_merged = !walk_.have_made_same_calls() && !is_proved(causes);
+    // One program may get two real fields from one complex transform.
+    const bool are_calls_merged = !walk_.have_made_same_calls();
     return !results_ && walk_.ending == Ending::both_ended &&
            walk_.departures.streak() <= longest_last_step &&
            (are_calls_merged || std::ranges::all_of(causes, commutes_with_transforms));
