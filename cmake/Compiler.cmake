@@ -41,7 +41,8 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 if(FFTSCOPE_SANITIZERS)
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${FFTSCOPE_SANITIZERS};-fno-sanitize-recover=all>")
-  add_compile_definitions(FFTSCOPE_SANITIZED)
+  # GCC cannot inline what xxHash insists on at -Og.
+  add_compile_definitions(FFTSCOPE_SANITIZED XXH_NO_INLINE_HINTS)
   add_link_options(-fsanitize=${FFTSCOPE_SANITIZERS})
 endif()
 
