@@ -31,7 +31,9 @@ file(WRITE "${prefix}/ramp.txt" "0+1j 2+3j 4+5j\n6+7j 8+9j 10+11j\n")
 run("${prefix}/bin/fftscope-cli" compare "${prefix}/ramp.npy" "${prefix}/ramp.txt")
 
 # The examples in C and Fortran are built as their first lines say.
-file(GLOB_RECURSE package_file "${prefix}/*/fftscope.pc")
+# pkg-config 0.29 cannot quote a space in its own folder's name.
+file(CREATE_LINK "${prefix}" "${BUILD}/installed" SYMBOLIC)
+file(GLOB_RECURSE package_file "${BUILD}/installed/*/fftscope.pc")
 cmake_path(GET package_file PARENT_PATH package_folder)
 set(ENV{PKG_CONFIG_PATH} "${package_folder}")
 
