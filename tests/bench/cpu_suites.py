@@ -119,11 +119,12 @@ def memory(side: int) -> None:
     ):
         command = (BIN / "fftscope-cli", *words.split())
         held = idle + sum(Path(word).stat().st_size for word in words.split() if Path(word).exists() and word != "c.h5")
-        room = (600 if "opencv" in words else 140) << 20  # Libraries and stacks take address space too.
-        limited = ["sh", "-c", f'ulimit -v {(held + room) // 1024}; OMP_NUM_THREADS=1 exec "$@"', "sh", *map(str, command)]
-        said = re.search(
-            r"(?:Running|Reading) \S+ needs ([\d.]+) ([MG])iB", subprocess.run(limited, capture_output=True, text=True).stderr
-        )
+        # Libraries and stacks take address space too, so the limit comes down until the command refuses.
+        for room in range(700 if "opencv" in words else 290, 0, -30):
+            limit = f'ulimit -v {held // 1024 + 1024 * room}; OMP_NUM_THREADS=1 exec "$@"'
+            refusal = subprocess.run(["sh", "-c", limit, "sh", *map(str, command)], capture_output=True, text=True).stderr
+            if said := re.search(r"(?:Running|Reading) \S+ needs ([\d.]+) ([MG])iB", refusal):
+                break
         assert said, words
         estimate = held + float(said[1]) * 2 ** (20 if said[2] == "M" else 30)
         print(f"{side}  {words}: {estimate / peak_bytes(*command):.2f}x its peak")
